@@ -1,0 +1,39 @@
+/**
+ * - `start`: a start URL, followed to the end of its redirects
+ * - `link`: any other URL of the census
+ * - `sitemap`, `probe`: errands, which are not URLs of the census; the probe asks for a page that cannot exist
+ */
+export type Role = 'start' | 'link' | 'sitemap' | 'probe';
+
+export interface Task {
+  /** The URL's number, or a negative number for an errand. */
+  ticket: number;
+  url: string;
+  /** `link` if absent. */
+  role?: Role;
+  /** The link held a password, which is not kept, so a refusal proves nothing. */
+  hadLogin?: true;
+}
+
+/** What start URLs turned out to mean. */
+export interface Site {
+  hosts: string[];
+  /** Origins that are known to answer. */
+  origins: string[];
+}
+
+/** One message to a worker. As JSON it stays under `BATCH_BYTES`, and it holds no secret. */
+export interface Batch {
+  crawlId: string;
+  id: number;
+  /** Rises each time that Plan sends this batch again. */
+  sending: number;
+  /** Batches of one lane share a host's allowance, so they run one worker at a time. Letters, digits and `-` only. */
+  lane: string;
+  /** This lane's place among the `of` lanes that divide a host's connections and rate. */
+  share: { index: number; of: number };
+  site: Site;
+  tasks: Task[];
+}
+
+export const BATCH_BYTES = 240_000;

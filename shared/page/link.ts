@@ -1,0 +1,14 @@
+/** One place on a page, style sheet or sitemap that names a URL. */
+export interface Link {
+  /** Absolute, without fragment, user name or password. For a malformed link: as written, less any password. */
+  url: string;
+  /** As the URL parser serialises it, without `#`. Empty if there is none. */
+  fragment: string;
+  /** From 1. */
+  line: number;
+  /** On one line, at most 200 characters. */
+  text: string;
+  malformed: boolean;
+  /** The URL was written with a user name or password. */
+  hadLogin: boolean;
+}

@@ -1,0 +1,131 @@
+import * as z from 'zod';
+import { OUTCOMES } from '../crawl/visit.ts';
+
+export const REPORT_FORMAT = 1;
+
+const count = z.int().min(0);
+const tally = z.record(z.string(), count);
+const movement = z.record(z.string(), z.int());
+
+export const stoppedBySchema = z.enum(['max-urls', 'max-depth', 'max-time', 'cancelled', 'error']);
+
+const countsSchema = z.object({
+  urls: count.describe("The site's URLs, whatever their outcome."),
+  dead: count.describe("The site's dead URLs."),
+  external: count.describe("Other sites' URLs."),
+  externalDead: count,
+  unsure: count.describe('Inside or outside the site.'),
+  skipped: count.describe('Inside or outside the site.'),
+  brokenFragments: count.describe('Distinct pairs of URL and fragment.'),
+  malformed: count.describe('Links that are not valid URLs.'),
+  redirects: count.describe("The site's URLs whose outcome is redirect."),
+  orphans: count.describe('Requested URLs that only a sitemap leads to.'),
+  suspected: count.describe("URLs that answer like the site's page for missing URLs."),
+});
+
+const changesSchema = z.object({
+  newlyDead: count,
+  fixed: count,
+  added: count,
+  removed: count,
+  baseline: z.object({ id: z.string(), startedAt: z.string() }),
+  counts: movement.describe('This run less the baseline.'),
+  kinds: movement,
+  words: movement.describe('For the words that both runs counted.'),
+});
+
+const trendPointSchema = z.object({
+  startedAt: z.string(),
+  complete: z.boolean(),
+  urls: count,
+  pages: count,
+  dead: count.describe('Inside and outside the site.'),
+});
+
+const costSchema = z.object({
+  estimate: z.literal(true).describe('Counted use times list prices; not a bill.'),
+  usd: z.number(),
+  usage: z.record(z.string(), z.number()),
+  prices: z.string(),
+});
+
+export const reportSchema = z.object({
+  format: z.literal(REPORT_FORMAT),
+  generator: z.string().startsWith('sitecensus/'),
+  id: z.string(),
+  startUrls: z.array(z.string()),
+  hosts: z.array(z.string()).describe('The hosts that make up the site.'),
+  startedAt: z.string(),
+  finishedAt: z.string(),
+  complete: z.boolean(),
+  stoppedBy: stoppedBySchema.nullable(),
+  counts: countsSchema,
+  kinds: tally.describe("The site's ok URLs by kind; html, doc and pdf are always present."),
+  bytes: tally.describe('Their sizes by kind, where known.'),
+  words: tally.describe('Each word as typed, with its total.'),
+  statuses: tally.describe("The site's URLs by HTTP status."),
+  depths: tally.describe("The site's requested URLs by depth: 0 to 19, then 20+ and orphan."),
+  reasons: z.object({ dead: tally, unsure: tally, skipped: tally }).describe('URLs by reason, inside or outside.'),
+  notes: z.array(z.string()).describe('What a reader should know about this run.'),
+  settings: z.record(z.string(), z.unknown()).describe('The settings, without headers.'),
+  changes: changesSchema.optional(),
+  trend: z.array(trendPointSchema).describe('Up to 60 runs along the chain of baselines, this one last.'),
+  cost: costSchema.optional().describe('On AWS only.'),
+});
+
+export const urlRowSchema = z.object({
+  url: z.string(),
+  internal: z.boolean(),
+  outcome: z.enum(OUTCOMES),
+  status: z.int().nullable(),
+  reason: z.string().nullable(),
+  kind: z.string().nullable(),
+  bytes: count.nullable(),
+  depth: count.nullable(),
+  redirectsTo: z.string().nullable(),
+  foundOn: z.string().nullable().describe('The page, redirect or sitemap that led to it first.'),
+  title: z.string().optional(),
+  words: tally.optional(),
+  deadSince: z.string().optional().describe('With a baseline: the start of the first run that found it dead.'),
+});
+
+export const problemRowSchema = z.object({
+  type: z.enum(['dead', 'fragment', 'malformed']),
+  url: z.string(),
+  page: z.string(),
+  line: z.int().min(1),
+  text: z.string(),
+  status: z.int().nullable(),
+  reason: z.string().nullable(),
+  fix: z.string().nullable(),
+  deadSince: z.string().optional(),
+});
+
+export const changeRowSchema = z.object({
+  change: z.enum(['newlyDead', 'fixed', 'added', 'removed']),
+  url: z.string(),
+});
+
+export type Report = z.infer<typeof reportSchema>;
+export type Counts = Report['counts'];
+export type Cost = z.infer<typeof costSchema>;
+export type StoppedBy = z.infer<typeof stoppedBySchema>;
+export type UrlRow = z.infer<typeof urlRowSchema>;
+export type ProblemRow = z.infer<typeof problemRowSchema>;
+export type ChangeRow = z.infer<typeof changeRowSchema>;
+
+/** The files beside `pages/`, in the order in which they are written. */
+export const REPORT_FILES = [
+  'urls.jsonl',
+  'urls.csv',
+  'problems.jsonl',
+  'problems.csv',
+  'suspected.jsonl',
+  'changes.jsonl',
+  'deadlink.txt',
+  'junit.xml',
+  'report.html',
+  'report.json',
+] as const;
+
+export type ReportFile = (typeof REPORT_FILES)[number];
