@@ -1,0 +1,33 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
+import * as z from 'zod';
+import { problemRowSchema, reportSchema, urlRowSchema } from '../shared/report/report-format.ts';
+import { settingsSchema } from '../shared/settings/settings.ts';
+
+/** A file may leave the start URLs to the command line, and may name its schema for an editor. */
+const settingsFileSchema = settingsSchema.partial({ urls: true }).extend({
+  $schema: z.string().optional(),
+  // The default holds the version, and would put the schema out of date with each release.
+  userAgent: settingsSchema.shape.userAgent.unwrap().optional().describe('The User-Agent header.'),
+});
+
+const SCHEMAS: [name: string, title: string, schema: z.ZodType][] = [
+  ['report', 'report.json', reportSchema],
+  ['url-row', 'A line of urls.jsonl', urlRowSchema],
+  ['problem-row', 'A line of problems.jsonl', problemRowSchema],
+  ['settings', 'A sitecensus settings file', settingsFileSchema],
+];
+
+/** Each file's name and text. Describing input leaves the report's objects open, so later versions may add keys. */
+export function schemaFiles(): [name: string, text: string][] {
+  return SCHEMAS.map(([name, title, schema]) => {
+    const { $schema, ...rest } = z.toJSONSchema(schema, { io: 'input' });
+    return [`${name}.schema.json`, `${JSON.stringify({ $schema, title, ...rest }, null, 2)}\n`];
+  });
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  const folder = new URL('../schemas/', import.meta.url);
+  await mkdir(folder, { recursive: true });
+  for (const [name, text] of schemaFiles()) await writeFile(new URL(name, folder), text);
+}

@@ -1,0 +1,77 @@
+import { stringify } from 'csv-stringify/sync';
+import type { ProblemRow, UrlRow } from '../report-format.ts';
+
+type Cell = string | number | boolean | null | undefined;
+
+const URL_COLUMNS = [
+  'url',
+  'internal',
+  'outcome',
+  'status',
+  'reason',
+  'kind',
+  'bytes',
+  'depth',
+  'redirectsTo',
+  'foundOn',
+  'deadSince',
+  'title',
+] as const satisfies (keyof UrlRow)[];
+
+const PROBLEM_COLUMNS = [
+  'type',
+  'url',
+  'page',
+  'line',
+  'text',
+  'status',
+  'reason',
+  'fix',
+  'deadSince',
+] as const satisfies (keyof ProblemRow)[];
+
+/** Without it Excel reads the file in the system's legacy code page. */
+const BYTE_ORDER_MARK = '\ufeff';
+
+/** Excel spills a cell of more than 32,767 characters into the next row. */
+const LONGEST_CELL = 32_000;
+
+/**
+ * The place before a formula's first sign. Where the list separator is a semicolon, Excel ignores our quotes and starts
+ * a cell at each one, so that place counts too. A minus after a comma is left alone: map URLs are full of them.
+ */
+const FORMULA_START = /(^|;)(?=[\s"]*[-=+@－＝＋＠])|(,)(?="*[=@])/g;
+
+function inert(cell: Cell): string {
+  if (typeof cell !== 'string') return String(cell ?? '');
+  return cell
+    .slice(0, LONGEST_CELL)
+    .replace(/[\p{Cc}\u2028\u2029]+/gu, ' ')
+    .replace(FORMULA_START, "$1$2'");
+}
+
+function toCsv(rows: Cell[][]): string {
+  return stringify(
+    rows.map((cells) => cells.map(inert)),
+    { record_delimiter: 'windows' },
+  );
+}
+
+export function urlsCsvHeader(words: string[]): string {
+  // The prefix keeps a word such as "title" apart from the column of that name.
+  return BYTE_ORDER_MARK + toCsv([[...URL_COLUMNS, ...words.map((word) => `word: ${word}`)]]);
+}
+
+export function urlsCsvRows(rows: UrlRow[], words: string[]): string {
+  const counts = ({ words: found }: UrlRow): Cell[] =>
+    words.map((word) => found && (Object.hasOwn(found, word) ? found[word] : 0));
+  return toCsv(rows.map((row) => [...URL_COLUMNS.map((column) => row[column]), ...counts(row)]));
+}
+
+export function problemsCsvHeader(): string {
+  return BYTE_ORDER_MARK + toCsv([[...PROBLEM_COLUMNS]]);
+}
+
+export function problemsCsvRows(rows: ProblemRow[]): string {
+  return toCsv(rows.map((row) => PROBLEM_COLUMNS.map((column) => row[column])));
+}
