@@ -1,0 +1,101 @@
+import { decodeHTMLAttribute } from 'entities/decode';
+import { NameTable } from './name-table.ts';
+
+/** The attributes that matter, one bit each, so that a set of them is a number. */
+export const Attribute = {
+  href: 1 << 0,
+  'xlink:href': 1 << 1,
+  src: 1 << 2,
+  srcset: 1 << 3,
+  imagesrcset: 1 << 4,
+  poster: 1 << 5,
+  data: 1 << 6,
+  background: 1 << 7,
+  style: 1 << 8,
+  content: 1 << 9,
+  srcdoc: 1 << 10,
+  id: 1 << 11,
+  name: 1 << 12,
+  alt: 1 << 13,
+  title: 1 << 14,
+  'aria-label': 1 << 15,
+  hidden: 1 << 16,
+  rel: 1 << 17,
+  type: 1 << 18,
+  'http-equiv': 1 << 19,
+} as const;
+
+const NAMES = new NameTable<number>(new Map(Object.entries(Attribute)));
+
+/** The attributes of the tag being read, kept as offsets: a value is cut out only when it is asked for. */
+export class TagAttributes {
+  private readonly html: string;
+  private present = 0;
+  private reading = 0;
+  private count = 0;
+  private readonly order = new Int32Array(32);
+  private readonly nameStarts = new Int32Array(32);
+  private readonly valueStarts = new Int32Array(32);
+  private readonly valueEnds = new Int32Array(32);
+
+  constructor(html: string) {
+    this.html = html;
+  }
+
+  get length(): number {
+    return this.count;
+  }
+
+  clear(): void {
+    this.present = 0;
+    this.count = 0;
+  }
+
+  addName(start: number, end: number): void {
+    // Of two attributes with one name, the first holds.
+    this.reading = (NAMES.find(this.html, start, end) ?? 0) & ~this.present;
+    if (this.reading === 0) return;
+    this.present |= this.reading;
+    this.order[this.count++] = this.reading;
+    this.nameStarts[slotOf(this.reading)] = start;
+    this.addValue(end, end);
+  }
+
+  addValue(start: number, end: number): void {
+    if (this.reading === 0) return;
+    const slot = slotOf(this.reading);
+    this.valueStarts[slot] = start;
+    this.valueEnds[slot] = end;
+  }
+
+  /** Whether any of the set is present. */
+  has(attributes: number): boolean {
+    return (this.present & attributes) !== 0;
+  }
+
+  /** The attribute at this place in written order. */
+  at(index: number): number {
+    return this.order[index] ?? 0;
+  }
+
+  offsetOf(attribute: number): number {
+    return this.nameStarts[slotOf(attribute)] ?? 0;
+  }
+
+  /** Empty if the attribute is absent. */
+  value(attribute: number): string {
+    if (!this.has(attribute)) return '';
+    const slot = slotOf(attribute);
+    const written = this.html.slice(this.valueStarts[slot], this.valueEnds[slot]);
+    return written.includes('&') ? decodeHTMLAttribute(written) : written;
+  }
+
+  /** For values that are compared in any letter case. */
+  keyword(attribute: number): string {
+    return this.value(attribute).trim().toLowerCase();
+  }
+}
+
+function slotOf(attribute: number): number {
+  return Math.clz32(attribute);
+}

@@ -1,0 +1,61 @@
+import { isUtf8 } from 'node:buffer';
+import { getBOMEncoding, isomorphicDecode, legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js';
+import { analyse } from 'chardet';
+import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
+
+export interface DecodedText {
+  /** Every line ends in a line feed alone. */
+  text: string;
+  /** The Encoding Standard's name, in lower case. */
+  encoding: string;
+}
+
+/** Browsers honour a `<meta charset>` well past the standard's first 1,024 bytes. */
+const DECLARATION_BYTES = 65_536;
+const SNIFF_STEP = 256;
+const SAMPLE_BYTES = 16_384;
+
+/** HTML or XML. `charset` is the parameter of the Content-Type header. */
+export function decodeMarkup(body: Uint8Array, charset: string | null): DecodedText {
+  return decode(body, known(charset) ?? declaredInMarkup(body));
+}
+
+export function decodeStylesheet(body: Uint8Array, charset: string | null): DecodedText {
+  const declared = known(/^@charset "([^"]*)";/.exec(isomorphicDecode(body.subarray(0, 1024)))?.[1]);
+  // A rule that was readable as ASCII is not in UTF-16, whatever it says (CSS Syntax, 3.2).
+  return decode(body, known(charset) ?? (declared?.startsWith('utf-16') ? 'utf-8' : declared));
+}
+
+export function decodePlainText(body: Uint8Array): DecodedText {
+  return decode(body, null);
+}
+
+function decode(body: Uint8Array, declared: string | null): DecodedText {
+  const encoding = getBOMEncoding(body) ?? declared ?? undeclaredEncoding(body);
+  const text = legacyHookDecode(body, encoding);
+  return { text: text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text, encoding };
+}
+
+function known(label: string | null | undefined): string | null {
+  return label ? normalizeEncoding(label) : null;
+}
+
+/** The sniffer reads all that it is given, at the cost of a second parse, so it gets no more than it needs. */
+function declaredInMarkup(body: Uint8Array): string | null {
+  const sniffer = new Sniffer({ maxBytes: DECLARATION_BYTES });
+  const head = body.subarray(0, DECLARATION_BYTES);
+  for (let start = 0; start < head.length && sniffer.resultType > ResultType.META_TAG; start += SNIFF_STEP) {
+    if (start === SNIFF_STEP * 2 && !/charset/i.test(isomorphicDecode(head))) break;
+    sniffer.write(head.subarray(start, start + SNIFF_STEP));
+  }
+  return sniffer.resultType === ResultType.DEFAULT ? null : known(sniffer.encoding);
+}
+
+function undeclaredEncoding(body: Uint8Array): string {
+  if (isUtf8(body)) return 'utf-8';
+  // chardet goes by letter statistics, so it is shown the prose and not the markup.
+  const start = Math.max(0, body.findIndex((byte) => byte > 0x7f) - 256);
+  const prose = isomorphicDecode(body.subarray(start, start + SAMPLE_BYTES)).replace(/<[^<>\x80-\xff]*>/g, ' ');
+  const guesses = analyse(Buffer.from(prose, 'latin1')).map((guess) => known(guess.name));
+  return guesses.find((encoding) => encoding !== null && encoding !== 'replacement') ?? 'windows-1252';
+}

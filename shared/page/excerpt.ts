@@ -1,0 +1,19 @@
+/** V8 makes a substring of this length or more a view of its parent. */
+const SHORTEST_VIEW = 13;
+const UNTIDY = /[^ -~]| {2}|^ | $/;
+
+/** A copy that does not keep the page it was cut from in memory. */
+export function detach(text: string): string {
+  return text.length < SHORTEST_VIEW ? text : ` ${text}`.slice(1);
+}
+
+/** A detached copy on one line, of at most `length` UTF-16 units. */
+export function excerpt(text: string, length: number): string {
+  const line = UNTIDY.test(text) ? withoutInvisibles(text).replace(/\s+/g, ' ').trim() : text;
+  return detach(line.length > length ? line.slice(0, length).replace(/[ \ud800-\udbff]$/, '') : line);
+}
+
+/** Drops soft hyphens and NULs, which neither show nor part words. */
+export function withoutInvisibles(text: string): string {
+  return text.includes('\u00ad') || text.includes('\0') ? text.replace(/[\0\u00ad]/g, '') : text;
+}

@@ -1,0 +1,21 @@
+import { unescape as percentDecode } from 'node:querystring';
+
+/** What follows it is a text directive, which the browser takes out before it looks for an element. */
+const DIRECTIVE = ':~:';
+
+/** False for the top of the page and for script routes (`#/path`, `#!path`), which need no element. */
+export function needsAnchor(fragment: string): boolean {
+  return !/^(?:$|top$|[/!])/i.test(percentDecode(withoutDirective(fragment)));
+}
+
+/** The names of which a page must have one, as an `id` or `<a name>`. */
+export function anchorSpellings(fragment: string): string[] {
+  const written = withoutDirective(fragment);
+  const decoded = percentDecode(written);
+  return decoded === written ? [written] : [written, decoded];
+}
+
+function withoutDirective(fragment: string): string {
+  const start = fragment.indexOf(DIRECTIVE);
+  return start === -1 ? fragment : fragment.slice(0, start);
+}

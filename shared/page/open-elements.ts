@@ -1,0 +1,137 @@
+import { htmlTag, TAG_IDS, type Tag, Trait } from './tags.ts';
+import { TextFlow } from './text-flow.ts';
+import type { WrittenLink } from './written-link.ts';
+
+/** Deeper elements become siblings, as they do in browsers. */
+const MAX_DEPTH = 10_000;
+const TABLE = htmlTag('table');
+
+/** An element whose end is not yet reached, with what it inherits from its ancestors. */
+export class OpenElement {
+  readonly tag: Tag;
+  readonly isHidden: boolean;
+  readonly ownLink: WrittenLink | null;
+  isOpen = false;
+  depth = 0;
+  /** Where its text goes; null if that is not shown. */
+  flow: TextFlow | null = null;
+  /** The link that its text belongs to. */
+  link: WrittenLink | null = null;
+  below: OpenElement = this;
+  /** The parent of the nearest table. */
+  outsideTable: OpenElement = this;
+  /** The depth of the next open element with the same tag. */
+  namesakeDepth = 0;
+  // The depths of the nearest elements, itself included, that end each kind of search. They make every search O(1).
+  scopeDepth = 0;
+  specialDepth = 0;
+  itemsDepth = 0;
+  formattingDepth = 0;
+  htmlDepth = 0;
+
+  constructor(tag: Tag, isHidden = false, ownLink: WrittenLink | null = null) {
+    this.tag = tag;
+    this.isHidden = isHidden;
+    this.ownLink = ownLink;
+  }
+}
+
+/** The stack of open elements, which sends text and word breaks to where a browser would show them. */
+export class OpenElements {
+  readonly text = new TextFlow();
+  top = new OpenElement(htmlTag('html'));
+  /** By tag id. */
+  private readonly depths = new Uint16Array(TAG_IDS);
+
+  constructor() {
+    this.top.flow = this.text;
+  }
+
+  /** The depth of the innermost open element with this tag, or 0. */
+  depthOf(tag: Tag): number {
+    return this.depths[tag.id] ?? 0;
+  }
+
+  isInScope(tag: Tag): boolean {
+    const depth = this.depthOf(tag);
+    return depth > 0 && depth >= this.top.scopeDepth;
+  }
+
+  addText(text: string): void {
+    const { flow, link } = this.parentFor(0);
+    if (flow === null) return;
+    flow.add(text);
+    link?.addText(text);
+  }
+
+  /** For an element without content. */
+  addVoid(tag: Tag, isHidden: boolean): void {
+    if (tag.traits & Trait.partsWords && !isHidden) partWords(this.parentFor(tag.traits));
+  }
+
+  push(element: OpenElement): void {
+    if (this.top.depth >= MAX_DEPTH) this.makeRoom();
+    const { tag } = element;
+    const { traits } = tag;
+    const below = this.top;
+    const parent = this.parentFor(traits);
+    const depth = below.depth + 1;
+    const isShown = parent.flow !== null && !element.isHidden && !(traits & Trait.unrendered);
+
+    element.isOpen = true;
+    element.depth = depth;
+    element.flow = !isShown ? null : tag === TABLE ? new TextFlow() : parent.flow;
+    element.link = element.ownLink ?? parent.link;
+    element.below = below;
+    element.outsideTable = tag === TABLE ? parent : below.outsideTable;
+    element.namesakeDepth = this.depthOf(tag);
+    element.scopeDepth = traits & Trait.boundsScope ? depth : below.scopeDepth;
+    element.specialDepth = traits & Trait.special ? depth : below.specialDepth;
+    element.itemsDepth = traits & Trait.boundsItems ? depth : below.itemsDepth;
+    element.formattingDepth = traits & Trait.boundsFormatting ? depth : below.formattingDepth;
+    element.htmlDepth = traits & Trait.foreign ? below.htmlDepth : depth;
+    this.depths[tag.id] = depth;
+    this.top = element;
+  }
+
+  /** Pushes an element that starts here, as against one that is put back. */
+  open(element: OpenElement): void {
+    this.push(element);
+    if (element.tag.traits & Trait.partsWords) partWords(element);
+  }
+
+  /** Takes the top element off without ending it. */
+  lift(): OpenElement {
+    const element = this.top;
+    element.isOpen = false;
+    this.depths[element.tag.id] = element.namesakeDepth;
+    this.top = element.below;
+    return element;
+  }
+
+  /** Ends the element at `depth` and all inside it. Depth 0, which stands for none, ends nothing. */
+  closeFrom(depth: number): void {
+    while (depth > 0 && this.top.depth >= depth) {
+      const element = this.lift();
+      if (element.tag.traits & Trait.partsWords) partWords(element);
+      if (element.tag === TABLE && element.flow !== null) element.outsideTable.flow?.addTable(element.flow);
+    }
+  }
+
+  /** Whatever does not belong between a table's cells is moved to before the table ("foster parenting"). */
+  private parentFor(traits: number): OpenElement {
+    return this.top.tag.traits & Trait.tableFrame && !(traits & Trait.tablePart) ? this.top.outsideTable : this.top;
+  }
+
+  /** Keeps the one element that hides the rest, so that depth alone reveals no text. */
+  private makeRoom(): void {
+    const { flow, below, depth } = this.top;
+    if (flow !== null || below.flow === null || depth > MAX_DEPTH) this.closeFrom(depth);
+  }
+}
+
+export function partWords({ flow, link }: OpenElement): void {
+  if (flow === null) return;
+  flow.partWords();
+  link?.addText(' ');
+}

@@ -1,0 +1,106 @@
+import { withoutInvisibles } from './excerpt.ts';
+
+const UNSPACED_SCRIPTS =
+  'Han Hiragana Katakana Bopomofo Yi Thai Lao Khmer Myanmar Tibetan Tai_Le New_Tai_Lue Tai_Tham Tai_Viet Javanese Balinese';
+/** Length and repeat marks that Unicode assigns to no one script, because the kana share them. */
+const KANA_SIGNS = '\\u3006\\u3031-\\u3035\\u3099\\u309a\\u30fc\\uff70\\uff9e\\uff9f';
+const UNSPACED = `[${UNSPACED_SCRIPTS.replace(/(\w+) ?/g, '\\p{Script=$1}')}${KANA_SIGNS}]`;
+const MARK = `(?!${UNSPACED}|\\p{Variation_Selector})\\p{M}`;
+const LETTER = `(?:(?!${UNSPACED})\\p{L}|${MARK})`;
+
+/** Text within these ranges is already in normal form. */
+const MAY_DECOMPOSE = /[^\0-\u02ff\u2002-\u206f]/;
+/** Letters that a case-insensitive pattern does not match, because their other case is two characters. */
+const LONG_FOLDS = /[ßẞİ\ufb00-\ufb06]|i\u0307/g;
+
+interface Word {
+  pattern: RegExp;
+  needsStart: boolean;
+  needsEnd: boolean;
+}
+
+/** Counts words and phrases, in any letter case, where no letter touches them. */
+export class WordCounter {
+  private readonly words: (Word | null)[];
+
+  constructor(words: string[]) {
+    this.words = words.map(compile);
+  }
+
+  /** One total for each word, in the order given. The matches of one word never overlap. */
+  count(text: string): number[] {
+    if (this.words.length === 0) return [];
+    const folded = fold(text);
+    return this.words.map((word) => (word === null ? 0 : occurrences(word, folded)));
+  }
+}
+
+function compile(typed: string): Word | null {
+  const phrase = fold(withoutInvisibles(typed)).trim();
+  if (phrase === '') return null;
+  const source = phrase.replace(/[$()*+./?[\\\]^{|}]/g, '\\$&').replace(/\s+/g, '\\s+');
+  const isAscii = /^[ -~]*$/.test(phrase);
+  return {
+    pattern: new RegExp(source, 'giu'),
+    needsStart: isAscii || !matchesAt(scriptPatterns().unspacedAfter, phrase, 0),
+    needsEnd: isAscii || !matchesAt(scriptPatterns().unspacedBefore, phrase, phrase.length),
+  };
+}
+
+function fold(text: string): string {
+  // Normalising sorts each run of marks in quadratic time, so long runs are broken up (UAX 15, section 13).
+  const composed = MAY_DECOMPOSE.test(text) ? text.replace(/\p{M}{30}/gu, '$&\u034f').normalize('NFC') : text;
+  return composed.replace(LONG_FOLDS, (letter) => letter.toLowerCase().toUpperCase().replace('\u0307', ''));
+}
+
+function occurrences({ pattern, needsStart, needsEnd }: Word, text: string): number {
+  let total = 0;
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match !== null; match = pattern.exec(text)) {
+    const start = match.index;
+    if ((needsStart && isLetterBefore(text, start)) || continuesAt(text, pattern.lastIndex, needsEnd)) {
+      pattern.lastIndex = start + ((text.codePointAt(start) ?? 0) > 0xffff ? 2 : 1);
+    } else {
+      total++;
+    }
+  }
+  return total;
+}
+
+function isLetterBefore(text: string, index: number): boolean {
+  if (index === 0) return false;
+  const code = text.charCodeAt(index - 1);
+  return code < 0x80 ? isAsciiLetter(code) : matchesAt(scriptPatterns().letterBefore, text, index);
+}
+
+/** A combining mark changes the word's last letter, even in a script that needs no boundary. */
+function continuesAt(text: string, index: number, needsEnd: boolean): boolean {
+  if (index === text.length) return false;
+  const code = text.charCodeAt(index);
+  if (code < 0x80) return needsEnd && isAsciiLetter(code);
+  return matchesAt(needsEnd ? scriptPatterns().letterAfter : scriptPatterns().markAfter, text, index);
+}
+
+function isAsciiLetter(code: number): boolean {
+  return (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
+}
+
+function matchesAt(pattern: RegExp, text: string, index: number): boolean {
+  pattern.lastIndex = index;
+  return pattern.test(text);
+}
+
+type ScriptPatterns = Record<'letterBefore' | 'letterAfter' | 'markAfter' | 'unspacedBefore' | 'unspacedAfter', RegExp>;
+let compiledPatterns: ScriptPatterns | undefined;
+
+/** Built on first use: Unicode classes take milliseconds to compile, and most crawls never need them. */
+function scriptPatterns(): ScriptPatterns {
+  compiledPatterns ??= {
+    letterBefore: new RegExp(`(?<=${LETTER})`, 'uy'),
+    letterAfter: new RegExp(LETTER, 'uy'),
+    markAfter: new RegExp(MARK, 'uy'),
+    unspacedBefore: new RegExp(`(?<=${UNSPACED})`, 'uy'),
+    unspacedAfter: new RegExp(UNSPACED, 'uy'),
+  };
+  return compiledPatterns;
+}

@@ -1,0 +1,70 @@
+export interface PathRule {
+  isAllow: boolean;
+  /** As written in robots.txt, with `*` and a final `$`. */
+  pattern: string;
+}
+
+interface CompiledRule {
+  isAllow: boolean;
+  /** The longer pattern wins, and of two equal ones the `Allow`. */
+  rank: number;
+  /** The literal parts after each `*`. */
+  parts: string[];
+  isAnchored: boolean;
+}
+
+const UNRESERVED = /^[\w.~-]$/;
+/** Escapes, and the characters that one side may have escaped and the other not. */
+const SPELLED_TWO_WAYS = /%[\da-f]{2}|[^\w.~:/?@!&()+,;=%-]+/gi;
+
+/** Matches paths against `Allow` and `Disallow` rules (RFC 9309, 2.2.2), without backtracking. */
+export class PathRules {
+  /** By the part before the first `*`, so that a path meets only the rules that could match it. */
+  private readonly byPrefix = new Map<string, CompiledRule[]>();
+  private readonly prefixLengths: number[];
+
+  constructor(rules: PathRule[]) {
+    for (const { isAllow, pattern } of rules) {
+      const isAnchored = pattern.endsWith('$');
+      const [prefix = '', ...parts] = (isAnchored ? pattern.slice(0, -1) : pattern).split('*').map(canonical);
+      const length = [prefix, ...parts].join('*').length + Number(isAnchored);
+      const siblings = this.byPrefix.get(prefix) ?? [];
+      siblings.push({ isAllow, rank: length * 2 + Number(isAllow), parts, isAnchored });
+      this.byPrefix.set(prefix, siblings);
+    }
+    this.prefixLengths = [...new Set([...this.byPrefix.keys()].map((prefix) => prefix.length))].sort((a, b) => a - b);
+  }
+
+  allows(pathAndQuery: string): boolean {
+    const path = canonical(pathAndQuery);
+    let best: CompiledRule | undefined;
+    for (const length of this.prefixLengths) {
+      if (length > path.length) break;
+      for (const rule of this.byPrefix.get(path.slice(0, length)) ?? []) {
+        if (rule.rank > (best?.rank ?? 0) && matchesFrom(rule, path, length)) best = rule;
+      }
+    }
+    return best?.isAllow ?? true;
+  }
+}
+
+/** Taking each part at its first place leaves the most room for the rest, so no other place need be tried. */
+function matchesFrom({ parts, isAnchored }: CompiledRule, path: string, start: number): boolean {
+  let position = start;
+  for (const part of parts) {
+    const found = path.indexOf(part, position);
+    if (found === -1) return false;
+    position = found + part.length;
+  }
+  const last = parts.at(-1);
+  return !isAnchored || (last === undefined ? position === path.length : path.endsWith(last));
+}
+
+/** One spelling for each octet: `%7e` is `~`, `é` is `%C3%A9`, a literal `*` is `%2A`, and `%2F` stays apart from `/`. */
+function canonical(text: string): string {
+  return text.replace(SPELLED_TWO_WAYS, (spelling) => {
+    if (spelling[0] !== '%') return Buffer.from(spelling).toString('hex').toUpperCase().replace(/../g, '%$&');
+    const character = String.fromCharCode(Number.parseInt(spelling.slice(1), 16));
+    return UNRESERVED.test(character) ? character : spelling.toUpperCase();
+  });
+}
