@@ -12,7 +12,7 @@ async function bundle(entry: string): Promise<{ text: string; hash: string }> {
     minify: true,
     write: false,
     format: 'iife',
-    target: ['chrome111', 'firefox115', 'safari16.4'],
+    target: ['chrome123', 'firefox128', 'safari17.5'],
   });
   const text = outputFiles.map((file) => file.text.trim()).join('');
   return { text, hash: `sha256-${createHash('sha256').update(text).digest('base64')}` };

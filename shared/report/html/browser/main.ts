@@ -1,1 +1,37 @@
-export {};
+import { find, findAll } from './find.ts';
+import { LiveList } from './live-list.ts';
+import { enableSearch } from './search.ts';
+
+/** The theme is the system's until the button is pressed. */
+function enableThemeButton(): void {
+  const button = find('#theme');
+  const { dataset } = document.documentElement;
+  const system = window.matchMedia('(prefers-color-scheme: dark)');
+  const isDark = (): boolean => (dataset.theme ? dataset.theme === 'dark' : system.matches);
+  const show = (): void => button.setAttribute('aria-pressed', String(isDark()));
+  button.addEventListener('click', () => {
+    dataset.theme = isDark() ? 'light' : 'dark';
+    show();
+  });
+  system.addEventListener('change', show);
+  show();
+}
+
+function markCurrentSection(): void {
+  const links = findAll<HTMLAnchorElement>('nav a');
+  const inView = new Set<Element>();
+  const observer = new IntersectionObserver(
+    (changes) => {
+      for (const { target, isIntersecting } of changes) inView[isIntersecting ? 'add' : 'delete'](target);
+      const current = links.find(({ hash }) => inView.has(find(hash)));
+      for (const link of links) link.setAttribute('aria-current', String(link === current));
+    },
+    { rootMargin: '-120px 0px 0px 0px' },
+  );
+  for (const section of findAll('section')) observer.observe(section);
+}
+
+enableSearch(findAll('.list').map((element) => new LiveList(element)));
+enableThemeButton();
+markCurrentSection();
+document.body.classList.add('live');
