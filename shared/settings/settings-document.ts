@@ -15,6 +15,7 @@ const MOST_DEPTH = 20;
 
 const QUOTE_IT = 'put the value in quotes';
 const UNQUOTED_STAR = `a value that starts with * is an alias in YAML; ${QUOTE_IT}`;
+const UNQUOTED_BANG = `a value that starts with ! is a tag in YAML; ${QUOTE_IT}`;
 const TOO_DEEP = `lists and maps are nested more than ${MOST_DEPTH} deep`;
 const MISALIGNED = `check the indentation and the space after each colon; if a value holds ": ", ${QUOTE_IT}`;
 
@@ -30,7 +31,7 @@ const SYNTAX_FAULTS: Partial<Record<ErrorCode, string>> = {
   MULTILINE_IMPLICIT_KEY: MISALIGNED,
   RESOURCE_EXHAUSTION: TOO_DEEP,
   TAB_AS_INDENT: 'YAML is indented with spaces, not tabs',
-  TAG_RESOLVE_FAILED: `a value that starts with ! is a tag in YAML; ${QUOTE_IT}`,
+  TAG_RESOLVE_FAILED: UNQUOTED_BANG,
   UNEXPECTED_TOKEN: `unexpected text; check the commas, brackets and indentation, or ${QUOTE_IT}`,
 };
 
@@ -42,6 +43,13 @@ function withoutJsonComments(text: string): string {
   return text.replace(STRING_OR_COMMENT, (whole, kept?: string) => kept ?? whole.replace(/./g, ' '));
 }
 
+/** Text copied from a web page brings its code fence along, and no-break spaces where YAML needs plain ones. */
+function withoutPasteMarks(text: string): string {
+  return text
+    .replace(/^```\w*[ \t]*$/gm, '')
+    .replace(/^[ \u00a0-]*("?[\w-]+"?:[ \u00a0]*)?/gm, (start) => start.replaceAll('\u00a0', ' '));
+}
+
 /** A settings file's syntax tree. Every scalar is still the text that was typed. */
 export class SettingsDocument {
   readonly root: ParsedNode | null;
@@ -51,16 +59,15 @@ export class SettingsDocument {
   readonly #aliased = new Map<unknown, ParsedNode>();
 
   constructor(path: string, source: string) {
-    // Ctrl-Z is what DOS-era tools leave at the end of a file.
-    const text = source.replace(/\r\n?/g, '\n').replace(/\cZ\s*$/, '');
+    const text = withoutPasteMarks(source.replace(/\r\n?/g, '\n'));
     this.isJson = JSON_START.test(text);
     this.#path = path;
     this.#text = this.isJson ? withoutJsonComments(text) : text;
 
     const notText = text.search(/[\0\ufffd]/);
     if (notText >= 0) throw this.#faultAt(notText, 'this is not UTF-8 text; save the file as UTF-8');
-    const oddIndent = text.search(/^[ \t]*[\u00a0\u3000]\s*?\S/m);
-    if (oddIndent >= 0) throw this.#faultAt(oddIndent, 'it is indented with no-break or wide spaces; use plain ones');
+    const wide = text.search(/^(\u3000+\S|[\w-]+：)/m);
+    if (wide >= 0) throw this.#faultAt(wide, 'a full-width space or colon stands where a plain one is needed');
 
     const [document, second] = this.#parse();
     if (second) throw this.#faultAt(second.range[0], 'a second document starts here; keep one');
@@ -126,7 +133,7 @@ export class SettingsDocument {
           if (this.#aliased.size > MOST_ALIASES) throw this.fault(node, `there are over ${MOST_ALIASES} aliases`);
           return;
         }
-        if (node.tag?.startsWith('!')) throw this.fault(node, SYNTAX_FAULTS.TAG_RESOLVE_FAILED ?? QUOTE_IT);
+        if (node.tag?.startsWith('!')) throw this.fault(node, UNQUOTED_BANG);
         if (!node.anchor) return;
         if (isBlank(node)) throw this.fault(node, `a value that starts with & is an anchor in YAML; ${QUOTE_IT}`);
         anchors.set(node.anchor, node);
