@@ -4,6 +4,7 @@ import { SCRIPT, STYLE } from './assets.generated.ts';
 import { html } from './markup.ts';
 import { aboutSection } from './sections/about.ts';
 import { censusSections } from './sections/census.ts';
+import { changesSection } from './sections/changes.ts';
 import { renderOverview, verdict } from './sections/overview.ts';
 import { problemSections } from './sections/problems.ts';
 import { renderSection, renderSectionLink } from './sections/section.ts';
@@ -26,7 +27,7 @@ function mainOrigin({ urls, report }: ReportView): string {
 /** `report.html`: one page that needs no network, and can be read with scripts off. */
 export function renderReport(view: ReportView): string {
   const origin = mainOrigin(view);
-  const problems = problemSections(view, origin);
+  const problems = [...changesSection(view, origin), ...problemSections(view, origin)];
   const census = censusSections(view, origin);
   const about = aboutSection(view.report);
   const groups = [[{ id: 'overview', title: 'Overview' }, ...problems], census, [about]];
@@ -48,7 +49,7 @@ export function renderReport(view: ReportView): string {
 <a class="skip" href="#report">Skip to the report</a>
 <header><div>
 <a class="brand" href="#overview" aria-label="sitecensus: to the overview">${raw(LOGO)}<span>sitecensus</span></a>
-<input id="search" class="scripted" type="search" aria-label="Search the report" aria-keyshortcuts="/" placeholder="Search URLs, pages and link text" autocomplete="off" spellcheck="false">
+<input id="search" class="scripted" type="search" aria-label="Search the report" aria-keyshortcuts="/" placeholder="Search URLs and link text" autocomplete="off" spellcheck="false">
 <button id="theme" class="scripted" type="button" aria-label="Dark theme" title="Light or dark"><svg viewBox="0 0 24 24" aria-hidden="true"><circle cx="12" cy="12" r="8"/><path d="M12 4a8 8 0 0 1 0 16z"/></svg></button>
 </div></header>
 <div class="frame">

@@ -74,7 +74,7 @@ export function findingLayout(file: string | null, faults: 'varied' | 'alike'): 
       { title: 'Where', all: 'Anywhere', choiceOf: ({ internal }) => (internal ? 'This site' : 'Other sites') },
       { title: 'Problem', all: 'Any problem', choiceOf: faultName },
       { title: 'Age', all: 'New and known', choiceOf: ({ isNew }) => (isNew ? 'New' : 'Known') },
-      { title: 'Fix', all: 'With or without a fix', choiceOf: ({ fix }) => (fix ? 'With a likely fix' : 'Without') },
+      { title: 'Fix', all: 'Fix or none', choiceOf: ({ fix }) => (fix ? 'Likely fix' : 'No fix found') },
     ],
     texts: (finding) => [
       finding.url,

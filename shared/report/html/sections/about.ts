@@ -45,7 +45,7 @@ function renderCost({ usd, usage, prices }: Cost): Content {
 
 export function aboutSection(report: Report): Section {
   const facts = [
-    renderFact('Started at', renderStarts(report.startUrls)),
+    renderFact('Start', renderStarts(report.startUrls)),
     renderFact(report.hosts.length === 1 ? 'Host' : 'Hosts', report.hosts.join(', ')),
     renderFact('Ran', `${moment(report.startedAt)} to ${moment(report.finishedAt)}`),
     report.changes && renderFact('Compared with', `The run of ${moment(report.changes.baseline.startedAt)}`),

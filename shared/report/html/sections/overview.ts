@@ -30,6 +30,12 @@ function whereDead({ counts: { dead, externalDead } }: Report): string {
   return `${subject} on ${dead > 0 ? 'this site' : elsewhere}. `;
 }
 
+function allClear({ complete, counts: { skipped } }: Report): Content {
+  const left =
+    complete && skipped > 0 && html` The crawl left <a href="#skipped">${counted(skipped, 'URL')}</a> unchecked.`;
+  return ['Every link that was checked works.', left];
+}
+
 function otherFindings(view: ReportView): Content {
   const found = (
     [
@@ -39,7 +45,7 @@ function otherFindings(view: ReportView): Content {
       ['unsure', 'link without a clear answer', 'links without a clear answer'],
     ] as const
   ).filter(([id]) => view[id].total > 0);
-  if (found.length === 0) return view.dead.total === 0 && 'Every link that was checked works.';
+  if (found.length === 0) return view.dead.total === 0 && allClear(view.report);
   const links = found.map(([id, one, many], index) => [
     index > 0 && (index === found.length - 1 ? ' and ' : ', '),
     html`<a href="#${id}">${counted(view[id].total, one, many)}</a>`,

@@ -3,13 +3,6 @@ import type { ReportView } from '../../report-view.ts';
 import { renderList } from '../lists/render-list.ts';
 import { renderFold, type Section } from './section.ts';
 
-const CHANGES = [
-  ['newlyDead', 'Newly dead', 'Dead now, and not in the earlier run.'],
-  ['fixed', 'Fixed', 'Dead in the earlier run, and answering now.'],
-  ['added', 'Added', 'Unknown to the earlier run.'],
-  ['removed', 'Removed', 'No longer linked or listed.'],
-] as const;
-
 const FINDINGS = [
   {
     id: 'dead',
@@ -53,20 +46,12 @@ const FINDINGS = [
   },
 ] as const;
 
-function changesSection({ changes }: ReportView, origin: string): Section[] {
-  const folds = CHANGES.filter(([change]) => changes[change].total > 0).map(([change, label, note]) => {
-    const list = renderList('plain', changes[change], { label, origin, file: 'changes.jsonl' });
-    return renderFold(label, note, changes[change].total, list);
-  });
-  return folds.length > 0 ? [{ id: 'changes', title: 'Changes', body: folds }] : [];
-}
-
 function skippedSection({ skipped, report }: ReportView, origin: string): Section[] {
   const folds = Object.entries(skipped)
     .filter(([, urls]) => urls.total > 0)
     .sort(([, a], [, b]) => b.total - a.total)
     .map(([reason, urls]) => {
-      const label = reason === 'robots' ? 'robots.txt' : reasonName(reason);
+      const label = reasonName(reason);
       const list = renderList('plain', urls, { label, origin, file: 'urls.csv' });
       return renderFold(label, reasonSentence(reason), urls.total, list);
     });
@@ -76,7 +61,7 @@ function skippedSection({ skipped, report }: ReportView, origin: string): Sectio
     : [];
 }
 
-/** What changed, what needs mending and what is unknown. A section with nothing to show is left out. */
+/** What needs mending and what is unknown. A section with nothing to show is left out. */
 export function problemSections(view: ReportView, origin: string): Section[] {
   const findings = FINDINGS.filter(({ id }) => view[id].total > 0).map(({ layout, file, ...section }) => ({
     ...section,
@@ -88,5 +73,5 @@ export function problemSections(view: ReportView, origin: string): Section[] {
       rows: section.id === 'dead' ? 15 : 5,
     }),
   }));
-  return [...changesSection(view, origin), ...findings, ...skippedSection(view, origin)];
+  return [...findings, ...skippedSection(view, origin)];
 }
