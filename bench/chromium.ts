@@ -1,0 +1,20 @@
+import { type Browser, chromium } from 'playwright-core';
+import { findProgram } from './find-program.ts';
+
+export const NO_CHROMIUM = 'no Chromium was found: put chromium on PATH, or set CHROME_PATH';
+
+export function findChromium(): string | undefined {
+  return process.env.CHROME_PATH || findProgram('chromium', 'chromium-browser', 'google-chrome');
+}
+
+/** With these flags the browser makes no requests of its own. */
+export function launchChromium(executablePath: string): Promise<Browser> {
+  const args = [
+    '--disable-background-networking',
+    '--disable-component-update',
+    '--disable-sync',
+    '--disable-quic',
+    '--no-first-run',
+  ];
+  return chromium.launch({ executablePath, args });
+}

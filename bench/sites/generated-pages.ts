@@ -1,0 +1,63 @@
+import { Prose, pick, randomNumbers } from './prose.ts';
+
+export interface SiteShape {
+  urls: number;
+  pageBytes: number;
+  linksPerPage: number;
+  /** One URL in this many is missing, among those that no other page depends on. */
+  missingEvery?: number;
+}
+
+const FOLDERS = ['news', 'research', 'people', 'courses', 'library', 'events', 'about'];
+const MENU_LINKS = 10;
+/** Page n links to the pages 10n + 1 to 10n + 10, so that every page can be reached. */
+const CHILDREN = 10;
+
+export function pathOf(id: number): string {
+  return id === 0 ? '/' : `/${FOLDERS[id % FOLDERS.length]}/${2000 + (id % 25)}/article-${id}.html`;
+}
+
+/** Pages of a made-up site: a menu, then prose with links to child pages and to pages anywhere on the site. */
+export class GeneratedPages {
+  readonly #shape: SiteShape;
+  readonly #phrases: string[];
+  readonly #sentences: string[];
+
+  constructor(shape: SiteShape) {
+    const prose = new Prose();
+    this.#shape = shape;
+    this.#phrases = Array.from({ length: 5000 }, () => prose.phrase());
+    // UTF-8 bytes held as latin1: a page's length is then its size, and sending it needs no encoding.
+    this.#sentences = Array.from({ length: 20_000 }, () => Buffer.from(prose.sentence()).toString('latin1'));
+  }
+
+  /** The number of the page at `path`, if there is one. */
+  find(path: string): number | undefined {
+    const { urls, missingEvery } = this.#shape;
+    const id = path === '/' ? 0 : Number(path.slice(path.lastIndexOf('-') + 1, -'.html'.length));
+    const isMissing = missingEvery !== undefined && id % missingEvery === 0 && id * CHILDREN >= urls;
+    return id < urls && pathOf(id) === path && !isMissing ? id : undefined;
+  }
+
+  /** The page's bytes, as latin1. */
+  render(id: number): string {
+    const { urls, pageBytes, linksPerPage } = this.#shape;
+    const random = randomNumbers(id);
+    const link = (to: number): string => `<a href="${pathOf(to)}">${this.#phrases[to % this.#phrases.length]}</a>`;
+    const title = pick(this.#phrases, random);
+
+    let page = `<!doctype html>\n<html lang="en">\n<head><meta charset="utf-8"><title>${title} ${id}</title></head>\n<body>\n<nav><ul>\n`;
+    for (let item = 0; item < MENU_LINKS; item++) page += `<li class="menu-item">${link(item % urls)}</li>\n`;
+    page += `</ul></nav>\n<main id="content"><h1>${title}</h1>\n<p>`;
+
+    const links = linksPerPage - MENU_LINKS;
+    for (let index = 1; index <= links; index++) {
+      const child = id * CHILDREN + index;
+      page += `${link(index <= CHILDREN && child < urls ? child : Math.floor(random() * urls))} `;
+      while (page.length < (pageBytes * index) / links - 100) page += pick(this.#sentences, random);
+      if (index % 10 === 0) page += `</p>\n<h2 id="part-${index / 10}">${pick(this.#phrases, random)}</h2>\n<p>`;
+      else if (index % 2 === 0) page += '</p>\n<p>';
+    }
+    return `${page}</p></main>\n</body>\n</html>\n`;
+  }
+}

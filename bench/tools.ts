@@ -1,0 +1,85 @@
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { buildSync } from 'esbuild';
+import { findProgram } from './find-program.ts';
+
+export const CONCURRENCY = 64;
+
+export interface Tool {
+  name: string;
+  /** A crawl of the site at `origin` and of no other, which may write in `folder`. */
+  command(origin: string, folder: string): string[];
+  /** The exit codes of a crawl that ran to its end, with or without dead links. */
+  finished: number[];
+}
+
+const BIN = fileURLToPath(new URL('../dist/bin/sitecensus.js', import.meta.url));
+
+export function sitecensus(): Tool {
+  if (!existsSync(BIN)) throw new Error('sitecensus is not built: run "npm run build" first');
+  const options = ['--no-external', '--word', 'table', '--concurrency', `${CONCURRENCY}`];
+  return {
+    name: 'sitecensus',
+    command: (origin, folder) => [
+      process.execPath,
+      BIN,
+      'crawl',
+      `${origin}/`,
+      ...options,
+      '--out',
+      join(folder, 'report'),
+    ],
+    finished: [0, 1],
+  };
+}
+
+function onPath(name: string, finished: number[], options: (origin: string) => string[]): Tool | undefined {
+  const path = findProgram(name);
+  return path ? { name, finished, command: (origin) => [path, ...options(origin), `${origin}/`] } : undefined;
+}
+
+function crawlee(): Tool | undefined {
+  const installedIn = process.env.CRAWLEE_DIR;
+  if (!installedIn) return undefined;
+  const module = createRequire(resolve(installedIn, 'package.json')).resolve('@crawlee/cheerio');
+  return {
+    name: 'crawlee',
+    finished: [0],
+    command(origin, folder) {
+      // Compiled beforehand, so that no TypeScript loader is measured with it.
+      const outfile = join(folder, 'crawlee-peer.mjs');
+      buildSync({ entryPoints: [fileURLToPath(new URL('crawlee-peer.ts', import.meta.url))], outfile });
+      return [process.execPath, outfile, module, `${origin}/`, `${CONCURRENCY}`];
+    },
+  };
+}
+
+/** Each peer, if it is installed. Apart from scope and concurrency they keep their defaults. */
+export const PEERS: Record<string, () => Tool | undefined> = {
+  linkinator: () =>
+    onPath('linkinator', [0, 1], (origin) => [
+      '--recurse',
+      `--concurrency=${CONCURRENCY}`,
+      `--skip=^(?!${origin}/)`,
+      '--verbosity=error',
+    ]),
+  wget2: () =>
+    onPath('wget2', [0, 8], () => [
+      '--recursive',
+      '--level=0',
+      `--max-threads=${CONCURRENCY}`,
+      '--delete-after',
+      '--quiet',
+    ]),
+  muffet: () =>
+    onPath('muffet', [0, 1], (origin) => [
+      `--max-connections=${CONCURRENCY}`,
+      `--max-connections-per-host=${CONCURRENCY}`,
+      `--include=^${origin}/`,
+      // Its time-out of 10 s also counts the wait for a free connection.
+      '--timeout=600',
+    ]),
+  crawlee,
+};
