@@ -31,6 +31,7 @@ export const REASONS = {
   'dns-failure': 'The name server gave no answer.',
   'local-network': 'This machine had no network, or ran out of sockets.',
   'proxy-failure': 'The proxy did not pass the request on.',
+  'unreadable-file': 'The file could not be read.',
   'crawler-error': 'sitecensus failed while reading it.',
   // skipped
   robots: 'robots.txt forbids it, or could not be read.',

@@ -5,6 +5,8 @@ export interface CrawlSpec {
   id: string;
   /** ISO 8601. */
   startedAt: string;
+  /** The time limit counts anew from here. */
+  resumedAt?: string;
   settings: Settings;
   /** Requests carry a header or a password. */
   loggedIn: boolean;

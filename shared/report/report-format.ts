@@ -84,6 +84,7 @@ export const urlRowSchema = z.object({
   depth: count.nullable(),
   redirectsTo: z.string().nullable(),
   foundOn: z.string().nullable().describe('The page, redirect or sitemap that led to it first.'),
+  suspected: z.literal(true).optional().describe("It answers like the site's page for missing URLs."),
   title: z.string().optional(),
   words: tally.optional(),
   deadSince: z.string().optional().describe('With a baseline: the start of the first run that found it dead.'),

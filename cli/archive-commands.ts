@@ -1,0 +1,46 @@
+import type { Command } from 'commander';
+import { countStoredWords, findStoredPage } from '../shared/archive/stored-pages.ts';
+import { CensusError } from '../shared/census-error.ts';
+import { localFolder, readLocalReport } from '../shared/local/report-places.ts';
+import { parseSettings } from '../shared/settings/settings.ts';
+import { toStartUrl } from '../shared/url/start-url.ts';
+import { printable } from './summary.ts';
+
+async function printWords(path: string, typed: string[], flags: { json?: boolean }): Promise<void> {
+  const report = await readLocalReport(path);
+  const { words } = parseSettings({ urls: report.startUrls, words: typed }).settings;
+  const totals = await countStoredWords(localFolder(path), words);
+  const lines = totals.words.map(({ word, count }) => `${count}\t${printable(word)}\n`);
+  process.stdout.write(flags.json ? `${JSON.stringify(totals, null, 2)}\n` : lines.join(''));
+  if (totals.pages < (report.kinds.html ?? 0)) {
+    process.stderr.write(
+      `Only ${totals.pages} of the site's ${report.kinds.html} pages are stored, and only those were read.\n`,
+    );
+  }
+}
+
+async function printPage(path: string, typed: string): Promise<void> {
+  const [start = ''] = (await readLocalReport(path)).startUrls;
+  const url = toStartUrl(typed.startsWith('/') ? new URL(start).origin + typed : typed)?.url;
+  if (url === undefined) throw new CensusError('Give the page as a URL, or as a path that starts with /.');
+  const page = await findStoredPage(localFolder(path), url);
+  if (!page) throw new CensusError(`${url} is not among the stored pages. urls.jsonl says what it answered.`);
+  // A pipe gets the bytes as they are. A terminal must not get the site's escape codes.
+  process.stdout.write(process.stdout.isTTY ? page.body.toString().replace(/[^\P{Cc}\n\t]/gu, '') : page.body);
+}
+
+export function addArchiveCommands(program: Command): void {
+  program
+    .command('words')
+    .description("count words in a report's stored pages, without touching the site")
+    .argument('<report-folder>')
+    .argument('<word...>')
+    .option('--json', 'print JSON, with the number of pages that hold each word')
+    .action(printWords);
+  program
+    .command('page')
+    .description('print a stored page, without touching the site')
+    .argument('<report-folder>')
+    .argument('<url>', 'a URL, or a path that starts with /')
+    .action(printPage);
+}

@@ -1,0 +1,71 @@
+import type { Command } from 'commander';
+import { type Census, crawl, resume } from '../shared/local/crawl-locally.ts';
+import type { RunHooks } from '../shared/local/local-run.ts';
+import type { Report } from '../shared/report/report-format.ts';
+import { addSettingsFlags, collect, headersFromFlags, settingsFromFlags } from './crawl-flags.ts';
+import { ProgressDisplay } from './progress-display.ts';
+import { formatSummary } from './summary.ts';
+
+function exitCodeOf({ stoppedBy, counts, changes, settings }: Report): number {
+  if (stoppedBy === 'cancelled' || stoppedBy === 'error') return 2;
+  if (settings.failOn === 'none') return 0;
+  return Math.sign(settings.failOn === 'new' ? (changes?.newlyDead ?? 0) : counts.dead + counts.externalDead);
+}
+
+/** Shows a run's progress, turns Ctrl-C into a cancel, and ends with its summary and exit code. */
+async function attend(run: (hooks: Required<RunHooks>) => Promise<Census>): Promise<void> {
+  const display = new ProgressDisplay(process.stderr);
+  const cancelling = new AbortController();
+  let cancelledAt = 0;
+  const cancel = (): void => {
+    // `npx` and a shell may each pass on the same key press.
+    if (cancelling.signal.aborted && performance.now() - cancelledAt > 500) process.exit(2);
+    if (cancelling.signal.aborted) return;
+    if (process.stderr.isTTY)
+      display.say('Stopping, and writing a partial report. Press Ctrl-C again to quit at once.');
+    cancelledAt = performance.now();
+    cancelling.abort();
+  };
+  process.on('SIGINT', cancel).on('SIGTERM', cancel);
+
+  const { report, folder, resumeFrom } = await run({ signal: cancelling.signal, onProgress: display.update }).finally(
+    () => display.end(),
+  );
+  process.stdout.write(formatSummary(report, folder));
+  process.exitCode = exitCodeOf(report);
+  if (process.exitCode !== 2) return;
+  const next = resumeFrom ? ` To go on, run: sitecensus resume ${resumeFrom}` : '';
+  process.stderr.write(
+    `sitecensus: the crawl ${report.stoppedBy === 'error' ? 'failed' : 'was cancelled'}, so the report is partial.${next}\n`,
+  );
+}
+
+export function addCrawlCommands(program: Command): void {
+  const command = program
+    .command('crawl')
+    .description('take the census of a site or a built folder')
+    .argument('[url-or-folder...]', 'where to start');
+  addSettingsFlags(command)
+    .option('--out <folder>', 'the report folder (default: a new one under ./sitecensus-reports/<site>/)')
+    .option(
+      '--baseline <folder>',
+      "compare with an earlier report (default without --out: the site's last complete run)",
+    )
+    .option('--remote <api-url>', 'run on a deployed stack, and download the report')
+    .action(async (starts: string[], flags) => {
+      const settings = await settingsFromFlags(starts, flags);
+      const { out, baseline, remote } = flags;
+      if (remote === undefined) return attend((hooks) => crawl(settings, { out, baseline, ...hooks }));
+      const { crawlOnStack } = await import('./crawl-on-stack.ts');
+      return attend((hooks) => crawlOnStack(remote, settings, { out, baseline, ...hooks }));
+    });
+
+  program
+    .command('resume')
+    .description('go on with a crawl that was killed, cancelled or out of disk space')
+    .argument('<report-folder>')
+    .option('--header <header>', 'the headers that the crawl began with (repeats)', collect)
+    .action((path: string, flags) =>
+      attend((hooks) => resume(path, { headers: headersFromFlags(flags.header), ...hooks })),
+    );
+}

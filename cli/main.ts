@@ -1,0 +1,47 @@
+import { Command, CommanderError } from 'commander';
+import { CensusError } from '../shared/census-error.ts';
+import { SettingsError, settingsSchema } from '../shared/settings/settings.ts';
+import { VERSION } from '../shared/version.ts';
+import { addArchiveCommands } from './archive-commands.ts';
+import { addCrawlCommands } from './crawl-command.ts';
+import { flagOfSetting } from './crawl-flags.ts';
+import { addRemoteCommands } from './remote/commands.ts';
+import { printable } from './summary.ts';
+
+function explain(error: unknown): string {
+  if (error instanceof SettingsError && error.key in settingsSchema.shape) {
+    return error.key === 'urls'
+      ? `A start URL ${error.problem}.`
+      : `${flagOfSetting(error.key)} (${error.key}): ${error.problem}`;
+  }
+  if (error instanceof CensusError) return error.message;
+  return `Unexpected error: ${error instanceof Error ? error.message : error}. SITECENSUS_DEBUG=1 shows where.`;
+}
+
+function fail(error: unknown): void {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+    return;
+  }
+  if (process.env.SITECENSUS_DEBUG) console.error(error);
+  process.stderr.write(`sitecensus: ${printable(explain(error))}\n`);
+  process.exitCode = 2;
+}
+
+const program = new Command('sitecensus')
+  .description('Crawls a website and takes its census: files, words, dead links and changes.')
+  .version(VERSION)
+  // A mistyped `--heder=...` may hold a secret.
+  .configureOutput({ outputError: (text, write) => write(text.replace(/(unknown option '[^'=]*)=.*'/, "$1'")) })
+  .exitOverride();
+addCrawlCommands(program);
+addArchiveCommands(program);
+addRemoteCommands(program);
+
+// A reader such as `head` may close the pipe early.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+process.on('uncaughtException', (error) => {
+  fail(error);
+  process.exit();
+});
+await program.parseAsync().catch(fail);

@@ -1,0 +1,48 @@
+import type { Progress } from '../shared/crawl/progress.ts';
+
+const TERMINAL_MS = 100;
+const PLAIN_MS = 10_000;
+const RATE_SPAN_MS = 5000;
+const CLEAR_LINE = '\r\u001b[2K';
+
+/** One line that redraws itself on a terminal, and a plain line now and then anywhere else. */
+export class ProgressDisplay {
+  private readonly stream: NodeJS.WriteStream;
+  private readonly isLive: boolean;
+  private readonly timer: NodeJS.Timeout;
+  private progress: Progress = { done: 0, queued: 0, dead: 0 };
+  private samples: { time: number; done: number }[] = [];
+
+  constructor(stream: NodeJS.WriteStream) {
+    this.stream = stream;
+    this.isLive = stream.isTTY && process.env.TERM !== 'dumb';
+    this.timer = setInterval(() => this.draw(), this.isLive ? TERMINAL_MS : PLAIN_MS).unref();
+  }
+
+  readonly update = (progress: Progress): void => {
+    if (this.samples.length === 0) this.samples.push({ time: performance.now(), done: progress.done });
+    this.progress = progress;
+  };
+
+  say(message: string): void {
+    this.stream.write(`${this.isLive ? CLEAR_LINE : ''}${message}\n`);
+  }
+
+  end(): void {
+    clearInterval(this.timer);
+    if (this.isLive) this.stream.write(CLEAR_LINE);
+  }
+
+  private draw(): void {
+    const { done, queued, dead } = this.progress;
+    const time = performance.now();
+    while (time - (this.samples[1]?.time ?? time) > RATE_SPAN_MS) this.samples.shift();
+    const [oldest = { time, done }] = this.samples;
+    const rate = (1000 * (done - oldest.done)) / Math.max(1, time - oldest.time);
+    if (this.samples.length > 0) this.samples.push({ time, done });
+
+    const count = (number: number): string => number.toLocaleString('en');
+    const line = `${count(done)} done, ${count(queued)} queued, ${count(dead)} dead, ${rate.toFixed(rate < 10 ? 1 : 0)} a second`;
+    this.stream.write(this.isLive ? CLEAR_LINE + line.slice(0, (this.stream.columns || 80) - 1) : `${line}\n`);
+  }
+}

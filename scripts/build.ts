@@ -1,0 +1,15 @@
+import { execFileSync } from 'node:child_process';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { buildCommand } from './build-command.ts';
+import { buildFunctions } from './build-functions.ts';
+import { buildReportAssets } from './build-report-assets.ts';
+
+function buildLibrary(): void {
+  const compiler = join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin/tsc');
+  execFileSync(process.execPath, [compiler, '--project', 'tsconfig.build.json'], { stdio: 'inherit' });
+}
+
+await buildReportAssets();
+await Promise.all([buildCommand(), buildFunctions()]);
+buildLibrary();

@@ -1,0 +1,104 @@
+import { packJson, readPackedJson } from '../storage/packed-json.ts';
+import type { ArchivePlace, Home } from '../storage/ports.ts';
+import type { Backlog } from './backlog.ts';
+import { partKey } from './crawl-files.ts';
+import type { TaskAnswer } from './session.ts';
+import type { Result } from './visit.ts';
+
+/** A result weighs 1, and 1 more for each so many bytes, so that a part of large pages has fewer of them. */
+const BYTES_A_WEIGHT = 100_000;
+
+/** Some of a batch's results. Parts are numbered from 0, and each result is in exactly one. */
+export interface Part {
+  results: Result[];
+  /** The worker ran out of time, and the rest of the batch has to be sent again. */
+  handedBack: boolean;
+}
+
+/** Another attempt at the same batch committed this part first. */
+export class LostCommit extends Error {}
+
+/** Commits a batch's results as they come, part by part. */
+export class PartWriter {
+  private readonly home: Home;
+  private readonly batchId: number;
+  private readonly backlog: Backlog;
+  private readonly hooks: { onCommit?: () => void; onFailure: () => void };
+  private nextPart = 0;
+  private held: { ticket: number; answer: TaskAnswer }[] = [];
+  private heldWeight = 0;
+  private lingering: NodeJS.Timeout | undefined;
+  private commits: Promise<void> = Promise.resolve();
+
+  constructor(home: Home, batchId: number, backlog: Backlog, hooks: PartWriter['hooks']) {
+    this.home = home;
+    this.batchId = batchId;
+    this.backlog = backlog;
+    this.hooks = hooks;
+  }
+
+  /** Takes up after earlier attempts, and gives the tickets that they committed. */
+  async open(): Promise<Set<number>> {
+    const committed = new Set<number>();
+    for (; ; this.nextPart++) {
+      const part = await readPackedJson<Part>(this.home.store, partKey(this.home, this.batchId, this.nextPart));
+      if (!part) return committed;
+      for (const { ticket } of part.results) committed.add(ticket);
+    }
+  }
+
+  add(ticket: number, answer: TaskAnswer): void {
+    let weight = 1;
+    for (const { visit, record } of answer.chain) {
+      weight += Math.floor(((record?.bytes.length ?? 0) + (visit.links?.urls.length ?? 0)) / BYTES_A_WEIGHT);
+    }
+    this.held.push({ ticket, answer });
+    this.heldWeight += weight;
+    this.backlog.change(weight);
+    const { partSize, lingerMs } = this.home.tuning;
+    if (this.heldWeight >= partSize || this.backlog.isFull) void this.flush();
+    else this.lingering ??= setTimeout(() => this.flush(), lingerMs);
+  }
+
+  /** Resolves when everything added so far is committed. */
+  flush(handedBack = false): Promise<void> {
+    const { held, heldWeight } = this;
+    clearTimeout(this.lingering);
+    this.lingering = undefined;
+    if (held.length === 0 && !handedBack) return this.commits;
+    this.held = [];
+    this.heldWeight = 0;
+    this.commits = this.commits.then(() => this.commit(held, handedBack)).then(() => this.backlog.change(-heldWeight));
+    this.commits.then(this.hooks.onCommit, this.hooks.onFailure);
+    return this.commits;
+  }
+
+  private async commit(held: PartWriter['held'], handedBack: boolean): Promise<void> {
+    const key = partKey(this.home, this.batchId, this.nextPart++);
+    const chains = held.flatMap(({ answer }) => answer.chain);
+    const records = chains.flatMap(({ record }) => record?.bytes ?? []);
+
+    const create = async (place: ArchivePlace | null): Promise<boolean> => {
+      let offset = place?.offset ?? 0;
+      for (const { visit, record } of chains) {
+        if (!place || !record) continue;
+        const { bytes, time, digest } = record;
+        visit.stored = { file: place.file, offset, length: bytes.length, time, digest };
+        offset += bytes.length;
+      }
+      const results = held.map(({ ticket, answer }) => ({
+        ticket,
+        visits: answer.chain.map(({ visit }) => visit),
+        robots: answer.robots,
+      }));
+      const packed = await packJson({ results, handedBack } satisfies Part);
+      // A client that repeats a write whose reply was lost finds its own object in the way.
+      return (
+        (await this.home.store.create(key, packed)) || ((await this.home.store.read(key))?.equals(packed) ?? false)
+      );
+    };
+
+    const isOurs = await (records.length > 0 ? this.home.archive.append(Buffer.concat(records), create) : create(null));
+    if (!isOurs) throw new LostCommit();
+  }
+}

@@ -1,0 +1,70 @@
+import { lookup } from 'node:dns/promises';
+import { isIP, type LookupFunction } from 'node:net';
+import ipaddr from 'ipaddr.js';
+
+/** What a crawl that starts on a private address may reach. Link-local addresses, where clouds keep keys, are not in it. */
+const INTRANET = [
+  '127.0.0.0/8',
+  '10.0.0.0/8',
+  '172.16.0.0/12',
+  '192.168.0.0/16',
+  '100.64.0.0/10',
+  '::1/128',
+  'fc00::/7',
+];
+const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
+
+export const PRIVATE_ADDRESS_CODE = 'ERR_PRIVATE_ADDRESS';
+
+export function isPublicAddress(address: string): boolean {
+  const parsed = ipaddr.process(address);
+  if (parsed.kind() === 'ipv4') return parsed.range() === 'unicast';
+  // A NAT64 address stands for the IPv4 address in its last four bytes.
+  if (parsed.range() === 'rfc6052') return isPublicAddress(parsed.toByteArray().slice(12).join('.'));
+  return parsed.range() === 'unicast' && parsed.match(GLOBAL_IPV6);
+}
+
+/** The address in a URL's host name, if it is a literal one. */
+export function literalAddress(hostname: string): string | null {
+  const bare = hostname.startsWith('[') ? hostname.slice(1, -1) : hostname;
+  return isIP(bare) === 0 ? null : bare;
+}
+
+/** The private ranges that a crawl from this machine may request: none, unless it starts on one. */
+export async function rangesForStart(startUrls: string[]): Promise<string[]> {
+  const names = new Set(startUrls.map((url) => new URL(url).hostname));
+  const resolve = (name: string): Promise<{ address: string }[]> =>
+    lookup(literalAddress(name) ?? name, { all: true }).catch(() => []);
+  const addresses = (await Promise.all([...names].map(resolve))).flat().map(({ address }) => address);
+  const own = addresses.filter((address) => !isPublicAddress(address)).map((address) => ipaddr.process(address));
+  if (own.length === 0) return [];
+  return [...INTRANET, ...own.map((address) => `${address}/${address.kind() === 'ipv4' ? 32 : 128}`)];
+}
+
+export class AddressGuard {
+  private readonly ranges: [ipaddr.IPv4 | ipaddr.IPv6, number][];
+
+  constructor(allowedRanges: string[]) {
+    this.ranges = allowedRanges.map((range) => ipaddr.parseCIDR(range));
+  }
+
+  allows(address: string): boolean {
+    if (isPublicAddress(address)) return true;
+    const parsed = ipaddr.process(address);
+    return this.ranges.some((range) => range[0].kind() === parsed.kind() && parsed.match(range));
+  }
+
+  /** For sockets: they connect to the very addresses that were checked, so a name cannot change its mind. */
+  readonly lookup: LookupFunction = (hostname, options, done) => {
+    lookup(hostname, { ...options, all: true }).then(
+      (found) => {
+        const allowed = found.filter(({ address }) => this.allows(address));
+        const [first] = allowed;
+        if (!first) done(Object.assign(new Error('private address'), { code: PRIVATE_ADDRESS_CODE }), []);
+        else if (options.all) done(null, allowed);
+        else done(null, first.address, first.family);
+      },
+      (error) => done(error, []),
+    );
+  };
+}

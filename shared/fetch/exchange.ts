@@ -1,0 +1,140 @@
+import type { Reason } from '../reasons.ts';
+import { type Answer, BODY_BYTES, declaredLength, type Head } from './answer.ts';
+import type { Semaphore } from './semaphore.ts';
+
+/** How much of a body is needed. `'start'` asks for its first bytes, and to be asked again with them. */
+export type Need = 'all' | 'start' | 'none';
+
+export interface Request {
+  url: URL;
+  method: 'GET' | 'HEAD';
+  headers: Record<string, string>;
+  need(head: Head, start: Buffer | null): Need;
+  /** The body counts as read once it has this many bytes. */
+  enoughBytes?: number;
+}
+
+/** Sends requests, and tells each one's exchange what happens. */
+export interface Transport {
+  send(request: Request, exchange: Exchange): void;
+  close(): Promise<void>;
+}
+
+export interface Flow {
+  pause(): void;
+  resume(): void;
+  abort(reason: Error): void;
+}
+
+const START_BYTES = 16_384;
+/** Reading this much of an unwanted body is cheaper than a new connection. */
+const DRAIN_BYTES = 65_536;
+const DRAIN_MS = 200;
+/** Bodies past this size take turns, so that many endless replies at once cannot fill the memory. */
+const LARGE_BYTES = 2_000_000;
+const NO_BYTES = Buffer.alloc(0);
+const CUT_OFF = new Error('the reply was cut off');
+
+/** One request's reply as it arrives: keeps what is needed of it, within the limits of time and size. */
+export class Exchange {
+  readonly answer: Promise<Answer>;
+  private settle: ((answer: Answer) => void) | null = null;
+  private readonly request: Request;
+  private readonly largeBodies: Semaphore;
+  private flow: Flow | null = null;
+  private head: Head | null = null;
+  private need: Need = 'all';
+  private chunks: Buffer[] = [];
+  private received = 0;
+  private timer: NodeJS.Timeout;
+
+  constructor(request: Request, timeoutMs: number, largeBodies: Semaphore) {
+    this.request = request;
+    this.largeBodies = largeBodies;
+    this.answer = new Promise((resolve) => {
+      this.settle = resolve;
+    });
+    this.timer = setTimeout(() => this.fail('timeout'), timeoutMs);
+  }
+
+  get isOver(): boolean {
+    return this.settle === null;
+  }
+
+  connected(flow: Flow): void {
+    this.flow = flow;
+    if (this.isOver) flow.abort(CUT_OFF);
+  }
+
+  takeHead(head: Head): void {
+    if (this.isOver || head.status < 200) return;
+    this.head = head;
+    this.decide(head, this.request.method === 'HEAD' ? 'none' : this.request.need(head, null));
+  }
+
+  takeData(chunk: Buffer): void {
+    if (this.isOver || !this.head) return;
+    const before = this.received;
+    this.received += chunk.length;
+    if (this.need !== 'none') this.chunks.push(chunk);
+
+    if (this.need === 'none' && this.received > DRAIN_BYTES) this.succeed();
+    else if (this.need === 'start' && this.received >= START_BYTES) this.decide(this.head, this.needByStart(this.head));
+    else if (this.received >= (this.request.enoughBytes ?? Number.POSITIVE_INFINITY)) this.succeed();
+    else if (this.received > BODY_BYTES) this.fail('too-large');
+    else if (before <= LARGE_BYTES && this.received > LARGE_BYTES) void this.waitForRoom();
+  }
+
+  end(): void {
+    this.flow = null;
+    this.succeed();
+  }
+
+  fail(fault: Reason): void {
+    if (this.isOver) return;
+    const need = this.head && this.need === 'start' ? this.needByStart(this.head) : this.need;
+    if (need === 'all') this.finish({ fault, head: this.head });
+    else this.succeed();
+  }
+
+  private needByStart(head: Head): Need {
+    return this.request.need(head, Buffer.concat(this.chunks)) === 'all' ? 'all' : 'none';
+  }
+
+  private decide(head: Head, need: Need): void {
+    this.need = need;
+    if (this.request.method === 'HEAD') return;
+    const length = declaredLength(head) ?? 0;
+    if (need === 'all' && length > BODY_BYTES && !this.request.enoughBytes) this.fail('too-large');
+    if (need !== 'none') return;
+    if (length > DRAIN_BYTES) {
+      this.succeed();
+    } else {
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => this.succeed(), DRAIN_MS);
+    }
+  }
+
+  private async waitForRoom(): Promise<void> {
+    this.flow?.pause();
+    await this.largeBodies.enter();
+    this.flow?.resume();
+    await this.answer;
+    this.largeBodies.leave();
+  }
+
+  private succeed(): void {
+    const body = this.chunks.length > 1 ? Buffer.concat(this.chunks) : (this.chunks[0] ?? NO_BYTES);
+    this.finish(this.head ? { fault: null, head: this.head, body } : { fault: 'bad-reply', head: null });
+  }
+
+  private finish(answer: Answer): void {
+    const { settle, flow } = this;
+    this.settle = null;
+    this.flow = null;
+    this.chunks = [];
+    clearTimeout(this.timer);
+    flow?.abort(CUT_OFF);
+    settle?.(answer);
+  }
+}

@@ -1,0 +1,40 @@
+import type { Reason } from '../reasons.ts';
+import { PRIVATE_ADDRESS_CODE } from './address-guard.ts';
+
+/** The codes are those of libuv, OpenSSL (as Node.js names them), llhttp and undici. The first match wins. */
+const FAULTS: [RegExp, Reason][] = [
+  [new RegExp(PRIVATE_ADDRESS_CODE), 'private-address'],
+  [/^(ENOTFOUND|EAI_NODATA|EAI_NONAME)$/, 'host-not-found'],
+  [/^(EMFILE|ENFILE|ENOBUFS|ENOMEM|EADDRNOTAVAIL|EADDRINUSE|EAI_MEMORY|EAI_SYSTEM|EBUSY)$/, 'local-network'],
+  [/^(ENETDOWN|ENETUNREACH|EACCES|EPERM|EAFNOSUPPORT)$/, 'local-network'],
+  [/^EAI_/, 'dns-failure'],
+  [/^ECONNREFUSED$/, 'connection-refused'],
+  [/^(EHOSTUNREACH|EHOSTDOWN)$/, 'host-unreachable'],
+  [/^(ETIMEDOUT|UND_ERR_CONNECT_TIMEOUT)$/, 'timeout'],
+  [/^CERT_HAS_EXPIRED$/, 'certificate-expired'],
+  [/^CERT_NOT_YET_VALID$/, 'certificate-not-yet-valid'],
+  [/^DEPTH_ZERO_SELF_SIGNED_CERT$/, 'certificate-self-signed'],
+  [/^(SELF_SIGNED_CERT_IN_CHAIN|CERT_UNTRUSTED|CERT_REJECTED)$/, 'certificate-untrusted'],
+  [/^ERR_TLS_CERT_ALTNAME_INVALID$/, 'certificate-wrong-host'],
+  [/^UNABLE_TO_(VERIFY_LEAF_SIGNATURE|GET_ISSUER_CERT)/, 'certificate-chain-incomplete'],
+  [/^(CERT_|ERROR_IN_CERT_|INVALID_CA$|INVALID_PURPOSE$|PATH_LENGTH_EXCEEDED$)/, 'certificate-invalid'],
+  [/^ERR_SSL_(WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG)$/, 'tls-not-offered'],
+  [/^(ERR_SSL_|ERR_TLS_|EPROTO$|UND_ERR_PRX_TLS$)/, 'tls-handshake-failed'],
+  [/^(HPE_|HTTPParserError$|UND_ERR_HEADERS_OVERFLOW$)/, 'bad-reply'],
+];
+
+export function faultOf(error: Error): Reason {
+  if (error instanceof AggregateError) {
+    // A name with several addresses is only refused if each that we could try refused.
+    const faults = error.errors.map(faultOf).filter((fault) => fault !== 'local-network');
+    return faults.find((fault) => fault !== 'connection-refused') ?? faults[0] ?? 'local-network';
+  }
+  const code = (error as NodeJS.ErrnoException).code ?? error.name;
+  return FAULTS.find(([pattern]) => pattern.test(code))?.[1] ?? 'connection-lost';
+}
+
+/** Faults that a visitor's browser would meet too. All others leave the verdict open. */
+export function condemns(fault: Reason): boolean {
+  if (fault.startsWith('certificate-')) return fault !== 'certificate-chain-incomplete';
+  return fault === 'host-not-found' || fault === 'connection-refused' || fault === 'tls-not-offered';
+}

@@ -1,0 +1,33 @@
+import type { Secrets, Settings } from '../settings/settings.ts';
+import { literalAddress } from './address-guard.ts';
+import { ACCEPT_ENCODING } from './unpack.ts';
+
+/** An origin with its https and `www.` twins. An https origin has no http twin: that would send secrets in clear. */
+export function twinOrigins(origin: string): string[] {
+  const { protocol, host, hostname } = new URL(origin);
+  const otherName = host.startsWith('www.') ? host.slice(4) : `www.${host}`;
+  const hosts = literalAddress(hostname) ? [host] : [host, otherName];
+  return [...new Set([protocol, 'https:'])].flatMap((scheme) => hosts.map((name) => `${scheme}//${name}`));
+}
+
+/** Gives the headers for a request to an origin. Only the start URLs' origins and their twins get the secrets. */
+export function requestHeaders(settings: Settings, secrets: Secrets): (origin: string) => Record<string, string> {
+  const common = {
+    'user-agent': settings.userAgent,
+    accept: 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8',
+    'accept-encoding': ACCEPT_ENCODING,
+  };
+  const trusted = new Map<string, Record<string, string>>();
+  for (const origin of new Set(settings.urls.map((url) => new URL(url).origin))) {
+    for (const twin of twinOrigins(origin)) {
+      const login = secrets.logins[twin] ?? secrets.logins[origin];
+      trusted.set(twin, {
+        ...common,
+        ...trusted.get(twin),
+        ...(login && { authorization: login }),
+        ...secrets.headers,
+      });
+    }
+  }
+  return (origin) => trusted.get(origin) ?? common;
+}

@@ -1,0 +1,46 @@
+/** Lets `limit` callers in at a time, in order of arrival. */
+export class Semaphore {
+  private inside = 0;
+  private waiting: (() => void)[] = [];
+  private next = 0;
+  private readonly urgent: (() => void)[] = [];
+  private capacity: number;
+
+  constructor(limit: number) {
+    this.capacity = limit;
+  }
+
+  get limit(): number {
+    return this.capacity;
+  }
+
+  set limit(limit: number) {
+    this.capacity = limit;
+    this.admit();
+  }
+
+  /** An urgent caller goes before all others that wait. */
+  enter(isUrgent = false): Promise<void> {
+    return new Promise((admitted) => {
+      (isUrgent ? this.urgent : this.waiting).push(admitted);
+      this.admit();
+    });
+  }
+
+  leave(): void {
+    this.inside--;
+    this.admit();
+  }
+
+  private admit(): void {
+    while (this.inside < this.capacity && this.urgent.length + this.waiting.length > this.next) {
+      this.inside++;
+      (this.urgent.shift() ?? this.waiting[this.next++])?.();
+    }
+    // Shifting a long array one at a time is quadratic.
+    if (this.next * 2 > this.waiting.length) {
+      this.waiting = this.waiting.slice(this.next);
+      this.next = 0;
+    }
+  }
+}

@@ -1,0 +1,42 @@
+import type { Outcome } from '../crawl/visit.ts';
+import type { Reason } from '../reasons.ts';
+import { type Answer, type Head, header } from './answer.ts';
+import { isBotWall } from './bot-wall.ts';
+import { condemns } from './faults.ts';
+import { LONGEST_RETRY_AFTER_MS, requestedWait } from './retry-policy.ts';
+
+export interface Verdict {
+  outcome: Outcome;
+  reason: Reason | null;
+  redirectsTo: string | null;
+}
+
+const verdict = (outcome: Outcome, reason: Reason | null = null): Verdict => ({ outcome, reason, redirectsTo: null });
+
+/** What a final answer says of a URL. `mayBeRefused` is for URLs that we have no right to expect entry to. */
+export function judge(answer: Answer, url: URL, mayBeRefused: boolean): Verdict {
+  if (answer.fault === 'private-address') return verdict('skipped', answer.fault);
+  if (answer.fault !== null) return verdict(condemns(answer.fault) ? 'dead' : 'unsure', answer.fault);
+
+  const { status } = answer.head;
+  if (isBotWall(answer.head, answer.body)) return verdict('unsure', 'bot-wall');
+  if (status < 300) return verdict('ok');
+  if (status < 400) return judgeRedirect(answer.head, url);
+  if (status === 429) return verdict('unsure', 'rate-limited');
+  if (status === 407) return verdict('unsure', 'proxy-failure');
+  if ((requestedWait(answer) ?? 0) > LONGEST_RETRY_AFTER_MS) return verdict('unsure', 'retry-later');
+  if (mayBeRefused && (status === 401 || status === 403 || status === 999)) return verdict('unsure', 'access-denied');
+  return verdict('dead', 'http-error');
+}
+
+function judgeRedirect(head: Head, url: URL): Verdict {
+  const location = header(head, 'location');
+  if (location === undefined || head.status === 304) return verdict('unsure', 'bad-reply');
+  // Browsers send the header's bytes back as they came, whatever charset they are in.
+  const escaped = location.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+  if (!URL.canParse(escaped, url.href)) return verdict('dead', 'bad-redirect');
+  const target = new URL(escaped, url);
+  if (target.protocol !== 'http:' && target.protocol !== 'https:') return verdict('redirect', 'other-scheme');
+  Object.assign(target, { username: '', password: '', hash: '' });
+  return { outcome: 'redirect', reason: null, redirectsTo: target.href };
+}

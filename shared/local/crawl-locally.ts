@@ -1,0 +1,124 @@
+import { rm } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { CensusError } from '../census-error.ts';
+import { loadSpec, saveSpec, stepKey } from '../crawl/crawl-files.ts';
+import { rangesForStart } from '../fetch/address-guard.ts';
+import type { Step } from '../plan/step.ts';
+import { readUrlRows } from '../report/baseline.ts';
+import type { Report } from '../report/report-format.ts';
+import { hasSecrets, parseSettings, type Secrets, SettingsError, type SettingsInput } from '../settings/settings.ts';
+import { readPackedJson } from '../storage/packed-json.ts';
+import { DiskStore } from './disk-store.ts';
+import { LocalRun, type LocalSpec, type RunHooks, StartRefused } from './local-run.ts';
+import { ReportFolder, WORK } from './report-folder.ts';
+import { lastCompleteRun, localFolder, newRunId, readLocalReport, siteFolder } from './report-places.ts';
+import { mountFolders } from './start-points.ts';
+
+export interface CrawlOptions extends RunHooks {
+  /** The report folder. By default a new one under `./sitecensus-reports/<site>/`. */
+  out?: string;
+  /** An earlier report to compare with. By default, without `out`, the site's last complete run. */
+  baseline?: string;
+}
+
+export interface Census {
+  report: Report;
+  /** Where the report's files are. */
+  folder: string;
+  /** The folder to give to `resume`, if the crawl was cancelled. */
+  resumeFrom: string | null;
+}
+
+/** Takes the census of sites or built folders on this machine. Throws a `CensusError` if no audit is possible. */
+export async function crawl(input: SettingsInput, options: CrawlOptions = {}): Promise<Census> {
+  const isList = Array.isArray(input.urls) && input.urls.every((start) => typeof start === 'string');
+  const { urls, folders } = isList ? await mountFolders(input.urls) : { urls: input.urls, folders: {} };
+  const { settings, secrets } = parseSettings({ ...input, urls });
+  if (settings.failOn === 'new' && options.baseline === undefined)
+    throw new SettingsError('failOn', '"new" needs --baseline');
+
+  const [first = ''] = settings.urls;
+  const site = siteFolder(first, folders[first]);
+  const baseline = options.baseline ?? (options.out === undefined ? (await lastCompleteRun(site))?.path : undefined);
+  if (baseline !== undefined) {
+    await readLocalReport(baseline);
+    await readUrlRows(localFolder(baseline), 0);
+  }
+
+  const startedAt = new Date();
+  const spec: LocalSpec = {
+    id: newRunId(startedAt),
+    startedAt: startedAt.toISOString(),
+    settings,
+    loggedIn: hasSecrets(secrets),
+    allowedRanges: await rangesForStart(settings.urls.filter((url) => !(url in folders))),
+    folders,
+    baseline: baseline === undefined ? null : resolve(baseline),
+    needs: { headers: Object.keys(secrets.headers), logins: Object.keys(secrets.logins) },
+  };
+  const folder = await ReportFolder.claim(options.out ?? join(site, spec.id));
+  return runIn(folder, spec, secrets, options);
+}
+
+/** Goes on with the unfinished crawl in a report folder. Headers are never saved, so it needs them again. */
+export async function resume(path: string, options: RunHooks & Pick<SettingsInput, 'headers'> = {}): Promise<Census> {
+  const folder = await ReportFolder.reopen(path);
+  const scratch = { store: new DiskStore(folder.staging), workPrefix: `${WORK}/` };
+  const spec = (await loadSpec(scratch)) as LocalSpec | null;
+  if (!spec) throw new CensusError(`${path} holds no unfinished crawl.`);
+
+  const { secrets } = parseSettings({ urls: spec.settings.urls, headers: options.headers });
+  const needed = new Set([...spec.needs.headers, ...(spec.needs.logins.length > 0 ? ['authorization'] : [])]);
+  const missing = [...needed].filter((name) => !(name in secrets.headers));
+  if (missing.length > 0)
+    throw new CensusError(`This crawl was logged in. Give --header again for: ${missing.join(', ')}.`);
+  if (hasSecrets(secrets) && !spec.loggedIn)
+    throw new CensusError('This crawl began without --header, so it must go on without.');
+  if (!spec.needs.headers.includes('authorization') && spec.needs.logins.length > 0) {
+    // A password that came in one start URL is for that origin alone.
+    const { authorization = '', ...headers } = secrets.headers;
+    Object.assign(secrets, {
+      headers,
+      logins: Object.fromEntries(spec.needs.logins.map((origin) => [origin, authorization])),
+    });
+  }
+
+  if (await folder.isHalfPublished()) await folder.publish({ keepsWork: true });
+  if ((await folder.publishedId()) === spec.id) await folder.unpublish();
+  await undoStop(scratch, folder.staging);
+  return runIn(folder, { ...spec, resumedAt: new Date().toISOString() }, secrets, options);
+}
+
+/** A stop is only the last few steps of the log. Without them, the crawl is as it was just before. */
+async function undoStop(scratch: { store: DiskStore; workPrefix: string }, staging: string): Promise<void> {
+  const { store, workPrefix } = scratch;
+  await store.remove(['report.json']);
+  if (!(await store.read(`${workPrefix}stop`))) return;
+  await rm(join(staging, WORK, 'snapshot'), { recursive: true, force: true });
+  for (let step = (await store.list(`${workPrefix}steps/`)).length - 1; step >= 0; step--) {
+    if (!(await readPackedJson<Step>(store, stepKey(scratch, step)))?.stop) break;
+    await store.remove([stepKey(scratch, step)]);
+  }
+  await store.remove([`${workPrefix}stop`]);
+}
+
+async function runIn(folder: ReportFolder, spec: LocalSpec, secrets: Secrets, hooks: RunHooks): Promise<Census> {
+  try {
+    await saveSpec({ store: new DiskStore(folder.staging), workPrefix: `${WORK}/` }, spec);
+    const report = await new LocalRun(folder.staging, spec, secrets, hooks).run();
+    const isCancelled = report.stoppedBy === 'cancelled';
+    // An interrupted run does not push out an earlier report.
+    if (isCancelled && (await folder.publishedId()) !== null)
+      return { report, folder: folder.staging, resumeFrom: folder.path };
+    await folder.publish({ keepsWork: isCancelled });
+    return { report, folder: folder.path, resumeFrom: isCancelled ? folder.path : null };
+  } catch (error) {
+    if (error instanceof StartRefused) await folder.abandon();
+    const { syscall, code, message } = error as NodeJS.ErrnoException;
+    if (syscall === undefined) throw error;
+    const cause = code === 'ENOSPC' || code === 'EDQUOT' ? 'the disk is full' : message;
+    throw new CensusError(
+      `Cannot write to ${folder.path}: ${cause}. Mend that, then run: sitecensus resume ${folder.path}`,
+    );
+  }
+}

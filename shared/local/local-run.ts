@@ -1,0 +1,156 @@
+import { join } from 'node:path';
+import { CensusError } from '../census-error.ts';
+import { BatchRun } from '../crawl/batch-run.ts';
+import { endOfTime, requestStop, type StopReason } from '../crawl/crawl-files.ts';
+import { FIRST_CURSOR, Planner } from '../crawl/planner.ts';
+import type { Progress } from '../crawl/progress.ts';
+import { Session } from '../crawl/session.ts';
+import type { CrawlSpec } from '../crawl/spec.ts';
+import type { Visit } from '../crawl/visit.ts';
+import { Network } from '../fetch/network.ts';
+import type { CrawlState } from '../plan/crawl-state.ts';
+import type { Report } from '../report/report-format.ts';
+import { writeReport } from '../report/write-report.ts';
+import type { Secrets } from '../settings/settings.ts';
+import type { Home, Tuning } from '../storage/ports.ts';
+import { DiskArchive } from './disk-archive.ts';
+import { DiskStore } from './disk-store.ts';
+import { FolderTransport } from './folder-transport.ts';
+import { InProcessQueue } from './in-process-queue.ts';
+import { MemoryLedger } from './memory-ledger.ts';
+import { WORK } from './report-folder.ts';
+import { localFolder } from './report-places.ts';
+
+/** Three parts may be unsaved at once, and with the requests in flight that is what a kill loses. */
+const TUNING: Tuning = {
+  lanes: 1,
+  batchSize: 1000,
+  partSize: 100,
+  lingerMs: 250,
+  resendAfterMs: Number.POSITIVE_INFINITY,
+  snapshotLinks: 5_000_000,
+};
+
+/** The spec of a run on this machine, with what it reads here. */
+export interface LocalSpec extends CrawlSpec {
+  /** The real path of each built folder, by the URL that stands for it. */
+  folders: Record<string, string>;
+  /** The path of the report to compare with. */
+  baseline: string | null;
+  /** What `resume` must be given again: names of headers, and origins that had a password. */
+  needs: { headers: string[]; logins: string[] };
+}
+
+export interface RunHooks {
+  /** Aborting it stops the crawl, and leaves a partial report. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+/** One process that plans, fetches and reports in a staging folder. */
+export class LocalRun {
+  private readonly spec: LocalSpec;
+  private readonly hooks: RunHooks;
+  private readonly home: Home;
+  private readonly queue: InProcessQueue;
+  private readonly transport: FolderTransport;
+  private readonly session: Session;
+  private readonly live = { done: 0, dead: 0, known: 0 };
+  private wake = (): void => {};
+  private stop: StopReason | null = null;
+  private failure: { error: unknown } | null = null;
+
+  constructor(staging: string, spec: LocalSpec, secrets: Secrets, hooks: RunHooks) {
+    this.spec = spec;
+    this.hooks = hooks;
+    const onCommit = (): void => this.wake();
+    this.queue = new InProcessQueue(async (batch) => {
+      await new BatchRun(batch, this.home, this.session, { onVisit: (visit) => this.count(visit), onCommit })
+        .run()
+        .catch((error) => {
+          this.failure ??= { error };
+          this.wake();
+        });
+    });
+    this.home = {
+      store: new DiskStore(staging),
+      workPrefix: `${WORK}/`,
+      reportPrefix: '',
+      archive: new DiskArchive(join(staging, 'pages')),
+      queue: this.queue,
+      ledger: new MemoryLedger(),
+      tuning: TUNING,
+    };
+    this.transport = new FolderTransport(spec.folders, new Network(spec));
+    this.session = new Session({ home: this.home, spec, secrets, transport: this.transport });
+  }
+
+  /** Throws a `StartRefused` if the start URLs allow no audit. */
+  async run(): Promise<Report> {
+    const { signal } = this.hooks;
+    const cancel = (): void => this.halt('cancelled');
+    const timeLeft = endOfTime(this.spec) - Date.now();
+    const timer = Number.isFinite(timeLeft) ? setTimeout(() => this.halt('max-time'), timeLeft) : undefined;
+    signal?.addEventListener('abort', cancel);
+    if (signal?.aborted) cancel();
+    let crawl: CrawlState;
+    try {
+      crawl = await this.crawl();
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', cancel);
+      await this.endRequests();
+      await this.transport.close();
+    }
+    const baseline = this.spec.baseline === null ? null : localFolder(this.spec.baseline);
+    return (await writeReport(this.home, this.spec, { deadline: Number.POSITIVE_INFINITY, baseline, crawl })) as Report;
+  }
+
+  private async crawl(): Promise<CrawlState> {
+    // The timer keeps the time limit here, so that workers have saved their results before Plan hears of it.
+    const planner = new Planner(this.home, { ...this.spec, settings: { ...this.spec.settings, maxTime: undefined } });
+    Object.assign(this.live, (await planner.load()).progress);
+    for (let cursor = FIRST_CURSOR; ; ) {
+      const woken = new Promise<void>((resolve) => {
+        this.wake = resolve;
+      });
+      if (this.stop) {
+        await this.endRequests();
+        await requestStop(this.home, this.stop);
+      }
+      if (this.failure) throw this.failure.error;
+      const status = await planner.advance(cursor, { deadline: 0 });
+      if (status.state === 'refused') throw new StartRefused(status.message);
+      if (status.state === 'finished') return planner.load();
+      cursor = status.cursor;
+      this.live.known = status.progress.done + status.progress.queued;
+      this.tell();
+      if (status.waitSeconds > 0) await woken;
+    }
+  }
+
+  private halt(reason: StopReason): void {
+    this.stop ??= reason;
+    this.wake();
+  }
+
+  private async endRequests(): Promise<void> {
+    this.queue.clear();
+    this.session.end();
+    await this.queue.idle();
+  }
+
+  private count({ outcome }: Visit): void {
+    if (outcome !== 'skipped') this.live.done++;
+    if (outcome === 'dead') this.live.dead++;
+    this.tell();
+  }
+
+  private tell(): void {
+    const { done, dead, known } = this.live;
+    this.hooks.onProgress?.({ done, dead, queued: Math.max(0, known - done) });
+  }
+}
+
+/** No start URL ended `ok`. */
+export class StartRefused extends CensusError {}

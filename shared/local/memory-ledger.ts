@@ -1,0 +1,46 @@
+import { OUTCOMES } from '../crawl/visit.ts';
+import type { Ledger, VisitStatus } from '../storage/ports.ts';
+import { Column } from '../tables/column.ts';
+import { FingerprintSet } from '../tables/fingerprint-set.ts';
+
+export class MemoryLedger implements Ledger {
+  private readonly visited = new FingerprintSet();
+  private readonly numbers = new Column(Uint32Array);
+  private readonly outcomes = new Column(Uint8Array);
+  private readonly statuses = new Column(Uint16Array);
+  private readonly leases = new Map<string, { owner: string; until: number }>();
+  private readonly counters = new Map<string, number>();
+
+  async recordVisit({ url, number, outcome, status }: VisitStatus): Promise<boolean> {
+    const index = this.visited.add(url);
+    if (index < this.numbers.length && this.numbers.get(index) !== number) return false;
+    this.numbers.set(index, number);
+    this.outcomes.set(index, OUTCOMES.indexOf(outcome));
+    this.statuses.set(index, status ?? 0);
+    return true;
+  }
+
+  async readVisit(url: string): Promise<VisitStatus | null> {
+    const index = this.visited.find(url);
+    const outcome = OUTCOMES[this.outcomes.get(index)];
+    if (index < 0 || !outcome) return null;
+    return { url, number: this.numbers.get(index), outcome, status: this.statuses.get(index) || null };
+  }
+
+  async lease(name: string, owner: string, until: number): Promise<boolean> {
+    const held = this.leases.get(name);
+    if (held && held.owner !== owner && held.until > Date.now()) return false;
+    this.leases.set(name, { owner, until });
+    return true;
+  }
+
+  async release(name: string, owner: string): Promise<void> {
+    if (this.leases.get(name)?.owner === owner) this.leases.delete(name);
+  }
+
+  async count(name: string, change: number): Promise<number> {
+    const count = (this.counters.get(name) ?? 0) + change;
+    this.counters.set(name, count);
+    return count;
+  }
+}

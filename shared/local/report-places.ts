@@ -1,0 +1,41 @@
+import { readdir } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { readReport } from '../report/baseline.ts';
+import type { Report } from '../report/report-format.ts';
+import type { Folder } from '../storage/ports.ts';
+import { DiskStore } from './disk-store.ts';
+
+const REPORTS = 'sitecensus-reports';
+
+export function localFolder(path: string): Folder {
+  return { store: new DiskStore(path), prefix: '' };
+}
+
+export function readLocalReport(path: string): Promise<Report> {
+  return readReport(localFolder(path), path);
+}
+
+/** The folder that holds a site's runs by default. `folder` is the built folder that `url` stands for, if any. */
+export function siteFolder(url: string, folder?: string): string {
+  const name = folder === undefined ? new URL(url).host : basename(folder);
+  return join(REPORTS, name.replace(/[^\p{L}\p{N}.-]/gu, '_').replace(/^\.*$/, 'site'));
+}
+
+/** Sorts by time. */
+export function newRunId(startedAt: Date): string {
+  const time = startedAt.toISOString().replace(/[-:.]/g, '');
+  return `${time}-${crypto.randomUUID().slice(0, 4)}`;
+}
+
+/** The newest run in a site's folder that is complete and that `fits`. */
+export async function lastCompleteRun(
+  site: string,
+  fits: (report: Report) => boolean = () => true,
+): Promise<{ path: string; report: Report } | null> {
+  const names: string[] = await readdir(site).catch(() => []);
+  for (const name of names.sort().reverse()) {
+    const report = await readLocalReport(join(site, name)).catch(() => null);
+    if (report?.complete && fits(report)) return { path: join(site, name), report };
+  }
+  return null;
+}

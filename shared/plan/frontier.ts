@@ -1,0 +1,201 @@
+import { unescape as percentDecode } from 'node:querystring';
+import type { CrawlSpec } from '../crawl/spec.ts';
+import { MOST_REDIRECTS } from '../crawl/visit.ts';
+import { WordCounter } from '../page/word-counter.ts';
+import type { Reason } from '../reasons.ts';
+import type { MinHeap } from '../tables/min-heap.ts';
+import { Scope } from '../url/scope.ts';
+import { targetOf } from '../url/url-parts.ts';
+import type { CrawlState } from './crawl-state.ts';
+import { FLAG, NOBODY, ORPHAN } from './url-table.ts';
+
+/** The table lists this many URLs beyond `maxUrls`: other sites', and those that were left out. */
+export const EXTRA_URLS = 2_000_000;
+const MOST_TEXT_BYTES = 1_400_000_000;
+/** A queue key is a priority above a URL's number. */
+const NUMBERS = 2 ** 24;
+/** How many of the site's URLs may be picked and not yet merged. It is the same everywhere: it shapes the order. */
+const WINDOW = { breadth: 32_768, choosy: 256 };
+const CHOICES_WITHIN_LIMIT = 20;
+
+/** What offers a URL: a page, a redirect or a sitemap. */
+export interface Source {
+  ticket: number;
+  url: string;
+  /** The depth that it gives to what it offers. */
+  depth: number;
+  /** How many redirects in a row this makes. */
+  hops: number;
+  isOnTopic: boolean;
+  /** It is a start URL's redirect. */
+  isStart: boolean;
+}
+
+/** Numbers the URLs that are found, applies the limits, and picks what to request next. */
+export class Frontier {
+  private readonly state: CrawlState;
+  private readonly spec: CrawlSpec;
+  private readonly topic: WordCounter;
+  private readonly window: number;
+  private readonly year: number;
+  private knownScope: Scope | null = null;
+
+  constructor(state: CrawlState, spec: CrawlSpec) {
+    const { order, maxUrls, focus, words } = spec.settings;
+    this.state = state;
+    this.spec = spec;
+    this.topic = new WordCounter(focus.length > 0 ? focus : words);
+    this.year = new Date(spec.startedAt).getUTCFullYear();
+    const choosy = Math.max(1, Math.min(WINDOW.choosy, Math.floor(maxUrls / CHOICES_WITHIN_LIMIT)));
+    this.window = order === 'breadth' ? WINDOW.breadth : choosy;
+  }
+
+  /** Not before the start URLs have answered. */
+  get scope(): Scope {
+    this.knownScope ??= new Scope(this.spec, this.state.site?.hosts ?? []);
+    return this.knownScope;
+  }
+
+  /** Whether `offer` reads link texts. */
+  get needsTexts(): boolean {
+    return this.spec.loggedIn || this.spec.settings.order === 'best';
+  }
+
+  seed(): void {
+    const { urls, progress } = this.state;
+    const scope = new Scope(this.spec, []);
+    for (const url of this.spec.settings.urls) {
+      const number = urls.add(url.slice(0, 16_000), 0, NOBODY);
+      urls.mark(number, FLAG.site | FLAG.start);
+      const refusal = scope.startRefusal(url) ?? (this.hasBudget() ? null : 'max-urls');
+      if (refusal) {
+        urls.settle(number, 'skipped', refusal);
+        continue;
+      }
+      progress.queued++;
+      this.take(number);
+    }
+  }
+
+  /** Gives the URL's number, or `NOBODY` if the table is full. */
+  offer(url: string, source: Source, text = ''): number {
+    const { urls } = this.state;
+    let number = urls.find(url);
+    if (number === NOBODY) {
+      if (urls.size >= this.spec.settings.maxUrls + EXTRA_URLS || urls.textBytes >= MOST_TEXT_BYTES) {
+        this.state.unlisted++;
+        return NOBODY;
+      }
+      number = urls.add(url, source.depth, source.ticket);
+      if (this.scope.isSite(url)) urls.mark(number, FLAG.site);
+      this.admit(number, url, source, text);
+      return number;
+    }
+
+    const isNearer = source.depth < urls.depth.get(number);
+    if (isNearer) urls.depth.set(number, source.depth);
+    if (urls.isWaiting(number)) {
+      if (this.spec.loggedIn && text !== '' && this.scope.isUnsafe(url, text)) {
+        urls.settle(number, 'skipped', 'unsafe-action');
+        this.state.progress.queued--;
+      } else if (this.rate(number, url, source, text) || isNearer) this.enqueue(number);
+    } else {
+      // These two depend on the way there, and this way may be an honest one.
+      const reason = urls.reason(number);
+      if (reason === 'trap' || reason === 'too-many-redirects') this.admit(number, url, source, text);
+    }
+    return number;
+  }
+
+  hasBudget(): boolean {
+    return this.state.requested < this.spec.settings.maxUrls;
+  }
+
+  /** Moves URLs from the queues to the lines. With a depth limit it goes level by level, so that depths are exact. */
+  pick(): void {
+    const { state } = this;
+    const { maxDepth } = this.spec.settings;
+    while (state.stop === null) {
+      const deepest = maxDepth === undefined ? ORPHAN : state.level;
+      while (state.siteLine.open < this.window && this.hasBudget() && this.nextDepth(state.siteQueue) <= deepest) {
+        this.take(this.pop(state.siteQueue));
+      }
+      while (this.nextDepth(state.otherQueue) <= deepest) this.take(this.pop(state.otherQueue));
+
+      if (maxDepth === undefined || state.siteLine.open + state.laterLine.open > 0) return;
+      const siteDepth = this.hasBudget() ? this.nextDepth(state.siteQueue) : ORPHAN;
+      const level = Math.min(siteDepth, this.nextDepth(state.otherQueue));
+      if (level > maxDepth) return;
+      state.level = level;
+    }
+  }
+
+  private admit(number: number, url: string, source: Source, text: string): void {
+    const { urls } = this.state;
+    const refusal = this.refusal(number, url, source, text);
+    urls.settle(number, refusal && 'skipped', refusal);
+    if (refusal) return;
+    if (source.hops !== urls.hops.get(number)) urls.hops.set(number, source.hops);
+    this.state.progress.queued++;
+    this.rate(number, url, source, text);
+    this.enqueue(number);
+  }
+
+  private refusal(number: number, url: string, source: Source, text: string): Reason | null {
+    if (source.hops > MOST_REDIRECTS) return 'too-many-redirects';
+    if (source.isStart) return this.scope.startRefusal(url);
+    const refusal = this.scope.refusal(url, text);
+    if (refusal || !this.state.urls.has(number, FLAG.site)) return refusal;
+    return this.state.traps.isTrap(url, source.ticket, source.url, this.year) ? 'trap' : null;
+  }
+
+  /** In `best` order, weighs one more link to a URL. Says whether that moved it up. */
+  private rate(number: number, url: string, source: Source, text: string): boolean {
+    if (this.spec.settings.order !== 'best') return false;
+    const { relevance, inLinks } = this.state;
+    const before = this.priority(number);
+    const mentions = (words: string): number => Number(this.topic.count(words).some((count) => count > 0));
+    const linkRelevance = 4 * mentions(text) + 2 * mentions(percentDecode(targetOf(url)).replace(/[-_+]/g, ' '));
+    const inherited = source.hops > 0 ? relevance.get(source.ticket) : Number(source.isOnTopic);
+    relevance.set(number, Math.max(relevance.get(number), Math.min(7, linkRelevance + inherited)));
+    inLinks.set(number, Math.min(0xffff, inLinks.get(number) + 1));
+    return this.priority(number) < before;
+  }
+
+  /** Lower goes first. */
+  private priority(number: number): number {
+    const { urls, relevance, inLinks } = this.state;
+    const depth = urls.depth.get(number);
+    const order = urls.has(number, FLAG.site) ? this.spec.settings.order : 'breadth';
+    if (order === 'best') return 255 - 32 * relevance.get(number) - (32 - Math.clz32(inLinks.get(number)));
+    return order === 'breadth' || depth === ORPHAN ? depth : ORPHAN - 1 - depth;
+  }
+
+  private enqueue(number: number): void {
+    const queue = this.state.urls.has(number, FLAG.site) ? this.state.siteQueue : this.state.otherQueue;
+    queue.push(this.priority(number) * NUMBERS + number);
+  }
+
+  /** The depth of the queue's first URL. A URL that moved up left its old key behind, and those are dropped here. */
+  private nextDepth(queue: MinHeap): number {
+    for (let key = queue.peek(); key !== null; key = queue.peek()) {
+      if (this.state.urls.isWaiting(key % NUMBERS)) return this.state.urls.depth.get(key % NUMBERS);
+      queue.drop();
+    }
+    return Number.POSITIVE_INFINITY;
+  }
+
+  private pop(queue: MinHeap): number {
+    const number = (queue.peek() ?? 0) % NUMBERS;
+    queue.drop();
+    return number;
+  }
+
+  private take(number: number): void {
+    const { urls, siteLine, laterLine } = this.state;
+    const isSite = urls.has(number, FLAG.site);
+    urls.mark(number, FLAG.picked);
+    (isSite ? siteLine : laterLine).tickets.push(number);
+    if (isSite) this.state.requested++;
+  }
+}

@@ -1,0 +1,148 @@
+import type { LinkList } from '../crawl/link-list.ts';
+import type { CrawlSpec } from '../crawl/spec.ts';
+import type { Result, Visit } from '../crawl/visit.ts';
+import { REASONS } from '../reasons.ts';
+import type { VisitStatus } from '../storage/ports.ts';
+import type { CrawlState } from './crawl-state.ts';
+import type { Frontier, Source } from './frontier.ts';
+import type { Entry, NumberedLinks } from './step.ts';
+import { FLAG, NOBODY, ORPHAN, oneDeeper } from './url-table.ts';
+
+const MOST_SITEMAPS = 50_000;
+const DEEPEST_SITEMAP = 4;
+
+/** Folds the results of one step into the state. */
+export class Merger {
+  readonly entries: Entry[] = [];
+  /** Visits that were made on the way along a redirect, which no worker could record under their number. */
+  readonly hopVisits: VisitStatus[] = [];
+  links = 0;
+  private readonly state: CrawlState;
+  private readonly frontier: Frontier;
+  private readonly spec: CrawlSpec;
+
+  constructor(state: CrawlState, frontier: Frontier, spec: CrawlSpec) {
+    this.state = state;
+    this.frontier = frontier;
+    this.spec = spec;
+  }
+
+  merge({ ticket, visits }: Result): void {
+    if (ticket < 0) {
+      this.mergeErrand(ticket, visits);
+      return;
+    }
+    const isStart = this.state.urls.has(ticket, FLAG.start);
+    for (const [hop, visit] of visits.entries()) {
+      const number = hop === 0 ? ticket : this.state.urls.find(visit.url);
+      if (number === NOBODY || !this.accepts(number, visit, hop > 0)) continue;
+      if (hop > 0) this.hopVisits.push({ url: visit.url, number, outcome: visit.outcome, status: visit.status });
+      this.record(number, visit, isStart);
+    }
+  }
+
+  /** A URL can be visited twice, with and without a redirect's cookie. What a browser would have got stands. */
+  private accepts(number: number, visit: Visit, isHop: boolean): boolean {
+    const { urls } = this.state;
+    const known = urls.outcome(number);
+    if (known === null) return !urls.isWaiting(number) || !urls.has(number, FLAG.site) || this.frontier.hasBudget();
+    if (known === 'ok' || known === 'skipped') return false;
+    return visit.outcome === 'ok' || (isHop && known === 'redirect');
+  }
+
+  private record(number: number, visit: Visit, isStart: boolean): void {
+    const { urls, traps, progress } = this.state;
+    const isSite = urls.has(number, FLAG.site);
+    if (isSite && urls.isWaiting(number)) this.state.requested++;
+    if (urls.outcome(number) === null) {
+      progress.queued--;
+      if (visit.outcome !== 'skipped') progress.done++;
+      else if (isSite) this.state.requested--;
+    }
+    progress.dead += Number(visit.outcome === 'dead') - Number(urls.outcome(number) === 'dead');
+    urls.settle(number, visit.outcome, visit.reason);
+    urls.status.set(number, visit.status ?? 0);
+    const entry: Entry = { ticket: number, revision: urls.revision.add(number, 1) % 256, bytes: visit.bytes };
+    this.entries.push(entry);
+
+    const depth = urls.depth.get(number);
+    const source: Source = { ticket: number, url: visit.url, depth, hops: 0, isOnTopic: false, isStart: false };
+    let target = NOBODY;
+    if (visit.redirectsTo !== null) {
+      traps.sawRedirect(number, urls.parent.get(number));
+      target = this.frontier.offer(visit.redirectsTo, { ...source, hops: urls.hops.get(number) + 1, isStart });
+      if (target !== NOBODY && urls.has(number, FLAG.hadLogin)) urls.mark(target, FLAG.hadLogin);
+    }
+    urls.describe(number, visit.kind, target);
+    if (!isSite) return;
+
+    if (visit.page) traps.sawPage(number, urls.parent.get(number), visit.url, visit.page);
+    const isOnTopic = this.isOnTopic(visit);
+    entry.page = visit.page;
+    entry.stored = visit.stored;
+    entry.links = visit.links && this.offerAll(visit.links, { ...source, depth: oneDeeper(depth), isOnTopic });
+  }
+
+  private isOnTopic({ page }: Visit): boolean {
+    if (this.spec.settings.focus.length > 0) return page?.isOnTopic ?? false;
+    return page?.words.some((count) => count > 0) ?? false;
+  }
+
+  private offerAll({ urls, logins, ...rest }: LinkList, source: Source): NumberedLinks {
+    const { frontier } = this;
+    const { scope } = frontier;
+    const texts = frontier.needsTexts ? rest.texts.split('\n') : [];
+    const targets = (urls === '' ? [] : urls.split('\n')).map((url, position) =>
+      // A sitemap speaks for its own site alone.
+      source.ticket < 0 && !scope.isSite(url) ? NOBODY : frontier.offer(scope.dropParams(url), source, texts[position]),
+    );
+    for (const position of logins ?? []) {
+      const target = targets[position] ?? NOBODY;
+      if (target !== NOBODY) this.state.urls.mark(target, FLAG.hadLogin);
+    }
+    this.links += targets.length;
+    return { ...rest, targets };
+  }
+
+  private mergeErrand(ticket: number, visits: Visit[]): void {
+    const { state } = this;
+    const errand = state.errand(ticket);
+    const end = visits.at(-1) as Visit;
+    if (errand.role === 'probe') {
+      if (end.page && visits.length === 1) state.missingPagePrints.push(end.page.shapePrint);
+      else if (end.outcome === 'ok') state.missingPageTargets.push(end.url);
+      return;
+    }
+    if (end.outcome !== 'ok') {
+      const why = end.reason === 'http-error' ? `Its status is ${end.status}.` : REASONS[end.reason ?? 'redirect-loop'];
+      if (errand.isNamed || end.outcome === 'unsure')
+        this.leaveUnread(`The sitemap ${errand.url} was not read. ${why}`);
+      return;
+    }
+
+    for (const url of end.sitemaps ?? []) this.addSitemap(url, true, errand.nesting + 1);
+    const source = { ticket, url: errand.url, depth: ORPHAN, hops: 0, isOnTopic: false, isStart: false };
+    const links = end.links && this.offerAll(end.links, source);
+    if (links?.targets.includes(NOBODY))
+      state.note(`The sitemap ${errand.url} lists URLs of other hosts, which were left out.`);
+    this.entries.push({ ticket, revision: 0, bytes: null, links });
+  }
+
+  private leaveUnread(note: string): void {
+    this.state.hasUnreadSitemap = true;
+    this.state.note(note);
+  }
+
+  addSitemap(url: string, isNamed: boolean, nesting: number): void {
+    const { scope } = this.frontier;
+    if (nesting > DEEPEST_SITEMAP || this.state.errands.length >= MOST_SITEMAPS) {
+      this.leaveUnread(
+        `Sitemaps past the first ${MOST_SITEMAPS}, or under more than ${DEEPEST_SITEMAP} indexes, were not read.`,
+      );
+    } else if (!scope.isSite(url) && !this.spec.settings.external) {
+      this.leaveUnread(`The sitemap ${url} is on another host, and was not read.`);
+    } else if (scope.startRefusal(url) === null) {
+      this.state.addErrand({ url, role: 'sitemap', isNamed, nesting });
+    }
+  }
+}

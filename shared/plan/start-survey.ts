@@ -1,0 +1,81 @@
+import type { Site } from '../crawl/batch.ts';
+import type { Result, Visit } from '../crawl/visit.ts';
+import { REASONS } from '../reasons.ts';
+import { hostOf, originOf, pathOf, targetOf, withoutWww } from '../url/url-parts.ts';
+
+const LOG_IN_HOST = /^(login|signin|sso|auth|idp|accounts?|adfs|cas)\.|\.(okta|auth0|onelogin|cloudflareaccess)\.com$/;
+const LOG_IN_TARGET = /\b(log[-_]?[io]n|sign[-_]?in|sso|oauth2?|authorize|saml2?)\b|[?&](SAMLRequest|redirect_uri)=/i;
+const PROBE_NAME = 'sitecensus-missing-page-probe';
+
+const endOf = ({ visits }: Result): Visit => visits.at(-1) as Visit;
+
+function endsAtForeignLogIn(result: Result): boolean {
+  const end = endOf(result);
+  if (withoutWww(hostOf(end.url)) === withoutWww(hostOf(result.visits[0]?.url ?? ''))) return false;
+  return end.page?.isLogInForm === true || LOG_IN_HOST.test(hostOf(end.url)) || LOG_IN_TARGET.test(targetOf(end.url));
+}
+
+function whyNotOk(result: Result): string {
+  const end = endOf(result);
+  const start = result.visits[0]?.url;
+  const subject = end.url === start ? start : `${start}, which redirects to ${end.url}`;
+  let why: string = REASONS[end.reason ?? 'redirect-loop'];
+  if (end.reason === 'http-error') why = `It answered with status ${end.status}.`;
+  if (end.status === 401 || end.status === 403) why += ' If it needs a log-in, send one with --header.';
+  if (end.reason === null) why = 'Its redirects never end, or lead to an excluded URL.';
+  if (end.reason === 'robots') {
+    const { trouble } = result.robots ?? {};
+    why = trouble
+      ? `Its robots.txt could not be read (${trouble}), which forbids crawling.`
+      : 'Its robots.txt forbids it.';
+    why += ' If the site is yours, use --ignore-robots.';
+  }
+  return `Cannot start from ${subject}. ${why}`;
+}
+
+/** Why the start URLs' answers allow no audit, if they don't. */
+export function startRefusal(results: Result[]): string | null {
+  const loggingIn = results.find(endsAtForeignLogIn);
+  if (loggingIn) {
+    const { url } = endOf(loggingIn);
+    const page = originOf(url) + pathOf(url);
+    return `${loggingIn.visits[0]?.url} leads to a log-in page on another host, ${page}. Send a log-in with --header.`;
+  }
+  if (results.some((result) => endOf(result).outcome === 'ok')) return null;
+  return results[0] ? whyNotOk(results[0]) : 'No start URL can be requested: each is excluded or too long.';
+}
+
+/** A host that a start URL only bounces off, to come back with a cookie, is no part of the site. */
+export function siteOf(startUrls: string[], results: Result[]): Site {
+  const hosts = new Set(startUrls.map(hostOf));
+  const origins = new Set<string>();
+  for (const result of results) {
+    const comesBack = hostOf(endOf(result).url) === hostOf(result.visits[0]?.url ?? '');
+    for (const { url, status } of result.visits) {
+      if (!comesBack) hosts.add(hostOf(url));
+      if (status !== null) origins.add(originOf(url));
+    }
+  }
+  return { hosts: [...hosts], origins: [...origins] };
+}
+
+export interface StartErrands {
+  sitemaps: { url: string; isNamed: boolean }[];
+  /** For each origin, a URL beside its first start page that cannot exist. */
+  probes: string[];
+}
+
+export function errandsOf(results: Result[]): StartErrands {
+  const errands: StartErrands = { sitemaps: [], probes: [] };
+  const seen = new Set<string>();
+  for (const result of results) {
+    const { url, outcome } = endOf(result);
+    if (outcome !== 'ok' || seen.has(originOf(url))) continue;
+    seen.add(originOf(url));
+    const named = result.robots?.sitemaps ?? [];
+    for (const sitemap of named) errands.sitemaps.push({ url: sitemap, isNamed: true });
+    if (named.length === 0) errands.sitemaps.push({ url: `${originOf(url)}/sitemap.xml`, isNamed: false });
+    errands.probes.push(new URL(PROBE_NAME, url).href);
+  }
+  return errands;
+}

@@ -1,0 +1,26 @@
+import type { StopReason } from '../crawl/crawl-files.ts';
+import type { LinkList } from '../crawl/link-list.ts';
+import type { Visit } from '../crawl/visit.ts';
+
+/** A `LinkList` whose URLs have become numbers. */
+export interface NumberedLinks extends Omit<LinkList, 'urls' | 'logins'> {
+  targets: number[];
+}
+
+/** One visit as Plan accepted it. The rest of what is known of the URL is in the table. */
+export interface Entry extends Pick<Visit, 'bytes' | 'page' | 'stored'> {
+  ticket: number;
+  /** It stands only if this is the URL's last revision. */
+  revision: number;
+  links?: NumberedLinks;
+}
+
+/** One commit of Plan's. The first three fields are enough to repeat it; the entries are what Report reads. */
+export interface Step {
+  /** How many tickets were merged. */
+  merged: number;
+  stop: StopReason | null;
+  /** The tickets among them that the stop left without a result. */
+  abandoned: number[];
+  entries: Entry[];
+}

@@ -1,0 +1,109 @@
+import { OUTCOMES, type Outcome } from '../crawl/visit.ts';
+import { KINDS, type Kind } from '../fetch/kind.ts';
+import { REASONS, type Reason } from '../reasons.ts';
+import { Column } from '../tables/column.ts';
+import { FingerprintSet } from '../tables/fingerprint-set.ts';
+import { TextColumn } from '../tables/text-column.ts';
+
+/** The depth of a URL that no chain of links from a start URL reaches. */
+export const ORPHAN = 2 ** 26;
+/** Stands for no URL. Errands have the negative numbers below it. */
+export const NOBODY = -1;
+
+export const FLAG = { site: 1, start: 2, hadLogin: 4, picked: 8 } as const;
+
+const REASON_LIST = Object.keys(REASONS) as Reason[];
+
+export function oneDeeper(depth: number): number {
+  return Math.min(ORPHAN, depth + 1);
+}
+
+/** Every URL of a crawl by number, in about 60 bytes each beside its text. */
+export class UrlTable {
+  /** The fewest clicks seen so far. */
+  readonly depth = new Column(Uint32Array);
+  /** The URL or errand that led to it first. */
+  readonly parent = new Column(Int32Array);
+  /** How many redirects in a row led to it. */
+  readonly hops = new Column(Uint8Array);
+  /** How many visits were recorded for it. The last one stands. */
+  readonly revision = new Column(Uint8Array);
+  readonly status = new Column(Uint16Array);
+  private readonly redirects = new Column(Int32Array);
+  private readonly flags = new Column(Uint8Array);
+  private readonly outcomes = new Column(Uint8Array);
+  private readonly reasons = new Column(Uint8Array);
+  private readonly kinds = new Column(Uint8Array);
+  private readonly fingerprints = new FingerprintSet();
+  private readonly texts = new TextColumn();
+
+  get size(): number {
+    return this.fingerprints.size;
+  }
+
+  get textBytes(): number {
+    return this.texts.bytes;
+  }
+
+  /** The URL's number, or `NOBODY`. */
+  find(url: string): number {
+    return this.fingerprints.find(url);
+  }
+
+  /** For a URL that is not in the table yet. */
+  add(url: string, depth: number, parent: number): number {
+    const number = this.fingerprints.add(url);
+    this.texts.push(url);
+    this.depth.set(number, depth);
+    this.parent.set(number, parent);
+    return number;
+  }
+
+  url(number: number): string {
+    return this.texts.get(number);
+  }
+
+  /** Orders two URLs by their text. */
+  compare(a: number, b: number): number {
+    return this.url(a) < this.url(b) ? -1 : 1;
+  }
+
+  has(number: number, flag: number): boolean {
+    return (this.flags.get(number) & flag) !== 0;
+  }
+
+  mark(number: number, flag: number): void {
+    this.flags.set(number, this.flags.get(number) | flag);
+  }
+
+  /** `null` until it is visited or refused. */
+  outcome(number: number): Outcome | null {
+    return OUTCOMES[this.outcomes.get(number) - 1] ?? null;
+  }
+
+  reason(number: number): Reason | null {
+    return REASON_LIST[this.reasons.get(number) - 1] ?? null;
+  }
+
+  kind(number: number): Kind | null {
+    return KINDS[this.kinds.get(number) - 1] ?? null;
+  }
+
+  redirectsTo(number: number): number {
+    return this.redirects.get(number) - 1;
+  }
+
+  isWaiting(number: number): boolean {
+    return this.outcomes.get(number) === 0 && !this.has(number, FLAG.picked);
+  }
+
+  settle(number: number, outcome: Outcome | null, reason: Reason | null): void {
+    this.outcomes.set(number, outcome ? OUTCOMES.indexOf(outcome) + 1 : 0);
+    this.reasons.set(number, reason ? REASON_LIST.indexOf(reason) + 1 : 0);
+  }
+
+  describe(number: number, kind: Kind | null, redirectsTo: number): void {
+    this.kinds.set(number, kind ? KINDS.indexOf(kind) + 1 : 0);
+    this.redirects.set(number, redirectsTo + 1);
+  }
+}

@@ -1,0 +1,186 @@
+import type { Entry } from '../plan/step.ts';
+import { FLAG, NOBODY } from '../plan/url-table.ts';
+import { readUrlRows } from './baseline.ts';
+import { problemsCsvHeader, urlsCsvHeader } from './formats/csv.ts';
+import { LONG_FILES } from './outputs.ts';
+import { fixFor, isMissing, writeProblems } from './problems.ts';
+import { type Pass, type ReportJob, stoppedBy } from './report-job.ts';
+import { deadSince, writeChange, writeUrlRows } from './rows.ts';
+import { isSoft404 } from './soft-404.ts';
+
+const URLS_AT_ONCE = 2000;
+
+function overSteps(read: (job: ReportJob, entries: Entry[], step: number) => void | Promise<void>): Pass {
+  return async (job) => {
+    const step = job.state.cursor++;
+    await read(job, await job.log.inOrder(step), step);
+    return job.state.cursor >= job.crawl.steps;
+  };
+}
+
+function overUrls(read: (job: ReportJob, numbers: number[]) => void): Pass {
+  return async (job) => {
+    const { state, crawl } = job;
+    const length = Math.min(URLS_AT_ONCE, crawl.urls.size - state.cursor);
+    read(
+      job,
+      Array.from({ length }, () => state.cursor++),
+    );
+    await state.outputs.spill(job.home);
+    return state.cursor >= crawl.urls.size;
+  };
+}
+
+function only(isNeeded: (job: ReportJob) => boolean, pass: Pass): Pass {
+  return async (job) => !isNeeded(job) || pass(job);
+}
+
+const readLinks = overSteps(({ crawl, verdicts, state }, entries, step) => {
+  const { urls } = crawl;
+  for (const entry of entries) {
+    const { ticket, links, page, stored } = entry;
+    state.graph.read(urls, entry, step);
+    if (page) state.highlights.countDigest(page.digest);
+    if (ticket >= 0 && isSoft404(crawl, verdicts, entry)) state.suspected.set(ticket, 1);
+    if (stored) {
+      const length = Math.max(stored.offset + stored.length, state.archiveLengths.get(stored.file) ?? 0);
+      state.archiveLengths.set(stored.file, length);
+    }
+    for (const [position, fragment] of links?.fragments?.split('\n').entries() ?? []) {
+      const target = links?.targets[position] ?? NOBODY;
+      const end = fragment === '' || target === NOBODY ? NOBODY : verdicts.end(target);
+      if (end !== NOBODY && urls.kind(end) === 'html' && urls.has(end, FLAG.site)) state.fragments.want(end, fragment);
+    }
+  }
+});
+
+const settleDepths: Pass = async ({ crawl, log, state: { graph } }) => {
+  const [step] = graph.staleSteps;
+  if (step === undefined) return true;
+  graph.staleSteps.delete(step);
+  for (const entry of await log.at(step)) graph.relax(crawl.urls, entry);
+  return false;
+};
+
+const checkFragments = overSteps(({ state }, entries) => {
+  for (const { ticket, page } of entries) if (page) state.fragments.check(ticket, page.anchors);
+});
+
+const findDeadAndCut = overUrls(({ crawl: { urls }, verdicts, state }, numbers) => {
+  for (const number of numbers) {
+    const reason = verdicts.reason(number);
+    if (reason === 'max-urls' || (reason === 'max-depth' && state.limit === null)) state.limit = reason;
+    if (verdicts.outcome(number) !== 'dead' || !urls.has(number, FLAG.site)) continue;
+    state.deadNumbers.push(number);
+    if (isMissing(urls.status.get(number))) state.fixes.addDead(urls.url(number));
+  }
+});
+
+const findFixes = overUrls(({ crawl: { urls }, state }, numbers) => {
+  for (const number of numbers) {
+    const isLive = urls.outcome(number) === 'ok' && urls.has(number, FLAG.site) && state.suspected.get(number) === 0;
+    if (isLive) state.fixes.addLive(number, urls.url(number));
+  }
+});
+
+const readBaseline: Pass = async (job) => {
+  const { baseline, crawl, spec, state, verdicts } = job;
+  if (!baseline) return true;
+  const coverage = {
+    isComplete: stoppedBy(job) === null,
+    hasReadSitemaps: spec.settings.sitemap && !crawl.hasUnreadSitemap,
+  };
+  const { rows, offset } = await readUrlRows(baseline.folder, state.cursor);
+  for (const row of rows) {
+    const isRemoved = state.comparison.read(row, baseline.report.startedAt, crawl.urls, verdicts, coverage);
+    if (isRemoved) writeChange(job, { change: 'removed', url: row.url });
+  }
+  await state.outputs.spill(job.home);
+  state.cursor = offset ?? 0;
+  return offset === null;
+};
+
+const nominateFindings = overUrls((job, numbers) => {
+  const { crawl, verdicts, state, spec } = job;
+  for (const number of numbers) {
+    const outcome = verdicts.outcome(number);
+    const fault = outcome === 'dead' || outcome === 'unsure' ? outcome : state.suspected.get(number) && 'suspected';
+    if (!fault) continue;
+    const pages = state.graph.pages.get(number);
+    const isNew = job.baseline !== null && state.comparison.changesOf(number, outcome).includes('newlyDead');
+    state.highlights.nominate(fault, number, pages, isNew, () => ({
+      url: crawl.urls.url(number),
+      internal: crawl.urls.has(number, FLAG.site),
+      status: crawl.urls.status.get(number) || null,
+      reason: fault === 'suspected' ? 'soft-404' : verdicts.reason(number),
+      fix: fixFor(job, number),
+      since: fault === 'dead' ? (deadSince(job, number) ?? spec.startedAt) : null,
+      isNew,
+      pages,
+      places: { items: [], total: 0 },
+    }));
+  }
+});
+
+const beginFiles: Pass = async ({ state, spec, crawl: { urls } }) => {
+  state.highlights.choose();
+  state.outputs.add('urls.csv', urlsCsvHeader(spec.settings.words));
+  state.outputs.add('problems.csv', problemsCsvHeader());
+  state.deadNumbers.sort((a, b) => urls.compare(a, b));
+  return true;
+};
+
+const writeVisited = overSteps(async (job, entries) => {
+  writeUrlRows(
+    job,
+    entries.flatMap((entry) => (entry.ticket < 0 ? [] : { number: entry.ticket, entry })),
+  );
+  await writeProblems(job, entries);
+});
+
+const writeUnvisited = overUrls((job, numbers) => {
+  writeUrlRows(
+    job,
+    numbers.flatMap((number) => (job.crawl.urls.revision.get(number) === 0 ? { number } : [])),
+  );
+});
+
+const writeDeadList: Pass = async ({ crawl, home, state }) => {
+  const numbers = state.deadNumbers.slice(state.cursor, state.cursor + URLS_AT_ONCE);
+  state.outputs.add('deadlink.txt', numbers.map((number) => `${crawl.urls.url(number)}\n`).join(''));
+  await state.outputs.spill(home);
+  state.cursor += URLS_AT_ONCE;
+  return state.cursor >= state.deadNumbers.length;
+};
+
+const joinLongFiles: Pass = async ({ home, state }) => {
+  const name = LONG_FILES[state.cursor++];
+  if (name && !state.outputs.isShort(name)) await state.outputs.finish(home, name);
+  return name === undefined;
+};
+
+const finishTheRest: Pass = async ({ home, state: { outputs, archiveLengths } }) => {
+  const shortFiles = LONG_FILES.filter((name) => outputs.isShort(name)).map((name) => outputs.finish(home, name));
+  const writes = [...shortFiles, outputs.finishIndex(home), home.archive.trim(archiveLengths)];
+  // Nothing may still be writing when a failure is reported.
+  await Promise.allSettled(writes);
+  await Promise.all(writes);
+  return true;
+};
+
+/** Everything between the last result and `report.json`, in order. */
+export const PASSES: Pass[] = [
+  readLinks,
+  settleDepths,
+  only(({ state }) => !state.fragments.isEmpty, checkFragments),
+  findDeadAndCut,
+  only(({ state }) => !state.fixes.isEmpty, findFixes),
+  readBaseline,
+  nominateFindings,
+  beginFiles,
+  writeVisited,
+  writeUnvisited,
+  writeDeadList,
+  joinLongFiles,
+  finishTheRest,
+];

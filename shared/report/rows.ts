@@ -1,0 +1,67 @@
+import { indexLine } from '../archive/cdxj.ts';
+import type { Entry } from '../plan/step.ts';
+import { FLAG, NOBODY, ORPHAN } from '../plan/url-table.ts';
+import { urlsCsvRows } from './formats/csv.ts';
+import { jsonLines } from './outputs.ts';
+import type { ChangeRow, UrlRow } from './report-format.ts';
+import type { ReportJob } from './report-job.ts';
+
+export function deadSince({ baseline, state, verdicts, spec }: ReportJob, number: number): string | undefined {
+  return baseline ? state.comparison.since(number, verdicts.outcome(number), spec.startedAt) : undefined;
+}
+
+export function writeChange({ state }: ReportJob, row: ChangeRow): void {
+  state.outputs.add('changes.jsonl', jsonLines([row]));
+  state.highlights.addChange(row);
+}
+
+function urlRow(job: ReportJob, number: number, entry?: Entry): UrlRow {
+  const { crawl, verdicts, state, spec } = job;
+  const { urls } = crawl;
+  const depth = state.graph.depth(urls, number);
+  const urlOrNull = (ticket: number): string | null => (ticket === NOBODY ? null : crawl.urlOf(ticket));
+  const page = entry?.page;
+  return {
+    url: urls.url(number),
+    internal: urls.has(number, FLAG.site),
+    outcome: verdicts.outcome(number),
+    status: urls.status.get(number) || null,
+    reason: verdicts.reason(number),
+    kind: urls.kind(number),
+    bytes: entry?.bytes ?? null,
+    depth: depth === ORPHAN ? null : depth,
+    redirectsTo: urlOrNull(urls.redirectsTo(number)),
+    foundOn: urlOrNull(urls.parent.get(number)),
+    suspected: state.suspected.get(number) === 1 || undefined,
+    title: page?.title,
+    words: page && Object.fromEntries(spec.settings.words.map((word, index) => [word, page.words[index] ?? 0])),
+    deadSince: deadSince(job, number),
+  };
+}
+
+function highlightRedirect({ crawl: { urls }, state }: ReportJob, number: number): void {
+  const chain = [number];
+  for (let next = urls.redirectsTo(number); next !== NOBODY; next = urls.redirectsTo(next)) chain.push(next);
+  const pages = state.graph.pages.get(number);
+  if (pages === 0 && !urls.has(number, FLAG.start)) return;
+  const status = urls.status.get(number) || null;
+  state.highlights.addRedirect(chain.length, pages, () => ({ hops: chain.map((hop) => urls.url(hop)), status, pages }));
+}
+
+/** Writes URLs' rows, and counts them everywhere that they count. */
+export function writeUrlRows(job: ReportJob, sources: { number: number; entry?: Entry }[]): void {
+  const { totals, highlights, outputs, comparison } = job.state;
+  const rows = sources.map(({ number, entry }) => {
+    const row = urlRow(job, number, entry);
+    totals.count(row, entry?.page?.words);
+    highlights.addRow(row, entry?.page);
+    if (row.outcome === 'redirect') highlightRedirect(job, number);
+    if (entry?.stored) outputs.addToIndex(indexLine(row.url, row.status ?? 200, entry.stored));
+    for (const change of job.baseline ? comparison.changesOf(number, row.outcome) : []) {
+      writeChange(job, { change, url: row.url });
+    }
+    return row;
+  });
+  outputs.add('urls.jsonl', jsonLines(rows));
+  outputs.add('urls.csv', urlsCsvRows(rows, job.spec.settings.words));
+}

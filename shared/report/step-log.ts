@@ -1,0 +1,52 @@
+import { stepKey } from '../crawl/crawl-files.ts';
+import type { CrawlState } from '../plan/crawl-state.ts';
+import type { Entry, Step } from '../plan/step.ts';
+import { readPackedJson } from '../storage/packed-json.ts';
+import type { Home } from '../storage/ports.ts';
+
+const READ_AHEAD = 4;
+/** A small site's whole log stays in memory between passes. */
+const CACHED_LINKS = 400_000;
+
+/** The visits that stand, step by step, in the order in which Plan merged them. */
+export class StepLog {
+  private readonly home: Home;
+  private readonly crawl: CrawlState;
+  private readonly reads = new Map<number, Promise<Entry[]>>();
+  private readonly cached = new Map<number, Entry[]>();
+  private cachedLinks = 0;
+
+  constructor(home: Home, crawl: CrawlState) {
+    this.home = home;
+    this.crawl = crawl;
+  }
+
+  /** For a pass over every step. */
+  inOrder(step: number): Promise<Entry[]> {
+    for (let next = step + 1; next <= step + READ_AHEAD && next < this.crawl.steps; next++) {
+      if (this.reads.has(next) || this.cached.has(next)) continue;
+      const read = this.read(next);
+      // Its failure is met when it is asked for.
+      read.catch(() => {});
+      this.reads.set(next, read);
+    }
+    return this.at(step);
+  }
+
+  async at(step: number): Promise<Entry[]> {
+    const read = this.cached.get(step) ?? this.reads.get(step) ?? this.read(step);
+    this.reads.delete(step);
+    return read;
+  }
+
+  private async read(step: number): Promise<Entry[]> {
+    const saved = await readPackedJson<Step>(this.home.store, stepKey(this.home, step));
+    if (!saved) throw new Error(`step ${step} of the crawl is missing`);
+    const { revision } = this.crawl.urls;
+    const entries = saved.entries.filter((entry) => entry.ticket < 0 || entry.revision === revision.get(entry.ticket));
+    for (const { links, page } of entries)
+      this.cachedLinks += 10 + (links?.targets.length ?? 0) + (page?.anchors.length ?? 0) / 40;
+    if (this.cachedLinks <= CACHED_LINKS) this.cached.set(step, entries);
+    return entries;
+  }
+}

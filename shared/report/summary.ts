@@ -1,0 +1,98 @@
+import { EXTRA_URLS } from '../plan/frontier.ts';
+import { pathOf } from '../url/url-parts.ts';
+import { VERSION } from '../version.ts';
+import { loosePath } from './likely-fix.ts';
+import { type Cost, REPORT_FORMAT, type Report } from './report-format.ts';
+import { type ReportJob, stoppedBy } from './report-job.ts';
+
+const TREND_RUNS = 60;
+
+function movement(now: Record<string, number>, before: Record<string, number>, keys: string[]): Record<string, number> {
+  return Object.fromEntries(keys.map((key) => [key, (now[key] ?? 0) - (before[key] ?? 0)]));
+}
+
+function changesSince(
+  before: Report,
+  now: Pick<Report, 'counts' | 'kinds' | 'words'>,
+  job: ReportJob,
+): Report['changes'] {
+  const { newlyDead, fixed, added, removed } = job.state.highlights.changes;
+  const commonWords = Object.keys(now.words).filter((word) => Object.hasOwn(before.words, word));
+  return {
+    newlyDead: newlyDead.total,
+    fixed: fixed.total,
+    added: added.total,
+    removed: removed.total,
+    baseline: { id: before.id, startedAt: before.startedAt },
+    counts: movement(now.counts, before.counts, Object.keys(now.counts)),
+    kinds: movement(now.kinds, before.kinds, Object.keys({ ...now.kinds, ...before.kinds })),
+    words: movement(now.words, before.words, commonWords),
+  };
+}
+
+function notesOn({ crawl, spec: { settings }, state, baseline }: ReportJob): string[] {
+  const notes = [...crawl.notes];
+  const narrow = settings.urls.find((url) => loosePath(url) !== '');
+  if (narrow && settings.include.length === 0) {
+    const path = pathOf(narrow)
+      .replace(/\/[^/]*\.\w+$/, '/')
+      .replace(/^\/$/, pathOf(narrow));
+    notes.push(
+      `A start URL's path does not narrow the crawl. To stay under it, add --include '${path.replaceAll("'", '*')}*'.`,
+    );
+  }
+  if (crawl.missingPagePrints.length + crawl.missingPageTargets.length > 0) {
+    notes.push(
+      'The site answers 200 for pages that do not exist. Links that lead to that answer are listed as suspected.',
+    );
+  }
+  if (crawl.unlisted > 0) {
+    const most = (settings.maxUrls + EXTRA_URLS).toLocaleString('en');
+    notes.push(
+      `The census holds at most ${most} URLs and 1.4 GB of their text; ${crawl.unlisted} links found no room.`,
+    );
+  }
+  if (state.totals.reasons.unsure['host-down'])
+    notes.push('A host stopped answering during the crawl, so its later URLs are unsure.');
+  if (baseline && !baseline.report.complete)
+    notes.push('The baseline was cut short, so what it did not reach counts as added.');
+  return notes;
+}
+
+export function summarise(job: ReportJob, cost: Cost | undefined): Report {
+  const { spec, crawl, baseline } = job;
+  const { counts, kinds, bytes, statuses, depths, reasons, words: wordTotals } = job.state.totals;
+  const { id, startedAt, settings } = spec;
+  const words = Object.fromEntries(settings.words.map((word, index) => [word, wordTotals[index] ?? 0]));
+  const complete = stoppedBy(job) === null;
+  const point = {
+    startedAt,
+    complete,
+    urls: counts.urls,
+    pages: kinds.html ?? 0,
+    dead: counts.dead + counts.externalDead,
+  };
+  return {
+    format: REPORT_FORMAT,
+    generator: `sitecensus/${VERSION}`,
+    id,
+    startUrls: settings.urls,
+    hosts: crawl.site?.hosts ?? [],
+    startedAt,
+    finishedAt: new Date().toISOString(),
+    complete,
+    stoppedBy: stoppedBy(job),
+    counts,
+    kinds,
+    bytes,
+    words,
+    statuses,
+    depths,
+    reasons,
+    notes: notesOn(job),
+    settings,
+    changes: baseline ? changesSince(baseline.report, { counts, kinds, words }, job) : undefined,
+    trend: [...(baseline?.report.trend ?? []), point].slice(-TREND_RUNS),
+    cost,
+  };
+}

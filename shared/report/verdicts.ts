@@ -1,0 +1,46 @@
+import type { CrawlSpec } from '../crawl/spec.ts';
+import { MOST_REDIRECTS, type Outcome } from '../crawl/visit.ts';
+import type { CrawlState } from '../plan/crawl-state.ts';
+import { NOBODY } from '../plan/url-table.ts';
+import type { Reason } from '../reasons.ts';
+
+/** Each URL's final outcome: what it answered, joined with where its redirects end and with the limits. */
+export class Verdicts {
+  private readonly crawl: CrawlState;
+  private readonly maxDepth: number;
+
+  constructor(crawl: CrawlState, spec: CrawlSpec) {
+    this.crawl = crawl;
+    this.maxDepth = spec.settings.maxDepth ?? Number.POSITIVE_INFINITY;
+  }
+
+  outcome(number: number): Outcome {
+    const own = this.crawl.urls.outcome(number) ?? 'skipped';
+    return own === 'redirect' && this.deathOfChain(number) ? 'dead' : own;
+  }
+
+  reason(number: number): Reason | null {
+    const { urls, stop } = this.crawl;
+    const own = urls.outcome(number);
+    if (own === null) return urls.depth.get(number) > this.maxDepth ? 'max-depth' : (stop ?? 'max-urls');
+    return (own === 'redirect' && this.deathOfChain(number)) || urls.reason(number);
+  }
+
+  /** The URL where its redirects end, which may be itself; `NOBODY` if they never do. */
+  end(number: number): number {
+    let end = number;
+    for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
+      const next = this.crawl.urls.redirectsTo(end);
+      if (next === NOBODY) return end;
+      end = next;
+    }
+    return NOBODY;
+  }
+
+  private deathOfChain(number: number): Reason | null {
+    const { urls } = this.crawl;
+    const end = this.end(number);
+    if (end === NOBODY || urls.reason(end) === 'too-many-redirects') return 'redirect-loop';
+    return urls.outcome(end) === 'dead' ? 'redirect-to-dead' : null;
+  }
+}

@@ -1,0 +1,60 @@
+import { Planner } from '../crawl/planner.ts';
+import type { CrawlSpec } from '../crawl/spec.ts';
+import type { CrawlState } from '../plan/crawl-state.ts';
+import { Checkpoint } from '../storage/checkpoint.ts';
+import type { Folder, Home } from '../storage/ports.ts';
+import { readReport } from './baseline.ts';
+import { renderJunit } from './formats/junit.ts';
+import { renderReport } from './html/render-report.ts';
+import { PASSES } from './passes.ts';
+import type { Cost, Report } from './report-format.ts';
+import { type ReportJob, ReportState } from './report-job.ts';
+import { StepLog } from './step-log.ts';
+import { summarise } from './summary.ts';
+import { Verdicts } from './verdicts.ts';
+
+export interface ReportOptions {
+  /** After this time, in epoch milliseconds, it saves its place and returns. Each call makes some progress. */
+  deadline: number;
+  baseline: Folder | null;
+  cost?: () => Promise<Cost>;
+  /** Plan's final state, where the caller has it at hand. */
+  crawl?: CrawlState;
+}
+
+/** Writes a finished crawl's report folder. Gives `null` if time ran out: the next call goes on from there. */
+export async function writeReport(home: Home, spec: CrawlSpec, options: ReportOptions): Promise<Report | null> {
+  const crawl = options.crawl ?? (await new Planner(home, spec).load());
+  if (!crawl.isFinished) throw new Error('the crawl is not finished');
+  const state = new ReportState();
+  const checkpoint = new Checkpoint(home.store, `${home.workPrefix}report/`);
+  await checkpoint.restore(state);
+  const job: ReportJob = {
+    home,
+    spec,
+    crawl,
+    state,
+    verdicts: new Verdicts(crawl, spec),
+    log: new StepLog(home, crawl),
+    baseline: options.baseline && {
+      folder: options.baseline,
+      report: await readReport(options.baseline, 'The baseline'),
+    },
+  };
+
+  for (let pass = PASSES[state.pass]; pass; pass = PASSES[state.pass]) {
+    if (await pass(job)) Object.assign(state, { pass: state.pass + 1, cursor: 0 });
+    if (Date.now() < options.deadline) continue;
+    await checkpoint.save(state);
+    return null;
+  }
+
+  const report = summarise(job, await options.cost?.());
+  const view = state.highlights.view(report, spec.settings.words);
+  const write = (name: string, text: string): Promise<void> =>
+    home.store.write(home.reportPrefix + name, Buffer.from(text));
+  await write('junit.xml', renderJunit(view));
+  await write('report.html', renderReport(view));
+  await write('report.json', `${JSON.stringify(report, null, 2)}\n`);
+  return report;
+}

@@ -1,0 +1,111 @@
+import { randomUUID } from 'node:crypto';
+import { DefaultDeserializer, DefaultSerializer } from 'node:v8';
+import type { Store } from './ports.ts';
+
+const ARRAY_TYPES = [Buffer, Uint8Array, Uint16Array, Int32Array, Uint32Array, Float64Array];
+/** Arrays of this size are stored as objects of their own, so that no copy of the whole state is ever made. */
+const SEPARATE_BYTES = 1 << 18;
+const AT_ONCE = 4;
+
+interface Manifest {
+  folder: string;
+  arrays: number;
+}
+
+class StateSerializer extends DefaultSerializer {
+  readonly separate: Uint8Array[] = [];
+
+  _writeHostObject(array: ArrayBufferView): void {
+    const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+    this.writeUint32(ARRAY_TYPES.findIndex((type) => array instanceof type));
+    this.writeUint32(bytes.length);
+    if (bytes.length >= SEPARATE_BYTES) this.separate.push(bytes);
+    else this.writeRawBytes(bytes);
+  }
+}
+
+class StateDeserializer extends DefaultDeserializer {
+  /** The arrays that are still to be filled, in the order of their objects. */
+  readonly separate: Uint8Array[] = [];
+
+  _readHostObject(): ArrayBufferView {
+    const type = ARRAY_TYPES[this.readUint32()];
+    const bytes = new Uint8Array(this.readUint32());
+    if (bytes.length >= SEPARATE_BYTES) this.separate.push(bytes);
+    else bytes.set(this.readRawBytes(bytes.length));
+    return type === Buffer ? Buffer.from(bytes.buffer) : new (type as Uint8ArrayConstructor)(bytes.buffer);
+  }
+}
+
+/** Copies saved data into a fresh state, whose own objects keep their classes. */
+function pour(saved: Record<string, unknown>, fresh: Record<string, unknown>): void {
+  for (const [name, value] of Object.entries(saved)) {
+    const target = fresh[name];
+    const isOurClass = String(target) === '[object Object]' && !Array.isArray(target) && target?.constructor !== Object;
+    if (isOurClass) pour(value as Record<string, unknown>, target as Record<string, unknown>);
+    else fresh[name] = value;
+  }
+}
+
+async function forEachArray(
+  arrays: Uint8Array[],
+  action: (bytes: Uint8Array, index: number) => Promise<void>,
+): Promise<void> {
+  const shared = arrays.entries();
+  const work = async (): Promise<void> => {
+    for (const [index, bytes] of shared) await action(bytes, index);
+  };
+  await Promise.all(Array.from({ length: AT_ONCE }, work));
+}
+
+/**
+ * Saves and restores a large state: a tree of class instances, each made by its parent's constructor, whose other
+ * fields are plain data, maps and typed arrays.
+ */
+export class Checkpoint {
+  private readonly store: Store;
+  private readonly prefix: string;
+  private previous: Manifest | null = null;
+
+  constructor(store: Store, prefix: string) {
+    this.store = store;
+    this.prefix = prefix;
+  }
+
+  async save(state: object): Promise<void> {
+    const serializer = new StateSerializer();
+    serializer.writeHeader();
+    serializer.writeValue(state);
+    const manifest = { folder: `${this.prefix}${randomUUID()}/`, arrays: serializer.separate.length };
+    await forEachArray(serializer.separate, (bytes, index) => this.store.write(manifest.folder + index, bytes));
+    await this.store.write(`${manifest.folder}state`, serializer.releaseBuffer());
+    await this.store.write(`${this.prefix}latest`, Buffer.from(JSON.stringify(manifest)));
+
+    const { previous } = this;
+    this.previous = manifest;
+    if (!previous) return;
+    const names = ['state', ...Array(previous.arrays).keys()];
+    await this.store.remove(names.map((name) => previous.folder + name));
+  }
+
+  /** Leaves `fresh` as it is if nothing was saved. */
+  async restore(fresh: object): Promise<void> {
+    const latest = await this.store.read(`${this.prefix}latest`);
+    if (!latest) return;
+    const manifest: Manifest = JSON.parse(latest.toString());
+    const deserializer = new StateDeserializer(await this.read(`${manifest.folder}state`));
+    deserializer.readHeader();
+    const saved = deserializer.readValue();
+    await forEachArray(deserializer.separate, async (bytes, index) =>
+      bytes.set(await this.read(manifest.folder + index)),
+    );
+    pour(saved, fresh as Record<string, unknown>);
+    this.previous = manifest;
+  }
+
+  private async read(key: string): Promise<Buffer> {
+    const bytes = await this.store.read(key);
+    if (!bytes) throw new Error(`${key} was replaced while it was being read`);
+    return bytes;
+  }
+}

@@ -1,0 +1,35 @@
+type Cells = Uint8Array | Uint16Array | Int32Array | Uint32Array | Float64Array;
+
+/** A list of numbers that grows as it is written. A cell that was never set is 0. */
+export class Column {
+  length = 0;
+  private cells: Cells;
+
+  constructor(cellType: new (length: number) => Cells) {
+    this.cells = new cellType(64);
+  }
+
+  get(index: number): number {
+    return this.cells[index] ?? 0;
+  }
+
+  set(index: number, value: number): void {
+    if (index >= this.cells.length) {
+      const grown = new (this.cells.constructor as new (length: number) => Cells)(Math.ceil((index + 1) * 1.5));
+      grown.set(this.cells);
+      this.cells = grown;
+    }
+    this.cells[index] = value;
+    if (index >= this.length) this.length = index + 1;
+  }
+
+  push(value: number): void {
+    this.set(this.length, value);
+  }
+
+  /** Gives the new value. */
+  add(index: number, change: number): number {
+    this.set(index, this.get(index) + change);
+    return this.get(index);
+  }
+}

@@ -1,0 +1,71 @@
+import { unescape as percentDecode } from 'node:querystring';
+import type { CrawlSpec } from '../crawl/spec.ts';
+import type { Reason } from '../reasons.ts';
+import { compileGlob } from './glob.ts';
+import { looksLikeAction } from './unsafe-action.ts';
+import { hostOf, queryOf, targetOf, withoutWww } from './url-parts.ts';
+
+/** RFC 9110, 4.1, asks every server to take this many. */
+export const LONGEST_URL = 8000;
+
+function urlMatcher(patterns: string[]): (url: string) => boolean {
+  const globs = patterns.map((pattern) => ({ matches: compileGlob(pattern), isPath: pattern.startsWith('/') }));
+  return (url) =>
+    globs.some(({ matches, isPath }) => {
+      const text = isPath ? targetOf(url) : url;
+      return matches(text) || (text.includes('%') && matches(percentDecode(text)));
+    });
+}
+
+/** Which URLs are the site's, and which the settings leave out. */
+export class Scope {
+  private readonly spec: CrawlSpec;
+  private readonly hosts: Set<string>;
+  private readonly loggedInHosts: Set<string>;
+  private readonly isIncluded: (url: string) => boolean;
+  private readonly isExcluded: (url: string) => boolean;
+  private readonly dropped: ((name: string) => boolean)[];
+
+  constructor(spec: CrawlSpec, hosts: string[]) {
+    const { urls, include, exclude, dropParams } = spec.settings;
+    this.spec = spec;
+    this.hosts = new Set(hosts);
+    this.loggedInHosts = new Set(spec.loggedIn ? urls.map((url) => withoutWww(hostOf(url))) : []);
+    this.isIncluded = include.length > 0 ? urlMatcher(include) : () => true;
+    this.isExcluded = urlMatcher(exclude);
+    this.dropped = dropParams.map(compileGlob);
+  }
+
+  isSite(url: string): boolean {
+    return this.hosts.has(hostOf(url));
+  }
+
+  /** Why a start URL, or a redirect from one, is not to be requested. */
+  startRefusal(url: string): Reason | null {
+    if (url.length > LONGEST_URL) return 'url-too-long';
+    return this.isExcluded(url) ? 'excluded' : null;
+  }
+
+  /** Why any other URL is not to be requested. */
+  refusal(url: string, linkText = ''): Reason | null {
+    const isSite = this.isSite(url);
+    if (!isSite && !this.spec.settings.external) return 'external';
+    if (isSite && !this.isIncluded(url)) return 'excluded';
+    return this.startRefusal(url) ?? (this.isUnsafe(url, linkText) ? 'unsafe-action' : null);
+  }
+
+  isUnsafe(url: string, linkText: string): boolean {
+    return this.spec.loggedIn && this.loggedInHosts.has(withoutWww(hostOf(url))) && looksLikeAction(url, linkText);
+  }
+
+  /** Takes the unwanted parameters out of one of the site's URLs, and leaves the rest of it byte for byte. */
+  dropParams(url: string): string {
+    const query = this.dropped.length > 0 ? queryOf(url) : '';
+    if (query === '' || !this.isSite(url)) return url;
+    const kept = query
+      .slice(1)
+      .split('&')
+      .filter((pair) => !this.dropped.some((matches) => matches(percentDecode(pair.split('=', 1)[0] ?? ''))));
+    return url.slice(0, -query.length) + (kept.length > 0 ? `?${kept.join('&')}` : '');
+  }
+}
