@@ -1,13 +1,18 @@
 import { TokenType, tokenizer } from '@csstools/css-tokenizer';
+import { LineCounter } from './line-counter.ts';
 
 const MAY_HOLD_URL = /url\(|@import|image-set\(|\\/i;
+/** Embedded fonts and images can be most of a sheet. The match stops at whatever could end a token or a line. */
+const DATA_PAYLOAD = /(url\(["']?data:)[^\s"'()*\\]+/gi;
 const TAKES_URL_STRING = /^(?:url|(?:-webkit-)?image-set)$/i;
 /** No current browser loads these, and Internet Explorer resolved them against the page, not the sheet. */
 const OBSOLETE_PROPERTY = /^[*_]?(?:(?:-ms-)?behavior|-moz-binding)$/i;
 
-/** Calls `found` with each URL that the CSS makes a browser load, as written, and its offset. */
-export function findCssUrls(css: string, found: (written: string, offset: number) => void): void {
-  if (!MAY_HOLD_URL.test(css)) return;
+/** Calls `found` with each URL that the CSS makes a browser load, as written, and its line in the CSS. */
+export function findCssUrls(source: string, found: (written: string, line: number) => void): void {
+  if (!MAY_HOLD_URL.test(source)) return;
+  const css = source.replace(DATA_PAYLOAD, '$1');
+  const lines = new LineCounter(css);
   const tokens = tokenizer({ css });
   const openFunctions: string[] = [];
   // Only `@import` loads a URL from its prelude; `@namespace`, `@supports` and `@document` just mention one.
@@ -15,7 +20,7 @@ export function findCssUrls(css: string, found: (written: string, offset: number
 
   const report = (written: string, offset: number): void => {
     // `url(#id)` names an element of the page that uses the sheet.
-    if (place !== 'ignored' && /^\s*[^\s#]/.test(written)) found(written, offset);
+    if (place !== 'ignored' && /^\s*[^\s#]/.test(written)) found(written, lines.lineAt(offset));
     if (place === 'import') place = 'ignored';
   };
 

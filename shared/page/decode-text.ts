@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { getBOMEncoding, isomorphicDecode, legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { analyse } from 'chardet';
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
+import { inPieces } from './in-pieces.ts';
 
 export interface DecodedText {
   /** Every line ends in a line feed alone. */
@@ -13,7 +14,8 @@ export interface DecodedText {
 /** Browsers honour a `<meta charset>` well past the standard's first 1,024 bytes. */
 const DECLARATION_BYTES = 65_536;
 const SNIFF_STEP = 256;
-const SAMPLE_BYTES = 16_384;
+const SAMPLE_BYTES = 32_768;
+const ASCII_MARKUP = /<(script|style)\b[^\x80-\xff]*?(?:<\/\1>|(?=[\x80-\xff])|$)|<[^<>\x80-\xff]*>/gi;
 
 /** HTML or XML. `charset` is the parameter of the Content-Type header. */
 export function decodeMarkup(body: Uint8Array, charset: string | null): DecodedText {
@@ -33,7 +35,7 @@ export function decodePlainText(body: Uint8Array): DecodedText {
 function decode(body: Uint8Array, declared: string | null): DecodedText {
   const encoding = getBOMEncoding(body) ?? declared ?? undeclaredEncoding(body);
   const text = legacyHookDecode(body, encoding);
-  return { text: text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text, encoding };
+  return { text: text.includes('\r') ? inPieces(text, (piece) => piece.replace(/\r\n?/g, '\n')) : text, encoding };
 }
 
 function known(label: string | null | undefined): string | null {
@@ -53,9 +55,13 @@ function declaredInMarkup(body: Uint8Array): string | null {
 
 function undeclaredEncoding(body: Uint8Array): string {
   if (isUtf8(body)) return 'utf-8';
-  // chardet goes by letter statistics, so it is shown the prose and not the markup.
-  const start = Math.max(0, body.findIndex((byte) => byte > 0x7f) - 256);
-  const prose = isomorphicDecode(body.subarray(start, start + SAMPLE_BYTES)).replace(/<[^<>\x80-\xff]*>/g, ' ');
-  const guesses = analyse(Buffer.from(prose, 'latin1')).map((guess) => known(guess.name));
+  const guesses = analyse(proseSample(body)).map((guess) => known(guess.name));
   return guesses.find((encoding) => encoding !== null && encoding !== 'replacement') ?? 'windows-1252';
+}
+
+/** chardet goes by letter statistics, which markup and scripts would drown. */
+function proseSample(body: Uint8Array): Uint8Array {
+  const end = body.findIndex((byte) => byte > 0x7f) + SAMPLE_BYTES / 2;
+  const prose = isomorphicDecode(body.subarray(0, end)).replace(ASCII_MARKUP, ' ');
+  return Buffer.from(prose.slice(-SAMPLE_BYTES), 'latin1');
 }

@@ -44,6 +44,7 @@ export class FormattingElements {
       const copy = new OpenElement(tag, isHidden, ownLink);
       stack.push(copy);
       active[index] = copy;
+      if (copy.flow?.endsInBreak) ownLink?.addText(' ');
     }
   }
 

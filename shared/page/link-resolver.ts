@@ -6,6 +6,8 @@ import type { Link } from './link.ts';
 type Target = Pick<Link, 'url' | 'malformed' | 'hadLogin'> | null;
 type Targets = Map<string, Target>;
 
+/** More than a file within the size limit holds, unless it was made to fill the memory. */
+export const LINKS_PER_FILE = 1_000_000;
 /** A long base URL is repeated in every relative link, so a small file could otherwise fill the memory. */
 const URL_CHARACTERS_PER_FILE = 250_000_000;
 const CACHE_CHARACTERS = 8_000_000;
@@ -32,7 +34,7 @@ export class LinkResolver {
   private readonly onOrigin: Targets;
   private readonly inFolder: Targets;
   private readonly inFile: Targets = new Map();
-  private charactersLeft = URL_CHARACTERS_PER_FILE;
+  private linksLeft: number;
 
   /** `baseHref` is the value of the page's `<base href>`. */
   constructor(fileUrl: string, encoding = 'utf-8', baseHref: string | null = null) {
@@ -40,6 +42,7 @@ export class LinkResolver {
     const declared = baseHref === null ? null : URL.parse(this.withEncodedQuery(baseHref), fileUrl);
     const base = declared && !/^(data|javascript):$/.test(declared.protocol) ? declared : new URL(fileUrl);
     this.base = base.href;
+    this.linksLeft = Math.min(LINKS_PER_FILE, URL_CHARACTERS_PER_FILE / this.base.length);
 
     if (cachedCharacters > CACHE_CHARACTERS) {
       targetsByScope.clear();
@@ -50,13 +53,12 @@ export class LinkResolver {
     this.inFolder = targetsOf(`${origin} ${base.pathname.slice(0, base.pathname.lastIndexOf('/') + 1)}`);
   }
 
-  /** Null for what is not an http(s) link. */
+  /** Null for what is not an http(s) link, and past the file's limit. */
   resolve(written: string, line: number, text: string): Link | null {
-    if (this.charactersLeft < 0) return null;
+    if (this.linksLeft-- <= 0) return null;
     // The `#` stays on the first part, so that a space before it is not trimmed.
     const fragmentStart = written.indexOf('#') + 1;
     const target = this.targetOf(fragmentStart === 0 ? written : written.slice(0, fragmentStart));
-    this.charactersLeft -= this.base.length;
     if (target === null) return null;
     if (target.malformed) return malformedLink(written, line, text);
     const fragment = fragmentStart === 0 ? '' : serialiseFragment(written.slice(fragmentStart));

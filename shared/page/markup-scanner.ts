@@ -41,7 +41,7 @@ export class MarkupScanner implements TokenizerCallbacks {
 
   scan(): void {
     // In HTML a CDATA section is a comment that ends at the first `>`. Respelled, it is one to the tokenizer too.
-    const input = this.html.replaceAll(CDATA_START, '<!-CDATA[');
+    const input = this.html.includes('[CDATA[') ? this.html.replaceAll(CDATA_START, '<!-CDATA[') : this.html;
     do {
       this.origin = this.nextOrigin;
       this.tokenizer.reset();

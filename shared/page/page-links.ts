@@ -1,10 +1,11 @@
 import { Attribute, type TagAttributes } from './attributes.ts';
 import { findCssUrls } from './css-urls.ts';
 import { LineCounter } from './line-counter.ts';
+import { LINKS_PER_FILE } from './link-resolver.ts';
 import { refreshUrl } from './refresh.ts';
 import { srcsetUrls } from './srcset.ts';
 import type { Tag } from './tags.ts';
-import { WrittenLink } from './written-link.ts';
+import { linkText, WrittenLink } from './written-link.ts';
 
 /** `<link>` types that name a host, a vocabulary or an endpoint for POST. No browser loads them; many refuse a GET. */
 const UNLOADED_RELATION =
@@ -31,7 +32,7 @@ export class PageLinks {
       const line = this.lines.lineAt(attributes.offsetOf(attribute));
       if (attribute & (Attribute.href | Attribute['xlink:href']) && (tag.name === 'a' || tag.name === 'area')) {
         anchor = new WrittenLink(value, line, labelOf(attributes));
-        this.links.push(anchor);
+        this.keep(anchor);
       } else {
         this.addResources(attribute, value, line, attribute === Attribute.style ? '' : labelOf(attributes));
       }
@@ -41,7 +42,8 @@ export class PageLinks {
 
   /** The content of a `<style>` element, which starts at `offset` in the page. */
   addStyle(css: string, offset: number): void {
-    findCssUrls(css, (written, within) => this.add(written, this.lines.lineAt(offset + within), ''));
+    const linesBefore = this.lines.lineAt(offset) - 1;
+    findCssUrls(css, (written, line) => this.add(written, linesBefore + line, ''));
   }
 
   private addResources(attribute: number, value: string, line: number, label: string): void {
@@ -57,7 +59,7 @@ export class PageLinks {
         this.add(refreshUrl(value) ?? '', line, label);
         break;
       case Attribute.srcdoc:
-        for (const link of this.linksOfSrcdoc(value)) this.links.push(new WrittenLink(link.value, line, link.text()));
+        for (const link of this.linksOfSrcdoc(value)) this.keep(new WrittenLink(link.value, line, link.text()));
         break;
       default:
         this.add(value, line, label);
@@ -66,13 +68,17 @@ export class PageLinks {
 
   /** An empty `href` leads to the page itself, but an empty resource is not loaded. */
   private add(written: string, line: number, label: string): void {
-    if (written.trim() !== '') this.links.push(new WrittenLink(written, line, label));
+    if (written.trim() !== '') this.keep(new WrittenLink(written, line, label));
+  }
+
+  private keep(link: WrittenLink): void {
+    if (this.links.length < LINKS_PER_FILE) this.links.push(link);
   }
 }
 
 export function labelOf(attributes: TagAttributes): string {
-  return (
-    attributes.value(Attribute.alt) || attributes.value(Attribute['aria-label']) || attributes.value(Attribute.title)
+  return linkText(
+    attributes.value(Attribute.alt) || attributes.value(Attribute['aria-label']) || attributes.value(Attribute.title),
   );
 }
 

@@ -10,11 +10,13 @@ const LI = htmlTag('li');
 const TR = htmlTag('tr');
 const FORM = htmlTag('form');
 const TABLE = htmlTag('table');
+const TITLE = htmlTag('title');
 const TBODY = htmlTag('tbody');
 const BUTTON = htmlTag('button');
 const OPTION = htmlTag('option');
 const SELECT = htmlTag('select');
 const TEMPLATE = htmlTag('template');
+const TEXTAREA = htmlTag('textarea');
 const LISTS = tagsNamed('ol ul');
 const DEFINITIONS = tagsNamed('dd dt');
 const HEADINGS = tagsNamed('h1 h2 h3 h4 h5 h6');
@@ -56,9 +58,9 @@ export class PageStructure {
   }
 
   addText(text: string): void {
-    const { traits } = this.stack.top.tag;
-    if (traits & Trait.tableFrame && !/[^\t\n\f ]/.test(text)) return;
-    if (!(traits & Trait.rawText) && !this.isForeign) this.formatting.reopen();
+    const { tag } = this.stack.top;
+    if (tag.traits & Trait.tableFrame && !/[^\t\n\f ]/.test(text)) return;
+    if (!holdsOnlyText(tag) && !this.isForeign) this.formatting.reopen();
     this.stack.addText(text);
   }
 
@@ -142,6 +144,7 @@ export class PageStructure {
       if (!this.hasDoctype) return;
     }
     this.closeParagraph();
+    if (tag.name === 'xmp') this.formatting.reopen();
     if (tag.traits & stack.top.tag.traits & Trait.heading) this.close(stack.top.depth);
   }
 
@@ -171,7 +174,7 @@ export class PageStructure {
         if (RUBY_PARTS.includes(stack.top.tag)) this.close(stack.top.depth);
         break;
     }
-    if (!(tag.traits & Trait.special && tag.traits & Trait.unrendered)) this.formatting.reopen();
+    if (!holdsOnlyText(tag) && tag !== TEMPLATE) this.formatting.reopen();
   }
 
   /** Closes what the part ends and opens what it implies. False outside a table. */
@@ -197,4 +200,8 @@ export class PageStructure {
     for (const tag of tags) depth = Math.max(depth, this.stack.depthOf(tag));
     return depth;
   }
+}
+
+function holdsOnlyText(tag: Tag): boolean {
+  return (tag.traits & Trait.rawText) !== 0 || tag === TEXTAREA || tag === TITLE;
 }

@@ -1,6 +1,5 @@
 import { findCssUrls } from './css-urls.ts';
 import { decodeStylesheet } from './decode-text.ts';
-import { LineCounter } from './line-counter.ts';
 import type { Link } from './link.ts';
 import { LinkResolver } from './link-resolver.ts';
 
@@ -8,10 +7,9 @@ import { LinkResolver } from './link-resolver.ts';
 export function readStylesheet(body: Uint8Array, source: { url: string; charset: string | null }): Link[] {
   const { text, encoding } = decodeStylesheet(body, source.charset);
   const resolver = new LinkResolver(source.url, encoding);
-  const lines = new LineCounter(text);
   const links: Link[] = [];
-  findCssUrls(text, (written, offset) => {
-    const link = resolver.resolve(written, lines.lineAt(offset), '');
+  findCssUrls(text, (written, line) => {
+    const link = resolver.resolve(written, line, '');
     if (link !== null) links.push(link);
   });
   return links;

@@ -3,9 +3,9 @@ const PIECES_PER_JOIN = 4096;
 
 /** Visible text in reading order. Each table has its own, because stray text inside a table shows before it. */
 export class TextFlow {
+  endsInBreak = false;
   private joined = '';
   private pieces: string[] = [];
-  private endsInBreak = false;
 
   add(text: string): void {
     this.endsInBreak = false;

@@ -1,4 +1,5 @@
 import { withoutInvisibles } from './excerpt.ts';
+import { inPieces } from './in-pieces.ts';
 
 const UNSPACED_SCRIPTS =
   'Han Hiragana Katakana Bopomofo Yi Thai Lao Khmer Myanmar Tibetan Tai_Le New_Tai_Lue Tai_Tham Tai_Viet Javanese Balinese';
@@ -11,7 +12,7 @@ const LETTER = `(?:(?!${UNSPACED})\\p{L}|${MARK})`;
 /** Text within these ranges is already in normal form. */
 const MAY_DECOMPOSE = /[^\0-\u02ff\u2002-\u206f]/;
 /** Letters that a case-insensitive pattern does not match, because their other case is two characters. */
-const LONG_FOLDS = /[ßẞİ\ufb00-\ufb06]|i\u0307/g;
+const LONG_FOLDS = /[ßẞİ\ufb00-\ufb06]/g;
 
 interface Word {
   pattern: RegExp;
@@ -38,7 +39,8 @@ export class WordCounter {
 function compile(typed: string): Word | null {
   const phrase = fold(withoutInvisibles(typed)).trim();
   if (phrase === '') return null;
-  const source = phrase.replace(/[$()*+./?[\\\]^{|}]/g, '\\$&').replace(/\s+/g, '\\s+');
+  // The lazy quantifier keeps no stack, so no run of white space is too long for it.
+  const source = phrase.replace(/[$()*+./?[\\\]^{|}]/g, '\\$&').replace(/\s+/g, '\\s+?');
   const isAscii = /^[ -~]*$/.test(phrase);
   return {
     pattern: new RegExp(source, 'giu'),
@@ -48,9 +50,19 @@ function compile(typed: string): Word | null {
 }
 
 function fold(text: string): string {
+  const composed = MAY_DECOMPOSE.test(text) ? compose(text) : text;
+  return inPieces(composed, (piece) => piece.replace(LONG_FOLDS, foldLetter));
+}
+
+function foldLetter(letter: string): string {
+  return letter === 'İ' ? 'i' : letter.toLowerCase().toUpperCase();
+}
+
+function compose(text: string): string {
   // Normalising sorts each run of marks in quadratic time, so long runs are broken up (UAX 15, section 13).
-  const composed = MAY_DECOMPOSE.test(text) ? text.replace(/\p{M}{30}/gu, '$&\u034f').normalize('NFC') : text;
-  return composed.replace(LONG_FOLDS, (letter) => letter.toLowerCase().toUpperCase().replace('\u0307', ''));
+  const safe = /[^\0-\u02ff]{30}/.test(text) ? text.replace(/\p{M}{30}/gu, '$&\u034f') : text;
+  // The last is what lower-casing İ leaves behind.
+  return safe.normalize('NFC').replace(/\u0307(?<=i\u0307)/g, '');
 }
 
 function occurrences({ pattern, needsStart, needsEnd }: Word, text: string): number {

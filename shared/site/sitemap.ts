@@ -38,6 +38,6 @@ function unpack(body: Uint8Array, url: string): Uint8Array {
   }
 }
 
-function textEntries(text: string): SitemapEntry[] {
-  return Array.from(text.matchAll(URL_LINE), (line) => ({ kind: 'page', written: line[0].trim(), offset: line.index }));
+function* textEntries(text: string): Iterable<SitemapEntry> {
+  for (const line of text.matchAll(URL_LINE)) yield { kind: 'page', written: line[0].trim(), offset: line.index };
 }
