@@ -19,6 +19,7 @@ const SAME_ON_ORIGIN = /^(?:\/|https?:\/\/)/;
 const SAME_IN_FOLDER = /^(?!https?:)[\w.%~-][^\t\n\r]*$/i;
 const OTHER_SCHEME = /^(?!https?:)[a-z][a-z\d+.-]*:/i;
 const PASSWORD = /^((?:https?:[/\\]*|[/\\]{2,})[^:/\\]*):.*@/is;
+const LOGIN = /^(?:https?:)?[/\\]*[^/\\?#]*@/i;
 const QUERY_ESCAPES = ` "#'<>`;
 /** URL Standard, "get an output encoding". */
 const UTF8_QUERIES = new Set(['utf-8', 'utf-16le', 'utf-16be', 'replacement']);
@@ -124,14 +125,7 @@ function serialiseFragment(written: string): string {
 
 function malformedLink(written: string, line: number, text: string): Link {
   const url = detach(asParserSeesIt(written).replace(PASSWORD, '$1@'));
-  return {
-    url,
-    fragment: '',
-    line,
-    text,
-    malformed: true,
-    hadLogin: /^[^/\\]*[/\\]*[^/\\?#]*@/.test(url.slice(0, 512)),
-  };
+  return { url, fragment: '', line, text, malformed: true, hadLogin: LOGIN.test(url) };
 }
 
 /** Without the controls and spaces around it, and the tabs and line ends within. */
