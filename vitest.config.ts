@@ -1,5 +1,28 @@
 import { defineConfig } from 'vitest/config';
 
+const ADAPTERS = ['test/{ports,aws}/**/*.test.ts'];
+const END_TO_END = ['test/e2e/**/*.test.ts'];
+
+// A project's emulator starts only if some of its tests are to run.
 export default defineConfig({
-  test: { include: ['test/**/*.test.ts'], testTimeout: 60_000, hookTimeout: 60_000 },
+  test: {
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    projects: [
+      { extends: true, test: { name: 'local', include: ['test/**/*.test.ts'], exclude: [...ADAPTERS, ...END_TO_END] } },
+      { extends: true, test: { name: 'adapters', include: ADAPTERS, globalSetup: 'test/aws/start-emulator.ts' } },
+      {
+        extends: true,
+        test: {
+          name: 'e2e',
+          include: END_TO_END,
+          globalSetup: 'test/e2e/deploy-stacks.ts',
+          testTimeout: 300_000,
+          // These mostly wait, and they run last so that they slow no others down.
+          maxWorkers: 3,
+          sequence: { groupOrder: 1 },
+        },
+      },
+    ],
+  },
 });

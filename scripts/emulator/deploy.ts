@@ -1,0 +1,60 @@
+import { execFile } from 'node:child_process';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import type { SiteCensusProps } from '../../infra/index.ts';
+import { localEnvironment } from './local-environment.ts';
+
+const ROOT = fileURLToPath(new URL('../../', import.meta.url));
+const CDK = join(ROOT, 'node_modules', 'aws-cdk', 'bin', 'cdk');
+
+export const LOOPBACK_RANGES = ['127.0.0.0/8', '::1/128'];
+
+export interface DeployedStack {
+  name: string;
+  apiUrl: string;
+  bucket: string;
+  noticeTopic: string;
+}
+
+export async function bootstrap(endpoint: string): Promise<void> {
+  // With the account named and no app, nothing is built or synthesised.
+  await runCdk(endpoint, () => ['bootstrap', 'aws://000000000000/us-east-1', '--app', '']);
+}
+
+/** Runs `cdk deploy` on the project's own app, against an emulator that `bootstrap` has prepared. */
+export async function deploy(endpoint: string, name: string, props: SiteCensusProps): Promise<DeployedStack> {
+  const context = Object.entries(props).map(([key, value]) => `${key}=${JSON.stringify(value)}`);
+  const outputs = await runCdk(endpoint, (scratch) => [
+    'deploy',
+    '--require-approval=never',
+    `--output=${join(scratch, 'cdk.out')}`,
+    `--outputs-file=${join(scratch, 'outputs.json')}`,
+    ...[`stackName=${name}`, ...context].flatMap((setting) => ['--context', setting]),
+  ]);
+  const { ApiUrl, Bucket, NoticeTopic } = JSON.parse(outputs)[name];
+  // The output names AWS's own host. Both emulators serve the API under this path instead.
+  const { hostname, pathname } = new URL(ApiUrl);
+  const apiUrl = `${endpoint}/_aws/execute-api/${hostname.split('.')[0]}${pathname}`;
+  return { name, apiUrl, bucket: Bucket, noticeTopic: NoticeTopic };
+}
+
+/** Gives the text of outputs.json, if the command wrote one into its scratch folder. */
+async function runCdk(endpoint: string, args: (scratch: string) => string[]): Promise<string> {
+  const scratch = await mkdtemp(join(tmpdir(), 'sitecensus-cdk-'));
+  const env = {
+    ...localEnvironment(endpoint),
+    CDK_HOME: scratch,
+    CDK_DISABLE_CLI_TELEMETRY: 'true',
+    CDK_DISABLE_VERSION_CHECK: '1',
+    CDK_S3_FORCE_PATH_STYLE: 'true',
+  };
+  try {
+    await promisify(execFile)(process.execPath, [CDK, ...args(scratch), '--no-notices'], { cwd: ROOT, env });
+    return await readFile(join(scratch, 'outputs.json'), 'utf8').catch(() => '');
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,127 @@
+import type { TransactionCanceledException } from '@aws-sdk/client-dynamodb';
+import { QueryCommand, TransactWriteCommand, type TransactWriteCommandInput } from '@aws-sdk/lib-dynamodb';
+import { type CrawlEnding, type CrawlRecord, crawlRecordSchema } from '../cloud/crawl-record.ts';
+import { conditionHeld, isNamed, retrying } from './service-errors.ts';
+import { type Item, setting, type Table } from './table.ts';
+import { ALL_CRAWLS, INDEX_SORT_KEY, KEY, RUNNING_CRAWLS } from './table-layout.ts';
+
+/** The one partition of each index. */
+const MEMBER = 'crawl';
+const IF_RUNNING = `attribute_exists(${RUNNING_CRAWLS.key})`;
+const IF_NEW = `attribute_not_exists(${KEY})`;
+const LASTING_REFUSALS = ['None', 'ConditionalCheckFailed'];
+
+const crawlKey = (id: string): string => `crawl#${id}`;
+const lockKey = (host: string): string => `lock#${host}`;
+
+export type Opening =
+  { result: 'opened' | 'known'; record: CrawlRecord } | { result: 'busy'; host: string; crawlId: string };
+
+/** Where a listing goes on. */
+export type ListPosition = Pick<CrawlRecord, 'id' | 'startedAt'>;
+
+/** Every crawl's state. A crawl and its hosts' locks change in one transaction, so a lock never outlives its crawl. */
+export class CrawlRegistry {
+  readonly #table: Table;
+
+  constructor(table: Table) {
+    this.#table = table;
+  }
+
+  async open(record: CrawlRecord): Promise<Opening> {
+    const indexed = { ...record, [ALL_CRAWLS.key]: MEMBER, [RUNNING_CRAWLS.key]: MEMBER };
+    const items = [
+      this.#table.item(crawlKey(record.id), indexed),
+      ...record.hosts.map((host) => this.#table.item(lockKey(host), { crawlId: record.id })),
+    ];
+    // This goes round again only if the crawl that stood in the way has ended meanwhile.
+    for (;;) {
+      const refused = await this.#transact(items.map((item) => ({ Put: { ...item, ConditionExpression: IF_NEW } })));
+      if (refused === null) return { result: 'opened', record };
+      const known = await this.find(record.id);
+      if (known) return { result: 'known', record: known };
+      const host = record.hosts[refused - 1] ?? '';
+      const lock = await this.#table.get(lockKey(host));
+      if (lock) return { result: 'busy', host, crawlId: String(lock.crawlId) };
+    }
+  }
+
+  async find(id: string): Promise<CrawlRecord | null> {
+    const item = await this.#table.get(crawlKey(id));
+    return item && crawlRecordSchema.parse(item);
+  }
+
+  /** `false`, and nothing changes, if the crawl is over. */
+  note(id: string, news: Partial<Pick<CrawlRecord, 'progress' | 'cancelRequested'>>): Promise<boolean> {
+    const clauses = setting({ ...news, updatedAt: new Date().toISOString() });
+    return conditionHeld(this.#table.update(crawlKey(id), { ...clauses, ConditionExpression: IF_RUNNING }));
+  }
+
+  /** Ends a crawl and frees its hosts. `false`, and nothing changes, if it is over already. */
+  async close({ id, hosts }: CrawlRecord, ending: CrawlEnding): Promise<boolean> {
+    const now = new Date().toISOString();
+    const clauses = setting({ ...ending, finishedAt: now, updatedAt: now });
+    const UpdateExpression = `${clauses.UpdateExpression} REMOVE ${RUNNING_CRAWLS.key}`;
+    const refused = await this.#transact([
+      { Update: { ...this.#table.at(crawlKey(id)), ...clauses, UpdateExpression, ConditionExpression: IF_RUNNING } },
+      ...hosts.map((host) => ({ Delete: this.#table.at(lockKey(host)) })),
+    ]);
+    return refused === null;
+  }
+
+  /** Newest first. */
+  async list(limit: number, after?: ListPosition): Promise<{ records: CrawlRecord[]; more: boolean }> {
+    const start = after && { [KEY]: crawlKey(after.id), [ALL_CRAWLS.key]: MEMBER, [INDEX_SORT_KEY]: after.startedAt };
+    const { records, last } = await this.#query(ALL_CRAWLS, start, limit + 1);
+    return { records: records.slice(0, limit), more: records.length > limit || last !== undefined };
+  }
+
+  async *running(): AsyncGenerator<CrawlRecord> {
+    let start: Item | undefined;
+    do {
+      const { records, last } = await this.#query(RUNNING_CRAWLS, start);
+      yield* records;
+      start = last;
+    } while (start);
+  }
+
+  async #query(
+    index: { name: string; key: string },
+    start: Item | undefined,
+    limit?: number,
+  ): Promise<{ records: CrawlRecord[]; last: Item | undefined }> {
+    const { Items = [], LastEvaluatedKey } = await this.#table.client.send(
+      new QueryCommand({
+        TableName: this.#table.name,
+        IndexName: index.name,
+        KeyConditionExpression: `${index.key} = :member`,
+        ExpressionAttributeValues: { ':member': MEMBER },
+        ExclusiveStartKey: start,
+        ScanIndexForward: false,
+        Limit: limit,
+      }),
+    );
+    return { records: Items.map((item) => crawlRecordSchema.parse(item)), last: LastEvaluatedKey };
+  }
+
+  /** Gives the place of the first write whose condition failed, or `null` if all were made. */
+  async #transact(TransactItems: TransactWriteCommandInput['TransactItems']): Promise<number | null> {
+    try {
+      // The SDK does not retry a transaction that was cancelled by throttling or by another transaction.
+      await retrying(
+        () => this.#table.client.send(new TransactWriteCommand({ TransactItems })),
+        (error) => refusals(error).some((code) => !LASTING_REFUSALS.includes(code)),
+      );
+      return null;
+    } catch (error) {
+      const place = refusals(error).indexOf('ConditionalCheckFailed');
+      if (place < 0) throw error;
+      return place;
+    }
+  }
+}
+
+function refusals(error: unknown): string[] {
+  if (!isNamed(error, 'TransactionCanceledException')) return [];
+  return (error as TransactionCanceledException).CancellationReasons?.map(({ Code = 'None' }) => Code) ?? [];
+}

@@ -1,0 +1,53 @@
+import { createHash } from 'node:crypto';
+import type { Ledger, VisitStatus } from '../storage/ports.ts';
+import { conditionHeld } from './service-errors.ts';
+import type { Table } from './table.ts';
+import { KEY } from './table-layout.ts';
+
+export class DynamoLedger implements Ledger {
+  readonly #table: Table;
+  readonly #crawlId: string;
+
+  constructor(table: Table, crawlId: string) {
+    this.#table = table;
+    this.#crawlId = crawlId;
+  }
+
+  /** The item leaves the URL out, so it stays under 1 KB and costs one write unit however long that is. */
+  recordVisit({ url, number, outcome, status }: VisitStatus): Promise<boolean> {
+    const unlessAnothers = {
+      ConditionExpression: `attribute_not_exists(${KEY}) OR #number = :mine`,
+      ExpressionAttributeNames: { '#number': 'number' },
+      ExpressionAttributeValues: { ':mine': number },
+    };
+    return conditionHeld(this.#table.put(this.#key('visit', url), { number, outcome, status }, unlessAnothers));
+  }
+
+  async readVisit(url: string): Promise<VisitStatus | null> {
+    const item = (await this.#table.get(this.#key('visit', url))) as Omit<VisitStatus, 'url'> | null;
+    return item && { url, number: item.number, outcome: item.outcome, status: item.status };
+  }
+
+  lease(name: string, owner: string, until: number): Promise<boolean> {
+    const unlessHeld = {
+      ConditionExpression: `attribute_not_exists(${KEY}) OR holder = :owner OR heldUntil <= :now`,
+      ExpressionAttributeValues: { ':owner': owner, ':now': Date.now() },
+    };
+    return conditionHeld(this.#table.put(this.#key('lease', name), { holder: owner, heldUntil: until }, unlessHeld));
+  }
+
+  async release(name: string, owner: string): Promise<void> {
+    const ifMine = { ConditionExpression: 'holder = :owner', ExpressionAttributeValues: { ':owner': owner } };
+    await conditionHeld(this.#table.delete(this.#key('lease', name), ifMine));
+  }
+
+  async count(name: string, change: number): Promise<number> {
+    const { total } = await this.#table.add(this.#key('count', name), { total: change });
+    return Number(total);
+  }
+
+  /** A key has at most 2,048 bytes, and a URL may have more. */
+  #key(kind: string, name: string): string {
+    return `${kind}#${this.#crawlId}#${createHash('sha256').update(name).digest('base64url')}`;
+  }
+}

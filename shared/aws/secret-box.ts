@@ -1,0 +1,50 @@
+import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
+import { DecryptCommand, GenerateDataKeyCommand, type KMSClient } from '@aws-sdk/client-kms';
+import type { Secrets } from '../settings/settings.ts';
+
+const CIPHER = 'aes-256-gcm';
+const NONCE_BYTES = 12;
+const TAG_BYTES = 16;
+
+/**
+ * Envelope encryption, since KMS itself takes only 4 KB. A sealed value opens only for the start URLs that it was
+ * sealed for, so no mix-up can send one site's headers to another.
+ */
+export class SecretBox {
+  readonly #kms: KMSClient;
+  readonly #keyArn: string;
+
+  constructor(kms: KMSClient, keyArn: string) {
+    this.#kms = kms;
+    this.#keyArn = keyArn;
+  }
+
+  async seal(secrets: Secrets, startUrls: string[]): Promise<Buffer> {
+    const { Plaintext, CiphertextBlob } = await this.#kms.send(
+      new GenerateDataKeyCommand({ KeyId: this.#keyArn, KeySpec: 'AES_256', EncryptionContext: contextOf(startUrls) }),
+    );
+    if (!Plaintext || !CiphertextBlob) throw new Error('KMS gave no data key');
+    const nonce = randomBytes(NONCE_BYTES);
+    const cipher = createCipheriv(CIPHER, Plaintext, nonce, { authTagLength: TAG_BYTES });
+    const text = Buffer.concat([cipher.update(JSON.stringify(secrets)), cipher.final()]);
+    const fields = [CiphertextBlob, nonce, cipher.getAuthTag(), text];
+    return Buffer.from(fields.map((field) => Buffer.from(field).toString('base64')).join('.'));
+  }
+
+  async open(sealed: Buffer, startUrls: string[]): Promise<Secrets> {
+    const fields = sealed.toString().split('.');
+    const [CiphertextBlob, nonce, tag, text] = fields.map((field) => Buffer.from(field, 'base64'));
+    if (!nonce || !tag || !text) throw new Error('The sealed secrets are damaged');
+    const { Plaintext } = await this.#kms.send(
+      new DecryptCommand({ KeyId: this.#keyArn, CiphertextBlob, EncryptionContext: contextOf(startUrls) }),
+    );
+    if (!Plaintext) throw new Error('KMS gave no data key');
+    const decipher = createDecipheriv(CIPHER, Plaintext, nonce, { authTagLength: TAG_BYTES }).setAuthTag(tag);
+    return JSON.parse(Buffer.concat([decipher.update(text), decipher.final()]).toString());
+  }
+}
+
+/** CloudTrail logs the context, and a URL's query may be private. */
+function contextOf(startUrls: string[]): Record<string, string> {
+  return { startUrls: createHash('sha256').update(startUrls.join('\n')).digest('hex') };
+}

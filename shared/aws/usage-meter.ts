@@ -1,0 +1,82 @@
+import type { MiddlewareStack } from '@smithy/types';
+import type { Usage } from '../cloud/cost.ts';
+
+const SQS_BYTES_A_REQUEST = 65_536;
+const S3_READS = ['GetObject', 'HeadObject'];
+const S3_FREE = ['DeleteObjects'];
+
+export type Service = 's3' | 'sqs' | 'dynamodb' | 'kms' | 'sns' | 'states' | 'scheduler';
+
+export interface Reading {
+  usage: Usage;
+  /** Requests by `service:Operation`. */
+  calls: Record<string, number>;
+}
+
+/** Counts the requests that AWS clients really send, retries included, in the units that they are billed in. */
+export class UsageMeter {
+  #reading: Reading = { usage: {}, calls: {} };
+
+  // biome-ignore lint/suspicious/noExplicitAny: each client's stack has input and output types of its own
+  watch<Client extends { middlewareStack: MiddlewareStack<any, any> }>(service: Service, client: Client): Client {
+    client.middlewareStack.add(
+      (next, { commandName }) =>
+        (call) => {
+          const { headers } = call.request as { headers: Record<string, string> };
+          this.#count(service, String(commandName).replace(/Command$/, ''), Number(headers['content-length'] ?? 0));
+          return next(call);
+        },
+      // The innermost step: it runs once for each attempt, and never for a link that is only signed.
+      { step: 'deserialize', name: 'usageMeter' },
+    );
+    return client;
+  }
+
+  add(usage: Usage): void {
+    const total = this.#reading.usage;
+    for (const [unit, amount] of Object.entries(usage) as [keyof Usage, number][]) {
+      total[unit] = (total[unit] ?? 0) + amount;
+    }
+  }
+
+  /** What was counted since the last `take`. */
+  peek(): Reading {
+    return this.#reading;
+  }
+
+  take(): Reading {
+    const reading = this.#reading;
+    this.#reading = { usage: {}, calls: {} };
+    return reading;
+  }
+
+  #count(service: Service, operation: string, bytes: number): void {
+    const { calls } = this.#reading;
+    calls[`${service}:${operation}`] = (calls[`${service}:${operation}`] ?? 0) + 1;
+    this.add(billed(service, operation, bytes));
+  }
+}
+
+function billed(service: Service, operation: string, bytes: number): Usage {
+  switch (service) {
+    case 's3':
+      if (S3_FREE.includes(operation)) return {};
+      if (S3_READS.includes(operation)) return { s3Reads: 1 };
+      return { s3Writes: 1, s3BytesWritten: operation === 'PutObject' ? bytes : 0 };
+    case 'sqs':
+      return { sqsRequests: sqsRequestsFor(bytes) };
+    case 'dynamodb':
+      // The ledger's items are under 1 KB. The registry's few larger writes are counted as one unit too.
+      return operation === 'GetItem' || operation === 'Query' ? { dynamodbReads: 1 } : { dynamodbWrites: 1 };
+    case 'kms':
+      return { kmsRequests: 1 };
+    case 'sns':
+    case 'states':
+    case 'scheduler':
+      return {};
+  }
+}
+
+export function sqsRequestsFor(bytes: number): number {
+  return Math.max(1, Math.ceil(bytes / SQS_BYTES_A_REQUEST));
+}

@@ -1,0 +1,24 @@
+import { GetObjectTaggingCommand, S3Client } from '@aws-sdk/client-s3';
+import { describe, expect, test } from 'vitest';
+import { clientOf, endpoint, newStore } from './resources.ts';
+
+describe.skipIf(!endpoint)('S3Store', () => {
+  test('tags stored pages and their index for the life cycle, and nothing else', async () => {
+    const store = await newStore();
+    await store.write('crawls/c/pages/a.warc.gz', Buffer.from('.'));
+    await store.write('crawls/pages/report.json', Buffer.from('.'));
+    await store.join('crawls/c/pages/index-00000.cdxj', ['crawls/pages/report.json']);
+    const tagsOf = async (Key) =>
+      (await clientOf(S3Client).send(new GetObjectTaggingCommand({ Bucket: store.bucket, Key }))).TagSet;
+    const tag = { Key: 'sitecensus', Value: 'pages' };
+    expect(await Promise.all((await store.list('crawls/')).map(tagsOf))).toEqual([[tag], [tag], []]);
+  });
+
+  test('a link to a joined report opens in a browser as a page', async () => {
+    const store = await newStore();
+    await store.write('piece', Buffer.from('<p>网络'));
+    await store.join('report.html', ['piece']);
+    const reply = await fetch(await store.link('report.html'));
+    expect([reply.headers.get('content-type'), await reply.text()]).toEqual(['text/html; charset=utf-8', '<p>网络']);
+  });
+});
