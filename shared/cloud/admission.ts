@@ -1,0 +1,32 @@
+import { parseSettings, type Secrets, type Settings, SettingsError } from '../settings/settings.ts';
+import type { Ceilings } from './deployment.ts';
+
+/** One URL's tries and waits must fit in one invocation of 900 s. */
+const LONGEST_TIMEOUT = 120;
+/** The locks are taken in one DynamoDB transaction, which holds 100 items. */
+const MOST_HOSTS = 50;
+
+/** Checks a request against the stack's limits. Throws a `SettingsError`. */
+export function admit(input: object, ceilings: Ceilings): { settings: Settings; secrets: Secrets } {
+  const { settings, secrets } = parseSettings(input);
+  for (const [key, most] of Object.entries({ ...ceilings, timeout: LONGEST_TIMEOUT })) {
+    if (Reflect.get(input, key) > most) throw new SettingsError(key, `must be at most ${most} on this stack`);
+  }
+  if (lockedHosts(settings.urls).length > MOST_HOSTS) {
+    throw new SettingsError('urls', `must be on at most ${MOST_HOSTS} hosts`);
+  }
+  return { settings: underCeilings(settings, ceilings), secrets };
+}
+
+export function underCeilings(settings: Settings, ceilings: Ceilings): Settings {
+  return {
+    ...settings,
+    maxUrls: Math.min(settings.maxUrls, ceilings.maxUrls),
+    maxTime: Math.min(settings.maxTime ?? Infinity, ceilings.maxTime),
+  };
+}
+
+/** A host and its `www.` twin are nearly always one server, so they share a lock. */
+export function lockedHosts(startUrls: string[]): string[] {
+  return [...new Set(startUrls.map((url) => new URL(url).host.replace(/^www\./, '')))].sort();
+}

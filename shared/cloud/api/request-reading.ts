@@ -1,0 +1,29 @@
+import type { HonoRequest } from 'hono';
+import { SettingsError } from '../../settings/settings.ts';
+
+/** A schedule must fit in its Scheduler target, which takes 256 KB. */
+const LARGEST_BODY = 200_000;
+const LARGEST_PAGE = 100;
+
+/** The body as a JSON object, whatever its content type: `curl -d` says that it is a form. */
+export async function bodyOf(request: HonoRequest): Promise<object> {
+  const bytes = await request.arrayBuffer();
+  if (bytes.byteLength > LARGEST_BODY) throw new SettingsError('body', `must have at most ${LARGEST_BODY} bytes`);
+  let body: unknown;
+  try {
+    body = JSON.parse(new TextDecoder().decode(bytes));
+  } catch {
+    // The parser's own message quotes the text, which may hold a secret.
+    throw new SettingsError('body', 'is not valid JSON');
+  }
+  if (typeof body === 'object' && body !== null && !Array.isArray(body)) return body;
+  throw new SettingsError('body', 'must be a JSON object');
+}
+
+export function limitOf(request: HonoRequest): number {
+  const limit = Number(request.query('limit') ?? 25);
+  if (Number.isInteger(limit) && limit >= 1 && limit <= LARGEST_PAGE) return limit;
+  throw new SettingsError('limit', `must be a whole number from 1 to ${LARGEST_PAGE}`);
+}
+
+export const badCursor = (): SettingsError => new SettingsError('after', 'must be the "next" of an earlier page');

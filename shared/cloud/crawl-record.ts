@@ -1,0 +1,33 @@
+import * as z from 'zod';
+import { reportSchema, stoppedBySchema } from '../report/report-format.ts';
+
+export const CRAWL_ID = /^[\w-]{1,64}$/;
+
+const count = z.int().min(0);
+
+/** A crawl as the API lists it. */
+export const crawlSchema = z.object({
+  id: z.string(),
+  state: z.enum(['running', 'done', 'cancelled', 'failed']),
+  url: z.string().describe('The first start URL.'),
+  hosts: z.array(z.string()).describe('The hosts that it locks while it runs, without "www.".'),
+  schedule: z.string().optional().describe('The schedule that started it.'),
+  baseline: z.string().optional().describe('The crawl that it is compared with.'),
+  startedAt: z.string(),
+  updatedAt: z.string(),
+  finishedAt: z.string().optional(),
+  progress: z.object({ done: count, queued: count, dead: count }),
+  cancelRequested: z.boolean().optional(),
+  error: z.string().optional().describe('Why it failed.'),
+  stoppedBy: stoppedBySchema.nullable().optional(),
+  counts: reportSchema.shape.counts.optional().describe('Present once it has a report.'),
+});
+
+export const crawlRecordSchema = crawlSchema.extend({
+  /** Tells a repeated request from another one under the same idempotency key. It covers no secret. */
+  requestHash: z.string(),
+});
+
+export type Crawl = z.infer<typeof crawlSchema>;
+export type CrawlRecord = z.infer<typeof crawlRecordSchema>;
+export type CrawlEnding = Pick<Crawl, 'error' | 'stoppedBy' | 'counts'> & { state: Exclude<Crawl['state'], 'running'> };

@@ -1,0 +1,27 @@
+/** What travels through the state machine. It is small, and holds neither settings nor secrets. */
+export interface DriveState<Cursor = unknown> {
+  crawlId: string;
+  /** How many executions came before this one, and this one's name. */
+  generation: number;
+  execution: string;
+  /** The Plan steps of this execution. */
+  steps: number;
+  /** `null` before the first Plan step. */
+  cursor: Cursor | null;
+  /** `continue`: in a new execution. */
+  next: 'plan' | 'continue' | 'report' | 'end';
+  waitSeconds: number;
+  /** The state machine sets it once a step has run out of retries. */
+  failing: boolean;
+  /** Why no audit was possible. */
+  refusal?: string;
+}
+
+export function executionName(crawlId: string, generation: number): string {
+  return `${crawlId}_${generation}`;
+}
+
+export function firstState(crawlId: string): DriveState<never> {
+  const execution = executionName(crawlId, 0);
+  return { crawlId, generation: 0, execution, steps: 0, cursor: null, next: 'plan', waitSeconds: 0, failing: false };
+}

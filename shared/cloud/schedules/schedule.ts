@@ -1,0 +1,75 @@
+import { hasSecrets, type Secrets, SettingsError, type SettingsInput } from '../../settings/settings.ts';
+import { admit } from '../admission.ts';
+import type { Ceilings } from '../deployment.ts';
+import { parseCron, toSchedulerExpression } from './cron.ts';
+
+/** With a time after it, a name must still make a crawl id, and an execution's name. */
+export const SCHEDULE_NAME = /^[A-Za-z0-9][\w-]{0,39}$/;
+
+/** A recurring audit. It is written into its Scheduler target, so it holds no secret. */
+export interface Schedule {
+  name: string;
+  cron: string;
+  timeZone: string;
+  /** As given, so that defaults follow the deployed version. */
+  settings: Omit<SettingsInput, 'headers'>;
+  /** Its crawls send headers or passwords. */
+  loggedIn: boolean;
+  managedBy: 'api' | 'stack';
+}
+
+/** What Scheduler sends at each firing. */
+export interface Firing {
+  schedule: Schedule;
+  scheduledTime: string;
+}
+
+/** Checks a schedule, and parts it from its secrets. Throws a `SettingsError`. */
+export function defineSchedule(
+  name: string,
+  request: object,
+  managedBy: Schedule['managedBy'],
+  ceilings: Ceilings,
+): { schedule: Schedule; secrets: Secrets } {
+  if (!SCHEDULE_NAME.test(name)) throw new SettingsError('name', 'must be 1 to 40 letters, digits, "-" or "_"');
+  const { cron, timeZone = 'UTC', ...given } = request as SettingsInput & { cron?: unknown; timeZone?: unknown };
+  const { settings, secrets } = admit(given, ceilings);
+  if (typeof cron !== 'string' || cron.length > 1000) {
+    throw new SettingsError('cron', 'must be a five-field cron line, such as "0 6 * * 1"');
+  }
+  toSchedulerExpression(parseCron(cron));
+  const { headers: _, ...open } = given;
+  const schedule = {
+    name,
+    cron: cron.trim(),
+    timeZone: zoneNamed(timeZone),
+    settings: { ...open, urls: settings.urls },
+    loggedIn: hasSecrets(secrets),
+    managedBy,
+  };
+  return { schedule, secrets };
+}
+
+export function toSchedulerTerms(schedule: Schedule): { expression: string; timeZone: string; input: string } {
+  // Scheduler fills in its keywords anywhere in the input, so the user's own text must not spell one.
+  const definition = JSON.stringify(schedule).replaceAll('<', '\\u003c');
+  return {
+    expression: toSchedulerExpression(parseCron(schedule.cron)),
+    timeZone: schedule.timeZone,
+    input: `{"scheduledTime":"<aws.scheduler.scheduled-time>","schedule":${definition}}`,
+  };
+}
+
+function zoneNamed(typed: unknown): string {
+  const problem = new SettingsError('timeZone', 'must be a name from the IANA database, such as "Europe/Berlin"');
+  // Newer versions of Node.js take offsets too, which Scheduler doesn't.
+  if (typeof typed !== 'string' || !/^[a-z]/i.test(typed)) throw problem;
+  try {
+    const known = new Intl.DateTimeFormat('en', { timeZone: typed }).resolvedOptions().timeZone;
+    // Intl mends letter case, but it also swaps some names for older ones, as Asia/Kolkata for Asia/Calcutta.
+    const isSpeltRight = /^([A-Z][a-z_]+\/)+[A-Z][a-z]\w+$/.test(typed) && known.toLowerCase() !== typed.toLowerCase();
+    return isSpeltRight ? typed : known;
+  } catch {
+    throw problem;
+  }
+}
