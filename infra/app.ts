@@ -1,0 +1,4 @@
+import { App } from 'aws-cdk-lib';
+import { createStack } from './census-stack.ts';
+
+createStack(new App());

@@ -1,0 +1,53 @@
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { type Duration, RemovalPolicy, Stack } from 'aws-cdk-lib';
+import { PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import { Architecture, Code, Function as Lambda, LoggingFormat, Runtime } from 'aws-cdk-lib/aws-lambda';
+import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
+import { Construct } from 'constructs';
+import { DEPLOYMENT_VARIABLE, type Deployment } from '../shared/cloud/deployment.ts';
+import { acceptFindings } from './accepted-findings.ts';
+
+/** Found through the package's own name, so it is the same from the sources and from an installed copy. */
+const BUNDLES = join(dirname(createRequire(import.meta.url).resolve('sitecensus/package.json')), 'dist', 'functions');
+
+export const EXPIRING_LOGS = { retention: RetentionDays.ONE_MONTH, removalPolicy: RemovalPolicy.DESTROY };
+
+export interface CensusFunctionProps {
+  description: string;
+  memorySize: number;
+  timeout: Duration;
+  deployment: Deployment;
+}
+
+/** The handler in functions/ that `id` names, with a log group and a role of its own. */
+export class CensusFunction extends Construct {
+  readonly lambda: Lambda;
+  readonly role: Role;
+
+  constructor(scope: Construct, id: string, { deployment, ...sizing }: CensusFunctionProps) {
+    super(scope, id);
+    const logGroup = new LogGroup(this, 'Logs', EXPIRING_LOGS);
+    this.role = new Role(this, 'Role', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
+    logGroup.grantWrite(this.role);
+    this.lambda = new Lambda(this, 'Function', {
+      ...sizing,
+      code: Code.fromAsset(join(BUNDLES, id.toLowerCase())),
+      handler: 'index.handler',
+      runtime: Runtime.NODEJS_24_X,
+      architecture: Architecture.ARM_64,
+      role: this.role,
+      logGroup,
+      loggingFormat: LoggingFormat.JSON,
+      environment: { [DEPLOYMENT_VARIABLE]: Stack.of(this).toJsonString(deployment) },
+    });
+    acceptFindings(this.lambda, { L1: 'Node.js 24 is supported, and the newest that LocalStack 4.14.0 runs.' });
+    acceptFindings(this.role, {
+      IAM5: 'Crawl ids and schedule names are made at run time, so they are wildcards under a fixed prefix.',
+    });
+  }
+
+  allow(service: string, actions: string[], ...resources: string[]): void {
+    this.role.addToPolicy(new PolicyStatement({ actions: actions.map((action) => `${service}:${action}`), resources }));
+  }
+}

@@ -1,0 +1,74 @@
+import { CRAWLS_ROOT, SCHEDULES_ROOT, WORK_ROOT } from '../shared/aws/bucket-layout.ts';
+import { ALL_CRAWLS, RUNNING_CRAWLS } from '../shared/aws/table-layout.ts';
+import type { CensusFunction } from './census-function.ts';
+import type { Schedules } from './schedules.ts';
+import type { Storage } from './storage.ts';
+
+export type Functions = Record<'api' | 'trigger' | 'plan' | 'worker' | 'report' | 'sweeper', CensusFunction>;
+
+export interface Resources {
+  storage: Storage;
+  schedules: Schedules;
+  machineArn: string;
+  topicArn: string;
+}
+
+/** Each function gets the actions that its code calls. CDK's own grants would give several times as many. */
+export function grantPermissions(functions: Functions, { storage, schedules, machineArn, topicArn }: Resources): void {
+  const { api, trigger, plan, worker, report, sweeper } = functions;
+  const { bucket, ledger, registry, queue, key } = storage;
+  const scratch = bucket.arnForObjects(`${WORK_ROOT}*`);
+  const reports = bucket.arnForObjects(`${CRAWLS_ROOT}*`);
+  const pages = bucket.arnForObjects(`${CRAWLS_ROOT}*/pages/*`);
+  const latest = bucket.arnForObjects(`${SCHEDULES_ROOT}*`);
+  const index = ({ name }: { name: string }): string => `${registry.tableArn}/index/${name}`;
+
+  // Without it, S3 answers 403 for a missing key, not 404.
+  for (const reader of [api, plan, worker, report, sweeper]) reader.allow('s3', ['ListBucket'], bucket.bucketArn);
+
+  for (const starter of [api, trigger]) {
+    starter.allow('dynamodb', ['GetItem', 'PutItem', 'UpdateItem'], registry.tableArn);
+    starter.allow('s3', ['PutObject'], scratch);
+    starter.allow('states', ['StartExecution'], machineArn);
+  }
+
+  api.allow('dynamodb', ['DeleteItem'], registry.tableArn);
+  api.allow('dynamodb', ['Query'], index(ALL_CRAWLS));
+  api.allow('dynamodb', ['GetItem'], ledger.tableArn);
+  api.allow('s3', ['GetObject'], reports, scratch);
+  api.allow('kms', ['GenerateDataKey'], key.keyArn);
+  api.allow('scheduler', ['CreateSchedule', 'DeleteSchedule', 'GetSchedule', 'UpdateSchedule'], schedules.arnPattern);
+  // This action takes no resource.
+  api.allow('scheduler', ['ListSchedules'], '*');
+  api.allow('iam', ['PassRole'], schedules.place.roleArn);
+
+  // Plan fetches tiny rounds itself.
+  for (const fetcher of [plan, worker]) {
+    fetcher.allow('s3', ['GetObject', 'PutObject'], scratch);
+    fetcher.allow('s3', ['DeleteObject', 'PutObject', 'PutObjectTagging'], pages);
+    fetcher.allow('dynamodb', ['DeleteItem', 'PutItem', 'UpdateItem'], ledger.tableArn);
+    fetcher.allow('kms', ['Decrypt'], key.keyArn);
+  }
+
+  plan.allow('s3', ['DeleteObject'], scratch);
+  plan.allow('sqs', ['SendMessage'], queue.queueArn);
+  plan.allow('dynamodb', ['GetItem', 'UpdateItem'], registry.tableArn);
+
+  // It may not send, so no loop can form through the queue.
+  const consuming = ['ChangeMessageVisibility', 'DeleteMessage', 'GetQueueAttributes', 'ReceiveMessage'];
+  worker.allow('sqs', consuming, queue.queueArn);
+
+  for (const closer of [report, sweeper]) {
+    closer.allow('s3', ['DeleteObject', 'GetObject', 'PutObject'], scratch);
+    closer.allow('dynamodb', ['DeleteItem', 'GetItem', 'UpdateItem'], registry.tableArn);
+    closer.allow('sns', ['Publish'], topicArn);
+  }
+
+  report.allow('s3', ['GetObject', 'PutObject'], reports);
+  report.allow('s3', ['DeleteObject', 'PutObjectTagging'], pages);
+  report.allow('s3', ['PutObject'], latest);
+  report.allow('dynamodb', ['GetItem', 'UpdateItem'], ledger.tableArn);
+
+  sweeper.allow('dynamodb', ['Query'], index(RUNNING_CRAWLS));
+  sweeper.allow('states', ['DescribeExecution'], `${machineArn.replace(':stateMachine:', ':execution:')}:*`);
+}

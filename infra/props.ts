@@ -1,0 +1,74 @@
+import ipaddr from 'ipaddr.js';
+import * as z from 'zod';
+import { type CloudTuning, DEFAULT_TUNING } from '../shared/cloud/deployment.ts';
+import { MOST_URLS, type SettingsInput } from '../shared/settings/settings.ts';
+
+const SECONDS_A_DAY = 86_400;
+
+/** A template is no place for a secret, so an audit that logs in is scheduled through the API. */
+export interface ScheduledAudit extends Omit<SettingsInput, 'headers'> {
+  /** Five fields, as in crontab. */
+  cron: string;
+  /** A name from the IANA database. Default: UTC. */
+  timeZone?: string;
+}
+
+export interface SiteCensusProps {
+  /** Recurring audits, by name. */
+  schedules?: Record<string, ScheduledAudit>;
+  /** An address that gets notices and alarms. */
+  email?: string;
+  /** The private ranges, in CIDR notation, that may be requested. Default: none. */
+  allowedRanges?: string[];
+  /** The most URLs that one crawl may request. Default: 1,000,000. */
+  maxUrls?: number;
+  /** The most seconds that one crawl may take. Default: a day. */
+  maxTime?: number;
+  /** How many days stored pages are kept. Reports are kept for good. Default: 90. */
+  pageDays?: number;
+  /** The most workers at once, over all crawls. Default: 6, which leaves room in a new account's quota of 10. */
+  maxWorkers?: number;
+  /** Each worker's memory in MB. Default: 1024. */
+  workerMemory?: number;
+  tuning?: Partial<CloudTuning>;
+}
+
+const count = z.int().min(1);
+
+const tuningSchema = z.strictObject({
+  lanes: count.max(64),
+  batchSize: count,
+  partSize: count,
+  lingerMs: count,
+  resendAfterMs: count,
+  snapshotLinks: count,
+  planSeconds: z.number().positive().max(600),
+  stepsPerExecution: count.max(600),
+  heartbeatSeconds: count.max(300),
+});
+
+const propsSchema = z.strictObject({
+  schedules: z.record(z.string(), z.looseObject({})).default({}),
+  email: z.string().min(1).optional(),
+  allowedRanges: z.array(z.string().refine(ipaddr.isValidCIDR, 'must be a range such as 10.0.0.0/8')).default([]),
+  maxUrls: count.max(MOST_URLS).default(1_000_000),
+  maxTime: count.max(7 * SECONDS_A_DAY).default(SECONDS_A_DAY),
+  pageDays: count.default(90),
+  // Lambda's own bounds.
+  maxWorkers: count.min(2).max(1000).default(6),
+  workerMemory: count.min(512).max(10_240).default(1024),
+  tuning: tuningSchema
+    .partial()
+    .transform((given) => ({ ...DEFAULT_TUNING, ...given }))
+    .default(DEFAULT_TUNING),
+});
+
+export const PROP_NAMES = propsSchema.keyof().options;
+
+export type CheckedProps = z.output<typeof propsSchema>;
+
+export function checkProps(props: SiteCensusProps): CheckedProps {
+  const parsed = propsSchema.safeParse(props);
+  if (parsed.success) return parsed.data;
+  throw new Error(`SiteCensus has a bad option:\n${z.prettifyError(parsed.error)}`);
+}

@@ -1,0 +1,116 @@
+import { ArnFormat, Duration, Names, Stack } from 'aws-cdk-lib';
+import type { RestApi } from 'aws-cdk-lib/aws-apigateway';
+import { Rule, RuleTargetInput, Schedule } from 'aws-cdk-lib/aws-events';
+import { LambdaFunction } from 'aws-cdk-lib/aws-events-targets';
+import { Grant, type IGrantable } from 'aws-cdk-lib/aws-iam';
+import type { IBucket } from 'aws-cdk-lib/aws-s3';
+import { type ITopic, Topic } from 'aws-cdk-lib/aws-sns';
+import { EmailSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
+import { Construct } from 'constructs';
+import { type Deployment, REPORT_GRACE_SECONDS } from '../shared/cloud/deployment.ts';
+import { Alarms } from './alarms.ts';
+import { CensusFunction } from './census-function.ts';
+import { CrawlMachine } from './crawl-machine.ts';
+import { createGateway } from './gateway.ts';
+import { grantPermissions } from './permissions.ts';
+import { checkProps, type SiteCensusProps } from './props.ts';
+import { Schedules } from './schedules.ts';
+import { Storage } from './storage.ts';
+
+const LONGEST_RUN = Duration.minutes(15);
+/** The most that a new account may have. */
+const LARGE_MEMORY = 3008;
+/** More than a year, so that a yearly schedule still finds its notes. */
+const HISTORY_DAYS = 400;
+
+/** A serverless site crawler: its API, state machine, workers, storage, schedules and alarms. */
+export class SiteCensus extends Construct {
+  readonly api: RestApi;
+  /** Reports are under `crawls/<id>/`, and each schedule's newest under `schedules/<name>/latest/`. */
+  readonly bucket: IBucket;
+  /** Gets a message when a scheduled audit finds new breakage or fails. */
+  readonly notices: ITopic;
+  /** Gets a message when the stack itself has a fault. */
+  readonly alarms: ITopic;
+
+  constructor(scope: Construct, id: string, props: SiteCensusProps = {}) {
+    super(scope, id);
+    const { maxUrls, maxTime, pageDays, allowedRanges, tuning, ...options } = checkProps(props);
+    const name = Names.uniqueResourceName(this, { maxLength: 64, separator: '-', allowedSpecialCharacters: '-' });
+    const machineArn = Stack.of(this).formatArn({
+      service: 'states',
+      resource: 'stateMachine',
+      resourceName: name,
+      arnFormat: ArnFormat.COLON_RESOURCE_NAME,
+    });
+    const longestCrawl = Duration.seconds(maxTime + REPORT_GRACE_SECONDS);
+    const scratchDays = Math.ceil(longestCrawl.toDays({ integral: false })) + 5;
+
+    const storage = new Storage(this, 'Storage', { scratchDays, pageDays, workerTimeout: LONGEST_RUN });
+    this.bucket = storage.bucket;
+    this.notices = new Topic(this, 'Notices', { displayName: 'sitecensus', enforceSSL: true });
+
+    const deployment: Deployment = {
+      name,
+      bucket: storage.bucket.bucketName,
+      ledgerTable: storage.ledger.tableName,
+      registryTable: storage.registry.tableName,
+      queueUrl: storage.queue.queueUrl,
+      keyArn: storage.key.keyArn,
+      topicArn: this.notices.topicArn,
+      machineArn,
+      scratchDays,
+      historyDays: HISTORY_DAYS,
+      allowedRanges,
+      ceilings: { maxUrls, maxTime },
+      tuning,
+    };
+    const define = (job: string, description: string, memorySize: number, timeout = LONGEST_RUN): CensusFunction =>
+      new CensusFunction(this, job, { description, memorySize, timeout, deployment });
+    const plan = define('Plan', 'Merges results and sends the next batches.', LARGE_MEMORY);
+    const worker = define('Worker', 'Fetches a batch of URLs.', options.workerMemory);
+    const report = define('Report', "Writes a crawl's report.", LARGE_MEMORY);
+    const sweeper = define('Sweeper', 'Fails crawls that nothing drives.', 256, Duration.minutes(4));
+    const trigger = define('Trigger', "Starts a schedule's crawl.", 256, Duration.minutes(1));
+
+    const { ceilings } = deployment;
+    const schedules = new Schedules(this, 'Schedules', {
+      trigger: trigger.lambda,
+      audits: options.schedules,
+      ceilings,
+    });
+    const api = new CensusFunction(this, 'Api', {
+      description: 'Answers the HTTP API.',
+      memorySize: 1024,
+      timeout: Duration.seconds(28),
+      deployment: { ...deployment, timetable: schedules.place },
+    });
+    this.api = createGateway(this, 'Gateway', api.lambda, name);
+
+    const lambdas = { plan: plan.lambda, report: report.lambda, sweeper: sweeper.lambda, trigger: trigger.lambda };
+    new CrawlMachine(this, 'Crawl', { ...lambdas, name, arn: machineArn, timeout: longestCrawl });
+    worker.lambda.addEventSourceMapping('Batches', {
+      eventSourceArn: storage.queue.queueArn,
+      batchSize: 1,
+      maxConcurrency: options.maxWorkers,
+      reportBatchItemFailures: true,
+    });
+    new Rule(this, 'Sweep', {
+      schedule: Schedule.rate(Duration.minutes(5)),
+      targets: [new LambdaFunction(sweeper.lambda, { event: RuleTargetInput.fromObject({}) })],
+    });
+    const { topicArn } = this.notices;
+    grantPermissions({ api, trigger, plan, worker, report, sweeper }, { storage, schedules, machineArn, topicArn });
+
+    const { deadLetters } = storage;
+    this.alarms = new Alarms(this, 'Alarms', { ...lambdas, service: name, api: this.api, deadLetters }).topic;
+    if (options.email === undefined) return;
+    for (const topic of [this.notices, this.alarms]) topic.addSubscription(new EmailSubscription(options.email));
+  }
+
+  /** Lets `grantee` call every route of the API. */
+  grantUse(grantee: IGrantable): Grant {
+    const resourceArns = [this.api.arnForExecuteApi()];
+    return Grant.addToPrincipal({ grantee, actions: ['execute-api:Invoke'], resourceArns });
+  }
+}

@@ -1,0 +1,25 @@
+// Deploys the stack on an emulator, prints its API's address, and runs until it is stopped.
+import { bootstrap, deploy, LOOPBACK_RANGES } from './emulator/deploy.ts';
+import { type Emulator, startEmulator } from './emulator/emulator.ts';
+
+let emulator: Emulator | undefined;
+
+async function exit(code: number): Promise<never> {
+  await emulator?.stop();
+  process.exit(code);
+}
+
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => exit(0));
+
+try {
+  emulator = await startEmulator();
+  console.error(`Deploying to the emulator at ${emulator.endpoint}`);
+  await bootstrap(emulator.endpoint);
+  const { apiUrl } = await deploy(emulator.endpoint, 'SiteCensus', { allowedRanges: LOOPBACK_RANGES });
+  console.log(`API: ${apiUrl}`);
+  // A given emulator is no child of this process, so nothing else would keep it alive.
+  setInterval(() => {}, 2 ** 30);
+} catch (error) {
+  console.error((error as Error).message);
+  await exit(1);
+}

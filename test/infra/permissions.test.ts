@@ -1,0 +1,92 @@
+import { Template } from 'aws-cdk-lib/assertions';
+import { expect, test } from 'vitest';
+import { grantsOf } from './role-grants.ts';
+import { appWith } from './synthesis.ts';
+
+// test/e2e/roles.test.ts compares these with the calls that the functions are seen to make.
+
+const SCRATCH = 'Bucket/work/*';
+const REPORTS = 'Bucket/crawls/*';
+const PAGES = 'Bucket/crawls/*/pages/*';
+
+const FETCHING = {
+  'dynamodb:DeleteItem': ['Ledger'],
+  'dynamodb:PutItem': ['Ledger'],
+  'kms:Decrypt': ['Key'],
+  's3:GetObject': [SCRATCH],
+  's3:ListBucket': ['Bucket'],
+  's3:PutObject': [PAGES, SCRATCH],
+  's3:PutObjectTagging': [PAGES],
+};
+
+const STARTING = {
+  'dynamodb:PutItem': ['Registry'],
+  'dynamodb:UpdateItem': ['Registry'],
+  's3:PutObject': [SCRATCH],
+  'states:StartExecution': ['stateMachine'],
+};
+
+const CLOSING = { 'dynamodb:DeleteItem': ['Registry'], 's3:ListBucket': ['Bucket'], 'sns:Publish': ['Notices'] };
+
+const GRANTS = {
+  Api: {
+    ...STARTING,
+    'dynamodb:DeleteItem': ['Registry'],
+    'dynamodb:GetItem': ['Ledger', 'Registry'],
+    'dynamodb:Query': ['Registry/index/all-crawls'],
+    'iam:PassRole': ['Role'],
+    'kms:GenerateDataKey': ['Key'],
+    's3:GetObject': [REPORTS, SCRATCH],
+    's3:ListBucket': ['Bucket'],
+    'scheduler:CreateSchedule': ['schedule/*'],
+    'scheduler:DeleteSchedule': ['schedule/*'],
+    'scheduler:GetSchedule': ['schedule/*'],
+    'scheduler:ListSchedules': ['*'],
+    'scheduler:UpdateSchedule': ['schedule/*'],
+  },
+  Trigger: { ...STARTING, 'dynamodb:GetItem': ['Registry'] },
+  Plan: {
+    ...FETCHING,
+    'dynamodb:GetItem': ['Registry'],
+    'dynamodb:UpdateItem': ['Ledger', 'Registry'],
+    's3:DeleteObject': [PAGES, SCRATCH],
+    'sqs:SendMessage': ['Batches'],
+  },
+  Worker: {
+    ...FETCHING,
+    'dynamodb:UpdateItem': ['Ledger'],
+    's3:DeleteObject': [PAGES],
+    'sqs:ChangeMessageVisibility': ['Batches'],
+    'sqs:DeleteMessage': ['Batches'],
+    'sqs:GetQueueAttributes': ['Batches'],
+    'sqs:ReceiveMessage': ['Batches'],
+  },
+  Report: {
+    ...CLOSING,
+    'dynamodb:GetItem': ['Ledger', 'Registry'],
+    'dynamodb:UpdateItem': ['Ledger', 'Registry'],
+    's3:DeleteObject': [PAGES, SCRATCH],
+    's3:GetObject': [REPORTS, SCRATCH],
+    's3:PutObject': [REPORTS, 'Bucket/schedules/*', SCRATCH],
+    's3:PutObjectTagging': [PAGES],
+  },
+  Sweeper: {
+    ...CLOSING,
+    'dynamodb:GetItem': ['Registry'],
+    'dynamodb:Query': ['Registry/index/running-crawls'],
+    'dynamodb:UpdateItem': ['Registry'],
+    's3:DeleteObject': [SCRATCH],
+    's3:GetObject': [SCRATCH],
+    's3:PutObject': [SCRATCH],
+    'states:DescribeExecution': ['execution:*'],
+  },
+};
+
+test('each role has exactly these permissions, and no managed policy', () => {
+  const template = Template.fromStack(appWith().stack).toJSON();
+  const logging = { 'logs:CreateLogStream': ['Logs'], 'logs:PutLogEvents': ['Logs'] };
+  for (const [job, grants] of Object.entries(GRANTS)) {
+    expect(grantsOf(template, job), job).toEqual({ ...grants, ...logging });
+  }
+  expect(JSON.stringify(template)).not.toContain('ManagedPolicyArns');
+});
