@@ -1,0 +1,74 @@
+import { join } from 'node:path';
+import type { Crawl } from '../../shared/cloud/crawl-record.ts';
+import { ReportFolder } from '../../shared/local/report-folder.ts';
+import { formatSummary } from '../summary.ts';
+import { ApiClient } from './api-client.ts';
+import { inColumns } from './columns.ts';
+import { downloadReport } from './download.ts';
+
+const LARGEST_PAGE = 100;
+
+export async function list(flags: { remote: string; limit: number; json?: boolean }): Promise<void> {
+  const api = new ApiClient(flags.remote);
+  const crawls: Crawl[] = [];
+  let after: string | undefined;
+  do {
+    const page = await api.crawls(Math.min(LARGEST_PAGE, flags.limit - crawls.length), after);
+    crawls.push(...page.crawls);
+    after = page.next ?? undefined;
+  } while (after !== undefined && crawls.length < flags.limit);
+
+  if (flags.json) return console.log(JSON.stringify(crawls, null, 2));
+  if (crawls.length === 0) return console.log('There are no crawls.');
+  console.log(inColumns([['ID', 'STATE', 'STARTED', 'URLS', 'DEAD', 'START URL'], ...crawls.map(rowOf)]));
+}
+
+export async function show(id: string, flags: { remote: string; json?: boolean }): Promise<void> {
+  const crawl = await new ApiClient(flags.remote).crawl(id);
+  if (flags.json) return console.log(JSON.stringify(crawl, null, 2));
+
+  const { done, queued, dead } = crawl.progress;
+  const facts = {
+    Crawl: crawl.id,
+    'Start URL': crawl.url,
+    State: stateOf(crawl),
+    Schedule: crawl.schedule,
+    Started: crawl.startedAt,
+    Finished: crawl.finishedAt,
+    Progress: crawl.state === 'running' ? `${done} done, ${queued} queued, ${dead} dead` : undefined,
+    Error: crawl.error,
+  };
+  console.log(inColumns(Object.entries(facts).flatMap(([name, fact]) => (fact === undefined ? [] : [[name, fact]]))));
+  if (crawl.summary && crawl.location) console.log(`\n${formatSummary(crawl.summary, crawl.location)}`);
+}
+
+export async function fetchReport(id: string, flags: { remote: string; out?: string; pages: boolean }): Promise<void> {
+  const api = new ApiClient(flags.remote);
+  // Asked first, so that a mistyped id makes no folder.
+  await api.crawl(id);
+  const path = flags.out ?? join('sitecensus-reports', id);
+  const folder = await ReportFolder.claim(path);
+  const report = await downloadReport(api, id, folder.staging, flags.pages).catch(async (error) => {
+    await folder.abandon();
+    throw error;
+  });
+  await folder.publish();
+  console.log(formatSummary(report, path));
+}
+
+export async function cancel(id: string, flags: { remote: string }): Promise<void> {
+  const { state } = await new ApiClient(flags.remote).cancel(id);
+  if (state !== 'running') return console.log(`Crawl ${id} was over already: ${state}.`);
+  console.log(`Crawl ${id} is stopping. "sitecensus fetch ${id}" gets its partial report.`);
+}
+
+function stateOf({ state, cancelRequested }: Crawl): string {
+  return state === 'running' && cancelRequested ? 'stopping' : state;
+}
+
+function rowOf(crawl: Crawl): (string | number)[] {
+  const { id, startedAt, url, counts, progress } = crawl;
+  const urls = counts ? counts.urls + counts.external : progress.done;
+  const dead = counts ? counts.dead + counts.externalDead : progress.dead;
+  return [id, stateOf(crawl), startedAt.replace(/\.\d+/, ''), urls, dead, url];
+}

@@ -1,0 +1,48 @@
+import type { ScheduleView } from '../../shared/cloud/api/api-format.ts';
+import { settingsFromFlags } from '../crawl-flags.ts';
+import { ApiClient } from './api-client.ts';
+import { inColumns } from './columns.ts';
+
+type AddFlags = Parameters<typeof settingsFromFlags>[1] & { remote: string; cron: string; timeZone?: string };
+
+export async function add(name: string, urls: string[], flags: AddFlags): Promise<void> {
+  const { remote, cron, timeZone, ...settingsFlags } = flags;
+  const settings = await settingsFromFlags(urls, settingsFlags);
+  const schedule = await new ApiClient(remote).putSchedule(name, { ...settings, cron, timeZone });
+  console.log(`Schedule ${name} runs next at these times (${schedule.timeZone}):`);
+  for (const run of schedule.nextRuns) console.log(`  ${localTime(run, schedule.timeZone)}`);
+  console.log(`Its newest report will be in ${schedule.latestReport}`);
+}
+
+export async function list(flags: { remote: string; json?: boolean }): Promise<void> {
+  const api = new ApiClient(flags.remote);
+  const schedules: ScheduleView[] = [];
+  let after: string | undefined;
+  do {
+    const page = await api.schedules(after);
+    schedules.push(...page.schedules);
+    after = page.next ?? undefined;
+  } while (after !== undefined);
+
+  if (flags.json) return console.log(JSON.stringify(schedules, null, 2));
+  if (schedules.length === 0) return console.log('There are no schedules.');
+  console.log(
+    inColumns([['NAME', 'CRON', 'TIME ZONE', 'NEXT RUN', 'START URL', 'LAST FIRING'], ...schedules.map(rowOf)]),
+  );
+}
+
+export async function remove(name: string, flags: { remote: string }): Promise<void> {
+  await new ApiClient(flags.remote).removeSchedule(name);
+  console.log(`Schedule ${name} is removed. Its reports stay.`);
+}
+
+function rowOf({ name, cron, timeZone, nextRuns, settings, lastStarted, lastSkipped }: ScheduleView): string[] {
+  const wasSkipped = lastSkipped !== undefined && lastSkipped.at > (lastStarted?.at ?? '');
+  const last = wasSkipped ? `skipped: ${lastSkipped.because}` : (lastStarted?.crawlId ?? 'none yet');
+  return [name, cron, timeZone, nextRuns[0] ? localTime(nextRuns[0], timeZone) : 'never', settings.urls[0] ?? '', last];
+}
+
+function localTime(instant: string, timeZone: string): string {
+  const date = { weekday: 'short', day: 'numeric', month: 'short', year: 'numeric' } as const;
+  return new Date(instant).toLocaleString('en-GB', { timeZone, ...date, hour: '2-digit', minute: '2-digit' });
+}
