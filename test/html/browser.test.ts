@@ -59,7 +59,7 @@ describe.skipIf(!chromium)('report.html in Chromium', () => {
     const { page, texts, dead } = await openReport();
     expect(await texts('h1')).toEqual(['34 dead links']);
     expect((await dead())[0]).toBe('/gone');
-    expect(await dead()).toHaveLength(15);
+    expect(await dead()).toHaveLength(10);
     await page.locator('#dead').getByRole('button', { name: 'Show more' }).click();
     expect(new Set(await dead()).size).toBe(34);
     expect(await texts('#dead .more')).toEqual([]);
@@ -115,7 +115,7 @@ describe.skipIf(!chromium)('report.html in Chromium', () => {
     await page.locator('#found', { hasText: '“old/17”' }).waitFor();
     expect(await dead()).toEqual(['/old/17']);
     await page.keyboard.press('Escape');
-    expect(await dead()).toHaveLength(15);
+    expect(await dead()).toHaveLength(10);
 
     expect(await red()).toBeLessThan(50);
     await page.keyboard.press('Tab');
@@ -131,7 +131,7 @@ describe.skipIf(!chromium)('report.html in Chromium', () => {
 
   test('with scripts off it shows the first rows, and no controls that would do nothing', async () => {
     const { texts, dead } = await openReport({ javaScriptEnabled: false });
-    expect(await dead()).toHaveLength(15);
+    expect(await dead()).toHaveLength(10);
     expect(await texts('input, select, .more')).toEqual([]);
   });
 });

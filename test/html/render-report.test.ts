@@ -33,6 +33,21 @@ test('a dead link shows its fix, its place and since when', () => {
   );
 });
 
+test('a first run dates no dead link', () => {
+  const dead = excerpt([finding('/a', { since: sampleView().report.startedAt })]);
+  expect(read(sampleView({ dead })).text('dead')).not.toContain('since');
+});
+
+test('the overview points to the link or the page whose mending does most', () => {
+  const advice = (items, total) => read(sampleView({ dead: excerpt(items, total) })).text('overview');
+  const onePage = ['/a', '/b', '/c'].map((path) => finding(path));
+  expect(advice(onePage, 3)).toContain('Start with the page /, which holds 3 of the dead links.');
+  expect(advice(onePage, 9)).toContain('holds at least 3');
+  expect(advice([finding('/menu', { pages: 40 }), ...onePage], 4)).toContain(
+    'Start with /menu, which 40 pages link to.',
+  );
+});
+
 test('a cut list says so, and names the file with the rest', () => {
   const { text } = read(largestView());
   expect(text('dead')).toContain('the first 2,000 of 6,000. All are in problems.csv');

@@ -19,7 +19,7 @@ export function renderBars(title: string, bars: Bar[], format: (value: number) =
   if (bars.length === 0) return null;
   const most = Math.max(...bars.map(({ value }) => value));
   const rows = bars.map(({ label, value, tone }) => {
-    const width = percent(Math.max(THINNEST, (100 * value) / most));
+    const width = percent(value && Math.max(THINNEST, (100 * value) / most));
     return html`<tr><th scope="row">${label}</th><td><svg aria-hidden="true"><rect class="${tone ?? 'plain'}" width="${width}" height="100%" rx="2"/></svg></td><td>${format(value)}</td></tr>`;
   });
   return html`<figure class="card"><figcaption>${title}</figcaption><table class="bars" aria-label="${title}">${rows}</table></figure>`;

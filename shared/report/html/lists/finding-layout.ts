@@ -48,12 +48,12 @@ function linkColumn(file: string | null): Column<Finding> {
 }
 
 function renderFault(finding: Finding): Content {
-  const { reason, status, since, isNew } = finding;
+  const { reason, status, since } = finding;
   const isStatus = reason === 'http-error' || reason === null;
   return [
     html`<span class="fault">${faultName(finding)}</span>`,
     !isStatus && html`<small>${reasonSentence(reason)}${status !== null && status >= 400 && ` (${status})`}</small>`,
-    since && !isNew && html`<small>since ${day(since)}</small>`,
+    since && html`<small>since ${day(since)}</small>`,
   ];
 }
 
@@ -71,10 +71,10 @@ export function findingLayout(file: string | null, faults: 'varied' | 'alike'): 
   return {
     columns: faults === 'varied' ? [linkColumn(file), FAULT, PAGES] : [linkColumn(file), PAGES],
     filters: [
-      { title: 'Where', all: 'Anywhere', choiceOf: ({ internal }) => (internal ? 'This site' : 'Other sites') },
-      { title: 'Problem', all: 'Any problem', choiceOf: faultName },
-      { title: 'Age', all: 'New and known', choiceOf: ({ isNew }) => (isNew ? 'New' : 'Known') },
-      { title: 'Fix', all: 'Fix or none', choiceOf: ({ fix }) => (fix ? 'Likely fix' : 'No fix found') },
+      { title: 'Where', choiceOf: ({ internal }) => (internal ? 'This site' : 'Other sites') },
+      { title: 'Problem', choiceOf: faultName },
+      { title: 'Age', choiceOf: ({ isNew }) => (isNew ? 'New' : 'Known') },
+      { title: 'Fix', choiceOf: ({ fix }) => (fix ? 'Likely fix' : 'No fix found') },
     ],
     texts: (finding) => [
       finding.url,

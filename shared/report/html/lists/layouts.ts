@@ -51,8 +51,8 @@ function urlLayout(columns: Column<ListedUrl>[]): ListLayout<ListedUrl> {
   return {
     columns,
     filters: [
-      { title: 'Outcome', all: 'Any outcome', choiceOf: ({ outcome }) => outcomeName(outcome) },
-      { title: 'Kind', all: 'Any kind', choiceOf: ({ kind }) => kind ?? 'unknown' },
+      { title: 'Outcome', choiceOf: ({ outcome }) => outcomeName(outcome) },
+      { title: 'Kind', choiceOf: ({ kind }) => kind ?? 'unknown' },
     ],
     texts: ({ url, title, kind, reason, status }) => [url, title, kind, reason, String(status ?? '')],
   };
@@ -77,7 +77,7 @@ const redirects: ListLayout<RedirectChain> = {
     numberColumn('Hops', ({ hops }) => hops.length - 1),
     numberColumn('Pages', ({ pages }) => pages),
   ],
-  filters: [{ title: 'Length', all: 'Any length', choiceOf: ({ hops }) => counted(hops.length - 1, 'hop') }],
+  filters: [{ title: 'Length', choiceOf: ({ hops }) => counted(hops.length - 1, 'hop') }],
   texts: ({ hops }) => hops,
 };
 

@@ -18,8 +18,6 @@ export interface Column<Item> {
 
 export interface Filter<Item> {
   title: string;
-  /** The choice that hides nothing. */
-  all: string;
   choiceOf(item: Item): string;
 }
 

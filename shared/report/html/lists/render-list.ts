@@ -18,14 +18,14 @@ export interface ListOptions {
 /** A shorter list is taken in at a glance. */
 const FEWEST_TO_FILTER = 4;
 
-function renderFilter<Item>({ title, all, choiceOf }: Filter<Item>, index: number, items: Item[]): Content {
+function renderFilter<Item>({ title, choiceOf }: Filter<Item>, index: number, items: Item[]): Content {
   const counts = new Map<string, number>();
   for (const choice of items.map(choiceOf)) counts.set(choice, (counts.get(choice) ?? 0) + 1);
   if (counts.size < 2) return null;
   const options = [...counts]
     .sort(([, a], [, b]) => b - a)
     .map(([choice, count]) => html`<option value="${choice}">${choice} (${grouped(count)})</option>`);
-  return html`<select data-filter="${index}" aria-label="${title}" autocomplete="off"><option value="">${all}</option>${options}</select>`;
+  return html`<label>${title} <select data-filter="${index}" autocomplete="off"><option value="">All</option>${options}</select></label>`;
 }
 
 /** Rows as JSON cost the browser next to nothing until someone searches, sorts or asks for more. */

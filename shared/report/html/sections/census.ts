@@ -8,7 +8,7 @@ import { type Content, html } from '../markup.ts';
 import { renderFold, type Section } from './section.ts';
 
 function barsOf(tally: Record<string, number>): Bar[] {
-  return Object.entries(tally).flatMap(([label, value]) => (value > 0 ? [{ label, value }] : []));
+  return Object.entries(tally).map(([label, value]) => ({ label, value }));
 }
 
 function largestFirst(tally: Record<string, number>): Bar[] {
@@ -27,7 +27,11 @@ function renderCharts({ kinds, bytes, statuses, depths, trend }: Report): Conten
       renderTrend('Pages, run by run', trend, 'pages', 'plain'),
     ],
     renderBars('Kinds by count', largestFirst(kinds), grouped),
-    renderBars('Kinds by size', largestFirst(bytes), size),
+    renderBars(
+      'Kinds by size',
+      largestFirst(bytes).filter(({ value }) => value > 0),
+      size,
+    ),
     renderBars('URLs by HTTP status', byStatus, grouped),
     renderBars('URLs by clicks from the start', barsOf(depths), grouped),
   ]}</div>`;

@@ -21,7 +21,8 @@ function toneOf({ dead, fragments, malformed, suspected, report }: ReportView): 
   return report.complete && fragments.total + malformed.total + suspected.total === 0 ? 'good' : 'warn';
 }
 
-function whereDead({ counts: { dead, externalDead } }: Report): string {
+function whereDead({ counts: { dead, externalDead }, reasons }: Report): string {
+  if (dead > 0 && reasons.skipped.external) return 'Only links within the site were checked. ';
   if (dead > 0 && externalDead > 0) {
     return `${grouped(dead)} on this site and ${grouped(externalDead)} on other sites. `;
   }
@@ -53,10 +54,23 @@ function otherFindings(view: ReportView): Content {
   return html`The crawl ${view.dead.total > 0 ? 'also found' : 'did find'} ${links}.`;
 }
 
+/** Whichever mends more: the dead link that is on the most pages, or the page that has the most dead links. */
 function firstToMend({ dead }: ReportView, origin: string): Content {
-  const [worst] = dead.items;
-  if (!worst || dead.total < 2 || worst.pages < 2) return null;
-  return html`<p>Start with ${urlLink(worst.url, origin)}, which ${grouped(worst.pages)} pages link to.</p>`;
+  const [link] = dead.items;
+  if (!link || dead.total < 2) return null;
+  const held = new Map<string, number>();
+  for (const { places } of dead.items) {
+    for (const page of new Set(places.items.map((place) => place.page))) held.set(page, (held.get(page) ?? 0) + 1);
+  }
+  const [page, count] = [...held].reduce((most, next) => (next[1] > most[1] ? next : most), ['', 0]);
+  if (Math.max(count, link.pages) < 2) return null;
+  if (link.pages >= count) {
+    return html`<p>Start with ${urlLink(link.url, origin)}, which ${grouped(link.pages)} pages link to.</p>`;
+  }
+  const isExact =
+    dead.items.length === dead.total &&
+    dead.items.every(({ pages, places }) => pages === 1 || places.items.length === places.total);
+  return html`<p>Start with the page ${urlLink(page, origin)}, which holds ${!isExact && 'at least '}${grouped(count)} of the dead links.</p>`;
 }
 
 function renderPartial({ complete, stoppedBy, reasons }: Report): Content {

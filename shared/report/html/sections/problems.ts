@@ -1,5 +1,5 @@
 import { reasonName, reasonSentence } from '../../formats/wording.ts';
-import type { ReportView } from '../../report-view.ts';
+import type { Excerpt, Finding, ReportView } from '../../report-view.ts';
 import { renderList } from '../lists/render-list.ts';
 import { renderFold, type Section } from './section.ts';
 
@@ -46,6 +46,11 @@ const FINDINGS = [
   },
 ] as const;
 
+/** "Dead since this very run" tells a reader nothing. */
+function withEarlierDates({ items, total }: Excerpt<Finding>, startedAt: string): Excerpt<Finding> {
+  return { items: items.map((item) => (item.since === startedAt ? { ...item, since: null } : item)), total };
+}
+
 function skippedSection({ skipped, report }: ReportView, origin: string): Section[] {
   const folds = Object.entries(skipped)
     .filter(([, urls]) => urls.total > 0)
@@ -66,11 +71,11 @@ export function problemSections(view: ReportView, origin: string): Section[] {
   const findings = FINDINGS.filter(({ id }) => view[id].total > 0).map(({ layout, file, ...section }) => ({
     ...section,
     count: view[section.id].total,
-    body: renderList(layout, view[section.id], {
+    body: renderList(layout, withEarlierDates(view[section.id], view.report.startedAt), {
       label: section.title,
       origin,
       file,
-      rows: section.id === 'dead' ? 15 : 5,
+      rows: section.id === 'dead' ? 10 : 5,
     }),
   }));
   return [...findings, ...skippedSection(view, origin)];
