@@ -30,7 +30,7 @@ async function timeVisit(browser: Browser, file: string): Promise<{ open: number
   await page.evaluate(PAINTED);
   const opened = performance.now();
   await page.fill('#search', 'article-7');
-  await page.waitForFunction('document.querySelector("#found").textContent');
+  await page.locator('#found:not(:empty)').waitFor();
   await page.evaluate(PAINTED);
   const searched = performance.now();
   await page.close();

@@ -21,6 +21,7 @@ export const scaleRow: Row = async ({ runs = 1, size }) => {
     [
       ['URLs', ({ urls }) => grouped(urls)],
       ...RESULT_COLUMNS.slice(1, -1),
+      ['all requested', ({ urls, requests }) => (requests >= urls ? 'yes' : 'no')],
       ['µs a URL', ({ microseconds }) => microseconds.toFixed(0)],
       ['÷ the first', ({ microseconds }) => (microseconds / smallest).toFixed(2)],
     ],
