@@ -15,6 +15,7 @@ const URL_COLUMNS = [
   'redirectsTo',
   'foundOn',
   'deadSince',
+  'suspected',
   'title',
 ] as const satisfies (keyof UrlRow)[];
 
