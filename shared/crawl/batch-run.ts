@@ -47,7 +47,7 @@ export class BatchRun {
   }
 
   handBack(): Promise<void> {
-    return this.writer.flush(true);
+    return this.writer.handBack();
   }
 
   private async carryOut(task: Task): Promise<void> {
@@ -63,9 +63,15 @@ export class BatchRun {
 
   private async carryOutAlone(task: Task): Promise<void> {
     if (this.session.hasEnded) return;
-    const crashes = (await this.home.ledger.count(`crashes-${this.batch.id}-${task.ticket}`, 1)) - 1;
-    if (crashes < CRASHES_A_URL) await this.carryOut(task);
-    else this.keep(task, verdictOnly(task, 'unsure', 'crawler-error'));
+    const counter = `crashes-${this.batch.id}-${task.ticket}`;
+    if ((await this.home.ledger.count(counter, 1)) > CRASHES_A_URL) {
+      this.keep(task, verdictOnly(task, 'unsure', 'crawler-error'));
+    } else {
+      const before = this.finished;
+      await this.carryOut(task);
+      // Whatever happens to the commit now is not this URL's doing.
+      if (this.finished > before) await this.home.ledger.count(counter, -1);
+    }
     await this.writer.flush();
   }
 

@@ -28,6 +28,7 @@ export class PartWriter {
   private held: { ticket: number; answer: TaskAnswer }[] = [];
   private heldWeight = 0;
   private lingering: NodeJS.Timeout | undefined;
+  private isCommitQueued = false;
   private commits: Promise<void> = Promise.resolve();
 
   constructor(home: Home, batchId: number, backlog: Backlog, hooks: PartWriter['hooks']) {
@@ -57,18 +58,29 @@ export class PartWriter {
     this.backlog.change(weight);
     const { partSize, lingerMs } = this.home.tuning;
     if (this.heldWeight >= partSize || this.backlog.isFull) void this.flush();
-    else this.lingering ??= setTimeout(() => this.flush(), lingerMs);
+    else this.lingering ??= setTimeout(() => void this.flush(), lingerMs);
   }
 
   /** Resolves when everything added so far is committed. */
-  flush(handedBack = false): Promise<void> {
-    const { held, heldWeight } = this;
-    clearTimeout(this.lingering);
-    this.lingering = undefined;
-    if (held.length === 0 && !handedBack) return this.commits;
-    this.held = [];
-    this.heldWeight = 0;
-    this.commits = this.commits.then(() => this.commit(held, handedBack)).then(() => this.backlog.change(-heldWeight));
+  flush(): Promise<void> {
+    if (this.held.length === 0 || this.isCommitQueued) return this.commits;
+    this.isCommitQueued = true;
+    return this.queueCommit(false);
+  }
+
+  handBack(): Promise<void> {
+    return this.queueCommit(true);
+  }
+
+  /** A commit takes what is held when its turn comes, so a slow store gets fewer and larger parts. */
+  private queueCommit(handedBack: boolean): Promise<void> {
+    this.commits = this.commits.then(async () => {
+      const { held, heldWeight } = this;
+      clearTimeout(this.lingering);
+      Object.assign(this, { held: [], heldWeight: 0, lingering: undefined, isCommitQueued: false });
+      await this.commit(held, handedBack);
+      this.backlog.change(-heldWeight);
+    });
     this.commits.then(this.hooks.onCommit, this.hooks.onFailure);
     return this.commits;
   }

@@ -12,6 +12,8 @@ export interface Request {
   need(head: Head, start: Buffer | null): Need;
   /** The body counts as read once it has this many bytes. */
   enoughBytes?: number;
+  /** The connection is not kept. */
+  isLast?: boolean;
 }
 
 /** Sends requests, and tells each one's exchange what happens. */

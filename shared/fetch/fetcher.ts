@@ -73,7 +73,9 @@ export class Fetcher {
       const outage = health.isInDoubt ? await health.outage(() => this.examine(request, gate, health)) : null;
       if (outage) return { answer: { fault: outage, head: null }, isFinal: true };
       for (let held = this.options.brake(); held; held = this.options.brake()) await held;
-      return { answer: await this.ask(request, gate, health), isFinal: false };
+      // Idle connections to thousands of other sites would use up the file descriptors.
+      const sent = isSite || gate.slots.hasWaiters ? request : { ...request, isLast: true };
+      return { answer: await this.ask(sent, gate, health), isFinal: false };
     } finally {
       if (!isSite) this.otherSites.leave();
       gate.slots.leave();

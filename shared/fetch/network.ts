@@ -88,8 +88,8 @@ export class Network implements Transport {
     const path = url.href.slice(url.origin.length);
     let hasHead = false;
     this.dispatcher.dispatch(
-      // Without `reset: false`, undici closes the connection after each HEAD.
-      { origin: url.origin, path, method, headers, reset: false },
+      // Unless `reset` is false, undici closes the connection after each HEAD.
+      { origin: url.origin, path, method, headers, reset: request.isLast ?? false },
       {
         onRequestStart: (flow) => exchange.connected(flow),
         onResponseStart: (_, status, replyHeaders, statusText = '') => {

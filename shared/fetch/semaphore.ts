@@ -19,6 +19,10 @@ export class Semaphore {
     this.admit();
   }
 
+  get hasWaiters(): boolean {
+    return this.urgent.length + this.waiting.length > this.next;
+  }
+
   /** An urgent caller goes before all others that wait. */
   enter(isUrgent = false): Promise<void> {
     return new Promise((admitted) => {
@@ -33,7 +37,7 @@ export class Semaphore {
   }
 
   private admit(): void {
-    while (this.inside < this.capacity && this.urgent.length + this.waiting.length > this.next) {
+    while (this.inside < this.capacity && this.hasWaiters) {
       this.inside++;
       (this.urgent.shift() ?? this.waiting[this.next++])?.();
     }

@@ -1,6 +1,8 @@
-import { mkdir, open, readdir, rm, truncate } from 'node:fs/promises';
+import { readdirSync } from 'node:fs';
+import { mkdir, rm, truncate } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Archive, ArchivePlace } from '../storage/ports.ts';
+import { withSpareDescriptor, writeDurably } from './durable-file.ts';
 
 /** The size that the WARC standard recommends (annex C). */
 const FILE_BYTES = 1e9;
@@ -34,13 +36,7 @@ export class DiskArchive implements Archive {
   private async appendNow(records: Uint8Array, commit: (place: ArchivePlace) => Promise<boolean>): Promise<boolean> {
     const place = this.next && this.next.offset < FILE_BYTES ? this.next : await this.newFile();
     const path = join(this.folder, place.file);
-    const file = await open(path, 'a');
-    try {
-      await file.appendFile(records);
-      await file.datasync();
-    } finally {
-      await file.close();
-    }
+    await writeDurably(path, 'a', [records]);
     const isCommitted = await commit(place);
     if (isCommitted) this.next = { file: place.file, offset: place.offset + records.length };
     else await (place.offset > 0 ? truncate(path, place.offset) : rm(path));
@@ -54,6 +50,6 @@ export class DiskArchive implements Archive {
 
   private async files(): Promise<string[]> {
     await mkdir(this.folder, { recursive: true });
-    return (await readdir(this.folder)).filter((name) => name.endsWith(ENDING));
+    return (await withSpareDescriptor(() => readdirSync(this.folder))).filter((name) => name.endsWith(ENDING));
   }
 }

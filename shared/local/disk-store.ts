@@ -1,20 +1,27 @@
 import { randomUUID } from 'node:crypto';
-import { createReadStream } from 'node:fs';
-import { type FileHandle, link, mkdir, open, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
+import * as fs from 'node:fs';
+import { readdir, readFile } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import type { Store } from '../storage/ports.ts';
+import { hasCode, withSpareDescriptor, writeDurably } from './durable-file.ts';
 
 const DRAFT = '.draft';
-
-function hasCode(error: unknown, ...codes: string[]): boolean {
-  return codes.includes((error as NodeJS.ErrnoException).code ?? '');
-}
 
 function ifMissing<Value>(value: Value): (error: unknown) => Value {
   return (error) => {
     if (hasCode(error, 'ENOENT', 'ENOTDIR')) return value;
     throw error;
   };
+}
+
+function readRange(path: string, { start, end }: { start: number; end: number }): Buffer {
+  const file = fs.openSync(path, 'r');
+  try {
+    const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(end, fs.fstatSync(file).size) - start));
+    return bytes.subarray(0, fs.readSync(file, bytes, 0, bytes.length, start));
+  } finally {
+    fs.closeSync(file);
+  }
 }
 
 /** Objects as files. Each is synced under a draft name first, so neither a kill nor a power cut leaves half of one. */
@@ -25,38 +32,37 @@ export class DiskStore implements Store {
     this.root = root;
   }
 
-  async read(key: string, range?: { start: number; end: number }): Promise<Buffer | null> {
+  read(key: string, range?: { start: number; end: number }): Promise<Buffer | null> {
     const path = join(this.root, key);
-    if (!range) return readFile(path).catch(ifMissing(null));
-    const pieces = createReadStream(path, { start: range.start, end: range.end - 1, highWaterMark: 1 << 20 });
-    return pieces.toArray().then(Buffer.concat, ifMissing(null));
+    return withSpareDescriptor(() => (range ? readRange(path, range) : fs.readFileSync(path))).catch(ifMissing(null));
   }
 
   async write(key: string, body: Uint8Array): Promise<void> {
-    await rename(await this.draft(key, (file) => file.writeFile(body)), join(this.root, key));
+    fs.renameSync(await this.draft(key, [body]), join(this.root, key));
   }
 
   async create(key: string, body: Uint8Array): Promise<boolean> {
-    const draft = await this.draft(key, (file) => file.writeFile(body));
+    const draft = await this.draft(key, [body]);
     const path = join(this.root, key);
     try {
-      await link(draft, path);
+      fs.linkSync(draft, path);
       return true;
-    } catch (error) {
+    } catch {
       // FAT and some network drives have no hard links. One process owns the folder, so looking first is enough there.
-      if (hasCode(error, 'EEXIST') || (await stat(path).catch(ifMissing(null)))) return false;
-      await rename(draft, path);
+      if (fs.existsSync(path)) return false;
+      fs.renameSync(draft, path);
       return true;
     } finally {
-      await rm(draft, { force: true });
+      fs.rmSync(draft, { force: true });
     }
   }
 
   async join(key: string, pieces: string[]): Promise<void> {
-    const draft = await this.draft(key, async (file) => {
-      for (const piece of pieces) await file.appendFile(await readFile(join(this.root, piece)));
-    });
-    await rename(draft, join(this.root, key));
+    const { root } = this;
+    async function* contents(): AsyncGenerator<Buffer> {
+      for (const piece of pieces) yield readFile(join(root, piece));
+    }
+    fs.renameSync(await this.draft(key, contents()), join(root, key));
   }
 
   async list(prefix: string): Promise<string[]> {
@@ -70,24 +76,17 @@ export class DiskStore implements Store {
   }
 
   async remove(keys: string[]): Promise<void> {
-    for (const key of keys) await rm(join(this.root, key), { force: true });
+    for (const key of keys) fs.rmSync(join(this.root, key), { force: true });
   }
 
-  private async draft(key: string, fill: (file: FileHandle) => Promise<void>): Promise<string> {
+  private async draft(key: string, pieces: Iterable<Uint8Array> | AsyncIterable<Uint8Array>): Promise<string> {
     const path = join(this.root, `${key}.${randomUUID()}${DRAFT}`);
-    const file = await open(path, 'wx').catch(async (error) => {
-      if (!hasCode(error, 'ENOENT')) throw error;
-      await mkdir(dirname(path), { recursive: true });
-      return open(path, 'wx');
-    });
+    fs.mkdirSync(dirname(path), { recursive: true });
     try {
-      await fill(file);
-      await file.datasync();
+      await writeDurably(path, 'wx', pieces);
     } catch (error) {
-      await rm(path, { force: true });
+      fs.rmSync(path, { force: true });
       throw error;
-    } finally {
-      await file.close();
     }
     return path;
   }

@@ -155,9 +155,11 @@ export class Frontier {
     const { relevance, inLinks } = this.state;
     const before = this.priority(number);
     const mentions = (words: string): number => Number(this.topic.count(words).some((count) => count > 0));
-    const linkRelevance = 4 * mentions(text) + 2 * mentions(percentDecode(targetOf(url)).replace(/[-_+]/g, ' '));
-    const inherited = source.hops > 0 ? relevance.get(source.ticket) : Number(source.isOnTopic);
-    relevance.set(number, Math.max(relevance.get(number), Math.min(7, linkRelevance + inherited)));
+    const linkRelevance = 4 * mentions(text) + 3 * mentions(percentDecode(targetOf(url)).replace(/[-_+]/g, ' '));
+    // A page on the topic counts twice if the way to it was on the topic too: a home page mentions everything.
+    const pageRelevance = source.isOnTopic ? 1 + Math.sign(relevance.get(source.ticket)) : 0;
+    const total = source.hops > 0 ? relevance.get(source.ticket) : linkRelevance + pageRelevance;
+    relevance.set(number, Math.max(relevance.get(number), total));
     inLinks.set(number, Math.min(0xffff, inLinks.get(number) + 1));
     return this.priority(number) < before;
   }
@@ -167,7 +169,7 @@ export class Frontier {
     const { urls, relevance, inLinks } = this.state;
     const depth = urls.depth.get(number);
     const order = urls.has(number, FLAG.site) ? this.spec.settings.order : 'breadth';
-    if (order === 'best') return 255 - 32 * relevance.get(number) - (32 - Math.clz32(inLinks.get(number)));
+    if (order === 'best') return 1000 - 32 * relevance.get(number) - (32 - Math.clz32(inLinks.get(number)));
     return order === 'breadth' || depth === ORPHAN ? depth : ORPHAN - 1 - depth;
   }
 

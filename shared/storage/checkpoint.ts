@@ -90,22 +90,34 @@ export class Checkpoint {
 
   /** Leaves `fresh` as it is if nothing was saved. */
   async restore(fresh: object): Promise<void> {
-    const latest = await this.store.read(`${this.prefix}latest`);
-    if (!latest) return;
-    const manifest: Manifest = JSON.parse(latest.toString());
-    const deserializer = new StateDeserializer(await this.read(`${manifest.folder}state`));
-    deserializer.readHeader();
-    const saved = deserializer.readValue();
-    await forEachArray(deserializer.separate, async (bytes, index) =>
-      bytes.set(await this.read(manifest.folder + index)),
-    );
-    pour(saved, fresh as Record<string, unknown>);
-    this.previous = manifest;
+    let latest = await this.store.read(`${this.prefix}latest`);
+    while (latest) {
+      const manifest: Manifest = JSON.parse(latest.toString());
+      const saved = await this.read(manifest);
+      if (saved) {
+        pour(saved, fresh as Record<string, unknown>);
+        this.previous = manifest;
+        return;
+      }
+      // Another attempt replaced it while it was being read.
+      const newer = await this.store.read(`${this.prefix}latest`);
+      if (newer?.equals(latest)) throw new Error(`${manifest.folder} is incomplete`);
+      latest = newer;
+    }
   }
 
-  private async read(key: string): Promise<Buffer> {
-    const bytes = await this.store.read(key);
-    if (!bytes) throw new Error(`${key} was replaced while it was being read`);
-    return bytes;
+  private async read({ folder }: Manifest): Promise<Record<string, unknown> | null> {
+    const state = await this.store.read(`${folder}state`);
+    if (!state) return null;
+    const deserializer = new StateDeserializer(state);
+    deserializer.readHeader();
+    const saved = deserializer.readValue();
+    let isWhole = true;
+    await forEachArray(deserializer.separate, async (bytes, index) => {
+      const stored = await this.store.read(folder + index);
+      if (stored) bytes.set(stored);
+      else isWhole = false;
+    });
+    return isWhole ? saved : null;
   }
 }

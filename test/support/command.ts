@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
 import { onTestFinished } from 'vitest';
 
-const BIN = fileURLToPath(new URL('../../dist/bin/sitecensus.js', import.meta.url));
+export const BIN = fileURLToPath(new URL('../../dist/bin/sitecensus.js', import.meta.url));
 
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'sitecensus-test-'));

@@ -48,3 +48,19 @@ export async function serve(pages = {}, { host = '127.0.0.1', tls = undefined, c
   if (closeWithTest) onTestFinished(site.close);
   return site;
 }
+
+/** A page that sends spaces for as long as anyone reads. Its `sent` counts the bytes. */
+export function endless(type, { length = undefined } = {}) {
+  const block = Buffer.alloc(1 << 16, ' ');
+  const page = (request, response) => {
+    response.writeHead(200, { 'content-type': type, ...(length && { 'content-length': length }) });
+    const pour = () => {
+      do page.sent += block.length;
+      while (response.write(block) && !response.destroyed);
+    };
+    if (request.method === 'HEAD') response.end();
+    else response.on('drain', pour).emit('drain');
+  };
+  page.sent = 0;
+  return page;
+}

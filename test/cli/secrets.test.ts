@@ -1,0 +1,84 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { crawlSite, readFolder, runCommand, scratchFolder, startCommand } from '../support/command.ts';
+import { anchors, answer, movedTo, serve, typed } from '../support/site.ts';
+
+const BEARER = ['--header', 'Authorization: Bearer s3cr3t-token'];
+
+/** All that a folder holds, unpacked. */
+function everythingIn(folder) {
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const contents = files.map((entry) => readFileSync(join(entry.parentPath, entry.name)));
+  return contents.map((bytes) => (bytes[0] === 0x1f ? gunzipSync(bytes) : bytes).toString('latin1')).join('\n');
+}
+
+const guarded = (expected, page) => (request) => (request.headers.authorization === expected ? page : answer(401));
+
+test("a header reaches the start URL's origin alone, is written nowhere, and keeps the crawl off log-outs", async () => {
+  const other = await serve({ '*': 'x' }, { host: '127.0.0.2' });
+  const otherPort = await serve({ '*': 'x' });
+  const actions = ['/logout', '/user/sign-out', '/post?action=delete', '/deleteUser/3'];
+  const home = `${anchors('/in', '/away', '/blog-outline', `${other.origin}/a`, `${otherPort.origin}/b`, ...actions)}<a href="/s/9">Log out</a>`;
+  const site = await serve({
+    '/': guarded('Bearer s3cr3t-token', home),
+    '/in': guarded(
+      'Bearer s3cr3t-token',
+      typed('text/html', 'x', { 'set-cookie': 'id=s3cr3t-cookie', 'x-seen': 's3cr3t-token' }),
+    ),
+    '/away': movedTo(`${other.origin}/c`, 302, { 'set-cookie': 'hop=s3cr3t-hop' }),
+    '/blog-outline': 'x',
+  });
+  const result = await crawlSite(site, BEARER);
+  expect(result.having('skipped')).toEqual([...actions, '/s/9'].sort());
+  expect([result.row('/in').outcome, result.dead]).toEqual(['ok', []]);
+  expect([...other.log, ...otherPort.log].map(({ headers }) => headers.authorization ?? headers.cookie)).toEqual(
+    Array(3).fill(undefined),
+  );
+  expect(everythingIn(result.folder) + result.stdout + result.stderr).not.toContain('s3cr3t');
+});
+
+test('a password in a start URL is sent, and is in no report or message', async () => {
+  const site = await serve({ '*': guarded(`Basic ${btoa('me:s3cr3t@')}`, anchors('/a')) });
+  const result = await crawlSite({ origin: site.origin.replace('//', '//me:s3cr3t%40@') });
+  expect(result.report.kinds.html).toBe(2);
+  expect(everythingIn(result.folder) + result.stdout).not.toMatch(/s3cr3t|bWU6czNj/);
+
+  for (const args of [
+    [site.origin.replace('//', '//me:s3cr3t@')],
+    ['ftp://me:s3cr3t@127.0.0.1/'],
+    [site.origin, '--header', 's3cr3t'],
+    [site.origin, '--heder=s3cr3t'],
+  ]) {
+    expect(await runCommand(['crawl', ...args])).toMatchObject({
+      code: 2,
+      stderr: expect.not.stringContaining('s3cr3t'),
+    });
+  }
+});
+
+test('a link with its own password is not called dead for want of it', async () => {
+  const site = await serve({ '/members': answer(401) });
+  site.pages['/'] = anchors(`${site.origin.replace('//', '//guest:s3cr3t@')}/members`);
+  const result = await crawlSite(site, ['--no-store']);
+  expect(result.row('/members').reason).toBe('access-denied');
+  expect(everythingIn(result.folder)).not.toContain('s3cr3t');
+});
+
+test('an unfinished run holds no secret, so resume needs the header again', async () => {
+  const site = await serve({ '/': guarded('Bearer s3cr3t-token', anchors('/slow')) });
+  const cwd = scratchFolder();
+  const first = startCommand(['crawl', site.origin, '--out', 'out', ...BEARER], { cwd });
+  site.pages['/slow'] = () => void first.child.kill('SIGKILL');
+  await first.ended;
+  expect(everythingIn(cwd)).not.toContain('s3cr3t');
+
+  site.pages['/slow'] = guarded('Bearer s3cr3t-token', 'x');
+  expect(await runCommand(['resume', 'out'], { cwd })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('authorization'),
+  });
+  expect((await runCommand(['resume', 'out', ...BEARER], { cwd })).code).toBe(0);
+  expect(readFolder(join(cwd, 'out')).report.kinds.html).toBe(2);
+});

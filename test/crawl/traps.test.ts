@@ -1,0 +1,79 @@
+import { randomUUID } from 'node:crypto';
+import { describe, expect, test } from 'vitest';
+import { census } from '../support/census.ts';
+import { anchors, answer, movedTo, range, serve } from '../support/site.ts';
+
+const generated = (page) => serve({ '*': ({ url }) => (/robots|sitemap|probe/.test(url) ? answer(404) : page(url)) });
+const month = (index) => `${Math.floor(index / 12)}/${String((index % 12) + 1).padStart(2, '0')}`;
+const THIS_MONTH = new Date().getFullYear() * 12;
+const monthIn = (url) => {
+  const [year, number] = url.match(/\d+/g)?.map(Number) ?? [];
+  return year ? year * 12 + number - 1 : THIS_MONTH;
+};
+
+describe('an endless URL space is cut off', () => {
+  let visitors = 0;
+  test.each([
+    ['a relative link that every path answers', 10, () => anchors('www.example.test/a/')],
+    ['several such links, on pages that differ', 200, (url) => `At ${url.length} ${anchors('a/', 'b/', 'c/')}`],
+    ['a path that doubles back', 20, (url) => anchors(`${url}up/down/`)],
+    ['a parameter that is appended again', 10, (url) => anchors(`${url}${url.includes('?') ? '&' : '?'}sort=up`)],
+    [
+      "a framework's session id",
+      20,
+      () => `${randomUUID()} ${anchors(...['/a', '/b'].map((path) => `${path};jsessionid=${randomUUID()}`))}`,
+    ],
+    ['a session number', 20, () => anchors(`/a?sid=${visitors++}`, `/b?sid=${visitors++}`)],
+    ['a random token of any name', 20, () => anchors(`/a?x=${randomUUID()}`, `/b?x=${randomUUID()}`)],
+    [
+      'a calendar',
+      250,
+      (url) =>
+        `Nothing in ${month(monthIn(url))} ${anchors(...[-1, 1].map((step) => `/on/${month(monthIn(url) + step)}`))}`,
+    ],
+  ])('%s', async (_, most, page) => {
+    const { report } = await census(await generated(page), { maxUrls: 1000 });
+    expect(report.counts.urls).toBeLessThan(most);
+    expect([Object.keys(report.reasons.skipped), report.complete]).toEqual([['trap'], true]);
+  });
+
+  test('redirects that never end', async () => {
+    const site = await generated((url) => (url === '/' ? anchors('/r0') : movedTo(`/r${Number(url.slice(2)) + 1}`)));
+    const { row, report } = await census(site);
+    expect([row('/r0').outcome, row('/r0').reason, report.counts.urls]).toEqual(['dead', 'redirect-loop', 23]);
+  });
+
+  test('a huge URL', async () => {
+    const site = await serve({ '/': anchors(`/${'x'.repeat(1e6)}`, `/${'y'.repeat(7000)}`) });
+    const { urls } = await census(site);
+    expect(urls.map(({ reason }) => reason)).toEqual([null, 'http-error', 'url-too-long']);
+  });
+});
+
+describe('an honest site is no trap', () => {
+  test('long pagination', async () => {
+    const next = (url) => Number(url.match(/\d+/) ?? 0) + 1;
+    const { report } = await census(
+      await generated((url) => (next(url) > 400 ? 'End' : anchors(`/list?page=${next(url)}`))),
+    );
+    expect([report.kinds.html, report.counts.skipped, report.depths['20+']]).toEqual([401, 0, 381]);
+  });
+
+  test('a monthly archive of 20 years, whose months lead to posts', async () => {
+    const site = await generated((url) => {
+      if (url.startsWith('/post')) return 'A post';
+      const index = monthIn(url);
+      return index === THIS_MONTH - 240 ? 'End' : anchors(`/on/${month(index - 1)}`, `/post-${index}`);
+    });
+    expect((await census(site)).report.counts).toMatchObject({ urls: 481, skipped: 0 });
+  });
+
+  test('pages that are told apart by random ids, map tiles and nested folders', async () => {
+    const ids = range(40, () => randomUUID());
+    const site = await generated((url) => {
+      const index = ids.indexOf(url.split('=')[1]);
+      return `Item ${index} ${anchors(`/item?id=${ids[(index + 1) % 40]}`, '/0/0/0/0/0/0/0/0.png', '/api/v1/api/v2/api/')}`;
+    });
+    expect((await census(site)).report.counts).toMatchObject({ urls: 43, skipped: 0 });
+  });
+});

@@ -1,0 +1,68 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { expect, test } from 'vitest';
+import { census } from '../support/census.ts';
+import { anchors, range, serve } from '../support/site.ts';
+import { generatedSite } from './generated-site.ts';
+import { essentials, simulate } from './simulate.ts';
+
+const CRAWLS_A_SITE = 50;
+const SETTINGS = [
+  {},
+  { maxUrls: 9 },
+  { maxDepth: 2 },
+  { order: 'depth', maxUrls: 12 },
+  { focus: ['net'], maxUrls: 40 },
+];
+
+/** A site, and the report of an undisturbed crawl of it on this machine. */
+async function cleanRun(seed) {
+  const other = await serve({ '/fine': 'fine' }, { host: '127.0.0.2' });
+  const site = await serve(generatedSite(seed, other.origin));
+  const input = { urls: [site.origin], words: ['net'], concurrency: 32, ...SETTINGS[seed % SETTINGS.length] };
+  const { folder } = await census(site, input);
+  return { input, expected: { ...essentials((name) => readFileSync(join(folder, name)), []), leases: 0 } };
+}
+
+test('500 crawls whose processes die and whose messages go astray all end with the clean report', async () => {
+  const killPoints = new Set();
+  for (let siteSeed = 0; siteSeed < 10; siteSeed++) {
+    const { input, expected } = await cleanRun(siteSeed);
+    const seeds = range(CRAWLS_A_SITE, (index) => siteSeed * CRAWLS_A_SITE + index).values();
+    const runAll = async () => {
+      for (const seed of seeds) expect(await simulate(input, seed, { killPoints }), `seed ${seed}`).toEqual(expected);
+    };
+    await Promise.all(range(3, runAll));
+  }
+
+  const effects = {
+    plan: ['create', 'send', 'write', 'remove'],
+    worker: ['lease', 'count', 'recordVisit', 'write', 'create', 'release'],
+    report: ['write', 'remove'],
+  };
+  for (const [role, names] of Object.entries(effects)) {
+    for (const name of names)
+      expect([...killPoints]).toEqual(
+        expect.arrayContaining(['before', 'after'].map((when) => `${role} ${when} ${name}`)),
+      );
+  }
+}, 900_000);
+
+test('without the condition on the commit, the simulation fails', async () => {
+  const { input, expected } = await cleanRun(0);
+  let failures = 0;
+  for (let seed = 0; seed < 100 && failures === 0; seed++) {
+    const outcome = await simulate(input, seed, { isConditional: false }).catch((error) => error);
+    if (!isDeepStrictEqual(outcome, expected)) failures++;
+  }
+  expect(failures).toBe(1);
+}, 300_000);
+
+test('a URL that kills every worker is given up, and the rest of its batch is not', async () => {
+  const paths = range(12, (index) => `/p${index}`);
+  const site = await serve({ '/': anchors(...paths), ...Object.fromEntries(paths.map((path) => [path, path])) });
+  const { report, files } = await simulate({ urls: [site.origin] }, 3, { poison: `${site.origin}/p5` });
+  expect([report.kinds.html, report.reasons.unsure, report.complete]).toEqual([12, { 'crawler-error': 1 }, true]);
+  expect(files[0]).toContain('/p5","internal":true,"outcome":"unsure"');
+});
