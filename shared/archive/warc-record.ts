@@ -1,20 +1,29 @@
-import { hash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import type { Head } from '../fetch/answer.ts';
-import { gzipQuickly } from '../storage/packed-json.ts';
+import { gzipLater } from './gzip-thread.ts';
 
 /** Cookies are secrets. The framing headers are written anew, to describe the body as it is stored. */
 const LEFT_OUT = /^(set-cookie2?|cookie|authorization|(proxy-)?authentication-info|transfer-encoding|content-length)$/;
 const END_OF_RECORD = Buffer.from('\r\n\r\n');
 
+export interface Reply {
+  url: string;
+  head: Head;
+  body: Buffer;
+  /** Of `body`, in hexadecimal. */
+  sha256: string;
+}
+
 export interface WarcRecord {
-  /** One gzip member. */
-  bytes: Buffer;
+  /** Comes after `flushGzip`. */
+  gzipped: Promise<Uint8Array>;
+  bodyBytes: number;
   time: string;
   digest: string;
 }
 
 /** A WARC 1.1 response record. Headers that repeat one of `secrets` are left out. */
-export async function warcRecord(url: string, head: Head, body: Buffer, secrets: string[]): Promise<WarcRecord> {
+export function warcRecord({ url, head, body, sha256 }: Reply, secrets: string[]): WarcRecord {
   let http = `HTTP/1.1 ${head.status} ${head.statusText}\r\n`;
   for (const [name, values] of Object.entries(head.headers)) {
     if (values === undefined || LEFT_OUT.test(name)) continue;
@@ -25,7 +34,7 @@ export async function warcRecord(url: string, head: Head, body: Buffer, secrets:
   http += `content-length: ${body.length}\r\n\r\n`;
 
   const time = new Date().toISOString();
-  const digest = `sha256:${hash('sha256', body)}`;
+  const digest = `sha256:${sha256}`;
   const warc = [
     'WARC/1.1',
     'WARC-Type: response',
@@ -36,8 +45,8 @@ export async function warcRecord(url: string, head: Head, body: Buffer, secrets:
     'Content-Type: application/http;msgtype=response',
     `Content-Length: ${http.length + body.length}`,
   ].join('\r\n');
-  const record = Buffer.concat([Buffer.from(`${warc}\r\n\r\n${http}`, 'latin1'), body, END_OF_RECORD]);
-  return { bytes: await gzipQuickly(record), time, digest };
+  const gzipped = gzipLater([Buffer.from(`${warc}\r\n\r\n${http}`, 'latin1'), body, END_OF_RECORD]);
+  return { gzipped, bodyBytes: body.length, time, digest };
 }
 
 /** Reads back a record that `warcRecord` wrote, once it is unzipped. */

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { unescape as percentDecode } from 'node:querystring';
+import { crc32 } from 'node:zlib';
 import { type Head, header } from '../fetch/answer.ts';
 import { contentType } from '../fetch/kind.ts';
 import { anchorSpellings, needsAnchor } from '../page/fragment.ts';
@@ -8,9 +8,8 @@ import { type Page, readPage } from '../page/read-page.ts';
 import { refreshLink } from '../page/refresh.ts';
 import { WordCounter } from '../page/word-counter.ts';
 import type { Settings } from '../settings/settings.ts';
-import { hash32 } from '../tables/fingerprint-set.ts';
-import { pathOf, targetOf } from '../url/url-parts.ts';
 import { type LinkList, toLinkList } from './link-list.ts';
+import { textPrints } from './text-prints.ts';
 import type { PageFacts } from './visit.ts';
 
 const LOG_IN_FORM_CHARACTERS = 1500;
@@ -34,15 +33,15 @@ export class PageExaminer {
     const headerLink = refresh === undefined ? null : refreshLink(refresh, url);
     if (headerLink) page.links.unshift(headerLink);
 
-    const digest = hash('sha1', body, 'base64');
+    const digest = hash('sha256', body);
     const facts: PageFacts = {
       // A slice would keep the whole page in memory.
       title: Buffer.from(page.title).toString(),
       words: this.words.count(page.text),
       anchors: this.checksFragments ? page.anchors.filter((anchor) => !anchor.includes('\n')).join('\n') : '',
       digest,
-      ...textPrints(url, page, digest),
-      linkPrint: hash32(page.writtenLinks),
+      ...textPrints(url, page.text, digest),
+      linkPrint: crc32(page.writtenLinks),
       isOnTopic: this.focus?.count(page.text).some((count) => count > 0) ?? false,
       isLogInForm: page.hasPasswordField && page.text.replace(/\s+/g, '').length < LOG_IN_FORM_CHARACTERS,
     };
@@ -60,23 +59,4 @@ export class PageExaminer {
       return !anchorSpellings(link.fragment).some((name) => anchors?.has(name));
     });
   }
-}
-
-/** A "not found" page often repeats the path that was asked for, so a page's own URL is left out of its prints. */
-function textPrints(url: string, page: Page, digest: string): Pick<PageFacts, 'textPrint' | 'shapePrint'> {
-  let text = page.text;
-  const path = pathOf(url);
-  if (path !== '/' && text.includes('/')) {
-    for (const own of new Set([url, targetOf(url), path, percentDecode(path)])) text = text.replaceAll(own, '');
-  }
-  let textPrint = 0;
-  let shapePrint = 0;
-  for (let index = 0; index < text.length; index++) {
-    const code = text.charCodeAt(index);
-    if (code <= 0x20) continue;
-    textPrint = Math.imul(textPrint ^ code, 0x01000193);
-    if (code < 0x30 || code > 0x39) shapePrint = Math.imul(shapePrint ^ code, 0x01000193);
-  }
-  // Pages without words, such as galleries, are alike only if their bytes are.
-  return { textPrint: textPrint || hash32(digest), shapePrint: shapePrint || textPrint || hash32(digest) };
 }

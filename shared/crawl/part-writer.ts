@@ -1,3 +1,4 @@
+import { flushGzip } from '../archive/gzip-thread.ts';
 import { packJson, readPackedJson } from '../storage/packed-json.ts';
 import type { ArchivePlace, Home } from '../storage/ports.ts';
 import type { Backlog } from './backlog.ts';
@@ -6,7 +7,7 @@ import type { TaskAnswer } from './session.ts';
 import type { Result } from './visit.ts';
 
 /** A result weighs 1, and 1 more for each so many bytes, so that a part of large pages has fewer of them. */
-const BYTES_A_WEIGHT = 100_000;
+const BYTES_A_WEIGHT = 200_000;
 
 /** Some of a batch's results. Parts are numbered from 0, and each result is in exactly one. */
 export interface Part {
@@ -51,7 +52,7 @@ export class PartWriter {
   add(ticket: number, answer: TaskAnswer): void {
     let weight = 1;
     for (const { visit, record } of answer.chain) {
-      weight += Math.floor(((record?.bytes.length ?? 0) + (visit.links?.urls.length ?? 0)) / BYTES_A_WEIGHT);
+      weight += Math.floor(((record?.bodyBytes ?? 0) + (visit.links?.urls.length ?? 0)) / BYTES_A_WEIGHT);
     }
     this.held.push({ ticket, answer });
     this.heldWeight += weight;
@@ -87,16 +88,15 @@ export class PartWriter {
 
   private async commit(held: PartWriter['held'], handedBack: boolean): Promise<void> {
     const key = partKey(this.home, this.batchId, this.nextPart++);
-    const chains = held.flatMap(({ answer }) => answer.chain);
-    const records = chains.flatMap(({ record }) => record?.bytes ?? []);
+    const pages = held.flatMap(({ answer }) => answer.chain).flatMap(({ visit, record }) => (record ? { visit, ...record } : []));
+    flushGzip();
+    const records = await Promise.all(pages.map(({ gzipped }) => gzipped));
 
     const create = async (place: ArchivePlace | null): Promise<boolean> => {
       let offset = place?.offset ?? 0;
-      for (const { visit, record } of chains) {
-        if (!place || !record) continue;
-        const { bytes, time, digest } = record;
-        visit.stored = { file: place.file, offset, length: bytes.length, time, digest };
-        offset += bytes.length;
+      for (const [index, { visit, time, digest }] of pages.entries()) {
+        visit.stored = { file: place?.file ?? '', offset, length: records[index]?.length ?? 0, time, digest };
+        offset += visit.stored.length;
       }
       const results = held.map(({ ticket, answer }) => ({
         ticket,

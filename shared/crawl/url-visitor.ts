@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type WarcRecord, warcRecord } from '../archive/warc-record.ts';
 import { CensusError } from '../census-error.ts';
@@ -85,7 +86,9 @@ export class UrlVisitor {
     this.read(visit, hop.role, head, answer.body);
     const isWanted = this.settings.focus.length === 0 || visit.page?.isOnTopic;
     if (this.settings.store && visit.page && isWanted && hop.role !== 'probe') {
-      visited.record = await warcRecord(visit.url, head, answer.body, this.secretValues);
+      const { body } = answer;
+      const sha256 = head.headers['content-encoding'] ? hash('sha256', body) : visit.page.digest;
+      visited.record = warcRecord({ url: visit.url, head, body, sha256 }, this.secretValues);
     }
     return visited;
   }

@@ -14,10 +14,11 @@ export interface PageFacts {
   words: number[];
   /** One a line. */
   anchors: string;
-  /** Of the unpacked bytes. */
+  /** SHA-256 of the unpacked bytes. */
   digest: string;
-  /** Hashes of the visible text, of that text without its digits, and of the links as written. */
-  textPrint: number;
+  /** A hash of the visible text, for a URL that holds a token. */
+  textPrint?: number;
+  /** Hashes of the visible text without its digits, and of the links as written. */
   shapePrint: number;
   linkPrint: number;
   isOnTopic: boolean;

@@ -1,6 +1,7 @@
 import { decodeHTML } from 'entities/decode';
-import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
+import type { Tokenizer, TokenizerCallbacks } from 'htmlparser2';
 import { TagAttributes } from './attributes.ts';
+import { QuickTokenizer } from './quick-tokenizer.ts';
 
 /** Tag names are given as offsets into the page. */
 export interface MarkupListener {
@@ -36,7 +37,7 @@ export class MarkupScanner implements TokenizerCallbacks {
     this.isXhtml = isXhtml;
     this.listener = listener;
     this.attributes = new TagAttributes(html);
-    this.tokenizer = new Tokenizer({ decodeEntities: false, recognizeSelfClosing: isXhtml }, this);
+    this.tokenizer = new QuickTokenizer({ decodeEntities: false, recognizeSelfClosing: isXhtml }, this);
   }
 
   scan(): void {

@@ -13,6 +13,8 @@ const LETTER = `(?:(?!${UNSPACED})\\p{L}|${MARK})`;
 const MAY_DECOMPOSE = /[^\0-\u02ff\u2002-\u206f]/;
 /** Letters that a case-insensitive pattern does not match, because their other case is two characters. */
 const LONG_FOLDS = /[ßẞİ\ufb00-\ufb06]/g;
+/** Either of the two above, so that most pages are scanned once. */
+const MAY_CHANGE = /[^\0-\u00de\u00e0-\u012f\u0131-\u02ff\u2002-\u206f]/;
 
 interface Word {
   pattern: RegExp;
@@ -50,6 +52,7 @@ function compile(typed: string): Word | null {
 }
 
 function fold(text: string): string {
+  if (!MAY_CHANGE.test(text)) return text;
   const composed = MAY_DECOMPOSE.test(text) ? compose(text) : text;
   return inPieces(composed, (piece) => piece.replace(LONG_FOLDS, foldLetter));
 }

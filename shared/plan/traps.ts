@@ -31,8 +31,9 @@ export class TrapWatch {
     if (this.seenShapes.repeats('', page.shapePrint)) {
       this.barrenRuns.set(number, Math.min(BARREN_RUN.numbered, this.barrenRuns.get(parent) + 1));
     }
+    if (page.textPrint === undefined) return;
     const { masked, isNamedSession } = maskTokens(url);
-    if (masked !== url && this.seenUnderToken.repeats(masked, isNamedSession ? page.shapePrint : page.textPrint)) {
+    if (this.seenUnderToken.repeats(masked, isNamedSession ? page.shapePrint : page.textPrint)) {
       this.rereads.set(number, 1);
     }
   }

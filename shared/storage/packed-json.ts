@@ -6,12 +6,9 @@ const gzipOffThread = promisify(gzip);
 const gunzipOffThread = promisify(gunzip);
 
 /** With room for the whole result, zlib needs one trip to its thread and not one for each 16 KiB. */
-export function gzipQuickly(bytes: Uint8Array): Promise<Buffer> {
-  return gzipOffThread(bytes, { level: 1, chunkSize: Math.min(1 << 20, 256 + (bytes.length >> 1)) });
-}
-
 export function packJson(value: unknown): Promise<Buffer> {
-  return gzipQuickly(Buffer.from(JSON.stringify(value)));
+  const json = Buffer.from(JSON.stringify(value));
+  return gzipOffThread(json, { level: 1, chunkSize: Math.min(1 << 20, 256 + (json.length >> 1)) });
 }
 
 export async function readPackedJson<Value>(store: Store, key: string): Promise<Value | null> {
