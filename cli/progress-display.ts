@@ -1,4 +1,5 @@
 import type { Progress } from '../shared/crawl/progress.ts';
+import { grouped } from '../shared/report/formats/wording.ts';
 
 const TERMINAL_MS = 100;
 const PLAIN_MS = 10_000;
@@ -41,8 +42,7 @@ export class ProgressDisplay {
     const rate = (1000 * (done - oldest.done)) / Math.max(1, time - oldest.time);
     if (this.samples.length > 0) this.samples.push({ time, done });
 
-    const count = (number: number): string => number.toLocaleString('en');
-    const line = `${count(done)} done, ${count(queued)} queued, ${count(dead)} dead, ${rate.toFixed(rate < 10 ? 1 : 0)} a second`;
+    const line = `${grouped(done)} done, ${grouped(queued)} queued, ${grouped(dead)} dead, ${rate.toFixed(rate < 10 ? 1 : 0)} a second`;
     this.stream.write(this.isLive ? CLEAR_LINE + line.slice(0, (this.stream.columns || 80) - 1) : `${line}\n`);
   }
 }

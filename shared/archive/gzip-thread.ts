@@ -27,7 +27,11 @@ let waitingBytes = 0;
 const sent: Job[][] = [];
 
 function startThread(): Worker {
-  const worker = new Worker(THREAD_SOURCE, { eval: true, execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 2 } });
+  const worker = new Worker(THREAD_SOURCE, {
+    eval: true,
+    execArgv: [],
+    resourceLimits: { maxYoungGenerationSizeMb: 2 },
+  });
   worker.on('message', (members: Uint8Array[]) => {
     for (const [index, job] of sent.shift()?.entries() ?? []) job.resolve(members[index] as Uint8Array);
     if (sent.length === 0) worker.unref();

@@ -88,7 +88,9 @@ export class PartWriter {
 
   private async commit(held: PartWriter['held'], handedBack: boolean): Promise<void> {
     const key = partKey(this.home, this.batchId, this.nextPart++);
-    const pages = held.flatMap(({ answer }) => answer.chain).flatMap(({ visit, record }) => (record ? { visit, ...record } : []));
+    const pages = held
+      .flatMap(({ answer }) => answer.chain)
+      .flatMap(({ visit, record }) => (record ? { visit, ...record } : []));
     flushGzip();
     const records = await Promise.all(pages.map(({ gzipped }) => gzipped));
 

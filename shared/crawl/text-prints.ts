@@ -21,7 +21,11 @@ function letterSum(text: string): number {
 }
 
 /** Tells pages that say the same. A "not found" page often repeats its own URL, so that is left out. */
-export function textPrints(url: string, visibleText: string, digest: string): Pick<PageFacts, 'textPrint' | 'shapePrint'> {
+export function textPrints(
+  url: string,
+  visibleText: string,
+  digest: string,
+): Pick<PageFacts, 'textPrint' | 'shapePrint'> {
   let text = visibleText;
   const path = pathOf(url);
   if (path !== '/' && (text.includes(path) || path.includes('%'))) {

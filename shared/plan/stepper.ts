@@ -132,8 +132,9 @@ export class Stepper {
     }
 
     state.site = siteOf(spec.settings.urls, results);
-    // A crawl that was stopped before its start URLs answered has an empty report, not a refusal.
-    state.refusal = results.length < tickets.length ? null : startRefusal(results);
+    if (results.length === tickets.length) state.refusal = startRefusal(results);
+    else if (state.stop === 'max-time' && startRefusal(results))
+      state.refusal = 'No start URL answered within the time limit.';
     state.hasCrawlDelay = results.some(({ robots }) => robots?.crawlDelay);
     const { sitemaps, probes } = errandsOf(results);
     for (const { url, isNamed } of spec.settings.sitemap ? sitemaps : []) merger.addSitemap(url, isNamed, 0);

@@ -25,7 +25,7 @@ function keysOf(url: string, isLive: boolean): (string | null)[] {
   const [origin, path, query] = [originOf(url), loosePath(url), queryOf(url)];
   const name = path.slice(path.lastIndexOf('/') + 1);
   const bare = isLive ? path.replace(/\.\w{1,5}$/, '') : path;
-  const isTelling = name.length >= 5 && !COMMON_NAME.test(name);
+  const isTelling = name.length >= (/\.\w+$/.test(pathOf(url)) ? 3 : 5) && !COMMON_NAME.test(name);
   return [
     url.toLowerCase(),
     origin + path + query,

@@ -1,7 +1,7 @@
 import { EXTRA_URLS } from '../plan/frontier.ts';
 import { pathOf } from '../url/url-parts.ts';
 import { VERSION } from '../version.ts';
-import { loosePath } from './likely-fix.ts';
+import { grouped } from './formats/wording.ts';
 import { type Cost, REPORT_FORMAT, type Report } from './report-format.ts';
 import { type ReportJob, stoppedBy } from './report-job.ts';
 
@@ -32,14 +32,11 @@ function changesSince(
 
 function notesOn({ crawl, spec: { settings }, state, baseline }: ReportJob): string[] {
   const notes = [...crawl.notes];
-  const narrow = settings.urls.find((url) => loosePath(url) !== '');
-  if (narrow && settings.include.length === 0) {
-    const path = pathOf(narrow)
-      .replace(/\/[^/]*\.\w+$/, '/')
-      .replace(/^\/$/, pathOf(narrow));
-    notes.push(
-      `A start URL's path does not narrow the crawl. To stay under it, add --include '${path.replaceAll("'", '*')}*'.`,
-    );
+  const path = settings.urls.map(pathOf).find((one) => one !== '/');
+  if (path !== undefined && settings.include.length === 0) {
+    const folder = path.replace(/[^/]*\.\w+$/, '').replaceAll("'", '*');
+    const advice = folder === '/' ? '--include does' : `to stay under it, add --include '${folder}*'`;
+    notes.push(`A start URL's path does not narrow the crawl; ${advice}.`);
   }
   if (crawl.missingPagePrints.length + crawl.missingPageTargets.length > 0) {
     notes.push(
@@ -47,7 +44,7 @@ function notesOn({ crawl, spec: { settings }, state, baseline }: ReportJob): str
     );
   }
   if (crawl.unlisted > 0) {
-    const most = (settings.maxUrls + EXTRA_URLS).toLocaleString('en');
+    const most = grouped(settings.maxUrls + EXTRA_URLS);
     notes.push(
       `The census holds at most ${most} URLs and 1.4 GB of their text; ${crawl.unlisted} links found no room.`,
     );

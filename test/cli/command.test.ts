@@ -39,6 +39,7 @@ describe('exit codes', () => {
     const signOn = await serve({ '*': '<form><input type=password></form>' }, { host: '127.0.0.2' });
     const site = await serve({
       '/': 'x',
+      '/silent': () => undefined,
       '/intranet': movedTo(`${signOn.origin}/?state=1`),
       '/robots.txt': typed('text/plain', 'User-agent: *\nDisallow: /no'),
     });
@@ -51,6 +52,7 @@ describe('exit codes', () => {
       [[`${site.origin}/no`], /robots\.txt forbids it.*--ignore-robots/],
       [[`${site.origin}/intranet`], /log-in page on another host/],
       [[site.origin, '--exclude', '/*'], /excluded/],
+      [[`${site.origin}/silent`, '--max-time', '0.5'], /within the time limit/],
       [['ftp://127.0.0.1/'], /http or https/],
       [['./nowhere'], /no folder/],
       [[site.origin, '--concurrency', 'many'], /--concurrency/],

@@ -58,5 +58,5 @@ test.skipIf(process.platform === 'win32')('running out of file descriptors makes
 test('a start URL without a scheme works', async () => {
   const site = await serve({ '/': 'x' });
   const { code, stdout } = await runCommand(['crawl', site.origin.replace('http://', '')]);
-  expect([code, stdout]).toEqual([0, expect.stringMatching(/1 {2}HTML pages/)]);
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/1 {2}HTML page /)]);
 });

@@ -1,0 +1,61 @@
+import type { Batch } from '../../shared/crawl/batch.ts';
+import { partKey } from '../../shared/crawl/crawl-files.ts';
+import type { Part } from '../../shared/crawl/part-writer.ts';
+import { type Result, unanswered } from '../../shared/crawl/visit.ts';
+import { packJson } from '../../shared/storage/packed-json.ts';
+import type { BatchQueue, Home } from '../../shared/storage/ports.ts';
+import { pathOf } from '../sites/generated-pages.ts';
+import { randomNumbers } from '../sites/prose.ts';
+
+export const ORIGIN = 'https://www.a-large-site.example';
+const CHILDREN = 4;
+const MISSING_EVERY = 1000;
+
+export interface Shape {
+  urls: number;
+  links: number;
+}
+
+function resultOf({ ticket, url }: Batch['tasks'][number], shape: Shape): Result {
+  const id = Number(/(\d+)\.html$/.exec(url)?.[1] ?? 0);
+  const missing = { ...unanswered(url, 'dead', 'http-error'), status: 404 };
+  if (ticket < 0 || (id % MISSING_EVERY === 0 && id * CHILDREN >= shape.urls)) return { ticket, visits: [missing] };
+
+  const random = randomNumbers(id);
+  const targets = Array.from({ length: shape.links }, (_, index) => {
+    const child = id * CHILDREN + index + 1;
+    return index < CHILDREN && child < shape.urls ? child : Math.floor(random() * shape.urls);
+  });
+  const links = {
+    urls: targets.map((target) => ORIGIN + pathOf(target)).join('\n'),
+    texts: targets.map((target) => `Article ${target}`).join('\n'),
+    fragments: targets.map((_, index) => (index === 0 ? 'part-1' : '')).join('\n'),
+    lines: targets.map((_, index) => index + 1),
+  };
+  const digest = id.toString(16).padStart(64, '0');
+  const prints = { digest, shapePrint: id, linkPrint: id + 1 };
+  const page = {
+    title: `Article ${id}`,
+    words: [id % 7],
+    anchors: 'part-1\npart-2',
+    ...prints,
+    isOnTopic: false,
+    isLogInForm: false,
+  };
+  return {
+    ticket,
+    visits: [{ ...missing, outcome: 'ok', reason: null, status: 200, kind: 'html', bytes: 50_000, links, page }],
+  };
+}
+
+/** Stands in for the workers and the site: each batch that is sent has its results at once. */
+export function answeringQueue(scratch: Pick<Home, 'store' | 'workPrefix'>, shape: Shape): BatchQueue {
+  return {
+    async send(batches) {
+      for (const { id, tasks } of batches) {
+        const part: Part = { results: tasks.map((task) => resultOf(task, shape)), handedBack: false };
+        await scratch.store.create(partKey(scratch, id, 0), await packJson(part));
+      }
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { REASONS } from '../../shared/reasons.ts';
+import { REPORT_FILES } from '../../shared/report/report-format.ts';
+import { settingsSchema } from '../../shared/settings/settings.ts';
+import { VERSION } from '../../shared/version.ts';
+import { runCommand } from '../support/command.ts';
+
+const read = (path) => readFileSync(path, 'utf8');
+const manifest = JSON.parse(read('package.json'));
+
+test('the options in the docs are those of --help', async () => {
+  const { stdout } = await runCommand(['crawl', '--help']);
+  const documented = read('docs/commands.md').match(/(?<=^\| `)--[\w-]+/gm);
+  expect(documented.sort()).toEqual(stdout.match(/(?<=^ {2})--[\w-]+/gm).sort());
+});
+
+test('the docs name every setting, reason and report file', () => {
+  const reasons = Object.keys(REASONS).filter(
+    (reason) => !['soft-404', 'missing-fragment', 'malformed-url'].includes(reason),
+  );
+  const expected = {
+    commands: Object.keys(settingsSchema.shape).slice(1),
+    verdicts: reasons,
+    'report-files': REPORT_FILES,
+  };
+  for (const [page, names] of Object.entries(expected)) {
+    expect(names.filter((name) => !read(`docs/${page}.md`).includes(`\`${name}\``))).toEqual([]);
+  }
+});
+
+test('links between the docs lead somewhere', () => {
+  const pages = [
+    'README.md',
+    ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? join('docs', name) : [])),
+  ];
+  const targets = pages.flatMap((page) =>
+    (read(page).match(/(?<=\]\()[^)#:]+(?=[)#])/g) ?? []).map((link) => join(dirname(page), link)),
+  );
+  expect(targets.filter((target) => !existsSync(target))).toEqual([]);
+});
+
+test("the demonstration gives the README's figures", async () => {
+  const args = manifest.scripts.demo.split(' ').slice(2);
+  const { code, stdout } = await runCommand(args.with(1, resolve(args[1])));
+  const figures = (text) => text.match(/^ +\d+ {2}\S.*$/gm);
+  expect([code, figures(stdout)]).toEqual([0, figures(read('README.md'))]);
+});
+
+test("the version is the package's", () => {
+  expect(VERSION).toBe(manifest.version);
+});
