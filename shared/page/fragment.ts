@@ -5,14 +5,17 @@ const DIRECTIVE = ':~:';
 
 /** False for the top of the page and for script routes (`#/path`, `#!path`), which need no element. */
 export function needsAnchor(fragment: string): boolean {
-  return !/^(?:$|top$|[/!])/i.test(percentDecode(withoutDirective(fragment)));
+  return !/^(?:$|top$|[/!])/i.test(decoded(withoutDirective(fragment)));
 }
 
 /** The names of which a page must have one, as an `id` or `<a name>`. */
 export function anchorSpellings(fragment: string): string[] {
   const written = withoutDirective(fragment);
-  const decoded = percentDecode(written);
-  return decoded === written ? [written] : [written, decoded];
+  return decoded(written) === written ? [written] : [written, decoded(written)];
+}
+
+function decoded(text: string): string {
+  return text.includes('%') ? percentDecode(text) : text;
 }
 
 function withoutDirective(fragment: string): string {

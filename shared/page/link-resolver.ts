@@ -14,6 +14,8 @@ const CACHE_CHARACTERS = 8_000_000;
 const CACHE_ENTRY_OVERHEAD = 100;
 
 const PLAIN_FRAGMENT = /^[!#-;=?-_a-~]*$/;
+/** A path from the root that the parser would leave as it is. */
+const PLAIN_PATH = /^(?:\/(?!cdn-cgi)[\w~-][\w.~-]{0,200}){1,20}\/?$/;
 const SAME_ON_ORIGIN = /^(?:\/|https?:\/\/)/;
 /** `http:?q` and `?q` depend on the page's own name, and the parser skips tabs and line feeds. */
 const SAME_IN_FOLDER = /^(?!https?:)[\w.%~-][^\t\n\r]*$/i;
@@ -31,6 +33,8 @@ let cachedCharacters = 0;
 /** Resolves the URLs written in one file as a browser does. */
 export class LinkResolver {
   private readonly base: string;
+  /** Empty unless the base is an http(s) URL without a password. */
+  private readonly plainOrigin: string;
   private readonly queryEncoding: string;
   private readonly onOrigin: Targets;
   private readonly inFolder: Targets;
@@ -43,6 +47,7 @@ export class LinkResolver {
     const declared = baseHref === null ? null : URL.parse(this.withEncodedQuery(baseHref), fileUrl);
     const base = declared && !/^(data|javascript):$/.test(declared.protocol) ? declared : new URL(fileUrl);
     this.base = base.href;
+    this.plainOrigin = base.href.startsWith(`${base.origin}/`) && base.href.startsWith('http') ? base.origin : '';
     this.linksLeft = Math.min(LINKS_PER_FILE, URL_CHARACTERS_PER_FILE / this.base.length);
 
     if (cachedCharacters > CACHE_CHARACTERS) {
@@ -57,6 +62,9 @@ export class LinkResolver {
   /** Null for what is not an http(s) link, and past the file's limit. */
   resolve(written: string, line: number, text: string): Link | null {
     if (this.linksLeft-- <= 0) return null;
+    if (this.plainOrigin !== '' && PLAIN_PATH.test(written)) {
+      return { url: this.plainOrigin + written, fragment: '', line, text, malformed: false, hadLogin: false };
+    }
     // The `#` stays on the first part, so that a space before it is not trimmed.
     const fragmentStart = written.indexOf('#') + 1;
     const target = this.targetOf(fragmentStart === 0 ? written : written.slice(0, fragmentStart));

@@ -1,7 +1,7 @@
 import { decodeHTML } from 'entities/decode';
-import type { Tokenizer, TokenizerCallbacks } from 'htmlparser2';
+import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
 import { TagAttributes } from './attributes.ts';
-import { QuickTokenizer } from './quick-tokenizer.ts';
+import { isSpecialTag, type PlainListener, readPlainMarkup } from './plain-markup.ts';
 
 /** Tag names are given as offsets into the page. */
 export interface MarkupListener {
@@ -18,8 +18,11 @@ export interface MarkupListener {
 const CDATA_START = '<![CDATA[';
 const SCRIPT_MARKS = /<!(?=--)|-->|<\/?script[\t\n\f />]/gi;
 
-/** Runs htmlparser2's tokenizer over a page, and mends the two places where it departs from browsers. */
-export class MarkupScanner implements TokenizerCallbacks {
+/**
+ * Runs htmlparser2's tokenizer over a page, and mends the two places where it departs from browsers. After each
+ * ordinary start tag it tries the short cut for plain markup again.
+ */
+export class MarkupScanner implements TokenizerCallbacks, PlainListener {
   private readonly html: string;
   private readonly isXhtml: boolean;
   private readonly listener: MarkupListener;
@@ -28,6 +31,7 @@ export class MarkupScanner implements TokenizerCallbacks {
   /** The offset in the page at which the tokenizer was last started. */
   private origin = 0;
   private nextOrigin = 0;
+  private mayBePlain = true;
   private nameStart = 0;
   private nameEnd = 0;
   private nextAmpersand = -1;
@@ -37,14 +41,15 @@ export class MarkupScanner implements TokenizerCallbacks {
     this.isXhtml = isXhtml;
     this.listener = listener;
     this.attributes = new TagAttributes(html);
-    this.tokenizer = new QuickTokenizer({ decodeEntities: false, recognizeSelfClosing: isXhtml }, this);
+    this.tokenizer = new Tokenizer({ decodeEntities: false, recognizeSelfClosing: isXhtml }, this);
   }
 
   scan(): void {
     // In HTML a CDATA section is a comment that ends at the first `>`. Respelled, it is one to the tokenizer too.
     const input = this.html.includes('[CDATA[') ? this.html.replaceAll(CDATA_START, '<!-CDATA[') : this.html;
     do {
-      this.origin = this.nextOrigin;
+      const { html, nextOrigin, attributes } = this;
+      this.origin = this.mayBePlain ? readPlainMarkup(html, nextOrigin, attributes, this) : nextOrigin;
       this.tokenizer.reset();
       this.tokenizer.write(input.slice(this.origin));
     } while (!this.tokenizer.running);
@@ -55,17 +60,27 @@ export class MarkupScanner implements TokenizerCallbacks {
     return this.listener.isForeign();
   }
 
-  ontext(start: number, end: number): void {
-    // At the end of a page that stops inside a tag, the tokenizer reports text that has no start.
-    if (start < 0) return;
-    const offset = this.origin + start;
-    const text = this.html.slice(offset, this.origin + end);
-    if (this.nextAmpersand < offset) {
-      const found = this.html.indexOf('&', offset);
+  plainText(start: number, end: number): void {
+    const text = this.html.slice(start, end);
+    if (this.nextAmpersand < start) {
+      const found = this.html.indexOf('&', start);
       this.nextAmpersand = found === -1 ? this.html.length : found;
     }
-    const hasEntities = this.nextAmpersand < this.origin + end && !this.listener.isRawText();
-    this.listener.text(hasEntities ? decodeHTML(text) : text, offset);
+    const hasEntities = this.nextAmpersand < end && !this.listener.isRawText();
+    this.listener.text(hasEntities ? decodeHTML(text) : text, start);
+  }
+
+  plainStartTag(nameStart: number, nameEnd: number, isSelfClosing: boolean): void {
+    this.listener.startTag(nameStart, nameEnd, this.attributes, isSelfClosing);
+  }
+
+  plainEndTag(nameStart: number, nameEnd: number): void {
+    this.listener.endTag(nameStart, nameEnd);
+  }
+
+  ontext(start: number, end: number): void {
+    // At the end of a page that stops inside a tag, the tokenizer reports text that has no start.
+    if (start >= 0) this.plainText(this.origin + start, this.origin + end);
   }
 
   onopentagname(start: number, end: number): void {
@@ -84,7 +99,8 @@ export class MarkupScanner implements TokenizerCallbacks {
 
   onopentagend(end: number): void {
     this.listener.startTag(this.nameStart, this.nameEnd, this.attributes, false);
-    if (this.nameEnd - this.nameStart === 'script'.length) this.skipNestedScript(this.origin + end + 1);
+    if (isSpecialTag(this.html, this.nameStart, this.nameEnd)) this.skipNestedScript(this.origin + end + 1);
+    else this.continueAt(this.origin + end + 1, true);
   }
 
   onselfclosingtag(): void {
@@ -136,7 +152,8 @@ export class MarkupScanner implements TokenizerCallbacks {
     if (hasNested) this.continueAt(mark?.index ?? this.html.length);
   }
 
-  private continueAt(offset: number): void {
+  private continueAt(offset: number, mayBePlain = false): void {
+    this.mayBePlain = mayBePlain;
     this.nextOrigin = offset;
     this.tokenizer.pause();
   }
