@@ -1,12 +1,14 @@
-import { requestStop } from '../../crawl/crawl-files.ts';
+import { loadSpec, requestStop } from '../../crawl/crawl-files.ts';
 import { FIRST_CURSOR, type PlanCursor, Planner, type PlanStatus } from '../../crawl/planner.ts';
-import { runLeasedBatch } from '../../crawl/worker.ts';
+import type { CrawlSpec } from '../../crawl/spec.ts';
+import type { Home } from '../../storage/ports.ts';
 import type { Cloud } from '../cloud.ts';
 import type { Invocation } from '../invocation.ts';
-import { type CrawlContext, loadContext } from './crawl-context.ts';
+import { batchFetcher, type FetchBatch } from './batch-fetcher.ts';
 import { type DriveState, executionName } from './drive-state.ts';
 
 type State = DriveState<PlanCursor>;
+type WarmPlanner = { spec: CrawlSpec; planner: Planner };
 
 /** The task, the choice after it and the wait. */
 const TRANSITIONS_A_STEP = 3;
@@ -14,7 +16,7 @@ const TRANSITIONS_A_STEP = 3;
 /** The state machine's Plan task. It keeps the last crawl's frontier, so that a warm function need not read it again. */
 export class PlanStep {
   readonly #cloud: Cloud;
-  #warm: (CrawlContext & { planner: Planner }) | null = null;
+  #warm: WarmPlanner | null = null;
 
   constructor(cloud: Cloud) {
     this.#cloud = cloud;
@@ -38,23 +40,29 @@ export class PlanStep {
   }
 
   async #advance({ crawlId, cursor, failing }: State, invocation: Invocation): Promise<PlanStatus> {
-    // Taken out while it is in use: after a fault its memory can't be trusted, and two frontiers may not fit.
-    let crawl = this.#warm?.spec.id === crawlId ? this.#warm : null;
-    this.#warm = null;
-    if (!crawl) {
-      const context = await loadContext(this.#cloud, crawlId);
-      if (!context) throw new Error(`The files of crawl ${crawlId} are gone`);
-      crawl = { ...context, planner: new Planner(context.home, context.spec) };
-    }
-
-    const { home, spec, secrets, planner } = crawl;
+    const home = this.#cloud.homeOf(crawlId);
     if (failing) await requestStop(home, 'error');
+    // Dropped first, since two large frontiers may not fit.
+    if (this.#warm?.spec.id !== crawlId) this.#warm = null;
+    this.#warm ??= await newPlanner(home, crawlId);
+    const { spec, planner } = this.#warm;
+
+    let fetchHere: FetchBatch | null | undefined;
     const status = await planner.advance(cursor ?? FIRST_CURSOR, {
       deadline: Math.min(invocation.deadline, Date.now() + this.#cloud.deployment.tuning.planSeconds * 1000),
-      // A request that has begun gets the function's whole time, or a slow URL would be cut off at every step.
-      runHere: (batch) => runLeasedBatch(batch, home, spec, secrets, { deadline: invocation.deadline }),
+      runHere: async (batch) => {
+        fetchHere ??= await batchFetcher(this.#cloud, spec);
+        // A request that has begun gets the function's whole time, or a slow URL would be cut off at every step.
+        return fetchHere ? fetchHere(batch, invocation.deadline) : 'stopped';
+      },
     });
-    if (status.state === 'fetching') this.#warm = crawl;
+    if (status.state !== 'fetching') this.#warm = null;
     return status;
   }
+}
+
+async function newPlanner(home: Home, crawlId: string): Promise<WarmPlanner> {
+  const spec = await loadSpec(home);
+  if (!spec) throw new Error(`The files of crawl ${crawlId} are gone`);
+  return { spec, planner: new Planner(home, spec) };
 }

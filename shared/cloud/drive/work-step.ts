@@ -1,10 +1,10 @@
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from 'aws-lambda';
 import { sqsRequestsFor } from '../../aws/usage-meter.ts';
 import type { Batch } from '../../crawl/batch.ts';
-import { runLeasedBatch } from '../../crawl/worker.ts';
+import { loadSpec } from '../../crawl/crawl-files.ts';
 import type { Cloud } from '../cloud.ts';
 import type { Invocation } from '../invocation.ts';
-import { loadContext } from './crawl-context.ts';
+import { batchFetcher } from './batch-fetcher.ts';
 import { BEATS_OF_GRACE, startHeartbeat } from './heartbeat.ts';
 
 /** Fetches the event's batches, of which the stack delivers one at a time. */
@@ -28,9 +28,9 @@ async function isDealtWith(cloud: Cloud, message: SQSRecord, invocation: Invocat
   await keepHidden();
   const stopHiding = startHeartbeat(heartbeatSeconds, keepHidden);
   try {
-    const crawl = await loadContext(cloud, batch.crawlId);
-    const { deadline } = invocation;
-    const end = crawl ? await runLeasedBatch(batch, crawl.home, crawl.spec, crawl.secrets, { deadline }) : 'stopped';
+    const spec = await loadSpec(cloud.homeOf(batch.crawlId));
+    const fetchBatch = spec && (await batchFetcher(cloud, spec));
+    const end = fetchBatch ? await fetchBatch(batch, invocation.deadline) : 'stopped';
     cloud.log.info('batch ended', { batch: batch.id, lane: batch.lane, urls: batch.tasks.length, end });
     return end !== 'lane-busy';
   } finally {
