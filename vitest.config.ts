@@ -18,8 +18,8 @@ export default defineConfig({
           include: END_TO_END,
           globalSetup: 'test/e2e/deploy-stacks.ts',
           testTimeout: 300_000,
-          // These mostly wait, and they run last so that they slow no others down.
-          maxWorkers: 3,
+          // These mostly wait, so all files run at once. They run last, so that they slow no others down.
+          maxWorkers: 8,
           sequence: { groupOrder: 1 },
         },
       },

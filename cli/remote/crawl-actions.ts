@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Crawl } from '../../shared/cloud/crawl-record.ts';
 import { ReportFolder } from '../../shared/local/report-folder.ts';
+import type { Report } from '../../shared/report/report-format.ts';
 import { formatSummary } from '../summary.ts';
 import { ApiClient } from './api-client.ts';
 import { inColumns } from './columns.ts';
@@ -37,9 +38,10 @@ export async function show(id: string, flags: { remote: string; json?: boolean }
     Finished: crawl.finishedAt,
     Progress: crawl.state === 'running' ? `${done} done, ${queued} queued, ${dead} dead` : undefined,
     Error: crawl.error,
+    ...(crawl.summary && factsOf(crawl.summary)),
+    Report: crawl.location,
   };
   console.log(inColumns(Object.entries(facts).flatMap(([name, fact]) => (fact === undefined ? [] : [[name, fact]]))));
-  if (crawl.summary && crawl.location) console.log(`\n${formatSummary(crawl.summary, crawl.location)}`);
 }
 
 export async function fetchReport(id: string, flags: { remote: string; out?: string; pages: boolean }): Promise<void> {
@@ -53,13 +55,32 @@ export async function fetchReport(id: string, flags: { remote: string; out?: str
     throw error;
   });
   await folder.publish();
-  console.log(formatSummary(report, path));
+  process.stdout.write(formatSummary(report, folder.path));
 }
 
 export async function cancel(id: string, flags: { remote: string }): Promise<void> {
   const { state } = await new ApiClient(flags.remote).cancel(id);
   if (state !== 'running') return console.log(`Crawl ${id} was over already: ${state}.`);
   console.log(`Crawl ${id} is stopping. "sitecensus fetch ${id}" gets its partial report.`);
+}
+
+function factsOf({ stoppedBy, counts, kinds, words, changes, cost }: Report): Record<string, string | undefined> {
+  const tally = (totals: Record<string, number>): string | undefined =>
+    Object.entries(totals)
+      .map(([name, total]) => `${name} ${total}`)
+      .join(', ') || undefined;
+  return {
+    'Stopped by': stoppedBy ?? undefined,
+    URLs: `${counts.urls} in the site, ${counts.external} outside`,
+    Dead: `${counts.dead} in the site, ${counts.externalDead} outside`,
+    Also: `${counts.brokenFragments} broken fragments, ${counts.unsure} unsure, ${counts.skipped} skipped`,
+    Kinds: tally(kinds),
+    Words: tally(words),
+    Changes:
+      changes &&
+      `${changes.newlyDead} newly dead, ${changes.fixed} fixed, ${changes.added} added, ${changes.removed} removed`,
+    Cost: cost && `about $${cost.usd.toFixed(4)}`,
+  };
 }
 
 function stateOf({ state, cancelRequested }: Crawl): string {

@@ -37,7 +37,11 @@ export async function crawlRemotely(
   }
 }
 
-async function waitUntilOver(api: ApiClient, id: string, { signal, onProgress }: RemoteRun): Promise<void> {
+export async function waitUntilOver(
+  api: ApiClient,
+  id: string,
+  { signal, onProgress }: Omit<RemoteRun, 'downloadTo'>,
+): Promise<void> {
   let isCancelled = false;
   let pause = FIRST_POLL_MS;
   for (let outageSince: number | null = null; ; pause = Math.min(pause * 1.15, SLOWEST_POLL_MS)) {

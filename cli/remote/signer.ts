@@ -35,7 +35,7 @@ export function signerFor(api: URL, environment: NodeJS.ProcessEnv): Signer {
   };
 }
 
-function regionOf(api: URL, environment: NodeJS.ProcessEnv): string {
+export function regionOf(api: URL, environment: NodeJS.ProcessEnv): string {
   const named = /\.execute-api\.([a-z]+(?:-[a-z]+)+-\d+)\./.exec(api.hostname)?.[1];
   const region = named || environment.AWS_REGION || environment.AWS_DEFAULT_REGION;
   if (region) return region;

@@ -2,7 +2,7 @@ import { devNull } from 'node:os';
 import { isLoopback } from '../../shared/aws/loopback.ts';
 
 /** What points every AWS tool at an emulator, and at nothing else. */
-export function awsVariables(endpoint: string): Record<string, string> {
+function awsVariables(endpoint: string): Record<string, string> {
   return {
     AWS_ENDPOINT_URL: endpoint,
     AWS_ENDPOINT_URL_S3: endpoint,
@@ -21,6 +21,12 @@ export function awsVariables(endpoint: string): Record<string, string> {
 export function localEnvironment(endpoint: string): NodeJS.ProcessEnv {
   const harmless = Object.entries(process.env).filter(([name]) => !/^(AWS_|CDK_|(https?|all)_proxy$)/i.test(name));
   return { ...Object.fromEntries(harmless), ...awsVariables(endpoint) };
+}
+
+/** Points this process's own AWS clients at an emulator. */
+export function adoptEmulator(endpoint: string): void {
+  for (const name of Object.keys(process.env)) if (name.startsWith('AWS_')) delete process.env[name];
+  Object.assign(process.env, awsVariables(endpoint));
 }
 
 /** The emulator that `AWS_ENDPOINT_URL` names, if any. */

@@ -1,13 +1,17 @@
-"""Starts MiniStack with three of its differences from AWS closed. docs/emulators.md lists them."""
+"""Starts MiniStack with five of its differences from AWS closed. docs/emulators.md lists them."""
 
+import json
 from datetime import datetime, timezone
 
 from ministack import app
+from ministack.core import iam_actions
 from ministack.services import eventbridge, lambda_svc
 
 sqs_concurrency = lambda_svc._sqs_esm_concurrency
 invoke_target = eventbridge._invoke_target
 pin_request_origin = app.pin_request_origin
+resource_arn = iam_actions.extract_resource_arn
+iam_action = iam_actions.extract_iam_action
 
 
 def concurrency_across_groups(mapping, function, config, queue=None):
@@ -28,7 +32,25 @@ def pin_as_tls(source_ip, _secure_transport):
     pin_request_origin(source_ip, True)
 
 
+def resource_arn_with_group(service, method, path, headers, body, query, *rest):
+    """MiniStack authorises every schedule as if it were in the default group."""
+    arn = resource_arn(service, method, path, headers, body, query, *rest)
+    if service != "scheduler":
+        return arn
+    named = query.get("groupName") or json.loads(body or "{}").get("GroupName", "default")
+    group = named[0] if isinstance(named, list) else named
+    return arn.replace(":schedule/default/", f":schedule/{group}/")
+
+
+def action_without_batch(*request):
+    """On AWS, sqs:SendMessage also authorises SendMessageBatch."""
+    action = iam_action(*request)
+    return "sqs:SendMessage" if action == "sqs:SendMessageBatch" else action
+
+
 lambda_svc._sqs_esm_concurrency = concurrency_across_groups
 eventbridge._invoke_target = invoke_with_scheduled_time
 app.pin_request_origin = pin_as_tls
+iam_actions.extract_resource_arn = resource_arn_with_group
+iam_actions.extract_iam_action = action_without_batch
 app.main()

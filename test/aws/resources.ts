@@ -4,7 +4,7 @@ import { CreateBucketCommand, S3Client } from '@aws-sdk/client-s3';
 import { CreateQueueCommand, DeleteMessageCommand, ReceiveMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { DynamoDBDocumentClient } from '@aws-sdk/lib-dynamodb';
 import { inject } from 'vitest';
-import { awsVariables } from '../../scripts/emulator/local-environment.ts';
+import { adoptEmulator } from '../../scripts/emulator/local-environment.ts';
 import { clientConfig } from '../../shared/aws/client-config.ts';
 import { S3Store } from '../../shared/aws/s3-store.ts';
 import { SqsQueue } from '../../shared/aws/sqs-queue.ts';
@@ -14,10 +14,7 @@ import { ALL_CRAWLS, INDEX_SORT_KEY, KEY, RUNNING_CRAWLS } from '../../shared/aw
 /** The emulator's address, or `null` where there is none. */
 export const endpoint = inject('endpoint');
 
-if (endpoint) {
-  for (const name of Object.keys(process.env)) if (name.startsWith('AWS_')) delete process.env[name];
-  Object.assign(process.env, awsVariables(endpoint));
-}
+if (endpoint) adoptEmulator(endpoint);
 
 /** A client with the product's own settings. `via` is a proxy in front of the emulator. */
 export const clientOf = (Client, via = endpoint) =>

@@ -105,7 +105,7 @@ test('options arrive from the command line as text', () => {
 });
 
 test.each([
-  [{ allowedRanges: '10.0.0.0' }, /must be a range[^]*allowedRanges/],
+  [{ allowedRanges: '10.0.0.0' }, /must be a range.*allowedRanges/s],
   [{ maxUrls: 'many' }, /maxUrls/],
   [{ schedules: { a: { urls: ['a.example'], cron: '0 6 1 * 1' } } }, /Schedule "a": cron: /],
   [{ schedules: { a: { urls: ['ann:pa55@a.example'], cron: '@daily' } } }, /cannot keep headers or passwords secret/],

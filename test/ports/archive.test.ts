@@ -8,7 +8,7 @@ import { scratchFolder } from '../support/command.ts';
 
 /** Appends `text`, and gives the place that the commit was told. */
 async function append(archive, text, isCommitted = true) {
-  let told;
+  let told = null;
   const commit = async (place) => {
     told = { ...place, end: place.offset + text.length };
     return isCommitted;

@@ -1,0 +1,35 @@
+import { describe, expect, test } from 'vitest';
+import { firstState } from '../../shared/cloud/drive/drive-state.ts';
+import { recordOf } from '../aws/records.ts';
+import { anchors } from '../support/site.ts';
+import { cloudOfStack, executionsOf } from './inside-stack.ts';
+import { deployed, ended, PATIENTLY, serveSite, start } from './stack.ts';
+
+describe.skipIf(!deployed)('a step that fails at every try', () => {
+  test('ends the crawl as failed, with the report of what is known', async () => {
+    const { store } = await cloudOfStack();
+    let id = null;
+    const site = await serveSite({
+      '/': anchors('/a'),
+      // Plan can't go on without the crawl's secrets once its memory is gone, but it needs none to wind up.
+      async '/a'() {
+        await store.write(`work/${id}/sealed-secrets`, Buffer.from('damaged'));
+        return anchors('/crashes-its-worker');
+      },
+    });
+    id = await start(site, { headers: { cookie: 'a=1' } });
+    const { state, summary } = await ended(id);
+    expect([state, summary.stoppedBy, summary.counts.urls]).toEqual(['failed', 'error', 3]);
+  });
+
+  test('fails the crawl and frees its site, where no report is possible', async () => {
+    const { registry, executions } = await cloudOfStack();
+    const now = new Date().toISOString();
+    const record = recordOf('without-files', { hosts: ['without-files'], startedAt: now, updatedAt: now });
+    await registry.open(record);
+    await executions.start({ ...firstState(record.id), failing: true });
+    expect(await ended(record.id)).toMatchObject({ state: 'failed', error: expect.stringContaining('logs') });
+    await expect.poll(async () => (await executionsOf(record.id))[0].status, PATIENTLY).toBe('FAILED');
+    expect((await registry.open({ ...record, id: 'the-next' })).result).toBe('opened');
+  });
+});

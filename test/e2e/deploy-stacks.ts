@@ -1,0 +1,78 @@
+import {
+  LambdaClient,
+  paginateListFunctions,
+  UpdateFunctionConfigurationCommand,
+  waitUntilFunctionUpdatedV2,
+} from '@aws-sdk/client-lambda';
+import {
+  DescribeStateMachineCommand,
+  ListStateMachinesCommand,
+  SFNClient,
+  UpdateStateMachineCommand,
+} from '@aws-sdk/client-sfn';
+import { bootstrap, deploy, LOOPBACK_RANGES } from '../../scripts/emulator/deploy.ts';
+import { startEmulator } from '../../scripts/emulator/emulator.ts';
+import { adoptEmulator } from '../../scripts/emulator/local-environment.ts';
+import { unlessUnavailable } from '../aws/unless-unavailable.ts';
+
+/** Where the tests' sites listen. Functions in containers can't reach this machine's loopback. */
+const SITE_HOST = process.env.SITECENSUS_TEST_HOST ?? '127.0.0.1';
+
+/** Small, so that small sites need several workers, steps and executions. */
+const TUNING = { batchSize: 40, lingerMs: 1000, planSeconds: 2, stepsPerExecution: 8, heartbeatSeconds: 2 };
+
+/** No page can crash a function, so this is loaded into those that fetch, and does it for them. */
+const CRASH_ON_REQUEST = `
+  import { subscribe } from 'node:diagnostics_channel';
+  subscribe('undici:request:create', ({ request }) => request.path === '/crashes-its-worker' && process.exit(1));`;
+
+export default async function setup(project) {
+  const emulator = await unlessUnavailable('the end-to-end suite', startEmulator({ enforceIam: true }));
+  if (!emulator) return project.provide('deployed', null);
+  try {
+    const { endpoint, kind } = emulator;
+    // An emulator that was given may hold an earlier run's stacks.
+    const run = Date.now().toString(36);
+    adoptEmulator(endpoint);
+    await bootstrap(endpoint);
+    const open = await deploy(endpoint, `Open${run}`, {
+      allowedRanges: [...LOOPBACK_RANGES, `${SITE_HOST}/32`],
+      maxWorkers: 12,
+      tuning: TUNING,
+    });
+    const guarded = await deploy(endpoint, `Guarded${run}`, {
+      maxUrls: 500,
+      schedules: { 'leap-day': { urls: [`http://${SITE_HOST}:9/`], cron: '0 0 29 2 *' } },
+    });
+    await plantCrash(open.name);
+    await hurryRetries(open.name);
+    project.provide('deployed', { endpoint, isOurMiniStack: kind === 'ministack', siteHost: SITE_HOST, open, guarded });
+    return emulator.stop;
+  } catch (error) {
+    await emulator.stop();
+    throw error;
+  }
+}
+
+async function plantCrash(stackName) {
+  const client = new LambdaClient();
+  const NODE_OPTIONS = `--import=data:text/javascript,${encodeURIComponent(CRASH_ON_REQUEST)}`;
+  for await (const { Functions } of paginateListFunctions({ client }, {})) {
+    for (const { FunctionName, Environment } of Functions) {
+      if (!new RegExp(`^${stackName}-Census(Plan|Worker)`).test(FunctionName)) continue;
+      const Variables = { ...Environment.Variables, NODE_OPTIONS };
+      await client.send(new UpdateFunctionConfigurationCommand({ FunctionName, Environment: { Variables } }));
+      await waitUntilFunctionUpdatedV2({ client, minDelay: 1, maxWaitTime: 120 }, { FunctionName });
+    }
+  }
+}
+
+/** With its back-off, a step takes minutes to run out of retries. */
+async function hurryRetries(stackName) {
+  const client = new SFNClient();
+  const { stateMachines } = await client.send(new ListStateMachinesCommand({ maxResults: 1000 }));
+  const { stateMachineArn } = stateMachines.find(({ name }) => name.startsWith(stackName));
+  const { definition } = await client.send(new DescribeStateMachineCommand({ stateMachineArn }));
+  const hurried = definition.replace(/"BackoffRate":\s*2/g, '"BackoffRate":1');
+  await client.send(new UpdateStateMachineCommand({ stateMachineArn, definition: hurried }));
+}

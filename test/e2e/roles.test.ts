@@ -1,0 +1,83 @@
+import { Template } from 'aws-cdk-lib/assertions';
+import { describe, expect, test } from 'vitest';
+import { recordOf } from '../aws/records.ts';
+import { grantsOf } from '../infra/role-grants.ts';
+import { appWith } from '../infra/synthesis.ts';
+import { anchors, range } from '../support/site.ts';
+import { cloudOfStack, deliverFiring, invoke, logOf } from './inside-stack.ts';
+import { call, deployed, ended, serveSite } from './stack.ts';
+
+/** The actions that authorise a call, where they don't have its name. */
+const ACTIONS_OF_CALL = {
+  's3:HeadObject': ['s3:GetObject'],
+  's3:ListObjectsV2': ['s3:ListBucket'],
+  's3:DeleteObjects': ['s3:DeleteObject'],
+  's3:CopyObject': ['s3:GetObject', 's3:PutObject'],
+  's3:UploadPartCopy': ['s3:GetObject', 's3:PutObject'],
+  's3:CreateMultipartUpload': ['s3:PutObject'],
+  's3:CompleteMultipartUpload': ['s3:PutObject'],
+  'sqs:SendMessageBatch': ['sqs:SendMessage'],
+  'scheduler:CreateSchedule': ['scheduler:CreateSchedule', 'iam:PassRole'],
+};
+const OPENING = ['dynamodb:PutItem'];
+const CLOSING = ['dynamodb:UpdateItem', 'dynamodb:DeleteItem'];
+const TRANSACTIONS = { Api: OPENING, Trigger: OPENING, Report: CLOSING, Sweeper: CLOSING };
+
+/** What a role needs although no call shows it: to be told that a key is missing, and to tag a page as it is written. */
+const READING = ['s3:ListBucket'];
+const STORING = [...READING, 's3:PutObjectTagging'];
+/** A lost commit's pages are deleted, and only a race loses one. */
+const FETCHING = [...STORING, 's3:DeleteObject'];
+const UNSEEN = {
+  Api: [],
+  Trigger: [],
+  Plan: FETCHING,
+  // Lambda polls the queue with the function's role.
+  Worker: [...FETCHING, 'sqs:ReceiveMessage', 'sqs:DeleteMessage', 'sqs:GetQueueAttributes'],
+  Report: STORING,
+  Sweeper: READING,
+};
+
+/** Takes every function down each path on which it calls another service. */
+async function exerciseEverything() {
+  const site = await serveSite({ '/': anchors(...range(20, (n) => `/${n}`)), '/1': 'ok' });
+  const request = { urls: [site.origin], headers: { cookie: 'a=1' }, cron: '0 0 29 2 *' };
+  for (const minute of [0, 1]) {
+    await call('PUT', '/schedules/roles', request);
+    await deliverFiring('roles', `2028-02-29T00:0${minute}:00Z`);
+    await ended(`roles-20280229T000${minute}00Z`);
+    delete site.pages['/1'];
+  }
+  const { id } = (await call('POST', '/crawls', { urls: [site.origin] })).body;
+  await call('POST', `/crawls/${id}/cancel`);
+  await ended(id);
+  await Promise.all([call('GET', '/crawls'), call('GET', '/schedules'), call('DELETE', '/schedules/roles')]);
+
+  const { registry } = await cloudOfStack();
+  const time = new Date(Date.now() - 600_000).toISOString();
+  await registry.open(
+    recordOf('roles-orphan', { hosts: ['roles'], schedule: 'roles', startedAt: time, updatedAt: time }),
+  );
+  await call('POST', '/crawls/roles-orphan/cancel');
+  await registry.open(recordOf('roles-lost', { hosts: ['lost'], startedAt: time, updatedAt: time }));
+  await invoke('Sweeper', '{}');
+  await invoke('Sweeper', JSON.stringify({ crawlId: 'roles-orphan' }));
+}
+
+async function actionsUsedBy(job) {
+  const calls = (await logOf(job)).match(/(?<=")[a-z\d]+:[A-Z]\w+(?=":\s*\d)/g) ?? [];
+  const actionsOf = (name) =>
+    name === 'dynamodb:TransactWriteItems' ? TRANSACTIONS[job] : (ACTIONS_OF_CALL[name] ?? name);
+  return [...new Set([...calls.flatMap(actionsOf), ...UNSEEN[job]])].sort();
+}
+
+describe.skipIf(!deployed)("each function's role", () => {
+  test('allows the calls that the function is seen to make, and no others', async () => {
+    await exerciseEverything();
+    const template = Template.fromStack(appWith().stack).toJSON();
+    for (const job of Object.keys(UNSEEN)) {
+      const granted = Object.keys(grantsOf(template, job)).filter((action) => !action.startsWith('logs:'));
+      await expect.poll(() => actionsUsedBy(job), { message: job, timeout: 20_000 }).toEqual(granted.sort());
+    }
+  });
+});

@@ -1,0 +1,80 @@
+import { gunzipSync } from 'node:zlib';
+import { DynamoDBClient, ScanCommand } from '@aws-sdk/client-dynamodb';
+import { describe, expect, test } from 'vitest';
+import { anchors, answer, range } from '../support/site.ts';
+import { cloudOfStack, deliverFiring, executionsOf, logOf, schedulerEntry } from './inside-stack.ts';
+import { call, deployed, ended, heldPage, PATIENTLY, runOnStack, serveSite, start } from './stack.ts';
+
+describe.skipIf(!deployed)('a stack without an allow-list', () => {
+  test.each(['an address', 'a name'])('refuses a private site given by %s, which sees no request', async (form) => {
+    const site = await serveSite({ '/': 'ok' });
+    const url = form === 'a name' ? site.origin.replace(deployed.siteHost, 'localhost') : site.origin;
+    const { code, stderr } = await runOnStack(['crawl', url, '--remote', deployed.guarded.apiUrl]);
+    expect([code, stderr]).toEqual([2, expect.stringContaining('private')]);
+    expect([site.connections, site.log]).toEqual([0, []]);
+  });
+
+  test('has its own ceiling', async () => {
+    const { body } = await call(
+      'POST',
+      '/crawls',
+      { urls: ['127.0.0.1:9'], maxUrls: 501 },
+      { stack: deployed.guarded },
+    );
+    expect(body.message).toBe('maxUrls: must be at most 500 on this stack');
+  });
+});
+
+const SECRETS = new RegExp(`t0ps3cret|pa55w0rd|${Buffer.from('ann:pa55w0rd').toString('base64')}`);
+
+/** Every object under the prefixes, unpacked where it is gzip. */
+async function objectsUnder(store, ...prefixes) {
+  const keys = (await Promise.all(prefixes.map((prefix) => store.list(prefix)))).flat();
+  const bodies = (await Promise.all(keys.map((key) => store.read(key)))).filter(Boolean);
+  return bodies.map((body) => (body[0] === 0x1f && body[1] === 0x8b ? gunzipSync(body) : body).toString('latin1'));
+}
+
+describe.skipIf(!deployed)('headers and passwords', () => {
+  test('reach the site from Plan and from workers, and are readable nowhere in the stack', async () => {
+    const held = heldPage('ok');
+    const paths = range(30, (n) => `/p${n}`);
+    const site = await serveSite({
+      '*': ({ url, headers }) => {
+        if (headers['x-token'] !== 't0ps3cret' || !headers.authorization) return answer(401);
+        if (url === '/') return anchors(...paths);
+        return url === '/p0' ? held.page() : 'ok';
+      },
+    });
+    const request = { urls: [site.origin.replace('//', '//ann:pa55w0rd@')], headers: { 'X-Token': 't0ps3cret' } };
+    const replies = [
+      await call('PUT', '/schedules/private', { ...request, cron: '0 0 29 2 *' }),
+      await call('POST', '/crawls', `${JSON.stringify(request)},`),
+      await call('POST', '/crawls', { ...request, headers: { 't0ps3cret:': 'x' } }),
+    ];
+    const id = await start(site, request);
+    const { store, deployment } = await cloudOfStack();
+    await expect.poll(() => site.requestsFor('/p0').length, PATIENTLY).toBe(1);
+    const whileRunning = await objectsUnder(store, `work/${id}/`);
+    held.release();
+    const crawl = await ended(id);
+    await deliverFiring('private', '2028-02-29T00:00:00Z');
+    const scheduled = await ended('private-20280229T000000Z');
+    expect([crawl.summary.kinds.html, scheduled.summary.kinds.html]).toEqual([31, 31]);
+    expect(await store.read(`work/${id}/sealed-secrets`)).toBeNull();
+
+    const places = {
+      replies: [...replies, crawl, scheduled, await call('GET', '/schedules'), await call('GET', '/crawls')],
+      objects: [...whileRunning, ...(await objectsUnder(store, `work/${id}/`, `crawls/${id}/`, 'schedules/private/'))],
+      registry: (await new DynamoDBClient().send(new ScanCommand({ TableName: deployment.registryTable }))).Items,
+      histories: await executionsOf(id),
+      target: [await schedulerEntry('private')],
+      logs: await Promise.all(['Api', 'Trigger', 'Plan', 'Worker', 'Report'].map(logOf)),
+    };
+    expect(places.logs.filter((log) => !log.includes('invocation ended'))).toEqual([]);
+    for (const [place, contents] of Object.entries(places)) {
+      expect(contents.length, place).toBeGreaterThan(0);
+      expect(SECRETS.test(JSON.stringify(contents)), place).toBe(false);
+    }
+    await call('DELETE', '/schedules/private');
+  });
+});

@@ -1,0 +1,115 @@
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { anchors, answer } from '../support/site.ts';
+import { cloudOfStack, deliverFiring, listenForNotices, schedulerEntry } from './inside-stack.ts';
+import { call, deployed, ended, heldPage, PATIENTLY, runOnStack, serveSite } from './stack.ts';
+
+/** A schedule that won't fire during a test, unless the test delivers its firing. */
+const SELDOM = '0 0 29 2 *';
+
+async function schedule(name, site, cron, settings = {}) {
+  expect((await call('PUT', `/schedules/${name}`, { urls: [site.origin], cron, ...settings })).status).toBe(201);
+  onTestFinished(async () => void (await call('DELETE', `/schedules/${name}`)));
+  return listenForNotices(name);
+}
+
+const show = async (name) => (await call('GET', `/schedules/${name}`)).body;
+
+async function runAt(name, minute) {
+  await deliverFiring(name, `2028-02-29T00:0${minute}:00Z`);
+  return ended(`${name}-20280229T000${minute}00Z`);
+}
+
+describe.skipIf(!deployed)('a schedule', () => {
+  // LocalStack keeps schedules and never fires them.
+  test.runIf(deployed?.isOurMiniStack)(
+    'fires by itself, and a link that breaks is in one report and one notice',
+    async () => {
+      const site = await serveSite({ '/': anchors('/prices', '/long-dead') });
+      site.pages['/prices'] = () => (site.requestsFor('/prices').length === 1 ? 'ok' : answer(404));
+      const notices = await schedule('minutely', site, '* * * * *');
+      const nextCrawl = async (last) => {
+        await expect.poll(async () => (await show('minutely')).lastStarted?.crawlId, PATIENTLY).not.toBe(last);
+        return ended((await show('minutely')).lastStarted.crawlId);
+      };
+      const first = await nextCrawl(undefined);
+      const second = await nextCrawl(first.id);
+
+      expect([first.summary.changes, second.baseline, second.summary.changes.newlyDead]).toEqual([
+        undefined,
+        first.id,
+        1,
+      ]);
+      const changes = await (await fetch(second.files['changes.jsonl'])).text();
+      expect(JSON.parse(changes)).toEqual({ change: 'newlyDead', url: `${site.origin}/prices` });
+      const latest = await (await cloudOfStack()).store.read('schedules/minutely/latest/report.json');
+      expect(JSON.parse(latest).id).toBe(second.id);
+
+      const [notice, ...others] = await notices();
+      expect([notice.Subject, others]).toEqual(['sitecensus minutely: 1 newly dead link', []]);
+      expect(notice.Message).toContain(`${site.origin}/prices`);
+      expect(notice.Message).not.toContain('long-dead');
+    },
+  );
+
+  test('makes one crawl of a firing that comes twice, and visibly skips one while the last still runs', async () => {
+    const held = heldPage('ok');
+    const site = await serveSite({ '/': held.page });
+    const notices = await schedule('overlap', site, SELDOM, { timeout: 120 });
+    await Promise.all([1, 2].map(() => deliverFiring('overlap', '2028-02-29T00:00:00Z')));
+    await deliverFiring('overlap', '2028-02-29T00:01:00Z');
+    expect(await show('overlap')).toMatchObject({
+      lastStarted: { crawlId: 'overlap-20280229T000000Z' },
+      lastSkipped: { at: '2028-02-29T00:01:00.000Z', because: expect.stringContaining('overlap-20280229T000000Z') },
+    });
+    expect((await runOnStack(['schedule', 'list'])).stdout).toMatch(/^overlap .* skipped: Crawl overlap-/m);
+
+    held.release();
+    await ended('overlap-20280229T000000Z');
+    expect((await runAt('overlap', 0)).state).toBe('done');
+    expect([site.requestsFor('/').length, await notices()]).toEqual([1, []]);
+  });
+
+  test('tells of a failure, compares the next run with the last complete one, and is silent without news', async () => {
+    const site = await serveSite({ '/': anchors('/gone') });
+    const notices = await schedule('outage', site, SELDOM);
+    const good = await runAt('outage', 0);
+    const { pages } = site;
+    site.pages = {};
+    expect((await runAt('outage', 1)).state).toBe('failed');
+    site.pages = pages;
+    expect(await runAt('outage', 2)).toMatchObject({ baseline: good.id, summary: { changes: { newlyDead: 0 } } });
+    expect(await notices()).toMatchObject([
+      { Subject: 'sitecensus outage: the audit failed', Message: expect.stringContaining('404') },
+    ]);
+  });
+
+  test('is added, replaced, listed and removed with the command', async () => {
+    const add = (...args) => runOnStack(['schedule', 'add', 'weekly', 'http://127.0.0.1:9/', '--word', 'net', ...args]);
+    expect(await add('--cron', '0 6 1 * 1')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('cron: cannot limit both'),
+    });
+    expect((await add('--cron', '0 5 * * 0')).code).toBe(0);
+    const { stdout } = await add('--cron', '30 6 * * 1', '--time-zone', 'Asia/Tokyo');
+    expect(stdout.match(/Mon.*06:30/g)).toHaveLength(3);
+    expect(await schedulerEntry('weekly')).toMatchObject({
+      ScheduleExpression: 'cron(30 6 ? * 2 *)',
+      ScheduleExpressionTimezone: 'Asia/Tokyo',
+    });
+
+    const listed = async () =>
+      JSON.parse((await runOnStack(['schedule', 'list', '--json'])).stdout).filter(({ name }) => name === 'weekly');
+    expect(await listed()).toMatchObject([{ cron: '30 6 * * 1', settings: { words: ['net'] }, managedBy: 'api' }]);
+    expect((await runOnStack(['schedule', 'remove', 'weekly'])).code).toBe(0);
+    expect([await listed(), (await runOnStack(['schedule', 'remove', 'weekly'])).code]).toEqual([[], 2]);
+  });
+
+  test("of the construct's is listed, and the API leaves it alone", async () => {
+    const onGuarded = (method, path, body) => call(method, path, body, { stack: deployed.guarded });
+    expect((await onGuarded('GET', '/schedules')).body.schedules).toMatchObject([
+      { name: 'leap-day', managedBy: 'stack' },
+    ]);
+    expect((await onGuarded('DELETE', '/schedules/leap-day')).status).toBe(409);
+    expect((await onGuarded('PUT', '/schedules/leap-day', { urls: ['127.0.0.1:9'], cron: SELDOM })).status).toBe(409);
+  });
+});
