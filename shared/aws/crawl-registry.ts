@@ -107,11 +107,7 @@ export class CrawlRegistry {
   /** Gives the place of the first write whose condition failed, or `null` if all were made. */
   async #transact(TransactItems: TransactWriteCommandInput['TransactItems']): Promise<number | null> {
     try {
-      // The SDK does not retry a transaction that was cancelled by throttling or by another transaction.
-      await retrying(
-        () => this.#table.client.send(new TransactWriteCommand({ TransactItems })),
-        (error) => refusals(error).some((code) => !LASTING_REFUSALS.includes(code)),
-      );
+      await retrying(() => this.#table.client.send(new TransactWriteCommand({ TransactItems })), mayPass);
       return null;
     } catch (error) {
       const place = refusals(error).indexOf('ConditionalCheckFailed');
@@ -119,6 +115,13 @@ export class CrawlRegistry {
       return place;
     }
   }
+}
+
+/** The SDK does not retry a transaction that throttling or another transaction stood in the way of. */
+function mayPass(error: unknown): boolean {
+  return (
+    isNamed(error, 'TransactionInProgressException') || refusals(error).some((code) => !LASTING_REFUSALS.includes(code))
+  );
 }
 
 function refusals(error: unknown): string[] {

@@ -4,6 +4,7 @@ import pMap from 'p-map';
 import { latestPrefix } from '../../aws/bucket-layout.ts';
 import { isNamed } from '../../aws/service-errors.ts';
 import type { Timetable } from '../../aws/timetable.ts';
+import { SettingsError } from '../../settings/settings.ts';
 import type { Cloud } from '../cloud.ts';
 import { nextRuns } from '../schedules/next-runs.ts';
 import { defineSchedule, SCHEDULE_NAME, type Schedule } from '../schedules/schedule.ts';
@@ -23,8 +24,13 @@ export function scheduleRoutes(cloud: Cloud, timetable: Timetable): Hono {
     const sealedSecrets = schedule.loggedIn ? await cloud.secretBox.seal(secrets, schedule.settings.urls) : null;
     // A crawl that outlived an earlier schedule of this name may have left notes.
     if (!earlier) await cloud.scheduleNotes.forget(name);
+    await timetable.save(schedule).catch((error) => {
+      throw isNamed(error, 'ValidationException')
+        ? new SettingsError('body', `Scheduler refused it: ${error.message}`)
+        : error;
+    });
+    // Only now, so that a refused change leaves the earlier schedule its secrets.
     await cloud.scheduleNotes.note(name, { sealedSecrets });
-    await timetable.save(schedule);
     return context.json(await viewOf(cloud, schedule), earlier ? 200 : 201);
   });
 
