@@ -72,7 +72,7 @@ async function launch(
   // In a process group of its own, so that stopping it also stops the functions that it runs.
   const child = spawn(program, args, {
     env: { ...localEnvironment(endpoint), PATH, DOCKER_HOST, TMPDIR: scratch, ...variables(port, scratch) },
-    stdio: ['ignore', log.fd, log.fd],
+    stdio: ['pipe', log.fd, log.fd],
     detached: true,
   });
   await log.close();

@@ -1,6 +1,9 @@
 """Starts MiniStack with five of its differences from AWS closed. docs/emulators.md lists them."""
 
 import json
+import os
+import signal
+import threading
 from datetime import datetime, timezone
 
 from ministack import app
@@ -48,9 +51,16 @@ def action_without_batch(*request):
     return "sqs:SendMessage" if action == "sqs:SendMessageBatch" else action
 
 
+def end_with_parent():
+    """Standard input closes when the parent ends, even if that was killed. The functions are in this process group."""
+    os.read(0, 1)
+    os.killpg(os.getpid(), signal.SIGKILL)
+
+
 lambda_svc._sqs_esm_concurrency = concurrency_across_groups
 eventbridge._invoke_target = invoke_with_scheduled_time
 app.pin_request_origin = pin_as_tls
 iam_actions.extract_resource_arn = resource_arn_with_group
 iam_actions.extract_iam_action = action_without_batch
+threading.Thread(target=end_with_parent, daemon=True).start()
 app.main()

@@ -8,17 +8,16 @@ import { deployed, ended, PATIENTLY, serveSite, start } from './stack.ts';
 describe.skipIf(!deployed)('a step that fails at every try', () => {
   test('ends the crawl as failed, with the report of what is known', async () => {
     const { store } = await cloudOfStack();
-    let id = null;
     const site = await serveSite({
       '/': anchors('/a'),
-      // Plan can't go on without the crawl's secrets once its memory is gone, but it needs none to wind up.
+      // After the crash Plan can't open the secrets again, and it needs none to wind the crawl up.
       async '/a'() {
-        await store.write(`work/${id}/sealed-secrets`, Buffer.from('damaged'));
+        await store.write(`work/${await starting}/sealed-secrets`, Buffer.from('damaged'));
         return anchors('/crashes-its-worker');
       },
     });
-    id = await start(site, { headers: { cookie: 'a=1' } });
-    const { state, summary } = await ended(id);
+    const starting = start(site, { headers: { cookie: 'a=1' } });
+    const { state, summary } = await ended(await starting);
     expect([state, summary.stoppedBy, summary.counts.urls]).toEqual(['failed', 'error', 3]);
   });
 

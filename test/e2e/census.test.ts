@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { REPORT_FILES } from '../../shared/report/report-format.ts';
 import { crawlSite } from '../support/command.ts';
 import { anchors, answer, movedTo, range, typed } from '../support/site.ts';
-import { cloudOfStack } from './inside-stack.ts';
+import { cloudOfStack, deliverFiring } from './inside-stack.ts';
 import { call, crawlOnStack, deployed, ended, serveSite, start } from './stack.ts';
 
 /** 200 pages under one index, with files, redirects, dead links, broken fragments and links to another site. */
@@ -86,6 +86,19 @@ describe.skipIf(!deployed)('a crawl on the stack', () => {
     expect(summary.kinds.html).toBe(161);
     // Requests that left evenly can arrive bunched on a busy machine. Four lanes at the full rate would make 160.
     expect(Math.max(...times.map(inFourSecondsFrom))).toBeLessThanOrEqual(100);
+  });
+
+  test('joins a long file inside S3, for its report and for its schedule', async () => {
+    const menu = anchors(...range(60, (n) => `/gone/${n}/${'x'.repeat(1000)}`));
+    const pages = Object.fromEntries(range(120, (n) => [`/${n}`, menu]));
+    const site = await serveSite({ '/': anchors(...Object.keys(pages)), ...pages });
+    await call('PUT', '/schedules/long', { urls: [site.origin], cron: '0 0 29 2 *' });
+    await deliverFiring('long', '2028-02-29T00:00:00Z');
+    expect((await ended('long-20280229T000000Z')).state).toBe('done');
+
+    const local = Buffer.from((await crawlSite(site)).text('problems.jsonl'));
+    const stored = await (await cloudOfStack()).store.read('schedules/long/latest/problems.jsonl');
+    expect([local.length > 7e6, stored.equals(local)]).toEqual([true, true]);
   });
 
   test('is compared with an earlier one', async () => {

@@ -19,7 +19,7 @@ import { unlessUnavailable } from '../aws/unless-unavailable.ts';
 const SITE_HOST = process.env.SITECENSUS_TEST_HOST ?? '127.0.0.1';
 
 /** Small, so that small sites need several workers, steps and executions. */
-const TUNING = { batchSize: 40, lingerMs: 1000, planSeconds: 2, stepsPerExecution: 8, heartbeatSeconds: 2 };
+const TUNING = { batchSize: 40, lingerMs: 1000, planSeconds: 1, stepsPerExecution: 8, heartbeatSeconds: 2 };
 
 /** No page can crash a function, so this is loaded into those that fetch, and does it for them. */
 const CRASH_ON_REQUEST = `

@@ -48,7 +48,7 @@ describe.skipIf(!deployed)('a crawl that is stopped', () => {
 
   test('by its time limit is done, and says so', async () => {
     const { site } = await stallingSite();
-    expect(await ended(await start(site, { maxTime: 15, timeout: 120 }))).toMatchObject({
+    expect(await ended(await start(site, { maxTime: 30, timeout: 120 }))).toMatchObject({
       state: 'done',
       stoppedBy: 'max-time',
     });

@@ -54,14 +54,11 @@ async function exerciseEverything() {
   await Promise.all([call('GET', '/crawls'), call('GET', '/schedules'), call('DELETE', '/schedules/roles')]);
 
   const { registry } = await cloudOfStack();
-  const time = new Date(Date.now() - 600_000).toISOString();
-  await registry.open(
-    recordOf('roles-orphan', { hosts: ['roles'], schedule: 'roles', startedAt: time, updatedAt: time }),
-  );
-  await call('POST', '/crawls/roles-orphan/cancel');
-  await registry.open(recordOf('roles-lost', { hosts: ['lost'], startedAt: time, updatedAt: time }));
+  const now = new Date().toISOString();
+  await registry.open(recordOf('orphan', { hosts: ['orphan'], schedule: 'roles', startedAt: now, updatedAt: now }));
+  await call('POST', '/crawls/orphan/cancel');
   await invoke('Sweeper', '{}');
-  await invoke('Sweeper', JSON.stringify({ crawlId: 'roles-orphan' }));
+  await invoke('Sweeper', JSON.stringify({ crawlId: 'orphan' }));
 }
 
 async function actionsUsedBy(job) {

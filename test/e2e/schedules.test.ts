@@ -83,6 +83,17 @@ describe.skipIf(!deployed)('a schedule', () => {
     ]);
   });
 
+  test('that a limit always cuts is compared with its last run, and starts afresh on another site', async () => {
+    const site = await serveSite({ '/': anchors('/a'), '/a': anchors('/too-deep') });
+    const notices = await schedule('shallow', site, SELDOM, { maxDepth: 1 });
+    const cut = await runAt('shallow', 0);
+    expect(await runAt('shallow', 1)).toMatchObject({ stoppedBy: 'max-depth', baseline: cut.id });
+
+    const other = await serveSite({ '/': anchors('/gone') });
+    expect((await call('PUT', '/schedules/shallow', { urls: [other.origin], cron: SELDOM })).status).toBe(200);
+    expect([(await runAt('shallow', 2)).baseline, await notices()]).toEqual([undefined, []]);
+  });
+
   test('is added, replaced, listed and removed with the command', async () => {
     const add = (...args) => runOnStack(['schedule', 'add', 'weekly', 'http://127.0.0.1:9/', '--word', 'net', ...args]);
     expect(await add('--cron', '0 6 1 * 1')).toMatchObject({
