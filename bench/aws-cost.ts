@@ -1,0 +1,59 @@
+// Crawls a generated site on the emulated stack, with the stack's default tuning, and prices what that used.
+import { parseArgs } from 'node:util';
+import { ApiClient } from '../cli/remote/api-client.ts';
+import { waitUntilOver } from '../cli/remote/remote-crawl.ts';
+import { bootstrap, deploy, LOOPBACK_RANGES } from '../scripts/emulator/deploy.ts';
+import { startEmulator } from '../scripts/emulator/emulator.ts';
+import { adoptEmulator } from '../scripts/emulator/local-environment.ts';
+import { PRICES, type Unit } from '../shared/cloud/cost.ts';
+import { grouped } from '../shared/report/formats/wording.ts';
+import type { Report } from '../shared/report/report-format.ts';
+import { serveGenerated } from './sites/generated-site.ts';
+import { type Column, renderTable } from './table.ts';
+
+const CONNECTIONS = 64;
+const TARGET_USD_A_MILLION = 1;
+
+async function crawlOnEmulator(origin: string): Promise<Report> {
+  const emulator = await startEmulator();
+  try {
+    adoptEmulator(emulator.endpoint);
+    await bootstrap(emulator.endpoint);
+    const { apiUrl } = await deploy(emulator.endpoint, 'SiteCensusCost', { allowedRanges: LOOPBACK_RANGES });
+    const api = new ApiClient(apiUrl);
+    const { id } = await api.startCrawl({ urls: [origin], words: ['net'], concurrency: CONNECTIONS });
+    await waitUntilOver(api, id, { signal: new AbortController().signal, onProgress: () => {} });
+    const { summary, error } = await api.crawl(id);
+    if (!summary) throw new Error(`The crawl failed: ${error}`);
+    return summary;
+  } finally {
+    await emulator.stop();
+  }
+}
+
+const { values } = parseArgs({ options: { urls: { type: 'string', default: '20000' } } });
+const urls = Number(values.urls);
+process.on('SIGINT', () => process.exit(130));
+
+const site = await serveGenerated({ urls, pageBytes: 50_000, linksPerPage: 50, delayMs: 200 });
+try {
+  const { cost, complete, startedAt, finishedAt } = await crawlOnEmulator(site.origin);
+  const { pages, requests, mostWaiting } = await site.takeLog();
+  if (!cost || !complete || pages.size !== urls) throw new Error(`The crawl reached ${pages.size} of ${urls} pages`);
+
+  const aMillion = (usd: number): number => (usd * 1e6) / urls;
+  const columns: Column<[string, number]>[] = [
+    ['unit', ([unit]) => unit],
+    ['counted', ([, amount]) => grouped(Math.round(amount))],
+    ['$ a million URLs', ([unit, amount]) => aMillion(amount * PRICES[unit as Unit]).toFixed(4)],
+  ];
+  const seconds = Math.round((Date.parse(finishedAt) - Date.parse(startedAt)) / 1000);
+  console.log(
+    `${grouped(urls)} URLs, ${grouped(requests)} requests, at most ${mostWaiting} at once, in ${seconds} s\n`,
+  );
+  console.log(renderTable(columns, Object.entries(cost.usage)));
+  console.log(`\n$${aMillion(cost.usd).toFixed(3)} a million URLs, at ${cost.prices}`);
+  process.exitCode = aMillion(cost.usd) <= TARGET_USD_A_MILLION ? 0 : 1;
+} finally {
+  await site.stop();
+}
