@@ -8,14 +8,14 @@ import { anchors } from '../support/site.ts';
 import { executionsOf } from './inside-stack.ts';
 import { call, deployed, ended, heldPage, PATIENTLY, runOnStack, serveSite, start } from './stack.ts';
 
-const urls = ['http://127.0.0.1:9/'];
+const urls = ['https://site.invalid/'];
 
 describe.skipIf(!deployed)('the API', () => {
   test.for([
     ['POST', '/crawls', {}, 'urls'],
     ['POST', '/crawls', { urls, wrods: ['net'] }, 'wrods'],
     ['POST', '/crawls', { urls, concurrency: 'many' }, 'concurrency'],
-    ['POST', '/crawls', { urls: ['ftp://127.0.0.1/'] }, 'urls'],
+    ['POST', '/crawls', { urls: ['ftp://site.invalid/'] }, 'urls'],
     ['POST', '/crawls', { urls, maxUrls: 1_000_001 }, 'maxUrls'],
     ['POST', '/crawls', { urls, allowedRanges: ['0.0.0.0/0'] }, 'allowedRanges'],
     ['POST', '/crawls', { urls, baseline: 'unknown' }, 'baseline'],

@@ -12,7 +12,6 @@ import {
 } from '@aws-sdk/client-sfn';
 import { bootstrap, deploy, LOOPBACK_RANGES } from '../../scripts/emulator/deploy.ts';
 import { startEmulator } from '../../scripts/emulator/emulator.ts';
-import { adoptEmulator } from '../../scripts/emulator/local-environment.ts';
 import { unlessUnavailable } from '../aws/unless-unavailable.ts';
 
 /** Where the tests' sites listen. Functions in containers can't reach this machine's loopback. */
@@ -33,7 +32,6 @@ export default async function setup(project) {
     const { endpoint, kind } = emulator;
     // An emulator that was given may hold an earlier run's stacks.
     const run = Date.now().toString(36);
-    adoptEmulator(endpoint);
     await bootstrap(endpoint);
     const open = await deploy(endpoint, `Open${run}`, {
       allowedRanges: [...LOOPBACK_RANGES, `${SITE_HOST}/32`],
@@ -42,10 +40,14 @@ export default async function setup(project) {
     });
     const guarded = await deploy(endpoint, `Guarded${run}`, {
       maxUrls: 500,
-      schedules: { 'leap-day': { urls: [`http://${SITE_HOST}:9/`], cron: '0 0 29 2 *' } },
+      schedules: { 'leap-day': { urls: ['https://site.invalid/'], cron: '0 0 29 2 *' } },
     });
-    await plantCrash(open.name);
-    await hurryRetries(open.name);
+    // Not through the environment, which every other suite would inherit from this process.
+    const credentials = { accessKeyId: 'test', secretAccessKey: 'test' };
+    const config = { endpoint, credentials, region: 'us-east-1', defaultsMode: 'standard' };
+    process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
+    await plantCrash(new LambdaClient(config), open.name);
+    await hurryRetries(new SFNClient(config), open.name);
     project.provide('deployed', { endpoint, isOurMiniStack: kind === 'ministack', siteHost: SITE_HOST, open, guarded });
     return emulator.stop;
   } catch (error) {
@@ -54,8 +56,7 @@ export default async function setup(project) {
   }
 }
 
-async function plantCrash(stackName) {
-  const client = new LambdaClient();
+async function plantCrash(client, stackName) {
   const NODE_OPTIONS = `--import=data:text/javascript,${encodeURIComponent(CRASH_ON_REQUEST)}`;
   for await (const { Functions } of paginateListFunctions({ client }, {})) {
     for (const { FunctionName, Environment } of Functions) {
@@ -68,8 +69,7 @@ async function plantCrash(stackName) {
 }
 
 /** With its back-off, a step takes minutes to run out of retries. */
-async function hurryRetries(stackName) {
-  const client = new SFNClient();
+async function hurryRetries(client, stackName) {
   const { stateMachines } = await client.send(new ListStateMachinesCommand({ maxResults: 1000 }));
   const { stateMachineArn } = stateMachines.find(({ name }) => name.startsWith(stackName));
   const { definition } = await client.send(new DescribeStateMachineCommand({ stateMachineArn }));

@@ -18,7 +18,7 @@ describe.skipIf(!deployed)('a stack without an allow-list', () => {
     const { body } = await call(
       'POST',
       '/crawls',
-      { urls: ['127.0.0.1:9'], maxUrls: 501 },
+      { urls: ['site.invalid'], maxUrls: 501 },
       { stack: deployed.guarded },
     );
     expect(body.message).toBe('maxUrls: must be at most 500 on this stack');

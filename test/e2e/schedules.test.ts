@@ -95,7 +95,8 @@ describe.skipIf(!deployed)('a schedule', () => {
   });
 
   test('is added, replaced, listed and removed with the command', async () => {
-    const add = (...args) => runOnStack(['schedule', 'add', 'weekly', 'http://127.0.0.1:9/', '--word', 'net', ...args]);
+    const add = (...args) =>
+      runOnStack(['schedule', 'add', 'weekly', 'https://site.invalid/', '--word', 'net', ...args]);
     expect(await add('--cron', '0 6 1 * 1')).toMatchObject({
       code: 2,
       stderr: expect.stringContaining('cron: cannot limit both'),
@@ -121,6 +122,6 @@ describe.skipIf(!deployed)('a schedule', () => {
       { name: 'leap-day', managedBy: 'stack' },
     ]);
     expect((await onGuarded('DELETE', '/schedules/leap-day')).status).toBe(409);
-    expect((await onGuarded('PUT', '/schedules/leap-day', { urls: ['127.0.0.1:9'], cron: SELDOM })).status).toBe(409);
+    expect((await onGuarded('PUT', '/schedules/leap-day', { urls: ['site.invalid'], cron: SELDOM })).status).toBe(409);
   });
 });

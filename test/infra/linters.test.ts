@@ -27,7 +27,7 @@ test('cfn-lint finds nothing', { timeout: 300_000 }, async ({ skip }) => {
   if (!programs) skip();
   const { app, stack } = appWith(EVERY_OPTION);
   const template = app.synth().getStackArtifact(stack.artifactId).templateFullPath;
-  const env = localEnvironment('http://127.0.0.1:1');
+  const env = localEnvironment('http://cfn-lint.invalid');
   // W3005 calls a DependsOn redundant, and CDK writes one for the role of every function and state machine.
   const args = ['--ignore-checks=W3005', `--template=${template}`];
   const { status, stdout, stderr } = spawnSync(join(programs, 'cfn-lint'), args, { encoding: 'utf8', env });
