@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { Command } from 'commander';
 import { buildSync } from 'esbuild';
 import { FIRST_CURSOR } from '../shared/crawl/planner.ts';
-import { LONG_FILES } from '../shared/report/outputs.ts';
+import { LONG_FILES } from '../shared/report/report-format.ts';
 import type { Call, Reply } from './fit/invocation.ts';
 import type { Shape } from './fit/made-up-results.ts';
 import { renderTable } from './table.ts';

@@ -1,10 +1,9 @@
 import { hash } from 'node:crypto';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type WarcRecord, warcRecord } from '../archive/warc-record.ts';
 import { CensusError } from '../census-error.ts';
 import { type Answer, declaredLength, type Head, isSuccess } from '../fetch/answer.ts';
 import { mayBeBotWall } from '../fetch/bot-wall.ts';
-import type { Need } from '../fetch/exchange.ts';
+import { LARGE_BYTES, type Need } from '../fetch/exchange.ts';
 import type { Fetcher } from '../fetch/fetcher.ts';
 import { contentType, guessKind, isReadable, type Kind, kindByName } from '../fetch/kind.ts';
 import { unpack, unpackStart } from '../fetch/unpack.ts';
@@ -15,6 +14,7 @@ import { readSitemap } from '../site/sitemap.ts';
 import type { Role } from './batch.ts';
 import { KEPT_URL_LENGTH, toLinkList } from './link-list.ts';
 import { PageExaminer } from './page-examiner.ts';
+import { readingTurn } from './reading-turn.ts';
 import type { Visit } from './visit.ts';
 
 export interface Hop {
@@ -82,7 +82,7 @@ export class UrlVisitor {
     if (hop.role !== 'sitemap' && !(hop.isSite && isReadable(visit.kind))) return visited;
 
     // The next request leaves first, so that the server works while we read.
-    await nextTurn();
+    if (answer.body.length < LARGE_BYTES) await readingTurn();
     this.read(visit, hop.role, head, answer.body);
     const isWanted = this.settings.focus.length === 0 || visit.page?.isOnTopic;
     if (this.settings.store && visit.page && isWanted && hop.role !== 'probe') {

@@ -1,19 +1,11 @@
 import { INDEX_LINES, indexName } from '../archive/cdxj.ts';
 import type { Home } from '../storage/ports.ts';
+import { LONG_FILES } from './report-format.ts';
 
 /** More than the 5 MiB that S3 wants of each piece but the last. */
 const PIECE_CHARACTERS = 6_000_000;
 
-export const LONG_FILES = [
-  'urls.jsonl',
-  'urls.csv',
-  'problems.jsonl',
-  'problems.csv',
-  'suspected.jsonl',
-  'changes.jsonl',
-  'deadlink.txt',
-] as const;
-export type LongFile = (typeof LONG_FILES)[number];
+type LongFile = (typeof LONG_FILES)[number];
 
 export function jsonLines(rows: object[]): string {
   return rows.map((row) => `${JSON.stringify(row)}\n`).join('');

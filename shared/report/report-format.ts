@@ -115,8 +115,8 @@ export type UrlRow = z.infer<typeof urlRowSchema>;
 export type ProblemRow = z.infer<typeof problemRowSchema>;
 export type ChangeRow = z.infer<typeof changeRowSchema>;
 
-/** The files beside `pages/`, in the order in which they are written. */
-export const REPORT_FILES = [
+/** The files that grow with the site. */
+export const LONG_FILES = [
   'urls.jsonl',
   'urls.csv',
   'problems.jsonl',
@@ -124,9 +124,9 @@ export const REPORT_FILES = [
   'suspected.jsonl',
   'changes.jsonl',
   'deadlink.txt',
-  'junit.xml',
-  'report.html',
-  'report.json',
 ] as const;
+
+/** The files beside `pages/`, in the order in which they are written. */
+export const REPORT_FILES = [...LONG_FILES, 'junit.xml', 'report.html', 'report.json'] as const;
 
 export type ReportFile = (typeof REPORT_FILES)[number];
