@@ -1,8 +1,8 @@
+import { gzipSync } from 'node:zlib';
 import type { Batch } from '../../shared/crawl/batch.ts';
 import { partKey } from '../../shared/crawl/crawl-files.ts';
 import type { Part } from '../../shared/crawl/part-writer.ts';
 import { type Result, unanswered } from '../../shared/crawl/visit.ts';
-import { packJson } from '../../shared/storage/packed-json.ts';
 import type { BatchQueue, Home } from '../../shared/storage/ports.ts';
 import { pathOf } from '../sites/generated-pages.ts';
 import { randomNumbers } from '../sites/prose.ts';
@@ -54,7 +54,8 @@ export function answeringQueue(scratch: Pick<Home, 'store' | 'workPrefix'>, shap
     async send(batches) {
       for (const { id, tasks } of batches) {
         const part: Part = { results: tasks.map((task) => resultOf(task, shape)), handedBack: false };
-        await scratch.store.create(partKey(scratch, id, 0), await packJson(part));
+        // Not `createPackedJson`, which would hand Plan the results without their being read.
+        await scratch.store.create(partKey(scratch, id, 0), gzipSync(JSON.stringify(part), { level: 1 }));
       }
     },
   };

@@ -41,7 +41,7 @@ export class PageExaminer {
       anchors: this.checksFragments ? page.anchors.filter((anchor) => !anchor.includes('\n')).join('\n') : '',
       digest,
       ...textPrints(url, page.text, digest),
-      linkPrint: crc32(page.writtenLinks),
+      linkPrint: crc32(page.writtenLinks) | 0,
       isOnTopic: this.focus?.count(page.text).some((count) => count > 0) ?? false,
       isLogInForm: page.hasPasswordField && page.text.replace(/\s+/g, '').length < LOG_IN_FORM_CHARACTERS,
     };

@@ -1,5 +1,5 @@
 import { flushGzip } from '../archive/gzip-thread.ts';
-import { packJson, readPackedJson } from '../storage/packed-json.ts';
+import { createPackedJson, readPackedJson } from '../storage/packed-json.ts';
 import type { ArchivePlace, Home } from '../storage/ports.ts';
 import type { Backlog } from './backlog.ts';
 import { partKey } from './crawl-files.ts';
@@ -105,11 +105,7 @@ export class PartWriter {
         visits: answer.chain.map(({ visit }) => visit),
         robots: answer.robots,
       }));
-      const packed = await packJson({ results, handedBack } satisfies Part);
-      // A client that repeats a write whose reply was lost finds its own object in the way.
-      return (
-        (await this.home.store.create(key, packed)) || ((await this.home.store.read(key))?.equals(packed) ?? false)
-      );
+      return createPackedJson(this.home.store, key, { results, handedBack } satisfies Part);
     };
 
     const isOurs = await (records.length > 0 ? this.home.archive.append(Buffer.concat(records), create) : create(null));

@@ -4,7 +4,7 @@ import { CrawlState, type OpenBatch } from '../plan/crawl-state.ts';
 import type { Step } from '../plan/step.ts';
 import { Stepper } from '../plan/stepper.ts';
 import { Checkpoint } from '../storage/checkpoint.ts';
-import { packJson, readPackedJson } from '../storage/packed-json.ts';
+import { createPackedJson, readPackedJson } from '../storage/packed-json.ts';
 import type { Home } from '../storage/ports.ts';
 import type { Batch } from './batch.ts';
 import { stepKey, stopReason } from './crawl-files.ts';
@@ -87,7 +87,7 @@ export class Planner {
       const taken = await stepper.advance(stop);
       if (taken) {
         await Promise.all(taken.hopVisits.map((visit) => this.home.ledger.recordVisit(visit)));
-        if (!(await this.home.store.create(stepKey(this.home, state.steps - 1), await packJson(taken.step)))) {
+        if (!(await createPackedJson(this.home.store, stepKey(this.home, state.steps - 1), taken.step))) {
           this.stepper = null;
           stepper = await this.catchUp();
           continue;

@@ -5,7 +5,7 @@ import { unpack } from '../fetch/unpack.ts';
 import { judge } from '../fetch/verdict.ts';
 import type { Reason } from '../reasons.ts';
 import { ROBOTS_BYTES, type Robots, readRobots } from '../site/robots.ts';
-import { packJson, readPackedJson } from '../storage/packed-json.ts';
+import { createPackedJson, readPackedJson } from '../storage/packed-json.ts';
 import type { Home } from '../storage/ports.ts';
 
 /** RFC 9309, 2.3.1.2. */
@@ -52,7 +52,7 @@ export class RobotsBook {
         this.entries.delete(origin);
         return fetched;
       }
-      const isFirst = await store.create(key, await packJson(fetched));
+      const isFirst = await createPackedJson(store, key, fetched);
       saved = isFirst ? fetched : ((await readPackedJson<Saved>(store, key)) ?? fetched);
     }
     const userAgent = this.source.headersFor(origin)['user-agent'] ?? '';

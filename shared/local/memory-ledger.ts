@@ -5,9 +5,9 @@ import { FingerprintSet } from '../tables/fingerprint-set.ts';
 
 export class MemoryLedger implements Ledger {
   private readonly visited = new FingerprintSet();
-  private readonly numbers = new Column(Uint32Array);
+  private readonly numbers = new Column(Int32Array);
   private readonly outcomes = new Column(Uint8Array);
-  private readonly statuses = new Column(Uint16Array);
+  private readonly statuses = new Column(Int32Array);
   private readonly leases = new Map<string, { owner: string; until: number }>();
   private readonly counters = new Map<string, number>();
 

@@ -13,7 +13,7 @@ const MOST_NOTES = 20;
 export class TicketLine {
   readonly tickets = new Column(Int32Array);
   /** Batches count from 1. */
-  readonly batchIds = new Column(Uint32Array);
+  readonly batchIds = new Column(Int32Array);
   /** How many tickets are in batches, and how many are merged. */
   batched = 0;
   merged = 0;
@@ -54,7 +54,7 @@ export class CrawlState {
   readonly otherQueue = new MinHeap();
   /** In `best` order: how well a URL's best link fits the topic, and how many links it has. */
   readonly relevance = new Column(Uint8Array);
-  readonly inLinks = new Column(Uint16Array);
+  readonly inLinks = new Column(Int32Array);
   readonly errandUrls = new FingerprintSet();
   errands: Errand[] = [];
   openBatches = new Map<number, OpenBatch>();

@@ -10,11 +10,11 @@ const BARREN_RUN = { future: 24, dated: 150, numbered: 10_000 };
 
 /** Spots endless URL spaces by what their pages bring, since an honest series looks the same from its URLs. */
 export class TrapWatch {
-  private readonly linkPrints = new Column(Uint32Array);
+  private readonly linkPrints = new Column(Int32Array);
   /** How many pages in a row had the same links as written. */
   private readonly echoes = new Column(Uint8Array);
   /** How many pages in a row had no new words and no new kind of link. */
-  private readonly barrenRuns = new Column(Uint16Array);
+  private readonly barrenRuns = new Column(Int32Array);
   /** 1 for a page that was read before under another random token. */
   private readonly rereads = new Column(Uint8Array);
   private readonly seenShapes = new FingerprintSet();

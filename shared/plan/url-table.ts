@@ -21,14 +21,14 @@ export function oneDeeper(depth: number): number {
 /** Every URL of a crawl by number, in about 60 bytes each beside its text. */
 export class UrlTable {
   /** The fewest clicks seen so far. */
-  readonly depth = new Column(Uint32Array);
+  readonly depth = new Column(Int32Array);
   /** The URL or errand that led to it first. */
   readonly parent = new Column(Int32Array);
   /** How many redirects in a row led to it. */
   readonly hops = new Column(Uint8Array);
   /** How many visits were recorded for it. The last one stands. */
   readonly revision = new Column(Uint8Array);
-  readonly status = new Column(Uint16Array);
+  readonly status = new Column(Int32Array);
   private readonly redirects = new Column(Int32Array);
   private readonly flags = new Column(Uint8Array);
   private readonly outcomes = new Column(Uint8Array);

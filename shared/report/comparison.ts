@@ -18,7 +18,7 @@ const isOpen = (outcome: Outcome): boolean => outcome === 'unsure' || outcome ==
 export class Comparison {
   private readonly before = new Column(Uint8Array);
   /** An index into `dates`, plus 1. */
-  private readonly deadSince = new Column(Uint16Array);
+  private readonly deadSince = new Column(Int32Array);
   private dates: string[] = [];
   /** The baseline's URLs that this crawl may have missed, because it could not read what led to them. */
   private readonly cutOff = new FingerprintSet();

@@ -13,9 +13,10 @@ export class FragmentCheck {
   private readonly wanted = new FingerprintSet();
   private readonly texts = new TextColumn();
   /** A list for each page, threaded through the fragments' numbers plus 1. */
-  private readonly firstOfPage = new Column(Uint32Array);
-  private readonly nextOfPage = new Column(Uint32Array);
+  private readonly firstOfPage = new Column(Int32Array);
+  private readonly nextOfPage = new Column(Int32Array);
   private readonly broken = new Column(Uint8Array);
+  private readonly lacking = new Column(Uint8Array);
   private fixes = new Map<number, string>();
 
   get isEmpty(): boolean {
@@ -39,6 +40,7 @@ export class FragmentCheck {
     }
     if (missing.length === 0) return;
 
+    this.lacking.set(page, 1);
     const nearMisses = new NearMisses(anchors);
     for (const index of missing) {
       this.broken.set(index, 1);
@@ -48,9 +50,13 @@ export class FragmentCheck {
     }
   }
 
+  lacksAny(page: number): boolean {
+    return this.lacking.get(page) === 1;
+  }
+
   /** `null` if the fragment is fine; otherwise the anchor that it probably meant, if any. */
   fault(page: number, fragment: string): { anchor: string | null } | null {
-    const index = this.broken.length > 0 ? this.wanted.find(fragment, page) : -1;
+    const index = this.lacksAny(page) ? this.wanted.find(fragment, page) : -1;
     return this.broken.get(index) === 1 ? { anchor: this.fixes.get(index) ?? null } : null;
   }
 }

@@ -58,7 +58,7 @@ export class Highlights {
   private orphans = emptyExcerpt<ListedUrl>();
   private urls = emptyExcerpt<ListedUrl>();
   private readonly digests = new FingerprintSet();
-  private readonly copies = new Column(Uint32Array);
+  private readonly copies = new Column(Int32Array);
   private duplicateGroups = new Map<number, Excerpt<string>>();
   private duplicateGroupCount = 0;
 

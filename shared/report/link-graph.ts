@@ -5,12 +5,12 @@ import { Column } from '../tables/column.ts';
 /** What follows from all links together. The links themselves stay in the log: there are far too many to hold. */
 export class LinkGraph {
   /** How many pages link to each URL. */
-  readonly pages = new Column(Uint32Array);
+  readonly pages = new Column(Int32Array);
   /** Steps with a URL that turned out to be nearer than it was when its links were read. */
   staleSteps = new Set<number>();
   /** How much nearer than Plan knew. Plan meets links in the order of the crawl, not always by the shortest way. */
-  private readonly gains = new Column(Uint32Array);
-  private readonly stepOf = new Column(Uint32Array);
+  private readonly gains = new Column(Int32Array);
+  private readonly stepOf = new Column(Int32Array);
   private readonly lastPage = new Column(Int32Array);
 
   depth(urls: UrlTable, number: number): number {

@@ -46,11 +46,11 @@ const readLinks = overSteps(({ crawl, verdicts, state }, entries, step) => {
       const length = Math.max(stored.offset + stored.length, state.archiveLengths.get(stored.file) ?? 0);
       state.archiveLengths.set(stored.file, length);
     }
-    for (const [position, fragment] of links?.fragments?.split('\n').entries() ?? []) {
-      const target = links?.targets[position] ?? NOBODY;
+    links?.fragments?.split('\n').forEach((fragment, position) => {
+      const target = links.targets[position] ?? NOBODY;
       const end = fragment === '' || target === NOBODY ? NOBODY : verdicts.end(target);
       if (end !== NOBODY && urls.kind(end) === 'html' && urls.has(end, FLAG.site)) state.fragments.want(end, fragment);
-    }
+    });
   }
 });
 
@@ -105,6 +105,7 @@ const nominateFindings = overUrls((job, numbers) => {
   for (const number of numbers) {
     const outcome = verdicts.outcome(number);
     const fault = outcome === 'dead' || outcome === 'unsure' ? outcome : state.suspected.get(number) && 'suspected';
+    if (fault || state.fragments.lacksAny(verdicts.end(number))) state.troubled.set(number, 1);
     if (!fault) continue;
     const pages = state.graph.pages.get(number);
     const isNew = job.baseline !== null && state.comparison.changesOf(number, outcome).includes('newlyDead');

@@ -38,7 +38,7 @@ function* problemsOn(job: ReportJob, { ticket, links }: Entry): Generator<Proble
 
   for (let position = 0; position < links.targets.length; position++) {
     const target = links.targets[position] as number;
-    if (target === NOBODY) continue;
+    if (state.troubled.get(target) === 0) continue;
     const fragment = fragments?.[position];
     const outcome = verdicts.outcome(target);
     const isSuspected = state.suspected.get(target) === 1;
@@ -94,7 +94,8 @@ function* problemsOn(job: ReportJob, { ticket, links }: Entry): Generator<Proble
 }
 
 export async function writeProblems(job: ReportJob, entries: Entry[]): Promise<void> {
-  const { outputs } = job.state;
+  const { outputs, troubled } = job.state;
+  const isTroubled = (target: number): boolean => troubled.get(target) === 1;
   let rows: ProblemRow[] = [];
   const flush = (): Promise<void> => {
     outputs.add('problems.jsonl', jsonLines(rows));
@@ -102,7 +103,7 @@ export async function writeProblems(job: ReportJob, entries: Entry[]): Promise<v
     rows = [];
     return outputs.spill(job.home);
   };
-  for (const entry of entries) {
+  for (const entry of entries.filter(({ links }) => links?.malformed || links?.targets.some(isTroubled))) {
     for (const row of problemsOn(job, entry)) if (rows.push(row) >= ROWS_AT_ONCE) await flush();
   }
   await flush();

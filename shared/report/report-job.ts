@@ -29,6 +29,8 @@ export class ReportState {
   readonly outputs = new Outputs();
   /** 1 for a URL that answers like the site's page for missing URLs. */
   readonly suspected = new Column(Uint8Array);
+  /** 1 for a URL to which a link may be at fault. Most links are passed over on this alone. */
+  readonly troubled = new Column(Uint8Array);
   /** The site's dead URLs, sorted once they are all known. */
   deadNumbers: number[] = [];
   /** Where each WARC file's last wanted record ends. */

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { DefaultDeserializer, DefaultSerializer } from 'node:v8';
 import type { Store } from './ports.ts';
 
-const ARRAY_TYPES = [Buffer, Uint8Array, Uint16Array, Int32Array, Uint32Array, Float64Array];
+const ARRAY_TYPES = [Buffer, Uint8Array, Int32Array, Float64Array];
 /** Arrays of this size are stored as objects of their own, so that no copy of the whole state is ever made. */
 const SEPARATE_BYTES = 1 << 18;
 const AT_ONCE = 4;

@@ -1,4 +1,5 @@
-type Cells = Uint8Array | Uint16Array | Int32Array | Uint32Array | Float64Array;
+/** With more kinds than these, V8 stops specialising `get`, which runs several times for each link. */
+type Cells = Uint8Array | Int32Array | Float64Array;
 
 /** A list of numbers that grows as it is written. A cell that was never set is 0. */
 export class Column {
@@ -10,7 +11,7 @@ export class Column {
   }
 
   get(index: number): number {
-    return this.cells[index] ?? 0;
+    return index >= 0 && index < this.cells.length ? (this.cells[index] as number) : 0;
   }
 
   set(index: number, value: number): void {

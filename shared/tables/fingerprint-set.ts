@@ -29,7 +29,7 @@ export function hash32(text: string): number {
 export class FingerprintSet {
   size = 0;
   /** Open addressing: each slot holds a text's number plus 1, or 0. */
-  private slots = new Uint32Array(256);
+  private slots = new Int32Array(256);
   private readonly halves = new Column(Int32Array);
 
   /** The text's number, or -1. */
@@ -65,7 +65,7 @@ export class FingerprintSet {
   }
 
   private grow(): void {
-    this.slots = new Uint32Array(this.slots.length * 2);
+    this.slots = new Int32Array(this.slots.length * 2);
     for (let number = 0; number < this.size; number++) {
       this.slots[this.slotOf(this.halves.get(2 * number), this.halves.get(2 * number + 1))] = number + 1;
     }

@@ -8,8 +8,8 @@ export class TextColumn {
   bytes = 0;
   private readonly pages: Buffer[] = [Buffer.alloc(FIRST_PAGE_BYTES)];
   private used = 0;
-  private readonly starts = new Column(Uint32Array);
-  private readonly lengths = new Column(Uint16Array);
+  private readonly starts = new Column(Int32Array);
+  private readonly lengths = new Column(Int32Array);
 
   push(text: string): void {
     let page = this.pages.at(-1) as Buffer;
