@@ -1,4 +1,11 @@
-/** Counts results that are fetched but not yet saved. A kill loses those, so requests wait while there are too many. */
+const BYTES_A_WEIGHT = 200_000;
+
+/** A reply weighs 1, and more if it is large, so that fewer large ones are held. */
+export function weightOf(bytes: number): number {
+  return 1 + Math.floor(bytes / BYTES_A_WEIGHT);
+}
+
+/** Counts replies that are not yet read or saved. They fill the memory and a kill loses them, so requests wait. */
 export class Backlog {
   private weight = 0;
   private limit: number;

@@ -14,8 +14,17 @@ import type { PageFacts } from './visit.ts';
 
 const LOG_IN_FORM_CHARACTERS = 1500;
 
+export interface Examined {
+  page: PageFacts;
+  links: LinkList;
+}
+
 /** Turns a page's bytes into the few facts that the census keeps. */
-export class PageExaminer {
+export interface Examiner {
+  examine(url: string, head: Pick<Head, 'headers'>, body: Buffer): Examined | Promise<Examined>;
+}
+
+export class PageExaminer implements Examiner {
   private readonly words: WordCounter;
   private readonly focus: WordCounter | null;
   private readonly checksFragments: boolean;
@@ -26,7 +35,7 @@ export class PageExaminer {
     this.checksFragments = settings.fragments;
   }
 
-  examine(url: string, head: Head, body: Buffer): { page: PageFacts; links: LinkList } {
+  examine(url: string, head: Pick<Head, 'headers'>, body: Buffer): Examined {
     const { charset, isXhtml } = contentType(head);
     const page = readPage(body, { url, charset, xhtml: isXhtml });
     const refresh = header(head, 'refresh');

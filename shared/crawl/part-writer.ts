@@ -1,13 +1,10 @@
 import { flushGzip } from '../archive/gzip-thread.ts';
 import { createPackedJson, readPackedJson } from '../storage/packed-json.ts';
 import type { ArchivePlace, Home } from '../storage/ports.ts';
-import type { Backlog } from './backlog.ts';
+import { type Backlog, weightOf } from './backlog.ts';
 import { partKey } from './crawl-files.ts';
 import type { TaskAnswer } from './session.ts';
 import type { Result } from './visit.ts';
-
-/** A result weighs 1, and 1 more for each so many bytes, so that a part of large pages has fewer of them. */
-const BYTES_A_WEIGHT = 200_000;
 
 /** Some of a batch's results. Parts are numbered from 0, and each result is in exactly one. */
 export interface Part {
@@ -50,10 +47,8 @@ export class PartWriter {
   }
 
   add(ticket: number, answer: TaskAnswer): void {
-    let weight = 1;
-    for (const { visit, record } of answer.chain) {
-      weight += Math.floor(((record?.bodyBytes ?? 0) + (visit.links?.urls.length ?? 0)) / BYTES_A_WEIGHT);
-    }
+    const sizes = answer.chain.map(({ visit, record }) => (record?.bodyBytes ?? 0) + (visit.links?.urls.length ?? 0));
+    const weight = weightOf(sizes.reduce((sum, size) => sum + size));
     this.held.push({ ticket, answer });
     this.heldWeight += weight;
     this.backlog.change(weight);

@@ -10,18 +10,22 @@ import type { Home } from '../storage/ports.ts';
 import { Scope } from '../url/scope.ts';
 import { Backlog } from './backlog.ts';
 import type { Batch, Site, Task } from './batch.ts';
+import { type Examiner, PageExaminer } from './page-examiner.ts';
 import { RobotsBook } from './robots-book.ts';
 import type { CrawlSpec } from './spec.ts';
 import { type Hop, UrlVisitor, type Visited } from './url-visitor.ts';
 import { MOST_REDIRECTS, type RobotsFacts, unanswered } from './visit.ts';
 
 const SHORTEST_SECRET = 6;
+const MOST_UNREAD = 64;
 
 export interface SessionOptions {
   home: Home;
   spec: CrawlSpec;
   secrets: Secrets;
   transport: Transport;
+  /** By default pages are read on this thread. */
+  examiner?: Examiner;
   /** Set where another worker may have asked the same host a moment ago. */
   share?: Batch['share'];
 }
@@ -35,6 +39,7 @@ export interface TaskAnswer {
 export class Session {
   readonly backlog: Backlog;
   private readonly options: SessionOptions;
+  private readonly unread = new Backlog(MOST_UNREAD);
   private readonly ending = new AbortController();
   private readonly fetcher: Fetcher;
   private readonly robots: RobotsBook;
@@ -44,7 +49,7 @@ export class Session {
   private scope: Scope;
 
   constructor(options: SessionOptions) {
-    const { home, spec, secrets, transport, share } = options;
+    const { home, spec, secrets, transport, share, examiner = new PageExaminer(spec.settings) } = options;
     const { concurrency, rate, timeout } = spec.settings;
     const { index, of } = share ?? { index: 0, of: 1 };
     const lastStart = share ? performance.now() : Number.NEGATIVE_INFINITY;
@@ -63,13 +68,19 @@ export class Session {
         lastStart,
       }),
       hasAnswered: (origin) => this.site.origins.includes(origin),
-      brake: () => this.backlog.whenRelieved(),
+      brake: () => this.unread.whenRelieved() ?? this.backlog.whenRelieved(),
       namesResolve: nameCheck(() => this.site.origins),
     });
     this.robots = new RobotsBook({ home, fetcher: this.fetcher, headersFor: this.headersFor });
     const pieces = Object.values({ ...secrets.logins, ...secrets.headers }).flatMap((value) => value.split(/[\s;=]+/));
     const secretValues = pieces.filter((piece) => piece.length >= SHORTEST_SECRET);
-    this.visitor = new UrlVisitor(this.fetcher, spec.settings, secretValues);
+    this.visitor = new UrlVisitor({
+      fetcher: this.fetcher,
+      settings: spec.settings,
+      examiner,
+      unread: this.unread,
+      secretValues,
+    });
   }
 
   get hasEnded(): boolean {

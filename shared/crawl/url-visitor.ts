@@ -3,7 +3,7 @@ import { type WarcRecord, warcRecord } from '../archive/warc-record.ts';
 import { CensusError } from '../census-error.ts';
 import { type Answer, declaredLength, type Head, isSuccess } from '../fetch/answer.ts';
 import { mayBeBotWall } from '../fetch/bot-wall.ts';
-import { LARGE_BYTES, type Need } from '../fetch/exchange.ts';
+import type { Need } from '../fetch/exchange.ts';
 import type { Fetcher } from '../fetch/fetcher.ts';
 import { contentType, guessKind, isReadable, type Kind, kindByName } from '../fetch/kind.ts';
 import { unpack, unpackStart } from '../fetch/unpack.ts';
@@ -11,10 +11,10 @@ import { judge } from '../fetch/verdict.ts';
 import { readStylesheet } from '../page/read-stylesheet.ts';
 import type { Settings } from '../settings/settings.ts';
 import { readSitemap } from '../site/sitemap.ts';
+import { type Backlog, weightOf } from './backlog.ts';
 import type { Role } from './batch.ts';
 import { KEPT_URL_LENGTH, toLinkList } from './link-list.ts';
-import { PageExaminer } from './page-examiner.ts';
-import { readingTurn } from './reading-turn.ts';
+import type { Examiner } from './page-examiner.ts';
 import type { Visit } from './visit.ts';
 
 export interface Hop {
@@ -29,6 +29,15 @@ export interface Visited {
   visit: Visit;
   setCookies: string[];
   record?: WarcRecord;
+}
+
+export interface VisitorTools {
+  fetcher: Fetcher;
+  settings: Settings;
+  examiner: Examiner;
+  /** Counts the pages that wait for the examiner. */
+  unread: Backlog;
+  secretValues: string[];
 }
 
 function kindOf(url: URL, head: Head, bodyStart: Buffer): Kind {
@@ -46,16 +55,10 @@ function needOf(hop: Hop, head: Head, start: Buffer | null): Need {
 
 /** Requests one URL, without following its redirect, and reads as much of it as the census needs. */
 export class UrlVisitor {
-  private readonly fetcher: Fetcher;
-  private readonly settings: Settings;
-  private readonly examiner: PageExaminer;
-  private readonly secretValues: string[];
+  private readonly tools: VisitorTools;
 
-  constructor(fetcher: Fetcher, settings: Settings, secretValues: string[]) {
-    this.fetcher = fetcher;
-    this.settings = settings;
-    this.examiner = new PageExaminer(settings);
-    this.secretValues = secretValues;
+  constructor(tools: VisitorTools) {
+    this.tools = tools;
   }
 
   async visit(hop: Hop): Promise<Visited> {
@@ -81,14 +84,12 @@ export class UrlVisitor {
     visit.bytes = declaredLength(head);
     if (hop.role !== 'sitemap' && !(hop.isSite && isReadable(visit.kind))) return visited;
 
-    // The next request leaves first, so that the server works while we read.
-    if (answer.body.length < LARGE_BYTES) await readingTurn();
-    this.read(visit, hop.role, head, answer.body);
-    const isWanted = this.settings.focus.length === 0 || visit.page?.isOnTopic;
-    if (this.settings.store && visit.page && isWanted && hop.role !== 'probe') {
+    await this.read(visit, hop.role, head, answer.body);
+    const isWanted = this.tools.settings.focus.length === 0 || visit.page?.isOnTopic;
+    if (this.tools.settings.store && visit.page && isWanted && hop.role !== 'probe') {
       const { body } = answer;
       const sha256 = head.headers['content-encoding'] ? hash('sha256', body) : visit.page.digest;
-      visited.record = warcRecord({ url: visit.url, head, body, sha256 }, this.secretValues);
+      visited.record = warcRecord({ url: visit.url, head, body, sha256 }, this.tools.secretValues);
     }
     return visited;
   }
@@ -100,29 +101,31 @@ export class UrlVisitor {
     const likelyKind = hop.role === 'link' ? kindByName(url.pathname) : null;
     const isHeadFirst = likelyKind !== null && !isReadable(likelyKind);
     if (isHeadFirst) {
-      const answer = await this.fetcher.fetch({ ...request, method: 'HEAD' }, isSite);
+      const answer = await this.tools.fetcher.fetch({ ...request, method: 'HEAD' }, isSite);
       if (answer.fault === null) {
         const { outcome, reason } = judge(answer, url, false);
         if (outcome === 'ok' && !(isSite && isReadable(kindOf(url, answer.head, answer.body)))) return answer;
         if (reason === 'retry-later') return answer;
       }
     }
-    return this.fetcher.fetch({ ...request, method: 'GET' }, isSite, isHeadFirst);
+    return this.tools.fetcher.fetch({ ...request, method: 'GET' }, isSite, isHeadFirst);
   }
 
-  private read(visit: Visit, role: Role, head: Head, received: Buffer): void {
+  private async read(visit: Visit, role: Role, head: Head, received: Buffer): Promise<void> {
     const body = unpack(head, received);
     if (typeof body === 'string') {
       Object.assign(visit, { outcome: 'unsure', reason: body, kind: null, bytes: null });
       return;
     }
     visit.bytes = body.length;
+    const { examiner, unread } = this.tools;
+    unread.change(weightOf(body.length));
     try {
       if (role === 'sitemap') {
         const { pages, sitemaps } = readSitemap(body, visit.url);
         Object.assign(visit, { links: toLinkList(pages.map((page) => ({ ...page, fragment: '' }))), sitemaps });
       } else if (visit.kind === 'html') {
-        Object.assign(visit, this.examiner.examine(visit.url, head, body));
+        Object.assign(visit, await examiner.examine(visit.url, head, body));
       } else {
         const links = readStylesheet(body, { url: visit.url, charset: contentType(head).charset });
         // In a style sheet a fragment picks a part of an image or a font.
@@ -133,6 +136,8 @@ export class UrlVisitor {
         outcome: 'unsure',
         reason: error instanceof CensusError ? 'damaged-body' : 'crawler-error',
       });
+    } finally {
+      unread.change(-weightOf(body.length));
     }
   }
 }

@@ -14,7 +14,7 @@ export interface Head {
 export type Answer = { fault: null; head: Head; body: Buffer } | { fault: Reason; head: Head | null };
 
 /** The last value of a header, as browsers take it. */
-export function header(head: Head, name: string): string | undefined {
+export function header(head: Pick<Head, 'headers'>, name: string): string | undefined {
   const value = head.headers[name];
   return Array.isArray(value) ? value.at(-1) : value;
 }

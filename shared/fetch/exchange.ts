@@ -33,7 +33,7 @@ const START_BYTES = 16_384;
 const DRAIN_BYTES = 65_536;
 const DRAIN_MS = 200;
 /** Bodies past this size take turns, so that many endless replies at once cannot fill the memory. */
-export const LARGE_BYTES = 2_000_000;
+const LARGE_BYTES = 2_000_000;
 const NO_BYTES = Buffer.alloc(0);
 const CUT_OFF = new Error('the reply was cut off');
 

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { CensusError } from '../census-error.ts';
 import { BatchRun } from '../crawl/batch-run.ts';
 import { endOfTime, requestStop, type StopReason } from '../crawl/crawl-files.ts';
+import type { Examiner } from '../crawl/page-examiner.ts';
 import { FIRST_CURSOR, Planner } from '../crawl/planner.ts';
 import type { Progress } from '../crawl/progress.ts';
 import { Session } from '../crawl/session.ts';
@@ -11,7 +12,7 @@ import { Network } from '../fetch/network.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
 import type { Report } from '../report/report-format.ts';
 import { writeReport } from '../report/write-report.ts';
-import type { Secrets } from '../settings/settings.ts';
+import type { Secrets, Settings } from '../settings/settings.ts';
 import type { Home, Tuning } from '../storage/ports.ts';
 import { DiskArchive } from './disk-archive.ts';
 import { DiskStore } from './disk-store.ts';
@@ -21,15 +22,15 @@ import { MemoryLedger } from './memory-ledger.ts';
 import { WORK } from './report-folder.ts';
 import { localFolder } from './report-places.ts';
 
-/** Three parts may be unsaved at once, and with the requests in flight that is what a kill loses. */
-const TUNING: Tuning = {
+/** A kill loses three parts, 64 unread pages and the requests in flight. That stays under 500. */
+const tuningFor = ({ concurrency }: Settings): Tuning => ({
   lanes: 1,
   batchSize: 1000,
-  partSize: 100,
+  partSize: concurrency > 64 ? 35 : 100,
   lingerMs: 250,
   resendAfterMs: Number.POSITIVE_INFINITY,
   snapshotLinks: 5_000_000,
-};
+});
 
 /** The spec of a run on this machine, with what it reads here. */
 export interface LocalSpec extends CrawlSpec {
@@ -45,6 +46,8 @@ export interface RunHooks {
   /** Aborting it stops the crawl, and leaves a partial report. */
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
+  /** Makes what reads the pages, if that is not to be the calling thread. */
+  examiner?: (settings: Settings) => Examiner;
 }
 
 /** One process that plans, fetches and reports in a staging folder. */
@@ -79,10 +82,16 @@ export class LocalRun {
       archive: new DiskArchive(join(staging, 'pages')),
       queue: this.queue,
       ledger: new MemoryLedger(),
-      tuning: TUNING,
+      tuning: tuningFor(spec.settings),
     };
     this.transport = new FolderTransport(spec.folders, new Network(spec));
-    this.session = new Session({ home: this.home, spec, secrets, transport: this.transport });
+    this.session = new Session({
+      home: this.home,
+      spec,
+      secrets,
+      transport: this.transport,
+      examiner: hooks.examiner?.(spec.settings),
+    });
   }
 
   /** Throws a `StartRefused` if the start URLs allow no audit. */

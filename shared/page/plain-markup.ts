@@ -30,7 +30,7 @@ export interface PlainListener {
 }
 
 export function isSpecialTag(html: string, nameStart: number, nameEnd: number): boolean {
-  return SPECIAL.find(html, nameStart, nameEnd) === true;
+  return nameEnd - nameStart >= 'xmp'.length && SPECIAL.find(html, nameStart, nameEnd) === true;
 }
 
 function skip(html: string, start: number, characterClass: number): number {
@@ -69,9 +69,8 @@ function readAttributes(html: string, start: number, attributes: TagAttributes):
 function readTag(html: string, open: number, attributes: TagAttributes, listener: PlainListener): number {
   const isEnd = html.charCodeAt(open + 1) === SLASH;
   const nameStart = open + (isEnd ? 2 : 1);
-  const afterLetters = skip(html, nameStart, LETTER);
-  if (afterLetters === nameStart) return -1;
-  const nameEnd = skip(html, afterLetters, NAME);
+  const nameEnd = skip(html, nameStart, NAME);
+  if (nameEnd === nameStart || CLASSES[html.charCodeAt(nameStart)] === NAME) return -1;
   if (isEnd) {
     if (html.charCodeAt(nameEnd) !== GREATER) return -1;
     listener.plainEndTag(nameStart, nameEnd);
