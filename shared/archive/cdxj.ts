@@ -3,7 +3,7 @@ import { literalAddress } from '../fetch/address-guard.ts';
 import { withoutWww } from '../url/url-parts.ts';
 
 /** Each index file is sorted, and has at most about this many lines, so that no sort needs the whole site in memory. */
-export const INDEX_LINES = 100_000;
+export const INDEX_LINES = 50_000;
 
 export interface IndexRecord {
   url: string;

@@ -6,7 +6,7 @@ import type { Home } from '../storage/ports.ts';
 
 const READ_AHEAD = 4;
 /** A small site's whole log stays in memory between passes. */
-const CACHED_LINKS = 400_000;
+const CACHED_LINKS = 350_000;
 
 /** The visits that stand, step by step, in the order in which Plan merged them. */
 export class StepLog {

@@ -6,7 +6,7 @@ const gzipOffThread = promisify(gzip);
 const gunzipOffThread = promisify(gunzip);
 
 /** Plan reads most results a moment after this process wrote them, and Report a small site's steps. */
-const REMEMBERED_BYTES = 24_000_000;
+const REMEMBERED_BYTES = 8_000_000;
 
 const remembered = new WeakMap<Store, { bytes: number; values: Map<string, { value: unknown; bytes: number }> }>();
 
