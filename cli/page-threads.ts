@@ -52,6 +52,10 @@ export class PageThreads implements Examiner {
     return new Promise((resolve, reject) => jobs.push({ resolve, reject }));
   }
 
+  close(): void {
+    for (const { worker } of this.threads.splice(0)) void worker.terminate();
+  }
+
   private start(): Thread {
     const worker = firstWorker ?? newWorker();
     firstWorker = null;

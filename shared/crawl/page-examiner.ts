@@ -22,6 +22,8 @@ export interface Examined {
 /** Turns a page's bytes into the few facts that the census keeps. */
 export interface Examiner {
   examine(url: string, head: Pick<Head, 'headers'>, body: Buffer): Examined | Promise<Examined>;
+  /** Frees what it holds, once no page is left to read. */
+  close?(): void;
 }
 
 export class PageExaminer implements Examiner {

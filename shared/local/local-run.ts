@@ -57,6 +57,7 @@ export class LocalRun {
   private readonly home: Home;
   private readonly queue: InProcessQueue;
   private readonly transport: FolderTransport;
+  private readonly examiner: Examiner | undefined;
   private readonly session: Session;
   private readonly live = { done: 0, dead: 0, known: 0 };
   private wake = (): void => {};
@@ -85,12 +86,13 @@ export class LocalRun {
       tuning: tuningFor(spec.settings),
     };
     this.transport = new FolderTransport(spec.folders, new Network(spec));
+    this.examiner = hooks.examiner?.(spec.settings);
     this.session = new Session({
       home: this.home,
       spec,
       secrets,
       transport: this.transport,
-      examiner: hooks.examiner?.(spec.settings),
+      examiner: this.examiner,
     });
   }
 
@@ -110,6 +112,9 @@ export class LocalRun {
       signal?.removeEventListener('abort', cancel);
       await this.endRequests();
       await this.transport.close();
+      // Report needs the memory more.
+      this.examiner?.close?.();
+      this.home.ledger = new MemoryLedger();
     }
     const baseline = this.spec.baseline === null ? null : localFolder(this.spec.baseline);
     return (await writeReport(this.home, this.spec, { deadline: Number.POSITIVE_INFINITY, baseline, crawl })) as Report;

@@ -4,9 +4,10 @@ import type { Entry, Step } from '../plan/step.ts';
 import { readPackedJson } from '../storage/packed-json.ts';
 import type { Home } from '../storage/ports.ts';
 
-const READ_AHEAD = 4;
+const READ_AHEAD = 2;
 /** A small site's whole log stays in memory between passes. */
-const CACHED_LINKS = 350_000;
+const CACHED_LINKS = 400_000;
+const SMALL_SITE_URLS = 20_000;
 
 /** The visits that stand, step by step, in the order in which Plan merged them. */
 export class StepLog {
@@ -46,7 +47,7 @@ export class StepLog {
     const entries = saved.entries.filter((entry) => entry.ticket < 0 || entry.revision === revision.get(entry.ticket));
     for (const { links, page } of entries)
       this.cachedLinks += 10 + (links?.targets.length ?? 0) + (page?.anchors.length ?? 0) / 40;
-    if (this.cachedLinks <= CACHED_LINKS) this.cached.set(step, entries);
+    if (this.cachedLinks <= CACHED_LINKS && this.crawl.urls.size <= SMALL_SITE_URLS) this.cached.set(step, entries);
     return entries;
   }
 }
