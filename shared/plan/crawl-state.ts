@@ -45,13 +45,13 @@ export interface Errand {
 /** All that Plan knows. It is a pure function of the spec and the committed steps, and a `Checkpoint` can hold it. */
 export class CrawlState {
   readonly urls = new UrlTable();
-  readonly traps = new TrapWatch();
+  traps = new TrapWatch();
   /** The site's URLs. */
-  readonly siteLine = new TicketLine();
+  siteLine = new TicketLine();
   /** Other sites' URLs and errands. They are fetched early but merged only when the site's line is empty. */
-  readonly laterLine = new TicketLine();
-  readonly siteQueue = new MinHeap();
-  readonly otherQueue = new MinHeap();
+  laterLine = new TicketLine();
+  siteQueue = new MinHeap();
+  otherQueue = new MinHeap();
   /** In `best` order: how well a URL's best link fits the topic, and how many links it has. */
   readonly relevance = new Column(Uint8Array);
   readonly inLinks = new Column(Int32Array);
@@ -83,6 +83,15 @@ export class CrawlState {
 
   get isFinished(): boolean {
     return this.refusal !== null || (this.steps > 0 && this.siteLine.open + this.laterLine.open === 0);
+  }
+
+  /** For a finished crawl: frees what only Plan needs, which is about a quarter of the state. */
+  forgetFrontier(): void {
+    this.traps = new TrapWatch();
+    this.siteLine = new TicketLine();
+    this.laterLine = new TicketLine();
+    this.siteQueue = new MinHeap();
+    this.otherQueue = new MinHeap();
   }
 
   errand(ticket: number): Errand {

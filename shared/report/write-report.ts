@@ -26,6 +26,7 @@ export interface ReportOptions {
 export async function writeReport(home: Home, spec: CrawlSpec, options: ReportOptions): Promise<Report | null> {
   const crawl = options.crawl ?? (await new Planner(home, spec).load());
   if (!crawl.isFinished) throw new Error('the crawl is not finished');
+  crawl.forgetFrontier();
   const state = new ReportState();
   const checkpoint = new Checkpoint(home.store, `${home.workPrefix}report/`);
   await checkpoint.restore(state);
