@@ -6,7 +6,7 @@ import type { RunHooks } from '../shared/local/local-run.ts';
 import { ReportFolder } from '../shared/local/report-folder.ts';
 import { lastCompleteRun, newRunId, readLocalReport, siteFolder } from '../shared/local/report-places.ts';
 import type { Report } from '../shared/report/report-format.ts';
-import { parseSettings, SettingsError, type SettingsInput } from '../shared/settings/settings.ts';
+import { checkBaselineGiven, parseSettings, type SettingsInput } from '../shared/settings/settings.ts';
 import { crawlRemotely } from './remote/remote-crawl.ts';
 
 /** Only a stack prices its runs. */
@@ -32,8 +32,7 @@ export async function crawlOnStack(
     .find((start) => !/^https?:/i.test(start) && statSync(String(start), { throwIfNoEntry: false })?.isDirectory());
   if (folderStart) throw new CensusError(`${folderStart} is a folder on this machine, which a stack cannot reach.`);
   const { settings } = parseSettings(input);
-  if (settings.failOn === 'new' && options.baseline === undefined)
-    throw new SettingsError('failOn', '"new" needs --baseline');
+  checkBaselineGiven(settings, options.baseline);
 
   const site = siteFolder(settings.urls[0] ?? '');
   const baseline = await baselineId(site, options);

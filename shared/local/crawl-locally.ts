@@ -6,7 +6,13 @@ import { rangesForStart } from '../fetch/address-guard.ts';
 import type { Step } from '../plan/step.ts';
 import { readUrlRows } from '../report/baseline.ts';
 import type { Report } from '../report/report-format.ts';
-import { hasSecrets, parseSettings, type Secrets, SettingsError, type SettingsInput } from '../settings/settings.ts';
+import {
+  checkBaselineGiven,
+  hasSecrets,
+  parseSettings,
+  type Secrets,
+  type SettingsInput,
+} from '../settings/settings.ts';
 import { readPackedJson } from '../storage/packed-json.ts';
 import { DiskStore } from './disk-store.ts';
 import { LocalRun, type LocalSpec, type RunHooks, StartRefused } from './local-run.ts';
@@ -34,8 +40,7 @@ export async function crawl(input: SettingsInput, options: CrawlOptions = {}): P
   const isList = Array.isArray(input.urls) && input.urls.every((start) => typeof start === 'string');
   const { urls, folders } = isList ? await mountFolders(input.urls) : { urls: input.urls, folders: {} };
   const { settings, secrets } = parseSettings({ ...input, urls });
-  if (settings.failOn === 'new' && options.baseline === undefined)
-    throw new SettingsError('failOn', '"new" needs --baseline');
+  checkBaselineGiven(settings, options.baseline);
 
   const [first = ''] = settings.urls;
   const site = siteFolder(first, folders[first]);

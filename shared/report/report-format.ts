@@ -128,5 +128,3 @@ export const LONG_FILES = [
 
 /** The files beside `pages/`, in the order in which they are written. */
 export const REPORT_FILES = [...LONG_FILES, 'junit.xml', 'report.html', 'report.json'] as const;
-
-export type ReportFile = (typeof REPORT_FILES)[number];

@@ -98,6 +98,11 @@ export function hasSecrets(secrets: Secrets): boolean {
   return Object.keys(secrets.headers).length + Object.keys(secrets.logins).length > 0;
 }
 
+/** Failing on new breakage needs a baseline that the user chose, not the default one. */
+export function checkBaselineGiven({ failOn }: Settings, baseline: string | undefined): void {
+  if (failOn === 'new' && baseline === undefined) throw new SettingsError('failOn', '"new" needs --baseline');
+}
+
 /** Checks settings and parts them from their secrets. Throws a `SettingsError`. */
 export function parseSettings(input: unknown): { settings: Settings; secrets: Secrets } {
   const parsed = settingsSchema.safeParse(input);
