@@ -1,6 +1,6 @@
 import { defineConfig } from 'vitest/config';
 
-const ADAPTERS = ['test/{ports,aws}/**/*.test.ts'];
+const ADAPTERS = ['test/{model/ports,aws}/**/*.test.ts'];
 const END_TO_END = ['test/e2e/**/*.test.ts'];
 
 // A project's emulator starts only if some of its tests are to run.

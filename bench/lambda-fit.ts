@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Command } from 'commander';
 import { buildSync } from 'esbuild';
-import { FIRST_CURSOR } from '../shared/crawl/planner.ts';
+import { FIRST_CURSOR } from '../shared/plan/planner.ts';
 import { LONG_FILES } from '../shared/report/report-format.ts';
 import type { Call, Reply } from './fit/invocation.ts';
 import type { Shape } from './fit/made-up-results.ts';

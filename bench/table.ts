@@ -1,4 +1,4 @@
-import { grouped } from '../shared/report/formats/wording.ts';
+import { grouped } from '../shared/report/wording.ts';
 import type { Result } from './race.ts';
 
 export type Column<Row> = [title: string, cell: (row: Row) => string];

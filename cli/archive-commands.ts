@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { countStoredWords, findStoredPage } from '../shared/archive/stored-pages.ts';
-import { CensusError } from '../shared/census-error.ts';
 import { localFolder, readLocalReport } from '../shared/local/report-places.ts';
+import { CensusError } from '../shared/model/census-error.ts';
+import { countStoredWords, findStoredPage } from '../shared/report/stored-pages.ts';
 import { parseSettings } from '../shared/settings/settings.ts';
 import { toStartUrl } from '../shared/url/start-url.ts';
 import { printable } from './summary.ts';

@@ -59,7 +59,7 @@ export function addCrawlCommands(program: Command): void {
       const settings = await settingsFromFlags(starts, flags);
       const { out, baseline, remote } = flags;
       if (remote === undefined) return attend((hooks) => crawl(settings, { out, baseline, ...hooks }));
-      const { crawlOnStack } = await import('./crawl-on-stack.ts');
+      const { crawlOnStack } = await import('../shared/client/crawl-on-stack.ts');
       return attend((hooks) => crawlOnStack(remote, settings, { out, baseline, ...hooks }));
     });
 

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { CensusError } from '../shared/census-error.ts';
+import { CensusError } from '../shared/model/census-error.ts';
 import { type SettingsInput, settingsSchema } from '../shared/settings/settings.ts';
 
 /** The flags whose settings have another name. */

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
-import { CensusError } from '../shared/census-error.ts';
+import { CensusError } from '../shared/model/census-error.ts';
+import { VERSION } from '../shared/model/version.ts';
 import { SettingsError, settingsSchema } from '../shared/settings/settings.ts';
-import { VERSION } from '../shared/version.ts';
 import { addArchiveCommands } from './archive-commands.ts';
 import { addCrawlCommands } from './crawl-command.ts';
 import { flagOfSetting } from './crawl-flags.ts';

@@ -1,7 +1,7 @@
 // The entry of a thread that reads pages. It is sent the settings, and then answers each job in turn.
 import { parentPort } from 'node:worker_threads';
-import { PageExaminer } from '../shared/crawl/page-examiner.ts';
 import type { Settings } from '../shared/settings/settings.ts';
+import { PageExaminer } from '../shared/worker/page-examiner.ts';
 import type { PageJob } from './page-threads.ts';
 
 parentPort?.once('message', (settings: Settings) => {

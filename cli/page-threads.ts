@@ -1,8 +1,8 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import type { Examined, Examiner } from '../shared/crawl/page-examiner.ts';
-import type { Head } from '../shared/fetch/answer.ts';
+import type { Head } from '../shared/model/answer.ts';
 import type { Settings } from '../shared/settings/settings.ts';
+import type { Examined, Examiner } from '../shared/worker/page-examiner.ts';
 
 const MOST_THREADS = Math.max(1, Math.min(3, availableParallelism() - 2));
 /** Each thread has to warm up anew, so another starts only when this many pages wait. */

@@ -1,5 +1,5 @@
-import type { Progress } from '../shared/crawl/progress.ts';
-import { grouped } from '../shared/report/formats/wording.ts';
+import type { Progress } from '../shared/model/progress.ts';
+import { grouped } from '../shared/report/wording.ts';
 
 const TERMINAL_MS = 100;
 const PLAIN_MS = 10_000;

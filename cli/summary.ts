@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { counted, duration, grouped, moment, STOPS, size } from '../shared/report/formats/wording.ts';
 import type { ProblemRow, Report } from '../shared/report/report-format.ts';
+import { counted, duration, grouped, moment, STOPS, size } from '../shared/report/wording.ts';
 
 const DEAD_LINKS_SHOWN = 5;
 const PROBLEM_BYTES_READ = 1 << 18;

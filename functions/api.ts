@@ -3,9 +3,9 @@ import type { APIGatewayProxyEvent } from 'aws-lambda';
 import { handle, type LambdaEvent } from 'hono/aws-lambda';
 import { clientConfig } from '../shared/aws/client-config.ts';
 import { Timetable } from '../shared/aws/timetable.ts';
-import { createApi } from '../shared/cloud/api/api.ts';
-import { connect, deploymentFrom } from '../shared/cloud/cloud.ts';
-import { handlerOf } from '../shared/cloud/invocation.ts';
+import { createApi } from '../shared/service/api/api.ts';
+import { connect, deploymentFrom } from '../shared/service/cloud.ts';
+import { handlerOf } from '../shared/service/invocation.ts';
 
 const cloud = connect(deploymentFrom(process.env));
 const place = cloud.deployment.timetable;

@@ -1,6 +1,6 @@
-import { connect, deploymentFrom } from '../shared/cloud/cloud.ts';
-import { PlanStep } from '../shared/cloud/drive/plan-step.ts';
-import { handlerOf } from '../shared/cloud/invocation.ts';
+import { connect, deploymentFrom } from '../shared/service/cloud.ts';
+import { handlerOf } from '../shared/service/invocation.ts';
+import { PlanStep } from '../shared/service/steps/plan-step.ts';
 
 const cloud = connect(deploymentFrom(process.env));
 const step = new PlanStep(cloud);

@@ -1,7 +1,7 @@
-import { connect, deploymentFrom } from '../shared/cloud/cloud.ts';
-import type { DriveState } from '../shared/cloud/drive/drive-state.ts';
-import { reportStep } from '../shared/cloud/drive/report-step.ts';
-import { handlerOf } from '../shared/cloud/invocation.ts';
+import { connect, deploymentFrom } from '../shared/service/cloud.ts';
+import { handlerOf } from '../shared/service/invocation.ts';
+import type { DriveState } from '../shared/service/steps/execution-state.ts';
+import { reportStep } from '../shared/service/steps/report-step.ts';
 
 const cloud = connect(deploymentFrom(process.env));
 

@@ -1,6 +1,6 @@
-import { connect, deploymentFrom } from '../shared/cloud/cloud.ts';
-import { handlerOf } from '../shared/cloud/invocation.ts';
-import { giveUp, sweep } from '../shared/cloud/sweeper.ts';
+import { connect, deploymentFrom } from '../shared/service/cloud.ts';
+import { handlerOf } from '../shared/service/invocation.ts';
+import { giveUp, sweep } from '../shared/service/sweeper.ts';
 
 const cloud = connect(deploymentFrom(process.env));
 

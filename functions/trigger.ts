@@ -1,7 +1,7 @@
-import { connect, deploymentFrom } from '../shared/cloud/cloud.ts';
-import { handlerOf } from '../shared/cloud/invocation.ts';
-import { fire } from '../shared/cloud/schedules/fire.ts';
-import type { Firing } from '../shared/cloud/schedules/schedule.ts';
+import { connect, deploymentFrom } from '../shared/service/cloud.ts';
+import { handlerOf } from '../shared/service/invocation.ts';
+import { fire } from '../shared/service/schedules/fire.ts';
+import type { Firing } from '../shared/service/schedules/schedule.ts';
 
 const cloud = connect(deploymentFrom(process.env));
 

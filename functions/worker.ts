@@ -1,7 +1,7 @@
 import type { SQSEvent } from 'aws-lambda';
-import { connect, deploymentFrom } from '../shared/cloud/cloud.ts';
-import { workStep } from '../shared/cloud/drive/work-step.ts';
-import { handlerOf } from '../shared/cloud/invocation.ts';
+import { connect, deploymentFrom } from '../shared/service/cloud.ts';
+import { handlerOf } from '../shared/service/invocation.ts';
+import { workStep } from '../shared/service/steps/work-step.ts';
 
 const cloud = connect(deploymentFrom(process.env));
 

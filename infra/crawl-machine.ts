@@ -19,7 +19,7 @@ import {
 } from 'aws-cdk-lib/aws-stepfunctions';
 import { LambdaInvoke, StepFunctionsStartExecution } from 'aws-cdk-lib/aws-stepfunctions-tasks';
 import { Construct } from 'constructs';
-import type { DriveState } from '../shared/cloud/drive/drive-state.ts';
+import type { DriveState } from '../shared/service/steps/execution-state.ts';
 import { acceptFindings } from './accepted-findings.ts';
 
 /** Every step is idempotent. A URL that crashes Plan needs about seven tries to be found. */

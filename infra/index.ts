@@ -1,3 +1,3 @@
-export type { CloudTuning } from '../shared/cloud/deployment.ts';
+export type { CloudTuning } from '../shared/service/deployment.ts';
 export type { ScheduledAudit, SiteCensusProps } from './props.ts';
 export { SiteCensus } from './site-census.ts';

@@ -1,6 +1,6 @@
 import ipaddr from 'ipaddr.js';
 import * as z from 'zod';
-import { type CloudTuning, DEFAULT_TUNING } from '../shared/cloud/deployment.ts';
+import { type CloudTuning, DEFAULT_TUNING } from '../shared/service/deployment.ts';
 import { MOST_URLS, type SettingsInput } from '../shared/settings/settings.ts';
 
 const SECONDS_A_DAY = 86_400;

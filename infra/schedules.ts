@@ -3,8 +3,8 @@ import { PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { CfnSchedule, CfnScheduleGroup } from 'aws-cdk-lib/aws-scheduler';
 import { Construct } from 'constructs';
-import type { Ceilings, Deployment } from '../shared/cloud/deployment.ts';
-import { defineSchedule, type Schedule, toSchedulerTerms } from '../shared/cloud/schedules/schedule.ts';
+import type { Ceilings, Deployment } from '../shared/service/deployment.ts';
+import { defineSchedule, type Schedule, toSchedulerTerms } from '../shared/service/schedules/schedule.ts';
 import { SettingsError } from '../shared/settings/settings.ts';
 
 export interface SchedulesProps {

@@ -7,7 +7,7 @@ import type { IBucket } from 'aws-cdk-lib/aws-s3';
 import { type ITopic, Topic } from 'aws-cdk-lib/aws-sns';
 import { EmailSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
 import { Construct } from 'constructs';
-import { type Deployment, REPORT_GRACE_SECONDS } from '../shared/cloud/deployment.ts';
+import { type Deployment, REPORT_GRACE_SECONDS } from '../shared/service/deployment.ts';
 import { Alarms } from './alarms.ts';
 import { CensusFunction } from './census-function.ts';
 import { CrawlMachine } from './crawl-machine.ts';

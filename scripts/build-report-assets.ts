@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
-const FOLDER = new URL('../shared/report/html/', import.meta.url);
+const FOLDER = new URL('../shared/report/writers/html/', import.meta.url);
 
 async function bundle(entry: string): Promise<{ text: string; hash: string }> {
   const { outputFiles } = await build({

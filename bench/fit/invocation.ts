@@ -1,13 +1,13 @@
 // One cold call of Plan or Report, as a process of its own. It prints what the next call needs.
 import { join } from 'node:path';
-import { DEFAULT_TUNING } from '../../shared/cloud/deployment.ts';
-import { type PlanCursor, Planner } from '../../shared/crawl/planner.ts';
-import type { CrawlSpec } from '../../shared/crawl/spec.ts';
 import { DiskArchive } from '../../shared/local/disk-archive.ts';
 import { DiskStore } from '../../shared/local/disk-store.ts';
 import { MemoryLedger } from '../../shared/local/memory-ledger.ts';
+import { type PlanCursor, Planner } from '../../shared/plan/planner.ts';
 import { writeReport } from '../../shared/report/write-report.ts';
+import { DEFAULT_TUNING } from '../../shared/service/deployment.ts';
 import { parseSettings } from '../../shared/settings/settings.ts';
+import type { CrawlSpec } from '../../shared/settings/spec.ts';
 import { answeringQueue, ORIGIN, type Shape } from './made-up-results.ts';
 
 export interface Call {

@@ -1,9 +1,9 @@
 import { gzipSync } from 'node:zlib';
-import type { Batch } from '../../shared/crawl/batch.ts';
-import { partKey } from '../../shared/crawl/crawl-files.ts';
-import type { Part } from '../../shared/crawl/part-writer.ts';
-import { type Result, unanswered } from '../../shared/crawl/visit.ts';
-import type { BatchQueue, Home } from '../../shared/storage/ports.ts';
+import type { Batch } from '../../shared/model/batch.ts';
+import type { BatchQueue, Home } from '../../shared/model/ports.ts';
+import { type Result, unanswered } from '../../shared/model/visit.ts';
+import { partKey } from '../../shared/storage/scratch.ts';
+import type { Part } from '../../shared/worker/part-writer.ts';
 import { pathOf } from '../sites/generated-pages.ts';
 import { randomNumbers } from '../sites/prose.ts';
 

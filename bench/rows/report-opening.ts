@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Browser } from 'playwright-core';
-import { size as fileSize, grouped } from '../../shared/report/formats/wording.ts';
+import { size as fileSize, grouped } from '../../shared/report/wording.ts';
 import { findChromium, launchChromium, NO_CHROMIUM } from '../chromium.ts';
 import { measure, median } from '../measure.ts';
 import { inScratchFolder } from '../race.ts';

@@ -1,4 +1,4 @@
-import { grouped } from '../../shared/report/formats/wording.ts';
+import { grouped } from '../../shared/report/wording.ts';
 import { type Result, race } from '../race.ts';
 import { serveGenerated } from '../sites/generated-site.ts';
 import { RESULT_COLUMNS, renderTable } from '../table.ts';

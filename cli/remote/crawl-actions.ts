@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import type { Crawl } from '../../shared/cloud/crawl-record.ts';
+import { ApiClient } from '../../shared/client/api-client.ts';
+import { downloadReport } from '../../shared/client/download.ts';
 import { ReportFolder } from '../../shared/local/report-folder.ts';
 import type { Report } from '../../shared/report/report-format.ts';
+import type { Crawl } from '../../shared/service/crawl-record.ts';
 import { formatSummary } from '../summary.ts';
-import { ApiClient } from './api-client.ts';
 import { inColumns } from './columns.ts';
-import { downloadReport } from './download.ts';
 
 const LARGEST_PAGE = 100;
 

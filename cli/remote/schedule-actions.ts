@@ -1,6 +1,6 @@
-import type { ScheduleView } from '../../shared/cloud/api/api-format.ts';
+import { ApiClient } from '../../shared/client/api-client.ts';
+import type { ScheduleView } from '../../shared/service/api/api-format.ts';
 import { settingsFromFlags } from '../crawl-flags.ts';
-import { ApiClient } from './api-client.ts';
 import { inColumns } from './columns.ts';
 
 type AddFlags = Parameters<typeof settingsFromFlags>[1] & { remote: string; cron: string; timeZone?: string };

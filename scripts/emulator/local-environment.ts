@@ -1,5 +1,5 @@
 import { devNull } from 'node:os';
-import { isLoopback } from '../../shared/aws/loopback.ts';
+import { isLoopback } from '../../shared/url/loopback.ts';
 
 /** What points every AWS tool at an emulator, and at nothing else. */
 function awsVariables(endpoint: string): Record<string, string> {

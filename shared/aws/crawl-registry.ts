@@ -1,6 +1,6 @@
 import type { TransactionCanceledException } from '@aws-sdk/client-dynamodb';
 import { QueryCommand, TransactWriteCommand, type TransactWriteCommandInput } from '@aws-sdk/lib-dynamodb';
-import { type CrawlEnding, type CrawlRecord, crawlRecordSchema } from '../cloud/crawl-record.ts';
+import { type CrawlEnding, type CrawlRecord, crawlRecordSchema } from '../service/crawl-record.ts';
 import { conditionHeld, isNamed, retrying } from './service-errors.ts';
 import { type Item, setting, type Table } from './table.ts';
 import { ALL_CRAWLS, INDEX_SORT_KEY, KEY, RUNNING_CRAWLS } from './table-layout.ts';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Ledger, VisitStatus } from '../storage/ports.ts';
+import type { Ledger, VisitStatus } from '../model/ports.ts';
 import { conditionHeld } from './service-errors.ts';
 import type { Table } from './table.ts';
 import { KEY } from './table-layout.ts';

@@ -1,5 +1,5 @@
 import { DescribeExecutionCommand, type SFNClient, StartExecutionCommand } from '@aws-sdk/client-sfn';
-import { type DriveState, executionName } from '../cloud/drive/drive-state.ts';
+import { type DriveState, executionName } from '../service/steps/execution-state.ts';
 import { nullOn } from './service-errors.ts';
 
 /** `missing`: it never started, or not yet. `ended`: it succeeded and has no successor. */

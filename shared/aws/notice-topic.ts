@@ -1,5 +1,5 @@
 import { PublishCommand, type SNSClient } from '@aws-sdk/client-sns';
-import type { Notice } from '../cloud/schedules/notice.ts';
+import type { Notice } from '../service/schedules/notice.ts';
 
 export class NoticeTopic {
   readonly #sns: SNSClient;

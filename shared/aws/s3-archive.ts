@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Archive, ArchivePlace, Store } from '../storage/ports.ts';
+import type { Archive, ArchivePlace, Store } from '../model/ports.ts';
 
 const SUFFIX = '.warc.gz';
 

@@ -14,7 +14,7 @@ import {
 } from '@aws-sdk/client-s3';
 import { getSignedUrl } from '@aws-sdk/s3-request-presigner';
 import pMap from 'p-map';
-import type { Store } from '../storage/ports.ts';
+import type { Store } from '../model/ports.ts';
 import { isPageKey, PAGES_TAG } from './bucket-layout.ts';
 import { isNamed, nullOn, PartlyFailed, retrying } from './service-errors.ts';
 

@@ -4,8 +4,8 @@ import {
   type SendMessageBatchRequestEntry,
   type SQSClient,
 } from '@aws-sdk/client-sqs';
-import type { Batch } from '../crawl/batch.ts';
-import type { BatchQueue } from '../storage/ports.ts';
+import type { Batch } from '../model/batch.ts';
+import type { BatchQueue } from '../model/ports.ts';
 import { PartlyFailed, retrying } from './service-errors.ts';
 
 const ENTRIES_A_CALL = 10;

@@ -6,7 +6,7 @@ import {
   type SchedulerClient,
   UpdateScheduleCommand,
 } from '@aws-sdk/client-scheduler';
-import { type Schedule, toSchedulerTerms } from '../cloud/schedules/schedule.ts';
+import { type Schedule, toSchedulerTerms } from '../service/schedules/schedule.ts';
 import { nullOn } from './service-errors.ts';
 
 export interface TimetablePlace {

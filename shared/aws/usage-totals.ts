@@ -1,4 +1,4 @@
-import type { Usage } from '../cloud/cost.ts';
+import type { Usage } from '../service/cost.ts';
 import type { Table } from './table.ts';
 
 const usageKey = (crawlId: string): string => `usage#${crawlId}`;

@@ -1,4 +1,4 @@
-import { type Head, header } from './answer.ts';
+import { type Head, header } from '../model/answer.ts';
 import { unpackStart } from './unpack.ts';
 
 /** Headers that firewalls send only with a challenge or a block. */

@@ -1,5 +1,5 @@
-import type { Reason } from '../reasons.ts';
-import { type Answer, BODY_BYTES, declaredLength, type Head } from './answer.ts';
+import { type Answer, BODY_BYTES, declaredLength, type Head } from '../model/answer.ts';
+import type { Reason } from '../model/reason.ts';
 import type { Semaphore } from './semaphore.ts';
 
 /** How much of a body is needed. `'start'` asks for its first bytes, and to be asked again with them. */

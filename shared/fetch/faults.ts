@@ -1,4 +1,4 @@
-import type { Reason } from '../reasons.ts';
+import type { Reason } from '../model/reason.ts';
 import { PRIVATE_ADDRESS_CODE } from './address-guard.ts';
 
 /** The codes are those of libuv, OpenSSL (as Node.js names them), llhttp and undici. The first match wins. */

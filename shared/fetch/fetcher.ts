@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Reason } from '../reasons.ts';
-import type { Answer } from './answer.ts';
+import type { Answer } from '../model/answer.ts';
+import type { Reason } from '../model/reason.ts';
 import { Exchange, type Request, type Transport } from './exchange.ts';
 import { HostGate } from './host-gate.ts';
 import { neverExists } from './name-check.ts';

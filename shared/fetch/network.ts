@@ -1,9 +1,9 @@
 import { lookup } from 'node:dns/promises';
 import { setMaxListeners } from 'node:events';
 import { Agent, buildConnector, type Dispatcher, EnvHttpProxyAgent } from 'undici';
-import { CensusError } from '../census-error.ts';
-import type { CrawlSpec } from '../crawl/spec.ts';
-import type { Reason } from '../reasons.ts';
+import { CensusError } from '../model/census-error.ts';
+import type { Reason } from '../model/reason.ts';
+import type { CrawlSpec } from '../settings/spec.ts';
 import { AddressGuard, literalAddress } from './address-guard.ts';
 import type { Exchange, Request, Transport } from './exchange.ts';
 import { faultOf } from './faults.ts';

@@ -1,4 +1,4 @@
-import type { Reason } from '../reasons.ts';
+import type { Reason } from '../model/reason.ts';
 
 /** How strongly one failed attempt suggests that the whole origin, not just one URL, is at fault. */
 const SUSPICION: Partial<Record<Reason, number>> = {

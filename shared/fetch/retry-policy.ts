@@ -1,5 +1,5 @@
-import type { Reason } from '../reasons.ts';
-import { type Answer, retryAfter } from './answer.ts';
+import { type Answer, retryAfter } from '../model/answer.ts';
+import type { Reason } from '../model/reason.ts';
 import { isBotWall } from './bot-wall.ts';
 
 export const LONGEST_RETRY_AFTER_MS = 120_000;

@@ -1,5 +1,5 @@
 import { brotliDecompressSync, constants, gunzipSync, inflateRawSync, inflateSync } from 'node:zlib';
-import { BODY_BYTES, type Head } from './answer.ts';
+import { BODY_BYTES, type Head } from '../model/answer.ts';
 
 export const ACCEPT_ENCODING = 'gzip, deflate, br';
 const MOST_CODINGS = 3;

@@ -1,6 +1,6 @@
-import type { Outcome } from '../crawl/visit.ts';
-import type { Reason } from '../reasons.ts';
-import { type Answer, type Head, header } from './answer.ts';
+import { type Answer, type Head, header } from '../model/answer.ts';
+import type { Reason } from '../model/reason.ts';
+import type { Outcome } from '../model/visit.ts';
 import { isBotWall } from './bot-wall.ts';
 import { condemns } from './faults.ts';
 import { LONGEST_RETRY_AFTER_MS, requestedWait } from './retry-policy.ts';

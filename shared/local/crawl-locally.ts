@@ -1,8 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { CensusError } from '../census-error.ts';
-import { loadSpec, saveSpec, stepKey } from '../crawl/crawl-files.ts';
 import { rangesForStart } from '../fetch/address-guard.ts';
+import { CensusError } from '../model/census-error.ts';
 import type { Step } from '../plan/step.ts';
 import { readUrlRows } from '../report/baseline.ts';
 import type { Report } from '../report/report-format.ts';
@@ -14,6 +13,7 @@ import {
   type SettingsInput,
 } from '../settings/settings.ts';
 import { readPackedJson } from '../storage/packed-json.ts';
+import { loadSpec, saveSpec, stepKey } from '../storage/scratch.ts';
 import { DiskStore } from './disk-store.ts';
 import { LocalRun, type LocalSpec, type RunHooks, StartRefused } from './local-run.ts';
 import { ReportFolder, WORK } from './report-folder.ts';

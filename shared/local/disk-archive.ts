@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { mkdir, rm, truncate } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Archive, ArchivePlace } from '../storage/ports.ts';
+import type { Archive, ArchivePlace } from '../model/ports.ts';
 import { withSpareDescriptor, writeDurably } from './durable-file.ts';
 
 /** The size that the WARC standard recommends (annex C). */

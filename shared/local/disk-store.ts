@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
-import type { Store } from '../storage/ports.ts';
+import type { Store } from '../model/ports.ts';
 import { hasCode, withSpareDescriptor, writeDurably } from './durable-file.ts';
 
 const DRAFT = '.draft';

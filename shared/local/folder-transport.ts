@@ -2,8 +2,8 @@ import { open, realpath, stat } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import { lookup as mimeTypeOf } from 'mrmime';
-import { BODY_BYTES, type Head } from '../fetch/answer.ts';
 import type { Exchange, Request, Transport } from '../fetch/exchange.ts';
+import { BODY_BYTES, type Head } from '../model/answer.ts';
 import { FolderListings } from './folder-listings.ts';
 
 const INDEX_NAMES = ['index.html', 'index.htm'];

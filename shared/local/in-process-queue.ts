@@ -1,5 +1,5 @@
-import type { Batch } from '../crawl/batch.ts';
-import type { BatchQueue } from '../storage/ports.ts';
+import type { Batch } from '../model/batch.ts';
+import type { BatchQueue } from '../model/ports.ts';
 
 /** Batches of a lane overlap, so that one slow URL holds up no others. The hosts' gates keep the limits. */
 const TASKS_A_LANE = 6000;

@@ -1,5 +1,5 @@
-import { OUTCOMES } from '../crawl/visit.ts';
-import type { Ledger, VisitStatus } from '../storage/ports.ts';
+import type { Ledger, VisitStatus } from '../model/ports.ts';
+import { OUTCOMES } from '../model/visit.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 

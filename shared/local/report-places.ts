@@ -1,8 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import type { Folder } from '../model/ports.ts';
 import { readReport } from '../report/baseline.ts';
 import type { Report } from '../report/report-format.ts';
-import type { Folder } from '../storage/ports.ts';
 import { DiskStore } from './disk-store.ts';
 
 const REPORTS = 'sitecensus-reports';

@@ -1,5 +1,5 @@
 import { realpath, stat } from 'node:fs/promises';
-import { CensusError } from '../census-error.ts';
+import { CensusError } from '../model/census-error.ts';
 import { folderUrl } from './folder-transport.ts';
 
 /** Replaces the built folders among start points with the URLs that stand for them. */

@@ -1,6 +1,6 @@
-import { BATCH_BYTES, type Batch, type Task } from '../crawl/batch.ts';
-import type { CrawlSpec } from '../crawl/spec.ts';
-import type { Tuning } from '../storage/ports.ts';
+import { BATCH_BYTES, type Batch, type Task } from '../model/batch.ts';
+import type { Tuning } from '../model/ports.ts';
+import type { CrawlSpec } from '../settings/spec.ts';
 import { hash32 } from '../tables/fingerprint-set.ts';
 import { hostOf } from '../url/url-parts.ts';
 import type { CrawlState, LineName, OpenBatch } from './crawl-state.ts';

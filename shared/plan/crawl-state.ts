@@ -1,6 +1,6 @@
-import type { Batch, Site } from '../crawl/batch.ts';
-import type { StopReason } from '../crawl/crawl-files.ts';
-import type { Progress } from '../crawl/progress.ts';
+import type { Batch, Site } from '../model/batch.ts';
+import type { Progress } from '../model/progress.ts';
+import type { StopReason } from '../storage/scratch.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { MinHeap } from '../tables/min-heap.ts';

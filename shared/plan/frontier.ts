@@ -1,8 +1,8 @@
 import { unescape as percentDecode } from 'node:querystring';
-import type { CrawlSpec } from '../crawl/spec.ts';
-import { MOST_REDIRECTS } from '../crawl/visit.ts';
-import { WordCounter } from '../page/word-counter.ts';
-import type { Reason } from '../reasons.ts';
+import type { Reason } from '../model/reason.ts';
+import { MOST_REDIRECTS } from '../model/visit.ts';
+import { WordCounter } from '../read/word-counter.ts';
+import type { CrawlSpec } from '../settings/spec.ts';
 import type { MinHeap } from '../tables/min-heap.ts';
 import { Scope } from '../url/scope.ts';
 import { targetOf } from '../url/url-parts.ts';

@@ -1,8 +1,8 @@
-import type { LinkList } from '../crawl/link-list.ts';
-import type { CrawlSpec } from '../crawl/spec.ts';
-import type { Result, Visit } from '../crawl/visit.ts';
-import { REASONS } from '../reasons.ts';
-import type { VisitStatus } from '../storage/ports.ts';
+import type { LinkList } from '../model/link-list.ts';
+import type { VisitStatus } from '../model/ports.ts';
+import { REASONS } from '../model/reason.ts';
+import type { Result, Visit } from '../model/visit.ts';
+import type { CrawlSpec } from '../settings/spec.ts';
 import type { CrawlState } from './crawl-state.ts';
 import type { Frontier, Source } from './frontier.ts';
 import type { Entry, NumberedLinks } from './step.ts';

@@ -1,8 +1,8 @@
-import { partKey } from '../crawl/crawl-files.ts';
-import type { Part } from '../crawl/part-writer.ts';
-import type { Result } from '../crawl/visit.ts';
+import type { Home } from '../model/ports.ts';
+import type { Result } from '../model/visit.ts';
 import { readPackedJson } from '../storage/packed-json.ts';
-import type { Home } from '../storage/ports.ts';
+import { partKey } from '../storage/scratch.ts';
+import type { Part } from '../worker/part-writer.ts';
 
 export interface BatchResults {
   /** How many parts were read. */

@@ -1,6 +1,6 @@
-import type { Site } from '../crawl/batch.ts';
-import type { Result, Visit } from '../crawl/visit.ts';
-import { REASONS } from '../reasons.ts';
+import type { Site } from '../model/batch.ts';
+import { REASONS } from '../model/reason.ts';
+import type { Result, Visit } from '../model/visit.ts';
 import { hostOf, originOf, pathOf, targetOf, withoutWww } from '../url/url-parts.ts';
 
 const LOG_IN_HOST = /^(login|signin|sso|auth|idp|accounts?|adfs|cas)\.|\.(okta|auth0|onelogin|cloudflareaccess)\.com$/;

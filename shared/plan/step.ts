@@ -1,6 +1,6 @@
-import type { StopReason } from '../crawl/crawl-files.ts';
-import type { LinkList } from '../crawl/link-list.ts';
-import type { Visit } from '../crawl/visit.ts';
+import type { LinkList } from '../model/link-list.ts';
+import type { Visit } from '../model/visit.ts';
+import type { StopReason } from '../storage/scratch.ts';
 
 /** A `LinkList` whose URLs have become numbers. */
 export interface NumberedLinks extends Omit<LinkList, 'urls' | 'logins'> {

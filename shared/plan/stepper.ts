@@ -1,7 +1,7 @@
-import type { StopReason } from '../crawl/crawl-files.ts';
-import type { CrawlSpec } from '../crawl/spec.ts';
-import type { Result } from '../crawl/visit.ts';
-import type { Home, VisitStatus } from '../storage/ports.ts';
+import type { Home, VisitStatus } from '../model/ports.ts';
+import type { Result } from '../model/visit.ts';
+import type { CrawlSpec } from '../settings/spec.ts';
+import type { StopReason } from '../storage/scratch.ts';
 import { cutBatches } from './batching.ts';
 import type { CrawlState, OpenBatch, TicketLine } from './crawl-state.ts';
 import { Frontier } from './frontier.ts';

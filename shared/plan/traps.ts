@@ -1,4 +1,4 @@
-import type { PageFacts } from '../crawl/visit.ts';
+import type { PageFacts } from '../model/visit.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { isDateLike, maskDigits, maskTokens, repeatsItself, withoutSessionId, yearIn } from '../url/url-shapes.ts';

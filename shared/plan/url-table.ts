@@ -1,6 +1,6 @@
-import { OUTCOMES, type Outcome } from '../crawl/visit.ts';
-import { KINDS, type Kind } from '../fetch/kind.ts';
-import { REASONS, type Reason } from '../reasons.ts';
+import { KINDS, type Kind } from '../model/kind.ts';
+import { REASONS, type Reason } from '../model/reason.ts';
+import { OUTCOMES, type Outcome } from '../model/visit.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { TextColumn } from '../tables/text-column.ts';

@@ -1,5 +1,5 @@
-import { CensusError } from '../census-error.ts';
-import type { Folder } from '../storage/ports.ts';
+import { CensusError } from '../model/census-error.ts';
+import type { Folder } from '../model/ports.ts';
 import { REPORT_FORMAT, type Report, reportSchema, type UrlRow } from './report-format.ts';
 
 const SLICE_BYTES = 1 << 22;

@@ -1,4 +1,4 @@
-import type { Outcome } from '../crawl/visit.ts';
+import type { Outcome } from '../model/visit.ts';
 import { NOBODY, type UrlTable } from '../plan/url-table.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';

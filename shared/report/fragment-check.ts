@@ -1,7 +1,7 @@
-import { anchorSpellings } from '../page/fragment.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { TextColumn } from '../tables/text-column.ts';
+import { anchorSpellings } from '../url/fragment.ts';
 import { NearMisses } from './near-miss.ts';
 
 const MOST_FIXES = 100_000;

@@ -1,5 +1,5 @@
-import { INDEX_LINES, indexName } from '../archive/cdxj.ts';
-import type { Home } from '../storage/ports.ts';
+import type { Home } from '../model/ports.ts';
+import { INDEX_LINES, indexName } from '../storage/cdxj.ts';
 import { LONG_FILES } from './report-format.ts';
 
 /** More than the 5 MiB that S3 wants of each piece but the last. */

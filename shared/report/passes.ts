@@ -1,12 +1,12 @@
 import type { Entry } from '../plan/step.ts';
 import { FLAG, NOBODY } from '../plan/url-table.ts';
 import { readUrlRows } from './baseline.ts';
-import { problemsCsvHeader, urlsCsvHeader } from './formats/csv.ts';
 import { fixFor, isMissing, writeProblems } from './problems.ts';
 import { LONG_FILES } from './report-format.ts';
 import { type Pass, type ReportJob, stoppedBy } from './report-job.ts';
 import { deadSince, writeChange, writeUrlRows } from './rows.ts';
 import { isSoft404 } from './soft-404.ts';
+import { problemsCsvHeader, urlsCsvHeader } from './writers/csv.ts';
 
 const URLS_AT_ONCE = 2000;
 

@@ -1,11 +1,11 @@
 import type { Entry } from '../plan/step.ts';
 import { FLAG, NOBODY } from '../plan/url-table.ts';
-import { problemsCsvRows } from './formats/csv.ts';
 import { jsonLines } from './outputs.ts';
 import type { ProblemRow } from './report-format.ts';
 import type { ReportJob } from './report-job.ts';
 import type { Place } from './report-view.ts';
 import { deadSince } from './rows.ts';
+import { problemsCsvRows } from './writers/csv.ts';
 
 const ROWS_AT_ONCE = 2000;
 

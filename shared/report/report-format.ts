@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { OUTCOMES } from '../crawl/visit.ts';
+import { OUTCOMES } from '../model/visit.ts';
 
 export const REPORT_FORMAT = 1;
 

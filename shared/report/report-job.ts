@@ -1,6 +1,6 @@
-import type { CrawlSpec } from '../crawl/spec.ts';
+import type { Folder, Home } from '../model/ports.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
-import type { Folder, Home } from '../storage/ports.ts';
+import type { CrawlSpec } from '../settings/spec.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { Comparison } from './comparison.ts';

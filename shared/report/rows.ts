@@ -1,10 +1,10 @@
-import { indexLine } from '../archive/cdxj.ts';
 import type { Entry } from '../plan/step.ts';
 import { FLAG, NOBODY, ORPHAN } from '../plan/url-table.ts';
-import { urlsCsvRows } from './formats/csv.ts';
+import { indexLine } from '../storage/cdxj.ts';
 import { jsonLines } from './outputs.ts';
 import type { ChangeRow, UrlRow } from './report-format.ts';
 import type { ReportJob } from './report-job.ts';
+import { urlsCsvRows } from './writers/csv.ts';
 
 export function deadSince({ baseline, state, verdicts, spec }: ReportJob, number: number): string | undefined {
   return baseline ? state.comparison.since(number, verdicts.outcome(number), spec.startedAt) : undefined;

@@ -1,8 +1,8 @@
-import { stepKey } from '../crawl/crawl-files.ts';
+import type { Home } from '../model/ports.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
 import type { Entry, Step } from '../plan/step.ts';
 import { readPackedJson } from '../storage/packed-json.ts';
-import type { Home } from '../storage/ports.ts';
+import { stepKey } from '../storage/scratch.ts';
 
 const READ_AHEAD = 2;
 /** A small site's whole log stays in memory between passes. */

@@ -1,9 +1,9 @@
+import { VERSION } from '../model/version.ts';
 import { EXTRA_URLS } from '../plan/frontier.ts';
 import { pathOf } from '../url/url-parts.ts';
-import { VERSION } from '../version.ts';
-import { grouped } from './formats/wording.ts';
 import { type Cost, REPORT_FORMAT, type Report } from './report-format.ts';
 import { type ReportJob, stoppedBy } from './report-job.ts';
+import { grouped } from './wording.ts';
 
 const TREND_RUNS = 60;
 

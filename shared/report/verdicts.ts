@@ -1,8 +1,8 @@
-import type { CrawlSpec } from '../crawl/spec.ts';
-import { MOST_REDIRECTS, type Outcome } from '../crawl/visit.ts';
+import type { Reason } from '../model/reason.ts';
+import { MOST_REDIRECTS, type Outcome } from '../model/visit.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
 import { NOBODY } from '../plan/url-table.ts';
-import type { Reason } from '../reasons.ts';
+import type { CrawlSpec } from '../settings/spec.ts';
 
 /** Each URL's final outcome: what it answered, joined with where its redirects end and with the limits. */
 export class Verdicts {

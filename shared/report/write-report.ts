@@ -1,17 +1,17 @@
-import { Planner } from '../crawl/planner.ts';
-import type { CrawlSpec } from '../crawl/spec.ts';
+import type { Folder, Home } from '../model/ports.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
+import { Planner } from '../plan/planner.ts';
+import type { CrawlSpec } from '../settings/spec.ts';
 import { Checkpoint } from '../storage/checkpoint.ts';
-import type { Folder, Home } from '../storage/ports.ts';
 import { readReport } from './baseline.ts';
-import { renderJunit } from './formats/junit.ts';
-import { renderReport } from './html/render-report.ts';
 import { PASSES } from './passes.ts';
 import type { Cost, Report } from './report-format.ts';
 import { type ReportJob, ReportState } from './report-job.ts';
 import { StepLog } from './step-log.ts';
 import { summarise } from './summary.ts';
 import { Verdicts } from './verdicts.ts';
+import { renderReport } from './writers/html/render-report.ts';
+import { renderJunit } from './writers/junit.ts';
 
 export interface ReportOptions {
   /** After this time, in epoch milliseconds, it saves its place and returns. Each call makes some progress. */

@@ -8,7 +8,7 @@ import {
   type Scalar,
   visit,
 } from 'yaml';
-import { CensusError } from '../census-error.ts';
+import { CensusError } from '../model/census-error.ts';
 
 const MOST_ALIASES = 100;
 const MOST_DEPTH = 20;

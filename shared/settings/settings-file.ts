@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { isMap, isScalar } from 'yaml';
-import { CensusError } from '../census-error.ts';
+import { CensusError } from '../model/census-error.ts';
 import { describeUnknownKey, findKey, isComment } from './setting-keys.ts';
 import { readValue } from './setting-values.ts';
 import { SettingsDocument } from './settings-document.ts';

@@ -1,8 +1,8 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import * as z from 'zod';
-import { CensusError } from '../census-error.ts';
+import { CensusError } from '../model/census-error.ts';
+import { VERSION } from '../model/version.ts';
 import { toStartUrl } from '../url/start-url.ts';
-import { VERSION } from '../version.ts';
 
 export const MOST_URLS = 10_000_000;
 const SECONDS_A_WEEK = 604_800;

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { DefaultDeserializer, DefaultSerializer } from 'node:v8';
-import type { Store } from './ports.ts';
+import type { Store } from '../model/ports.ts';
 
 const ARRAY_TYPES = [Buffer, Uint8Array, Int32Array, Float64Array];
 /** Arrays of this size are stored as objects of their own, so that no copy of the whole state is ever made. */

@@ -1,6 +1,6 @@
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
-import type { Store } from './ports.ts';
+import type { Store } from '../model/ports.ts';
 
 const gzipOffThread = promisify(gzip);
 const gunzipOffThread = promisify(gunzip);

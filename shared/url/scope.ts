@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
-import type { CrawlSpec } from '../crawl/spec.ts';
-import type { Reason } from '../reasons.ts';
+import type { Reason } from '../model/reason.ts';
+import type { CrawlSpec } from '../settings/spec.ts';
 import { compileGlob } from './glob.ts';
 import { looksLikeAction } from './unsafe-action.ts';
 import { hostOf, queryOf, targetOf, withoutWww } from './url-parts.ts';

@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { kindByName } from '../fetch/kind.ts';
+import { kindByName } from '../model/kind.ts';
 import { pathOf, targetOf } from './url-parts.ts';
 
 const LOG_OUT = '(log|sign)[-_ +]?(out|off)(?![a-z])|end[-_]?session|abmelden|d[eé]connexion|退出|注销|登出';

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { REASONS } from '../../shared/reasons.ts';
+import { REASONS } from '../../shared/model/reason.ts';
+import { VERSION } from '../../shared/model/version.ts';
 import { REPORT_FILES } from '../../shared/report/report-format.ts';
 import { settingsSchema } from '../../shared/settings/settings.ts';
-import { VERSION } from '../../shared/version.ts';
 import { runCommand } from '../support/command.ts';
 
 const read = (path) => readFileSync(path, 'utf8');

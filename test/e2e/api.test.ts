@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { crawlDetailSchema } from '../../shared/cloud/api/api-format.ts';
+import { crawlDetailSchema } from '../../shared/service/api/api-format.ts';
 import { readFolder, runCommand, scratchFolder } from '../support/command.ts';
 import { anchors } from '../support/site.ts';
 import { executionsOf } from './inside-stack.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { firstState } from '../../shared/cloud/drive/drive-state.ts';
+import { firstState } from '../../shared/service/steps/execution-state.ts';
 import { recordOf } from '../aws/records.ts';
 import { anchors } from '../support/site.ts';
 import { cloudOfStack, executionsOf } from './inside-stack.ts';

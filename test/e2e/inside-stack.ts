@@ -12,7 +12,7 @@ import {
   SQSClient,
 } from '@aws-sdk/client-sqs';
 import { expect } from 'vitest';
-import { connect, deploymentFrom } from '../../shared/cloud/cloud.ts';
+import { connect, deploymentFrom } from '../../shared/service/cloud.ts';
 import { deployed } from './stack.ts';
 
 // What an administrator of the account can see and do, behind the API.

@@ -1,6 +1,6 @@
 import { expect, inject } from 'vitest';
-import { signerFor } from '../../cli/remote/signer.ts';
 import { adoptEmulator } from '../../scripts/emulator/local-environment.ts';
+import { signerFor } from '../../shared/client/signer.ts';
 import { crawlSite, runCommand } from '../support/command.ts';
 import { serve } from '../support/site.ts';
 

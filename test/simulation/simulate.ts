@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
-import { parseIndex } from '../../shared/archive/cdxj.ts';
-import { FIRST_CURSOR, Planner } from '../../shared/crawl/planner.ts';
-import { runLeasedBatch } from '../../shared/crawl/worker.ts';
+import { FIRST_CURSOR, Planner } from '../../shared/plan/planner.ts';
 import { writeReport } from '../../shared/report/write-report.ts';
 import { parseSettings } from '../../shared/settings/settings.ts';
+import { parseIndex } from '../../shared/storage/cdxj.ts';
+import { runLeasedBatch } from '../../shared/worker/leased-batch.ts';
 import { seeded } from '../support/random.ts';
 import { Killed, memoryCloud, processOn } from './cloud.ts';
 

@@ -1,0 +1,105 @@
+import { randomUUID } from 'node:crypto';
+import { CensusError } from '../model/census-error.ts';
+import type {
+  CrawlDetail,
+  CrawlList,
+  CrawlRequest,
+  ErrorBody,
+  PageList,
+  ScheduleList,
+  ScheduleRequest,
+  ScheduleView,
+} from '../service/api/api-format.ts';
+import type { Crawl } from '../service/crawl-record.ts';
+import { isLoopback } from '../url/loopback.ts';
+import { exchange, type Reply } from './persistent-http.ts';
+import { type Signer, signerFor } from './signer.ts';
+
+interface CallOptions {
+  query?: Record<string, string | number | undefined>;
+  headers?: Record<string, string>;
+  body?: object;
+}
+
+/** A deployed stack's API. Its faults are `CensusError`s. */
+export class ApiClient {
+  readonly #base: URL;
+  readonly #sign: Signer;
+
+  constructor(apiUrl: string) {
+    const base = URL.canParse(apiUrl) ? new URL(apiUrl) : null;
+    // Requests carry a signature, and may carry a site's password.
+    if (!base || !(base.protocol === 'https:' || (base.protocol === 'http:' && isLoopback(base)))) {
+      throw new CensusError("--remote must be the stack's https address, as `cdk deploy` prints it.");
+    }
+    this.#base = new URL(base.origin + base.pathname.replace(/\/*$/, '/'));
+    this.#sign = signerFor(this.#base, process.env);
+  }
+
+  startCrawl(body: CrawlRequest): Promise<Crawl> {
+    return this.#call('POST', ['crawls'], { body, headers: { 'idempotency-key': randomUUID() } });
+  }
+
+  crawls(limit: number, after?: string): Promise<CrawlList> {
+    return this.#call('GET', ['crawls'], { query: { limit, after } });
+  }
+
+  crawl(id: string): Promise<CrawlDetail> {
+    return this.#call('GET', ['crawls', id]);
+  }
+
+  pages(id: string, after?: string): Promise<PageList> {
+    return this.#call('GET', ['crawls', id, 'pages'], { query: { after } });
+  }
+
+  cancel(id: string): Promise<Crawl> {
+    return this.#call('POST', ['crawls', id, 'cancel']);
+  }
+
+  putSchedule(name: string, body: ScheduleRequest): Promise<ScheduleView> {
+    return this.#call('PUT', ['schedules', name], { body });
+  }
+
+  schedules(after?: string): Promise<ScheduleList> {
+    return this.#call('GET', ['schedules'], { query: { after } });
+  }
+
+  async removeSchedule(name: string): Promise<void> {
+    await this.#call('DELETE', ['schedules', name]);
+  }
+
+  #call<T>(method: string, path: string[], { query = {}, headers = {}, body: value }: CallOptions = {}): Promise<T> {
+    // "." and ".." would lead to another route.
+    const odd = path.find((segment) => /^\.*$/.test(segment));
+    if (odd !== undefined) throw new CensusError(`"${odd}" is neither an id nor a name.`);
+    const url = new URL(path.map(encodeURIComponent).join('/'), this.#base);
+    const given = Object.entries(query).flatMap(([name, item]) => (item === undefined ? [] : { name, item }));
+    url.search = given.map(({ name, item }) => `${name}=${encodeURIComponent(item)}`).join('&');
+
+    const body = value && JSON.stringify(value);
+    const unsigned = {
+      method,
+      url,
+      body,
+      headers: { ...headers, ...(body && { 'content-type': 'application/json' }) },
+    };
+    return exchange(url, async () => ({ method, body, headers: await this.#sign(unsigned) }), this.#read<T>);
+  }
+
+  async #read<T>({ statusCode, body }: Reply): Promise<T> {
+    const text = await body.text();
+    let value: unknown;
+    try {
+      value = statusCode === 204 ? {} : JSON.parse(text);
+    } catch {
+      throw new CensusError(`--remote does not name a sitecensus API: it answered ${statusCode}, without JSON.`);
+    }
+    if (statusCode < 300) return value as T;
+    // API Gateway spells its own field either way.
+    const { message, Message } = (value ?? {}) as Partial<ErrorBody> & { Message?: string };
+    // After its first line, a message about a signature quotes the request with its session token.
+    const [said = ''] = String(message ?? Message ?? `The API answered ${statusCode}.`).split('\n');
+    if (statusCode !== 401 && statusCode !== 403) throw new CensusError(said);
+    throw new CensusError(`The API refused the call; check --remote and your right to execute-api:Invoke. ${said}`);
+  }
+}

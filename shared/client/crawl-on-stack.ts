@@ -1,0 +1,51 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Census, CrawlOptions } from '../local/crawl-locally.ts';
+import type { RunHooks } from '../local/local-run.ts';
+import { ReportFolder } from '../local/report-folder.ts';
+import { lastCompleteRun, newRunId, readLocalReport, siteFolder } from '../local/report-places.ts';
+import { CensusError } from '../model/census-error.ts';
+import type { Report } from '../report/report-format.ts';
+import { checkBaselineGiven, parseSettings, type SettingsInput } from '../settings/settings.ts';
+import { crawlRemotely } from './remote-crawl.ts';
+
+/** Only a stack prices its runs. */
+const ranOnStack = (report: Report): boolean => report.cost !== undefined;
+
+async function baselineId(site: string, { baseline, out }: CrawlOptions): Promise<string | undefined> {
+  if (baseline === undefined)
+    return out === undefined ? (await lastCompleteRun(site, ranOnStack))?.report.id : undefined;
+  const report = await readLocalReport(baseline);
+  if (!ranOnStack(report))
+    throw new CensusError(`With --remote the baseline must come from the same stack; ${baseline} was made locally.`);
+  return report.id;
+}
+
+/** Runs a crawl on a deployed stack, and leaves the same report folder as a local one. */
+export async function crawlOnStack(
+  api: string,
+  input: SettingsInput,
+  options: CrawlOptions & Required<RunHooks>,
+): Promise<Census> {
+  const folderStart = [input.urls]
+    .flat()
+    .find((start) => !/^https?:/i.test(start) && statSync(String(start), { throwIfNoEntry: false })?.isDirectory());
+  if (folderStart) throw new CensusError(`${folderStart} is a folder on this machine, which a stack cannot reach.`);
+  const { settings } = parseSettings(input);
+  checkBaselineGiven(settings, options.baseline);
+
+  const site = siteFolder(settings.urls[0] ?? '');
+  const baseline = await baselineId(site, options);
+  const folder = await ReportFolder.claim(options.out ?? join(site, newRunId(new Date())));
+  try {
+    const report = await crawlRemotely(api, { ...input, baseline }, { ...options, downloadTo: folder.staging });
+    const isInterrupted = report.stoppedBy === 'cancelled' || report.stoppedBy === 'error';
+    if (isInterrupted && (await folder.publishedId()) !== null)
+      return { report, folder: folder.staging, resumeFrom: null };
+    await folder.publish();
+    return { report, folder: folder.path, resumeFrom: null };
+  } catch (error) {
+    await folder.abandon();
+    throw error;
+  }
+}

@@ -1,0 +1,64 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { CensusError } from '../model/census-error.ts';
+import type { Progress } from '../model/progress.ts';
+import type { Report } from '../report/report-format.ts';
+import type { SettingsInput } from '../settings/settings.ts';
+import { ApiClient } from './api-client.ts';
+import { downloadReport } from './download.ts';
+import { Unavailable } from './persistent-http.ts';
+
+const FIRST_POLL_MS = 250;
+const SLOWEST_POLL_MS = 5000;
+/** A crawl may run for a day, and a laptop's network may drop for a while. */
+const LONGEST_OUTAGE_MS = 120_000;
+
+export interface RemoteRun {
+  /** An empty folder. */
+  downloadTo: string;
+  /** Cancels the crawl. Its partial report is still downloaded. */
+  signal: AbortSignal;
+  onProgress: (progress: Progress) => void;
+}
+
+/** Runs a crawl on a deployed stack, and downloads its report. */
+export async function crawlRemotely(
+  apiUrl: string,
+  request: SettingsInput & { baseline?: string },
+  run: RemoteRun,
+): Promise<Report> {
+  const api = new ApiClient(apiUrl);
+  const { id } = await api.startCrawl(request);
+  try {
+    await waitUntilOver(api, id, run);
+    return await downloadReport(api, id, run.downloadTo);
+  } catch (error) {
+    if (!(error instanceof Unavailable)) throw error;
+    throw new CensusError(`${error.message} The crawl is not affected: get its report with "sitecensus fetch ${id}".`);
+  }
+}
+
+export async function waitUntilOver(
+  api: ApiClient,
+  id: string,
+  { signal, onProgress }: Omit<RemoteRun, 'downloadTo'>,
+): Promise<void> {
+  let isCancelled = false;
+  let pause = FIRST_POLL_MS;
+  for (let outageSince: number | null = null; ; pause = Math.min(pause * 1.15, SLOWEST_POLL_MS)) {
+    await sleep(pause, null, isCancelled ? {} : { signal }).catch(() => {});
+    try {
+      if (signal.aborted && !isCancelled) {
+        await api.cancel(id);
+        isCancelled = true;
+        pause = FIRST_POLL_MS;
+      }
+      const { state, progress } = await api.crawl(id);
+      onProgress(progress);
+      if (state !== 'running') return;
+      outageSince = null;
+    } catch (error) {
+      outageSince ??= Date.now();
+      if (!(error instanceof Unavailable) || Date.now() - outageSince > LONGEST_OUTAGE_MS) throw error;
+    }
+  }
+}

@@ -1,0 +1,61 @@
+import { defaultProvider } from '@aws-sdk/credential-provider-node';
+import { Sha256 } from '@smithy/core/checksum';
+import { SignatureV4 } from '@smithy/signature-v4';
+import type { AwsCredentialIdentity, AwsCredentialIdentityProvider } from '@smithy/types';
+import { CensusError } from '../model/census-error.ts';
+import { isLoopback } from '../url/loopback.ts';
+
+export interface UnsignedRequest {
+  method: string;
+  url: URL;
+  headers: Record<string, string>;
+  body?: string;
+}
+
+/** Gives a request's headers with its signature. */
+export type Signer = (request: UnsignedRequest) => Promise<Record<string, string>>;
+
+export function signerFor(api: URL, environment: NodeJS.ProcessEnv): Signer {
+  const credentials = isLoopback(api) ? emulatorCredentials(environment) : usualCredentials();
+  const region = regionOf(api, environment);
+  const signature = new SignatureV4({ service: 'execute-api', region, credentials, sha256: Sha256 });
+  return async ({ method, url, headers, body }) => {
+    const { protocol, hostname, host, pathname: path } = url;
+    const query = Object.fromEntries(url.searchParams);
+    const signed = await signature.sign({
+      method,
+      protocol,
+      hostname,
+      path,
+      query,
+      headers: { ...headers, host },
+      body,
+    });
+    return signed.headers;
+  };
+}
+
+export function regionOf(api: URL, environment: NodeJS.ProcessEnv): string {
+  const named = /\.execute-api\.([a-z]+(?:-[a-z]+)+-\d+)\./.exec(api.hostname)?.[1];
+  const region = named || environment.AWS_REGION || environment.AWS_DEFAULT_REGION;
+  if (region) return region;
+  if (isLoopback(api)) return 'us-east-1';
+  throw new CensusError(`${api.host} does not name its AWS region. Set AWS_REGION.`);
+}
+
+/** An emulator needs no account, so nothing is looked up for it: least of all the instance metadata service. */
+function emulatorCredentials(environment: NodeJS.ProcessEnv): AwsCredentialIdentity {
+  const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey, AWS_SESSION_TOKEN } = environment;
+  if (!accessKeyId || !secretAccessKey) return { accessKeyId: 'test', secretAccessKey: 'test' };
+  return { accessKeyId, secretAccessKey, sessionToken: AWS_SESSION_TOKEN };
+}
+
+function usualCredentials(): AwsCredentialIdentityProvider {
+  const provider = defaultProvider();
+  return () =>
+    provider().catch((error: Error) => {
+      throw new CensusError(
+        `There are no AWS credentials to sign with. Set AWS_PROFILE, or log in. (${error.message})`,
+      );
+    });
+}

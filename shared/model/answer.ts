@@ -1,0 +1,39 @@
+import type { Reason } from './reason.ts';
+
+/** The most that a body may hold, packed or unpacked. */
+export const BODY_BYTES = 50_000_000;
+
+export interface Head {
+  status: number;
+  statusText: string;
+  /** By lower-case name; values are latin1. */
+  headers: Record<string, string | string[] | undefined>;
+}
+
+/** How one request ended. `body` is as received, and only as much of it as was wanted. */
+export type Answer = { fault: null; head: Head; body: Buffer } | { fault: Reason; head: Head | null };
+
+/** The last value of a header, as browsers take it. */
+export function header(head: Pick<Head, 'headers'>, name: string): string | undefined {
+  const value = head.headers[name];
+  return Array.isArray(value) ? value.at(-1) : value;
+}
+
+export function declaredLength(head: Head): number | null {
+  const value = header(head, 'content-length')?.trim() ?? '';
+  return /^\d{1,15}$/.test(value) ? Number(value) : null;
+}
+
+export function isSuccess(head: Head): boolean {
+  return head.status >= 200 && head.status < 300;
+}
+
+/** The wait that `Retry-After` asks for, in milliseconds. */
+export function retryAfter(head: Head): number | null {
+  const value = header(head, 'retry-after')?.trim() ?? '';
+  if (/^\d+(\.\d+)?$/.test(value)) return Number(value) * 1000;
+  const until = /^[a-z]{3}/i.test(value) ? Date.parse(value) : Number.NaN;
+  // The server's own clock, where it gives one, cancels any skew.
+  const now = Date.parse(header(head, 'date') ?? '') || Date.now();
+  return Number.isNaN(until) ? null : Math.max(0, until - now);
+}

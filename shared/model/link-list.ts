@@ -1,0 +1,52 @@
+import { LONGEST_URL } from '../url/scope.ts';
+import type { Link } from './link.ts';
+
+/** Enough of a huge URL to see that it is too long, and which it was. */
+export const KEPT_URL_LENGTH = LONGEST_URL + 192;
+
+export interface MalformedLink {
+  url: string;
+  line: number;
+  text: string;
+}
+
+/** A page's links in columns, with a line of each text for each link. Joined strings are far cheaper to store. */
+export interface LinkList {
+  urls: string;
+  texts: string;
+  /** Absent if no link has one. */
+  fragments?: string;
+  lines: number[];
+  /** The positions of links that were written with a password. */
+  logins?: number[];
+  malformed?: MalformedLink[];
+}
+
+export function toLinkList(links: Link[]): LinkList {
+  const urls: string[] = [];
+  const texts: string[] = [];
+  const fragments: string[] = [];
+  const list: LinkList = { urls: '', texts: '', lines: [] };
+  let hasFragment = false;
+  for (const { url, text, fragment, line, malformed, hadLogin } of links) {
+    const kept = url.length > KEPT_URL_LENGTH ? url.slice(0, KEPT_URL_LENGTH) : url;
+    if (malformed) {
+      list.malformed ??= [];
+      list.malformed.push({ url: kept, line, text });
+      continue;
+    }
+    if (hadLogin) {
+      list.logins ??= [];
+      list.logins.push(urls.length);
+    }
+    urls.push(kept);
+    texts.push(text.includes('\n') ? text.replaceAll('\n', ' ') : text);
+    fragments.push(fragment.length > LONGEST_URL ? '' : fragment);
+    list.lines.push(line);
+    hasFragment ||= fragment !== '';
+  }
+  list.urls = urls.join('\n');
+  list.texts = texts.join('\n');
+  if (hasFragment) list.fragments = fragments.join('\n');
+  return list;
+}

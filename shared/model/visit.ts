@@ -1,0 +1,72 @@
+import type { Kind } from './kind.ts';
+import type { LinkList } from './link-list.ts';
+import type { Reason } from './reason.ts';
+
+export const OUTCOMES = ['ok', 'redirect', 'dead', 'unsure', 'skipped'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+/** As in browsers (Fetch, "HTTP-redirect fetch"). */
+export const MOST_REDIRECTS = 20;
+
+export interface PageFacts {
+  title: string;
+  /** In the order of the settings' words. */
+  words: number[];
+  /** One a line. */
+  anchors: string;
+  /** SHA-256 of the unpacked bytes. */
+  digest: string;
+  /** A hash of the visible text, for a URL that holds a token. */
+  textPrint?: number;
+  /** Hashes of the visible text without its digits, and of the links as written. */
+  shapePrint: number;
+  linkPrint: number;
+  isOnTopic: boolean;
+  /** It asks for a password and says little else. */
+  isLogInForm: boolean;
+}
+
+/** Where a page's WARC record is. */
+export interface StoredPage {
+  file: string;
+  offset: number;
+  length: number;
+  /** ISO 8601. */
+  time: string;
+  digest: string;
+}
+
+/** What one URL answered. */
+export interface Visit {
+  url: string;
+  outcome: Outcome;
+  status: number | null;
+  reason: Reason | null;
+  kind: Kind | null;
+  bytes: number | null;
+  redirectsTo: string | null;
+  links?: LinkList;
+  page?: PageFacts;
+  stored?: StoredPage;
+  /** The sitemaps that a sitemap index names. */
+  sitemaps?: string[];
+}
+
+/** What the robots.txt at the end of a start URL's redirects says. */
+export interface RobotsFacts {
+  sitemaps: string[];
+  crawlDelay: number | null;
+  /** Why it could not be read, which forbids everything. */
+  trouble: string | null;
+}
+
+/** The answer to one task: its own URL first, then any redirects that had to be followed at once. */
+export interface Result {
+  ticket: number;
+  visits: Visit[];
+  robots?: RobotsFacts;
+}
+
+export function unanswered(url: string, outcome: Outcome, reason: Reason): Visit {
+  return { url, outcome, reason, status: null, kind: null, bytes: null, redirectsTo: null };
+}

@@ -1,0 +1,177 @@
+import { randomUUID } from 'node:crypto';
+import type { Batch } from '../model/batch.ts';
+import type { Home } from '../model/ports.ts';
+import type { Progress } from '../model/progress.ts';
+import type { CrawlSpec } from '../settings/spec.ts';
+import { Checkpoint } from '../storage/checkpoint.ts';
+import { createPackedJson, readPackedJson } from '../storage/packed-json.ts';
+import { stepKey, stopReason } from '../storage/scratch.ts';
+import type { BatchEnd } from '../worker/leased-batch.ts';
+import { messageOf } from './batching.ts';
+import { CrawlState, type OpenBatch } from './crawl-state.ts';
+import type { Step } from './step.ts';
+import { Stepper } from './stepper.ts';
+
+/** Plan fetches a batch of up to this many URLs itself, where it can: a queue would take longer than they do. */
+const TINY_BATCH = 8;
+const LONGEST_WAIT_SECONDS = 20;
+
+/** What one call of Plan tells the next. An old cursor is safe: it only causes batches to be sent twice. */
+export interface PlanCursor {
+  /** The id of the last batch that was sent. */
+  sent: number;
+  /** How many times a batch was sent again. */
+  resent: number;
+  /** What Plan is waiting for, since when, and whether it has asked again. */
+  awaited: string;
+  since: number;
+  hasAskedAgain: boolean;
+}
+
+export const FIRST_CURSOR: PlanCursor = { sent: 0, resent: 0, awaited: '', since: 0, hasAskedAgain: false };
+
+export type PlanStatus =
+  | { state: 'fetching'; cursor: PlanCursor; progress: Progress; waitSeconds: number }
+  | { state: 'finished'; progress: Progress }
+  | { state: 'refused'; message: string };
+
+export interface PlanOptions {
+  /** No new step begins after this time, in epoch milliseconds. */
+  deadline: number;
+  runHere?: (batch: Batch) => Promise<BatchEnd>;
+}
+
+/** The frontier's only writer. Each step is one conditional commit, so it can be killed, or run twice, at any point. */
+export class Planner {
+  private readonly home: Home;
+  private readonly spec: CrawlSpec;
+  private readonly snapshot: Checkpoint;
+  private stepper: Stepper | null = null;
+
+  constructor(home: Home, spec: CrawlSpec) {
+    this.home = home;
+    this.spec = spec;
+    this.snapshot = new Checkpoint(home.store, `${home.workPrefix}snapshot/`);
+  }
+
+  /** The state after the last committed step. */
+  async load(): Promise<CrawlState> {
+    return (await this.catchUp()).state;
+  }
+
+  async advance(previous: PlanCursor, options: PlanOptions): Promise<PlanStatus> {
+    try {
+      return await this.work({ ...previous }, options);
+    } catch (error) {
+      // The state may hold half a step, or one that was never committed.
+      this.stepper = null;
+      throw error;
+    }
+  }
+
+  private async work(cursor: PlanCursor, options: PlanOptions): Promise<PlanStatus> {
+    let stepper = await this.catchUp();
+    for (;;) {
+      const { state } = stepper;
+      const fetching = (waitSeconds: number): PlanStatus => {
+        return { state: 'fetching', cursor, progress: { ...state.progress }, waitSeconds };
+      };
+      if (state.refusal !== null) return { state: 'refused', message: state.refusal };
+      if (state.isFinished) {
+        await this.snapshotIfDue(state, 0.2);
+        return { state: 'finished', progress: { ...state.progress, queued: 0 } };
+      }
+
+      const stop = state.stop ?? (await stopReason(this.home, this.spec));
+      if (stop && !state.stop && !(await this.lanesAreFree(state))) return fetching(1);
+      const taken = await stepper.advance(stop);
+      if (taken) {
+        await Promise.all(taken.hopVisits.map((visit) => this.home.ledger.recordVisit(visit)));
+        if (!(await createPackedJson(this.home.store, stepKey(this.home, state.steps - 1), taken.step))) {
+          this.stepper = null;
+          stepper = await this.catchUp();
+          continue;
+        }
+      }
+
+      const isLate = Date.now() >= options.deadline;
+      const hasRunHere = !stop && !state.isFinished && (await this.dispatch(state, cursor, options));
+      if (taken) await this.snapshotIfDue(state, 1);
+      if (!taken && !hasRunHere) return fetching(await this.keepWaiting(stepper, cursor));
+      if (isLate && !state.isFinished) return fetching(0);
+    }
+  }
+
+  private async catchUp(): Promise<Stepper> {
+    if (!this.stepper) {
+      const state = new CrawlState();
+      await this.snapshot.restore(state);
+      this.stepper = new Stepper(state, this.home, this.spec);
+    }
+    const { stepper } = this;
+    for (;;) {
+      const step = await readPackedJson<Step>(this.home.store, stepKey(this.home, stepper.state.steps));
+      if (!step) return stepper;
+      await stepper.repeat(step);
+    }
+  }
+
+  /** A snapshot costs as much as the table is large, so they grow rarer as it grows. `share` scales the bar. */
+  private async snapshotIfDue(state: CrawlState, share: number): Promise<void> {
+    if (state.linksSinceSnapshot < share * Math.max(this.home.tuning.snapshotLinks, 5 * state.urls.size)) return;
+    state.linksSinceSnapshot = 0;
+    await this.snapshot.save(state);
+  }
+
+  /** Sends the new batches. Says whether it ran any itself. */
+  private async dispatch(state: CrawlState, cursor: PlanCursor, { runHere }: PlanOptions): Promise<boolean> {
+    const fresh: OpenBatch[] = [];
+    for (let id = cursor.sent + 1; id <= state.batches; id++) {
+      const batch = state.openBatches.get(id);
+      if (batch) fresh.push(batch);
+    }
+    const isTiny = ({ lane, size }: OpenBatch): boolean =>
+      lane.startsWith('site') && size <= TINY_BATCH && state.siteLine.open <= TINY_BATCH;
+    const message = (batch: OpenBatch): Batch => messageOf(state, this.spec.id, batch, cursor.resent);
+    const here = runHere ? fresh.filter(isTiny).slice(0, 2) : [];
+    await this.send(fresh.filter((batch) => !here.includes(batch)).map(message));
+
+    let hasRunAny = false;
+    for (const batch of here.map(message)) {
+      const isDone = (await runHere?.(batch)) === 'done';
+      if (!isDone) await this.send([batch]);
+      hasRunAny ||= isDone;
+    }
+    cursor.sent = state.batches;
+    return hasRunAny;
+  }
+
+  private async send(batches: Batch[]): Promise<void> {
+    if (batches.length > 0) await this.home.queue.send(batches);
+  }
+
+  /** Sends the awaited batch again if it was handed back or has stalled. Gives the seconds to wait. */
+  private async keepWaiting({ state, reader, awaited }: Stepper, cursor: PlanCursor): Promise<number> {
+    if (!awaited) return 1;
+    const now = Date.now();
+    const { parts, handedBack } = reader.of(awaited.id);
+    const mark = `${awaited.id}-${parts}`;
+    if (cursor.awaited !== mark) Object.assign(cursor, { awaited: mark, since: now, hasAskedAgain: false });
+    if ((handedBack && !cursor.hasAskedAgain) || now - cursor.since >= this.home.tuning.resendAfterMs) {
+      await this.send([messageOf(state, this.spec.id, awaited, ++cursor.resent)]);
+      Object.assign(cursor, { since: now, hasAskedAgain: true });
+    }
+    const patience = Math.max(state.siteLine.open / 1000, (now - cursor.since) / 4000);
+    return Math.max(1, Math.min(LONGEST_WAIT_SECONDS, Math.round(patience)));
+  }
+
+  /** Workers that see a stop commit what they have and let go of their lanes. */
+  private async lanesAreFree(state: CrawlState): Promise<boolean> {
+    const owner = randomUUID();
+    for (const lane of new Set([...state.openBatches.values()].map((batch) => batch.lane))) {
+      if (!(await this.home.ledger.lease(lane, owner, Date.now() + 1000))) return false;
+      await this.home.ledger.release(lane, owner);
+    }
+    return true;
+  }
+}

@@ -1,0 +1,16 @@
+import type { Link } from '../../model/link.ts';
+import { decodeStylesheet } from '../decode-text.ts';
+import { LinkResolver } from '../link-resolver.ts';
+import { findCssUrls } from './css-urls.ts';
+
+/** The links of a CSS file, in order. `charset` is the parameter of the Content-Type header. */
+export function readStylesheet(body: Uint8Array, source: { url: string; charset: string | null }): Link[] {
+  const { text, encoding } = decodeStylesheet(body, source.charset);
+  const resolver = new LinkResolver(source.url, encoding);
+  const links: Link[] = [];
+  findCssUrls(text, (written, line) => {
+    const link = resolver.resolve(written, line, '');
+    if (link !== null) links.push(link);
+  });
+  return links;
+}

@@ -1,0 +1,102 @@
+import { findCssUrls } from '../css/css-urls.ts';
+import { LineCounter } from '../line-counter.ts';
+import { LINKS_PER_FILE } from '../link-resolver.ts';
+import { Attribute, type TagAttributes } from './attributes.ts';
+import { refreshUrl } from './refresh.ts';
+import { srcsetUrls } from './srcset.ts';
+import type { Tag } from './tags.ts';
+import { linkText, WrittenLink } from './written-link.ts';
+
+/** `<link>` types that name a host, a vocabulary or an endpoint for POST. No browser loads them; many refuse a GET. */
+const UNLOADED_RELATION =
+  /^(?:preconnect|dns-prefetch|pingback|webmention|edituri|profile|hub|micropub|microsub|\w+_endpoint|(?:openid2?|schema)\..*)$/;
+
+/** Collects a page's links as they are written, in order. */
+export class PageLinks {
+  readonly links: WrittenLink[] = [];
+  private readonly lines: LineCounter;
+  private readonly linksOfSrcdoc: (html: string) => WrittenLink[];
+
+  constructor(html: string, linksOfSrcdoc: (html: string) => WrittenLink[]) {
+    this.lines = new LineCounter(html);
+    this.linksOfSrcdoc = linksOfSrcdoc;
+  }
+
+  /** Returns the link that the element's content is the text of, if there is one. */
+  addTag(tag: Tag, attributes: TagAttributes): WrittenLink | null {
+    let anchor: WrittenLink | null = null;
+    for (let index = 0; index < attributes.length; index++) {
+      const attribute = attributes.at(index);
+      if (!(attribute & tag.linkAttributes) || !isLoaded(tag, attribute, attributes)) continue;
+      const value = attributes.value(attribute);
+      const line = this.lines.lineAt(attributes.offsetOf(attribute));
+      if (attribute & (Attribute.href | Attribute['xlink:href']) && (tag.name === 'a' || tag.name === 'area')) {
+        anchor = new WrittenLink(value, line, labelOf(attributes));
+        this.keep(anchor);
+      } else {
+        this.addResources(attribute, value, line, attribute === Attribute.style ? '' : labelOf(attributes));
+      }
+    }
+    return anchor;
+  }
+
+  /** The content of a `<style>` element, which starts at `offset` in the page. */
+  addStyle(css: string, offset: number): void {
+    const linesBefore = this.lines.lineAt(offset) - 1;
+    findCssUrls(css, (written, line) => this.add(written, linesBefore + line, ''));
+  }
+
+  private addResources(attribute: number, value: string, line: number, label: string): void {
+    switch (attribute) {
+      case Attribute.style:
+        findCssUrls(value, (written) => this.add(written, line, label));
+        break;
+      case Attribute.srcset:
+      case Attribute.imagesrcset:
+        for (const written of srcsetUrls(value)) this.add(written, line, label);
+        break;
+      case Attribute.content:
+        this.add(refreshUrl(value) ?? '', line, label);
+        break;
+      case Attribute.srcdoc:
+        for (const link of this.linksOfSrcdoc(value)) this.keep(new WrittenLink(link.value, line, link.text()));
+        break;
+      default:
+        this.add(value, line, label);
+    }
+  }
+
+  /** An empty `href` leads to the page itself, but an empty resource is not loaded. */
+  private add(written: string, line: number, label: string): void {
+    if (written.trim() !== '') this.keep(new WrittenLink(written, line, label));
+  }
+
+  private keep(link: WrittenLink): void {
+    if (this.links.length < LINKS_PER_FILE) this.links.push(link);
+  }
+}
+
+export function labelOf(attributes: TagAttributes): string {
+  return linkText(
+    attributes.value(Attribute.alt) || attributes.value(Attribute['aria-label']) || attributes.value(Attribute.title),
+  );
+}
+
+function isLoaded(tag: Tag, attribute: number, attributes: TagAttributes): boolean {
+  switch (attribute) {
+    case Attribute.href:
+      return tag.name !== 'link' || !isOnlyHint(attributes.keyword(Attribute.rel));
+    case Attribute['xlink:href']:
+      return !attributes.has(Attribute.href);
+    case Attribute.src:
+      return tag.name !== 'input' || attributes.keyword(Attribute.type) === 'image';
+    case Attribute.content:
+      return attributes.keyword(Attribute['http-equiv']) === 'refresh';
+    default:
+      return true;
+  }
+}
+
+function isOnlyHint(relations: string): boolean {
+  return relations.split(/\s+/, 32).every((relation) => UNLOADED_RELATION.test(relation));
+}

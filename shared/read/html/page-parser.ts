@@ -1,0 +1,127 @@
+import { detach } from '../excerpt.ts';
+import { Attribute, type TagAttributes } from './attributes.ts';
+import { type MarkupListener, MarkupScanner } from './markup-scanner.ts';
+import { labelOf, PageLinks } from './page-links.ts';
+import { PageStructure } from './page-structure.ts';
+import { PageTags, type Tag, Trait } from './tags.ts';
+import type { WrittenLink } from './written-link.ts';
+
+const MAX_SRCDOC_NESTING = 2;
+
+/** One pass over decoded HTML, which gathers all that the census wants from it. */
+export class PageReader implements MarkupListener {
+  title: string | null = null;
+  baseHref: string | null = null;
+  hasPasswordField = false;
+  readonly anchors: string[] = [];
+  private readonly html: string;
+  private readonly isXhtml: boolean;
+  private readonly tags: PageTags;
+  private readonly structure = new PageStructure();
+  private readonly found: PageLinks;
+  /** What the text that follows the last tag is. */
+  private textRole: 'content' | 'title' | 'css' = 'content';
+  private hasBodyOrFrames = false;
+  private showsText = true;
+
+  constructor(html: string, isXhtml: boolean, srcdocNesting = 0) {
+    this.html = html;
+    this.isXhtml = isXhtml;
+    this.tags = new PageTags(html);
+    this.found = new PageLinks(html, (srcdoc) =>
+      srcdocNesting < MAX_SRCDOC_NESTING ? linksOfSrcdoc(srcdoc, srcdocNesting + 1) : [],
+    );
+  }
+
+  read(): { text: string; links: WrittenLink[] } {
+    new MarkupScanner(this.html, this.isXhtml, this).scan();
+    return { text: this.showsText ? this.structure.visibleText() : '', links: this.found.links };
+  }
+
+  isForeign(): boolean {
+    return this.structure.isForeign;
+  }
+
+  isRawText(): boolean {
+    return (this.structure.current.tag.traits & Trait.rawText) !== 0;
+  }
+
+  doctype(): void {
+    this.structure.hasDoctype = true;
+  }
+
+  text(text: string, offset: number): void {
+    if (this.textRole === 'content') this.structure.addText(text);
+    else if (this.textRole === 'css') this.found.addStyle(text, offset);
+    else this.title += text;
+  }
+
+  startTag(nameStart: number, nameEnd: number, attributes: TagAttributes, isSelfClosing: boolean): void {
+    const { structure } = this;
+    let tag = this.tags.at(nameStart, nameEnd, false);
+    if (structure.isForeign && tag.traits & Trait.leavesForeign) structure.leaveForeign();
+    if (structure.isForeign || tag.name === 'svg' || tag.name === 'math') tag = this.tags.at(nameStart, nameEnd, true);
+
+    this.textRole = 'content';
+    const isLive = !structure.isInTemplate;
+    const link = isLive && attributes.has(tag.linkAttributes) ? this.found.addTag(tag, attributes) : null;
+    const isOpened = structure.start(tag, attributes.has(Attribute.hidden), link);
+    if (isLive) this.note(tag, attributes);
+    if (isSelfClosing && isOpened && !(tag.traits & Trait.void) && (this.isXhtml || tag.traits & Trait.foreign)) {
+      this.endTag(nameStart, nameEnd);
+    }
+  }
+
+  endTag(nameStart: number, nameEnd: number): void {
+    const { structure, tags } = this;
+    this.textRole = 'content';
+    if (structure.current.tag.traits & Trait.foreign && structure.endForeign(tags.at(nameStart, nameEnd, true))) return;
+    structure.end(tags.at(nameStart, nameEnd, false));
+  }
+
+  private note(tag: Tag, attributes: TagAttributes): void {
+    if (attributes.has(Attribute.id)) this.addAnchor(attributes.value(Attribute.id));
+    switch (tag.name) {
+      case 'a':
+        if (attributes.has(Attribute.name)) this.addAnchor(attributes.value(Attribute.name));
+        break;
+      case 'img':
+      case 'svg':
+        this.structure.current.link?.addImage(labelOf(attributes));
+        break;
+      case 'input':
+        this.hasPasswordField ||= attributes.keyword(Attribute.type) === 'password';
+        break;
+      case 'style':
+        if (['', 'text/css'].includes(attributes.keyword(Attribute.type))) this.textRole = 'css';
+        break;
+      case 'title':
+        if (this.title !== null || tag.traits & Trait.foreign) break;
+        this.title = '';
+        this.textRole = 'title';
+        break;
+      case 'base':
+        if (attributes.has(Attribute.href)) this.baseHref ??= attributes.value(Attribute.href);
+        break;
+      case 'html':
+      case 'body':
+        if (attributes.has(Attribute.hidden)) this.showsText = false;
+        this.hasBodyOrFrames ||= tag.name === 'body';
+        break;
+      case 'frameset':
+        // Frames take the place of a body that has not begun.
+        if (!this.hasBodyOrFrames && this.structure.textSoFar().trim() === '') this.showsText = false;
+        this.hasBodyOrFrames = true;
+        break;
+    }
+  }
+
+  private addAnchor(name: string): void {
+    if (name !== '') this.anchors.push(detach(name));
+  }
+}
+
+/** A bare fragment in an inline frame names a place in that frame, which has no URL to check it against. */
+function linksOfSrcdoc(html: string, nesting: number): WrittenLink[] {
+  return new PageReader(html, false, nesting).read().links.filter((link) => !link.value.startsWith('#'));
+}

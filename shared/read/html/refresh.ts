@@ -1,0 +1,20 @@
+import type { Link } from '../../model/link.ts';
+import { LinkResolver } from '../link-resolver.ts';
+
+/** The delay, a separator and an optional `url=` (HTML, "shared declarative refresh steps"). */
+const BEFORE_URL = /^\s*[\d.]+(?=[\s;,])\s*(?:[;,]\s*)?(?:url\s*=\s*)?/i;
+
+/** The link in an HTTP `Refresh` header. */
+export function refreshLink(headerValue: string, pageUrl: string): Link | null {
+  const written = refreshUrl(headerValue);
+  return written === null ? null : new LinkResolver(pageUrl).resolve(written, 1, '');
+}
+
+/** The URL as written in a refresh instruction; null if that is invalid or only reloads the page. */
+export function refreshUrl(content: string): string | null {
+  const before = BEFORE_URL.exec(content);
+  if (before === null) return null;
+  const rest = content.slice(before[0].length);
+  const quote = rest[0];
+  return (quote === '"' || quote === "'" ? rest.slice(1).split(quote, 1)[0] : rest) || null;
+}

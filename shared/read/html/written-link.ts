@@ -1,0 +1,43 @@
+import { excerpt } from '../excerpt.ts';
+
+const TEXT_LENGTH = 200;
+
+export function linkText(text: string): string {
+  return text === '' ? text : excerpt(text, TEXT_LENGTH);
+}
+
+/** A link as the page has it. It is resolved once the page's `<base>` is known. */
+export class WrittenLink {
+  readonly value: string;
+  readonly line: number;
+  /** Its own `alt`, `aria-label` or `title`. */
+  private readonly label: string;
+  private imageLabel = '';
+  private visibleText = '';
+  private isFull = false;
+
+  /** `label` has been through `linkText`. */
+  constructor(value: string, line: number, label: string) {
+    this.value = value;
+    this.line = line;
+    this.label = label;
+  }
+
+  addText(text: string): void {
+    if (this.isFull) return;
+    this.visibleText += text;
+    if (this.visibleText.length <= TEXT_LENGTH * 2) return;
+    // Indentation must not use up the room.
+    const line = excerpt(this.visibleText, TEXT_LENGTH + 2);
+    this.isFull = line.length > TEXT_LENGTH;
+    this.visibleText = /\s/.test(text.slice(-1)) ? `${line} ` : line;
+  }
+
+  addImage(label: string): void {
+    this.imageLabel ||= label;
+  }
+
+  text(): string {
+    return linkText(this.visibleText) || this.imageLabel || this.label;
+  }
+}

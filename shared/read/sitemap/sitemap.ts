@@ -1,0 +1,43 @@
+import { gunzipSync } from 'node:zlib';
+import { CensusError } from '../../model/census-error.ts';
+import type { Link } from '../../model/link.ts';
+import { decodeMarkup } from '../decode-text.ts';
+import { LineCounter } from '../line-counter.ts';
+import { LinkResolver } from '../link-resolver.ts';
+import { type SitemapEntry, xmlEntries } from './sitemap-xml.ts';
+
+/** The limit of the sitemaps protocol. */
+const UNPACKED_BYTES = 50 * 1024 * 1024;
+/** Prose, such as "Not found", must not be taken for a relative URL. */
+const URL_LINE = /^[ \t]*(https?:\/\/.+|\/\S*(?=[ \t]*$))/gim;
+
+/** Reads a sitemap, sitemap index or feed, gzipped or not. Throws a `CensusError` if it cannot be unpacked. */
+export function readSitemap(body: Uint8Array, url: string): { pages: Link[]; sitemaps: string[] } {
+  const { text } = decodeMarkup(unpack(body, url), null);
+  const entries = xmlEntries(text) ?? (text.trimStart().startsWith('<') ? [] : textEntries(text));
+  const resolver = new LinkResolver(url);
+  const lines = new LineCounter(text);
+  const pages: Link[] = [];
+  const sitemaps = new Set<string>();
+  for (const { kind, written, offset } of entries) {
+    const link = resolver.resolve(written, lines.lineAt(offset), '');
+    if (link === null) continue;
+    if (kind === 'page') pages.push(link);
+    else if (!link.malformed) sitemaps.add(link.url);
+  }
+  return { pages, sitemaps: [...sitemaps] };
+}
+
+function unpack(body: Uint8Array, url: string): Uint8Array {
+  if (body[0] !== 0x1f || body[1] !== 0x8b) return body;
+  try {
+    return gunzipSync(body, { maxOutputLength: UNPACKED_BYTES });
+  } catch (error) {
+    const fault = error instanceof RangeError ? 'unpacks to more than 50 MB' : 'is a damaged gzip file';
+    throw new CensusError(`The sitemap ${url} ${fault}.`, { cause: error });
+  }
+}
+
+function* textEntries(text: string): Iterable<SitemapEntry> {
+  for (const line of text.matchAll(URL_LINE)) yield { kind: 'page', written: line[0].trim(), offset: line.index };
+}

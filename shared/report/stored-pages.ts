@@ -1,0 +1,69 @@
+import { gunzipSync } from 'node:zlib';
+import { unpack } from '../fetch/unpack.ts';
+import { CensusError } from '../model/census-error.ts';
+import { contentType } from '../model/kind.ts';
+import type { Folder } from '../model/ports.ts';
+import { readPage } from '../read/html/read-page.ts';
+import { WordCounter } from '../read/word-counter.ts';
+import { type IndexRecord, parseIndex } from '../storage/cdxj.ts';
+import { parseWarcRecord } from '../storage/warc-record.ts';
+
+export interface ArchivedPage {
+  url: string;
+  /** Unpacked, in the page's own charset. */
+  body: Buffer;
+  charset: string | null;
+  xhtml: boolean;
+}
+
+async function* indexRecords({ store, prefix }: Folder): AsyncGenerator<IndexRecord> {
+  const indexes = (await store.list(`${prefix}pages/`)).filter((key) => key.endsWith('.cdxj'));
+  if (indexes.length === 0) throw new CensusError('This report has no stored pages.');
+  for (const key of indexes) yield* parseIndex(String(await store.read(key)));
+}
+
+async function readRecord(
+  { store, prefix }: Folder,
+  { url, filename, offset, length }: IndexRecord,
+): Promise<ArchivedPage> {
+  const name = `pages/${filename.replace(/.*[/\\]/, '')}`;
+  const packed = await store.read(prefix + name, { start: offset, end: offset + length });
+  if (!packed) throw new CensusError(`${name} is missing from the report.`);
+  try {
+    const record = parseWarcRecord(gunzipSync(packed));
+    const body = unpack(record, record.body);
+    if (typeof body === 'string') throw new Error(body);
+    const { charset, isXhtml } = contentType(record);
+    return { url, body, charset, xhtml: isXhtml };
+  } catch {
+    throw new CensusError(`${name} is damaged where it holds ${url}.`);
+  }
+}
+
+/** A report's stored page, or `null`. */
+export async function findStoredPage(folder: Folder, url: string): Promise<ArchivedPage | null> {
+  for await (const record of indexRecords(folder)) if (record.url === url) return readRecord(folder, record);
+  return null;
+}
+
+export interface WordTotals {
+  /** How many pages were read. */
+  pages: number;
+  words: { word: string; count: number; pages: number }[];
+}
+
+/** Counts words in a report's stored pages, as a crawl would have. */
+export async function countStoredWords(folder: Folder, words: string[]): Promise<WordTotals> {
+  const counter = new WordCounter(words);
+  const totals: WordTotals = { pages: 0, words: words.map((word) => ({ word, count: 0, pages: 0 })) };
+  for await (const record of indexRecords(folder)) {
+    const page = await readRecord(folder, record);
+    const counts = counter.count(readPage(page.body, page).text);
+    totals.pages++;
+    for (const [index, total] of totals.words.entries()) {
+      total.count += counts[index] ?? 0;
+      total.pages += Math.sign(counts[index] ?? 0);
+    }
+  }
+  return totals;
+}

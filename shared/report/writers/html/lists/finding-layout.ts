@@ -1,0 +1,86 @@
+import type { Finding, Place } from '../../../report-view.ts';
+import { counted, day, faultName, grouped, reasonSentence } from '../../../wording.ts';
+import { type Content, html, type Markup } from '../markup.ts';
+import { readable, shortUrl, urlLink } from '../url-link.ts';
+import type { Column, ListLayout, RowContext } from './list-layout.ts';
+
+function renderPlace({ page, line, text }: Place, origin: string): Markup {
+  return html`${urlLink(page, origin)} <span class="line">line ${line}</span> ${text && html`<q>${text}</q>`}`;
+}
+
+/** Someone who searches for a page wants to see that page, not the first of many. */
+function matchesFirst(places: Place[], terms: string[]): Place[] {
+  if (terms.length === 0) return places;
+  const score = ({ page, text }: Place): number =>
+    terms.filter((term) => `${page} ${readable(page)} ${text}`.toLowerCase().includes(term)).length;
+  return places.toSorted((a, b) => score(b) - score(a));
+}
+
+function renderPlaces({ places }: Finding, { origin, terms }: RowContext, file: string | null): Markup {
+  const [first, ...rest] = matchesFirst(places.items, terms);
+  if (!first) return html`<p class="place">No page links straight to it.</p>`;
+  const unlisted = places.total - places.items.length;
+  const where = file ? html`, in <code>${file}</code>` : ', not listed';
+  return html`<p class="place">on ${renderPlace(first, origin)}</p>${
+    places.total > 1 &&
+    html`<details class="places"><summary>${counted(places.total - 1, 'more place')}</summary><ul>${rest.map(
+      (place) => html`<li>${renderPlace(place, origin)}</li>`,
+    )}${unlisted > 0 && html`<li>and ${grouped(unlisted)} more${where}</li>`}</ul></details>`
+  }`;
+}
+
+function linkColumn(file: string | null): Column<Finding> {
+  return {
+    title: 'Link',
+    role: 'main',
+    sortKey: ({ url }) => url,
+    cell(finding, context) {
+      const { url, reason, isNew, fix } = finding;
+      const target =
+        reason === 'malformed-url' ? html`<span class="url">${shortUrl(url, '')}</span>` : urlLink(url, context.origin);
+      return [
+        html`<p class="target">${target} ${isNew && html`<span class="badge bad">New</span>`}</p>`,
+        fix && html`<p class="fix"><b>Likely fix</b> ${urlLink(fix, context.origin)}</p>`,
+        renderPlaces(finding, context, file),
+      ];
+    },
+  };
+}
+
+function renderFault(finding: Finding): Content {
+  const { reason, status, since } = finding;
+  const isStatus = reason === 'http-error' || reason === null;
+  return [
+    html`<span class="fault">${faultName(finding)}</span>`,
+    !isStatus && html`<small>${reasonSentence(reason)}${status !== null && status >= 400 && ` (${status})`}</small>`,
+    since && html`<small>since ${day(since)}</small>`,
+  ];
+}
+
+const FAULT: Column<Finding> = { title: 'Problem', role: 'label', cell: renderFault, sortKey: faultName };
+
+const PAGES: Column<Finding> = {
+  title: 'Pages',
+  role: 'number',
+  cell: ({ pages }) => grouped(pages),
+  sortKey: ({ pages }) => pages,
+};
+
+/** `file` holds every place, if any file does. Where all rows have the same fault, the section's heading names it. */
+export function findingLayout(file: string | null, faults: 'varied' | 'alike'): ListLayout<Finding> {
+  return {
+    columns: faults === 'varied' ? [linkColumn(file), FAULT, PAGES] : [linkColumn(file), PAGES],
+    filters: [
+      { title: 'Where', choiceOf: ({ internal }) => (internal ? 'This site' : 'Other sites') },
+      { title: 'Problem', choiceOf: faultName },
+      { title: 'Age', choiceOf: ({ isNew }) => (isNew ? 'New' : 'Known') },
+      { title: 'Fix', choiceOf: ({ fix }) => (fix ? 'Likely fix' : 'No fix found') },
+    ],
+    texts: (finding) => [
+      finding.url,
+      finding.fix,
+      faultName(finding),
+      ...finding.places.items.flatMap(({ page, text }) => [page, text]),
+    ],
+  };
+}

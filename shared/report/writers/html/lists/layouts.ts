@@ -1,0 +1,126 @@
+import type { Excerpt, ListedUrl, RedirectChain, ReportView } from '../../../report-view.ts';
+import { counted, grouped, reasonName, size } from '../../../wording.ts';
+import { type Content, html } from '../markup.ts';
+import { urlLink } from '../url-link.ts';
+import { findingLayout } from './finding-layout.ts';
+import type { Column, ListLayout, RowContext } from './list-layout.ts';
+
+type WordPage = ReportView['wordPages'][number]['pages']['items'][number];
+
+function numberColumn<Item>(title: string, of: (item: Item) => number | null, format = grouped): Column<Item> {
+  return {
+    title,
+    role: 'number',
+    sortKey: (item) => of(item) ?? -1,
+    cell(item) {
+      const value = of(item);
+      return value !== null && format(value);
+    },
+  };
+}
+
+function titled({ url, title }: { url: string; title: string | null }, { origin }: RowContext): Content {
+  return [urlLink(url, origin), title && html`<small>${title}</small>`];
+}
+
+function outcomeName(outcome: string): string {
+  return outcome === 'ok' ? 'OK' : outcome === 'skipped' ? 'Not checked' : reasonName(outcome);
+}
+
+function renderOutcome({ outcome, status, reason }: ListedUrl): Content {
+  const detail = reason === null || reason === 'http-error' ? status : reasonName(reason);
+  return html`<span class="outcome ${outcome}">${outcomeName(outcome)}</span> <span class="line">${detail}</span>`;
+}
+
+const ADDRESS: Column<ListedUrl> = { title: 'URL', role: 'main', cell: titled, sortKey: ({ url }) => url };
+const KIND: Column<ListedUrl> = {
+  title: 'Kind',
+  role: 'label',
+  cell: ({ kind }) => kind,
+  sortKey: (a) => a.kind ?? '',
+};
+const SIZE = numberColumn<ListedUrl>('Size', ({ bytes }) => bytes, size);
+const OUTCOME: Column<ListedUrl> = {
+  title: 'Outcome',
+  role: 'label',
+  cell: renderOutcome,
+  sortKey: ({ outcome, status }) => `${outcome} ${status}`,
+};
+
+function urlLayout(columns: Column<ListedUrl>[]): ListLayout<ListedUrl> {
+  return {
+    columns,
+    filters: [
+      { title: 'Outcome', choiceOf: ({ outcome }) => outcomeName(outcome) },
+      { title: 'Kind', choiceOf: ({ kind }) => kind ?? 'unknown' },
+    ],
+    texts: ({ url, title, kind, reason, status }) => [url, title, kind, reason, String(status ?? '')],
+  };
+}
+
+const plain: ListLayout<string> = {
+  columns: [{ title: 'URL', role: 'main', cell: (url, { origin }) => urlLink(url, origin), sortKey: (url) => url }],
+  filters: [],
+  texts: (url) => [url],
+};
+
+const redirects: ListLayout<RedirectChain> = {
+  columns: [
+    {
+      title: 'Chain',
+      role: 'main',
+      cell: ({ hops }, { origin }) =>
+        html`<ol class="hops">${hops.map((hop) => html`<li>${urlLink(hop, origin)}</li>`)}</ol>`,
+      sortKey: ({ hops }) => hops[0] ?? '',
+    },
+    numberColumn('Status', ({ status }) => status),
+    numberColumn('Hops', ({ hops }) => hops.length - 1),
+    numberColumn('Pages', ({ pages }) => pages),
+  ],
+  filters: [{ title: 'Length', choiceOf: ({ hops }) => counted(hops.length - 1, 'hop') }],
+  texts: ({ hops }) => hops,
+};
+
+const duplicates: ListLayout<Excerpt<string>> = {
+  columns: [
+    {
+      title: 'Pages with the same bytes',
+      role: 'main',
+      cell: ({ items, total }, { origin }) => [
+        html`<ul>${items.map((url) => html`<li>${urlLink(url, origin)}</li>`)}</ul>`,
+        total > items.length && html`<small>and ${grouped(total - items.length)} more</small>`,
+      ],
+      sortKey: ({ items }) => items[0] ?? '',
+    },
+    numberColumn('Copies', ({ total }) => total),
+  ],
+  filters: [],
+  texts: ({ items }) => items,
+};
+
+const wordPages: ListLayout<WordPage> = {
+  columns: [
+    { title: 'Page', role: 'main', cell: titled, sortKey: ({ url }) => url },
+    numberColumn('Count', ({ count }) => count),
+  ],
+  filters: [],
+  texts: ({ url, title }) => [url, title],
+};
+
+/** The page names a list's layout by its key here. */
+export const LAYOUTS = {
+  dead: findingLayout('problems.csv', 'varied'),
+  faulty: findingLayout('problems.csv', 'alike'),
+  unsure: findingLayout(null, 'varied'),
+  suspected: findingLayout(null, 'alike'),
+  urls: urlLayout([ADDRESS, OUTCOME, KIND, SIZE, numberColumn('Depth', ({ depth }) => depth)]),
+  orphans: urlLayout([ADDRESS, OUTCOME, KIND, SIZE]),
+  files: urlLayout([ADDRESS, KIND, SIZE]),
+  plain,
+  redirects,
+  duplicates,
+  wordPages,
+};
+
+export type LayoutName = keyof typeof LAYOUTS;
+export type ItemOf<Name extends LayoutName> = (typeof LAYOUTS)[Name] extends ListLayout<infer Item> ? Item : never;

@@ -1,0 +1,56 @@
+import { raw } from 'hono/html';
+import type { Excerpt } from '../../../report-view.ts';
+import { grouped } from '../../../wording.ts';
+import { type Content, html, type Markup } from '../markup.ts';
+import { type ItemOf, LAYOUTS, type LayoutName } from './layouts.ts';
+import { type Filter, type ListLayout, renderRows, showing } from './list-layout.ts';
+
+export interface ListOptions {
+  /** For screen readers. */
+  label: string;
+  origin: string;
+  /** The file that has the whole list, if one does. */
+  file: string | null;
+  /** How many rows show at first, and at all where scripts are off. */
+  rows?: number;
+}
+
+/** A shorter list is taken in at a glance. */
+const FEWEST_TO_FILTER = 4;
+
+function renderFilter<Item>({ title, choiceOf }: Filter<Item>, index: number, items: Item[]): Content {
+  const counts = new Map<string, number>();
+  for (const choice of items.map(choiceOf)) counts.set(choice, (counts.get(choice) ?? 0) + 1);
+  if (counts.size < 2) return null;
+  const options = [...counts]
+    .sort(([, a], [, b]) => b - a)
+    .map(([choice, count]) => html`<option value="${choice}">${choice} (${grouped(count)})</option>`);
+  return html`<label>${title} <select data-filter="${index}" autocomplete="off"><option value="">All</option>${options}</select></label>`;
+}
+
+/** Rows as JSON cost the browser next to nothing until someone searches, sorts or asks for more. */
+function renderData(items: unknown[]): Markup {
+  return html`<script type="application/json">${raw(JSON.stringify(items).replaceAll('<', '\\u003c'))}</script>`;
+}
+
+export function renderList<Name extends LayoutName>(
+  name: Name,
+  { items, total }: Excerpt<ItemOf<Name>>,
+  { label, origin, file, rows = 10 }: ListOptions,
+): Markup {
+  const layout = LAYOUTS[name] as ListLayout<ItemOf<Name>>;
+  // A button that would reveal only a row or two is not worth the click.
+  const first = items.length <= rows + 3 ? items : items.slice(0, rows);
+  const filters = items.length < FEWEST_TO_FILTER ? [] : layout.filters.map((f, i) => renderFilter(f, i, items));
+  const headings = layout.columns.map(
+    ({ title, role }) => html`<th scope="col" class="${role}"><button type="button">${title}</button></th>`,
+  );
+  return html`<div class="list" data-layout="${name}">
+${filters.some(Boolean) && html`<div class="filters scripted">${filters}</div>`}
+<table aria-label="${label}"><thead><tr>${headings}</tr></thead><tbody>${renderRows(layout, first, { origin, terms: [] })}</tbody></table>
+<div class="list-end"><button type="button" class="more scripted"${first.length === items.length && ' hidden'}>Show more</button><output>${showing(first.length, items.length)}</output>${
+    total > items.length &&
+    html`<p class="partial">This report holds the first ${grouped(items.length)} of ${grouped(total)}.${file && html` All are in <code>${file}</code>.`}</p>`
+  }${first.length < items.length && file && html`<noscript>Scripts are off. The rest are in <code>${file}</code>.</noscript>`}</div>
+${renderData(items)}</div>`;
+}

@@ -1,0 +1,67 @@
+import { raw } from 'hono/html';
+import type { ReportView } from '../../report-view.ts';
+import { SCRIPT, STYLE } from './assets.generated.ts';
+import { html } from './markup.ts';
+import { aboutSection } from './sections/about.ts';
+import { censusSections } from './sections/census.ts';
+import { changesSection } from './sections/changes.ts';
+import { renderOverview, verdict } from './sections/overview.ts';
+import { problemSections } from './sections/problems.ts';
+import { renderSection, renderSectionLink } from './sections/section.ts';
+
+/** The page shows text from any site, so it may run only its own script and may load nothing. */
+const POLICY = `default-src 'none'; script-src '${SCRIPT.hash}'; style-src '${STYLE.hash}'; img-src data:; base-uri 'none'; form-action 'none'`;
+
+const LOGO = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><rect width="24" height="24" rx="6" fill="#2f5fd0"/><path d="M7 17v-4m5 4V7m5 10v-7" stroke="#fff" stroke-width="2.6" stroke-linecap="round"/></svg>`;
+
+/** Where most of the site is. The start URL may only redirect there. */
+function mainOrigin({ urls, report }: ReportView): string {
+  const counts = new Map<string, number>();
+  for (const url of [...report.startUrls.slice(0, 1), ...urls.items.map((listed) => listed.url)]) {
+    const origin = url.split('/', 3).join('/');
+    counts.set(origin, (counts.get(origin) ?? 0) + 1);
+  }
+  return [...counts].sort(([, a], [, b]) => b - a)[0]?.[0] ?? '';
+}
+
+/** `report.html`: one page that needs no network, and can be read with scripts off. */
+export function renderReport(view: ReportView): string {
+  const origin = mainOrigin(view);
+  const problems = [...changesSection(view, origin), ...problemSections(view, origin)];
+  const census = censusSections(view, origin);
+  const about = aboutSection(view.report);
+  const groups = [[{ id: 'overview', title: 'Overview' }, ...problems], census, [about]];
+
+  return String(html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${raw(POLICY)}">
+<meta http-equiv="X-DNS-Prefetch-Control" content="off">
+<meta name="referrer" content="no-referrer">
+<meta name="robots" content="noindex">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${verdict(view)} · ${origin.replace(/^https?:\/\//, '')} · sitecensus</title>
+<link rel="icon" href="data:image/svg+xml,${encodeURIComponent(LOGO)}">
+<style>${raw(STYLE.text)}</style>
+</head>
+<body data-origin="${origin}">
+<a class="skip" href="#report">Skip to the report</a>
+<header><div>
+<a class="brand" href="#overview" aria-label="sitecensus: to the overview">${raw(LOGO)}<span>sitecensus</span></a>
+<input id="search" class="scripted" type="search" aria-label="Search the report" aria-keyshortcuts="/" placeholder="Search URLs and link text" autocomplete="off" spellcheck="false">
+<button id="theme" class="scripted" type="button" aria-label="Dark theme" title="Light or dark"><svg viewBox="0 0 24 24" aria-hidden="true"><circle cx="12" cy="12" r="8"/><path d="M12 4a8 8 0 0 1 0 16z"/></svg></button>
+</div></header>
+<div class="frame">
+<nav aria-label="Sections">${groups.map((group) => html`<div>${group.map(renderSectionLink)}</div>`)}</nav>
+<main id="report">
+<p id="found" role="status"></p>
+${renderOverview(view, origin)}
+${[...problems, ...census, about].map(renderSection)}
+</main>
+</div>
+<script>${raw(SCRIPT.text)}</script>
+</body>
+</html>
+`);
+}

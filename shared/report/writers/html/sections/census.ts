@@ -1,0 +1,101 @@
+import type { Report } from '../../../report-format.ts';
+import type { ReportView } from '../../../report-view.ts';
+import { counted, grouped, signed, size } from '../../../wording.ts';
+import { type Bar, renderBars } from '../charts/bars.ts';
+import { renderTrend } from '../charts/trend.ts';
+import { renderList } from '../lists/render-list.ts';
+import { type Content, html } from '../markup.ts';
+import { renderFold, type Section } from './section.ts';
+
+function barsOf(tally: Record<string, number>): Bar[] {
+  return Object.entries(tally).map(([label, value]) => ({ label, value }));
+}
+
+function largestFirst(tally: Record<string, number>): Bar[] {
+  return barsOf(tally).sort((a, b) => b.value - a.value);
+}
+
+function statusTone(status: string): Bar['tone'] {
+  return status.startsWith('2') ? 'good' : /^[45]/.test(status) ? 'bad' : 'quiet';
+}
+
+function renderCharts({ kinds, bytes, statuses, depths, trend }: Report): Content {
+  const byStatus = barsOf(statuses).map((bar) => ({ ...bar, tone: statusTone(bar.label) }));
+  return html`<div class="charts">${[
+    trend.length > 1 && [
+      renderTrend('Dead links, run by run', trend, 'dead', 'bad'),
+      renderTrend('Pages, run by run', trend, 'pages', 'plain'),
+    ],
+    renderBars('Kinds by count', largestFirst(kinds), grouped),
+    renderBars(
+      'Kinds by size',
+      largestFirst(bytes).filter(({ value }) => value > 0),
+      size,
+    ),
+    renderBars('URLs by HTTP status', byStatus, grouped),
+    renderBars('URLs by clicks from the start', barsOf(depths), grouped),
+  ]}</div>`;
+}
+
+function renderWords({ wordPages, report }: ReportView, origin: string): Content {
+  const changes = new Map(Object.entries(report.changes?.words ?? {}));
+  return wordPages.map(({ word, pages }) => {
+    const change = changes.get(word);
+    const note = [
+      pages.total > 0 ? `on ${counted(pages.total, 'page')}` : 'on no page',
+      change ? `, ${signed(change)} since the earlier run` : '',
+    ];
+    const list =
+      pages.total > 0
+        ? renderList('wordPages', pages, { label: `Pages with ${word}`, origin, file: 'urls.csv', rows: 5 })
+        : html`<p class="list-end">No page has it in its visible text.</p>`;
+    return renderFold(word, note, report.words[word] ?? 0, list, wordPages.length <= 2 && pages.total > 0);
+  });
+}
+
+/** What the site is made of. A section with nothing to show is left out. */
+export function censusSections(view: ReportView, origin: string): Section[] {
+  const { redirects, orphans, duplicates, largest, urls, wordPages } = view;
+  const sections: (Section | false)[] = [
+    { id: 'charts', title: 'Site in figures', body: renderCharts(view.report) },
+    wordPages.length > 0 && {
+      id: 'words',
+      title: 'Words',
+      lead: 'How often each occurs in visible text, and the pages that hold it most.',
+      body: renderWords(view, origin),
+    },
+    redirects.total > 0 && {
+      id: 'redirects',
+      title: 'Redirects',
+      count: redirects.total,
+      lead: 'A link straight to the end of a chain saves readers the wait. The longest come first.',
+      body: renderList('redirects', redirects, { label: 'Redirects', origin, file: 'urls.csv', rows: 5 }),
+    },
+    orphans.total > 0 && {
+      id: 'orphans',
+      title: 'Orphans',
+      count: orphans.total,
+      lead: 'Only a sitemap leads to these: no reader can click through to them from the start.',
+      body: renderList('orphans', orphans, { label: 'Orphans', origin, file: 'urls.csv', rows: 5 }),
+    },
+    duplicates.total > 0 && {
+      id: 'duplicates',
+      title: 'Duplicates',
+      count: duplicates.total,
+      lead: 'Each group is one page under several URLs.',
+      body: renderList('duplicates', duplicates, { label: 'Duplicates', origin, file: null, rows: 5 }),
+    },
+    largest.total > 0 && {
+      id: 'largest',
+      title: 'Largest files',
+      body: renderList('files', largest, { label: 'Largest files', origin, file: 'urls.csv', rows: 5 }),
+    },
+    urls.total > 0 && {
+      id: 'urls',
+      title: "The site's URLs",
+      count: urls.total,
+      body: renderList('urls', urls, { label: "The site's URLs", origin, file: 'urls.csv' }),
+    },
+  ];
+  return sections.filter((section) => section !== false);
+}

@@ -1,0 +1,137 @@
+import type { Report } from '../../../report-format.ts';
+import type { ReportView } from '../../../report-view.ts';
+import { counted, duration, grouped, moment, STOPS, signed, size } from '../../../wording.ts';
+import { renderShares } from '../charts/bars.ts';
+import { type Content, html, type Markup } from '../markup.ts';
+import { urlLink } from '../url-link.ts';
+
+const MARKS = {
+  good: 'M7 12.5l3.5 3.5L17 9',
+  warn: 'M12 7v6m0 3.9v.1',
+  bad: 'M8.5 8.5l7 7m0-7l-7 7',
+};
+
+export function verdict({ dead, report }: ReportView): string {
+  if (dead.total > 0) return counted(dead.total, 'dead link');
+  return report.complete ? 'No dead links' : 'No dead links in the part that was checked';
+}
+
+function toneOf({ dead, fragments, malformed, suspected, report }: ReportView): keyof typeof MARKS {
+  if (dead.total > 0) return 'bad';
+  return report.complete && fragments.total + malformed.total + suspected.total === 0 ? 'good' : 'warn';
+}
+
+function whereDead({ counts: { dead, externalDead }, reasons }: Report): string {
+  if (dead > 0 && reasons.skipped.external) return 'Only links within the site were checked. ';
+  if (dead > 0 && externalDead > 0) {
+    return `${grouped(dead)} on this site and ${grouped(externalDead)} on other sites. `;
+  }
+  if (dead + externalDead === 0) return '';
+  const [subject, elsewhere] = dead + externalDead === 1 ? ['It is', 'another site'] : ['All are', 'other sites'];
+  return `${subject} on ${dead > 0 ? 'this site' : elsewhere}. `;
+}
+
+function allClear({ complete, counts: { skipped } }: Report): Content {
+  const left =
+    complete && skipped > 0 && html` The crawl left <a href="#skipped">${counted(skipped, 'URL')}</a> unchecked.`;
+  return ['Every link that was checked works.', left];
+}
+
+function otherFindings(view: ReportView): Content {
+  const found = (
+    [
+      ['fragments', 'broken fragment', 'broken fragments'],
+      ['malformed', 'malformed link', 'malformed links'],
+      ['suspected', 'page that seems to be missing', 'pages that seem to be missing'],
+      ['unsure', 'link without a clear answer', 'links without a clear answer'],
+    ] as const
+  ).filter(([id]) => view[id].total > 0);
+  if (found.length === 0) return view.dead.total === 0 && allClear(view.report);
+  const links = found.map(([id, one, many], index) => [
+    index > 0 && (index === found.length - 1 ? ' and ' : ', '),
+    html`<a href="#${id}">${counted(view[id].total, one, many)}</a>`,
+  ]);
+  return html`The crawl ${view.dead.total > 0 ? 'also found' : 'did find'} ${links}.`;
+}
+
+/** Whichever mends more: the dead link that is on the most pages, or the page that has the most dead links. */
+function firstToMend({ dead }: ReportView, origin: string): Content {
+  const [link] = dead.items;
+  if (!link || dead.total < 2) return null;
+  const held = new Map<string, number>();
+  for (const { places } of dead.items) {
+    for (const page of new Set(places.items.map((place) => place.page))) held.set(page, (held.get(page) ?? 0) + 1);
+  }
+  const [page, count] = [...held].reduce((most, next) => (next[1] > most[1] ? next : most), ['', 0]);
+  if (Math.max(count, link.pages) < 2) return null;
+  if (link.pages >= count) {
+    return html`<p>Start with ${urlLink(link.url, origin)}, which ${grouped(link.pages)} pages link to.</p>`;
+  }
+  const isExact =
+    dead.items.length === dead.total &&
+    dead.items.every(({ pages, places }) => pages === 1 || places.items.length === places.total);
+  return html`<p>Start with the page ${urlLink(page, origin)}, which holds ${!isExact && 'at least '}${grouped(count)} of the dead links.</p>`;
+}
+
+function renderPartial({ complete, stoppedBy, reasons }: Report): Content {
+  if (complete) return null;
+  const left = stoppedBy && reasons.skipped[stoppedBy];
+  return html`<p class="notice"><b>This is a partial report.</b> ${stoppedBy && STOPS[stoppedBy]} ${
+    left
+      ? html`It left <a href="#skipped">${counted(left, 'known URL')}</a> unchecked, and`
+      : 'The figures cover only what it reached, and'
+  } the rest of the site may hold more problems.</p>`;
+}
+
+function renderChanges({ changes }: Report): Content {
+  if (!changes) return null;
+  const parts = (
+    [
+      [changes.newlyDead, 'newly dead', 'bad'],
+      [changes.fixed, 'fixed', 'good'],
+      [changes.added, 'added', ''],
+      [changes.removed, 'removed', ''],
+    ] as const
+  ).filter(([count]) => count > 0);
+  const badges = parts.map(
+    ([count, name, tone]) => html`<a class="badge ${tone}" href="#changes">${grouped(count)} ${name}</a>`,
+  );
+  const since = moment(changes.baseline.startedAt);
+  return parts.length > 0
+    ? html`<p class="since"><span>Since ${since}</span>${badges}</p>`
+    : html`<p class="since">No URL has died, been fixed, come or gone since ${since}.</p>`;
+}
+
+function renderFigures({ counts, kinds, bytes, changes }: Report): Markup {
+  const figure = (name: string, value: string, change = 0): Markup =>
+    html`<div><dt>${name}</dt><dd>${value}${change !== 0 && html` <small>${signed(change)}</small>`}</dd></div>`;
+  return html`<dl class="figures">${[
+    figure('Pages', grouped(kinds.html ?? 0), changes?.kinds.html),
+    figure('URLs on the site', grouped(counts.urls), changes?.counts.urls),
+    figure('URLs on other sites', grouped(counts.external), changes?.counts.external),
+    figure('Size', size(Object.values(bytes).reduce((sum, each) => sum + each, 0))),
+  ]}</dl>`;
+}
+
+function renderOutcomes({ counts: { urls, external, dead, externalDead, unsure, skipped } }: Report): Markup {
+  return renderShares([
+    { label: 'working', value: urls + external - dead - externalDead - unsure - skipped, tone: 'good' },
+    { label: 'dead', value: dead + externalDead, tone: 'bad' },
+    { label: 'unsure', value: unsure, tone: 'warn' },
+    { label: 'not checked', value: skipped, tone: 'quiet' },
+  ]);
+}
+
+export function renderOverview(view: ReportView, origin: string): Markup {
+  const { report } = view;
+  const tone = toneOf(view);
+  const seconds = (Date.parse(report.finishedAt) - Date.parse(report.startedAt)) / 1000;
+  return html`<section id="overview" aria-label="Overview">
+<p class="run">${urlLink(origin, '')} <span>${moment(report.startedAt)}</span> <span>took ${duration(seconds)}</span></p>
+<h1><svg class="mark ${tone}" viewBox="0 0 24 24" aria-hidden="true"><circle cx="12" cy="12" r="12"/><path d="${MARKS[tone]}"/></svg>${verdict(view)}</h1>
+<div class="summary"><p>${whereDead(report)}${otherFindings(view)}</p>${firstToMend(view, origin)}</div>
+${renderPartial(report)}${renderChanges(report)}
+<div class="card">${renderFigures(report)}${renderOutcomes(report)}</div>
+${report.notes.length > 0 && html`<ul class="notes" aria-label="Notes">${report.notes.map((note) => html`<li>${note}</li>`)}</ul>`}
+</section>`;
+}

@@ -1,0 +1,90 @@
+import { escapeUTF8 } from 'entities/escape';
+import type { Excerpt, Finding, ReportView } from '../report-view.ts';
+import { counted, faultName, grouped, reasonSentence, STOPS } from '../wording.ts';
+
+interface TestCase {
+  name: string;
+  /** Absent from a case that passes. */
+  result?: { tag: 'failure' | 'skipped'; message: string; details: string };
+}
+
+interface Suite {
+  name: string;
+  cases: TestCase[];
+}
+
+/** What XML 1.0 (section 2.2) forbids even as a character reference. */
+const NOT_XML = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
+
+function xml(text: string): string {
+  return escapeUTF8(text.replace(NOT_XML, '\ufffd'));
+}
+
+function findingCase(finding: Finding, tag: 'failure' | 'skipped', file: string): TestCase {
+  const { items, total } = finding.places;
+  const details = [
+    reasonSentence(finding.reason),
+    finding.fix ? `Likely fix: ${finding.fix}` : '',
+    finding.since ? `Dead since ${finding.since}` : '',
+    ...items.map(({ page, line, text }) => `${page} line ${line}${text ? `: ${text}` : ''}`),
+    total > items.length ? `and ${counted(total - items.length, 'more place')}${file ? `, in ${file}` : ''}` : '',
+  ];
+  const message = `${faultName(finding)}, linked from ${counted(finding.pages, 'page')}`;
+  return { name: finding.url, result: { tag, message, details: details.filter(Boolean).join('\n') } };
+}
+
+function findingSuite(name: string, { items, total }: Excerpt<Finding>, tag: 'failure' | 'skipped'): Suite {
+  if (total === 0) return { name, cases: tag === 'failure' ? [{ name: `no ${name}` }] : [] };
+  const cases = items.map((finding) => findingCase(finding, tag, tag === 'failure' ? 'problems.csv' : ''));
+  if (total > items.length) {
+    const file = tag === 'failure' ? 'problems.csv' : 'urls.csv';
+    const message = `This file shows ${grouped(items.length)} of ${grouped(total)} ${name}. All are in ${file}.`;
+    cases.push({ name: `more ${name}`, result: { tag, message, details: message } });
+  }
+  return { name, cases };
+}
+
+function skippedSuite(name: string, caseName: string, message: string): Suite {
+  return { name, cases: [{ name: caseName, result: { tag: 'skipped', message, details: message } }] };
+}
+
+function totals(cases: TestCase[]): string {
+  const having = (tag: string): number => cases.filter(({ result }) => result?.tag === tag).length;
+  return `tests="${cases.length}" failures="${having('failure')}" errors="0" skipped="${having('skipped')}"`;
+}
+
+function caseXml(suite: string, { name, result }: TestCase): string {
+  const start = `    <testcase classname="${suite}" name="${xml(name)}" time="0"`;
+  if (!result) return `${start}/>`;
+  const { tag, message, details } = result;
+  return `${start}>\n      <${tag} message="${xml(message)}">${xml(details)}</${tag}>\n    </testcase>`;
+}
+
+/** A failure for each dead link, broken fragment and malformed link. What has no verdict is a skipped case. */
+export function renderJunit(view: ReportView): string {
+  const { report } = view;
+  const suites = [
+    findingSuite('dead links', view.dead, 'failure'),
+    report.settings.fragments === false
+      ? skippedSuite('broken fragments', 'no broken fragments', 'Fragments were not checked.')
+      : findingSuite('broken fragments', view.fragments, 'failure'),
+    findingSuite('malformed links', view.malformed, 'failure'),
+    findingSuite('unsure links', view.unsure, 'skipped'),
+  ].filter(({ cases }) => cases.length > 0);
+  if (report.stoppedBy) {
+    const message = `${STOPS[report.stoppedBy]} Only part of the site was checked.`;
+    suites.push(skippedSuite('crawl', 'the whole site', message));
+  }
+
+  const seconds = (Date.parse(report.finishedAt) - Date.parse(report.startedAt)) / 1000;
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites name="sitecensus" ${totals(suites.flatMap(({ cases }) => cases))} time="${seconds}">`,
+    ...suites.flatMap(({ name, cases }) => [
+      `  <testsuite name="${name}" ${totals(cases)} timestamp="${xml(report.startedAt.slice(0, 19))}">`,
+      ...cases.map((testCase) => caseXml(name, testCase)),
+      '  </testsuite>',
+    ]),
+    '</testsuites>\n',
+  ].join('\n');
+}

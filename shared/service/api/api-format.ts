@@ -1,0 +1,65 @@
+import * as z from 'zod';
+import { OUTCOMES } from '../../model/visit.ts';
+import { reportSchema } from '../../report/report-format.ts';
+import { settingsSchema } from '../../settings/settings.ts';
+import { crawlSchema } from '../crawl-record.ts';
+
+const next = z.string().nullable().describe('Pass it as "after" for the next page; null on the last.');
+const links = z.record(z.string(), z.string()).describe('Presigned links, by path in the report folder.');
+
+export const crawlRequestSchema = settingsSchema.extend({
+  baseline: z.string().optional().describe('The id of an earlier crawl to compare with.'),
+});
+
+export const crawlDetailSchema = crawlSchema.extend({
+  summary: reportSchema.optional().describe('report.json, once there is one.'),
+  location: z.string().optional().describe("The report folder's S3 address."),
+  files: links.optional(),
+  morePages: next.optional().describe('Unless null, "files" lacks some stored pages: pass it to /crawls/{id}/pages.'),
+});
+
+export const crawlListSchema = z.object({ crawls: z.array(crawlSchema), next });
+export const pageListSchema = z.object({ files: links, next });
+
+export const visitSchema = z.object({
+  url: z.string(),
+  visited: z.boolean(),
+  outcome: z.enum(OUTCOMES).optional().describe('What it answered. Only the report knows where a redirect ends.'),
+  status: z.int().nullable().optional(),
+});
+
+export const scheduleRequestSchema = settingsSchema.extend({
+  cron: z.string().describe('Five fields, as in crontab.'),
+  timeZone: z.string().default('UTC').describe('A name from the IANA database.'),
+});
+
+export const scheduleViewSchema = z.object({
+  name: z.string(),
+  cron: z.string(),
+  timeZone: z.string(),
+  settings: z.looseObject({ urls: z.array(z.string()) }).describe('As given, without headers and passwords.'),
+  loggedIn: z.boolean().describe('Its crawls send headers or passwords.'),
+  managedBy: z.enum(['api', 'stack']).describe('The API cannot change a schedule that the stack defines.'),
+  nextRuns: z.array(z.string()),
+  latestReport: z.string().describe('The fixed S3 address of its newest report.'),
+  lastStarted: z.object({ at: z.string(), crawlId: z.string() }).optional(),
+  lastSkipped: z.object({ at: z.string(), because: z.string() }).optional(),
+});
+
+export const scheduleListSchema = z.object({ schedules: z.array(scheduleViewSchema), next });
+
+export const errorSchema = z.object({
+  message: z.string(),
+  key: z.string().optional().describe('The setting or parameter that is wrong.'),
+  crawlId: z.string().optional().describe('The crawl that holds the site.'),
+});
+
+export type CrawlRequest = z.input<typeof crawlRequestSchema>;
+export type CrawlDetail = z.infer<typeof crawlDetailSchema>;
+export type CrawlList = z.infer<typeof crawlListSchema>;
+export type PageList = z.infer<typeof pageListSchema>;
+export type VisitView = z.infer<typeof visitSchema>;
+export type ScheduleRequest = z.input<typeof scheduleRequestSchema>;
+export type ScheduleView = z.infer<typeof scheduleViewSchema>;
+export type ScheduleList = z.infer<typeof scheduleListSchema>;
+export type ErrorBody = z.infer<typeof errorSchema>;

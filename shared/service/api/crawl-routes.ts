@@ -1,0 +1,124 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import { pagesPrefix, reportPrefix } from '../../aws/bucket-layout.ts';
+import type { ListPosition } from '../../aws/crawl-registry.ts';
+import { REPORT_FILES } from '../../report/report-format.ts';
+import { hasSecrets, SettingsError } from '../../settings/settings.ts';
+import { requestStop } from '../../storage/scratch.ts';
+import { toStartUrl } from '../../url/start-url.ts';
+import { admit } from '../admission.ts';
+import type { Cloud } from '../cloud.ts';
+import { CRAWL_ID, type Crawl, type CrawlRecord, crawlSchema } from '../crawl-record.ts';
+import { startCrawl } from '../start-crawl.ts';
+import { readReport } from '../stored-report.ts';
+import type { CrawlDetail, CrawlList, PageList, VisitView } from './api-format.ts';
+import { badCursor, bodyOf, limitOf } from './request-reading.ts';
+
+/** A link with a session token has some 1.5 KB, and a reply may have 6 MB. */
+const PAGE_FILES_A_REPLY = 500;
+const ID_BYTES = 10;
+
+const shown = (record: CrawlRecord): Crawl => crawlSchema.parse(record);
+
+export function crawlRoutes(cloud: Cloud): Hono {
+  const routes = new Hono();
+
+  routes.post('/', async (context) => {
+    const id = idFor(context.req.header('idempotency-key'));
+    const { baseline: named, ...input }: { baseline?: unknown } = await bodyOf(context.req);
+    const { settings, secrets } = admit(input, cloud.deployment.ceilings);
+    const baseline = named === undefined ? undefined : await checkedBaseline(cloud, named);
+    const sealedSecrets = hasSecrets(secrets) ? await cloud.secretBox.seal(secrets, settings.urls) : null;
+
+    const start = await startCrawl(cloud, { id, settings, sealedSecrets, baseline });
+    if (start.result === 'clash') throw new SettingsError('Idempotency-Key', 'was already used for other settings');
+    if (start.result !== 'busy') return context.json(shown(start.record), 202);
+    const { host, crawlId } = start;
+    return context.json({ message: `${host} is being crawled already, by crawl ${crawlId}.`, crawlId }, 409);
+  });
+
+  routes.get('/', async (context) => {
+    const { records, more } = await cloud.registry.list(limitOf(context.req), positionOf(context.req.query('after')));
+    const last = records.at(-1);
+    const next = more && last ? `${Date.parse(last.startedAt)}.${last.id}` : null;
+    return context.json({ crawls: records.map(shown), next } satisfies CrawlList);
+  });
+
+  routes.get('/:id', async (context) =>
+    context.json(await detailOf(cloud, await found(cloud, context.req.param('id')))),
+  );
+
+  routes.get('/:id/pages', async (context) => {
+    const { id } = await found(cloud, context.req.param('id'));
+    return context.json(await pageLinks(cloud, id, context.req.query('after')));
+  });
+
+  routes.get('/:id/urls', async (context) => {
+    const { id } = await found(cloud, context.req.param('id'));
+    const url = toStartUrl(context.req.query('url') ?? '')?.url;
+    if (!url) throw new SettingsError('url', 'must be an http or https URL');
+    const visit = await cloud.homeOf(id).ledger.readVisit(url);
+    const view: VisitView = { url, visited: visit !== null, outcome: visit?.outcome, status: visit?.status };
+    return context.json(view);
+  });
+
+  routes.post('/:id/cancel', async (context) => {
+    const record = await found(cloud, context.req.param('id'));
+    if (record.state !== 'running') return context.json(shown(record), 200);
+    await requestStop(cloud.homeOf(record.id), 'cancelled');
+    await cloud.registry.note(record.id, { cancelRequested: true });
+    return context.json(shown({ ...record, cancelRequested: true }), 202);
+  });
+
+  return routes;
+}
+
+function idFor(idempotencyKey: string | undefined): string {
+  if (idempotencyKey === undefined) return randomBytes(ID_BYTES).toString('hex');
+  return createHash('sha256').update(idempotencyKey).digest().toString('hex', 0, ID_BYTES);
+}
+
+function positionOf(cursor: string | undefined): ListPosition | undefined {
+  if (cursor === undefined) return undefined;
+  const [, time, id = ''] = /^(\d{1,14})\.(.+)$/.exec(cursor) ?? [];
+  if (!CRAWL_ID.test(id)) throw badCursor();
+  return { id, startedAt: new Date(Number(time)).toISOString() };
+}
+
+async function found(cloud: Cloud, id: string): Promise<CrawlRecord> {
+  const record = CRAWL_ID.test(id) ? await cloud.registry.find(id) : null;
+  if (!record) throw new HTTPException(404, { message: 'There is no crawl with that id.' });
+  return record;
+}
+
+async function checkedBaseline(cloud: Cloud, id: unknown): Promise<string> {
+  if (typeof id === 'string' && CRAWL_ID.test(id) && (await readReport(cloud.store, id))) return id;
+  throw new SettingsError('baseline', 'must be the id of a crawl that has a report on this stack');
+}
+
+async function detailOf(cloud: Cloud, record: CrawlRecord): Promise<CrawlDetail> {
+  const summary = record.counts && (await readReport(cloud.store, record.id));
+  if (!summary) return shown(record);
+  const pages = await pageLinks(cloud, record.id);
+  return {
+    ...shown(record),
+    summary,
+    location: `s3://${cloud.store.bucket}/${reportPrefix(record.id)}`,
+    files: { ...(await linksTo(cloud, record.id, REPORT_FILES)), ...pages.files },
+    morePages: pages.next,
+  };
+}
+
+async function pageLinks(cloud: Cloud, id: string, after?: string): Promise<PageList> {
+  if (after !== undefined && !/^pages\/[\w.-]{1,100}$/.test(after)) throw badCursor();
+  const folder = reportPrefix(id);
+  const { keys, more } = await cloud.store.listPage(pagesPrefix(id), PAGE_FILES_A_REPLY, after && folder + after);
+  const paths = keys.map((key) => key.slice(folder.length));
+  return { files: await linksTo(cloud, id, paths), next: more ? (paths.at(-1) ?? null) : null };
+}
+
+async function linksTo(cloud: Cloud, id: string, paths: readonly string[]): Promise<Record<string, string>> {
+  const entries = paths.map(async (path) => [path, await cloud.store.link(reportPrefix(id) + path)]);
+  return Object.fromEntries(await Promise.all(entries));
+}

@@ -1,0 +1,58 @@
+import type { Tuning } from '../model/ports.ts';
+
+/** The environment variable that holds the `Deployment`, as JSON. */
+export const DEPLOYMENT_VARIABLE = 'SITECENSUS_DEPLOYMENT';
+export const METRICS_NAMESPACE = 'sitecensus';
+
+/** How long a crawl may outlast its time limit, to write its report, before it is given up. */
+export const REPORT_GRACE_SECONDS = 6 * 3600;
+
+export interface Ceilings {
+  maxUrls: number;
+  /** Seconds. */
+  maxTime: number;
+}
+
+/** How work is cut up and paced on AWS. It changes speed and cost, never the report. */
+export interface CloudTuning extends Tuning {
+  /** How long one Plan step goes on before it reports progress. */
+  planSeconds: number;
+  /** A crawl moves to a new execution after this many Plan steps. */
+  stepsPerExecution: number;
+  /** How often a worker shows that it lives. Its batch is free again after three missed beats. */
+  heartbeatSeconds: number;
+}
+
+export const DEFAULT_TUNING: CloudTuning = {
+  lanes: 4,
+  batchSize: 1000,
+  partSize: 1000,
+  lingerMs: 30_000,
+  resendAfterMs: 180_000,
+  snapshotLinks: 2_000_000,
+  planSeconds: 20,
+  // A step adds 9 history events, or 39 if it fails ten times, and an execution holds 25,000.
+  stepsPerExecution: 500,
+  heartbeatSeconds: 15,
+};
+
+/** What the stack tells its functions. */
+export interface Deployment {
+  /** The value of the metrics' `service` dimension. */
+  name: string;
+  bucket: string;
+  ledgerTable: string;
+  registryTable: string;
+  queueUrl: string;
+  keyArn: string;
+  topicArn: string;
+  machineArn: string;
+  /** Only the API has it. */
+  timetable?: { group: string; targetArn: string; roleArn: string };
+  /** How long scratch files and ledger items are kept, and how long the registry's are. */
+  scratchDays: number;
+  historyDays: number;
+  allowedRanges: string[];
+  ceilings: Ceilings;
+  tuning: CloudTuning;
+}

@@ -1,0 +1,46 @@
+import { latestPrefix, reportPrefix } from '../../aws/bucket-layout.ts';
+import type { Store } from '../../model/ports.ts';
+import { type ChangeRow, REPORT_FILES, type Report } from '../../report/report-format.ts';
+import type { Cloud } from '../cloud.ts';
+import type { Crawl } from '../crawl-record.ts';
+import { breakageNotice, failureNotice, URLS_A_NOTICE } from './notice.ts';
+
+const BYTES_A_READ = 2 ** 22;
+
+/** What a scheduled crawl leaves behind: the newest report, the next baseline, and a notice if there is news. */
+export async function followUp(cloud: Cloud, schedule: string, crawl: Crawl, report: Report | null): Promise<void> {
+  if (crawl.state === 'failed') return cloud.notices.publish(failureNotice(schedule, crawl));
+  if (crawl.state !== 'done' || !report) return;
+
+  const { store, scheduleNotes } = cloud;
+  const prefix = reportPrefix(crawl.id);
+  for (const file of REPORT_FILES) await store.join(latestPrefix(schedule) + file, [prefix + file]);
+
+  // A schedule that always meets a limit has no complete run, so a cut one serves until there is one.
+  const { baseline } = await scheduleNotes.read(schedule);
+  if (report.complete || !baseline?.complete || String(baseline.hosts) !== String(crawl.hosts)) {
+    await scheduleNotes.note(schedule, {
+      baseline: { crawlId: crawl.id, hosts: crawl.hosts, complete: report.complete },
+    });
+  }
+
+  if (!report.changes?.newlyDead) return;
+  const urls = await firstNewlyDead(store, `${prefix}changes.jsonl`, Math.min(report.changes.newlyDead, URLS_A_NOTICE));
+  await cloud.notices.publish(breakageNotice(schedule, report, urls, `s3://${store.bucket}/${prefix}`));
+}
+
+/** The file has a row for each added URL too, so it may be far too large to read at once. */
+async function firstNewlyDead(store: Store, key: string, wanted: number): Promise<string[]> {
+  const urls: string[] = [];
+  for (let start = 0; urls.length < wanted; ) {
+    const bytes = await store.read(key, { start, end: start + BYTES_A_READ });
+    const wholeLines = (bytes?.lastIndexOf('\n') ?? -1) + 1;
+    if (!bytes || wholeLines === 0) break;
+    for (const line of bytes.toString('utf8', 0, wholeLines - 1).split('\n')) {
+      const { change, url }: ChangeRow = JSON.parse(line);
+      if (change === 'newlyDead') urls.push(url);
+    }
+    start += wholeLines;
+  }
+  return urls;
+}

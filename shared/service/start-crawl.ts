@@ -1,0 +1,55 @@
+import { createHash } from 'node:crypto';
+import { secretsKey } from '../aws/bucket-layout.ts';
+import type { Opening } from '../aws/crawl-registry.ts';
+import type { Settings } from '../settings/settings.ts';
+import { saveSpec } from '../storage/scratch.ts';
+import { lockedHosts } from './admission.ts';
+import type { Cloud } from './cloud.ts';
+import { firstState } from './steps/execution-state.ts';
+
+export interface CrawlOrder {
+  id: string;
+  settings: Settings;
+  sealedSecrets: Uint8Array | null;
+  baseline?: string;
+  schedule?: string;
+}
+
+/** `clash`: the id belongs to a crawl with other settings. */
+export type Start = Opening | { result: 'clash' };
+
+/** Safe to repeat: a second call with the same id completes what the first one left undone, and starts nothing more. */
+export async function startCrawl(cloud: Cloud, order: CrawlOrder): Promise<Start> {
+  const { id, settings, sealedSecrets, baseline, schedule } = order;
+  const now = new Date().toISOString();
+  // A schedule's baseline moves on between two deliveries of one firing.
+  const request = JSON.stringify([settings, sealedSecrets !== null, schedule ?? baseline]);
+  const requestHash = createHash('sha256').update(request).digest('base64url');
+  const opening = await cloud.registry.open({
+    id,
+    state: 'running',
+    url: settings.urls[0] ?? '',
+    hosts: lockedHosts(settings.urls),
+    schedule,
+    baseline,
+    startedAt: now,
+    updatedAt: now,
+    progress: { done: 0, queued: settings.urls.length, dead: 0 },
+    requestHash,
+  });
+  if (opening.result === 'busy') return opening;
+  if (opening.record.requestHash !== requestHash) return { result: 'clash' };
+  if (opening.record.state !== 'running') return opening;
+
+  if (sealedSecrets) await cloud.store.write(secretsKey(id), sealedSecrets);
+  await saveSpec(cloud.homeOf(id), {
+    id,
+    startedAt: opening.record.startedAt,
+    settings,
+    loggedIn: sealedSecrets !== null,
+    allowedRanges: cloud.deployment.allowedRanges,
+  });
+  await cloud.executions.start(firstState(id));
+  if (opening.result === 'opened') cloud.log.info('crawl started', { crawlId: id, hosts: opening.record.hosts });
+  return opening;
+}

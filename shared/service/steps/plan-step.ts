@@ -1,0 +1,68 @@
+import type { Home } from '../../model/ports.ts';
+import { FIRST_CURSOR, type PlanCursor, Planner, type PlanStatus } from '../../plan/planner.ts';
+import type { CrawlSpec } from '../../settings/spec.ts';
+import { loadSpec, requestStop } from '../../storage/scratch.ts';
+import type { Cloud } from '../cloud.ts';
+import type { Invocation } from '../invocation.ts';
+import { batchFetcher, type FetchBatch } from './batch-fetcher.ts';
+import { type DriveState, executionName } from './execution-state.ts';
+
+type State = DriveState<PlanCursor>;
+type WarmPlanner = { spec: CrawlSpec; planner: Planner };
+
+/** The task, the choice after it and the wait. */
+const TRANSITIONS_A_STEP = 3;
+
+/** The state machine's Plan task. It keeps the last crawl's frontier, so that a warm function need not read it again. */
+export class PlanStep {
+  readonly #cloud: Cloud;
+  #warm: WarmPlanner | null = null;
+
+  constructor(cloud: Cloud) {
+    this.#cloud = cloud;
+  }
+
+  async run(state: State, invocation: Invocation): Promise<State> {
+    invocation.chargeTo(state.crawlId, { stateTransitions: TRANSITIONS_A_STEP });
+    const { registry, deployment } = this.#cloud;
+    if ((await registry.find(state.crawlId))?.state !== 'running') return { ...state, next: 'end' };
+
+    const status = await this.#advance(state, invocation);
+    if (status.state === 'refused') return { ...state, next: 'report', refusal: status.message };
+    await registry.note(state.crawlId, { progress: status.progress });
+    if (status.state === 'finished') return { ...state, next: 'report' };
+
+    const moved = { ...state, cursor: status.cursor, waitSeconds: status.waitSeconds };
+    if (state.steps + 1 < deployment.tuning.stepsPerExecution)
+      return { ...moved, next: 'plan', steps: state.steps + 1 };
+    const generation = state.generation + 1;
+    return { ...moved, next: 'continue', steps: 0, generation, execution: executionName(state.crawlId, generation) };
+  }
+
+  async #advance({ crawlId, cursor, failing }: State, invocation: Invocation): Promise<PlanStatus> {
+    const home = this.#cloud.homeOf(crawlId);
+    if (failing) await requestStop(home, 'error');
+    // Dropped first, since two large frontiers may not fit.
+    if (this.#warm?.spec.id !== crawlId) this.#warm = null;
+    this.#warm ??= await newPlanner(home, crawlId);
+    const { spec, planner } = this.#warm;
+
+    let fetchHere: FetchBatch | null | undefined;
+    const status = await planner.advance(cursor ?? FIRST_CURSOR, {
+      deadline: Math.min(invocation.deadline, Date.now() + this.#cloud.deployment.tuning.planSeconds * 1000),
+      runHere: async (batch) => {
+        fetchHere ??= await batchFetcher(this.#cloud, spec);
+        // A request that has begun gets the function's whole time, or a slow URL would be cut off at every step.
+        return fetchHere ? fetchHere(batch, invocation.deadline) : 'stopped';
+      },
+    });
+    if (status.state !== 'fetching') this.#warm = null;
+    return status;
+  }
+}
+
+async function newPlanner(home: Home, crawlId: string): Promise<WarmPlanner> {
+  const spec = await loadSpec(home);
+  if (!spec) throw new Error(`The files of crawl ${crawlId} are gone`);
+  return { spec, planner: new Planner(home, spec) };
+}

@@ -1,0 +1,38 @@
+import { literalAddress } from '../fetch/address-guard.ts';
+import type { StoredPage } from '../model/visit.ts';
+import { withoutWww } from '../url/url-parts.ts';
+
+/** Each index file is sorted, and has at most about this many lines, so that no sort needs the whole site in memory. */
+export const INDEX_LINES = 50_000;
+
+export interface IndexRecord {
+  url: string;
+  filename: string;
+  offset: number;
+  length: number;
+}
+
+export function indexName(number: number): string {
+  return `pages/index-${String(number).padStart(5, '0')}.cdxj`;
+}
+
+/** The sort key that replay tools look a URL up by. */
+function surt(href: string): string {
+  const { hostname, port, pathname, search } = new URL(href.toLowerCase());
+  const host = withoutWww(hostname).split('.').reverse().join(',');
+  const path = pathname.length > 1 ? pathname.replace(/\/$/, '') : pathname;
+  const query = search && `?${search.slice(1).split('&').sort().join('&')}`;
+  return `${literalAddress(hostname)?.includes(':') ? hostname : host}${port && `:${port}`})${path}${query}`;
+}
+
+export function indexLine(url: string, status: number, { file, offset, length, time, digest }: StoredPage): string {
+  const record = { url, mime: 'text/html', status, digest, length, offset, filename: file };
+  return `${surt(url)} ${time.replace(/\D/g, '').slice(0, 14)} ${JSON.stringify(record)}\n`;
+}
+
+export function parseIndex(text: string): IndexRecord[] {
+  return text
+    .split('\n')
+    .filter((line) => line.includes(' {'))
+    .map((line) => JSON.parse(line.slice(line.indexOf(' {'))));
+}

@@ -1,0 +1,35 @@
+import type { Home } from '../model/ports.ts';
+import type { CrawlSpec } from '../settings/spec.ts';
+
+type Scratch = Pick<Home, 'store' | 'workPrefix'>;
+
+export type StopReason = 'cancelled' | 'error' | 'max-time';
+
+export const partKey = (home: Scratch, batch: number, part: number): string =>
+  `${home.workPrefix}results/${batch}-${part}`;
+export const stepKey = (home: Scratch, step: number): string => `${home.workPrefix}steps/${step}`;
+
+export async function saveSpec({ store, workPrefix }: Scratch, spec: CrawlSpec): Promise<void> {
+  await store.write(`${workPrefix}spec.json`, Buffer.from(JSON.stringify(spec)));
+}
+
+export async function loadSpec({ store, workPrefix }: Scratch): Promise<CrawlSpec | null> {
+  const saved = await store.read(`${workPrefix}spec.json`);
+  return saved && JSON.parse(saved.toString());
+}
+
+/** The first reason stands. */
+export async function requestStop({ store, workPrefix }: Scratch, reason: StopReason): Promise<void> {
+  await store.create(`${workPrefix}stop`, Buffer.from(reason));
+}
+
+export async function stopReason({ store, workPrefix }: Scratch, spec: CrawlSpec): Promise<StopReason | null> {
+  const requested = await store.read(`${workPrefix}stop`);
+  if (requested) return requested.toString() as StopReason;
+  return Date.now() >= endOfTime(spec) ? 'max-time' : null;
+}
+
+/** When `maxTime` runs out, in epoch milliseconds. */
+export function endOfTime(spec: CrawlSpec): number {
+  return Date.parse(spec.resumedAt ?? spec.startedAt) + 1000 * (spec.settings.maxTime ?? Number.POSITIVE_INFINITY);
+}

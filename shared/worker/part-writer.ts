@@ -1,0 +1,109 @@
+import type { ArchivePlace, Home } from '../model/ports.ts';
+import type { Result } from '../model/visit.ts';
+import { flushGzip } from '../storage/gzip-thread.ts';
+import { createPackedJson, readPackedJson } from '../storage/packed-json.ts';
+import { partKey } from '../storage/scratch.ts';
+import { type Backlog, weightOf } from './backlog.ts';
+import type { TaskAnswer } from './task-runner.ts';
+
+/** Some of a batch's results. Parts are numbered from 0, and each result is in exactly one. */
+export interface Part {
+  results: Result[];
+  /** The worker ran out of time, and the rest of the batch has to be sent again. */
+  handedBack: boolean;
+}
+
+/** Another attempt at the same batch committed this part first. */
+export class LostCommit extends Error {}
+
+/** Commits a batch's results as they come, part by part. */
+export class PartWriter {
+  private readonly home: Home;
+  private readonly batchId: number;
+  private readonly backlog: Backlog;
+  private readonly hooks: { onCommit?: () => void; onFailure: () => void };
+  private nextPart = 0;
+  private held: { ticket: number; answer: TaskAnswer }[] = [];
+  private heldWeight = 0;
+  private lingering: NodeJS.Timeout | undefined;
+  private isCommitQueued = false;
+  private commits: Promise<void> = Promise.resolve();
+
+  constructor(home: Home, batchId: number, backlog: Backlog, hooks: PartWriter['hooks']) {
+    this.home = home;
+    this.batchId = batchId;
+    this.backlog = backlog;
+    this.hooks = hooks;
+  }
+
+  /** Takes up after earlier attempts, and gives the tickets that they committed. */
+  async open(): Promise<Set<number>> {
+    const committed = new Set<number>();
+    for (; ; this.nextPart++) {
+      const part = await readPackedJson<Part>(this.home.store, partKey(this.home, this.batchId, this.nextPart));
+      if (!part) return committed;
+      for (const { ticket } of part.results) committed.add(ticket);
+    }
+  }
+
+  add(ticket: number, answer: TaskAnswer): void {
+    const sizes = answer.chain.map(({ visit, record }) => (record?.bodyBytes ?? 0) + (visit.links?.urls.length ?? 0));
+    const weight = weightOf(sizes.reduce((sum, size) => sum + size));
+    this.held.push({ ticket, answer });
+    this.heldWeight += weight;
+    this.backlog.change(weight);
+    const { partSize, lingerMs } = this.home.tuning;
+    if (this.heldWeight >= partSize || this.backlog.isFull) void this.flush();
+    else this.lingering ??= setTimeout(() => void this.flush(), lingerMs);
+  }
+
+  /** Resolves when everything added so far is committed. */
+  flush(): Promise<void> {
+    if (this.held.length === 0 || this.isCommitQueued) return this.commits;
+    this.isCommitQueued = true;
+    return this.queueCommit(false);
+  }
+
+  handBack(): Promise<void> {
+    return this.queueCommit(true);
+  }
+
+  /** A commit takes what is held when its turn comes, so a slow store gets fewer and larger parts. */
+  private queueCommit(handedBack: boolean): Promise<void> {
+    this.commits = this.commits.then(async () => {
+      const { held, heldWeight } = this;
+      clearTimeout(this.lingering);
+      Object.assign(this, { held: [], heldWeight: 0, lingering: undefined, isCommitQueued: false });
+      await this.commit(held, handedBack);
+      this.backlog.change(-heldWeight);
+    });
+    this.commits.then(this.hooks.onCommit, this.hooks.onFailure);
+    return this.commits;
+  }
+
+  private async commit(held: PartWriter['held'], handedBack: boolean): Promise<void> {
+    const key = partKey(this.home, this.batchId, this.nextPart++);
+    const pages = held
+      .flatMap(({ answer }) => answer.chain)
+      .flatMap(({ visit, record }) => (record ? { visit, ...record } : []));
+    flushGzip();
+    const records = await Promise.all(pages.map(({ gzipped }) => gzipped));
+
+    const create = async (place: ArchivePlace | null): Promise<boolean> => {
+      let offset = place?.offset ?? 0;
+      for (const [index, { visit, time, digest }] of pages.entries()) {
+        visit.stored = { file: place?.file ?? '', offset, length: records[index]?.length ?? 0, time, digest };
+        offset += visit.stored.length;
+      }
+      const results = held.map(({ ticket, answer }) => ({
+        ticket,
+        visits: answer.chain.map(({ visit }) => visit),
+        robots: answer.robots,
+      }));
+      return createPackedJson(this.home.store, key, { results, handedBack } satisfies Part);
+    };
+
+    const isOurs = await (records.length > 0 ? this.home.archive.append(Buffer.concat(records), create) : create(null));
+    if (!isOurs) throw new LostCommit();
+  }
+}

@@ -1,0 +1,160 @@
+import { setMaxListeners } from 'node:events';
+import type { CookieJar } from 'tough-cookie';
+import type { Transport } from '../fetch/exchange.ts';
+import { Fetcher } from '../fetch/fetcher.ts';
+import { nameCheck } from '../fetch/name-check.ts';
+import { requestHeaders } from '../fetch/request-headers.ts';
+import { judge } from '../fetch/verdict.ts';
+import type { Batch, Site, Task } from '../model/batch.ts';
+import type { Home } from '../model/ports.ts';
+import { MOST_REDIRECTS, type RobotsFacts, unanswered } from '../model/visit.ts';
+import type { Secrets } from '../settings/settings.ts';
+import type { CrawlSpec } from '../settings/spec.ts';
+import { Scope } from '../url/scope.ts';
+import { Backlog } from './backlog.ts';
+import { type Examiner, PageExaminer } from './page-examiner.ts';
+import { RobotsBook } from './robots-cache.ts';
+import { type Hop, UrlVisitor, type Visited } from './url-visitor.ts';
+
+const SHORTEST_SECRET = 6;
+const MOST_UNREAD = 64;
+
+export interface SessionOptions {
+  home: Home;
+  spec: CrawlSpec;
+  secrets: Secrets;
+  transport: Transport;
+  /** By default pages are read on this thread. */
+  examiner?: Examiner;
+  /** Set where another worker may have asked the same host a moment ago. */
+  share?: Batch['share'];
+}
+
+export interface TaskAnswer {
+  chain: Visited[];
+  robots?: RobotsFacts;
+}
+
+/** One process's part in a crawl: its connections, its allowances, and how it carries out a task. */
+export class Session {
+  readonly backlog: Backlog;
+  private readonly options: SessionOptions;
+  private readonly unread = new Backlog(MOST_UNREAD);
+  private readonly ending = new AbortController();
+  private readonly fetcher: Fetcher;
+  private readonly robots: RobotsBook;
+  private readonly visitor: UrlVisitor;
+  private readonly headersFor: (origin: string) => Record<string, string>;
+  private site: Site = { hosts: [], origins: [] };
+  private scope: Scope;
+
+  constructor(options: SessionOptions) {
+    const { home, spec, secrets, transport, share, examiner = new PageExaminer(spec.settings) } = options;
+    const { concurrency, rate, timeout } = spec.settings;
+    const { index, of } = share ?? { index: 0, of: 1 };
+    const lastStart = share ? performance.now() : Number.NEGATIVE_INFINITY;
+    setMaxListeners(0, this.ending.signal);
+    this.options = options;
+    this.scope = new Scope(spec, []);
+    this.backlog = new Backlog(3 * home.tuning.partSize);
+    this.headersFor = requestHeaders(spec.settings, secrets);
+    this.fetcher = new Fetcher({
+      transport,
+      timeoutMs: timeout * 1000,
+      signal: this.ending.signal,
+      allowance: (isSite) => ({
+        concurrency: isSite ? Math.ceil((concurrency - index) / of) : Math.min(4, Math.ceil(concurrency / 4)),
+        spacingMs: rate ? (1000 * of) / rate : 0,
+        lastStart,
+      }),
+      hasAnswered: (origin) => this.site.origins.includes(origin),
+      brake: () => this.unread.whenRelieved() ?? this.backlog.whenRelieved(),
+      namesResolve: nameCheck(() => this.site.origins),
+    });
+    this.robots = new RobotsBook({ home, fetcher: this.fetcher, headersFor: this.headersFor });
+    const pieces = Object.values({ ...secrets.logins, ...secrets.headers }).flatMap((value) => value.split(/[\s;=]+/));
+    const secretValues = pieces.filter((piece) => piece.length >= SHORTEST_SECRET);
+    this.visitor = new UrlVisitor({
+      fetcher: this.fetcher,
+      settings: spec.settings,
+      examiner,
+      unread: this.unread,
+      secretValues,
+    });
+  }
+
+  get hasEnded(): boolean {
+    return this.ending.signal.aborted;
+  }
+
+  /** Abandons the requests in flight; their tasks reject. */
+  end(): void {
+    this.ending.abort();
+    this.backlog.lift();
+  }
+
+  learn(site: Site): void {
+    if (site.hosts.length <= this.site.hosts.length) return;
+    this.site = site;
+    this.scope = new Scope(this.options.spec, site.hosts);
+  }
+
+  /**
+   * A redirect's target is a URL of its own, and Plan sends it as a new task. It is followed here instead where that
+   * cannot be: from a start URL or an errand, and once a cookie is set, since cookies are never written down.
+   */
+  async carryOut(task: Task): Promise<TaskAnswer> {
+    const role = task.role ?? 'link';
+    const answer: TaskAnswer = { chain: [] };
+    const asked = new Set<string>();
+    let jar: CookieJar | undefined;
+    for (let href: string | null = task.url; href !== null && answer.chain.length <= MOST_REDIRECTS; ) {
+      const url: URL = new URL(href);
+      const cookies = jar?.getCookieStringSync(href) ?? '';
+      if (asked.has(`${href} ${cookies}`)) break;
+      asked.add(`${href} ${cookies}`);
+
+      const isSite = role === 'start' || this.scope.isSite(href);
+      const hop = { url, role, isSite, hadLogin: task.hadLogin ?? false, headers: this.withCookies(url, cookies) };
+      const visited: Visited = (await this.heldByRobots(hop, answer)) ?? (await this.visitor.visit(hop));
+      answer.chain.push(visited);
+      for (const cookie of visited.setCookies) {
+        jar ??= new (await import('tough-cookie')).CookieJar(undefined, { looseMode: true });
+        jar.setCookieSync(cookie, href, { ignoreError: true });
+      }
+      href = visited.visit.redirectsTo;
+      if (href !== null && !this.follows(href, role, jar !== undefined)) break;
+    }
+    return answer;
+  }
+
+  private follows(url: string, role: Hop['role'], hasCookies: boolean): boolean {
+    if (role === 'start') return this.scope.startRefusal(url) === null;
+    if (role === 'link') return hasCookies && this.scope.refusal(url) === null;
+    const isAllowedHost = this.scope.isSite(url) || (role === 'sitemap' && this.options.spec.settings.external);
+    return isAllowedHost && this.scope.startRefusal(url) === null && !this.scope.isUnsafe(url, '');
+  }
+
+  private withCookies(url: URL, cookies: string): Record<string, string> {
+    const headers = this.headersFor(url.origin);
+    return cookies === '' ? headers : { ...headers, cookie: [headers.cookie ?? [], cookies].flat().join('; ') };
+  }
+
+  private async heldByRobots({ url, role, isSite }: Hop, answer: TaskAnswer): Promise<Visited | null> {
+    const { ignoreRobots, sitemap } = this.options.spec.settings;
+    if (!isSite || (ignoreRobots && !(sitemap && role === 'start'))) return null;
+    const entry = await this.robots.entryFor(url.origin);
+    if ('fault' in entry) {
+      const { outcome } = judge({ fault: entry.fault, head: null }, url, false);
+      return { visit: unanswered(url.href, outcome, entry.fault), setCookies: [] };
+    }
+
+    const { robots, trouble } = entry;
+    const crawlDelay = ignoreRobots ? null : robots.crawlDelay;
+    if (role === 'start') answer.robots = { sitemaps: robots.sitemaps, crawlDelay, trouble };
+    if (crawlDelay) this.fetcher.gate(url.host, true).spaceAtLeast(1000 * crawlDelay * (this.options.share?.of ?? 1));
+    const isNamedSitemap = role === 'sitemap' && robots.sitemaps.length > 0;
+    if (ignoreRobots || isNamedSitemap || (trouble === null && robots.allows(url.href))) return null;
+    return { visit: unanswered(url.href, 'skipped', 'robots'), setCookies: [] };
+  }
+}

@@ -1,0 +1,78 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { ApiClient } from '../../shared/client/api-client.ts';
+import { downloadReport } from '../../shared/client/download.ts';
+import { REPORT_FILES } from '../../shared/report/report-format.ts';
+import { scratchFolder } from '../support/command.ts';
+import { answer, serve } from '../support/site.ts';
+
+// What API Gateway and S3 can do to a client, and an emulator doesn't.
+
+const json = (value, status = 200) => answer(status, {}, JSON.stringify(value));
+
+/** An API with one finished crawl. Each reply has newer links, and `file` answers for them. */
+async function apiWithReport(file, pageNames = ['pages/a.warc.gz']) {
+  let version = 0;
+  const linksTo = (names) => {
+    version++;
+    return Object.fromEntries(
+      names.map((name) => [name, `${server.origin}/file?${encodeURIComponent(name)}&${version}`]),
+    );
+  };
+  const server = await serve({
+    '/crawls/c': () => json({ state: 'done', summary: {}, files: linksTo(REPORT_FILES) }),
+    '/crawls/c/pages': () => json({ files: linksTo(pageNames), next: null }),
+    '*': (request, response) => {
+      const [name, linkVersion] = request.url.slice('/file?'.length).split('&').map(decodeURIComponent);
+      return file({ name, version: Number(linkVersion), response });
+    },
+  });
+  return { server, api: new ApiClient(server.origin) };
+}
+
+test('a start is repeated after throttling and a lost reply, under one idempotency key', async () => {
+  const replies = [() => answer(429), (request) => void request.socket.destroy(), () => json({ id: 'c' }, 202)];
+  const server = await serve({ '/v1/crawls': (request) => replies.shift()(request) });
+  expect(await new ApiClient(`${server.origin}/v1`).startCrawl({ urls: ['a.example'] })).toEqual({ id: 'c' });
+  const keys = server.log.map(({ headers }) => headers['idempotency-key']);
+  expect(keys).toEqual([expect.any(String), keys[0], keys[0]]);
+});
+
+test('a download outlasts expired links and a broken connection, and ends with report.json', async () => {
+  let hasBroken = false;
+  const { api, server } = await apiWithReport(({ name, version, response }) => {
+    if (version <= 2) return answer(403);
+    if (hasBroken) return answer(200, {}, name);
+    hasBroken = true;
+    response.writeHead(200, { 'content-length': 1000 }).write('half', () => response.destroy());
+  });
+  const folder = scratchFolder();
+  await downloadReport(api, 'c', folder);
+  for (const name of [...REPORT_FILES, 'pages/a.warc.gz']) expect(readFileSync(join(folder, name), 'utf8')).toBe(name);
+  expect(server.log.at(-1).path).toContain('report.json');
+});
+
+test('a file name that leads out of the folder is refused', async () => {
+  const { api } = await apiWithReport(() => 'x', ['pages/../../escaped']);
+  const outer = scratchFolder();
+  await expect(downloadReport(api, 'c', join(outer, 'report'))).rejects.toThrow('outside pages/');
+  expect(readdirSync(outer)).toEqual(['report']);
+});
+
+test("a refusal is one line, without the request's session token", async () => {
+  const message = 'The signature does not match.\n\nThe Canonical String was\nx-amz-security-token:t0ken';
+  const server = await serve({ '*': json({ message }, 403) });
+  await expect(new ApiClient(server.origin).crawls(1)).rejects.toThrow(
+    /execute-api:Invoke\. The signature does not match\.$/,
+  );
+});
+
+test('an address that is no API is named as that', async () => {
+  const server = await serve({ '*': '<p>Welcome</p>' });
+  await expect(new ApiClient(server.origin).crawls(1)).rejects.toThrow('does not name a sitecensus API');
+});
+
+test.each(['http://census.example/v1/', 'census.example', 'ftp://127.0.0.1/'])('nothing is sent to %s', (address) => {
+  expect(() => new ApiClient(address)).toThrow("must be the stack's https address");
+});

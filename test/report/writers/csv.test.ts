@@ -1,0 +1,69 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { problemsCsvHeader, problemsCsvRows, urlsCsvHeader, urlsCsvRows } from '../../../shared/report/writers/csv.ts';
+
+const urlRow = (more = {}) => ({
+  url: 'https://a.example/',
+  internal: true,
+  outcome: 'ok',
+  status: 200,
+  reason: null,
+  kind: 'html',
+  bytes: 10,
+  depth: 0,
+  redirectsTo: null,
+  foundOn: null,
+  ...more,
+});
+const problem = { type: 'dead', url: 'u', page: 'p', line: 7, status: 404, reason: 'http-error', fix: null };
+const textCell = (text) => problemsCsvRows([{ ...problem, text }]).replace(/^dead,u,p,7,|,404,http-error,,\r\n$/g, '');
+
+test('urls.csv has a column per word, filled for pages alone', () => {
+  const words = ['网络', 'title', 'constructor'];
+  const rows = [
+    urlRow({ title: '计算机, "网络"', words: { 网络: 2, title: 0 } }),
+    urlRow({ internal: false, kind: 'pdf' }),
+  ];
+  expect(urlsCsvHeader(words) + urlsCsvRows(rows, words)).toBe(
+    '\ufeffurl,internal,outcome,status,reason,kind,bytes,depth,redirectsTo,foundOn,deadSince,suspected,title,word: 网络,word: title,word: constructor\r\n' +
+      'https://a.example/,true,ok,200,,html,10,0,,,,,"计算机, ""网络""",2,0,0\r\n' +
+      'https://a.example/,false,ok,200,,pdf,10,0,,,,,,,,\r\n',
+  );
+});
+
+test('problems.csv has its header, and no rows give no text', () => {
+  expect(problemsCsvHeader() + problemsCsvRows([])).toBe(
+    '\ufefftype,url,page,line,text,status,reason,fix,deadSince\r\n',
+  );
+});
+
+test.each([
+  ['=1+1', "'=1+1"],
+  ['@SUM(A1)', "'@SUM(A1)"],
+  ['+1', "'+1"],
+  ['-1', "'-1"],
+  ['＝1', "'＝1"],
+  ['\t=1', "' =1"],
+  ['a;=1', "a;'=1"],
+  ['a,=1', `"a,'=1"`],
+  ['a\r\n=1', 'a =1'],
+  ['/map?at=40.1,-73.9', '"/map?at=40.1,-73.9"'],
+])('the text %j becomes the cell %j', (text, cell) => {
+  expect(textCell(text)).toBe(cell);
+});
+
+test('no word or title starts a formula or a row, whichever separator the spreadsheet expects', () => {
+  const text = fc.string({ unit: fc.constantFrom(...'=@+-,;" \t\r\na') });
+  fc.assert(
+    fc.property(text, text, (word, title) => {
+      const csv = urlsCsvHeader([word]) + urlsCsvRows([urlRow({ title })], [word]);
+      expect(csv).not.toMatch(/(^|,)"?[=@]|(^|;)[ "]*[-=+@]/m);
+      expect(csv.split(/\r\n|[\r\n]/)).toHaveLength(3);
+    }),
+    { numRuns: 2000 },
+  );
+});
+
+test('a cell fits Excel', () => {
+  expect(textCell('x'.repeat(50_000))).toHaveLength(32_000);
+});
