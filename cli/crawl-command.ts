@@ -14,7 +14,7 @@ function exitCodeOf({ stoppedBy, counts, changes, settings }: Report): number {
 }
 
 /** Shows a run's progress, turns Ctrl-C into a cancel, and ends with its summary and exit code. */
-async function attend(run: (hooks: Required<RunHooks>) => Promise<Census>): Promise<void> {
+async function attend(run: (hooks: Required<Omit<RunHooks, 'clock'>>) => Promise<Census>): Promise<void> {
   const display = new ProgressDisplay(process.stderr);
   const cancelling = new AbortController();
   let cancelledAt = 0;

@@ -19,7 +19,7 @@ import {
 } from 'aws-cdk-lib/aws-stepfunctions';
 import { LambdaInvoke, StepFunctionsStartExecution } from 'aws-cdk-lib/aws-stepfunctions-tasks';
 import { Construct } from 'constructs';
-import type { DriveState } from '../shared/service/steps/execution-state.ts';
+import type { ExecutionState } from '../shared/service/steps/execution-state.ts';
 import { acceptFindings } from './accepted-findings.ts';
 
 /** Every step is idempotent. A URL that crashes Plan needs about seven tries to be found. */
@@ -41,7 +41,7 @@ const RETRY_THROTTLING = {
   maxDelay: Duration.minutes(1),
 };
 
-const nextIs = (next: DriveState['next']): Condition => Condition.stringEquals('$.next', next);
+const nextIs = (next: ExecutionState['next']): Condition => Condition.stringEquals('$.next', next);
 
 export interface CrawlMachineProps {
   /** Fixed ahead, since the machine and the functions that it invokes must both know its ARN. */

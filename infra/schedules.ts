@@ -15,7 +15,7 @@ export interface SchedulesProps {
 
 /** The group that holds the stack's schedules and the API's, and the role that they fire with. */
 export class Schedules extends Construct {
-  readonly place: NonNullable<Deployment['timetable']>;
+  readonly place: NonNullable<Deployment['scheduleGroup']>;
   /** Matches every schedule in the group. */
   readonly arnPattern: string;
 

@@ -83,7 +83,7 @@ export class SiteCensus extends Construct {
       description: 'Answers the HTTP API.',
       memorySize: 1024,
       timeout: Duration.seconds(28),
-      deployment: { ...deployment, timetable: schedules.place },
+      deployment: { ...deployment, scheduleGroup: schedules.place },
     });
     this.api = createGateway(this, 'Gateway', api.lambda, name);
 

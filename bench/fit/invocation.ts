@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { DiskArchive } from '../../shared/local/disk-archive.ts';
 import { DiskStore } from '../../shared/local/disk-store.ts';
 import { MemoryLedger } from '../../shared/local/memory-ledger.ts';
+import { systemClock } from '../../shared/model/clock.ts';
 import { type PlanCursor, Planner } from '../../shared/plan/planner.ts';
 import { writeReport } from '../../shared/report/write-report.ts';
 import { DEFAULT_TUNING } from '../../shared/service/deployment.ts';
@@ -32,7 +33,7 @@ async function invoke({ folder, shape, seconds, cursor }: Call): Promise<Omit<Re
     archive: new DiskArchive(join(folder, 'pages')),
     ledger: new MemoryLedger(),
   };
-  const home = { ...scratch, ...ports, reportPrefix: '', tuning: DEFAULT_TUNING };
+  const backend = { ...scratch, ...ports, reportPrefix: '', clock: systemClock, tuning: DEFAULT_TUNING };
   const { settings } = parseSettings({ urls: [ORIGIN], words: ['net'], concurrency: 64, maxUrls: shape.urls });
   const spec: CrawlSpec = {
     id: 'fit',
@@ -42,8 +43,8 @@ async function invoke({ folder, shape, seconds, cursor }: Call): Promise<Omit<Re
     allowedRanges: [],
   };
 
-  if (cursor === null) return { isOver: (await writeReport(home, spec, { deadline, baseline: null })) !== null };
-  const status = await new Planner(home, spec).advance(cursor, { deadline });
+  if (cursor === null) return { isOver: (await writeReport(backend, spec, { deadline, baseline: null })) !== null };
+  const status = await new Planner(backend, spec).advance(cursor, { deadline });
   return status.state === 'fetching' ? { isOver: false, cursor: status.cursor } : { isOver: true };
 }
 

@@ -1,9 +1,9 @@
 import { gzipSync } from 'node:zlib';
 import type { Batch } from '../../shared/model/batch.ts';
-import type { BatchQueue, Home } from '../../shared/model/ports.ts';
-import { type Result, unanswered } from '../../shared/model/visit.ts';
+import type { Backend, BatchQueue } from '../../shared/model/ports.ts';
+import { type Part, type Result, unanswered } from '../../shared/model/visit.ts';
 import { partKey } from '../../shared/storage/scratch.ts';
-import type { Part } from '../../shared/worker/part-writer.ts';
+import { toScratchJson } from '../../shared/storage/scratch-version.ts';
 import { pathOf } from '../sites/generated-pages.ts';
 import { randomNumbers } from '../sites/prose.ts';
 
@@ -16,10 +16,10 @@ export interface Shape {
   links: number;
 }
 
-function resultOf({ ticket, url }: Batch['tasks'][number], shape: Shape): Result {
+function resultOf({ taskId, url }: Batch['tasks'][number], shape: Shape): Result {
   const id = Number(/(\d+)\.html$/.exec(url)?.[1] ?? 0);
   const missing = { ...unanswered(url, 'dead', 'http-error'), status: 404 };
-  if (ticket < 0 || (id % MISSING_EVERY === 0 && id * CHILDREN >= shape.urls)) return { ticket, visits: [missing] };
+  if (taskId < 0 || (id % MISSING_EVERY === 0 && id * CHILDREN >= shape.urls)) return { taskId, visits: [missing] };
 
   const random = randomNumbers(id);
   const targets = Array.from({ length: shape.links }, (_, index) => {
@@ -33,29 +33,29 @@ function resultOf({ ticket, url }: Batch['tasks'][number], shape: Shape): Result
     lines: targets.map((_, index) => index + 1),
   };
   const digest = id.toString(16).padStart(64, '0');
-  const prints = { digest, shapePrint: id, linkPrint: id + 1 };
+  const hashes = { digest, shapeHash: id, linkHash: id + 1 };
   const page = {
     title: `Article ${id}`,
     words: [id % 7],
     anchors: 'part-1\npart-2',
-    ...prints,
+    ...hashes,
     isOnTopic: false,
     isLogInForm: false,
   };
   return {
-    ticket,
+    taskId,
     visits: [{ ...missing, outcome: 'ok', reason: null, status: 200, kind: 'html', bytes: 50_000, links, page }],
   };
 }
 
 /** Stands in for the workers and the site: each batch that is sent has its results at once. */
-export function answeringQueue(scratch: Pick<Home, 'store' | 'workPrefix'>, shape: Shape): BatchQueue {
+export function answeringQueue(scratch: Pick<Backend, 'store' | 'workPrefix'>, shape: Shape): BatchQueue {
   return {
     async send(batches) {
       for (const { id, tasks } of batches) {
         const part: Part = { results: tasks.map((task) => resultOf(task, shape)), handedBack: false };
         // Not `createPackedJson`, which would hand Plan the results without their being read.
-        await scratch.store.create(partKey(scratch, id, 0), gzipSync(JSON.stringify(part), { level: 1 }));
+        await scratch.store.create(partKey(scratch, id, 0), gzipSync(toScratchJson(part), { level: 1 }));
       }
     },
   };

@@ -1,5 +1,5 @@
 import { DescribeExecutionCommand, type SFNClient, StartExecutionCommand } from '@aws-sdk/client-sfn';
-import { type DriveState, executionName } from '../service/steps/execution-state.ts';
+import { type ExecutionState, executionName } from '../service/steps/execution-state.ts';
 import { nullOn } from './service-errors.ts';
 
 /** `missing`: it never started, or not yet. `ended`: it succeeded and has no successor. */
@@ -16,7 +16,7 @@ export class Executions {
   }
 
   /** Starts nothing if that execution exists. */
-  async start(state: DriveState): Promise<void> {
+  async start(state: ExecutionState): Promise<void> {
     const request = { stateMachineArn: this.#machineArn, name: state.execution, input: JSON.stringify(state) };
     await nullOn(this.#sfn.send(new StartExecutionCommand(request)), 'ExecutionAlreadyExists');
   }

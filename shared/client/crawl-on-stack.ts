@@ -25,7 +25,7 @@ async function baselineId(site: string, { baseline, out }: CrawlOptions): Promis
 export async function crawlOnStack(
   api: string,
   input: SettingsInput,
-  options: CrawlOptions & Required<RunHooks>,
+  options: CrawlOptions & Required<Omit<RunHooks, 'clock'>>,
 ): Promise<Census> {
   const folderStart = [input.urls]
     .flat()

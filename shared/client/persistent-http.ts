@@ -5,7 +5,7 @@ import { isLoopback } from '../url/loopback.ts';
 
 const TIMEOUTS = { headersTimeout: 60_000, bodyTimeout: 60_000 };
 const WAITS_MS = [250, 500, 1000, 2000, 4000];
-/** Faults of the disk, which another try won't mend. */
+/** Faults of the disk, which another try will not fix. */
 const LOCAL_FAULTS = ['ENOSPC', 'EACCES', 'EROFS', 'EDQUOT', 'ENOENT'];
 
 export type Reply = Dispatcher.ResponseData;

@@ -1,6 +1,7 @@
 import { lookup } from 'node:dns/promises';
-import { isIP, type LookupFunction } from 'node:net';
+import type { LookupFunction } from 'node:net';
 import ipaddr from 'ipaddr.js';
+import { literalAddress } from '../url/url-parts.ts';
 
 /** What a crawl that starts on a private address may reach. Link-local addresses, where clouds keep keys, are not in it. */
 const INTRANET = [
@@ -22,12 +23,6 @@ export function isPublicAddress(address: string): boolean {
   // A NAT64 address stands for the IPv4 address in its last four bytes.
   if (parsed.range() === 'rfc6052') return isPublicAddress(parsed.toByteArray().slice(12).join('.'));
   return parsed.range() === 'unicast' && parsed.match(GLOBAL_IPV6);
-}
-
-/** The address in a URL's host name, if it is a literal one. */
-export function literalAddress(hostname: string): string | null {
-  const bare = hostname.startsWith('[') ? hostname.slice(1, -1) : hostname;
-  return isIP(bare) === 0 ? null : bare;
 }
 
 /** The private ranges that a crawl from this machine may request: none, unless it starts on one. */

@@ -34,7 +34,7 @@ export function faultOf(error: Error): Reason {
 }
 
 /** Faults that a visitor's browser would meet too. All others leave the verdict open. */
-export function condemns(fault: Reason): boolean {
+export function meansDead(fault: Reason): boolean {
   if (fault.startsWith('certificate-')) return fault !== 'certificate-chain-incomplete';
   return fault === 'host-not-found' || fault === 'connection-refused' || fault === 'tls-not-offered';
 }

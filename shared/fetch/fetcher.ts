@@ -114,7 +114,7 @@ export class Fetcher {
     for (const wait of health.hasAnswered ? PATIENCE_MS.known : PATIENCE_MS.stranger) {
       if (performance.now() + wait > giveUpAt || (fault === 'timeout' && !health.hasAnswered)) break;
       await sleep(wait, undefined, { signal });
-      const answer = await this.ask({ ...suspect, url: health.witness, need: () => 'none' }, gate, health);
+      const answer = await this.ask({ ...suspect, url: health.canary, need: () => 'none' }, gate, health);
       if (answer.head && answer.head.status !== 429) {
         gate.forgetSlowdown();
         return null;

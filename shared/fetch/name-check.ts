@@ -1,5 +1,5 @@
 import { lookup } from 'node:dns/promises';
-import { literalAddress } from './address-guard.ts';
+import { literalAddress } from '../url/url-parts.ts';
 
 /** A name that exists for as long as DNS does. It is looked up, never requested. */
 const LASTING_NAME = 'a.root-servers.net';

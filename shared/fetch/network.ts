@@ -4,7 +4,8 @@ import { Agent, buildConnector, type Dispatcher, EnvHttpProxyAgent } from 'undic
 import { CensusError } from '../model/census-error.ts';
 import type { Reason } from '../model/reason.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
-import { AddressGuard, literalAddress } from './address-guard.ts';
+import { literalAddress } from '../url/url-parts.ts';
+import { AddressGuard } from './address-guard.ts';
 import type { Exchange, Request, Transport } from './exchange.ts';
 import { faultOf } from './faults.ts';
 import { sendLeniently } from './lenient-request.ts';

@@ -16,14 +16,14 @@ const DOWN_MS = 120_000;
 /** Tells an origin that is down from a few URLs that fail, so that it is not waited for once per link. */
 export class OriginHealth {
   /** The last URL that answered. Asking for it again tells whether the origin still does. */
-  witness: URL;
+  canary: URL;
   hasAnswered: boolean;
   private suspicion = 0;
   private down: { fault: Reason; until: number } | null = null;
   private examination: Promise<void> | null = null;
 
   constructor(origin: string, hasAnswered: boolean) {
-    this.witness = new URL(origin);
+    this.canary = new URL(origin);
     this.hasAnswered = hasAnswered;
   }
 
@@ -32,7 +32,7 @@ export class OriginHealth {
   }
 
   answered(url: URL): void {
-    this.witness = url;
+    this.canary = url;
     this.hasAnswered = true;
     this.suspicion = 0;
     this.down = null;

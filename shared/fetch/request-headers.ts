@@ -1,5 +1,5 @@
 import type { Secrets, Settings } from '../settings/settings.ts';
-import { literalAddress } from './address-guard.ts';
+import { literalAddress } from '../url/url-parts.ts';
 import { ACCEPT_ENCODING } from './unpack.ts';
 
 /** An origin with its https and `www.` twins. An https origin has no http twin: that would send secrets in clear. */

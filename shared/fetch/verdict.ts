@@ -2,7 +2,7 @@ import { type Answer, type Head, header } from '../model/answer.ts';
 import type { Reason } from '../model/reason.ts';
 import type { Outcome } from '../model/visit.ts';
 import { isBotWall } from './bot-wall.ts';
-import { condemns } from './faults.ts';
+import { meansDead } from './faults.ts';
 import { LONGEST_RETRY_AFTER_MS, requestedWait } from './retry-policy.ts';
 
 export interface Verdict {
@@ -16,7 +16,7 @@ const verdict = (outcome: Outcome, reason: Reason | null = null): Verdict => ({ 
 /** What a final answer says of a URL. `mayBeRefused` is for URLs that we have no right to expect entry to. */
 export function judge(answer: Answer, url: URL, mayBeRefused: boolean): Verdict {
   if (answer.fault === 'private-address') return verdict('skipped', answer.fault);
-  if (answer.fault !== null) return verdict(condemns(answer.fault) ? 'dead' : 'unsure', answer.fault);
+  if (answer.fault !== null) return verdict(meansDead(answer.fault) ? 'dead' : 'unsure', answer.fault);
 
   const { status } = answer.head;
   if (isBotWall(answer.head, answer.body)) return verdict('unsure', 'bot-wall');

@@ -123,7 +123,7 @@ async function runIn(folder: ReportFolder, spec: LocalSpec, secrets: Secrets, ho
     if (syscall === undefined) throw error;
     const cause = code === 'ENOSPC' || code === 'EDQUOT' ? 'the disk is full' : message;
     throw new CensusError(
-      `Cannot write to ${folder.path}: ${cause}. Mend that, then run: sitecensus resume ${folder.path}`,
+      `Cannot write to ${folder.path}: ${cause}. Fix that, then run: sitecensus resume ${folder.path}`,
     );
   }
 }

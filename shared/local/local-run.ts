@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { Network } from '../fetch/network.ts';
 import { CensusError } from '../model/census-error.ts';
-import type { Home, Tuning } from '../model/ports.ts';
+import { type Clock, systemClock } from '../model/clock.ts';
+import type { Backend, Tuning } from '../model/ports.ts';
 import type { Progress } from '../model/progress.ts';
 import type { Visit } from '../model/visit.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
@@ -13,7 +14,7 @@ import type { CrawlSpec } from '../settings/spec.ts';
 import { endOfTime, requestStop, type StopReason } from '../storage/scratch.ts';
 import { BatchRun } from '../worker/batch-run.ts';
 import type { Examiner } from '../worker/page-examiner.ts';
-import { Session } from '../worker/task-runner.ts';
+import { TaskRunner } from '../worker/task-runner.ts';
 import { DiskArchive } from './disk-archive.ts';
 import { DiskStore } from './disk-store.ts';
 import { FolderTransport } from './folder-transport.ts';
@@ -46,6 +47,7 @@ export interface RunHooks {
   /** Aborting it stops the crawl, and leaves a partial report. */
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
+  clock?: Clock;
   /** Makes what reads the pages, if that is not to be the calling thread. */
   examiner?: (settings: Settings) => Examiner;
 }
@@ -54,11 +56,11 @@ export interface RunHooks {
 export class LocalRun {
   private readonly spec: LocalSpec;
   private readonly hooks: RunHooks;
-  private readonly home: Home;
+  private readonly backend: Backend;
   private readonly queue: InProcessQueue;
   private readonly transport: FolderTransport;
   private readonly examiner: Examiner | undefined;
-  private readonly session: Session;
+  private readonly runner: TaskRunner;
   private readonly live = { done: 0, dead: 0, known: 0 };
   private wake = (): void => {};
   private stop: StopReason | null = null;
@@ -69,26 +71,27 @@ export class LocalRun {
     this.hooks = hooks;
     const onCommit = (): void => this.wake();
     this.queue = new InProcessQueue(async (batch) => {
-      await new BatchRun(batch, this.home, this.session, { onVisit: (visit) => this.count(visit), onCommit })
+      await new BatchRun(batch, this.backend, this.runner, { onVisit: (visit) => this.count(visit), onCommit })
         .run()
         .catch((error) => {
           this.failure ??= { error };
           this.wake();
         });
     });
-    this.home = {
+    this.backend = {
       store: new DiskStore(staging),
       workPrefix: `${WORK}/`,
       reportPrefix: '',
       archive: new DiskArchive(join(staging, 'pages')),
       queue: this.queue,
       ledger: new MemoryLedger(),
+      clock: hooks.clock ?? systemClock,
       tuning: tuningFor(spec.settings),
     };
     this.transport = new FolderTransport(spec.folders, new Network(spec));
     this.examiner = hooks.examiner?.(spec.settings);
-    this.session = new Session({
-      home: this.home,
+    this.runner = new TaskRunner({
+      backend: this.backend,
       spec,
       secrets,
       transport: this.transport,
@@ -114,15 +117,22 @@ export class LocalRun {
       await this.transport.close();
       // Report needs the memory more.
       this.examiner?.close?.();
-      this.home.ledger = new MemoryLedger();
+      this.backend.ledger = new MemoryLedger();
     }
     const baseline = this.spec.baseline === null ? null : localFolder(this.spec.baseline);
-    return (await writeReport(this.home, this.spec, { deadline: Number.POSITIVE_INFINITY, baseline, crawl })) as Report;
+    return (await writeReport(this.backend, this.spec, {
+      deadline: Number.POSITIVE_INFINITY,
+      baseline,
+      crawl,
+    })) as Report;
   }
 
   private async crawl(): Promise<CrawlState> {
     // The timer keeps the time limit here, so that workers have saved their results before Plan hears of it.
-    const planner = new Planner(this.home, { ...this.spec, settings: { ...this.spec.settings, maxTime: undefined } });
+    const planner = new Planner(this.backend, {
+      ...this.spec,
+      settings: { ...this.spec.settings, maxTime: undefined },
+    });
     Object.assign(this.live, (await planner.load()).progress);
     for (let cursor = FIRST_CURSOR; ; ) {
       const woken = new Promise<void>((resolve) => {
@@ -130,7 +140,7 @@ export class LocalRun {
       });
       if (this.stop) {
         await this.endRequests();
-        await requestStop(this.home, this.stop);
+        await requestStop(this.backend, this.stop);
       }
       if (this.failure) throw this.failure.error;
       const status = await planner.advance(cursor, { deadline: 0 });
@@ -150,7 +160,7 @@ export class LocalRun {
 
   private async endRequests(): Promise<void> {
     this.queue.clear();
-    this.session.end();
+    this.runner.end();
     await this.queue.idle();
   }
 

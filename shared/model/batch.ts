@@ -1,13 +1,13 @@
 /**
  * - `start`: a start URL, followed to the end of its redirects
  * - `link`: any other URL of the census
- * - `sitemap`, `probe`: errands, which are not URLs of the census; the probe asks for a page that cannot exist
+ * - `sitemap`, `probe`: discovery requests, which are not URLs of the census; the probe asks for a page that cannot exist
  */
 export type Role = 'start' | 'link' | 'sitemap' | 'probe';
 
 export interface Task {
-  /** The URL's number, or a negative number for an errand. */
-  ticket: number;
+  /** The URL's number, or a negative number for a discovery request. */
+  taskId: number;
   url: string;
   /** `link` if absent. */
   role?: Role;
@@ -37,3 +37,6 @@ export interface Batch {
 }
 
 export const BATCH_BYTES = 240_000;
+
+/** After `lane-busy` the message must come again; after the others it is spent. */
+export type BatchEnd = 'done' | 'stopped' | 'handed-back' | 'lane-busy';

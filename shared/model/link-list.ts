@@ -1,5 +1,4 @@
-import { LONGEST_URL } from '../url/scope.ts';
-import type { Link } from './link.ts';
+import { type Link, LONGEST_URL } from './link.ts';
 
 /** Enough of a huge URL to see that it is too long, and which it was. */
 export const KEPT_URL_LENGTH = LONGEST_URL + 192;

@@ -1,3 +1,6 @@
+/** RFC 9110, 4.1, asks every server to take this many. */
+export const LONGEST_URL = 8000;
+
 /** One place on a page, style sheet or sitemap that names a URL. */
 export interface Link {
   /** Absolute, without fragment, user name or password. For a malformed link: as written, less any password. */

@@ -1,4 +1,5 @@
 import type { Batch } from './batch.ts';
+import type { Clock } from './clock.ts';
 import type { Outcome } from './visit.ts';
 
 /** Named blobs. A reader sees a whole object or none of it. */
@@ -66,7 +67,7 @@ export interface Folder {
 }
 
 /** Where one crawl runs. */
-export interface Home {
+export interface Backend {
   store: Store;
   /** The key prefix of scratch objects. */
   workPrefix: string;
@@ -75,6 +76,7 @@ export interface Home {
   archive: Archive;
   queue: BatchQueue;
   ledger: Ledger;
+  clock: Clock;
   tuning: Tuning;
 }
 

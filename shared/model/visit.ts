@@ -17,10 +17,10 @@ export interface PageFacts {
   /** SHA-256 of the unpacked bytes. */
   digest: string;
   /** A hash of the visible text, for a URL that holds a token. */
-  textPrint?: number;
+  textHash?: number;
   /** Hashes of the visible text without its digits, and of the links as written. */
-  shapePrint: number;
-  linkPrint: number;
+  shapeHash: number;
+  linkHash: number;
   isOnTopic: boolean;
   /** It asks for a password and says little else. */
   isLogInForm: boolean;
@@ -62,9 +62,16 @@ export interface RobotsFacts {
 
 /** The answer to one task: its own URL first, then any redirects that had to be followed at once. */
 export interface Result {
-  ticket: number;
+  taskId: number;
   visits: Visit[];
   robots?: RobotsFacts;
+}
+
+/** Some of a batch's results. Parts are numbered from 0, and each result is in exactly one. */
+export interface Part {
+  results: Result[];
+  /** The worker ran out of time, and the rest of the batch has to be sent again. */
+  handedBack: boolean;
 }
 
 export function unanswered(url: string, outcome: Outcome, reason: Reason): Visit {

@@ -3,7 +3,7 @@ import type { Tuning } from '../model/ports.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { hash32 } from '../tables/fingerprint-set.ts';
 import { hostOf } from '../url/url-parts.ts';
-import type { CrawlState, LineName, OpenBatch } from './crawl-state.ts';
+import type { CrawlState, OpenBatch, SequenceName } from './crawl-state.ts';
 import { FLAG } from './url-table.ts';
 
 const CONNECTIONS_A_LANE = 8;
@@ -14,7 +14,7 @@ const TASK_OVERHEAD_BYTES = 60;
 const SITEMAP_WEIGHT = 100;
 const FEWEST_TO_DIVIDE = 8;
 
-/** Puts the tickets that were picked into batches. */
+/** Puts the tasks that were picked into batches. */
 export function cutBatches(state: CrawlState, spec: CrawlSpec, tuning: Tuning): void {
   const { concurrency, rate } = spec.settings;
   // Workers cannot space their requests evenly among themselves, so a paced host has one.
@@ -25,13 +25,13 @@ export function cutBatches(state: CrawlState, spec: CrawlSpec, tuning: Tuning): 
   const loads = new Map<string, number>();
   for (const { lane, size } of state.openBatches.values()) loads.set(lane, (loads.get(lane) ?? 0) + size);
 
-  function openBatch(line: LineName, group: string, first: number): OpenBatch {
+  function openBatch(sequence: SequenceName, group: string, first: number): OpenBatch {
     const of = group.startsWith('site') ? siteLanes : 1;
     const laneLoads = Array.from({ length: of }, (_, index) => loads.get(`${group}-${index}`) ?? 0);
     const index = laneLoads.indexOf(Math.min(...laneLoads));
     const batch = {
       id: ++state.batches,
-      line,
+      sequence,
       lane: `${group}-${index}`,
       share: { index, of },
       first,
@@ -42,54 +42,54 @@ export function cutBatches(state: CrawlState, spec: CrawlSpec, tuning: Tuning): 
     return batch;
   }
 
-  for (const name of ['siteLine', 'laterLine'] as const) {
-    const line = state[name];
-    let count = line.tickets.length - line.batched;
-    const hasPlenty = name === 'siteLine' && line.batched - line.merged >= PLENTY;
+  for (const name of ['siteTasks', 'deferredTasks'] as const) {
+    const sequence = state[name];
+    let count = sequence.taskIds.length - sequence.batched;
+    const hasPlenty = name === 'siteTasks' && sequence.batched - sequence.merged >= PLENTY;
     if (hasPlenty) count -= count % tuning.batchSize;
     const divided = Math.max(FEWEST_TO_DIVIDE, Math.ceil(count / siteLanes));
     const size = hasPlenty ? tuning.batchSize : Math.min(tuning.batchSize, divided);
     const filling = new Map<string, { batch: OpenBatch; weight: number; bytes: number }>();
 
-    for (const end = line.batched + count; line.batched < end; line.batched++) {
-      const ticket = line.tickets.get(line.batched);
-      const url = state.urlOf(ticket);
+    for (const end = sequence.batched + count; sequence.batched < end; sequence.batched++) {
+      const taskId = sequence.taskIds.get(sequence.batched);
+      const url = state.urlOf(taskId);
       const host = hostOf(url);
-      const isSite = name === 'siteLine' || siteHosts.has(host);
+      const isSite = name === 'siteTasks' || siteHosts.has(host);
       const group = isSite ? `site-${hash32(host).toString(36)}` : `other-${hash32(host) % tuning.lanes}`;
       const bytes = JSON.stringify(url).length + TASK_OVERHEAD_BYTES;
       let current = filling.get(group);
       if (
         !current ||
-        current.weight >= (name === 'siteLine' ? size : tuning.batchSize) ||
+        current.weight >= (name === 'siteTasks' ? size : tuning.batchSize) ||
         current.bytes + bytes > roomBytes
       ) {
-        current = { batch: openBatch(name, group, line.batched), weight: 0, bytes: 0 };
+        current = { batch: openBatch(name, group, sequence.batched), weight: 0, bytes: 0 };
         filling.set(group, current);
       }
       const { batch } = current;
-      current.weight += ticket < 0 && state.errand(ticket).nesting > 0 ? SITEMAP_WEIGHT : 1;
+      current.weight += taskId < 0 && state.discovery(taskId).nesting > 0 ? SITEMAP_WEIGHT : 1;
       current.bytes += bytes;
-      batch.last = line.batched;
+      batch.last = sequence.batched;
       batch.size++;
       loads.set(batch.lane, (loads.get(batch.lane) ?? 0) + 1);
-      line.batchIds.set(line.batched, batch.id);
+      sequence.batchIds.set(sequence.batched, batch.id);
     }
   }
 }
 
-function taskOf(state: CrawlState, ticket: number): Task {
-  const url = state.urlOf(ticket);
-  if (ticket < 0) return { ticket, url, role: state.errand(ticket).role };
-  if (state.urls.has(ticket, FLAG.start)) return { ticket, url, role: 'start' };
-  return state.urls.has(ticket, FLAG.hadLogin) ? { ticket, url, hadLogin: true } : { ticket, url };
+function taskOf(state: CrawlState, taskId: number): Task {
+  const url = state.urlOf(taskId);
+  if (taskId < 0) return { taskId, url, role: state.discovery(taskId).role };
+  if (state.urls.has(taskId, FLAG.start)) return { taskId, url, role: 'start' };
+  return state.urls.has(taskId, FLAG.hadLogin) ? { taskId, url, hadLogin: true } : { taskId, url };
 }
 
 export function messageOf(state: CrawlState, crawlId: string, batch: OpenBatch, sending: number): Batch {
-  const { tickets, batchIds } = state[batch.line];
+  const { taskIds, batchIds } = state[batch.sequence];
   const tasks: Task[] = [];
   for (let position = batch.first; position <= batch.last; position++) {
-    if (batchIds.get(position) === batch.id) tasks.push(taskOf(state, tickets.get(position)));
+    if (batchIds.get(position) === batch.id) tasks.push(taskOf(state, taskIds.get(position)));
   }
   const site = state.site ?? { hosts: [], origins: [] };
   return { crawlId, id: batch.id, sending, lane: batch.lane, share: batch.share, site, tasks };

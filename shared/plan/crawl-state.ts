@@ -5,35 +5,35 @@ import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { MinHeap } from '../tables/min-heap.ts';
 import { TrapWatch } from './traps.ts';
-import { NOBODY, UrlTable } from './url-table.ts';
+import { NO_URL, UrlTable } from './url-table.ts';
 
 const MOST_NOTES = 20;
 
 /** Tasks in the order in which they were picked, which is the order in which their results are merged. */
-export class TicketLine {
-  readonly tickets = new Column(Int32Array);
+export class TaskSequence {
+  readonly taskIds = new Column(Int32Array);
   /** Batches count from 1. */
   readonly batchIds = new Column(Int32Array);
-  /** How many tickets are in batches, and how many are merged. */
+  /** How many tasks are in batches, and how many are merged. */
   batched = 0;
   merged = 0;
 
   get open(): number {
-    return this.tickets.length - this.merged;
+    return this.taskIds.length - this.merged;
   }
 }
 
-export type LineName = 'siteLine' | 'laterLine';
+export type SequenceName = 'siteTasks' | 'deferredTasks';
 
-/** A batch with results still to be merged. Its tickets lie between `first` and `last` in its line. */
+/** A batch with results still to be merged. Its tasks lie between `first` and `last` in its sequence. */
 export interface OpenBatch extends Pick<Batch, 'id' | 'lane' | 'share'> {
-  line: LineName;
+  sequence: SequenceName;
   first: number;
   last: number;
   size: number;
 }
 
-export interface Errand {
+export interface Discovery {
   url: string;
   role: 'sitemap' | 'probe';
   /** A sitemap that robots.txt or an index names ought to be there. */
@@ -47,16 +47,16 @@ export class CrawlState {
   readonly urls = new UrlTable();
   traps = new TrapWatch();
   /** The site's URLs. */
-  siteLine = new TicketLine();
-  /** Other sites' URLs and errands. They are fetched early but merged only when the site's line is empty. */
-  laterLine = new TicketLine();
+  siteTasks = new TaskSequence();
+  /** Other sites' URLs and discovery requests. They are fetched early but merged only when the site's sequence is empty. */
+  deferredTasks = new TaskSequence();
   siteQueue = new MinHeap();
   otherQueue = new MinHeap();
   /** In `best` order: how well a URL's best link fits the topic, and how many links it has. */
   readonly relevance = new Column(Uint8Array);
   readonly inLinks = new Column(Int32Array);
-  readonly errandUrls = new FingerprintSet();
-  errands: Errand[] = [];
+  readonly discoveryUrls = new FingerprintSet();
+  discoveries: Discovery[] = [];
   openBatches = new Map<number, OpenBatch>();
   batches = 0;
   steps = 0;
@@ -70,8 +70,8 @@ export class CrawlState {
   requested = 0;
   /** Links whose URLs found no room in the table. */
   unlisted = 0;
-  /** The prints of pages that the site gives for URLs that cannot exist. */
-  missingPagePrints: number[] = [];
+  /** The text hashes of pages that the site gives for URLs that cannot exist. */
+  missingPageHashes: number[] = [];
   /** Where it redirects such URLs to. */
   missingPageTargets: string[] = [];
   stop: StopReason | null = null;
@@ -82,30 +82,30 @@ export class CrawlState {
   linksSinceSnapshot = 0;
 
   get isFinished(): boolean {
-    return this.refusal !== null || (this.steps > 0 && this.siteLine.open + this.laterLine.open === 0);
+    return this.refusal !== null || (this.steps > 0 && this.siteTasks.open + this.deferredTasks.open === 0);
   }
 
   /** For a finished crawl: frees what only Plan needs, which is about a quarter of the state. */
   forgetFrontier(): void {
     this.traps = new TrapWatch();
-    this.siteLine = new TicketLine();
-    this.laterLine = new TicketLine();
+    this.siteTasks = new TaskSequence();
+    this.deferredTasks = new TaskSequence();
     this.siteQueue = new MinHeap();
     this.otherQueue = new MinHeap();
   }
 
-  errand(ticket: number): Errand {
-    return this.errands[NOBODY - 1 - ticket] as Errand;
+  discovery(taskId: number): Discovery {
+    return this.discoveries[NO_URL - 1 - taskId] as Discovery;
   }
 
-  addErrand(errand: Errand): void {
-    if (this.errandUrls.repeats(errand.url)) return;
-    this.laterLine.tickets.push(NOBODY - this.errands.push(errand));
+  addDiscovery(discovery: Discovery): void {
+    if (this.discoveryUrls.repeats(discovery.url)) return;
+    this.deferredTasks.taskIds.push(NO_URL - this.discoveries.push(discovery));
   }
 
-  /** The URL of a ticket of either kind. */
-  urlOf(ticket: number): string {
-    return ticket < 0 ? this.errand(ticket).url : this.urls.url(ticket);
+  /** The URL of a task of either kind. */
+  urlOf(taskId: number): string {
+    return taskId < 0 ? this.discovery(taskId).url : this.urls.url(taskId);
   }
 
   note(text: string): void {

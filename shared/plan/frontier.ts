@@ -7,7 +7,7 @@ import type { MinHeap } from '../tables/min-heap.ts';
 import { Scope } from '../url/scope.ts';
 import { targetOf } from '../url/url-parts.ts';
 import type { CrawlState } from './crawl-state.ts';
-import { FLAG, NOBODY, ORPHAN } from './url-table.ts';
+import { FLAG, NO_URL, ORPHAN } from './url-table.ts';
 
 /** The table lists this many URLs beyond `maxUrls`: other sites', and those that were left out. */
 export const EXTRA_URLS = 2_000_000;
@@ -20,7 +20,7 @@ const CHOICES_WITHIN_LIMIT = 20;
 
 /** What offers a URL: a page, a redirect or a sitemap. */
 export interface Source {
-  ticket: number;
+  taskId: number;
   url: string;
   /** The depth that it gives to what it offers. */
   depth: number;
@@ -65,7 +65,7 @@ export class Frontier {
     const { urls, progress } = this.state;
     const scope = new Scope(this.spec, []);
     for (const url of this.spec.settings.urls) {
-      const number = urls.add(url.slice(0, 16_000), 0, NOBODY);
+      const number = urls.add(url.slice(0, 16_000), 0, NO_URL);
       urls.mark(number, FLAG.site | FLAG.start);
       const refusal = scope.startRefusal(url) ?? (this.hasBudget() ? null : 'max-urls');
       if (refusal) {
@@ -77,16 +77,16 @@ export class Frontier {
     }
   }
 
-  /** Gives the URL's number, or `NOBODY` if the table is full. */
+  /** Gives the URL's number, or `NO_URL` if the table is full. */
   offer(url: string, source: Source, text = ''): number {
     const { urls } = this.state;
     let number = urls.find(url);
-    if (number === NOBODY) {
+    if (number === NO_URL) {
       if (urls.size >= this.spec.settings.maxUrls + EXTRA_URLS || urls.textBytes >= MOST_TEXT_BYTES) {
         this.state.unlisted++;
-        return NOBODY;
+        return NO_URL;
       }
-      number = urls.add(url, source.depth, source.ticket);
+      number = urls.add(url, source.depth, source.taskId);
       if (this.scope.isSite(url)) urls.mark(number, FLAG.site);
       this.admit(number, url, source, text);
       return number;
@@ -111,18 +111,18 @@ export class Frontier {
     return this.state.requested < this.spec.settings.maxUrls;
   }
 
-  /** Moves URLs from the queues to the lines. With a depth limit it goes level by level, so that depths are exact. */
+  /** Moves URLs from the queues to the task sequences. With a depth limit it goes level by level, so that depths are exact. */
   pick(): void {
     const { state } = this;
     const { maxDepth } = this.spec.settings;
     while (state.stop === null) {
       const deepest = maxDepth === undefined ? ORPHAN : state.level;
-      while (state.siteLine.open < this.window && this.hasBudget() && this.nextDepth(state.siteQueue) <= deepest) {
+      while (state.siteTasks.open < this.window && this.hasBudget() && this.nextDepth(state.siteQueue) <= deepest) {
         this.take(this.pop(state.siteQueue));
       }
       while (this.nextDepth(state.otherQueue) <= deepest) this.take(this.pop(state.otherQueue));
 
-      if (maxDepth === undefined || state.siteLine.open + state.laterLine.open > 0) return;
+      if (maxDepth === undefined || state.siteTasks.open + state.deferredTasks.open > 0) return;
       const siteDepth = this.hasBudget() ? this.nextDepth(state.siteQueue) : ORPHAN;
       const level = Math.min(siteDepth, this.nextDepth(state.otherQueue));
       if (level > maxDepth) return;
@@ -146,7 +146,7 @@ export class Frontier {
     if (source.isStart) return this.scope.startRefusal(url);
     const refusal = this.scope.refusal(url, text);
     if (refusal || !this.state.urls.has(number, FLAG.site)) return refusal;
-    return this.state.traps.isTrap(url, source.ticket, source.url, this.year) ? 'trap' : null;
+    return this.state.traps.isTrap(url, source.taskId, source.url, this.year) ? 'trap' : null;
   }
 
   /** In `best` order, weighs one more link to a URL. Says whether that moved it up. */
@@ -157,8 +157,8 @@ export class Frontier {
     const mentions = (words: string): number => Number(this.topic.count(words).some((count) => count > 0));
     const linkRelevance = 4 * mentions(text) + 3 * mentions(percentDecode(targetOf(url)).replace(/[-_+]/g, ' '));
     // A page on the topic counts twice if the way to it was on the topic too: a home page mentions everything.
-    const pageRelevance = source.isOnTopic ? 1 + Math.sign(relevance.get(source.ticket)) : 0;
-    const total = source.hops > 0 ? relevance.get(source.ticket) : linkRelevance + pageRelevance;
+    const pageRelevance = source.isOnTopic ? 1 + Math.sign(relevance.get(source.taskId)) : 0;
+    const total = source.hops > 0 ? relevance.get(source.taskId) : linkRelevance + pageRelevance;
     relevance.set(number, Math.max(relevance.get(number), total));
     inLinks.set(number, Math.min(0xffff, inLinks.get(number) + 1));
     return this.priority(number) < before;
@@ -194,10 +194,10 @@ export class Frontier {
   }
 
   private take(number: number): void {
-    const { urls, siteLine, laterLine } = this.state;
+    const { urls, siteTasks, deferredTasks } = this.state;
     const isSite = urls.has(number, FLAG.site);
     urls.mark(number, FLAG.picked);
-    (isSite ? siteLine : laterLine).tickets.push(number);
+    (isSite ? siteTasks : deferredTasks).taskIds.push(number);
     if (isSite) this.state.requested++;
   }
 }

@@ -6,7 +6,7 @@ import type { CrawlSpec } from '../settings/spec.ts';
 import type { CrawlState } from './crawl-state.ts';
 import type { Frontier, Source } from './frontier.ts';
 import type { Entry, NumberedLinks } from './step.ts';
-import { FLAG, NOBODY, ORPHAN, oneDeeper } from './url-table.ts';
+import { FLAG, NO_URL, ORPHAN, oneDeeper } from './url-table.ts';
 
 const MOST_SITEMAPS = 50_000;
 const DEEPEST_SITEMAP = 4;
@@ -27,15 +27,15 @@ export class Merger {
     this.spec = spec;
   }
 
-  merge({ ticket, visits }: Result): void {
-    if (ticket < 0) {
-      this.mergeErrand(ticket, visits);
+  merge({ taskId, visits }: Result): void {
+    if (taskId < 0) {
+      this.mergeDiscovery(taskId, visits);
       return;
     }
-    const isStart = this.state.urls.has(ticket, FLAG.start);
+    const isStart = this.state.urls.has(taskId, FLAG.start);
     for (const [hop, visit] of visits.entries()) {
-      const number = hop === 0 ? ticket : this.state.urls.find(visit.url);
-      if (number === NOBODY || !this.accepts(number, visit, hop > 0)) continue;
+      const number = hop === 0 ? taskId : this.state.urls.find(visit.url);
+      if (number === NO_URL || !this.accepts(number, visit, hop > 0)) continue;
       if (hop > 0) this.hopVisits.push({ url: visit.url, number, outcome: visit.outcome, status: visit.status });
       this.record(number, visit, isStart);
     }
@@ -62,16 +62,16 @@ export class Merger {
     progress.dead += Number(visit.outcome === 'dead') - Number(urls.outcome(number) === 'dead');
     urls.settle(number, visit.outcome, visit.reason);
     urls.status.set(number, visit.status ?? 0);
-    const entry: Entry = { ticket: number, revision: urls.revision.add(number, 1) % 256, bytes: visit.bytes };
+    const entry: Entry = { taskId: number, revision: urls.revision.add(number, 1) % 256, bytes: visit.bytes };
     this.entries.push(entry);
 
     const depth = urls.depth.get(number);
-    const source: Source = { ticket: number, url: visit.url, depth, hops: 0, isOnTopic: false, isStart: false };
-    let target = NOBODY;
+    const source: Source = { taskId: number, url: visit.url, depth, hops: 0, isOnTopic: false, isStart: false };
+    let target = NO_URL;
     if (visit.redirectsTo !== null) {
       traps.sawRedirect(number, urls.parent.get(number));
       target = this.frontier.offer(visit.redirectsTo, { ...source, hops: urls.hops.get(number) + 1, isStart });
-      if (target !== NOBODY && urls.has(number, FLAG.hadLogin)) urls.mark(target, FLAG.hadLogin);
+      if (target !== NO_URL && urls.has(number, FLAG.hadLogin)) urls.mark(target, FLAG.hadLogin);
     }
     urls.describe(number, visit.kind, target);
     if (!isSite) return;
@@ -94,38 +94,38 @@ export class Merger {
     const texts = frontier.needsTexts ? rest.texts.split('\n') : [];
     const targets = (urls === '' ? [] : urls.split('\n')).map((url, position) =>
       // A sitemap speaks for its own site alone.
-      source.ticket < 0 && !scope.isSite(url) ? NOBODY : frontier.offer(scope.dropParams(url), source, texts[position]),
+      source.taskId < 0 && !scope.isSite(url) ? NO_URL : frontier.offer(scope.dropParams(url), source, texts[position]),
     );
     for (const position of logins ?? []) {
-      const target = targets[position] ?? NOBODY;
-      if (target !== NOBODY) this.state.urls.mark(target, FLAG.hadLogin);
+      const target = targets[position] ?? NO_URL;
+      if (target !== NO_URL) this.state.urls.mark(target, FLAG.hadLogin);
     }
     this.links += targets.length;
     return { ...rest, targets };
   }
 
-  private mergeErrand(ticket: number, visits: Visit[]): void {
+  private mergeDiscovery(taskId: number, visits: Visit[]): void {
     const { state } = this;
-    const errand = state.errand(ticket);
+    const discovery = state.discovery(taskId);
     const end = visits.at(-1) as Visit;
-    if (errand.role === 'probe') {
-      if (end.page && visits.length === 1) state.missingPagePrints.push(end.page.shapePrint);
+    if (discovery.role === 'probe') {
+      if (end.page && visits.length === 1) state.missingPageHashes.push(end.page.shapeHash);
       else if (end.outcome === 'ok') state.missingPageTargets.push(end.url);
       return;
     }
     if (end.outcome !== 'ok') {
       const why = end.reason === 'http-error' ? `Its status is ${end.status}.` : REASONS[end.reason ?? 'redirect-loop'];
-      if (errand.isNamed || end.outcome === 'unsure')
-        this.leaveUnread(`The sitemap ${errand.url} was not read. ${why}`);
+      if (discovery.isNamed || end.outcome === 'unsure')
+        this.leaveUnread(`The sitemap ${discovery.url} was not read. ${why}`);
       return;
     }
 
-    for (const url of end.sitemaps ?? []) this.addSitemap(url, true, errand.nesting + 1);
-    const source = { ticket, url: errand.url, depth: ORPHAN, hops: 0, isOnTopic: false, isStart: false };
+    for (const url of end.sitemaps ?? []) this.addSitemap(url, true, discovery.nesting + 1);
+    const source = { taskId, url: discovery.url, depth: ORPHAN, hops: 0, isOnTopic: false, isStart: false };
     const links = end.links && this.offerAll(end.links, source);
-    if (links?.targets.includes(NOBODY))
-      state.note(`The sitemap ${errand.url} lists URLs of other hosts, which were left out.`);
-    this.entries.push({ ticket, revision: 0, bytes: null, links });
+    if (links?.targets.includes(NO_URL))
+      state.note(`The sitemap ${discovery.url} lists URLs of other hosts, which were left out.`);
+    this.entries.push({ taskId, revision: 0, bytes: null, links });
   }
 
   private leaveUnread(note: string): void {
@@ -135,14 +135,14 @@ export class Merger {
 
   addSitemap(url: string, isNamed: boolean, nesting: number): void {
     const { scope } = this.frontier;
-    if (nesting > DEEPEST_SITEMAP || this.state.errands.length >= MOST_SITEMAPS) {
+    if (nesting > DEEPEST_SITEMAP || this.state.discoveries.length >= MOST_SITEMAPS) {
       this.leaveUnread(
         `Sitemaps past the first ${MOST_SITEMAPS}, or under more than ${DEEPEST_SITEMAP} indexes, were not read.`,
       );
     } else if (!scope.isSite(url) && !this.spec.settings.external) {
       this.leaveUnread(`The sitemap ${url} is on another host, and was not read.`);
     } else if (scope.startRefusal(url) === null) {
-      this.state.addErrand({ url, role: 'sitemap', isNamed, nesting });
+      this.state.addDiscovery({ url, role: 'sitemap', isNamed, nesting });
     }
   }
 }

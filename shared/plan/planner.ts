@@ -1,12 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import type { Batch } from '../model/batch.ts';
-import type { Home } from '../model/ports.ts';
+import type { Batch, BatchEnd } from '../model/batch.ts';
+import type { Backend } from '../model/ports.ts';
 import type { Progress } from '../model/progress.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { Checkpoint } from '../storage/checkpoint.ts';
 import { createPackedJson, readPackedJson } from '../storage/packed-json.ts';
 import { stepKey, stopReason } from '../storage/scratch.ts';
-import type { BatchEnd } from '../worker/leased-batch.ts';
 import { messageOf } from './batching.ts';
 import { CrawlState, type OpenBatch } from './crawl-state.ts';
 import type { Step } from './step.ts';
@@ -43,15 +42,15 @@ export interface PlanOptions {
 
 /** The frontier's only writer. Each step is one conditional commit, so it can be killed, or run twice, at any point. */
 export class Planner {
-  private readonly home: Home;
+  private readonly backend: Backend;
   private readonly spec: CrawlSpec;
   private readonly snapshot: Checkpoint;
   private stepper: Stepper | null = null;
 
-  constructor(home: Home, spec: CrawlSpec) {
-    this.home = home;
+  constructor(backend: Backend, spec: CrawlSpec) {
+    this.backend = backend;
     this.spec = spec;
-    this.snapshot = new Checkpoint(home.store, `${home.workPrefix}snapshot/`);
+    this.snapshot = new Checkpoint(backend.store, `${backend.workPrefix}snapshot/`);
   }
 
   /** The state after the last committed step. */
@@ -82,12 +81,12 @@ export class Planner {
         return { state: 'finished', progress: { ...state.progress, queued: 0 } };
       }
 
-      const stop = state.stop ?? (await stopReason(this.home, this.spec));
+      const stop = state.stop ?? (await stopReason(this.backend, this.spec));
       if (stop && !state.stop && !(await this.lanesAreFree(state))) return fetching(1);
       const taken = await stepper.advance(stop);
       if (taken) {
-        await Promise.all(taken.hopVisits.map((visit) => this.home.ledger.recordVisit(visit)));
-        if (!(await createPackedJson(this.home.store, stepKey(this.home, state.steps - 1), taken.step))) {
+        await Promise.all(taken.hopVisits.map((visit) => this.backend.ledger.recordVisit(visit)));
+        if (!(await createPackedJson(this.backend.store, stepKey(this.backend, state.steps - 1), taken.step))) {
           this.stepper = null;
           stepper = await this.catchUp();
           continue;
@@ -106,11 +105,11 @@ export class Planner {
     if (!this.stepper) {
       const state = new CrawlState();
       await this.snapshot.restore(state);
-      this.stepper = new Stepper(state, this.home, this.spec);
+      this.stepper = new Stepper(state, this.backend, this.spec);
     }
     const { stepper } = this;
     for (;;) {
-      const step = await readPackedJson<Step>(this.home.store, stepKey(this.home, stepper.state.steps));
+      const step = await readPackedJson<Step>(this.backend.store, stepKey(this.backend, stepper.state.steps));
       if (!step) return stepper;
       await stepper.repeat(step);
     }
@@ -118,7 +117,7 @@ export class Planner {
 
   /** A snapshot costs as much as the table is large, so they grow rarer as it grows. `share` scales the bar. */
   private async snapshotIfDue(state: CrawlState, share: number): Promise<void> {
-    if (state.linksSinceSnapshot < share * Math.max(this.home.tuning.snapshotLinks, 5 * state.urls.size)) return;
+    if (state.linksSinceSnapshot < share * Math.max(this.backend.tuning.snapshotLinks, 5 * state.urls.size)) return;
     state.linksSinceSnapshot = 0;
     await this.snapshot.save(state);
   }
@@ -131,7 +130,7 @@ export class Planner {
       if (batch) fresh.push(batch);
     }
     const isTiny = ({ lane, size }: OpenBatch): boolean =>
-      lane.startsWith('site') && size <= TINY_BATCH && state.siteLine.open <= TINY_BATCH;
+      lane.startsWith('site') && size <= TINY_BATCH && state.siteTasks.open <= TINY_BATCH;
     const message = (batch: OpenBatch): Batch => messageOf(state, this.spec.id, batch, cursor.resent);
     const here = runHere ? fresh.filter(isTiny).slice(0, 2) : [];
     await this.send(fresh.filter((batch) => !here.includes(batch)).map(message));
@@ -147,7 +146,7 @@ export class Planner {
   }
 
   private async send(batches: Batch[]): Promise<void> {
-    if (batches.length > 0) await this.home.queue.send(batches);
+    if (batches.length > 0) await this.backend.queue.send(batches);
   }
 
   /** Sends the awaited batch again if it was handed back or has stalled. Gives the seconds to wait. */
@@ -157,11 +156,11 @@ export class Planner {
     const { parts, handedBack } = reader.of(awaited.id);
     const mark = `${awaited.id}-${parts}`;
     if (cursor.awaited !== mark) Object.assign(cursor, { awaited: mark, since: now, hasAskedAgain: false });
-    if ((handedBack && !cursor.hasAskedAgain) || now - cursor.since >= this.home.tuning.resendAfterMs) {
+    if ((handedBack && !cursor.hasAskedAgain) || now - cursor.since >= this.backend.tuning.resendAfterMs) {
       await this.send([messageOf(state, this.spec.id, awaited, ++cursor.resent)]);
       Object.assign(cursor, { since: now, hasAskedAgain: true });
     }
-    const patience = Math.max(state.siteLine.open / 1000, (now - cursor.since) / 4000);
+    const patience = Math.max(state.siteTasks.open / 1000, (now - cursor.since) / 4000);
     return Math.max(1, Math.min(LONGEST_WAIT_SECONDS, Math.round(patience)));
   }
 
@@ -169,8 +168,8 @@ export class Planner {
   private async lanesAreFree(state: CrawlState): Promise<boolean> {
     const owner = randomUUID();
     for (const lane of new Set([...state.openBatches.values()].map((batch) => batch.lane))) {
-      if (!(await this.home.ledger.lease(lane, owner, Date.now() + 1000))) return false;
-      await this.home.ledger.release(lane, owner);
+      if (!(await this.backend.ledger.lease(lane, owner, Date.now() + 1000))) return false;
+      await this.backend.ledger.release(lane, owner);
     }
     return true;
   }

@@ -1,8 +1,7 @@
-import type { Home } from '../model/ports.ts';
-import type { Result } from '../model/visit.ts';
+import type { Backend } from '../model/ports.ts';
+import type { Part, Result } from '../model/visit.ts';
 import { readPackedJson } from '../storage/packed-json.ts';
 import { partKey } from '../storage/scratch.ts';
-import type { Part } from '../worker/part-writer.ts';
 
 export interface BatchResults {
   /** How many parts were read. */
@@ -14,11 +13,11 @@ export interface BatchResults {
 
 /** Reads workers' parts as Plan needs them, so that only the oldest batches' results are in memory. */
 export class ResultReader {
-  private readonly home: Home;
+  private readonly backend: Backend;
   private readonly batches = new Map<number, BatchResults>();
 
-  constructor(home: Home) {
-    this.home = home;
+  constructor(backend: Backend) {
+    this.backend = backend;
   }
 
   of(batchId: number): BatchResults {
@@ -27,16 +26,16 @@ export class ResultReader {
     return batch;
   }
 
-  async fetch(batchId: number, ticket: number): Promise<Result | undefined> {
+  async fetch(batchId: number, taskId: number): Promise<Result | undefined> {
     const batch = this.of(batchId);
-    while (!batch.results.has(ticket)) {
-      const part = await readPackedJson<Part>(this.home.store, partKey(this.home, batchId, batch.parts));
+    while (!batch.results.has(taskId)) {
+      const part = await readPackedJson<Part>(this.backend.store, partKey(this.backend, batchId, batch.parts));
       if (!part) break;
       batch.parts++;
       batch.handedBack = part.handedBack;
-      for (const result of part.results) batch.results.set(result.ticket, result);
+      for (const result of part.results) batch.results.set(result.taskId, result);
     }
-    return batch.results.get(ticket);
+    return batch.results.get(taskId);
   }
 
   forget(batchId: number): void {

@@ -59,23 +59,23 @@ export function siteOf(startUrls: string[], results: Result[]): Site {
   return { hosts: [...hosts], origins: [...origins] };
 }
 
-export interface StartErrands {
+export interface StartDiscoveries {
   sitemaps: { url: string; isNamed: boolean }[];
   /** For each origin, a URL beside its first start page that cannot exist. */
   probes: string[];
 }
 
-export function errandsOf(results: Result[]): StartErrands {
-  const errands: StartErrands = { sitemaps: [], probes: [] };
+export function discoveriesOf(results: Result[]): StartDiscoveries {
+  const discoveries: StartDiscoveries = { sitemaps: [], probes: [] };
   const seen = new Set<string>();
   for (const result of results) {
     const { url, outcome } = endOf(result);
     if (outcome !== 'ok' || seen.has(originOf(url))) continue;
     seen.add(originOf(url));
     const named = result.robots?.sitemaps ?? [];
-    for (const sitemap of named) errands.sitemaps.push({ url: sitemap, isNamed: true });
-    if (named.length === 0) errands.sitemaps.push({ url: `${originOf(url)}/sitemap.xml`, isNamed: false });
-    errands.probes.push(new URL(PROBE_NAME, url).href);
+    for (const sitemap of named) discoveries.sitemaps.push({ url: sitemap, isNamed: true });
+    if (named.length === 0) discoveries.sitemaps.push({ url: `${originOf(url)}/sitemap.xml`, isNamed: false });
+    discoveries.probes.push(new URL(PROBE_NAME, url).href);
   }
-  return errands;
+  return discoveries;
 }

@@ -9,7 +9,7 @@ export interface NumberedLinks extends Omit<LinkList, 'urls' | 'logins'> {
 
 /** One visit as Plan accepted it. The rest of what is known of the URL is in the table. */
 export interface Entry extends Pick<Visit, 'bytes' | 'page' | 'stored'> {
-  ticket: number;
+  taskId: number;
   /** It stands only if this is the URL's last revision. */
   revision: number;
   links?: NumberedLinks;
@@ -17,10 +17,10 @@ export interface Entry extends Pick<Visit, 'bytes' | 'page' | 'stored'> {
 
 /** One commit of Plan's. The first three fields are enough to repeat it; the entries are what Report reads. */
 export interface Step {
-  /** How many tickets were merged. */
+  /** How many tasks were merged. */
   merged: number;
   stop: StopReason | null;
-  /** The tickets among them that the stop left without a result. */
+  /** The tasks among them that the stop left without a result. */
   abandoned: number[];
   entries: Entry[];
 }

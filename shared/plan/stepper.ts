@@ -1,21 +1,21 @@
-import type { Home, VisitStatus } from '../model/ports.ts';
+import type { Backend, VisitStatus } from '../model/ports.ts';
 import type { Result } from '../model/visit.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import type { StopReason } from '../storage/scratch.ts';
 import { cutBatches } from './batching.ts';
-import type { CrawlState, OpenBatch, TicketLine } from './crawl-state.ts';
+import type { CrawlState, OpenBatch, TaskSequence } from './crawl-state.ts';
 import { Frontier } from './frontier.ts';
 import { Merger } from './merger.ts';
 import { ResultReader } from './result-reader.ts';
-import { errandsOf, siteOf, startRefusal } from './start-survey.ts';
+import { discoveriesOf, siteOf, startRefusal } from './start-survey.ts';
 import type { Step } from './step.ts';
 
 /** A step stops growing here, which bounds the memory of Plan and of Report. */
-const STEP_LIMITS = { links: 100_000, tickets: 20_000 };
+const STEP_LIMITS = { links: 100_000, tasks: 20_000 };
 /** Repeating a step, however small, takes about as long as merging this many links. */
 const STEP_COST_IN_LINKS = 5000;
 
-type ResultSource = (batchId: number, ticket: number) => Promise<Result | undefined>;
+type ResultSource = (batchId: number, taskId: number) => Promise<Result | undefined>;
 
 /**
  * Merges results strictly in the order in which their URLs were picked, and picks after each. Where steps begin and end
@@ -24,33 +24,33 @@ type ResultSource = (batchId: number, ticket: number) => Promise<Result | undefi
 export class Stepper {
   readonly state: CrawlState;
   readonly reader: ResultReader;
-  private readonly home: Home;
+  private readonly backend: Backend;
   private readonly spec: CrawlSpec;
   private readonly frontier: Frontier;
 
-  constructor(state: CrawlState, home: Home, spec: CrawlSpec) {
+  constructor(state: CrawlState, backend: Backend, spec: CrawlSpec) {
     this.state = state;
-    this.home = home;
+    this.backend = backend;
     this.spec = spec;
     this.frontier = new Frontier(state, spec);
-    this.reader = new ResultReader(home);
+    this.reader = new ResultReader(backend);
   }
 
   /** The batch that holds the next result to be merged. */
   get awaited(): OpenBatch | undefined {
-    const line = this.nextLine();
-    let position = line.merged;
+    const sequence = this.nextSequence();
+    let position = sequence.merged;
     // No start URL is merged before all have answered.
-    while (this.state.site === null && position < line.batched - 1 && this.isInHand(line, position)) position++;
-    return this.state.openBatches.get(line.batchIds.get(position));
+    while (this.state.site === null && position < sequence.batched - 1 && this.isInHand(sequence, position)) position++;
+    return this.state.openBatches.get(sequence.batchIds.get(position));
   }
 
   /** Merges what has arrived. Gives `null`, with the state unchanged, if nothing has. */
   async advance(stop: StopReason | null): Promise<{ step: Step; hopVisits: VisitStatus[] } | null> {
     const exhausted = new Set<number>();
-    return this.run(stop, Number.POSITIVE_INFINITY, async (batchId, ticket) => {
-      if (exhausted.has(batchId)) return this.reader.of(batchId).results.get(ticket);
-      const result = await this.reader.fetch(batchId, ticket);
+    return this.run(stop, Number.POSITIVE_INFINITY, async (batchId, taskId) => {
+      if (exhausted.has(batchId)) return this.reader.of(batchId).results.get(taskId);
+      const result = await this.reader.fetch(batchId, taskId);
       if (!result) exhausted.add(batchId);
       return result;
     });
@@ -59,20 +59,20 @@ export class Stepper {
   /** Takes a committed step again. */
   async repeat(step: Step): Promise<void> {
     const abandoned = new Set(step.abandoned);
-    await this.run(step.stop, step.merged, async (batchId, ticket) => {
-      if (abandoned.has(ticket)) return undefined;
-      const result = await this.reader.fetch(batchId, ticket);
+    await this.run(step.stop, step.merged, async (batchId, taskId) => {
+      if (abandoned.has(taskId)) return undefined;
+      const result = await this.reader.fetch(batchId, taskId);
       if (!result) throw new Error(`the results of batch ${batchId} are missing`);
       return result;
     });
   }
 
-  private nextLine(): TicketLine {
-    return this.state.siteLine.open > 0 ? this.state.siteLine : this.state.laterLine;
+  private nextSequence(): TaskSequence {
+    return this.state.siteTasks.open > 0 ? this.state.siteTasks : this.state.deferredTasks;
   }
 
-  private isInHand(line: TicketLine, position: number): boolean {
-    return this.reader.of(line.batchIds.get(position)).results.has(line.tickets.get(position));
+  private isInHand(sequence: TaskSequence, position: number): boolean {
+    return this.reader.of(sequence.batchIds.get(position)).results.has(sequence.taskIds.get(position));
   }
 
   private async run(stop: StopReason | null, most: number, source: ResultSource): ReturnType<Stepper['advance']> {
@@ -82,39 +82,39 @@ export class Stepper {
     const isFirst = state.steps === 0;
     state.stop = stop;
     if (isFirst) this.frontier.seed();
-    if (state.site === null && (!isFirst || state.siteLine.open === 0)) {
+    if (state.site === null && (!isFirst || state.siteTasks.open === 0)) {
       if (!(await this.survey(merger, source))) return null;
     }
 
-    while (state.site !== null && state.refusal === null && this.nextLine().open > 0) {
+    while (state.site !== null && state.refusal === null && this.nextSequence().open > 0) {
       // The start URLs are merged in the step that surveyed them, so that a stop treats them all alike.
-      const isLarge = merger.links >= STEP_LIMITS.links || step.merged >= STEP_LIMITS.tickets;
+      const isLarge = merger.links >= STEP_LIMITS.links || step.merged >= STEP_LIMITS.tasks;
       if (step.merged >= most || (isLarge && step.merged >= this.spec.settings.urls.length)) break;
       if (!(await this.mergeNext(step, merger, source))) break;
     }
     if (step.merged === 0 && !isFirst && state.refusal === null) return null;
 
-    if (stop === null) cutBatches(state, this.spec, this.home.tuning);
+    if (stop === null) cutBatches(state, this.spec, this.backend.tuning);
     state.steps++;
     state.linksSinceSnapshot += merger.links + 10 * step.merged + STEP_COST_IN_LINKS;
     return { step, hopVisits: merger.hopVisits };
   }
 
   private async mergeNext(step: Step, merger: Merger, source: ResultSource): Promise<boolean> {
-    const line = this.nextLine();
-    const ticket = line.tickets.get(line.merged);
-    const batch = this.state.openBatches.get(line.batchIds.get(line.merged));
-    const result = batch && (await source(batch.id, ticket));
+    const sequence = this.nextSequence();
+    const taskId = sequence.taskIds.get(sequence.merged);
+    const batch = this.state.openBatches.get(sequence.batchIds.get(sequence.merged));
+    const result = batch && (await source(batch.id, taskId));
     if (result) merger.merge(result);
-    else if (step.stop) step.abandoned.push(ticket);
+    else if (step.stop) step.abandoned.push(taskId);
     else return false;
 
-    if (batch) this.reader.of(batch.id).results.delete(ticket);
-    if (batch?.last === line.merged) {
+    if (batch) this.reader.of(batch.id).results.delete(taskId);
+    if (batch?.last === sequence.merged) {
       this.state.openBatches.delete(batch.id);
       this.reader.forget(batch.id);
     }
-    line.merged++;
+    sequence.merged++;
     step.merged++;
     this.frontier.pick();
     return true;
@@ -123,24 +123,24 @@ export class Stepper {
   /** Learns from the start URLs' answers what the site is. Gives `false` while some are missing. */
   private async survey(merger: Merger, source: ResultSource): Promise<boolean> {
     const { state, spec } = this;
-    const { tickets, batchIds } = state.siteLine;
+    const { taskIds, batchIds } = state.siteTasks;
     const results: Result[] = [];
-    for (let position = 0; position < tickets.length; position++) {
-      const result = await source(batchIds.get(position), tickets.get(position));
+    for (let position = 0; position < taskIds.length; position++) {
+      const result = await source(batchIds.get(position), taskIds.get(position));
       if (result) results.push(result);
       else if (state.stop === null) return false;
     }
 
     state.site = siteOf(spec.settings.urls, results);
-    if (results.length === tickets.length) state.refusal = startRefusal(results);
+    if (results.length === taskIds.length) state.refusal = startRefusal(results);
     else if (state.stop === 'max-time' && startRefusal(results))
       state.refusal = 'No start URL answered within the time limit.';
     state.hasCrawlDelay = results.some(({ robots }) => robots?.crawlDelay);
-    const { sitemaps, probes } = errandsOf(results);
+    const { sitemaps, probes } = discoveriesOf(results);
     for (const { url, isNamed } of spec.settings.sitemap ? sitemaps : []) merger.addSitemap(url, isNamed, 0);
     for (const url of probes) {
       if (this.frontier.scope.startRefusal(url) === null)
-        state.addErrand({ url, role: 'probe', isNamed: false, nesting: 0 });
+        state.addDiscovery({ url, role: 'probe', isNamed: false, nesting: 0 });
     }
     return true;
   }

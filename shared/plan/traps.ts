@@ -10,7 +10,7 @@ const BARREN_RUN = { future: 24, dated: 150, numbered: 10_000 };
 
 /** Spots endless URL spaces by what their pages bring, since an honest series looks the same from its URLs. */
 export class TrapWatch {
-  private readonly linkPrints = new Column(Int32Array);
+  private readonly linkHashes = new Column(Int32Array);
   /** How many pages in a row had the same links as written. */
   private readonly echoes = new Column(Uint8Array);
   /** How many pages in a row had no new words and no new kind of link. */
@@ -24,23 +24,23 @@ export class TrapWatch {
 
   /** Call before the page's links are judged. */
   sawPage(number: number, parent: number, url: string, page: PageFacts): void {
-    this.linkPrints.set(number, page.linkPrint);
-    if (parent >= 0 && this.linkPrints.get(parent) === page.linkPrint) {
+    this.linkHashes.set(number, page.linkHash);
+    if (parent >= 0 && this.linkHashes.get(parent) === page.linkHash) {
       this.echoes.set(number, Math.min(255, this.echoes.get(parent) + 1));
     }
-    if (this.seenShapes.repeats('', page.shapePrint)) {
+    if (this.seenShapes.repeats('', page.shapeHash)) {
       this.barrenRuns.set(number, Math.min(BARREN_RUN.numbered, this.barrenRuns.get(parent) + 1));
     }
-    if (page.textPrint === undefined) return;
+    if (page.textHash === undefined) return;
     const { masked, isNamedSession } = maskTokens(url);
-    if (this.seenUnderToken.repeats(masked, isNamedSession ? page.shapePrint : page.textPrint)) {
+    if (this.seenUnderToken.repeats(masked, isNamedSession ? page.shapeHash : page.textHash)) {
       this.rereads.set(number, 1);
     }
   }
 
   /** A redirect stands in for the page that linked to it. */
   sawRedirect(number: number, parent: number): void {
-    for (const column of [this.linkPrints, this.echoes, this.barrenRuns, this.rereads]) {
+    for (const column of [this.linkHashes, this.echoes, this.barrenRuns, this.rereads]) {
       if (column.get(parent) !== 0) column.set(number, column.get(parent));
     }
   }

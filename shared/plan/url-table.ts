@@ -7,8 +7,8 @@ import { TextColumn } from '../tables/text-column.ts';
 
 /** The depth of a URL that no chain of links from a start URL reaches. */
 export const ORPHAN = 2 ** 26;
-/** Stands for no URL. Errands have the negative numbers below it. */
-export const NOBODY = -1;
+/** Stands for no URL. Discovery requests have the negative numbers below it. */
+export const NO_URL = -1;
 
 export const FLAG = { site: 1, start: 2, hadLogin: 4, picked: 8 } as const;
 
@@ -22,7 +22,7 @@ export function oneDeeper(depth: number): number {
 export class UrlTable {
   /** The fewest clicks seen so far. */
   readonly depth = new Column(Int32Array);
-  /** The URL or errand that led to it first. */
+  /** The URL or discovery request that led to it first. */
   readonly parent = new Column(Int32Array);
   /** How many redirects in a row led to it. */
   readonly hops = new Column(Uint8Array);
@@ -45,7 +45,7 @@ export class UrlTable {
     return this.texts.bytes;
   }
 
-  /** The URL's number, or `NOBODY`. */
+  /** The URL's number, or `NO_URL`. */
   find(url: string): number {
     return this.fingerprints.find(url);
   }

@@ -1,5 +1,5 @@
 import type { Outcome } from '../model/visit.ts';
-import { NOBODY, type UrlTable } from '../plan/url-table.ts';
+import { NO_URL, type UrlTable } from '../plan/url-table.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import type { ChangeRow, UrlRow } from './report-format.ts';
@@ -26,7 +26,7 @@ export class Comparison {
   /** Takes the baseline's rows in their order. Says whether this one's URL was removed from the site. */
   read(row: UrlRow, baselineStart: string, urls: UrlTable, verdicts: Verdicts, coverage: Coverage): boolean {
     const number = urls.find(row.url);
-    if (number !== NOBODY) {
+    if (number !== NO_URL) {
       this.before.set(number, row.outcome === 'dead' ? BEFORE.dead : BEFORE.listed);
       const since = row.deadSince ?? (row.outcome === 'dead' ? baselineStart : null);
       if (since !== null) this.deadSince.set(number, this.dates.indexOf(since) + 1 || this.dates.push(since));
@@ -34,9 +34,9 @@ export class Comparison {
     }
     if (!coverage.isComplete || row.outcome === 'skipped') return false;
 
-    const parent = row.foundOn ? urls.find(row.foundOn) : NOBODY;
+    const parent = row.foundOn ? urls.find(row.foundOn) : NO_URL;
     const isCutOff =
-      parent !== NOBODY
+      parent !== NO_URL
         ? isOpen(verdicts.outcome(parent))
         : this.cutOff.find(row.foundOn ?? '') >= 0 || (row.depth === null && !coverage.hasReadSitemaps);
     if (isCutOff) this.cutOff.add(row.url);

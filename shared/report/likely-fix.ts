@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { NOBODY, type UrlTable } from '../plan/url-table.ts';
+import { NO_URL, type UrlTable } from '../plan/url-table.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { originOf, pathOf, queryOf } from '../url/url-parts.ts';
@@ -65,16 +65,16 @@ export class LikelyFixes {
     }
   }
 
-  /** The live URL's number, or `NOBODY`. */
+  /** The live URL's number, or `NO_URL`. */
   find(urls: UrlTable, deadUrl: string): number {
     for (const [resemblance, key] of keysOf(deadUrl, false).entries()) {
       const candidate = key === null ? 0 : this.candidates.get(this.keys.find(key, resemblance));
       if (candidate === 0) continue;
-      if (candidate === AMBIGUOUS) return NOBODY;
+      if (candidate === AMBIGUOUS) return NO_URL;
       return resemblance !== RESEMBLANCE.moved || mayHaveMoved(deadUrl, urls.url(candidate - 1))
         ? candidate - 1
-        : NOBODY;
+        : NO_URL;
     }
-    return NOBODY;
+    return NO_URL;
   }
 }

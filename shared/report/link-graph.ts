@@ -1,5 +1,5 @@
 import type { Entry } from '../plan/step.ts';
-import { NOBODY, oneDeeper, type UrlTable } from '../plan/url-table.ts';
+import { NO_URL, oneDeeper, type UrlTable } from '../plan/url-table.ts';
 import { Column } from '../tables/column.ts';
 
 /** What follows from all links together. The links themselves stay in the log: there are far too many to hold. */
@@ -19,27 +19,27 @@ export class LinkGraph {
 
   /** The first pass. */
   read(urls: UrlTable, entry: Entry, step: number): void {
-    const page = entry.ticket >= 0 ? entry.ticket + 1 : entry.ticket;
+    const page = entry.taskId >= 0 ? entry.taskId + 1 : entry.taskId;
     for (const target of entry.links?.targets ?? []) {
-      if (target === NOBODY || this.lastPage.get(target) === page) continue;
+      if (target === NO_URL || this.lastPage.get(target) === page) continue;
       this.lastPage.set(target, page);
       this.pages.add(target, 1);
     }
     this.relax(urls, entry);
-    if (entry.ticket >= 0) this.stepOf.set(entry.ticket, step + 1);
+    if (entry.taskId >= 0) this.stepOf.set(entry.taskId, step + 1);
   }
 
   /** Passes an entry's depth on to what it leads to (Bellman and Ford). */
-  relax(urls: UrlTable, { ticket, links }: Entry): void {
-    if (ticket < 0) return;
-    const depth = this.depth(urls, ticket);
-    this.lower(urls, urls.redirectsTo(ticket), depth);
+  relax(urls: UrlTable, { taskId, links }: Entry): void {
+    if (taskId < 0) return;
+    const depth = this.depth(urls, taskId);
+    this.lower(urls, urls.redirectsTo(taskId), depth);
     const deeper = oneDeeper(depth);
     for (const target of links?.targets ?? []) this.lower(urls, target, deeper);
   }
 
   private lower(urls: UrlTable, number: number, depth: number): void {
-    if (number === NOBODY || depth >= this.depth(urls, number)) return;
+    if (number === NO_URL || depth >= this.depth(urls, number)) return;
     this.gains.set(number, urls.depth.get(number) - depth);
     const step = this.stepOf.get(number) - 1;
     if (step >= 0) this.staleSteps.add(step);

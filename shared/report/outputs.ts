@@ -1,4 +1,4 @@
-import type { Home } from '../model/ports.ts';
+import type { Backend } from '../model/ports.ts';
 import { INDEX_LINES, indexName } from '../storage/cdxj.ts';
 import { LONG_FILES } from './report-format.ts';
 
@@ -32,19 +32,19 @@ export class Outputs {
   }
 
   /** Writes out the pieces that are full. */
-  async spill(home: Home): Promise<void> {
+  async spill(backend: Backend): Promise<void> {
     for (const name of LONG_FILES) {
-      if (this.files[name].tail.length >= PIECE_CHARACTERS) await this.writePiece(home, name);
+      if (this.files[name].tail.length >= PIECE_CHARACTERS) await this.writePiece(backend, name);
     }
-    if (this.indexLines.length >= INDEX_LINES) await this.finishIndex(home);
+    if (this.indexLines.length >= INDEX_LINES) await this.finishIndex(backend);
   }
 
-  async finish(home: Home, name: LongFile): Promise<void> {
+  async finish(backend: Backend, name: LongFile): Promise<void> {
     const file = this.files[name];
-    if (file.pieces === 0) return home.store.write(home.reportPrefix + name, Buffer.from(file.tail));
-    if (file.tail !== '') await this.writePiece(home, name);
-    const pieces = Array.from({ length: file.pieces }, (_, piece) => pieceKey(home, name, piece));
-    await home.store.join(home.reportPrefix + name, pieces);
+    if (file.pieces === 0) return backend.store.write(backend.reportPrefix + name, Buffer.from(file.tail));
+    if (file.tail !== '') await this.writePiece(backend, name);
+    const pieces = Array.from({ length: file.pieces }, (_, piece) => pieceKey(backend, name, piece));
+    await backend.store.join(backend.reportPrefix + name, pieces);
   }
 
   /** Whether finishing it is one small write. */
@@ -52,22 +52,22 @@ export class Outputs {
     return this.files[name].pieces === 0;
   }
 
-  async finishIndex(home: Home): Promise<void> {
+  async finishIndex(backend: Backend): Promise<void> {
     if (this.indexLines.length === 0) return;
-    await home.store.write(
-      home.reportPrefix + indexName(this.indexFiles++),
+    await backend.store.write(
+      backend.reportPrefix + indexName(this.indexFiles++),
       Buffer.from(this.indexLines.sort().join('')),
     );
     this.indexLines = [];
   }
 
-  private async writePiece(home: Home, name: LongFile): Promise<void> {
+  private async writePiece(backend: Backend, name: LongFile): Promise<void> {
     const file = this.files[name];
-    await home.store.write(pieceKey(home, name, file.pieces++), Buffer.from(file.tail));
+    await backend.store.write(pieceKey(backend, name, file.pieces++), Buffer.from(file.tail));
     file.tail = '';
   }
 }
 
-function pieceKey(home: Home, name: LongFile, piece: number): string {
-  return `${home.workPrefix}pieces/${name}-${piece}`;
+function pieceKey(backend: Backend, name: LongFile, piece: number): string {
+  return `${backend.workPrefix}pieces/${name}-${piece}`;
 }

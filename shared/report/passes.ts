@@ -1,5 +1,5 @@
 import type { Entry } from '../plan/step.ts';
-import { FLAG, NOBODY } from '../plan/url-table.ts';
+import { FLAG, NO_URL } from '../plan/url-table.ts';
 import { readUrlRows } from './baseline.ts';
 import { fixFor, isMissing, writeProblems } from './problems.ts';
 import { LONG_FILES } from './report-format.ts';
@@ -26,7 +26,7 @@ function overUrls(read: (job: ReportJob, numbers: number[]) => void): Pass {
       job,
       Array.from({ length }, () => state.cursor++),
     );
-    await state.outputs.spill(job.home);
+    await state.outputs.spill(job.backend);
     return state.cursor >= crawl.urls.size;
   };
 }
@@ -38,18 +38,18 @@ function only(isNeeded: (job: ReportJob) => boolean, pass: Pass): Pass {
 const readLinks = overSteps(({ crawl, verdicts, state }, entries, step) => {
   const { urls } = crawl;
   for (const entry of entries) {
-    const { ticket, links, page, stored } = entry;
+    const { taskId, links, page, stored } = entry;
     state.graph.read(urls, entry, step);
     if (page) state.highlights.countDigest(page.digest);
-    if (ticket >= 0 && isSoft404(crawl, verdicts, entry)) state.suspected.set(ticket, 1);
+    if (taskId >= 0 && isSoft404(crawl, verdicts, entry)) state.suspected.set(taskId, 1);
     if (stored) {
       const length = Math.max(stored.offset + stored.length, state.archiveLengths.get(stored.file) ?? 0);
       state.archiveLengths.set(stored.file, length);
     }
     links?.fragments?.split('\n').forEach((fragment, position) => {
-      const target = links.targets[position] ?? NOBODY;
-      const end = fragment === '' || target === NOBODY ? NOBODY : verdicts.end(target);
-      if (end !== NOBODY && urls.kind(end) === 'html' && urls.has(end, FLAG.site)) state.fragments.want(end, fragment);
+      const target = links.targets[position] ?? NO_URL;
+      const end = fragment === '' || target === NO_URL ? NO_URL : verdicts.end(target);
+      if (end !== NO_URL && urls.kind(end) === 'html' && urls.has(end, FLAG.site)) state.fragments.want(end, fragment);
     });
   }
 });
@@ -63,7 +63,7 @@ const settleDepths: Pass = async ({ crawl, log, state: { graph } }) => {
 };
 
 const checkFragments = overSteps(({ state }, entries) => {
-  for (const { ticket, page } of entries) if (page) state.fragments.check(ticket, page.anchors);
+  for (const { taskId, page } of entries) if (page) state.fragments.check(taskId, page.anchors);
 });
 
 const findDeadAndCut = overUrls(({ crawl: { urls }, verdicts, state }, numbers) => {
@@ -95,7 +95,7 @@ const readBaseline: Pass = async (job) => {
     const isRemoved = state.comparison.read(row, baseline.report.startedAt, crawl.urls, verdicts, coverage);
     if (isRemoved) writeChange(job, { change: 'removed', url: row.url });
   }
-  await state.outputs.spill(job.home);
+  await state.outputs.spill(job.backend);
   state.cursor = offset ?? 0;
   return offset === null;
 };
@@ -134,7 +134,7 @@ const beginFiles: Pass = async ({ state, spec, crawl: { urls } }) => {
 const writeVisited = overSteps(async (job, entries) => {
   writeUrlRows(
     job,
-    entries.flatMap((entry) => (entry.ticket < 0 ? [] : { number: entry.ticket, entry })),
+    entries.flatMap((entry) => (entry.taskId < 0 ? [] : { number: entry.taskId, entry })),
   );
   await writeProblems(job, entries);
 });
@@ -146,23 +146,23 @@ const writeUnvisited = overUrls((job, numbers) => {
   );
 });
 
-const writeDeadList: Pass = async ({ crawl, home, state }) => {
+const writeDeadList: Pass = async ({ crawl, backend, state }) => {
   const numbers = state.deadNumbers.slice(state.cursor, state.cursor + URLS_AT_ONCE);
   state.outputs.add('deadlink.txt', numbers.map((number) => `${crawl.urls.url(number)}\n`).join(''));
-  await state.outputs.spill(home);
+  await state.outputs.spill(backend);
   state.cursor += URLS_AT_ONCE;
   return state.cursor >= state.deadNumbers.length;
 };
 
-const joinLongFiles: Pass = async ({ home, state }) => {
+const joinLongFiles: Pass = async ({ backend, state }) => {
   const name = LONG_FILES[state.cursor++];
-  if (name && !state.outputs.isShort(name)) await state.outputs.finish(home, name);
+  if (name && !state.outputs.isShort(name)) await state.outputs.finish(backend, name);
   return name === undefined;
 };
 
-const finishTheRest: Pass = async ({ home, state: { outputs, archiveLengths } }) => {
-  const shortFiles = LONG_FILES.filter((name) => outputs.isShort(name)).map((name) => outputs.finish(home, name));
-  const writes = [...shortFiles, outputs.finishIndex(home), home.archive.trim(archiveLengths)];
+const finishTheRest: Pass = async ({ backend, state: { outputs, archiveLengths } }) => {
+  const shortFiles = LONG_FILES.filter((name) => outputs.isShort(name)).map((name) => outputs.finish(backend, name));
+  const writes = [...shortFiles, outputs.finishIndex(backend), backend.archive.trim(archiveLengths)];
   // Nothing may still be writing when a failure is reported.
   await Promise.allSettled(writes);
   await Promise.all(writes);

@@ -1,5 +1,5 @@
 import type { Entry } from '../plan/step.ts';
-import { FLAG, NOBODY } from '../plan/url-table.ts';
+import { FLAG, NO_URL } from '../plan/url-table.ts';
 import { jsonLines } from './outputs.ts';
 import type { ProblemRow } from './report-format.ts';
 import type { ReportJob } from './report-job.ts';
@@ -14,8 +14,8 @@ export function fixFor({ crawl: { urls }, state }: ReportJob, number: number): s
   const fix =
     isMissing(urls.status.get(number)) && urls.has(number, FLAG.site)
       ? state.fixes.find(urls, urls.url(number))
-      : NOBODY;
-  return fix === NOBODY ? null : urls.url(fix);
+      : NO_URL;
+  return fix === NO_URL ? null : urls.url(fix);
 }
 
 export function isMissing(status: number): boolean {
@@ -27,7 +27,7 @@ function withFragment(url: string, anchor: string): string {
 }
 
 /** The faulty links of one page, style sheet or sitemap, in the order in which they stand. */
-function* problemsOn(job: ReportJob, { ticket, links }: Entry): Generator<ProblemRow> {
+function* problemsOn(job: ReportJob, { taskId, links }: Entry): Generator<ProblemRow> {
   if (!links) return;
   const { crawl, verdicts, state } = job;
   const { urls } = crawl;
@@ -48,7 +48,7 @@ function* problemsOn(job: ReportJob, { ticket, links }: Entry): Generator<Proble
     texts ??= links.texts.split('\n');
     // The copy keeps a finding from holding all of the page's texts in memory.
     const text = Buffer.from(texts[position] ?? '').toString();
-    const place: Place = { page: crawl.urlOf(ticket), line: links.lines[position] ?? 1, text };
+    const place: Place = { page: crawl.urlOf(taskId), line: links.lines[position] ?? 1, text };
     const url = urls.url(target);
     const status = urls.status.get(target) || null;
     if ((outcome === 'dead' || outcome === 'unsure' || isSuspected) && isFirst(`${target} ${place.line} ${text}`)) {
@@ -85,7 +85,7 @@ function* problemsOn(job: ReportJob, { ticket, links }: Entry): Generator<Proble
 
   for (const { url, line, text } of links.malformed ?? []) {
     if (!isFirst(`malformed ${url} ${line} ${text}`)) continue;
-    const place = { page: crawl.urlOf(ticket), line, text };
+    const place = { page: crawl.urlOf(taskId), line, text };
     const row = { type: 'malformed', url, ...place, status: null, reason: 'malformed-url', fix: null } as const;
     state.totals.counts.malformed++;
     state.highlights.addLinkFault('malformed', row, place, isFirst(`malformed ${url}`));
@@ -101,7 +101,7 @@ export async function writeProblems(job: ReportJob, entries: Entry[]): Promise<v
     outputs.add('problems.jsonl', jsonLines(rows));
     outputs.add('problems.csv', problemsCsvRows(rows));
     rows = [];
-    return outputs.spill(job.home);
+    return outputs.spill(job.backend);
   };
   for (const entry of entries.filter(({ links }) => links?.malformed || links?.targets.some(isTroubled))) {
     for (const row of problemsOn(job, entry)) if (rows.push(row) >= ROWS_AT_ONCE) await flush();

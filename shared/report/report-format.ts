@@ -73,6 +73,24 @@ export const reportSchema = z.object({
   cost: costSchema.optional().describe('On AWS only.'),
 });
 
+const everyKey = <Key extends string>(...keys: Key[]): Record<Key, true> =>
+  Object.fromEntries(keys.map((key) => [key, true])) as Record<Key, true>;
+
+/** Counts as any release stored them: only those of format 1 are sure to be there. Never add to this list. */
+export const storedCountsSchema = countsSchema.partial().required({
+  ...everyKey('urls', 'dead', 'external', 'externalDead', 'unsure', 'skipped'),
+  ...everyKey('brokenFragments', 'malformed', 'redirects', 'orphans', 'suspected'),
+});
+
+/** A report as any release stored it. A field that is added to `reportSchema` is optional here. */
+export const storedReportSchema = reportSchema
+  .partial()
+  .required({
+    ...everyKey('format', 'generator', 'id', 'startUrls', 'hosts', 'startedAt', 'finishedAt', 'complete', 'stoppedBy'),
+    ...everyKey('kinds', 'bytes', 'words', 'statuses', 'depths', 'reasons', 'notes', 'settings', 'trend'),
+  })
+  .extend({ counts: storedCountsSchema });
+
 export const urlRowSchema = z.object({
   url: z.string(),
   internal: z.boolean(),
@@ -108,6 +126,7 @@ export const changeRowSchema = z.object({
 });
 
 export type Report = z.infer<typeof reportSchema>;
+export type StoredReport = z.infer<typeof storedReportSchema>;
 export type Counts = Report['counts'];
 export type Cost = z.infer<typeof costSchema>;
 export type StoppedBy = z.infer<typeof stoppedBySchema>;

@@ -1,4 +1,4 @@
-import type { Folder, Home } from '../model/ports.ts';
+import type { Backend, Folder } from '../model/ports.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { Column } from '../tables/column.ts';
@@ -39,7 +39,7 @@ export class ReportState {
 }
 
 export interface ReportJob {
-  home: Home;
+  backend: Backend;
   spec: CrawlSpec;
   crawl: CrawlState;
   verdicts: Verdicts;

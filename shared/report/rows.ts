@@ -1,5 +1,5 @@
 import type { Entry } from '../plan/step.ts';
-import { FLAG, NOBODY, ORPHAN } from '../plan/url-table.ts';
+import { FLAG, NO_URL, ORPHAN } from '../plan/url-table.ts';
 import { indexLine } from '../storage/cdxj.ts';
 import { jsonLines } from './outputs.ts';
 import type { ChangeRow, UrlRow } from './report-format.ts';
@@ -19,7 +19,7 @@ function urlRow(job: ReportJob, number: number, entry?: Entry): UrlRow {
   const { crawl, verdicts, state, spec } = job;
   const { urls } = crawl;
   const depth = state.graph.depth(urls, number);
-  const urlOrNull = (ticket: number): string | null => (ticket === NOBODY ? null : crawl.urlOf(ticket));
+  const urlOrNull = (taskId: number): string | null => (taskId === NO_URL ? null : crawl.urlOf(taskId));
   const page = entry?.page;
   return {
     url: urls.url(number),
@@ -41,7 +41,7 @@ function urlRow(job: ReportJob, number: number, entry?: Entry): UrlRow {
 
 function highlightRedirect({ crawl: { urls }, state }: ReportJob, number: number): void {
   const chain = [number];
-  for (let next = urls.redirectsTo(number); next !== NOBODY; next = urls.redirectsTo(next)) chain.push(next);
+  for (let next = urls.redirectsTo(number); next !== NO_URL; next = urls.redirectsTo(next)) chain.push(next);
   const pages = state.graph.pages.get(number);
   if (pages === 0 && !urls.has(number, FLAG.start)) return;
   const status = urls.status.get(number) || null;

@@ -1,4 +1,4 @@
-import type { Home } from '../model/ports.ts';
+import type { Backend } from '../model/ports.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
 import type { Entry, Step } from '../plan/step.ts';
 import { readPackedJson } from '../storage/packed-json.ts';
@@ -11,14 +11,14 @@ const SMALL_SITE_URLS = 20_000;
 
 /** The visits that stand, step by step, in the order in which Plan merged them. */
 export class StepLog {
-  private readonly home: Home;
+  private readonly backend: Backend;
   private readonly crawl: CrawlState;
   private readonly reads = new Map<number, Promise<Entry[]>>();
   private readonly cached = new Map<number, Entry[]>();
   private cachedLinks = 0;
 
-  constructor(home: Home, crawl: CrawlState) {
-    this.home = home;
+  constructor(backend: Backend, crawl: CrawlState) {
+    this.backend = backend;
     this.crawl = crawl;
   }
 
@@ -41,10 +41,10 @@ export class StepLog {
   }
 
   private async read(step: number): Promise<Entry[]> {
-    const saved = await readPackedJson<Step>(this.home.store, stepKey(this.home, step));
+    const saved = await readPackedJson<Step>(this.backend.store, stepKey(this.backend, step));
     if (!saved) throw new Error(`step ${step} of the crawl is missing`);
     const { revision } = this.crawl.urls;
-    const entries = saved.entries.filter((entry) => entry.ticket < 0 || entry.revision === revision.get(entry.ticket));
+    const entries = saved.entries.filter((entry) => entry.taskId < 0 || entry.revision === revision.get(entry.taskId));
     for (const { links, page } of entries)
       this.cachedLinks += 10 + (links?.targets.length ?? 0) + (page?.anchors.length ?? 0) / 40;
     if (this.cachedLinks <= CACHED_LINKS && this.crawl.urls.size <= SMALL_SITE_URLS) this.cached.set(step, entries);

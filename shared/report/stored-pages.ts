@@ -1,7 +1,7 @@
 import { gunzipSync } from 'node:zlib';
+import { contentType } from '../fetch/content-type.ts';
 import { unpack } from '../fetch/unpack.ts';
 import { CensusError } from '../model/census-error.ts';
-import { contentType } from '../model/kind.ts';
 import type { Folder } from '../model/ports.ts';
 import { readPage } from '../read/html/read-page.ts';
 import { WordCounter } from '../read/word-counter.ts';

@@ -38,7 +38,7 @@ function notesOn({ crawl, spec: { settings }, state, baseline }: ReportJob): str
     const advice = folder === '/' ? '--include does' : `to stay under it, add --include '${folder}*'`;
     notes.push(`A start URL's path does not narrow the crawl; ${advice}.`);
   }
-  if (crawl.missingPagePrints.length + crawl.missingPageTargets.length > 0) {
+  if (crawl.missingPageHashes.length + crawl.missingPageTargets.length > 0) {
     notes.push(
       'The site answers 200 for pages that do not exist. Links that lead to that answer are listed as suspected.',
     );

@@ -1,4 +1,4 @@
-import type { Folder, Home } from '../model/ports.ts';
+import type { Backend, Folder } from '../model/ports.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
 import { Planner } from '../plan/planner.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
@@ -23,20 +23,20 @@ export interface ReportOptions {
 }
 
 /** Writes a finished crawl's report folder. Gives `null` if time ran out: the next call goes on from there. */
-export async function writeReport(home: Home, spec: CrawlSpec, options: ReportOptions): Promise<Report | null> {
-  const crawl = options.crawl ?? (await new Planner(home, spec).load());
+export async function writeReport(backend: Backend, spec: CrawlSpec, options: ReportOptions): Promise<Report | null> {
+  const crawl = options.crawl ?? (await new Planner(backend, spec).load());
   if (!crawl.isFinished) throw new Error('the crawl is not finished');
   crawl.forgetFrontier();
   const state = new ReportState();
-  const checkpoint = new Checkpoint(home.store, `${home.workPrefix}report/`);
+  const checkpoint = new Checkpoint(backend.store, `${backend.workPrefix}report/`);
   await checkpoint.restore(state);
   const job: ReportJob = {
-    home,
+    backend,
     spec,
     crawl,
     state,
     verdicts: new Verdicts(crawl, spec),
-    log: new StepLog(home, crawl),
+    log: new StepLog(backend, crawl),
     baseline: options.baseline && {
       folder: options.baseline,
       report: await readReport(options.baseline, 'The baseline'),
@@ -53,7 +53,7 @@ export async function writeReport(home: Home, spec: CrawlSpec, options: ReportOp
   const report = summarise(job, await options.cost?.());
   const view = state.highlights.view(report, spec.settings.words);
   const write = (name: string, text: string): Promise<void> =>
-    home.store.write(home.reportPrefix + name, Buffer.from(text));
+    backend.store.write(backend.reportPrefix + name, Buffer.from(text));
   await write('junit.xml', renderJunit(view));
   await write('report.html', renderReport(view));
   await write('report.json', `${JSON.stringify(report, null, 2)}\n`);

@@ -21,7 +21,8 @@ import { SqsQueue } from '../aws/sqs-queue.ts';
 import { Table } from '../aws/table.ts';
 import { UsageMeter } from '../aws/usage-meter.ts';
 import { UsageTotals } from '../aws/usage-totals.ts';
-import type { Home } from '../model/ports.ts';
+import { systemClock } from '../model/clock.ts';
+import type { Backend } from '../model/ports.ts';
 import { DEPLOYMENT_VARIABLE, type Deployment, METRICS_NAMESPACE } from './deployment.ts';
 
 /** A deployed stack, as its functions see it. Each function's role decides which parts it can use. */
@@ -38,7 +39,7 @@ export interface Cloud {
   usageTotals: UsageTotals;
   log: Logger;
   metrics: Metrics;
-  homeOf(crawlId: string): Home;
+  backendOf(crawlId: string): Backend;
 }
 
 export function deploymentFrom(environment: NodeJS.ProcessEnv): Deployment {
@@ -69,13 +70,14 @@ export function connect(deployment: Deployment): Cloud {
     usageTotals: new UsageTotals(ledgerTable),
     log: new Logger({ serviceName: deployment.name }),
     metrics: new Metrics({ namespace: METRICS_NAMESPACE, serviceName: deployment.name }),
-    homeOf: (crawlId) => ({
+    backendOf: (crawlId) => ({
       store,
       workPrefix: workPrefix(crawlId),
       reportPrefix: reportPrefix(crawlId),
       archive: new S3Archive(store, pagesPrefix(crawlId)),
       queue,
       ledger: new DynamoLedger(ledgerTable, crawlId),
+      clock: systemClock,
       tuning: deployment.tuning,
     }),
   };

@@ -48,7 +48,7 @@ export interface Deployment {
   topicArn: string;
   machineArn: string;
   /** Only the API has it. */
-  timetable?: { group: string; targetArn: string; roleArn: string };
+  scheduleGroup?: { group: string; targetArn: string; roleArn: string };
   /** How long scratch files and ledger items are kept, and how long the registry's are. */
   scratchDays: number;
   historyDays: number;

@@ -42,7 +42,7 @@ export async function startCrawl(cloud: Cloud, order: CrawlOrder): Promise<Start
   if (opening.record.state !== 'running') return opening;
 
   if (sealedSecrets) await cloud.store.write(secretsKey(id), sealedSecrets);
-  await saveSpec(cloud.homeOf(id), {
+  await saveSpec(cloud.backendOf(id), {
     id,
     startedAt: opening.record.startedAt,
     settings,

@@ -24,7 +24,7 @@ export async function sweep(cloud: Cloud, now: number): Promise<void> {
 export async function giveUp(cloud: Cloud, crawlId: string): Promise<void> {
   const record = await cloud.registry.find(crawlId);
   if (record?.state !== 'running') return;
-  await requestStop(cloud.homeOf(crawlId), 'error');
+  await requestStop(cloud.backendOf(crawlId), 'error');
   await closeCrawl(cloud, record, { error: FAULT_MESSAGE });
 }
 

@@ -1,6 +1,5 @@
-import { literalAddress } from '../fetch/address-guard.ts';
 import type { StoredPage } from '../model/visit.ts';
-import { withoutWww } from '../url/url-parts.ts';
+import { literalAddress, withoutWww } from '../url/url-parts.ts';
 
 /** Each index file is sorted, and has at most about this many lines, so that no sort needs the whole site in memory. */
 export const INDEX_LINES = 50_000;

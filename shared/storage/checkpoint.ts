@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { DefaultDeserializer, DefaultSerializer } from 'node:v8';
+import pMap from 'p-map';
 import type { Store } from '../model/ports.ts';
+import { fromScratchJson, ScratchVersionError, toScratchJson } from './scratch-version.ts';
 
 const ARRAY_TYPES = [Buffer, Uint8Array, Int32Array, Float64Array];
 /** Arrays of this size are stored as objects of their own, so that no copy of the whole state is ever made. */
 const SEPARATE_BYTES = 1 << 18;
-const AT_ONCE = 4;
+const FOUR_AT_ONCE = { concurrency: 4 };
 
 interface Manifest {
   folder: string;
@@ -38,24 +40,15 @@ class StateDeserializer extends DefaultDeserializer {
 }
 
 /** Copies saved data into a fresh state, whose own objects keep their classes. */
-function pour(saved: Record<string, unknown>, fresh: Record<string, unknown>): void {
+function copyInto(saved: Record<string, unknown>, fresh: Record<string, unknown>): void {
+  // Catches a change of fields that came without a new version.
+  if (String(Object.keys(saved).sort()) !== String(Object.keys(fresh).sort())) throw new ScratchVersionError();
   for (const [name, value] of Object.entries(saved)) {
     const target = fresh[name];
     const isOurClass = String(target) === '[object Object]' && !Array.isArray(target) && target?.constructor !== Object;
-    if (isOurClass) pour(value as Record<string, unknown>, target as Record<string, unknown>);
+    if (isOurClass) copyInto(value as Record<string, unknown>, target as Record<string, unknown>);
     else fresh[name] = value;
   }
-}
-
-async function forEachArray(
-  arrays: Uint8Array[],
-  action: (bytes: Uint8Array, index: number) => Promise<void>,
-): Promise<void> {
-  const shared = arrays.entries();
-  const work = async (): Promise<void> => {
-    for (const [index, bytes] of shared) await action(bytes, index);
-  };
-  await Promise.all(Array.from({ length: AT_ONCE }, work));
 }
 
 /**
@@ -77,9 +70,9 @@ export class Checkpoint {
     serializer.writeHeader();
     serializer.writeValue(state);
     const manifest = { folder: `${this.prefix}${randomUUID()}/`, arrays: serializer.separate.length };
-    await forEachArray(serializer.separate, (bytes, index) => this.store.write(manifest.folder + index, bytes));
+    await pMap(serializer.separate, (bytes, index) => this.store.write(manifest.folder + index, bytes), FOUR_AT_ONCE);
     await this.store.write(`${manifest.folder}state`, serializer.releaseBuffer());
-    await this.store.write(`${this.prefix}latest`, Buffer.from(JSON.stringify(manifest)));
+    await this.store.write(`${this.prefix}latest`, toScratchJson(manifest));
 
     const { previous } = this;
     this.previous = manifest;
@@ -92,10 +85,10 @@ export class Checkpoint {
   async restore(fresh: object): Promise<void> {
     let latest = await this.store.read(`${this.prefix}latest`);
     while (latest) {
-      const manifest: Manifest = JSON.parse(latest.toString());
+      const manifest = fromScratchJson<Manifest>(latest);
       const saved = await this.read(manifest);
       if (saved) {
-        pour(saved, fresh as Record<string, unknown>);
+        copyInto(saved, fresh as Record<string, unknown>);
         this.previous = manifest;
         return;
       }
@@ -112,12 +105,11 @@ export class Checkpoint {
     const deserializer = new StateDeserializer(state);
     deserializer.readHeader();
     const saved = deserializer.readValue();
-    let isWhole = true;
-    await forEachArray(deserializer.separate, async (bytes, index) => {
+    const fill = async (bytes: Uint8Array, index: number): Promise<boolean> => {
       const stored = await this.store.read(folder + index);
       if (stored) bytes.set(stored);
-      else isWhole = false;
-    });
-    return isWhole ? saved : null;
+      return stored !== null;
+    };
+    return (await pMap(deserializer.separate, fill, FOUR_AT_ONCE)).every(Boolean) ? saved : null;
   }
 }

@@ -1,6 +1,7 @@
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 import type { Store } from '../model/ports.ts';
+import { fromScratchJson, toScratchJson } from './scratch-version.ts';
 
 const gzipOffThread = promisify(gzip);
 const gunzipOffThread = promisify(gunzip);
@@ -32,7 +33,7 @@ function recall(store: Store, key: string): unknown {
 
 /** The conditional commit of a value, which must not change afterwards. `false` if another value has the key. */
 export async function createPackedJson(store: Store, key: string, value: unknown): Promise<boolean> {
-  const json = Buffer.from(JSON.stringify(value));
+  const json = toScratchJson(value);
   // With room for the whole result, zlib needs one trip to its thread and not one for each 16 KiB.
   const packed = await gzipOffThread(json, { level: 1, chunkSize: Math.min(1 << 20, 256 + (json.length >> 1)) });
   // A client that repeats a write whose reply was lost finds its own object in the way.
@@ -47,5 +48,5 @@ export async function readPackedJson<Value>(store: Store, key: string): Promise<
   const packed = await store.read(key);
   if (!packed) return null;
   const json = await gunzipOffThread(packed, { chunkSize: Math.min(1 << 22, 256 + packed.length * 8) });
-  return JSON.parse(json.toString());
+  return fromScratchJson<Value>(json);
 }

@@ -1,21 +1,22 @@
-import type { Home } from '../model/ports.ts';
+import type { Backend } from '../model/ports.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
+import { fromScratchJson, toScratchJson } from './scratch-version.ts';
 
-type Scratch = Pick<Home, 'store' | 'workPrefix'>;
+type Scratch = Pick<Backend, 'store' | 'workPrefix'>;
 
 export type StopReason = 'cancelled' | 'error' | 'max-time';
 
-export const partKey = (home: Scratch, batch: number, part: number): string =>
-  `${home.workPrefix}results/${batch}-${part}`;
-export const stepKey = (home: Scratch, step: number): string => `${home.workPrefix}steps/${step}`;
+export const partKey = (backend: Scratch, batch: number, part: number): string =>
+  `${backend.workPrefix}results/${batch}-${part}`;
+export const stepKey = (backend: Scratch, step: number): string => `${backend.workPrefix}steps/${step}`;
 
 export async function saveSpec({ store, workPrefix }: Scratch, spec: CrawlSpec): Promise<void> {
-  await store.write(`${workPrefix}spec.json`, Buffer.from(JSON.stringify(spec)));
+  await store.write(`${workPrefix}spec.json`, toScratchJson(spec));
 }
 
 export async function loadSpec({ store, workPrefix }: Scratch): Promise<CrawlSpec | null> {
   const saved = await store.read(`${workPrefix}spec.json`);
-  return saved && JSON.parse(saved.toString());
+  return saved && fromScratchJson<CrawlSpec>(saved);
 }
 
 /** The first reason stands. */

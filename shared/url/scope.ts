@@ -1,12 +1,15 @@
 import { unescape as percentDecode } from 'node:querystring';
+import { LONGEST_URL } from '../model/link.ts';
 import type { Reason } from '../model/reason.ts';
-import type { CrawlSpec } from '../settings/spec.ts';
 import { compileGlob } from './glob.ts';
 import { looksLikeAction } from './unsafe-action.ts';
 import { hostOf, queryOf, targetOf, withoutWww } from './url-parts.ts';
 
-/** RFC 9110, 4.1, asks every server to take this many. */
-export const LONGEST_URL = 8000;
+/** The part of a crawl's spec that decides its scope. */
+interface ScopeSpec {
+  loggedIn: boolean;
+  settings: Record<'urls' | 'include' | 'exclude' | 'dropParams', string[]> & { external: boolean };
+}
 
 function urlMatcher(patterns: string[]): (url: string) => boolean {
   const globs = patterns.map((pattern) => ({ matches: compileGlob(pattern), isPath: pattern.startsWith('/') }));
@@ -19,14 +22,14 @@ function urlMatcher(patterns: string[]): (url: string) => boolean {
 
 /** Which URLs are the site's, and which the settings leave out. */
 export class Scope {
-  private readonly spec: CrawlSpec;
+  private readonly spec: ScopeSpec;
   private readonly hosts: Set<string>;
   private readonly loggedInHosts: Set<string>;
   private readonly isIncluded: (url: string) => boolean;
   private readonly isExcluded: (url: string) => boolean;
   private readonly dropped: ((name: string) => boolean)[];
 
-  constructor(spec: CrawlSpec, hosts: string[]) {
+  constructor(spec: ScopeSpec, hosts: string[]) {
     const { urls, include, exclude, dropParams } = spec.settings;
     this.spec = spec;
     this.hosts = new Set(hosts);

@@ -1,3 +1,5 @@
+import { isIP } from 'node:net';
+
 // These take serialised http(s) URLs without user name or fragment, and are much cheaper than parsing them again.
 
 function pathStart(url: string): number {
@@ -32,4 +34,10 @@ export function queryOf(url: string): string {
 
 export function withoutWww(host: string): string {
   return host.replace(/^www\./, '');
+}
+
+/** The address in a URL's host name, if it is a literal one. */
+export function literalAddress(hostname: string): string | null {
+  const bare = hostname.startsWith('[') ? hostname.slice(1, -1) : hostname;
+  return isIP(bare) === 0 ? null : bare;
 }

@@ -1,8 +1,8 @@
 import type { Batch, Task } from '../model/batch.ts';
-import type { Home } from '../model/ports.ts';
+import type { Backend } from '../model/ports.ts';
 import { type Outcome, unanswered, type Visit } from '../model/visit.ts';
 import { PartWriter } from './part-writer.ts';
-import type { Session, TaskAnswer } from './task-runner.ts';
+import type { TaskAnswer, TaskRunner } from './task-runner.ts';
 
 /** A URL is given up when this many workers died while it was the only one they held. */
 const CRASHES_A_URL = 3;
@@ -17,30 +17,30 @@ export class BatchRun {
   /** How many tasks this attempt finished. */
   finished = 0;
   private readonly batch: Batch;
-  private readonly home: Home;
-  private readonly session: Session;
+  private readonly backend: Backend;
+  private readonly runner: TaskRunner;
   private readonly writer: PartWriter;
   private readonly hooks: BatchHooks;
   private failure: { error: unknown } | null = null;
 
-  constructor(batch: Batch, home: Home, session: Session, hooks: BatchHooks = {}) {
+  constructor(batch: Batch, backend: Backend, runner: TaskRunner, hooks: BatchHooks = {}) {
     this.batch = batch;
-    this.home = home;
-    this.session = session;
+    this.backend = backend;
+    this.runner = runner;
     this.hooks = hooks;
-    this.writer = new PartWriter(home, batch.id, session.backlog, { ...hooks, onFailure: () => session.end() });
+    this.writer = new PartWriter(backend, batch.id, runner.backlog, { ...hooks, onFailure: () => runner.end() });
   }
 
   /**
-   * Carries out the tasks that no earlier attempt committed. Gives `false` if the session ended first.
+   * Carries out the tasks that no earlier attempt committed. Gives `false` if the runner ended first.
    * `oneAtATime` finds the URL that keeps killing workers.
    */
   async run(oneAtATime = false): Promise<boolean> {
-    this.session.learn(this.batch.site);
+    this.runner.learn(this.batch.site);
     const committed = await this.writer.open();
-    const tasks = this.batch.tasks.filter(({ ticket }) => !committed.has(ticket));
-    if (!oneAtATime) await Promise.all(tasks.map((task) => this.carryOut(task)));
-    else for (const task of tasks) await this.carryOutAlone(task);
+    const tasks = this.batch.tasks.filter(({ taskId }) => !committed.has(taskId));
+    if (!oneAtATime) await Promise.all(tasks.map((task) => this.runTask(task)));
+    else for (const task of tasks) await this.runTaskAlone(task);
     await this.writer.flush();
     if (this.failure) throw this.failure.error;
     return this.finished === tasks.length;
@@ -50,39 +50,39 @@ export class BatchRun {
     return this.writer.handBack();
   }
 
-  private async carryOut(task: Task): Promise<void> {
+  private async runTask(task: Task): Promise<void> {
     try {
-      const answer = await this.session.carryOut(task);
+      const answer = await this.runner.runTask(task);
       const isOurs = await this.recordVisit(task, answer.chain[0]?.visit as Visit);
       this.keep(task, isOurs ? answer : verdictOnly(task, 'skipped', 'duplicate'));
     } catch (error) {
-      if (!this.session.hasEnded) this.failure = { error };
-      this.session.end();
+      if (!this.runner.hasEnded) this.failure = { error };
+      this.runner.end();
     }
   }
 
-  private async carryOutAlone(task: Task): Promise<void> {
-    if (this.session.hasEnded) return;
-    const counter = `crashes-${this.batch.id}-${task.ticket}`;
-    if ((await this.home.ledger.count(counter, 1)) > CRASHES_A_URL) {
+  private async runTaskAlone(task: Task): Promise<void> {
+    if (this.runner.hasEnded) return;
+    const counter = `crashes-${this.batch.id}-${task.taskId}`;
+    if ((await this.backend.ledger.count(counter, 1)) > CRASHES_A_URL) {
       this.keep(task, verdictOnly(task, 'unsure', 'crawler-error'));
     } else {
       const before = this.finished;
-      await this.carryOut(task);
+      await this.runTask(task);
       // Whatever happens to the commit now is not this URL's doing.
-      if (this.finished > before) await this.home.ledger.count(counter, -1);
+      if (this.finished > before) await this.backend.ledger.count(counter, -1);
     }
     await this.writer.flush();
   }
 
-  private async recordVisit({ ticket, url }: Task, { outcome, status }: Visit): Promise<boolean> {
-    return ticket < 0 || this.home.ledger.recordVisit({ url, number: ticket, outcome, status });
+  private async recordVisit({ taskId, url }: Task, { outcome, status }: Visit): Promise<boolean> {
+    return taskId < 0 || this.backend.ledger.recordVisit({ url, number: taskId, outcome, status });
   }
 
   private keep(task: Task, answer: TaskAnswer): void {
-    this.writer.add(task.ticket, answer);
+    this.writer.add(task.taskId, answer);
     this.finished++;
-    if (task.ticket >= 0 && answer.chain[0]) this.hooks.onVisit?.(answer.chain[0].visit);
+    if (task.taskId >= 0 && answer.chain[0]) this.hooks.onVisit?.(answer.chain[0].visit);
   }
 }
 

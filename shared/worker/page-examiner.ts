@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
+import { contentType } from '../fetch/content-type.ts';
 import { type Head, header } from '../model/answer.ts';
-import { contentType } from '../model/kind.ts';
 import type { Link } from '../model/link.ts';
 import { type LinkList, toLinkList } from '../model/link-list.ts';
 import type { PageFacts } from '../model/visit.ts';
@@ -10,7 +10,7 @@ import { refreshLink } from '../read/html/refresh.ts';
 import { WordCounter } from '../read/word-counter.ts';
 import type { Settings } from '../settings/settings.ts';
 import { anchorSpellings, needsAnchor } from '../url/fragment.ts';
-import { textPrints } from './text-hashes.ts';
+import { textHashes } from './text-hashes.ts';
 
 const LOG_IN_FORM_CHARACTERS = 1500;
 
@@ -51,8 +51,8 @@ export class PageExaminer implements Examiner {
       words: this.words.count(page.text),
       anchors: this.checksFragments ? page.anchors.filter((anchor) => !anchor.includes('\n')).join('\n') : '',
       digest,
-      ...textPrints(url, page.text, digest),
-      linkPrint: crc32(page.writtenLinks) | 0,
+      ...textHashes(url, page.text, digest),
+      linkHash: crc32(page.writtenLinks) | 0,
       isOnTopic: this.focus?.count(page.text).some((count) => count > 0) ?? false,
       isLogInForm: page.hasPasswordField && page.text.replace(/\s+/g, '').length < LOG_IN_FORM_CHARACTERS,
     };

@@ -1,58 +1,51 @@
-import type { ArchivePlace, Home } from '../model/ports.ts';
-import type { Result } from '../model/visit.ts';
+import type { ArchivePlace, Backend } from '../model/ports.ts';
+import type { Part } from '../model/visit.ts';
 import { flushGzip } from '../storage/gzip-thread.ts';
 import { createPackedJson, readPackedJson } from '../storage/packed-json.ts';
 import { partKey } from '../storage/scratch.ts';
 import { type Backlog, weightOf } from './backlog.ts';
 import type { TaskAnswer } from './task-runner.ts';
 
-/** Some of a batch's results. Parts are numbered from 0, and each result is in exactly one. */
-export interface Part {
-  results: Result[];
-  /** The worker ran out of time, and the rest of the batch has to be sent again. */
-  handedBack: boolean;
-}
-
 /** Another attempt at the same batch committed this part first. */
 export class LostCommit extends Error {}
 
 /** Commits a batch's results as they come, part by part. */
 export class PartWriter {
-  private readonly home: Home;
+  private readonly backend: Backend;
   private readonly batchId: number;
   private readonly backlog: Backlog;
   private readonly hooks: { onCommit?: () => void; onFailure: () => void };
   private nextPart = 0;
-  private held: { ticket: number; answer: TaskAnswer }[] = [];
+  private held: { taskId: number; answer: TaskAnswer }[] = [];
   private heldWeight = 0;
   private lingering: NodeJS.Timeout | undefined;
   private isCommitQueued = false;
   private commits: Promise<void> = Promise.resolve();
 
-  constructor(home: Home, batchId: number, backlog: Backlog, hooks: PartWriter['hooks']) {
-    this.home = home;
+  constructor(backend: Backend, batchId: number, backlog: Backlog, hooks: PartWriter['hooks']) {
+    this.backend = backend;
     this.batchId = batchId;
     this.backlog = backlog;
     this.hooks = hooks;
   }
 
-  /** Takes up after earlier attempts, and gives the tickets that they committed. */
+  /** Takes up after earlier attempts, and gives the tasks that they committed. */
   async open(): Promise<Set<number>> {
     const committed = new Set<number>();
     for (; ; this.nextPart++) {
-      const part = await readPackedJson<Part>(this.home.store, partKey(this.home, this.batchId, this.nextPart));
+      const part = await readPackedJson<Part>(this.backend.store, partKey(this.backend, this.batchId, this.nextPart));
       if (!part) return committed;
-      for (const { ticket } of part.results) committed.add(ticket);
+      for (const { taskId } of part.results) committed.add(taskId);
     }
   }
 
-  add(ticket: number, answer: TaskAnswer): void {
+  add(taskId: number, answer: TaskAnswer): void {
     const sizes = answer.chain.map(({ visit, record }) => (record?.bodyBytes ?? 0) + (visit.links?.urls.length ?? 0));
     const weight = weightOf(sizes.reduce((sum, size) => sum + size));
-    this.held.push({ ticket, answer });
+    this.held.push({ taskId, answer });
     this.heldWeight += weight;
     this.backlog.change(weight);
-    const { partSize, lingerMs } = this.home.tuning;
+    const { partSize, lingerMs } = this.backend.tuning;
     if (this.heldWeight >= partSize || this.backlog.isFull) void this.flush();
     else this.lingering ??= setTimeout(() => void this.flush(), lingerMs);
   }
@@ -82,7 +75,7 @@ export class PartWriter {
   }
 
   private async commit(held: PartWriter['held'], handedBack: boolean): Promise<void> {
-    const key = partKey(this.home, this.batchId, this.nextPart++);
+    const key = partKey(this.backend, this.batchId, this.nextPart++);
     const pages = held
       .flatMap(({ answer }) => answer.chain)
       .flatMap(({ visit, record }) => (record ? { visit, ...record } : []));
@@ -95,15 +88,17 @@ export class PartWriter {
         visit.stored = { file: place?.file ?? '', offset, length: records[index]?.length ?? 0, time, digest };
         offset += visit.stored.length;
       }
-      const results = held.map(({ ticket, answer }) => ({
-        ticket,
+      const results = held.map(({ taskId, answer }) => ({
+        taskId,
         visits: answer.chain.map(({ visit }) => visit),
         robots: answer.robots,
       }));
-      return createPackedJson(this.home.store, key, { results, handedBack } satisfies Part);
+      return createPackedJson(this.backend.store, key, { results, handedBack } satisfies Part);
     };
 
-    const isOurs = await (records.length > 0 ? this.home.archive.append(Buffer.concat(records), create) : create(null));
+    const isOurs = await (records.length > 0
+      ? this.backend.archive.append(Buffer.concat(records), create)
+      : create(null));
     if (!isOurs) throw new LostCommit();
   }
 }

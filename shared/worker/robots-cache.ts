@@ -3,7 +3,7 @@ import type { Fetcher } from '../fetch/fetcher.ts';
 import { unpack } from '../fetch/unpack.ts';
 import { judge } from '../fetch/verdict.ts';
 import { type Answer, isSuccess } from '../model/answer.ts';
-import type { Home } from '../model/ports.ts';
+import type { Backend } from '../model/ports.ts';
 import type { Reason } from '../model/reason.ts';
 import { ROBOTS_BYTES, type Robots, readRobots } from '../read/robots/robots.ts';
 import { createPackedJson, readPackedJson } from '../storage/packed-json.ts';
@@ -22,13 +22,13 @@ interface Saved {
 export type RobotsEntry = { robots: Robots; trouble: string | null } | { fault: Reason };
 
 export interface RobotsSource {
-  home: Pick<Home, 'store' | 'workPrefix'>;
+  backend: Pick<Backend, 'store' | 'workPrefix'>;
   fetcher: Fetcher;
   headersFor(origin: string): Record<string, string>;
 }
 
 /** Each origin's robots.txt, read once and kept with the crawl, so that every worker obeys the same rules. */
-export class RobotsBook {
+export class RobotsCache {
   private readonly source: RobotsSource;
   private readonly entries = new Map<string, Promise<RobotsEntry>>();
 
@@ -43,7 +43,7 @@ export class RobotsBook {
   }
 
   private async load(origin: string): Promise<RobotsEntry> {
-    const { store, workPrefix } = this.source.home;
+    const { store, workPrefix } = this.source.backend;
     const key = `${workPrefix}robots/${hash('sha1', origin)}`;
     let saved = await readPackedJson<Saved>(store, key);
     if (!saved) {

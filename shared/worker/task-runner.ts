@@ -6,21 +6,21 @@ import { nameCheck } from '../fetch/name-check.ts';
 import { requestHeaders } from '../fetch/request-headers.ts';
 import { judge } from '../fetch/verdict.ts';
 import type { Batch, Site, Task } from '../model/batch.ts';
-import type { Home } from '../model/ports.ts';
+import type { Backend } from '../model/ports.ts';
 import { MOST_REDIRECTS, type RobotsFacts, unanswered } from '../model/visit.ts';
 import type { Secrets } from '../settings/settings.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { Scope } from '../url/scope.ts';
 import { Backlog } from './backlog.ts';
 import { type Examiner, PageExaminer } from './page-examiner.ts';
-import { RobotsBook } from './robots-cache.ts';
+import { RobotsCache } from './robots-cache.ts';
 import { type Hop, UrlVisitor, type Visited } from './url-visitor.ts';
 
 const SHORTEST_SECRET = 6;
 const MOST_UNREAD = 64;
 
-export interface SessionOptions {
-  home: Home;
+export interface TaskRunnerOptions {
+  backend: Backend;
   spec: CrawlSpec;
   secrets: Secrets;
   transport: Transport;
@@ -36,27 +36,27 @@ export interface TaskAnswer {
 }
 
 /** One process's part in a crawl: its connections, its allowances, and how it carries out a task. */
-export class Session {
+export class TaskRunner {
   readonly backlog: Backlog;
-  private readonly options: SessionOptions;
+  private readonly options: TaskRunnerOptions;
   private readonly unread = new Backlog(MOST_UNREAD);
   private readonly ending = new AbortController();
   private readonly fetcher: Fetcher;
-  private readonly robots: RobotsBook;
+  private readonly robots: RobotsCache;
   private readonly visitor: UrlVisitor;
   private readonly headersFor: (origin: string) => Record<string, string>;
   private site: Site = { hosts: [], origins: [] };
   private scope: Scope;
 
-  constructor(options: SessionOptions) {
-    const { home, spec, secrets, transport, share, examiner = new PageExaminer(spec.settings) } = options;
+  constructor(options: TaskRunnerOptions) {
+    const { backend, spec, secrets, transport, share, examiner = new PageExaminer(spec.settings) } = options;
     const { concurrency, rate, timeout } = spec.settings;
     const { index, of } = share ?? { index: 0, of: 1 };
     const lastStart = share ? performance.now() : Number.NEGATIVE_INFINITY;
     setMaxListeners(0, this.ending.signal);
     this.options = options;
     this.scope = new Scope(spec, []);
-    this.backlog = new Backlog(3 * home.tuning.partSize);
+    this.backlog = new Backlog(3 * backend.tuning.partSize);
     this.headersFor = requestHeaders(spec.settings, secrets);
     this.fetcher = new Fetcher({
       transport,
@@ -71,7 +71,7 @@ export class Session {
       brake: () => this.unread.whenRelieved() ?? this.backlog.whenRelieved(),
       namesResolve: nameCheck(() => this.site.origins),
     });
-    this.robots = new RobotsBook({ home, fetcher: this.fetcher, headersFor: this.headersFor });
+    this.robots = new RobotsCache({ backend, fetcher: this.fetcher, headersFor: this.headersFor });
     const pieces = Object.values({ ...secrets.logins, ...secrets.headers }).flatMap((value) => value.split(/[\s;=]+/));
     const secretValues = pieces.filter((piece) => piece.length >= SHORTEST_SECRET);
     this.visitor = new UrlVisitor({
@@ -101,9 +101,9 @@ export class Session {
 
   /**
    * A redirect's target is a URL of its own, and Plan sends it as a new task. It is followed here instead where that
-   * cannot be: from a start URL or an errand, and once a cookie is set, since cookies are never written down.
+   * cannot be: from a start URL or a discovery request, and once a cookie is set, since cookies are never written down.
    */
-  async carryOut(task: Task): Promise<TaskAnswer> {
+  async runTask(task: Task): Promise<TaskAnswer> {
     const role = task.role ?? 'link';
     const answer: TaskAnswer = { chain: [] };
     const asked = new Set<string>();

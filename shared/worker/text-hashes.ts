@@ -21,17 +21,17 @@ function letterSum(text: string): number {
 }
 
 /** Tells pages that say the same. A "not found" page often repeats its own URL, so that is left out. */
-export function textPrints(
+export function textHashes(
   url: string,
   visibleText: string,
   digest: string,
-): Pick<PageFacts, 'textPrint' | 'shapePrint'> {
+): Pick<PageFacts, 'textHash' | 'shapeHash'> {
   let text = visibleText;
   const path = pathOf(url);
   if (path !== '/' && (text.includes(path) || path.includes('%'))) {
     for (const own of new Set([url, targetOf(url), path, percentDecode(path)])) text = text.replaceAll(own, '');
   }
   // Pages without words, such as galleries, are alike only if their bytes are.
-  const shapePrint = letterSum(text) || hash32(digest);
-  return { shapePrint, textPrint: maskTokens(url).masked === url ? undefined : hash32(text.trim() || digest) };
+  const shapeHash = letterSum(text) || hash32(digest);
+  return { shapeHash, textHash: maskTokens(url).masked === url ? undefined : hash32(text.trim() || digest) };
 }

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { mayBeBotWall } from '../fetch/bot-wall.ts';
+import { contentType, guessKind, isReadable } from '../fetch/content-type.ts';
 import type { Need } from '../fetch/exchange.ts';
 import type { Fetcher } from '../fetch/fetcher.ts';
 import { unpack, unpackStart } from '../fetch/unpack.ts';
@@ -7,7 +8,7 @@ import { judge } from '../fetch/verdict.ts';
 import { type Answer, declaredLength, type Head, isSuccess } from '../model/answer.ts';
 import type { Role } from '../model/batch.ts';
 import { CensusError } from '../model/census-error.ts';
-import { contentType, guessKind, isReadable, type Kind, kindByName } from '../model/kind.ts';
+import { type Kind, kindByName } from '../model/kind.ts';
 import { KEPT_URL_LENGTH, toLinkList } from '../model/link-list.ts';
 import type { Visit } from '../model/visit.ts';
 import { readStylesheet } from '../read/css/read-stylesheet.ts';

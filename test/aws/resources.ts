@@ -82,6 +82,6 @@ export const batchOf = (id, more = {}) => ({
   lane: 'site-0',
   share: { index: 0, of: 1 },
   site: { hosts: ['a.example'], origins: ['https://a.example'] },
-  tasks: [{ ticket: id, url: `https://a.example/${id}` }],
+  tasks: [{ taskId: id, url: `https://a.example/${id}` }],
   ...more,
 });

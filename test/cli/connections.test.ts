@@ -30,7 +30,7 @@ test('each kind of TLS fault has its own reason', async () => {
   expect(urls.map((url) => [row(url).outcome, row(url).reason])).toEqual(cases.map(([, ...verdict]) => verdict));
 });
 
-test('the proxy variables are obeyed, and a proxy that is down condemns nothing', async () => {
+test('the proxy variables are obeyed, and a proxy that is down makes no link dead', async () => {
   const site = await serve();
   const other = await serve({}, { host: '127.0.0.2' });
   site.pages['/'] = anchors(`${other.origin}/through`);

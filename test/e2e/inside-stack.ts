@@ -61,7 +61,7 @@ export async function executionsOf(crawlId) {
 }
 
 export async function schedulerEntry(Name) {
-  const { group } = (await cloudOfStack()).deployment.timetable;
+  const { group } = (await cloudOfStack()).deployment.scheduleGroup;
   return new SchedulerClient().send(new GetScheduleCommand({ Name, GroupName: group }));
 }
 

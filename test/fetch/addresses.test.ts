@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { AddressGuard, isPublicAddress, rangesForStart } from '../../shared/fetch/address-guard.ts';
 import { Exchange } from '../../shared/fetch/exchange.ts';
-import { condemns, faultOf } from '../../shared/fetch/faults.ts';
+import { faultOf, meansDead } from '../../shared/fetch/faults.ts';
 import { Fetcher } from '../../shared/fetch/fetcher.ts';
 import { Network } from '../../shared/fetch/network.ts';
 import { twinOrigins } from '../../shared/fetch/request-headers.ts';
@@ -42,7 +42,7 @@ test.each(['127.0.0.1', 'localhost', '[::ffff:127.0.0.1]'])(
   },
 );
 
-test('a shortage on our side condemns nothing', () => {
+test('a shortage on our side makes no link dead', () => {
   for (const code of [
     'EMFILE',
     'ENOBUFS',
@@ -53,7 +53,7 @@ test('a shortage on our side condemns nothing', () => {
     'ECONNRESET',
     'NEW',
   ]) {
-    expect(condemns(faultOf(coded(code))), code).toBe(false);
+    expect(meansDead(faultOf(coded(code))), code).toBe(false);
   }
   const several = (...codes) => faultOf(new AggregateError(codes.map(coded)));
   expect([several('ECONNREFUSED', 'ENETUNREACH'), several('ECONNREFUSED', 'ETIMEDOUT')]).toEqual([

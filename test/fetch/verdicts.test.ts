@@ -22,7 +22,7 @@ async function rawServer(reply) {
   return { origin: `http://127.0.0.1:${server.address().port}` };
 }
 
-test('only GET condemns a link', async () => {
+test('only a GET can show that a link is dead', async () => {
   const onHead = (reply) => (request) => (request.method === 'HEAD' ? reply(request) : typed('application/pdf'));
   const site = await serve(
     linkedFromHome({

@@ -12,7 +12,7 @@ const changesOf = (result) =>
 const BUSY = answer(429, { 'retry-after': '86400' });
 
 describe('changes since a baseline', () => {
-  test('name what broke, was mended, came and went, and since when each link is dead', async () => {
+  test('name what broke, was fixed, came and went, and since when each link is dead', async () => {
     const site = await serve({
       '/': anchors('/a', '/b', '/old', '/dropped'),
       '/a': 'net',

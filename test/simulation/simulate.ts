@@ -66,10 +66,10 @@ export async function simulate(input, seed, { isConditional = true, killPoints =
     };
     // A worker that stalls past its lease overlaps with the next.
     const hasLapsingLeases = !poison && workersOfBatch.get(batch?.id) === 2 && random.chance(0.5);
-    const home = processOn(cloud, tuning, { random, dies, hasLapsingLeases });
-    const { ledger } = home;
+    const backend = processOn(cloud, tuning, { random, dies, hasLapsingLeases });
+    const { ledger } = backend;
     const recordVisit = (visit) => (visit.url === poison ? Promise.reject(new Killed()) : ledger.recordVisit(visit));
-    return { ...home, ledger: { lease: ledger.lease, release: ledger.release, count: ledger.count, recordVisit } };
+    return { ...backend, ledger: { lease: ledger.lease, release: ledger.release, count: ledger.count, recordVisit } };
   }
 
   async function work(batch) {

@@ -54,12 +54,12 @@ export function endless(type, { length = undefined } = {}) {
   const block = Buffer.alloc(1 << 16, ' ');
   const page = (request, response) => {
     response.writeHead(200, { 'content-type': type, ...(length && { 'content-length': length }) });
-    const pour = () => {
+    const send = () => {
       do page.sent += block.length;
       while (response.write(block) && !response.destroyed);
     };
     if (request.method === 'HEAD') response.end();
-    else response.on('drain', pour).emit('drain');
+    else response.on('drain', send).emit('drain');
   };
   page.sent = 0;
   return page;

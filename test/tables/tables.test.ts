@@ -48,14 +48,14 @@ test('a large URL table comes back whole from a checkpoint, which leaves only it
 });
 
 test('a long file is written in pieces and joined whole', async () => {
-  const home = { store: new DiskStore(scratchFolder()), workPrefix: 'work/', reportPrefix: '' };
+  const backend = { store: new DiskStore(scratchFolder()), workPrefix: 'work/', reportPrefix: '' };
   const outputs = new Outputs();
   const slices = range(14, (index) => `${index}网\n`.repeat(300_000));
   for (const slice of slices) {
     outputs.add('deadlink.txt', slice);
-    await outputs.spill(home);
+    await outputs.spill(backend);
   }
-  await outputs.finish(home, 'deadlink.txt');
-  expect(await home.store.list('work/')).toHaveLength(3);
-  expect(String(await home.store.read('deadlink.txt')) === slices.join('')).toBe(true);
+  await outputs.finish(backend, 'deadlink.txt');
+  expect(await backend.store.list('work/')).toHaveLength(3);
+  expect(String(await backend.store.read('deadlink.txt')) === slices.join('')).toBe(true);
 });

@@ -19,7 +19,7 @@ const CDATA_START = '<![CDATA[';
 const SCRIPT_MARKS = /<!(?=--)|-->|<\/?script[\t\n\f />]/gi;
 
 /**
- * Runs htmlparser2's tokenizer over a page, and mends the two places where it departs from browsers. After each
+ * Runs htmlparser2's tokenizer over a page, and fixes the two places where it departs from browsers. After each
  * ordinary start tag it tries the short cut for plain markup again.
  */
 export class MarkupScanner implements TokenizerCallbacks, PlainListener {

@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
-import type { Timetable } from '../../aws/timetable.ts';
+import type { ScheduleStore } from '../../aws/schedule-store.ts';
 import { SettingsError } from '../../settings/settings.ts';
 import type { Cloud } from '../cloud.ts';
 import { crawlRoutes } from './crawl-routes.ts';
@@ -8,7 +8,7 @@ import { describeApi } from './openapi.ts';
 import { scheduleRoutes } from './schedule-routes.ts';
 
 /** The HTTP API. API Gateway has authorised and throttled each request before it gets here. */
-export function createApi(cloud: Cloud, timetable: Timetable): Hono {
+export function createApi(cloud: Cloud, schedules: ScheduleStore): Hono {
   const api = new Hono({ strict: false });
 
   api.use(async (context, next) => {
@@ -19,7 +19,7 @@ export function createApi(cloud: Cloud, timetable: Timetable): Hono {
   });
 
   api.route('/crawls', crawlRoutes(cloud));
-  api.route('/schedules', scheduleRoutes(cloud, timetable));
+  api.route('/schedules', scheduleRoutes(cloud, schedules));
   api.get('/openapi.json', (context) => context.json(describeApi()));
 
   api.notFound((context) => context.json({ message: 'There is no such route. GET /openapi.json lists them.' }, 404));

@@ -58,7 +58,7 @@ export function crawlRoutes(cloud: Cloud): Hono {
     const { id } = await found(cloud, context.req.param('id'));
     const url = toStartUrl(context.req.query('url') ?? '')?.url;
     if (!url) throw new SettingsError('url', 'must be an http or https URL');
-    const visit = await cloud.homeOf(id).ledger.readVisit(url);
+    const visit = await cloud.backendOf(id).ledger.readVisit(url);
     const view: VisitView = { url, visited: visit !== null, outcome: visit?.outcome, status: visit?.status };
     return context.json(view);
   });
@@ -66,7 +66,7 @@ export function crawlRoutes(cloud: Cloud): Hono {
   routes.post('/:id/cancel', async (context) => {
     const record = await found(cloud, context.req.param('id'));
     if (record.state !== 'running') return context.json(shown(record), 200);
-    await requestStop(cloud.homeOf(record.id), 'cancelled');
+    await requestStop(cloud.backendOf(record.id), 'cancelled');
     await cloud.registry.note(record.id, { cancelRequested: true });
     return context.json(shown({ ...record, cancelRequested: true }), 202);
   });

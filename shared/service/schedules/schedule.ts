@@ -66,7 +66,7 @@ function zoneNamed(typed: unknown): string {
   if (typeof typed !== 'string' || !/^[a-z]/i.test(typed)) throw problem;
   try {
     const known = new Intl.DateTimeFormat('en', { timeZone: typed }).resolvedOptions().timeZone;
-    // Intl mends letter case, but it also swaps some names for older ones, as Asia/Kolkata for Asia/Calcutta.
+    // Intl fixes letter case, but it also swaps some names for older ones, as Asia/Kolkata for Asia/Calcutta.
     const isSpeltRight = /^([A-Z][a-z_]+\/)+[A-Z][a-z]\w+$/.test(typed) && known.toLowerCase() !== typed.toLowerCase();
     return isSpeltRight ? typed : known;
   } catch {

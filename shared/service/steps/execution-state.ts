@@ -1,5 +1,5 @@
 /** What travels through the state machine. It is small, and holds neither settings nor secrets. */
-export interface DriveState<Cursor = unknown> {
+export interface ExecutionState<Cursor = unknown> {
   crawlId: string;
   /** How many executions came before this one, and this one's name. */
   generation: number;
@@ -21,7 +21,7 @@ export function executionName(crawlId: string, generation: number): string {
   return `${crawlId}_${generation}`;
 }
 
-export function firstState(crawlId: string): DriveState<never> {
+export function firstState(crawlId: string): ExecutionState<never> {
   const execution = executionName(crawlId, 0);
   return { crawlId, generation: 0, execution, steps: 0, cursor: null, next: 'plan', waitSeconds: 0, failing: false };
 }

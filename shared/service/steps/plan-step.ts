@@ -1,13 +1,13 @@
-import type { Home } from '../../model/ports.ts';
+import type { Backend } from '../../model/ports.ts';
 import { FIRST_CURSOR, type PlanCursor, Planner, type PlanStatus } from '../../plan/planner.ts';
 import type { CrawlSpec } from '../../settings/spec.ts';
 import { loadSpec, requestStop } from '../../storage/scratch.ts';
 import type { Cloud } from '../cloud.ts';
 import type { Invocation } from '../invocation.ts';
 import { batchFetcher, type FetchBatch } from './batch-fetcher.ts';
-import { type DriveState, executionName } from './execution-state.ts';
+import { type ExecutionState, executionName } from './execution-state.ts';
 
-type State = DriveState<PlanCursor>;
+type State = ExecutionState<PlanCursor>;
 type WarmPlanner = { spec: CrawlSpec; planner: Planner };
 
 /** The task, the choice after it and the wait. */
@@ -40,11 +40,11 @@ export class PlanStep {
   }
 
   async #advance({ crawlId, cursor, failing }: State, invocation: Invocation): Promise<PlanStatus> {
-    const home = this.#cloud.homeOf(crawlId);
-    if (failing) await requestStop(home, 'error');
+    const backend = this.#cloud.backendOf(crawlId);
+    if (failing) await requestStop(backend, 'error');
     // Dropped first, since two large frontiers may not fit.
     if (this.#warm?.spec.id !== crawlId) this.#warm = null;
-    this.#warm ??= await newPlanner(home, crawlId);
+    this.#warm ??= await newPlanner(backend, crawlId);
     const { spec, planner } = this.#warm;
 
     let fetchHere: FetchBatch | null | undefined;
@@ -61,8 +61,8 @@ export class PlanStep {
   }
 }
 
-async function newPlanner(home: Home, crawlId: string): Promise<WarmPlanner> {
-  const spec = await loadSpec(home);
+async function newPlanner(backend: Backend, crawlId: string): Promise<WarmPlanner> {
+  const spec = await loadSpec(backend);
   if (!spec) throw new Error(`The files of crawl ${crawlId} are gone`);
-  return { spec, planner: new Planner(home, spec) };
+  return { spec, planner: new Planner(backend, spec) };
 }

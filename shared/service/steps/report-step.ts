@@ -8,7 +8,7 @@ import { estimateCost } from '../cost.ts';
 import type { CrawlRecord } from '../crawl-record.ts';
 import type { Invocation } from '../invocation.ts';
 import { readReport } from '../stored-report.ts';
-import type { DriveState } from './execution-state.ts';
+import type { ExecutionState } from './execution-state.ts';
 
 /** The task, the choice after it and the end. */
 const TRANSITIONS_A_STEP = 3;
@@ -16,7 +16,7 @@ const TRANSITIONS_A_STEP = 3;
 const EXTRA_MARGIN_MS = 120_000;
 
 /** The state machine's last task. It asks to be run again if the report needs more time. */
-export async function reportStep(cloud: Cloud, state: DriveState, invocation: Invocation): Promise<DriveState> {
+export async function reportStep(cloud: Cloud, state: ExecutionState, invocation: Invocation): Promise<ExecutionState> {
   invocation.chargeTo(state.crawlId, { stateTransitions: TRANSITIONS_A_STEP });
   const record = await cloud.registry.find(state.crawlId);
   if (record?.state !== 'running') return { ...state, next: 'end' };
@@ -31,13 +31,13 @@ export async function reportStep(cloud: Cloud, state: DriveState, invocation: In
 }
 
 async function continueReport(cloud: Cloud, record: CrawlRecord, invocation: Invocation): Promise<Report | null> {
-  const home = cloud.homeOf(record.id);
-  const spec = await loadSpec(home);
+  const backend = cloud.backendOf(record.id);
+  const spec = await loadSpec(backend);
   if (!spec) throw new Error(`The files of crawl ${record.id} are gone`);
   // Someone may have deleted the baseline since the crawl started.
   const { baseline } = record;
   const canCompare = baseline !== undefined && (await readReport(cloud.store, baseline)) !== null;
-  return writeReport(home, spec, {
+  return writeReport(backend, spec, {
     deadline: invocation.deadline - EXTRA_MARGIN_MS,
     baseline: canCompare ? { store: cloud.store, prefix: reportPrefix(baseline) } : null,
     cost: async () => estimateCost(await cloud.usageTotals.read(record.id), ...invocation.usage()),

@@ -28,7 +28,7 @@ async function isDealtWith(cloud: Cloud, message: SQSRecord, invocation: Invocat
   await keepHidden();
   const stopHiding = startHeartbeat(heartbeatSeconds, keepHidden);
   try {
-    const spec = await loadSpec(cloud.homeOf(batch.crawlId));
+    const spec = await loadSpec(cloud.backendOf(batch.crawlId));
     const fetchBatch = spec && (await batchFetcher(cloud, spec));
     const end = fetchBatch ? await fetchBatch(batch, invocation.deadline) : 'stopped';
     cloud.log.info('batch ended', { batch: batch.id, lane: batch.lane, urls: batch.tasks.length, end });

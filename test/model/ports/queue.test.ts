@@ -17,7 +17,7 @@ function queueSuite(open) {
 
   test('delivers batches of the largest size', async () => {
     const { queue, drain } = await open();
-    const tasks = range(30, (ticket) => ({ ticket, url: `https://a.example/${'x'.repeat(BATCH_BYTES / 30 - 60)}` }));
+    const tasks = range(30, (taskId) => ({ taskId, url: `https://a.example/${'x'.repeat(BATCH_BYTES / 30 - 60)}` }));
     const batches = range(10, (id) => batchOf(id, { tasks }));
     await queue.send(batches);
     expect(byId(await drain())).toEqual(batches);

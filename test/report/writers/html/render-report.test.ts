@@ -38,7 +38,7 @@ test('a first run dates no dead link', () => {
   expect(read(sampleView({ dead })).text('dead')).not.toContain('since');
 });
 
-test('the overview points to the link or the page whose mending does most', () => {
+test('the overview points to the link or the page whose fixing does most', () => {
   const advice = (items, total) => read(sampleView({ dead: excerpt(items, total) })).text('overview');
   const onePage = ['/a', '/b', '/c'].map((path) => finding(path));
   expect(advice(onePage, 3)).toContain('Start with the page /, which holds 3 of the dead links.');

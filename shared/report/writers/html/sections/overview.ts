@@ -54,8 +54,8 @@ function otherFindings(view: ReportView): Content {
   return html`The crawl ${view.dead.total > 0 ? 'also found' : 'did find'} ${links}.`;
 }
 
-/** Whichever mends more: the dead link that is on the most pages, or the page that has the most dead links. */
-function firstToMend({ dead }: ReportView, origin: string): Content {
+/** Whichever fixes more: the dead link that is on the most pages, or the page that has the most dead links. */
+function firstToFix({ dead }: ReportView, origin: string): Content {
   const [link] = dead.items;
   if (!link || dead.total < 2) return null;
   const held = new Map<string, number>();
@@ -129,7 +129,7 @@ export function renderOverview(view: ReportView, origin: string): Markup {
   return html`<section id="overview" aria-label="Overview">
 <p class="run">${urlLink(origin, '')} <span>${moment(report.startedAt)}</span> <span>took ${duration(seconds)}</span></p>
 <h1><svg class="mark ${tone}" viewBox="0 0 24 24" aria-hidden="true"><circle cx="12" cy="12" r="12"/><path d="${MARKS[tone]}"/></svg>${verdict(view)}</h1>
-<div class="summary"><p>${whereDead(report)}${otherFindings(view)}</p>${firstToMend(view, origin)}</div>
+<div class="summary"><p>${whereDead(report)}${otherFindings(view)}</p>${firstToFix(view, origin)}</div>
 ${renderPartial(report)}${renderChanges(report)}
 <div class="card">${renderFigures(report)}${renderOutcomes(report)}</div>
 ${report.notes.length > 0 && html`<ul class="notes" aria-label="Notes">${report.notes.map((note) => html`<li>${note}</li>`)}</ul>`}

@@ -66,7 +66,7 @@ function skippedSection({ skipped, report }: ReportView, origin: string): Sectio
     : [];
 }
 
-/** What needs mending and what is unknown. A section with nothing to show is left out. */
+/** What needs fixing and what is unknown. A section with nothing to show is left out. */
 export function problemSections(view: ReportView, origin: string): Section[] {
   const findings = FINDINGS.filter(({ id }) => view[id].total > 0).map(({ layout, file, ...section }) => ({
     ...section,

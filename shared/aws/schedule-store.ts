@@ -9,7 +9,7 @@ import {
 import { type Schedule, toSchedulerTerms } from '../service/schedules/schedule.ts';
 import { nullOn } from './service-errors.ts';
 
-export interface TimetablePlace {
+export interface ScheduleGroup {
   group: string;
   /** The function that each firing invokes, and the role that Scheduler does it with. */
   targetArn: string;
@@ -17,11 +17,11 @@ export interface TimetablePlace {
 }
 
 /** The stack's schedules. Each is defined by its own target's input, whether the API or CloudFormation made it. */
-export class Timetable {
+export class ScheduleStore {
   readonly #scheduler: SchedulerClient;
-  readonly #place: TimetablePlace;
+  readonly #place: ScheduleGroup;
 
-  constructor(scheduler: SchedulerClient, place: TimetablePlace) {
+  constructor(scheduler: SchedulerClient, place: ScheduleGroup) {
     this.#scheduler = scheduler;
     this.#place = place;
   }
