@@ -1,13 +1,15 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option as Flag, InvalidArgumentError } from 'commander';
+import * as z from 'zod';
 import { CensusError } from '../shared/model/census-error.ts';
-import { type SettingsInput, settingsSchema } from '../shared/settings/settings.ts';
-
-/** The flags whose settings have another name. */
-const SETTING_OF_FLAG: Record<string, string> = { word: 'words', header: 'headers', dropParam: 'dropParams' };
-const SWITCHES = ['external', 'fragments', 'sitemap', 'store'];
+import { inputTypes, isListOfChoices, OPTIONS, type Option } from '../shared/settings/options.ts';
+import type { SettingsInput } from '../shared/settings/settings.ts';
 
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+function collectChoices(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.trim().split(/\s*,\s*/)];
 }
 
 function number(text: string): number {
@@ -15,30 +17,38 @@ function number(text: string): number {
   return Number(text.replaceAll('_', ''));
 }
 
-/** No flag has a default here: that would override the settings file. The defaults are in the schema. */
+/** "Read sitemaps." is "read sitemaps", or "do not read sitemaps" for a `--no-` switch. */
+function helpFrom(description: string, isNegated: boolean): string {
+  const phrase = description.replace(/^[A-Z](?![A-Z])/, (capital) => capital.toLowerCase()).replace(/\.$/, '');
+  return isNegated ? `do not ${phrase}` : phrase;
+}
+
+/** The flag only names the default. If it had one, that would override the settings file. */
+function toFlag(usage: string, { schema, help }: Option): Flag {
+  const flag = new Flag(usage);
+  const types = inputTypes(schema);
+  const list = types.find((type) => type instanceof z.ZodArray || type instanceof z.ZodRecord);
+  const [type] = types;
+  if (list) flag.argParser(isListOfChoices(list) ? collectChoices : collect);
+  else if (type instanceof z.ZodNumber) flag.argParser(number);
+  else if (type instanceof z.ZodEnum) flag.choices(type.options.map(String));
+
+  const fallback = schema instanceof z.ZodDefault ? schema.def.defaultValue : undefined;
+  const shown = [fallback].flat().filter((value) => typeof value === 'string' || typeof value === 'number');
+  flag.description = help ?? helpFrom(schema.description ?? '', flag.negate);
+  if (shown.length > 0) flag.description += ` (default: ${shown.join(',')})`;
+  if (list) flag.description += ' (repeats)';
+  return flag;
+}
+
+/** By the key of their setting. */
+const FLAGS = new Map(
+  Object.entries<Option>(OPTIONS).flatMap(([key, option]) => (option.flag ? [[key, toFlag(option.flag, option)]] : [])),
+);
+
 export function addSettingsFlags(command: Command): Command {
-  return command
-    .option('--word <word>', 'count a word or phrase in visible text (repeats)', collect)
-    .option('--concurrency <n>', 'requests in flight per host (default: 8; fewer for other sites)', number)
-    .option('--rate <n>', 'requests a second per host, evenly spaced', number)
-    .option('--timeout <seconds>', 'deadline for one whole request (default: 30)', number)
-    .option('--max-urls <n>', "request at most this many of the site's URLs (default: 1000000)", number)
-    .option('--max-depth <n>', 'request nothing more than this many clicks from a start URL', number)
-    .option('--max-time <seconds>', 'stop after this long, and report what is known', number)
-    .option('--include <glob>', "request only the site's URLs that match (repeats)", collect)
-    .option('--exclude <glob>', 'request no URL that matches (repeats)', collect)
-    .option('--drop-param <glob>', "remove a query parameter from the site's links (repeats)", collect)
-    .addOption(new Option('--order <order>', 'what to request first').choices(['breadth', 'depth', 'best']))
-    .option('--focus <word>', 'crawl towards a topic, and store only pages that hold it (repeats)', collect)
-    .option('--no-external', 'do not check links to other sites')
-    .option('--no-fragments', 'do not check #fragments')
-    .option('--no-sitemap', 'do not read sitemaps')
-    .option('--no-store', 'do not keep the pages as WARC')
-    .option('--ignore-robots', 'ignore the rules and the delay in robots.txt')
-    .option('--header <header>', "send 'Name: value' to the start URLs' origins (repeats)", collect)
-    .option('--user-agent <text>', 'the User-Agent header (default: sitecensus/<version>)')
-    .addOption(new Option('--fail-on <what>', 'what gives exit 1 (default: dead)').choices(['dead', 'new', 'none']))
-    .option('--config <file>', 'read settings from a YAML or JSON file; flags win');
+  for (const flag of FLAGS.values()) command.addOption(flag);
+  return command.option('--config <file>', 'read settings from a YAML or JSON file; flags win');
 }
 
 export function headersFromFlags(lines: string[] = []): Record<string, string> {
@@ -61,10 +71,10 @@ export async function settingsFromFlags(urls: string[], flags: Record<string, un
     const { readSettingsFile } = await import('../shared/settings/settings-file.ts');
     Object.assign(settings, await readSettingsFile(flags.config));
   }
-  for (const [flag, value] of Object.entries(flags)) {
-    const key = SETTING_OF_FLAG[flag] ?? flag;
+  for (const [key, flag] of FLAGS) {
+    const value = flags[flag.attributeName()];
     // Commander sets a `--no-` switch to true when it is not given.
-    if (!(key in settingsSchema.shape) || value === undefined || (SWITCHES.includes(flag) && value)) continue;
+    if (value === undefined || (flag.negate && value)) continue;
     settings[key] =
       key === 'headers' ? { ...(settings.headers as object), ...headersFromFlags(value as string[]) } : value;
   }
@@ -75,7 +85,6 @@ export async function settingsFromFlags(urls: string[], flags: Record<string, un
 }
 
 /** What a user types for a setting. */
-export function flagOfSetting(key: string): string {
-  const flag = Object.keys(SETTING_OF_FLAG).find((name) => SETTING_OF_FLAG[name] === key) ?? key;
-  return `--${flag.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+export function flagOfSetting(key: string): string | undefined {
+  return FLAGS.get(key)?.long;
 }

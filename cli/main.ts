@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { CensusError } from '../shared/model/census-error.ts';
 import { VERSION } from '../shared/model/version.ts';
-import { SettingsError, settingsSchema } from '../shared/settings/settings.ts';
+import { SettingsError } from '../shared/settings/settings.ts';
 import { addArchiveCommands } from './archive-commands.ts';
 import { addCrawlCommands } from './crawl-command.ts';
 import { flagOfSetting } from './crawl-flags.ts';
@@ -9,10 +9,10 @@ import { addRemoteCommands } from './remote/commands.ts';
 import { printable } from './summary.ts';
 
 function explain(error: unknown): string {
-  if (error instanceof SettingsError && error.key in settingsSchema.shape) {
-    return error.key === 'urls'
-      ? `A start URL ${error.problem}.`
-      : `${flagOfSetting(error.key)} (${error.key}): ${error.problem}`;
+  if (error instanceof SettingsError) {
+    if (error.key === 'urls') return `A start URL ${error.problem}.`;
+    const flag = flagOfSetting(error.key);
+    if (flag) return `${flag} (${error.key}): ${error.problem}`;
   }
   if (error instanceof CensusError) return error.message;
   return `Unexpected error: ${error instanceof Error ? error.message : error}. SITECENSUS_DEBUG=1 shows where.`;

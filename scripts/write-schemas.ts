@@ -1,15 +1,17 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import * as z from 'zod';
+import { VERSION } from '../shared/model/version.ts';
 import { problemRowSchema, reportSchema, urlRowSchema } from '../shared/report/report-format.ts';
 import { settingsSchema } from '../shared/settings/settings.ts';
 
 /** A file may leave the start URLs to the command line, and may name its schema for an editor. */
-const settingsFileSchema = settingsSchema.partial({ urls: true }).extend({
-  $schema: z.string().optional(),
-  // The default holds the version, and would put the schema out of date with each release.
-  userAgent: settingsSchema.shape.userAgent.unwrap().optional().describe('The User-Agent header.'),
-});
+const settingsFileSchema = settingsSchema.partial({ urls: true }).extend({ $schema: z.string().optional() });
+
+/** A default that holds the version would put its schema out of date with each release. */
+function dropVersionedDefault({ jsonSchema }: { jsonSchema: { default?: unknown } }): void {
+  if (String(jsonSchema.default).includes(VERSION)) delete jsonSchema.default;
+}
 
 const SCHEMAS: [name: string, title: string, schema: z.ZodType][] = [
   ['report', 'report.json', reportSchema],
@@ -21,7 +23,7 @@ const SCHEMAS: [name: string, title: string, schema: z.ZodType][] = [
 /** Each file's name and text. Describing input leaves the report's objects open, so later versions may add keys. */
 export function schemaFiles(): [name: string, text: string][] {
   return SCHEMAS.map(([name, title, schema]) => {
-    const { $schema, ...rest } = z.toJSONSchema(schema, { io: 'input' });
+    const { $schema, ...rest } = z.toJSONSchema(schema, { io: 'input', override: dropVersionedDefault });
     return [`${name}.schema.json`, `${JSON.stringify({ $schema, title, ...rest }, null, 2)}\n`];
   });
 }

@@ -1,4 +1,11 @@
-import { hasSecrets, type Secrets, SettingsError, type SettingsInput } from '../../settings/settings.ts';
+import {
+  hasSecrets,
+  type SecretKey,
+  type Secrets,
+  SettingsError,
+  type SettingsInput,
+  splitSecrets,
+} from '../../settings/settings.ts';
 import { admit } from '../admission.ts';
 import type { Ceilings } from '../deployment.ts';
 import { parseCron, toSchedulerExpression } from './cron.ts';
@@ -12,7 +19,7 @@ export interface Schedule {
   cron: string;
   timeZone: string;
   /** As given, so that defaults follow the deployed version. */
-  settings: Omit<SettingsInput, 'headers'>;
+  settings: Omit<SettingsInput, SecretKey>;
   /** Its crawls send headers or passwords. */
   loggedIn: boolean;
   managedBy: 'api' | 'stack';
@@ -38,7 +45,7 @@ export function defineSchedule(
     throw new SettingsError('cron', 'must be a five-field cron line, such as "0 6 * * 1"');
   }
   toSchedulerExpression(parseCron(cron));
-  const { headers: _, ...open } = given;
+  const [open] = splitSecrets(given);
   const schedule = {
     name,
     cron: cron.trim(),

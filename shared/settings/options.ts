@@ -1,0 +1,148 @@
+import { validateHeaderName, validateHeaderValue } from 'node:http';
+import * as z from 'zod';
+import { VERSION } from '../model/version.ts';
+import { toStartUrl } from '../url/start-url.ts';
+
+export interface Option {
+  /** With its default and its description. Its type decides how the flag and the settings file are read. */
+  schema: z.ZodType;
+  flag?: `--${string}`;
+  /** For `--help`, where the description does not suit the flag. */
+  help?: string;
+  /** `parseSettings` moves it from the settings to the secrets. */
+  secret?: true;
+}
+
+export const MOST_URLS = 10_000_000;
+const SECONDS_A_WEEK = 604_800;
+
+/** The HTTP client owns these: a user's value would break the message framing. */
+const FRAMING_HEADERS = /^(connection|content-length|expect|keep-alive|transfer-encoding|upgrade)$/i;
+
+function isSendable(name: string, value: string): boolean {
+  try {
+    validateHeaderName(name);
+    validateHeaderValue(name, value);
+    return !FRAMING_HEADERS.test(name);
+  } catch {
+    return false;
+  }
+}
+
+export const startUrl = z.string().refine((text) => toStartUrl(text) !== null, 'must be an http or https URL');
+export const phrase = z
+  .string()
+  .max(200)
+  .regex(/[^\s\u00ad]/, 'must not be blank');
+const phrases = z.array(phrase).max(100);
+const patterns = z.array(z.string().min(1).max(1000)).max(200);
+
+const headers = z.record(z.string(), z.string().max(8000)).refine(
+  (given) => Object.entries(given).every(([name, value]) => isSendable(name, value)),
+  // The message repeats neither part: a mistyped header may hold its secret in either.
+  'holds a name or a value that cannot be sent as an HTTP header',
+);
+
+/** Every option, by its key. The flags, the settings file, the JSON Schema and the API all derive from this list. */
+export const OPTIONS = {
+  urls: { schema: z.array(startUrl).min(1).max(1000).describe('Where the crawl starts.') },
+  words: {
+    schema: phrases.default([]).describe('Words or phrases to count in visible text.'),
+    flag: '--word <word>',
+    help: 'count a word or phrase in visible text',
+  },
+  concurrency: {
+    schema: z.int().min(1).max(256).default(8).describe('Requests in flight per host.'),
+    flag: '--concurrency <n>',
+    help: 'requests in flight per host; fewer for other sites',
+  },
+  rate: {
+    schema: z.number().min(0.01).optional().describe('Requests a second per host, evenly spaced.'),
+    flag: '--rate <n>',
+  },
+  timeout: {
+    schema: z.number().positive().max(3600).default(30).describe('Seconds for one whole request.'),
+    flag: '--timeout <seconds>',
+    help: 'deadline for one whole request',
+  },
+  maxUrls: {
+    schema: z.int().min(1).max(MOST_URLS).default(1_000_000).describe("The most of the site's URLs to request."),
+    flag: '--max-urls <n>',
+    help: "request at most this many of the site's URLs",
+  },
+  maxDepth: {
+    schema: z.int().min(0).max(MOST_URLS).optional().describe('The most clicks from a start URL.'),
+    flag: '--max-depth <n>',
+    help: 'request nothing more than this many clicks from a start URL',
+  },
+  maxTime: {
+    schema: z.number().positive().max(SECONDS_A_WEEK).optional().describe('Seconds after which the crawl stops.'),
+    flag: '--max-time <seconds>',
+    help: 'stop after this long, and report what is known',
+  },
+  include: {
+    schema: patterns.default([]).describe("Globs that the site's URLs must match."),
+    flag: '--include <glob>',
+    help: "request only the site's URLs that match",
+  },
+  exclude: {
+    schema: patterns.default([]).describe('Globs of URLs not to request.'),
+    flag: '--exclude <glob>',
+    help: 'request no URL that matches',
+  },
+  dropParams: {
+    schema: patterns.default([]).describe("Globs of query parameter names to remove from the site's links."),
+    flag: '--drop-param <glob>',
+    help: "remove a query parameter from the site's links",
+  },
+  order: {
+    schema: z.enum(['breadth', 'depth', 'best']).optional().describe('What to request first.'),
+    flag: '--order <order>',
+  },
+  focus: {
+    schema: phrases.default([]).describe('The topic of a focused crawl.'),
+    flag: '--focus <word>',
+    help: 'crawl towards a topic, and store only pages that hold it',
+  },
+  external: { schema: z.boolean().default(true).describe('Check links to other sites.'), flag: '--no-external' },
+  fragments: { schema: z.boolean().default(true).describe('Check #fragments.'), flag: '--no-fragments' },
+  sitemap: { schema: z.boolean().default(true).describe('Read sitemaps.'), flag: '--no-sitemap' },
+  store: { schema: z.boolean().default(true).describe('Keep the pages as WARC.'), flag: '--no-store' },
+  ignoreRobots: {
+    schema: z.boolean().default(false).describe('Ignore the rules and the delay in robots.txt.'),
+    flag: '--ignore-robots',
+  },
+  headers: {
+    schema: headers.default({}).describe("Headers for the start URLs' origins. They are never written out."),
+    flag: '--header <header>',
+    help: "send 'Name: value' to the start URLs' origins",
+    secret: true,
+  },
+  userAgent: {
+    schema: z
+      .string()
+      .min(1)
+      .max(1000)
+      .refine((value) => isSendable('user-agent', value), 'cannot be sent as an HTTP header')
+      .default(`sitecensus/${VERSION}`)
+      .describe('The User-Agent header.'),
+    flag: '--user-agent <text>',
+  },
+  failOn: {
+    schema: z.enum(['dead', 'new', 'none']).default('dead').describe('What makes the command exit with 1.'),
+    flag: '--fail-on <what>',
+    help: 'what gives exit 1',
+  },
+} satisfies Record<string, Option>;
+
+/** The types that a user may give for a schema: itself without its wrappers or, for a union, each member. */
+export function inputTypes(schema: z.core.$ZodType): z.core.$ZodType[] {
+  if (schema instanceof z.ZodDefault || schema instanceof z.ZodOptional) return inputTypes(schema.unwrap());
+  if (schema instanceof z.ZodPipe) return inputTypes(schema.in instanceof z.ZodTransform ? schema.out : schema.in);
+  return schema instanceof z.ZodUnion ? schema.options.flatMap(inputTypes) : [schema];
+}
+
+/** No choice holds a comma, so such a list may be typed as `a,b`. */
+export function isListOfChoices(type: z.core.$ZodType): boolean {
+  return type instanceof z.ZodArray && type.element instanceof z.ZodEnum;
+}
