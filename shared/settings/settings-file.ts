@@ -1,11 +1,11 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { isMap, isScalar } from 'yaml';
+import { isMap, LineCounter, type YAMLMap } from 'yaml';
 import { CensusError } from '../model/census-error.ts';
-import { describeUnknownKey, findKey, isComment } from './setting-keys.ts';
-import { readValue } from './setting-values.ts';
-import { SettingsDocument } from './settings-document.ts';
+import { readFields } from './setting-values.ts';
+import { settingsSchema } from './settings.ts';
+import { parseDocument, Refusal, refuse, TOO_DEEP } from './settings-document.ts';
 
 const MOST_BYTES = 1_000_000;
 
@@ -29,23 +29,17 @@ async function readText(path: string): Promise<string> {
  * names the file, the line and the cause. No message repeats a value, since any may be a secret.
  */
 export async function readSettingsFile(path: string): Promise<Record<string, unknown>> {
-  const document = new SettingsDocument(path, await readText(path));
-  const { root } = document;
-  if (root === null) return {};
-  if (!isMap(root)) throw document.fault(root, 'settings must be keys with values, such as "urls: [example.com]"');
-
-  const settings: Record<string, unknown> = {};
-  const lines = new Map<string, number>();
-  for (const pair of root.items) {
-    const typed = isScalar(pair.key) ? String(pair.key.value).trim() : '';
-    if (isComment(typed)) continue;
-    const key = findKey(typed);
-    if (!key) throw document.fault(pair.key, describeUnknownKey(typed, pair.value !== null));
-    if (lines.has(key)) throw document.fault(pair.key, `${key} is already set on line ${lines.get(key)}; keep one`);
-    lines.set(key, document.lineOf(pair.key));
-
-    const value = readValue(document, key, pair.value);
-    if (value !== undefined) settings[key] = value;
+  const source = await readText(path);
+  const lines = new LineCounter();
+  try {
+    const root = parseDocument(source, lines);
+    if (root && !isMap(root)) refuse(root, 'settings must be keys with values, such as "urls: [example.com]"');
+    return root ? readFields(settingsSchema, root as YAMLMap.Parsed) : {};
+  } catch (error) {
+    // The parser runs out of stack before we can count the levels.
+    if (error instanceof RangeError) throw new CensusError(`${path}: ${TOO_DEEP}`);
+    if (!(error instanceof Refusal)) throw error;
+    const earlier = error.earlier === undefined ? '' : ` on line ${lines.linePos(error.earlier).line}; keep one`;
+    throw new CensusError(`${path}, line ${lines.linePos(error.offset).line}: ${error.message}${earlier}`);
   }
-  return settings;
 }

@@ -12,7 +12,7 @@ const shape = Object.fromEntries(Object.entries(OPTIONS).map(([key, { schema }])
 export const settingsSchema = z.strictObject(shape as { [K in Key]: (typeof OPTIONS)[K]['schema'] });
 
 export type SettingsInput = z.input<typeof settingsSchema>;
-export type Order = NonNullable<SettingsInput['order']>;
+type Order = NonNullable<SettingsInput['order']>;
 
 /** Settings with every default filled in and every secret taken out, so they are safe to write anywhere. */
 export type Settings = Omit<z.output<typeof settingsSchema>, SecretKey | 'order'> & { order: Order };
