@@ -2,14 +2,26 @@ import { defineConfig } from 'vitest/config';
 
 const ADAPTERS = ['test/{model/ports,aws}/**/*.test.ts'];
 const END_TO_END = ['test/e2e/**/*.test.ts'];
+/** These take long, or need a browser or Python. */
+const SLOW = ['test/{simulation,infra}/**/*.test.ts', 'test/**/browser.test.ts'];
 
 // A project's emulator starts only if some of its tests are to run.
 export default defineConfig({
   test: {
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    maxWorkers: '100%',
     projects: [
-      { extends: true, test: { name: 'local', include: ['test/**/*.test.ts'], exclude: [...ADAPTERS, ...END_TO_END] } },
+      {
+        extends: true,
+        test: {
+          name: 'quick',
+          isolate: false,
+          include: ['test/**/*.test.ts'],
+          exclude: [...SLOW, ...ADAPTERS, ...END_TO_END],
+        },
+      },
+      { extends: true, test: { name: 'slow', include: SLOW } },
       { extends: true, test: { name: 'adapters', include: ADAPTERS, globalSetup: 'test/aws/start-emulator.ts' } },
       {
         extends: true,

@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { Command } from 'commander';
 import { buildSync } from 'esbuild';
 import { FIRST_CURSOR } from '../shared/plan/planner.ts';
-import { LONG_FILES } from '../shared/report/report-format.ts';
+import { REPORT_FILES } from '../shared/report/writers/writers.ts';
 import type { Call, Reply } from './fit/invocation.ts';
 import type { Shape } from './fit/made-up-results.ts';
 import { renderTable } from './table.ts';
@@ -40,7 +40,8 @@ function runStage(script: string, first: Call): Stage {
 
 async function digestOfReport(folder: string): Promise<string> {
   const digest = createHash('sha256');
-  for (const name of LONG_FILES) for await (const chunk of createReadStream(join(folder, name))) digest.update(chunk);
+  for (const name of REPORT_FILES.filter((file) => /\.(jsonl|csv|txt)$/.test(file)))
+    for await (const chunk of createReadStream(join(folder, name))) digest.update(chunk);
   return digest.digest('hex');
 }
 

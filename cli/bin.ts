@@ -1,5 +1,4 @@
 import { setFlagsFromString } from 'node:v8';
-import { startFirstThread } from './page-threads.ts';
 
 const SHORT_CRAWL_MS = 8000;
 
@@ -7,6 +6,4 @@ const SHORT_CRAWL_MS = 8000;
 // short crawl some time, and costs a long one hundreds of megabytes.
 setTimeout(() => setFlagsFromString('--heap-growing-percent=35'), SHORT_CRAWL_MS).unref();
 
-// The thread loads its code on another core while this one loads the rest.
-if (process.argv[2] === 'crawl') startFirstThread();
 await import('./main.ts');

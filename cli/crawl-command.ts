@@ -3,7 +3,6 @@ import { type Census, crawl, resume } from '../shared/local/crawl-locally.ts';
 import type { RunHooks } from '../shared/local/local-run.ts';
 import type { Report } from '../shared/report/report-format.ts';
 import { addSettingsFlags, collect, headersFromFlags, settingsFromFlags } from './crawl-flags.ts';
-import { PageThreads } from './page-threads.ts';
 import { ProgressDisplay } from './progress-display.ts';
 import { formatSummary } from './summary.ts';
 
@@ -32,7 +31,6 @@ async function attend(run: (hooks: Required<Omit<RunHooks, 'clock'>>) => Promise
   const { report, folder, resumeFrom } = await run({
     signal: cancelling.signal,
     onProgress: display.update,
-    examiner: (settings) => new PageThreads(settings),
   }).finally(() => display.end());
   process.stdout.write(formatSummary(report, folder));
   process.exitCode = exitCodeOf(report);

@@ -1,7 +1,9 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import type { ProblemRow, Report } from '../shared/report/report-format.ts';
+import type { Finding } from '../shared/model/finding.ts';
+import type { Report } from '../shared/report/report-format.ts';
 import { counted, duration, grouped, moment, STOPS, size } from '../shared/report/wording.ts';
+import { RULE_COUNTS } from '../shared/rules/rules.ts';
 
 const DEAD_LINKS_SHOWN = 5;
 const PROBLEM_BYTES_READ = 1 << 18;
@@ -22,9 +24,9 @@ function firstDeadLinks(folder: string): string[] {
   const file = openSync(join(folder, 'problems.jsonl'), 'r');
   const lines = start.toString('utf8', 0, readSync(file, start)).split('\n').slice(0, -1);
   closeSync(file);
-  const firsts = new Map<string, ProblemRow>();
+  const firsts = new Map<string, Finding>();
   for (const line of lines) {
-    const row: ProblemRow = JSON.parse(line);
+    const row: Finding = JSON.parse(line);
     if (row.type === 'dead' && !firsts.has(row.url)) firsts.set(row.url, row);
     if (firsts.size === DEAD_LINKS_SHOWN) break;
   }
@@ -55,9 +57,7 @@ function faultLines({ counts, reasons }: Report): string[] {
   const where = `: ${grouped(counts.dead)} on the site, ${grouped(counts.externalDead)} elsewhere`;
   return [
     ...figure(counts.dead + counts.externalDead, 'dead', where, true),
-    ...figure(counts.brokenFragments, 'broken fragment(s)'),
-    ...figure(counts.malformed, 'malformed link(s)'),
-    ...figure(counts.suspected, 'suspected missing page(s)'),
+    ...RULE_COUNTS.flatMap(({ key, wording }) => figure(counts[key] ?? 0, `${wording.noun}(s)`)),
     ...figure(counts.unsure, 'unsure', `: ${byReason(reasons.unsure)}`),
     ...figure(counts.skipped, 'not requested', `: ${byReason(reasons.skipped)}`),
   ];

@@ -20,7 +20,9 @@ function licences({ inputs }: Metafile): string {
 /** One bundle starts several times faster than the modules that it is made of. What `--remote` needs loads apart. */
 export async function buildCommand(): Promise<void> {
   const { metafile } = await build({
-    entryPoints: { sitecensus: 'cli/bin.ts', 'page-thread': 'cli/page-thread.ts' },
+    entryPoints: { sitecensus: 'cli/bin.ts', thread: 'shared/worker/read-body.ts' },
+    // It starts its threads from files of its own.
+    external: ['tinypool'],
     outdir: FOLDER,
     bundle: true,
     splitting: true,

@@ -11,5 +11,8 @@ function buildLibrary(): void {
 }
 
 await buildReportAssets();
-await Promise.all([buildCommand(), buildFunctions()]);
-buildLibrary();
+await buildCommand();
+if (!process.argv.includes('--command')) {
+  await buildFunctions();
+  buildLibrary();
+}

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import pMap from 'p-map';
 import { CensusError } from '../model/census-error.ts';
-import { REPORT_FILES, type Report } from '../report/report-format.ts';
+import type { Report } from '../report/report-format.ts';
+import { REPORT_FILES } from '../report/writers/writers.ts';
 import type { ApiClient } from './api-client.ts';
 import { exchange } from './persistent-http.ts';
 

@@ -61,8 +61,3 @@ export function guessKind(url: URL, head: Head, bodyStart: Buffer): Kind {
   if (byName && byName !== 'html' && start.trimStart().startsWith('<!--')) return byName;
   return matching(SIGNATURES) ?? byName ?? matching(CONTAINERS) ?? 'other';
 }
-
-/** The kinds whose bodies hold links. */
-export function isReadable(kind: Kind | null): boolean {
-  return kind === 'html' || kind === 'css';
-}

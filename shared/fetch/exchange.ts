@@ -1,4 +1,5 @@
 import { type Answer, BODY_BYTES, declaredLength, type Head } from '../model/answer.ts';
+import type { Clock } from '../model/clock.ts';
 import type { Reason } from '../model/reason.ts';
 import type { Semaphore } from './semaphore.ts';
 
@@ -48,15 +49,17 @@ export class Exchange {
   private need: Need = 'all';
   private chunks: Buffer[] = [];
   private received = 0;
-  private timer: NodeJS.Timeout;
+  private readonly clock: Clock;
+  private stopTimer: () => void;
 
-  constructor(request: Request, timeoutMs: number, largeBodies: Semaphore) {
+  constructor(request: Request, timeoutMs: number, largeBodies: Semaphore, clock: Clock) {
+    this.clock = clock;
     this.request = request;
     this.largeBodies = largeBodies;
     this.answer = new Promise((resolve) => {
       this.settle = resolve;
     });
-    this.timer = setTimeout(() => this.fail('timeout'), timeoutMs);
+    this.stopTimer = clock.setTimer(timeoutMs, () => this.fail('timeout'));
   }
 
   get isOver(): boolean {
@@ -112,8 +115,8 @@ export class Exchange {
     if (length > DRAIN_BYTES) {
       this.succeed();
     } else {
-      clearTimeout(this.timer);
-      this.timer = setTimeout(() => this.succeed(), DRAIN_MS);
+      this.stopTimer();
+      this.stopTimer = this.clock.setTimer(DRAIN_MS, () => this.succeed());
     }
   }
 
@@ -135,7 +138,7 @@ export class Exchange {
     this.settle = null;
     this.flow = null;
     this.chunks = [];
-    clearTimeout(this.timer);
+    this.stopTimer();
     flow?.abort(CUT_OFF);
     settle?.(answer);
   }

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Answer } from '../model/answer.ts';
+import type { Clock } from '../model/clock.ts';
 import type { Reason } from '../model/reason.ts';
 import { Exchange, type Request, type Transport } from './exchange.ts';
 import { HostGate } from './host-gate.ts';
@@ -15,6 +15,7 @@ const PATIENCE_MS = { stranger: [0, 1000], known: [0, 1000, 2000, 4000, 8000, 15
 
 export interface FetcherOptions {
   transport: Transport;
+  clock: Clock;
   timeoutMs: number;
   signal: AbortSignal;
   allowance(isSite: boolean): { concurrency: number; spacingMs: number; lastStart: number };
@@ -43,7 +44,8 @@ export class Fetcher {
 
   gate(host: string, isSite: boolean): HostGate {
     const key = isSite ? host : `other ${host}`;
-    const gate = this.gates.get(key) ?? new HostGate(this.options.allowance(isSite), this.options.signal);
+    const gate =
+      this.gates.get(key) ?? new HostGate(this.options.allowance(isSite), this.options.signal, this.options.clock);
     this.gates.set(key, gate);
     return gate;
   }
@@ -56,7 +58,7 @@ export class Fetcher {
       const wait = isFinal || request.method === 'HEAD' ? null : retryWait(answer, waits);
       if (wait === null) return this.inPerspective(answer, request.url);
       waits.push(wait);
-      await sleep(wait, undefined, { signal: this.options.signal });
+      await this.options.clock.sleep(wait, this.options.signal);
     }
   }
 
@@ -83,11 +85,11 @@ export class Fetcher {
   }
 
   private async ask(request: Request, gate: HostGate, health: OriginHealth): Promise<Answer> {
-    const { transport, timeoutMs, signal } = this.options;
+    const { transport, timeoutMs, signal, clock } = this.options;
     await gate.turn();
     signal.throwIfAborted();
-    const start = performance.now();
-    const exchange = new Exchange(request, timeoutMs, this.largeBodies);
+    const start = clock.elapsed();
+    const exchange = new Exchange(request, timeoutMs, this.largeBodies, clock);
     this.open.add(exchange);
     transport.send(request, exchange);
     const answer = await exchange.answer;
@@ -108,12 +110,12 @@ export class Fetcher {
   }
 
   private async examine(suspect: Request, gate: HostGate, health: OriginHealth): Promise<Reason | null> {
-    const { timeoutMs, signal } = this.options;
-    const giveUpAt = performance.now() + 2 * timeoutMs;
+    const { timeoutMs, signal, clock } = this.options;
+    const giveUpAt = clock.elapsed() + 2 * timeoutMs;
     let fault: Reason | null = null;
     for (const wait of health.hasAnswered ? PATIENCE_MS.known : PATIENCE_MS.stranger) {
-      if (performance.now() + wait > giveUpAt || (fault === 'timeout' && !health.hasAnswered)) break;
-      await sleep(wait, undefined, { signal });
+      if (clock.elapsed() + wait > giveUpAt || (fault === 'timeout' && !health.hasAnswered)) break;
+      await clock.sleep(wait, signal);
       const answer = await this.ask({ ...suspect, url: health.canary, need: () => 'none' }, gate, health);
       if (answer.head && answer.head.status !== 429) {
         gate.forgetSlowdown();
@@ -133,7 +135,8 @@ export class Fetcher {
   }
 
   private health(origin: string): OriginHealth {
-    const health = this.healths.get(origin) ?? new OriginHealth(origin, this.options.hasAnswered(origin));
+    const health =
+      this.healths.get(origin) ?? new OriginHealth(origin, this.options.hasAnswered(origin), this.options.clock);
     this.healths.set(origin, health);
     return health;
   }

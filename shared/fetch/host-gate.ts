@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import type { Clock } from '../model/clock.ts';
 import { Semaphore } from './semaphore.ts';
 
 const FIRST_SLOWDOWN_MS = 100;
@@ -9,6 +9,7 @@ export class HostGate {
   readonly slots: Semaphore;
   private readonly concurrency: number;
   private readonly signal: AbortSignal;
+  private readonly clock: Clock;
   private spacingMs: number;
   private slowdownMs = 0;
   private slowedAt = Number.NEGATIVE_INFINITY;
@@ -16,8 +17,13 @@ export class HostGate {
   private lastStart: number;
   private line: Promise<void> = Promise.resolve();
 
-  /** `lastStart` is when the host was last asked, on the clock of `performance.now()`. */
-  constructor(allowance: { concurrency: number; spacingMs: number; lastStart: number }, signal: AbortSignal) {
+  /** `lastStart` is when the host was last asked, in the clock's elapsed time. */
+  constructor(
+    allowance: { concurrency: number; spacingMs: number; lastStart: number },
+    signal: AbortSignal,
+    clock: Clock,
+  ) {
+    this.clock = clock;
     this.slots = new Semaphore(allowance.concurrency);
     this.concurrency = allowance.concurrency;
     this.spacingMs = allowance.spacingMs;
@@ -27,16 +33,16 @@ export class HostGate {
 
   /** Resolves when the next request may start. */
   turn(): Promise<void> | undefined {
-    const now = performance.now();
+    const now = this.clock.elapsed();
     if (this.spacingMs === 0 && this.slowdownMs === 0 && now >= this.pausedUntil) {
       this.lastStart = now;
       return undefined;
     }
     this.line = this.line.then(async () => {
       for (let wait = this.waitMs(); wait > 0; wait = this.waitMs()) {
-        await sleep(Math.min(wait, 60_000), undefined, { signal: this.signal });
+        await this.clock.sleep(Math.min(wait, 60_000), this.signal);
       }
-      this.lastStart = performance.now();
+      this.lastStart = this.clock.elapsed();
     });
     return this.line;
   }
@@ -46,13 +52,13 @@ export class HostGate {
   }
 
   pause(milliseconds: number): void {
-    this.pausedUntil = Math.max(this.pausedUntil, performance.now() + milliseconds);
+    this.pausedUntil = Math.max(this.pausedUntil, this.clock.elapsed() + milliseconds);
   }
 
   /** Halves the pace. Gives `false` for a request that was already under way at the last slowdown. */
   slowDown(requestStart: number): boolean {
     if (requestStart < this.slowedAt) return false;
-    this.slowedAt = performance.now();
+    this.slowedAt = this.clock.elapsed();
     this.slowdownMs = Math.min(MOST_SLOWDOWN_MS, Math.max(FIRST_SLOWDOWN_MS, this.slowdownMs * 2));
     this.slots.limit = Math.ceil(this.slots.limit / 2);
     return true;
@@ -70,6 +76,6 @@ export class HostGate {
 
   private waitMs(): number {
     const earliest = Math.max(this.pausedUntil, this.lastStart + Math.max(this.spacingMs, this.slowdownMs));
-    return earliest - performance.now();
+    return earliest - this.clock.elapsed();
   }
 }

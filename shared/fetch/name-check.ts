@@ -1,4 +1,5 @@
 import { lookup } from 'node:dns/promises';
+import type { Clock } from '../model/clock.ts';
 import { literalAddress } from '../url/url-parts.ts';
 
 /** A name that exists for as long as DNS does. It is looked up, never requested. */
@@ -14,7 +15,7 @@ export function neverExists(hostname: string): boolean {
  * Makes a test of whether names resolve at all. Without a network some systems say "no such host" of every name, so
  * that answer is believed only while a name that is known to exist can be found.
  */
-export function nameCheck(siteOrigins: () => string[]): () => Promise<boolean> {
+export function nameCheck(siteOrigins: () => string[], clock: Clock): () => Promise<boolean> {
   let last = { at: Number.NEGATIVE_INFINITY, result: Promise.resolve(true) };
   const anyResolves = async (): Promise<boolean> => {
     const siteNames = siteOrigins().map((origin) => new URL(origin).hostname);
@@ -27,7 +28,7 @@ export function nameCheck(siteOrigins: () => string[]): () => Promise<boolean> {
     return false;
   };
   return () => {
-    if (performance.now() - last.at > FRESH_MS) last = { at: performance.now(), result: anyResolves() };
+    if (clock.elapsed() - last.at > FRESH_MS) last = { at: clock.elapsed(), result: anyResolves() };
     return last.result;
   };
 }

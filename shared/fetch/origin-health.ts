@@ -1,3 +1,4 @@
+import type { Clock } from '../model/clock.ts';
 import type { Reason } from '../model/reason.ts';
 
 /** How strongly one failed attempt suggests that the whole origin, not just one URL, is at fault. */
@@ -18,11 +19,13 @@ export class OriginHealth {
   /** The last URL that answered. Asking for it again tells whether the origin still does. */
   canary: URL;
   hasAnswered: boolean;
+  private readonly clock: Clock;
   private suspicion = 0;
   private down: { fault: Reason; until: number } | null = null;
   private examination: Promise<void> | null = null;
 
-  constructor(origin: string, hasAnswered: boolean) {
+  constructor(origin: string, hasAnswered: boolean, clock: Clock) {
+    this.clock = clock;
     this.canary = new URL(origin);
     this.hasAnswered = hasAnswered;
   }
@@ -44,10 +47,10 @@ export class OriginHealth {
 
   /** For an origin in doubt: the fault that keeps it down, if one does. All callers share one `examine`. */
   async outage(examine: () => Promise<Reason | null>): Promise<Reason | null> {
-    if (this.down && performance.now() < this.down.until) return this.down.fault;
+    if (this.down && this.clock.elapsed() < this.down.until) return this.down.fault;
     this.examination ??= examine().then((fault) => {
       this.examination = null;
-      this.down = fault && this.isInDoubt ? { fault, until: performance.now() + DOWN_MS } : null;
+      this.down = fault && this.isInDoubt ? { fault, until: this.clock.elapsed() + DOWN_MS } : null;
       if (!this.down) this.suspicion = 0;
     });
     await this.examination;

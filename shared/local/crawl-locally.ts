@@ -2,6 +2,7 @@ import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { rangesForStart } from '../fetch/address-guard.ts';
 import { CensusError } from '../model/census-error.ts';
+import { systemClock } from '../model/clock.ts';
 import type { Step } from '../plan/step.ts';
 import { readUrlRows } from '../report/baseline.ts';
 import type { Report } from '../report/report-format.ts';
@@ -35,6 +36,8 @@ export interface Census {
   resumeFrom: string | null;
 }
 
+const timeOf = ({ clock = systemClock }: RunHooks): Date => new Date(clock.now());
+
 /** Takes the census of sites or built folders on this machine. Throws a `CensusError` if no audit is possible. */
 export async function crawl(input: SettingsInput, options: CrawlOptions = {}): Promise<Census> {
   const isList = Array.isArray(input.urls) && input.urls.every((start) => typeof start === 'string');
@@ -50,7 +53,7 @@ export async function crawl(input: SettingsInput, options: CrawlOptions = {}): P
     await readUrlRows(localFolder(baseline), 0);
   }
 
-  const startedAt = new Date();
+  const startedAt = timeOf(options);
   const spec: LocalSpec = {
     id: newRunId(startedAt),
     startedAt: startedAt.toISOString(),
@@ -91,7 +94,7 @@ export async function resume(path: string, options: RunHooks & Pick<SettingsInpu
   if (await folder.isHalfPublished()) await folder.publish({ keepsWork: true });
   if ((await folder.publishedId()) === spec.id) await folder.unpublish();
   await undoStop(scratch, folder.staging);
-  return runIn(folder, { ...spec, resumedAt: new Date().toISOString() }, secrets, options);
+  return runIn(folder, { ...spec, resumedAt: timeOf(options).toISOString() }, secrets, options);
 }
 
 /** A stop is only the last few steps of the log. Without them, the crawl is as it was just before. */

@@ -13,8 +13,8 @@ import type { Secrets, Settings } from '../settings/settings.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { endOfTime, requestStop, type StopReason } from '../storage/scratch.ts';
 import { BatchRun } from '../worker/batch-run.ts';
-import type { Examiner } from '../worker/page-examiner.ts';
 import { TaskRunner } from '../worker/task-runner.ts';
+import { ThreadPool } from '../worker/thread-pool.ts';
 import { DiskArchive } from './disk-archive.ts';
 import { DiskStore } from './disk-store.ts';
 import { FolderTransport } from './folder-transport.ts';
@@ -48,8 +48,6 @@ export interface RunHooks {
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
   clock?: Clock;
-  /** Makes what reads the pages, if that is not to be the calling thread. */
-  examiner?: (settings: Settings) => Examiner;
 }
 
 /** One process that plans, fetches and reports in a staging folder. */
@@ -59,7 +57,7 @@ export class LocalRun {
   private readonly backend: Backend;
   private readonly queue: InProcessQueue;
   private readonly transport: FolderTransport;
-  private readonly examiner: Examiner | undefined;
+  private readonly threads = new ThreadPool();
   private readonly runner: TaskRunner;
   private readonly live = { done: 0, dead: 0, known: 0 };
   private wake = (): void => {};
@@ -84,18 +82,17 @@ export class LocalRun {
       reportPrefix: '',
       archive: new DiskArchive(join(staging, 'pages')),
       queue: this.queue,
-      ledger: new MemoryLedger(),
+      ledger: new MemoryLedger(hooks.clock),
       clock: hooks.clock ?? systemClock,
       tuning: tuningFor(spec.settings),
     };
     this.transport = new FolderTransport(spec.folders, new Network(spec));
-    this.examiner = hooks.examiner?.(spec.settings);
     this.runner = new TaskRunner({
       backend: this.backend,
       spec,
       secrets,
       transport: this.transport,
-      examiner: this.examiner,
+      readBody: this.threads.read,
     });
   }
 
@@ -103,20 +100,21 @@ export class LocalRun {
   async run(): Promise<Report> {
     const { signal } = this.hooks;
     const cancel = (): void => this.halt('cancelled');
-    const timeLeft = endOfTime(this.spec) - Date.now();
-    const timer = Number.isFinite(timeLeft) ? setTimeout(() => this.halt('max-time'), timeLeft) : undefined;
+    const { clock } = this.backend;
+    const timeLeft = endOfTime(this.spec) - clock.now();
+    const stopTimer = Number.isFinite(timeLeft) ? clock.setTimer(timeLeft, () => this.halt('max-time')) : null;
     signal?.addEventListener('abort', cancel);
     if (signal?.aborted) cancel();
     let crawl: CrawlState;
     try {
       crawl = await this.crawl();
     } finally {
-      clearTimeout(timer);
+      stopTimer?.();
       signal?.removeEventListener('abort', cancel);
       await this.endRequests();
       await this.transport.close();
       // Report needs the memory more.
-      this.examiner?.close?.();
+      await this.threads.close();
       this.backend.ledger = new MemoryLedger();
     }
     const baseline = this.spec.baseline === null ? null : localFolder(this.spec.baseline);

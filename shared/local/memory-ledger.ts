@@ -1,35 +1,42 @@
+import { type Clock, systemClock } from '../model/clock.ts';
 import type { Ledger, VisitStatus } from '../model/ports.ts';
-import { OUTCOMES } from '../model/visit.ts';
+import type { Outcome } from '../model/visit.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
+import { NameColumn } from '../tables/name-column.ts';
 
 export class MemoryLedger implements Ledger {
   private readonly visited = new FingerprintSet();
   private readonly numbers = new Column(Int32Array);
-  private readonly outcomes = new Column(Uint8Array);
+  private readonly outcomes = new NameColumn<Outcome>();
   private readonly statuses = new Column(Int32Array);
   private readonly leases = new Map<string, { owner: string; until: number }>();
   private readonly counters = new Map<string, number>();
+  private readonly clock: Clock;
+
+  constructor(clock = systemClock) {
+    this.clock = clock;
+  }
 
   async recordVisit({ url, number, outcome, status }: VisitStatus): Promise<boolean> {
     const index = this.visited.add(url);
     if (index < this.numbers.length && this.numbers.get(index) !== number) return false;
     this.numbers.set(index, number);
-    this.outcomes.set(index, OUTCOMES.indexOf(outcome));
+    this.outcomes.set(index, outcome);
     this.statuses.set(index, status ?? 0);
     return true;
   }
 
   async readVisit(url: string): Promise<VisitStatus | null> {
     const index = this.visited.find(url);
-    const outcome = OUTCOMES[this.outcomes.get(index)];
+    const outcome = this.outcomes.get(index);
     if (index < 0 || !outcome) return null;
     return { url, number: this.numbers.get(index), outcome, status: this.statuses.get(index) || null };
   }
 
   async lease(name: string, owner: string, until: number): Promise<boolean> {
     const held = this.leases.get(name);
-    if (held && held.owner !== owner && held.until > Date.now()) return false;
+    if (held && held.owner !== owner && held.until > this.clock.now()) return false;
     this.leases.set(name, { owner, until });
     return true;
   }

@@ -2,7 +2,7 @@ import { mkdir, readdir, readFile, rename, rm, rmdir, writeFile } from 'node:fs/
 import { hostname, uptime } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { CensusError } from '../model/census-error.ts';
-import { REPORT_FILES } from '../report/report-format.ts';
+import { REPORT_FILES } from '../report/writers/writers.ts';
 
 /** A run is built here, inside the report folder, and moved up when it is whole. */
 export const STAGING = 'unfinished';

@@ -23,7 +23,6 @@ const TABLE = [
 ] as const;
 
 export type Kind = (typeof TABLE)[number][0];
-export const KINDS: readonly Kind[] = TABLE.map(([kind]) => kind);
 
 const BY_ENDING = new Map<string, Kind>(
   TABLE.flatMap(([kind, , endings]) => endings.split(' ').map((ending) => [ending, kind] as const)),

@@ -1,13 +1,9 @@
 import { type Link, LONGEST_URL } from './link.ts';
 
 /** Enough of a huge URL to see that it is too long, and which it was. */
-export const KEPT_URL_LENGTH = LONGEST_URL + 192;
+const KEPT_URL_LENGTH = LONGEST_URL + 192;
 
-export interface MalformedLink {
-  url: string;
-  line: number;
-  text: string;
-}
+export const keptUrl = (url: string): string => (url.length > KEPT_URL_LENGTH ? url.slice(0, KEPT_URL_LENGTH) : url);
 
 /** A page's links in columns, with a line of each text for each link. Joined strings are far cheaper to store. */
 export interface LinkList {
@@ -18,7 +14,6 @@ export interface LinkList {
   lines: number[];
   /** The positions of links that were written with a password. */
   logins?: number[];
-  malformed?: MalformedLink[];
 }
 
 export function toLinkList(links: Link[]): LinkList {
@@ -27,18 +22,12 @@ export function toLinkList(links: Link[]): LinkList {
   const fragments: string[] = [];
   const list: LinkList = { urls: '', texts: '', lines: [] };
   let hasFragment = false;
-  for (const { url, text, fragment, line, malformed, hadLogin } of links) {
-    const kept = url.length > KEPT_URL_LENGTH ? url.slice(0, KEPT_URL_LENGTH) : url;
-    if (malformed) {
-      list.malformed ??= [];
-      list.malformed.push({ url: kept, line, text });
-      continue;
-    }
+  for (const { url, text, fragment, line, hadLogin } of links) {
     if (hadLogin) {
       list.logins ??= [];
       list.logins.push(urls.length);
     }
-    urls.push(kept);
+    urls.push(keptUrl(url));
     texts.push(text.includes('\n') ? text.replaceAll('\n', ' ') : text);
     fragments.push(fragment.length > LONGEST_URL ? '' : fragment);
     list.lines.push(line);

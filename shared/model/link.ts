@@ -15,3 +15,5 @@ export interface Link {
   /** The URL was written with a user name or password. */
   hadLogin: boolean;
 }
+
+export const withoutFragment = (link: Link): Link => ({ ...link, fragment: '' });

@@ -1,3 +1,4 @@
+import type { Finding } from './finding.ts';
 import type { Kind } from './kind.ts';
 import type { LinkList } from './link-list.ts';
 import type { Reason } from './reason.ts';
@@ -46,6 +47,8 @@ export interface Visit {
   bytes: number | null;
   redirectsTo: string | null;
   links?: LinkList;
+  /** What the rules found in the document alone. */
+  findings?: Omit<Finding, 'page'>[];
   page?: PageFacts;
   stored?: StoredPage;
   /** The sitemaps that a sitemap index names. */

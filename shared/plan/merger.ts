@@ -80,6 +80,7 @@ export class Merger {
     const isOnTopic = this.isOnTopic(visit);
     entry.page = visit.page;
     entry.stored = visit.stored;
+    entry.findings = visit.findings;
     entry.links = visit.links && this.offerAll(visit.links, { ...source, depth: oneDeeper(depth), isOnTopic });
   }
 
@@ -125,7 +126,7 @@ export class Merger {
     const links = end.links && this.offerAll(end.links, source);
     if (links?.targets.includes(NO_URL))
       state.note(`The sitemap ${discovery.url} lists URLs of other hosts, which were left out.`);
-    this.entries.push({ taskId, revision: 0, bytes: null, links });
+    this.entries.push({ taskId, revision: 0, bytes: null, links, findings: end.findings });
   }
 
   private leaveUnread(note: string): void {

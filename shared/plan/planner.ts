@@ -93,7 +93,7 @@ export class Planner {
         }
       }
 
-      const isLate = Date.now() >= options.deadline;
+      const isLate = this.backend.clock.now() >= options.deadline;
       const hasRunHere = !stop && !state.isFinished && (await this.dispatch(state, cursor, options));
       if (taken) await this.snapshotIfDue(state, 1);
       if (!taken && !hasRunHere) return fetching(await this.keepWaiting(stepper, cursor));
@@ -152,7 +152,7 @@ export class Planner {
   /** Sends the awaited batch again if it was handed back or has stalled. Gives the seconds to wait. */
   private async keepWaiting({ state, reader, awaited }: Stepper, cursor: PlanCursor): Promise<number> {
     if (!awaited) return 1;
-    const now = Date.now();
+    const now = this.backend.clock.now();
     const { parts, handedBack } = reader.of(awaited.id);
     const mark = `${awaited.id}-${parts}`;
     if (cursor.awaited !== mark) Object.assign(cursor, { awaited: mark, since: now, hasAskedAgain: false });
@@ -168,7 +168,7 @@ export class Planner {
   private async lanesAreFree(state: CrawlState): Promise<boolean> {
     const owner = randomUUID();
     for (const lane of new Set([...state.openBatches.values()].map((batch) => batch.lane))) {
-      if (!(await this.backend.ledger.lease(lane, owner, Date.now() + 1000))) return false;
+      if (!(await this.backend.ledger.lease(lane, owner, this.backend.clock.now() + 1000))) return false;
       await this.backend.ledger.release(lane, owner);
     }
     return true;

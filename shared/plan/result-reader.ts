@@ -1,6 +1,6 @@
 import type { Backend } from '../model/ports.ts';
 import type { Part, Result } from '../model/visit.ts';
-import { readPackedJson } from '../storage/packed-json.ts';
+import { forgetPackedJson, readPackedJson } from '../storage/packed-json.ts';
 import { partKey } from '../storage/scratch.ts';
 
 export interface BatchResults {
@@ -29,8 +29,10 @@ export class ResultReader {
   async fetch(batchId: number, taskId: number): Promise<Result | undefined> {
     const batch = this.of(batchId);
     while (!batch.results.has(taskId)) {
-      const part = await readPackedJson<Part>(this.backend.store, partKey(this.backend, batchId, batch.parts));
+      const key = partKey(this.backend, batchId, batch.parts);
+      const part = await readPackedJson<Part>(this.backend.store, key);
       if (!part) break;
+      forgetPackedJson(this.backend.store, key);
       batch.parts++;
       batch.handedBack = part.handedBack;
       for (const result of part.results) batch.results.set(result.taskId, result);

@@ -8,7 +8,7 @@ export interface NumberedLinks extends Omit<LinkList, 'urls' | 'logins'> {
 }
 
 /** One visit as Plan accepted it. The rest of what is known of the URL is in the table. */
-export interface Entry extends Pick<Visit, 'bytes' | 'page' | 'stored'> {
+export interface Entry extends Pick<Visit, 'bytes' | 'page' | 'stored' | 'findings'> {
   taskId: number;
   /** It stands only if this is the URL's last revision. */
   revision: number;

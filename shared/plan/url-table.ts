@@ -1,8 +1,9 @@
-import { KINDS, type Kind } from '../model/kind.ts';
-import { REASONS, type Reason } from '../model/reason.ts';
-import { OUTCOMES, type Outcome } from '../model/visit.ts';
+import type { Kind } from '../model/kind.ts';
+import type { Reason } from '../model/reason.ts';
+import type { Outcome } from '../model/visit.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
+import { NameColumn } from '../tables/name-column.ts';
 import { TextColumn } from '../tables/text-column.ts';
 
 /** The depth of a URL that no chain of links from a start URL reaches. */
@@ -11,8 +12,6 @@ export const ORPHAN = 2 ** 26;
 export const NO_URL = -1;
 
 export const FLAG = { site: 1, start: 2, hadLogin: 4, picked: 8 } as const;
-
-const REASON_LIST = Object.keys(REASONS) as Reason[];
 
 export function oneDeeper(depth: number): number {
   return Math.min(ORPHAN, depth + 1);
@@ -31,9 +30,9 @@ export class UrlTable {
   readonly status = new Column(Int32Array);
   private readonly redirects = new Column(Int32Array);
   private readonly flags = new Column(Uint8Array);
-  private readonly outcomes = new Column(Uint8Array);
-  private readonly reasons = new Column(Uint8Array);
-  private readonly kinds = new Column(Uint8Array);
+  private readonly outcomes = new NameColumn<Outcome>();
+  private readonly reasons = new NameColumn<Reason>();
+  private readonly kinds = new NameColumn<Kind>();
   private readonly fingerprints = new FingerprintSet();
   private readonly texts = new TextColumn();
 
@@ -78,15 +77,15 @@ export class UrlTable {
 
   /** `null` until it is visited or refused. */
   outcome(number: number): Outcome | null {
-    return OUTCOMES[this.outcomes.get(number) - 1] ?? null;
+    return this.outcomes.get(number);
   }
 
   reason(number: number): Reason | null {
-    return REASON_LIST[this.reasons.get(number) - 1] ?? null;
+    return this.reasons.get(number);
   }
 
   kind(number: number): Kind | null {
-    return KINDS[this.kinds.get(number) - 1] ?? null;
+    return this.kinds.get(number);
   }
 
   redirectsTo(number: number): number {
@@ -94,16 +93,16 @@ export class UrlTable {
   }
 
   isWaiting(number: number): boolean {
-    return this.outcomes.get(number) === 0 && !this.has(number, FLAG.picked);
+    return this.outcomes.get(number) === null && !this.has(number, FLAG.picked);
   }
 
   settle(number: number, outcome: Outcome | null, reason: Reason | null): void {
-    this.outcomes.set(number, outcome ? OUTCOMES.indexOf(outcome) + 1 : 0);
-    this.reasons.set(number, reason ? REASON_LIST.indexOf(reason) + 1 : 0);
+    this.outcomes.set(number, outcome);
+    this.reasons.set(number, reason);
   }
 
   describe(number: number, kind: Kind | null, redirectsTo: number): void {
-    this.kinds.set(number, kind ? KINDS.indexOf(kind) + 1 : 0);
+    this.kinds.set(number, kind);
     this.redirects.set(number, redirectsTo + 1);
   }
 }

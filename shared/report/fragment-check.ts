@@ -55,8 +55,8 @@ export class FragmentCheck {
   }
 
   /** `null` if the fragment is fine; otherwise the anchor that it probably meant, if any. */
-  fault(page: number, fragment: string): { anchor: string | null } | null {
+  fault(page: number, fragment: string): { nearest: string | null } | null {
     const index = this.lacksAny(page) ? this.wanted.find(fragment, page) : -1;
-    return this.broken.get(index) === 1 ? { anchor: this.fixes.get(index) ?? null } : null;
+    return this.broken.get(index) === 1 ? { nearest: this.fixes.get(index) ?? null } : null;
   }
 }

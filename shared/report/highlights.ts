@@ -1,14 +1,18 @@
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { newRanking, offer, type Ranking, ranked } from './ranking.ts';
-import type { ChangeRow, Report, UrlRow } from './report-format.ts';
-import type { Excerpt, Finding, ListedUrl, Place, RedirectChain, ReportView } from './report-view.ts';
+import type { ChangeRow, UrlRow } from './report-format.ts';
+import {
+  append,
+  type Excerpt,
+  emptyExcerpt,
+  type ListedUrl,
+  type RedirectChain,
+  type ReportView,
+} from './report-view.ts';
 
 /** How much of each list `report.html` shows. */
 const SHOWN = {
-  dead: 2000,
-  findings: 1000,
-  places: 25,
   skipped: 200,
   changes: 500,
   wordPages: 20,
@@ -20,15 +24,6 @@ const SHOWN = {
   urls: 5000,
 };
 
-export type UrlFault = 'dead' | 'unsure' | 'suspected';
-export type LinkFault = 'fragments' | 'malformed';
-
-const emptyExcerpt = <Item>(): Excerpt<Item> => ({ items: [], total: 0 });
-
-function append<Item>(excerpt: Excerpt<Item>, size: number, make: () => Item): void {
-  if (excerpt.total++ < size) excerpt.items.push(make());
-}
-
 function listed({ url, outcome, status, reason, kind, bytes, depth, title }: UrlRow): ListedUrl {
   return { url, outcome, status, reason, kind, bytes, depth, title: title ?? null };
 }
@@ -37,14 +32,6 @@ const excerptOf = <Item>(ranking: Ranking<Item>): Excerpt<Item> => ({ items: ran
 
 /** Gathers the bounded lists that the page shows, while the rows stream by. */
 export class Highlights {
-  private faulty: Record<UrlFault, Ranking<{ number: number; finding: Finding }>> = {
-    dead: newRanking(SHOWN.dead),
-    unsure: newRanking(SHOWN.findings),
-    suspected: newRanking(SHOWN.findings),
-  };
-  private findingByNumber = new Map<number, Finding>();
-  private findingByUrl: Record<LinkFault, Map<string, Finding>> = { fragments: new Map(), malformed: new Map() };
-  private readonly malformedUrls = new FingerprintSet();
   private skipped: ReportView['skipped'] = {};
   changes: ReportView['changes'] = {
     newlyDead: emptyExcerpt(),
@@ -66,55 +53,14 @@ export class Highlights {
     this.copies.add(this.digests.add(digest), 1);
   }
 
-  /** A new fault is shown however few pages hold it. */
-  nominate(fault: UrlFault, number: number, pages: number, isNew: boolean, make: () => Finding): void {
-    offer(this.faulty[fault], pages + (isNew ? 1e9 : 0), () => ({ number, finding: make() }));
-  }
-
-  /** Call after every digest and faulty URL is in, and before any row or place. */
+  /** Call after every digest is in, and before any row. */
   choose(): void {
-    for (const ranking of Object.values(this.faulty)) {
-      for (const { number, finding } of ranked(ranking)) this.findingByNumber.set(number, finding);
-    }
     const groups = newRanking<number>(SHOWN.duplicateGroups);
     for (let group = 0; group < this.copies.length; group++) {
       if (this.copies.get(group) > 1) offer(groups, this.copies.get(group), () => group);
     }
     this.duplicateGroups = new Map(ranked(groups).map((group) => [group, emptyExcerpt()]));
     this.duplicateGroupCount = groups.total;
-  }
-
-  addPlace(number: number, place: Place): void {
-    const finding = this.findingByNumber.get(number);
-    if (finding) append(finding.places, SHOWN.places, () => place);
-  }
-
-  addLinkFault(
-    fault: LinkFault,
-    link: Pick<Finding, 'url' | 'status' | 'reason' | 'fix'>,
-    place: Place,
-    isNewPage: boolean,
-  ): void {
-    const findings = this.findingByUrl[fault];
-    const { url, status, reason, fix } = link;
-    if (fault === 'malformed') this.malformedUrls.add(url);
-    if (!findings.has(url) && findings.size < SHOWN.findings) {
-      findings.set(url, {
-        url,
-        status,
-        reason,
-        fix,
-        internal: true,
-        since: null,
-        isNew: false,
-        pages: 0,
-        places: emptyExcerpt(),
-      });
-    }
-    const finding = findings.get(url);
-    if (!finding) return;
-    finding.pages += Number(isNewPage);
-    append(finding.places, SHOWN.places, () => place);
   }
 
   addChange({ change, url }: ChangeRow): void {
@@ -146,23 +92,8 @@ export class Highlights {
     if (group) append(group, SHOWN.duplicates, () => url);
   }
 
-  view(report: Report, words: string[]): ReportView {
-    const byPages = (findings: Finding[], total: number): Excerpt<Finding> => ({
-      items: findings.sort((a, b) => b.pages - a.pages),
-      total,
-    });
-    const faulty = (fault: UrlFault): Excerpt<Finding> =>
-      byPages(
-        ranked(this.faulty[fault]).map(({ finding }) => finding),
-        this.faulty[fault].total,
-      );
+  view(words: string[]): Omit<ReportView, 'report' | 'findings'> {
     return {
-      report,
-      dead: faulty('dead'),
-      unsure: faulty('unsure'),
-      suspected: faulty('suspected'),
-      fragments: byPages([...this.findingByUrl.fragments.values()], report.counts.brokenFragments),
-      malformed: byPages([...this.findingByUrl.malformed.values()], this.malformedUrls.size),
       skipped: this.skipped,
       changes: this.changes,
       wordPages: words.map((word, index) => ({ word, pages: excerptOf(this.wordPages[index] ?? newRanking(0)) })),

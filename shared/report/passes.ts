@@ -1,14 +1,16 @@
 import type { Entry } from '../plan/step.ts';
 import { FLAG, NO_URL } from '../plan/url-table.ts';
 import { readUrlRows } from './baseline.ts';
-import { fixFor, isMissing, writeProblems } from './problems.ts';
-import { LONG_FILES } from './report-format.ts';
+import { checkUrls, writeFindings } from './findings.ts';
+import { isMissing } from './joined-crawl.ts';
 import { type Pass, type ReportJob, stoppedBy } from './report-job.ts';
-import { deadSince, writeChange, writeUrlRows } from './rows.ts';
+import { writeChange, writeUrlRows } from './rows.ts';
 import { isSoft404 } from './soft-404.ts';
-import { problemsCsvHeader, urlsCsvHeader } from './writers/csv.ts';
+import { WRITERS } from './writers/writers.ts';
 
 const URLS_AT_ONCE = 2000;
+/** The files that are whole before the figures are. */
+const STREAMED_FILES = WRITERS.filter(({ end }) => !end).map(({ file }) => file);
 
 function overSteps(read: (job: ReportJob, entries: Entry[], step: number) => void | Promise<void>): Pass {
   return async (job) => {
@@ -100,33 +102,10 @@ const readBaseline: Pass = async (job) => {
   return offset === null;
 };
 
-const nominateFindings = overUrls((job, numbers) => {
-  const { crawl, verdicts, state, spec } = job;
-  for (const number of numbers) {
-    const outcome = verdicts.outcome(number);
-    const fault = outcome === 'dead' || outcome === 'unsure' ? outcome : state.suspected.get(number) && 'suspected';
-    if (fault || state.fragments.lacksAny(verdicts.end(number))) state.troubled.set(number, 1);
-    if (!fault) continue;
-    const pages = state.graph.pages.get(number);
-    const isNew = job.baseline !== null && state.comparison.changesOf(number, outcome).includes('newlyDead');
-    state.highlights.nominate(fault, number, pages, isNew, () => ({
-      url: crawl.urls.url(number),
-      internal: crawl.urls.has(number, FLAG.site),
-      status: crawl.urls.status.get(number) || null,
-      reason: fault === 'suspected' ? 'soft-404' : verdicts.reason(number),
-      fix: fixFor(job, number),
-      since: fault === 'dead' ? (deadSince(job, number) ?? spec.startedAt) : null,
-      isNew,
-      pages,
-      places: { items: [], total: 0 },
-    }));
-  }
-});
-
 const beginFiles: Pass = async ({ state, spec, crawl: { urls } }) => {
   state.highlights.choose();
-  state.outputs.add('urls.csv', urlsCsvHeader(spec.settings.words));
-  state.outputs.add('problems.csv', problemsCsvHeader());
+  state.groups.choose();
+  state.outputs.add((writer) => writer.start?.(spec.settings));
   state.deadNumbers.sort((a, b) => urls.compare(a, b));
   return true;
 };
@@ -136,7 +115,7 @@ const writeVisited = overSteps(async (job, entries) => {
     job,
     entries.flatMap((entry) => (entry.taskId < 0 ? [] : { number: entry.taskId, entry })),
   );
-  await writeProblems(job, entries);
+  await writeFindings(job, entries);
 });
 
 const writeUnvisited = overUrls((job, numbers) => {
@@ -148,20 +127,22 @@ const writeUnvisited = overUrls((job, numbers) => {
 
 const writeDeadList: Pass = async ({ crawl, backend, state }) => {
   const numbers = state.deadNumbers.slice(state.cursor, state.cursor + URLS_AT_ONCE);
-  state.outputs.add('deadlink.txt', numbers.map((number) => `${crawl.urls.url(number)}\n`).join(''));
+  state.outputs.add((writer) => writer.deadUrls?.(numbers.map((number) => crawl.urls.url(number))));
   await state.outputs.spill(backend);
   state.cursor += URLS_AT_ONCE;
   return state.cursor >= state.deadNumbers.length;
 };
 
 const joinLongFiles: Pass = async ({ backend, state }) => {
-  const name = LONG_FILES[state.cursor++];
+  const name = STREAMED_FILES[state.cursor++];
   if (name && !state.outputs.isShort(name)) await state.outputs.finish(backend, name);
   return name === undefined;
 };
 
 const finishTheRest: Pass = async ({ backend, state: { outputs, archiveLengths } }) => {
-  const shortFiles = LONG_FILES.filter((name) => outputs.isShort(name)).map((name) => outputs.finish(backend, name));
+  const shortFiles = STREAMED_FILES.filter((name) => outputs.isShort(name)).map((name) =>
+    outputs.finish(backend, name),
+  );
   const writes = [...shortFiles, outputs.finishIndex(backend), backend.archive.trim(archiveLengths)];
   // Nothing may still be writing when a failure is reported.
   await Promise.allSettled(writes);
@@ -177,7 +158,7 @@ export const PASSES: Pass[] = [
   findDeadAndCut,
   only(({ state }) => !state.fixes.isEmpty, findFixes),
   readBaseline,
-  nominateFindings,
+  overUrls(checkUrls),
   beginFiles,
   writeVisited,
   writeUnvisited,

@@ -1,5 +1,8 @@
 import * as z from 'zod';
+import type { Finding } from '../model/finding.ts';
 import { OUTCOMES } from '../model/visit.ts';
+import { isProblem } from '../rules/rule.ts';
+import { RULE_COUNTS, RULES } from '../rules/rules.ts';
 
 export const REPORT_FORMAT = 1;
 
@@ -9,6 +12,10 @@ const movement = z.record(z.string(), z.int());
 
 export const stoppedBySchema = z.enum(['max-urls', 'max-depth', 'max-time', 'cancelled', 'error']);
 
+const ruleCounts = Object.fromEntries(
+  RULE_COUNTS.map(({ key, description }) => [key, count.describe(description)]),
+) as Record<(typeof RULE_COUNTS)[number]['key'], typeof count>;
+
 const countsSchema = z.object({
   urls: count.describe("The site's URLs, whatever their outcome."),
   dead: count.describe("The site's dead URLs."),
@@ -16,11 +23,9 @@ const countsSchema = z.object({
   externalDead: count,
   unsure: count.describe('Inside or outside the site.'),
   skipped: count.describe('Inside or outside the site.'),
-  brokenFragments: count.describe('Distinct pairs of URL and fragment.'),
-  malformed: count.describe('Links that are not valid URLs.'),
   redirects: count.describe("The site's URLs whose outcome is redirect."),
   orphans: count.describe('Requested URLs that only a sitemap leads to.'),
-  suspected: count.describe("URLs that answer like the site's page for missing URLs."),
+  ...ruleCounts,
 });
 
 const changesSchema = z.object({
@@ -109,7 +114,7 @@ export const urlRowSchema = z.object({
 });
 
 export const problemRowSchema = z.object({
-  type: z.enum(['dead', 'fragment', 'malformed']),
+  type: z.enum(RULES.filter(isProblem).map(({ id }) => id)),
   url: z.string(),
   page: z.string(),
   line: z.int().min(1),
@@ -118,7 +123,7 @@ export const problemRowSchema = z.object({
   reason: z.string().nullable(),
   fix: z.string().nullable(),
   deadSince: z.string().optional(),
-});
+}) satisfies z.ZodType<Finding>;
 
 export const changeRowSchema = z.object({
   change: z.enum(['newlyDead', 'fixed', 'added', 'removed']),
@@ -131,19 +136,4 @@ export type Counts = Report['counts'];
 export type Cost = z.infer<typeof costSchema>;
 export type StoppedBy = z.infer<typeof stoppedBySchema>;
 export type UrlRow = z.infer<typeof urlRowSchema>;
-export type ProblemRow = z.infer<typeof problemRowSchema>;
 export type ChangeRow = z.infer<typeof changeRowSchema>;
-
-/** The files that grow with the site. */
-export const LONG_FILES = [
-  'urls.jsonl',
-  'urls.csv',
-  'problems.jsonl',
-  'problems.csv',
-  'suspected.jsonl',
-  'changes.jsonl',
-  'deadlink.txt',
-] as const;
-
-/** The files beside `pages/`, in the order in which they are written. */
-export const REPORT_FILES = [...LONG_FILES, 'junit.xml', 'report.html', 'report.json'] as const;

@@ -2,8 +2,8 @@ import type { Backend, Folder } from '../model/ports.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { Column } from '../tables/column.ts';
-import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { Comparison } from './comparison.ts';
+import { FindingGroups } from './finding-groups.ts';
 import { FragmentCheck } from './fragment-check.ts';
 import { Highlights } from './highlights.ts';
 import { LikelyFixes } from './likely-fix.ts';
@@ -21,7 +21,7 @@ export class ReportState {
   cursor = 0;
   readonly graph = new LinkGraph();
   readonly fragments = new FragmentCheck();
-  readonly brokenFragments = new FingerprintSet();
+  readonly groups = new FindingGroups();
   readonly fixes = new LikelyFixes();
   readonly comparison = new Comparison();
   readonly totals = new Totals();
@@ -30,7 +30,7 @@ export class ReportState {
   /** 1 for a URL that answers like the site's page for missing URLs. */
   readonly suspected = new Column(Uint8Array);
   /** 1 for a URL to which a link may be at fault. Most links are passed over on this alone. */
-  readonly troubled = new Column(Uint8Array);
+  readonly flagged = new Column(Uint8Array);
   /** The site's dead URLs, sorted once they are all known. */
   deadNumbers: number[] = [];
   /** Where each WARC file's last wanted record ends. */

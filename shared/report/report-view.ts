@@ -1,3 +1,4 @@
+import type { Fault, Place } from '../model/finding.ts';
 import type { ChangeRow, Report } from './report-format.ts';
 
 /** The head of a list that may be too long to show. */
@@ -6,21 +7,16 @@ export interface Excerpt<Item> {
   total: number;
 }
 
-export interface Place {
-  page: string;
-  line: number;
-  text: string;
+export const emptyExcerpt = <Item>(): Excerpt<Item> => ({ items: [], total: 0 });
+
+/** `make` is called only for an item that gets in. */
+export function append<Item>(excerpt: Excerpt<Item>, size: number, make: () => Item): void {
+  if (excerpt.total++ < size) excerpt.items.push(make());
 }
 
-/** A URL that needs a look, with where it is linked. */
-export interface Finding {
-  url: string;
+/** One rule's findings about one URL. */
+export interface FindingGroup extends Fault {
   internal: boolean;
-  status: number | null;
-  reason: string | null;
-  fix: string | null;
-  /** For a dead URL: the start of the first run that found it dead. */
-  since: string | null;
   /** Dead now, and not dead in the baseline. */
   isNew: boolean;
   /** How many pages hold it. */
@@ -49,12 +45,8 @@ export interface ListedUrl {
 /** What `report.html` and `junit.xml` show. It is bounded in size whatever the size of the site. */
 export interface ReportView {
   report: Report;
-  /** Those that most pages hold come first. */
-  dead: Excerpt<Finding>;
-  fragments: Excerpt<Finding>;
-  malformed: Excerpt<Finding>;
-  unsure: Excerpt<Finding>;
-  suspected: Excerpt<Finding>;
+  /** By rule. Those that most pages hold come first. */
+  findings: Record<string, Excerpt<FindingGroup>>;
   /** By reason. */
   skipped: Record<string, Excerpt<string>>;
   changes: Record<ChangeRow['change'], Excerpt<string>>;
@@ -69,3 +61,6 @@ export interface ReportView {
   /** The site's URLs in the order of `urls.jsonl`. */
   urls: Excerpt<ListedUrl>;
 }
+
+export const findingsOf = (view: ReportView, rule: { id: string }): Excerpt<FindingGroup> =>
+  view.findings[rule.id] ?? emptyExcerpt();

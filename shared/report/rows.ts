@@ -1,17 +1,16 @@
 import type { Entry } from '../plan/step.ts';
 import { FLAG, NO_URL, ORPHAN } from '../plan/url-table.ts';
+import { readerOf } from '../read/readers.ts';
 import { indexLine } from '../storage/cdxj.ts';
-import { jsonLines } from './outputs.ts';
 import type { ChangeRow, UrlRow } from './report-format.ts';
 import type { ReportJob } from './report-job.ts';
-import { urlsCsvRows } from './writers/csv.ts';
 
 export function deadSince({ baseline, state, verdicts, spec }: ReportJob, number: number): string | undefined {
   return baseline ? state.comparison.since(number, verdicts.outcome(number), spec.startedAt) : undefined;
 }
 
 export function writeChange({ state }: ReportJob, row: ChangeRow): void {
-  state.outputs.add('changes.jsonl', jsonLines([row]));
+  state.outputs.add((writer) => writer.changes?.([row]));
   state.highlights.addChange(row);
 }
 
@@ -51,17 +50,20 @@ function highlightRedirect({ crawl: { urls }, state }: ReportJob, number: number
 /** Writes URLs' rows, and counts them everywhere that they count. */
 export function writeUrlRows(job: ReportJob, sources: { number: number; entry?: Entry }[]): void {
   const { totals, highlights, outputs, comparison } = job.state;
+  const { urls } = job.crawl;
   const rows = sources.map(({ number, entry }) => {
     const row = urlRow(job, number, entry);
     totals.count(row, entry?.page?.words);
     highlights.addRow(row, entry?.page);
     if (row.outcome === 'redirect') highlightRedirect(job, number);
-    if (entry?.stored) outputs.addToIndex(indexLine(row.url, row.status ?? 200, entry.stored));
+    if (entry?.stored)
+      outputs.addToIndex(
+        indexLine(row.url, readerOf(urls.kind(number))?.mimeType ?? '', row.status ?? 200, entry.stored),
+      );
     for (const change of job.baseline ? comparison.changesOf(number, row.outcome) : []) {
       writeChange(job, { change, url: row.url });
     }
     return row;
   });
-  outputs.add('urls.jsonl', jsonLines(rows));
-  outputs.add('urls.csv', urlsCsvRows(rows, job.spec.settings.words));
+  outputs.add((writer) => writer.urls?.(rows, job.spec.settings));
 }

@@ -5,17 +5,12 @@ import { readPackedJson } from '../storage/packed-json.ts';
 import { stepKey } from '../storage/scratch.ts';
 
 const READ_AHEAD = 2;
-/** A small site's whole log stays in memory between passes. */
-const CACHED_LINKS = 400_000;
-const SMALL_SITE_URLS = 20_000;
 
 /** The visits that stand, step by step, in the order in which Plan merged them. */
 export class StepLog {
   private readonly backend: Backend;
   private readonly crawl: CrawlState;
   private readonly reads = new Map<number, Promise<Entry[]>>();
-  private readonly cached = new Map<number, Entry[]>();
-  private cachedLinks = 0;
 
   constructor(backend: Backend, crawl: CrawlState) {
     this.backend = backend;
@@ -25,7 +20,7 @@ export class StepLog {
   /** For a pass over every step. */
   inOrder(step: number): Promise<Entry[]> {
     for (let next = step + 1; next <= step + READ_AHEAD && next < this.crawl.steps; next++) {
-      if (this.reads.has(next) || this.cached.has(next)) continue;
+      if (this.reads.has(next)) continue;
       const read = this.read(next);
       // Its failure is met when it is asked for.
       read.catch(() => {});
@@ -35,7 +30,7 @@ export class StepLog {
   }
 
   async at(step: number): Promise<Entry[]> {
-    const read = this.cached.get(step) ?? this.reads.get(step) ?? this.read(step);
+    const read = this.reads.get(step) ?? this.read(step);
     this.reads.delete(step);
     return read;
   }
@@ -44,10 +39,6 @@ export class StepLog {
     const saved = await readPackedJson<Step>(this.backend.store, stepKey(this.backend, step));
     if (!saved) throw new Error(`step ${step} of the crawl is missing`);
     const { revision } = this.crawl.urls;
-    const entries = saved.entries.filter((entry) => entry.taskId < 0 || entry.revision === revision.get(entry.taskId));
-    for (const { links, page } of entries)
-      this.cachedLinks += 10 + (links?.targets.length ?? 0) + (page?.anchors.length ?? 0) / 40;
-    if (this.cachedLinks <= CACHED_LINKS && this.crawl.urls.size <= SMALL_SITE_URLS) this.cached.set(step, entries);
-    return entries;
+    return saved.entries.filter((entry) => entry.taskId < 0 || entry.revision === revision.get(entry.taskId));
   }
 }

@@ -1,9 +1,11 @@
 import { gunzipSync } from 'node:zlib';
 import { contentType } from '../fetch/content-type.ts';
 import { unpack } from '../fetch/unpack.ts';
+import type { Head } from '../model/answer.ts';
 import { CensusError } from '../model/census-error.ts';
+import { kindByType } from '../model/kind.ts';
 import type { Folder } from '../model/ports.ts';
-import { readPage } from '../read/html/read-page.ts';
+import { readDocument } from '../read/readers.ts';
 import { WordCounter } from '../read/word-counter.ts';
 import { type IndexRecord, parseIndex } from '../storage/cdxj.ts';
 import { parseWarcRecord } from '../storage/warc-record.ts';
@@ -25,7 +27,7 @@ async function* indexRecords({ store, prefix }: Folder): AsyncGenerator<IndexRec
 async function readRecord(
   { store, prefix }: Folder,
   { url, filename, offset, length }: IndexRecord,
-): Promise<ArchivedPage> {
+): Promise<{ headers: Head['headers']; body: Buffer }> {
   const name = `pages/${filename.replace(/.*[/\\]/, '')}`;
   const packed = await store.read(prefix + name, { start: offset, end: offset + length });
   if (!packed) throw new CensusError(`${name} is missing from the report.`);
@@ -33,8 +35,7 @@ async function readRecord(
     const record = parseWarcRecord(gunzipSync(packed));
     const body = unpack(record, record.body);
     if (typeof body === 'string') throw new Error(body);
-    const { charset, isXhtml } = contentType(record);
-    return { url, body, charset, xhtml: isXhtml };
+    return { headers: record.headers, body };
   } catch {
     throw new CensusError(`${name} is damaged where it holds ${url}.`);
   }
@@ -42,7 +43,12 @@ async function readRecord(
 
 /** A report's stored page, or `null`. */
 export async function findStoredPage(folder: Folder, url: string): Promise<ArchivedPage | null> {
-  for await (const record of indexRecords(folder)) if (record.url === url) return readRecord(folder, record);
+  for await (const record of indexRecords(folder)) {
+    if (record.url !== url) continue;
+    const reply = await readRecord(folder, record);
+    const { charset, isXhtml } = contentType(reply);
+    return { url, body: reply.body, charset, xhtml: isXhtml };
+  }
   return null;
 }
 
@@ -57,8 +63,9 @@ export async function countStoredWords(folder: Folder, words: string[]): Promise
   const counter = new WordCounter(words);
   const totals: WordTotals = { pages: 0, words: words.map((word) => ({ word, count: 0, pages: 0 })) };
   for await (const record of indexRecords(folder)) {
-    const page = await readRecord(folder, record);
-    const counts = counter.count(readPage(page.body, page).text);
+    const reply = await readRecord(folder, record);
+    const { text = '' } = await readDocument(kindByType(record.mime), record.url, reply, reply.body);
+    const counts = counter.count(text);
     totals.pages++;
     for (const [index, total] of totals.words.entries()) {
       total.count += counts[index] ?? 0;

@@ -1,7 +1,8 @@
 import { VERSION } from '../model/version.ts';
 import { EXTRA_URLS } from '../plan/frontier.ts';
+import { RULE_COUNTS } from '../rules/rules.ts';
 import { pathOf } from '../url/url-parts.ts';
-import { type Cost, REPORT_FORMAT, type Report } from './report-format.ts';
+import { type Cost, type Counts, REPORT_FORMAT, type Report } from './report-format.ts';
 import { type ReportJob, stoppedBy } from './report-job.ts';
 import { grouped } from './wording.ts';
 
@@ -17,16 +18,16 @@ function changesSince(
   job: ReportJob,
 ): Report['changes'] {
   const { newlyDead, fixed, added, removed } = job.state.highlights.changes;
-  const commonWords = Object.keys(now.words).filter((word) => Object.hasOwn(before.words, word));
+  const inBoth = (one: object, other: object): string[] => Object.keys(one).filter((key) => Object.hasOwn(other, key));
   return {
     newlyDead: newlyDead.total,
     fixed: fixed.total,
     added: added.total,
     removed: removed.total,
     baseline: { id: before.id, startedAt: before.startedAt },
-    counts: movement(now.counts, before.counts, Object.keys(now.counts)),
+    counts: movement(now.counts, before.counts, inBoth(now.counts, before.counts)),
     kinds: movement(now.kinds, before.kinds, Object.keys({ ...now.kinds, ...before.kinds })),
-    words: movement(now.words, before.words, commonWords),
+    words: movement(now.words, before.words, inBoth(now.words, before.words)),
   };
 }
 
@@ -58,7 +59,9 @@ function notesOn({ crawl, spec: { settings }, state, baseline }: ReportJob): str
 
 export function summarise(job: ReportJob, cost: Cost | undefined): Report {
   const { spec, crawl, baseline } = job;
-  const { counts, kinds, bytes, statuses, depths, reasons, words: wordTotals } = job.state.totals;
+  const { kinds, bytes, statuses, depths, reasons, words: wordTotals } = job.state.totals;
+  const ruleCounts = RULE_COUNTS.map(({ id, key, of }) => [key, job.state.groups.of(id)[of]]);
+  const counts: Counts = { ...job.state.totals.counts, ...Object.fromEntries(ruleCounts) };
   const { id, startedAt, settings } = spec;
   const words = Object.fromEntries(settings.words.map((word, index) => [word, wordTotals[index] ?? 0]));
   const complete = stoppedBy(job) === null;
@@ -76,7 +79,7 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
     startUrls: settings.urls,
     hosts: crawl.site?.hosts ?? [],
     startedAt,
-    finishedAt: new Date().toISOString(),
+    finishedAt: new Date(job.backend.clock.now()).toISOString(),
     complete,
     stoppedBy: stoppedBy(job),
     counts,

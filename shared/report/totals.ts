@@ -1,4 +1,4 @@
-import type { Counts, Report, UrlRow } from './report-format.ts';
+import type { Report, UrlRow } from './report-format.ts';
 
 /** Deeper URLs share one figure, which keeps `report.json` small for a chain of any length. */
 const DEPTHS_APART = 20;
@@ -9,19 +9,7 @@ function add(tally: Record<string, number>, key: string | number, amount = 1): v
 
 /** The figures of `report.json`. */
 export class Totals {
-  counts: Counts = {
-    urls: 0,
-    dead: 0,
-    external: 0,
-    externalDead: 0,
-    unsure: 0,
-    skipped: 0,
-    brokenFragments: 0,
-    malformed: 0,
-    redirects: 0,
-    orphans: 0,
-    suspected: 0,
-  };
+  counts = { urls: 0, dead: 0, external: 0, externalDead: 0, unsure: 0, skipped: 0, redirects: 0, orphans: 0 };
   kinds: Report['kinds'] = { html: 0, doc: 0, pdf: 0 };
   bytes: Report['bytes'] = { html: 0, doc: 0, pdf: 0 };
   statuses: Report['statuses'] = {};
@@ -37,7 +25,6 @@ export class Totals {
     if (outcome === 'dead') counts[internal ? 'dead' : 'externalDead']++;
     if (outcome === 'unsure' || outcome === 'skipped') counts[outcome]++;
     if (outcome !== 'ok' && outcome !== 'redirect') add(this.reasons[outcome], row.reason ?? 'error');
-    if (row.suspected) counts.suspected++;
     if (!internal || outcome === 'skipped') return;
 
     if (outcome === 'redirect') counts.redirects++;

@@ -10,8 +10,7 @@ import { type ReportJob, ReportState } from './report-job.ts';
 import { StepLog } from './step-log.ts';
 import { summarise } from './summary.ts';
 import { Verdicts } from './verdicts.ts';
-import { renderReport } from './writers/html/render-report.ts';
-import { renderJunit } from './writers/junit.ts';
+import { WRITERS } from './writers/writers.ts';
 
 export interface ReportOptions {
   /** After this time, in epoch milliseconds, it saves its place and returns. Each call makes some progress. */
@@ -45,17 +44,14 @@ export async function writeReport(backend: Backend, spec: CrawlSpec, options: Re
 
   for (let pass = PASSES[state.pass]; pass; pass = PASSES[state.pass]) {
     if (await pass(job)) Object.assign(state, { pass: state.pass + 1, cursor: 0 });
-    if (Date.now() < options.deadline) continue;
+    if (backend.clock.now() < options.deadline) continue;
     await checkpoint.save(state);
     return null;
   }
 
   const report = summarise(job, await options.cost?.());
-  const view = state.highlights.view(report, spec.settings.words);
-  const write = (name: string, text: string): Promise<void> =>
-    backend.store.write(backend.reportPrefix + name, Buffer.from(text));
-  await write('junit.xml', renderJunit(view));
-  await write('report.html', renderReport(view));
-  await write('report.json', `${JSON.stringify(report, null, 2)}\n`);
+  const view = { report, findings: state.groups.view(), ...state.highlights.view(spec.settings.words) };
+  state.outputs.add((writer) => writer.end?.(view));
+  for (const { file, end } of WRITERS) if (end) await state.outputs.finish(backend, file);
   return report;
 }

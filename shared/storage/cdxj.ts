@@ -6,6 +6,7 @@ export const INDEX_LINES = 50_000;
 
 export interface IndexRecord {
   url: string;
+  mime: string;
   filename: string;
   offset: number;
   length: number;
@@ -24,8 +25,9 @@ function surt(href: string): string {
   return `${literalAddress(hostname)?.includes(':') ? hostname : host}${port && `:${port}`})${path}${query}`;
 }
 
-export function indexLine(url: string, status: number, { file, offset, length, time, digest }: StoredPage): string {
-  const record = { url, mime: 'text/html', status, digest, length, offset, filename: file };
+export function indexLine(url: string, mime: string, status: number, stored: StoredPage): string {
+  const { file, offset, length, time, digest } = stored;
+  const record = { url, mime, status, digest, length, offset, filename: file };
   return `${surt(url)} ${time.replace(/\D/g, '').slice(0, 14)} ${JSON.stringify(record)}\n`;
 }
 

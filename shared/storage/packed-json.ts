@@ -1,41 +1,49 @@
 import { promisify } from 'node:util';
-import { gunzip, gzip } from 'node:zlib';
+import { gunzip, gunzipSync, gzip, gzipSync } from 'node:zlib';
 import type { Store } from '../model/ports.ts';
 import { fromScratchJson, toScratchJson } from './scratch-version.ts';
 
 const gzipOffThread = promisify(gzip);
 const gunzipOffThread = promisify(gunzip);
 
-/** Plan reads most results a moment after this process wrote them, and Report a small site's steps. */
-const REMEMBERED_BYTES = 8_000_000;
+/** Less than this is packed sooner than zlib's thread would wake. */
+const SMALL_BYTES = 65_536;
+/** Plan reads most results a moment after this process wrote them, and Report a small site's steps several times. */
+const CACHED_BYTES = 8_000_000;
 
-const remembered = new WeakMap<Store, { bytes: number; values: Map<string, { value: unknown; bytes: number }> }>();
+interface Cache {
+  bytes: number;
+  /** The oldest first. */
+  values: Map<string, { value: unknown; bytes: number }>;
+}
+
+const caches = new WeakMap<Store, Cache>();
 
 function remember(store: Store, key: string, value: unknown, bytes: number): void {
-  const memory = remembered.get(store) ?? { bytes: 0, values: new Map() };
-  remembered.set(store, memory);
-  memory.values.set(key, { value, bytes });
-  memory.bytes += bytes;
-  for (const [oldest] of memory.values) {
-    if (memory.bytes <= REMEMBERED_BYTES) break;
-    recall(store, oldest);
+  const cache: Cache = caches.get(store) ?? { bytes: 0, values: new Map() };
+  caches.set(store, cache);
+  forgetPackedJson(store, key);
+  cache.values.set(key, { value, bytes });
+  cache.bytes += bytes;
+  for (const [oldest] of cache.values) {
+    if (cache.bytes <= CACHED_BYTES) break;
+    forgetPackedJson(store, oldest);
   }
 }
 
-function recall(store: Store, key: string): unknown {
-  const memory = remembered.get(store);
-  const known = memory?.values.get(key);
-  if (!memory || !known) return undefined;
-  memory.values.delete(key);
-  memory.bytes -= known.bytes;
-  return known.value;
+/** Frees the memory of a value that will not be read again. */
+export function forgetPackedJson(store: Store, key: string): void {
+  const cache = caches.get(store);
+  if (cache) cache.bytes -= cache.values.get(key)?.bytes ?? 0;
+  cache?.values.delete(key);
 }
 
 /** The conditional commit of a value, which must not change afterwards. `false` if another value has the key. */
 export async function createPackedJson(store: Store, key: string, value: unknown): Promise<boolean> {
   const json = toScratchJson(value);
   // With room for the whole result, zlib needs one trip to its thread and not one for each 16 KiB.
-  const packed = await gzipOffThread(json, { level: 1, chunkSize: Math.min(1 << 20, 256 + (json.length >> 1)) });
+  const options = { level: 1, chunkSize: Math.min(1 << 20, 256 + (json.length >> 1)) };
+  const packed = json.length < SMALL_BYTES ? gzipSync(json, options) : await gzipOffThread(json, options);
   // A client that repeats a write whose reply was lost finds its own object in the way.
   const isOurs = (await store.create(key, packed)) || ((await store.read(key))?.equals(packed) ?? false);
   if (isOurs) remember(store, key, value, json.length);
@@ -43,10 +51,13 @@ export async function createPackedJson(store: Store, key: string, value: unknown
 }
 
 export async function readPackedJson<Value>(store: Store, key: string): Promise<Value | null> {
-  const known = recall(store, key);
-  if (known !== undefined) return known as Value;
+  const known = caches.get(store)?.values.get(key);
+  if (known) return known.value as Value;
   const packed = await store.read(key);
   if (!packed) return null;
-  const json = await gunzipOffThread(packed, { chunkSize: Math.min(1 << 22, 256 + packed.length * 8) });
-  return fromScratchJson<Value>(json);
+  const options = { chunkSize: Math.min(1 << 22, 256 + packed.length * 8) };
+  const json = packed.length < SMALL_BYTES / 4 ? gunzipSync(packed, options) : await gunzipOffThread(packed, options);
+  const value = fromScratchJson<Value>(json);
+  remember(store, key, value, json.length);
+  return value;
 }

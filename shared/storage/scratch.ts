@@ -24,10 +24,10 @@ export async function requestStop({ store, workPrefix }: Scratch, reason: StopRe
   await store.create(`${workPrefix}stop`, Buffer.from(reason));
 }
 
-export async function stopReason({ store, workPrefix }: Scratch, spec: CrawlSpec): Promise<StopReason | null> {
+export async function stopReason({ store, workPrefix, clock }: Backend, spec: CrawlSpec): Promise<StopReason | null> {
   const requested = await store.read(`${workPrefix}stop`);
   if (requested) return requested.toString() as StopReason;
-  return Date.now() >= endOfTime(spec) ? 'max-time' : null;
+  return clock.now() >= endOfTime(spec) ? 'max-time' : null;
 }
 
 /** When `maxTime` runs out, in epoch milliseconds. */

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { gzipSync } from 'node:zlib';
 import type { Head } from '../model/answer.ts';
-import { gzipLater } from './gzip-thread.ts';
 
 /** Cookies are secrets. The framing headers are written anew, to describe the body as it is stored. */
 const LEFT_OUT = /^(set-cookie2?|cookie|authorization|(proxy-)?authentication-info|transfer-encoding|content-length)$/;
@@ -12,18 +12,19 @@ export interface Reply {
   body: Buffer;
   /** Of `body`, in hexadecimal. */
   sha256: string;
+  /** ISO 8601. */
+  time: string;
 }
 
 export interface WarcRecord {
-  /** Comes after `flushGzip`. */
-  gzipped: Promise<Uint8Array>;
+  gzipped: Uint8Array;
   bodyBytes: number;
   time: string;
   digest: string;
 }
 
 /** A WARC 1.1 response record. Headers that repeat one of `secrets` are left out. */
-export function warcRecord({ url, head, body, sha256 }: Reply, secrets: string[]): WarcRecord {
+export function warcRecord({ url, head, body, sha256, time }: Reply, secrets: string[]): WarcRecord {
   let http = `HTTP/1.1 ${head.status} ${head.statusText}\r\n`;
   for (const [name, values] of Object.entries(head.headers)) {
     if (values === undefined || LEFT_OUT.test(name)) continue;
@@ -33,7 +34,6 @@ export function warcRecord({ url, head, body, sha256 }: Reply, secrets: string[]
   }
   http += `content-length: ${body.length}\r\n\r\n`;
 
-  const time = new Date().toISOString();
   const digest = `sha256:${sha256}`;
   const warc = [
     'WARC/1.1',
@@ -45,7 +45,9 @@ export function warcRecord({ url, head, body, sha256 }: Reply, secrets: string[]
     'Content-Type: application/http;msgtype=response',
     `Content-Length: ${http.length + body.length}`,
   ].join('\r\n');
-  const gzipped = gzipLater([Buffer.from(`${warc}\r\n\r\n${http}`, 'latin1'), body, END_OF_RECORD]);
+  const record = Buffer.concat([Buffer.from(`${warc}\r\n\r\n${http}`, 'latin1'), body, END_OF_RECORD]);
+  // zlib's result is a view of a larger buffer, all of which a thread would send.
+  const gzipped = new Uint8Array(gzipSync(record, { level: 1 }));
   return { gzipped, bodyBytes: body.length, time, digest };
 }
 

@@ -56,13 +56,13 @@ export class BatchRun {
       const isOurs = await this.recordVisit(task, answer.chain[0]?.visit as Visit);
       this.keep(task, isOurs ? answer : verdictOnly(task, 'skipped', 'duplicate'));
     } catch (error) {
-      if (!this.runner.hasEnded) this.failure = { error };
+      if (!this.runner.signal.aborted) this.failure = { error };
       this.runner.end();
     }
   }
 
   private async runTaskAlone(task: Task): Promise<void> {
-    if (this.runner.hasEnded) return;
+    if (this.runner.signal.aborted) return;
     const counter = `crashes-${this.batch.id}-${task.taskId}`;
     if ((await this.backend.ledger.count(counter, 1)) > CRASHES_A_URL) {
       this.keep(task, verdictOnly(task, 'unsure', 'crawler-error'));

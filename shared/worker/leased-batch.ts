@@ -43,15 +43,20 @@ async function runUntil(
   crawl: { backend: Backend; spec: CrawlSpec; secrets: Secrets },
 ): Promise<BatchEnd> {
   const { backend, spec } = crawl;
+  const { clock } = backend;
   const counter = `crashes-${batch.id}`;
   const crashes = (await backend.ledger.count(counter, 1)) - 1;
   const transport = new Network(spec);
   const runner = new TaskRunner({ ...crawl, transport, share: batch.share });
   const endIfStopped = async (): Promise<void> => {
-    if (await stopReason(backend, spec).catch(() => null)) runner.end();
+    while (!(await stopReason(backend, spec).catch(() => null))) await clock.sleep(STOP_POLL_MS, runner.signal);
+    runner.end();
   };
-  const polling = setInterval(endIfStopped, STOP_POLL_MS);
-  const timer = setTimeout(() => runner.end(), Math.min(deadline, endOfTime(spec)) - Date.now());
+  clock
+    .sleep(STOP_POLL_MS, runner.signal)
+    .then(endIfStopped)
+    .catch(() => {});
+  const stopTimer = clock.setTimer(Math.min(deadline, endOfTime(spec)) - clock.now(), () => runner.end());
   try {
     const run = new BatchRun(batch, backend, runner);
     if (await run.run(crashes >= CRASHES_A_BATCH)) return 'done';
@@ -61,8 +66,7 @@ async function runUntil(
     await run.handBack();
     return 'handed-back';
   } finally {
-    clearInterval(polling);
-    clearTimeout(timer);
+    stopTimer();
     runner.end();
     await transport.close();
   }

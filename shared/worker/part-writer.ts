@@ -1,6 +1,5 @@
 import type { ArchivePlace, Backend } from '../model/ports.ts';
 import type { Part } from '../model/visit.ts';
-import { flushGzip } from '../storage/gzip-thread.ts';
 import { createPackedJson, readPackedJson } from '../storage/packed-json.ts';
 import { partKey } from '../storage/scratch.ts';
 import { type Backlog, weightOf } from './backlog.ts';
@@ -18,7 +17,7 @@ export class PartWriter {
   private nextPart = 0;
   private held: { taskId: number; answer: TaskAnswer }[] = [];
   private heldWeight = 0;
-  private lingering: NodeJS.Timeout | undefined;
+  private lingering: AbortController | undefined;
   private isCommitQueued = false;
   private commits: Promise<void> = Promise.resolve();
 
@@ -47,7 +46,16 @@ export class PartWriter {
     this.backlog.change(weight);
     const { partSize, lingerMs } = this.backend.tuning;
     if (this.heldWeight >= partSize || this.backlog.isFull) void this.flush();
-    else this.lingering ??= setTimeout(() => void this.flush(), lingerMs);
+    else this.lingering ??= this.flushAfter(lingerMs);
+  }
+
+  private flushAfter(milliseconds: number): AbortController {
+    const lingering = new AbortController();
+    this.backend.clock.sleep(milliseconds, lingering.signal).then(
+      () => void this.flush(),
+      () => {},
+    );
+    return lingering;
   }
 
   /** Resolves when everything added so far is committed. */
@@ -65,7 +73,7 @@ export class PartWriter {
   private queueCommit(handedBack: boolean): Promise<void> {
     this.commits = this.commits.then(async () => {
       const { held, heldWeight } = this;
-      clearTimeout(this.lingering);
+      this.lingering?.abort();
       Object.assign(this, { held: [], heldWeight: 0, lingering: undefined, isCommitQueued: false });
       await this.commit(held, handedBack);
       this.backlog.change(-heldWeight);
@@ -79,8 +87,7 @@ export class PartWriter {
     const pages = held
       .flatMap(({ answer }) => answer.chain)
       .flatMap(({ visit, record }) => (record ? { visit, ...record } : []));
-    flushGzip();
-    const records = await Promise.all(pages.map(({ gzipped }) => gzipped));
+    const records = pages.map(({ gzipped }) => gzipped);
 
     const create = async (place: ArchivePlace | null): Promise<boolean> => {
       let offset = place?.offset ?? 0;

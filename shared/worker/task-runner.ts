@@ -12,7 +12,7 @@ import type { Secrets } from '../settings/settings.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { Scope } from '../url/scope.ts';
 import { Backlog } from './backlog.ts';
-import { type Examiner, PageExaminer } from './page-examiner.ts';
+import { type BodyReader, readBody } from './read-body.ts';
 import { RobotsCache } from './robots-cache.ts';
 import { type Hop, UrlVisitor, type Visited } from './url-visitor.ts';
 
@@ -25,7 +25,7 @@ export interface TaskRunnerOptions {
   secrets: Secrets;
   transport: Transport;
   /** By default pages are read on this thread. */
-  examiner?: Examiner;
+  readBody?: BodyReader;
   /** Set where another worker may have asked the same host a moment ago. */
   share?: Batch['share'];
 }
@@ -49,10 +49,11 @@ export class TaskRunner {
   private scope: Scope;
 
   constructor(options: TaskRunnerOptions) {
-    const { backend, spec, secrets, transport, share, examiner = new PageExaminer(spec.settings) } = options;
+    const { backend, spec, secrets, transport, share } = options;
+    const { clock } = backend;
     const { concurrency, rate, timeout } = spec.settings;
     const { index, of } = share ?? { index: 0, of: 1 };
-    const lastStart = share ? performance.now() : Number.NEGATIVE_INFINITY;
+    const lastStart = share ? clock.elapsed() : Number.NEGATIVE_INFINITY;
     setMaxListeners(0, this.ending.signal);
     this.options = options;
     this.scope = new Scope(spec, []);
@@ -60,6 +61,7 @@ export class TaskRunner {
     this.headersFor = requestHeaders(spec.settings, secrets);
     this.fetcher = new Fetcher({
       transport,
+      clock,
       timeoutMs: timeout * 1000,
       signal: this.ending.signal,
       allowance: (isSite) => ({
@@ -69,7 +71,7 @@ export class TaskRunner {
       }),
       hasAnswered: (origin) => this.site.origins.includes(origin),
       brake: () => this.unread.whenRelieved() ?? this.backlog.whenRelieved(),
-      namesResolve: nameCheck(() => this.site.origins),
+      namesResolve: nameCheck(() => this.site.origins, clock),
     });
     this.robots = new RobotsCache({ backend, fetcher: this.fetcher, headersFor: this.headersFor });
     const pieces = Object.values({ ...secrets.logins, ...secrets.headers }).flatMap((value) => value.split(/[\s;=]+/));
@@ -77,14 +79,16 @@ export class TaskRunner {
     this.visitor = new UrlVisitor({
       fetcher: this.fetcher,
       settings: spec.settings,
-      examiner,
+      clock,
+      readBody: options.readBody ?? readBody,
       unread: this.unread,
       secretValues,
     });
   }
 
-  get hasEnded(): boolean {
-    return this.ending.signal.aborted;
+  /** Aborts when it has ended. */
+  get signal(): AbortSignal {
+    return this.ending.signal;
   }
 
   /** Abandons the requests in flight; their tasks reject. */

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { REASONS } from '../../shared/model/reason.ts';
 import { VERSION } from '../../shared/model/version.ts';
-import { REPORT_FILES } from '../../shared/report/report-format.ts';
+import { REPORT_FILES } from '../../shared/report/writers/writers.ts';
 import { settingsSchema } from '../../shared/settings/settings.ts';
 import { runCommand } from '../support/command.ts';
 

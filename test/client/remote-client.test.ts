@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ApiClient } from '../../shared/client/api-client.ts';
 import { downloadReport } from '../../shared/client/download.ts';
-import { REPORT_FILES } from '../../shared/report/report-format.ts';
+import { REPORT_FILES } from '../../shared/report/writers/writers.ts';
 import { scratchFolder } from '../support/command.ts';
 import { answer, serve } from '../support/site.ts';
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { REPORT_FILES } from '../../shared/report/report-format.ts';
+import { REPORT_FILES } from '../../shared/report/writers/writers.ts';
 import { crawlSite } from '../support/command.ts';
 import { anchors, answer, movedTo, range, typed } from '../support/site.ts';
 import { cloudOfStack, deliverFiring } from './inside-stack.ts';

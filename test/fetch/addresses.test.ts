@@ -8,6 +8,7 @@ import { twinOrigins } from '../../shared/fetch/request-headers.ts';
 import { Semaphore } from '../../shared/fetch/semaphore.ts';
 import { compileGlob } from '../../shared/url/glob.ts';
 import { toStartUrl } from '../../shared/url/start-url.ts';
+import { fakeClock } from '../support/clock.ts';
 import { serve } from '../support/site.ts';
 
 const get = (url) => ({ url: new URL(url), method: 'GET', headers: {}, need: () => 'none' });
@@ -35,7 +36,7 @@ test.each(['127.0.0.1', 'localhost', '[::ffff:127.0.0.1]'])(
     const site = await serve({ '/': 'x' });
     const network = new Network({ allowedRanges: [], settings: { timeout: 5, concurrency: 1 } });
     const request = get(site.origin.replace('127.0.0.1', host));
-    const exchange = new Exchange(request, 5000, new Semaphore(1));
+    const exchange = new Exchange(request, 5000, new Semaphore(1), fakeClock());
     network.send(request, exchange);
     expect([(await exchange.answer).fault, site.connections]).toEqual(['private-address', 0]);
     await network.close();
@@ -69,6 +70,7 @@ test.each([
   const fetcher = new Fetcher({
     // No test may ask a real name server.
     transport: { send: (_, exchange) => exchange.fail(faultOf(coded('ENOTFOUND'))) },
+    clock: fakeClock(),
     timeoutMs: 100,
     signal: new AbortController().signal,
     allowance: () => ({ concurrency: 1, spacingMs: 0, lastStart: 0 }),

@@ -1,6 +1,7 @@
 import { createServer } from 'node:net';
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
+import { systemClock } from '../../shared/model/clock.ts';
 import { census } from '../support/census.ts';
 import { anchors, answer, endless, movedTo, range, serve, typed } from '../support/site.ts';
 
@@ -59,21 +60,20 @@ test('passing faults are tried again, and Retry-After is waited for', async () =
     '/closed-all-day': 'retry-later',
   });
   const [first, second] = site.requestsFor('/busy');
-  expect(second.time - first.time).toBeGreaterThan(990);
+  expect(second.time - first.time).toBeGreaterThanOrEqual(1000);
   expect(['/down', '/busy-all-day'].map((path) => site.requestsFor(path).length)).toEqual([3, 1]);
 });
 
 test('a host that says 429 is slowed down until everything is read', async () => {
-  let lastServed = 0;
+  let lastServed = -Infinity;
   let refusals = 0;
   const limited = () => {
-    if (performance.now() - lastServed < 40) return answer(429, {}, String(refusals++));
-    lastServed = performance.now();
+    if (site.clock.elapsed() - lastServed < 40) return answer(429, {}, String(refusals++));
+    lastServed = site.clock.elapsed();
     return 'fine';
   };
-  const { report } = await census(
-    await serve(linkedFromHome(Object.fromEntries(range(40, (n) => [`/p${n}`, limited])))),
-  );
+  const site = await serve(linkedFromHome(Object.fromEntries(range(40, (n) => [`/p${n}`, limited]))));
+  const { report } = await census(site);
   expect([report.kinds.html, report.counts.unsure]).toEqual([41, 0]);
   expect(refusals).toBeLessThan(30);
 });
@@ -152,10 +152,11 @@ test('replies that never come, never end or unpack without end are cut off', asy
     response.on('close', () => clearInterval(timer)).writeHead(200, { 'content-type': type });
   };
   const bomb = Buffer.concat(Array(100).fill(gzipSync(Buffer.alloc(1e6))));
+  // A fake clock cannot tell when a reply that drips has begun to arrive.
   const slow = await serve(
     linkedFromHome({ '/silent': () => undefined, '/drip': drip('text/html'), '/radio': drip('audio/mpeg') }),
   );
-  expect(verdicts(await census(slow, { timeout: 1 }))).toEqual({
+  expect(verdicts(await census(slow, { timeout: 1 }, { clock: systemClock }))).toEqual({
     '/silent': 'timeout',
     '/drip': 'timeout',
     '/radio': 'ok',
@@ -198,18 +199,16 @@ test('a missing host and a refused connection are dead, each with its own reason
 });
 
 test('a host that never answers is not waited for once per link', async () => {
-  const silent = await serve({ '*': () => undefined }, OTHER);
+  const silent = await serve({ '*': () => site.clock.hang() }, OTHER);
   const site = await serve({ '/': anchors(...range(100, (index) => `${silent.origin}/${index}`)) });
-  expect((await census(site, { timeout: 0.5 })).report.reasons.unsure).toEqual({ timeout: 100 });
+  expect((await census(site)).report.reasons.unsure).toEqual({ timeout: 100 });
   expect(silent.log.length).toBeLessThan(10);
 });
 
 test('many hanging URLs do not hide the rest of a host that is up', async () => {
-  const hanging = Object.fromEntries(range(10, (index) => [`/hangs${index}`, () => undefined]));
-  const { dead, report } = await census(
-    await serve(linkedFromHome({ ...hanging, '/fine': 'x', '/gone': answer(404) })),
-    { timeout: 0.5 },
-  );
+  const hanging = Object.fromEntries(range(10, (index) => [`/hangs${index}`, () => site.clock.hang()]));
+  const site = await serve(linkedFromHome({ ...hanging, '/fine': 'x', '/gone': answer(404) }));
+  const { dead, report } = await census(site);
   expect([dead, report.kinds.html, report.counts.unsure]).toEqual([['/gone'], 2, 10]);
 });
 
@@ -218,6 +217,6 @@ test('a site that goes down during the crawl makes no link dead', async () => {
     '/': anchors('/a'),
     '/a': (_, response) => void response.end(`<html>${anchors('/b', '/c', '/d')}`, site.close),
   });
-  const { report } = await census(site, { timeout: 1 });
+  const { report } = await census(site);
   expect([report.counts.dead, report.counts.unsure]).toEqual([0, 3]);
 });

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { census } from '../support/census.ts';
+import { fakeClock } from '../support/clock.ts';
 import { seeded } from '../support/random.ts';
 import { anchors, answer, movedTo, range, serve, typed } from '../support/site.ts';
 
@@ -25,13 +26,13 @@ describe('politeness', () => {
   test('the rate holds', async () => {
     const site = await flatSite(20, 'x');
     await census(site, { rate: 20, concurrency: 16 });
-    expect(averageGap(site.log)).toBeGreaterThan(45);
+    expect(averageGap(site.log)).toBeGreaterThanOrEqual(50);
   });
 
   test('Crawl-delay is obeyed', async () => {
     const site = await flatSite(6, 'x', { '/robots.txt': typed('text/plain', 'User-agent: *\nCrawl-delay: 0.2') });
     await census(site);
-    expect(averageGap(site.log)).toBeGreaterThan(180);
+    expect(averageGap(site.log)).toBeGreaterThanOrEqual(200);
   });
 });
 
@@ -158,7 +159,11 @@ describe('limits and order', () => {
   });
 
   test('a time limit reports what is known', async () => {
-    const { report, row } = await census(await flatSite(2, 'x', { '/p0': () => undefined }), { maxTime: 2 });
+    const site = await flatSite(2, 'x', { '/p0': () => undefined });
+    const clock = fakeClock();
+    // Once /p1 has answered, only the limit and the request for /p0 are left to wait for.
+    const onProgress = ({ done }) => done === 2 && range(2, clock.hang);
+    const { report, row } = await census(site, { maxTime: 2 }, { clock, onProgress });
     expect([report.stoppedBy, row('/p0').reason, row('/p1').outcome]).toEqual(['max-time', 'max-time', 'ok']);
   });
 

@@ -1,24 +1,32 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { MemoryLedger } from '../../shared/local/memory-ledger.ts';
+import { systemClock } from '../../shared/model/clock.ts';
 
 export class Killed extends Error {}
 
 const SIDE_EFFECTS = ['write', 'create', 'join', 'remove', 'send', 'recordVisit', 'lease', 'release', 'count'];
 
-/** Storage as a cloud has it, in memory. `isConditional: false` takes the condition out of `create`. */
-export function memoryCloud({ isConditional }) {
+/** Storage as a cloud has it, in memory. `onOverwrite` takes the condition out of `create`, and is told what that costs. */
+export function memoryCloud({ onOverwrite = null } = {}) {
   const objects = new Map();
   const store = {
     read: async (key, range) => objects.get(key)?.subarray(range?.start, range?.end) ?? null,
     write: async (key, body) => void objects.set(key, Buffer.from(body)),
-    create: async (key, body) => !(isConditional && objects.has(key)) && Boolean(objects.set(key, Buffer.from(body))),
+    async create(key, body) {
+      if (objects.has(key) && !onOverwrite) return false;
+      if (objects.has(key) && !objects.get(key).equals(body)) onOverwrite(key);
+      objects.set(key, Buffer.from(body));
+      return true;
+    },
     join: async (key, pieces) => void objects.set(key, Buffer.concat(pieces.map((piece) => objects.get(piece)))),
     list: async (prefix) => [...objects.keys()].filter((key) => key.startsWith(prefix)).sort(),
     remove: async (keys) => void keys.map((key) => objects.delete(key)),
   };
   const messages = [];
   const queue = { send: async (batches) => void messages.push(...structuredClone(batches)) };
-  return { objects, messages, store, queue, ledger: new MemoryLedger() };
+  // Time passes only as the simulation says.
+  const clock = { ...systemClock, time: Date.now(), now: () => clock.time };
+  return { objects, messages, store, queue, clock, ledger: new MemoryLedger(clock) };
 }
 
 /** One object for each attempt, as in S3. */
@@ -67,5 +75,5 @@ export function processOn(cloud, tuning, { random, dies, hasLapsingLeases }) {
     });
   const store = mortal(cloud.store);
   const ports = { store, queue: mortal(cloud.queue), ledger: mortal(cloud.ledger), archive: archiveOn(store) };
-  return { ...ports, workPrefix: 'work/', reportPrefix: 'out/', tuning };
+  return { ...ports, workPrefix: 'work/', reportPrefix: 'out/', clock: cloud.clock, tuning };
 }

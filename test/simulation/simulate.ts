@@ -23,7 +23,8 @@ export function essentials(read, warcFiles) {
   const { id, startedAt, finishedAt, trend, ...report } = JSON.parse(read('report.json'));
   const files = ['urls.jsonl', 'problems.jsonl', 'deadlink.txt', 'urls.csv'].map((name) => String(read(name)));
   const index = parseIndex(String(read('pages/index-00000.cdxj')));
-  const stored = index.map(({ filename, offset, length }) => {
+  const stored = index.map(({ url, filename, offset, length }) => {
+    if (!read(`pages/${filename}`)) throw new Error(`the record of ${url} is gone`);
     const record = gunzipSync(read(`pages/${filename}`).subarray(offset, offset + length));
     return /WARC-Target-URI: (\S+)/.exec(record)[1];
   });
@@ -32,9 +33,9 @@ export function essentials(read, warcFiles) {
 }
 
 /** Runs Plan, workers and Report as separate processes that die, overlap and get their messages anyhow. */
-export async function simulate(input, seed, { isConditional = true, killPoints = new Set(), poison = null } = {}) {
+export async function simulate(input, seed, { onOverwrite = null, killPoints = new Set(), poison = null } = {}) {
   const random = seeded(seed);
-  const cloud = memoryCloud({ isConditional });
+  const cloud = memoryCloud({ onOverwrite });
   const { settings, secrets } = parseSettings(input);
   const spec = {
     id: 'x',
@@ -75,7 +76,9 @@ export async function simulate(input, seed, { isConditional = true, killPoints =
   async function work(batch) {
     const count = (change) => workersOfBatch.set(batch.id, (workersOfBatch.get(batch.id) ?? 0) + change);
     count(1);
-    const ended = runLeasedBatch(batch, spawn('worker', batch), spec, secrets, { deadline: Date.now() + 60_000 });
+    const ended = runLeasedBatch(batch, spawn('worker', batch), spec, secrets, {
+      deadline: cloud.clock.now() + 60_000,
+    });
     return ended.finally(() => count(-1));
   }
   const running = new Set();
@@ -101,7 +104,10 @@ export async function simulate(input, seed, { isConditional = true, killPoints =
   let planner = null;
   for (let turn = 0; status?.state !== 'finished'; turn++) {
     if (turn > MOST_TURNS) throw new Error('the crawl hangs');
-    const options = { deadline: random.pick([0, Date.now() + 60_000]), runHere: random.chance(0.3) ? work : undefined };
+    const options = {
+      deadline: random.pick([0, cloud.clock.now() + 60_000]),
+      runHere: random.chance(0.3) ? work : undefined,
+    };
     const { cursor } = status;
     // An earlier Plan that was given up for dead may still be running.
     if (random.chance(0.1)) track(new Planner(spawn('plan'), spec).advance(cursor, { deadline: 0 }).catch(ifKilled()));
@@ -110,7 +116,8 @@ export async function simulate(input, seed, { isConditional = true, killPoints =
     if (next) status = next;
     else planner = null;
     while (cloud.messages.length > 0 && random.chance(0.8)) deliverOne();
-    await Promise.race([sleep(5), ...running]);
+    await (running.size > 0 ? Promise.race([sleep(5), ...running]) : null);
+    cloud.clock.time += 5;
   }
   await Promise.all(running);
 

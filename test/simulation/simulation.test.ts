@@ -8,6 +8,9 @@ import { generatedSite } from './generated-site.ts';
 import { essentials, simulate } from './simulate.ts';
 
 const CRAWLS_A_SITE = 50;
+/** What a crawl meets when results or steps that it had relied on are gone. */
+const LOST_COMMIT =
+  /^(the results of batch \d+ are missing|the crawl hangs|the crawl is not finished|the record of \S+ is gone)$/;
 const SETTINGS = [
   {},
   { maxUrls: 9 },
@@ -49,14 +52,20 @@ test('500 crawls whose processes die and whose messages go astray all end with t
   }
 }, 900_000);
 
-test('without the condition on the commit, the simulation fails', async () => {
+test('without the condition on the commit, one attempt overwrites what another committed, and the crawl goes wrong', async () => {
   const { input, expected } = await cleanRun(0);
-  let failures = 0;
-  for (let seed = 0; seed < 100 && failures === 0; seed++) {
-    const outcome = await simulate(input, seed, { isConditional: false }).catch((error) => error);
-    if (!isDeepStrictEqual(outcome, expected)) failures++;
+  const overwritten = [];
+  const onOverwrite = (key) => overwritten.push(key);
+  let outcome = expected;
+  for (let seed = 0; seed < 200 && isDeepStrictEqual(outcome, expected); seed++) {
+    overwritten.length = 0;
+    outcome = await simulate(input, seed, { onOverwrite }).catch((error) => {
+      if (!LOST_COMMIT.test(error.message)) throw error;
+      return error.message;
+    });
   }
-  expect(failures).toBe(1);
+  expect(outcome).not.toEqual(expected);
+  expect(overwritten.join()).toMatch(/work\/(results|steps)\//);
 }, 300_000);
 
 test('a URL that kills every worker is given up, and the rest of its batch is not', async () => {

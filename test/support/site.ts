@@ -1,6 +1,7 @@
 import { createServer } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import { onTestFinished } from 'vitest';
+import { systemClock } from '../../shared/model/clock.ts';
 
 export const range = (length, make) => Array.from({ length }, (_, index) => make(index));
 export const anchors = (...hrefs) => hrefs.map((href) => `<a href="${href}">go</a>`).join('\n');
@@ -20,6 +21,7 @@ export async function serve(pages = {}, { host = '127.0.0.1', tls = undefined, c
   const site = {
     pages,
     origin: '',
+    clock: systemClock,
     log: [],
     mostInFlight: 0,
     connections: 0,
@@ -31,7 +33,7 @@ export async function serve(pages = {}, { host = '127.0.0.1', tls = undefined, c
   };
 
   async function respond(request, response) {
-    site.log.push({ method: request.method, path: request.url, headers: request.headers, time: performance.now() });
+    site.log.push({ method: request.method, path: request.url, headers: request.headers, time: site.clock.elapsed() });
     site.mostInFlight = Math.max(site.mostInFlight, ++inFlight);
     const page = site.pages[request.url] ?? site.pages['*'] ?? answer(404);
     const made = typeof page === 'function' ? await page(request, response) : page;

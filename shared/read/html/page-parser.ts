@@ -9,7 +9,7 @@ import type { WrittenLink } from './written-link.ts';
 const MAX_SRCDOC_NESTING = 2;
 
 /** One pass over decoded HTML, which gathers all that the census wants from it. */
-export class PageReader implements MarkupListener {
+export class PageParser implements MarkupListener {
   title: string | null = null;
   baseHref: string | null = null;
   hasPasswordField = false;
@@ -123,5 +123,5 @@ export class PageReader implements MarkupListener {
 
 /** A bare fragment in an inline frame names a place in that frame, which has no URL to check it against. */
 function linksOfSrcdoc(html: string, nesting: number): WrittenLink[] {
-  return new PageReader(html, false, nesting).read().links.filter((link) => !link.value.startsWith('#'));
+  return new PageParser(html, false, nesting).read().links.filter((link) => !link.value.startsWith('#'));
 }

@@ -1,33 +1,24 @@
+import type { Document, DocumentSource, Reader } from '../../model/document.ts';
 import type { Link } from '../../model/link.ts';
 import { decodeMarkup } from '../decode-text.ts';
 import { excerpt, withoutInvisibles } from '../excerpt.ts';
 import { LinkResolver } from '../link-resolver.ts';
-import { PageReader } from './page-parser.ts';
+import { PageParser } from './page-parser.ts';
+import { refreshLink } from './refresh.ts';
 
 const TITLE_LENGTH = 300;
 
-export interface Page {
-  /** On one line, at most 300 characters. */
-  title: string;
-  /** The visible text. White space is not collapsed, and stands wherever a block parts words. */
-  text: string;
-  /** In the order written. */
-  links: Link[];
-  /** Every `id` and `<a name>`. */
-  anchors: string[];
-  hasPasswordField: boolean;
-  /** The values of `links` before they were resolved, one a line. */
-  writtenLinks: string;
-}
+export const pageReader: Reader = { format: 'html', mimeType: 'text/html', read: readPage };
 
-/** Reads an HTML page as a browser with scripts off does. `charset` is the parameter of the Content-Type header. */
-export function readPage(body: Uint8Array, source: { url: string; charset: string | null; xhtml: boolean }): Page {
+/** Reads an HTML page as a browser with scripts off does. */
+export function readPage(body: Uint8Array, source: DocumentSource): Document {
   const { text: html, encoding } = decodeMarkup(body, source.charset);
-  const reader = new PageReader(html, source.xhtml);
-  const content = reader.read();
+  const parser = new PageParser(html, source.xhtml);
+  const content = parser.read();
 
-  const resolver = new LinkResolver(source.url, encoding, reader.baseHref);
-  const links: Link[] = [];
+  const resolver = new LinkResolver(source.url, encoding, parser.baseHref);
+  const headerLink = source.refresh === undefined ? null : refreshLink(source.refresh, source.url);
+  const links: Link[] = headerLink ? [headerLink] : [];
   const values: string[] = [];
   for (const written of content.links) {
     const link = resolver.resolve(written.value, written.line, written.text());
@@ -37,11 +28,11 @@ export function readPage(body: Uint8Array, source: { url: string; charset: strin
   }
 
   return {
-    title: excerpt(reader.title ?? '', TITLE_LENGTH),
+    title: excerpt(parser.title ?? '', TITLE_LENGTH),
     text: withoutInvisibles(content.text),
     links,
-    anchors: reader.anchors,
-    hasPasswordField: reader.hasPasswordField,
+    anchors: parser.anchors,
+    hasPasswordField: parser.hasPasswordField,
     writtenLinks: values.join('\n'),
   };
 }

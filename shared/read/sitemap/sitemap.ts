@@ -1,6 +1,7 @@
 import { gunzipSync } from 'node:zlib';
 import { CensusError } from '../../model/census-error.ts';
-import type { Link } from '../../model/link.ts';
+import type { Reader } from '../../model/document.ts';
+import { type Link, withoutFragment } from '../../model/link.ts';
 import { decodeMarkup } from '../decode-text.ts';
 import { LineCounter } from '../line-counter.ts';
 import { LinkResolver } from '../link-resolver.ts';
@@ -10,6 +11,15 @@ import { type SitemapEntry, xmlEntries } from './sitemap-xml.ts';
 const UNPACKED_BYTES = 50 * 1024 * 1024;
 /** Prose, such as "Not found", must not be taken for a relative URL. */
 const URL_LINE = /^[ \t]*(https?:\/\/.+|\/\S*(?=[ \t]*$))/gim;
+
+export const sitemapReader: Reader = {
+  format: 'sitemap',
+  mimeType: 'application/xml',
+  read(body, { url }) {
+    const { pages, sitemaps } = readSitemap(body, url);
+    return { links: pages.map(withoutFragment), sitemaps };
+  },
+};
 
 /** Reads a sitemap, sitemap index or feed, gzipped or not. Throws a `CensusError` if it cannot be unpacked. */
 export function readSitemap(body: Uint8Array, url: string): { pages: Link[]; sitemaps: string[] } {

@@ -1,5 +1,8 @@
 import { stringify } from 'csv-stringify/sync';
-import type { ProblemRow, UrlRow } from '../report-format.ts';
+import type { Finding } from '../../model/finding.ts';
+import { problemsAmong } from '../../rules/rules.ts';
+import type { UrlRow } from '../report-format.ts';
+import type { Writer } from './writer.ts';
 
 type Cell = string | number | boolean | null | undefined;
 
@@ -29,7 +32,7 @@ const PROBLEM_COLUMNS = [
   'reason',
   'fix',
   'deadSince',
-] as const satisfies (keyof ProblemRow)[];
+] as const satisfies (keyof Finding)[];
 
 /** Without it Excel reads the file in the system's legacy code page. */
 const BYTE_ORDER_MARK = '\ufeff';
@@ -58,21 +61,19 @@ function toCsv(rows: Cell[][]): string {
   );
 }
 
-export function urlsCsvHeader(words: string[]): string {
+export const urlsCsv: Writer = {
+  file: 'urls.csv',
   // The prefix keeps a word such as "title" apart from the column of that name.
-  return BYTE_ORDER_MARK + toCsv([[...URL_COLUMNS, ...words.map((word) => `word: ${word}`)]]);
-}
+  start: ({ words }) => BYTE_ORDER_MARK + toCsv([[...URL_COLUMNS, ...words.map((word) => `word: ${word}`)]]),
+  urls(rows, { words }) {
+    const counts = ({ words: found }: UrlRow): Cell[] =>
+      words.map((word) => found && (Object.hasOwn(found, word) ? found[word] : 0));
+    return toCsv(rows.map((row) => [...URL_COLUMNS.map((column) => row[column]), ...counts(row)]));
+  },
+};
 
-export function urlsCsvRows(rows: UrlRow[], words: string[]): string {
-  const counts = ({ words: found }: UrlRow): Cell[] =>
-    words.map((word) => found && (Object.hasOwn(found, word) ? found[word] : 0));
-  return toCsv(rows.map((row) => [...URL_COLUMNS.map((column) => row[column]), ...counts(row)]));
-}
-
-export function problemsCsvHeader(): string {
-  return BYTE_ORDER_MARK + toCsv([[...PROBLEM_COLUMNS]]);
-}
-
-export function problemsCsvRows(rows: ProblemRow[]): string {
-  return toCsv(rows.map((row) => PROBLEM_COLUMNS.map((column) => row[column])));
-}
+export const problemsCsv: Writer = {
+  file: 'problems.csv',
+  start: () => BYTE_ORDER_MARK + toCsv([[...PROBLEM_COLUMNS]]),
+  findings: (all) => toCsv(problemsAmong(all).map((row) => PROBLEM_COLUMNS.map((column) => row[column]))),
+};

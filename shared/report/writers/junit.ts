@@ -1,6 +1,10 @@
 import { escapeUTF8 } from 'entities/escape';
-import type { Excerpt, Finding, ReportView } from '../report-view.ts';
+import { dead } from '../../rules/dead.ts';
+import { isProblem, type Rule } from '../../rules/rule.ts';
+import { RULES } from '../../rules/rules.ts';
+import { type FindingGroup, findingsOf, type ReportView } from '../report-view.ts';
 import { counted, faultName, grouped, reasonSentence, STOPS } from '../wording.ts';
+import type { Writer } from './writer.ts';
 
 interface TestCase {
   name: string;
@@ -20,12 +24,13 @@ function xml(text: string): string {
   return escapeUTF8(text.replace(NOT_XML, '\ufffd'));
 }
 
-function findingCase(finding: Finding, tag: 'failure' | 'skipped', file: string): TestCase {
+function findingCase(finding: FindingGroup, rule: Rule, startedAt: string): TestCase {
+  const [tag, file] = isProblem(rule) ? (['failure', 'problems.csv'] as const) : (['skipped', ''] as const);
   const { items, total } = finding.places;
   const details = [
     reasonSentence(finding.reason),
     finding.fix ? `Likely fix: ${finding.fix}` : '',
-    finding.since ? `Dead since ${finding.since}` : '',
+    rule === dead ? `Dead since ${finding.deadSince ?? startedAt}` : '',
     ...items.map(({ page, line, text }) => `${page} line ${line}${text ? `: ${text}` : ''}`),
     total > items.length ? `and ${counted(total - items.length, 'more place')}${file ? `, in ${file}` : ''}` : '',
   ];
@@ -33,11 +38,15 @@ function findingCase(finding: Finding, tag: 'failure' | 'skipped', file: string)
   return { name: finding.url, result: { tag, message, details: details.filter(Boolean).join('\n') } };
 }
 
-function findingSuite(name: string, { items, total }: Excerpt<Finding>, tag: 'failure' | 'skipped'): Suite {
+function ruleSuite(view: ReportView, rule: Rule): Suite {
+  const { items, total } = findingsOf(view, rule);
+  const { noun, file = 'problems.csv' } = rule.wording;
+  const [name, tag] = [`${noun}s`, isProblem(rule) ? 'failure' : 'skipped'] as const;
+  const whyOff = rule.whyOff?.(view.report.settings);
+  if (whyOff) return skippedSuite(name, `no ${name}`, whyOff);
   if (total === 0) return { name, cases: tag === 'failure' ? [{ name: `no ${name}` }] : [] };
-  const cases = items.map((finding) => findingCase(finding, tag, tag === 'failure' ? 'problems.csv' : ''));
+  const cases = items.map((finding) => findingCase(finding, rule, view.report.startedAt));
   if (total > items.length) {
-    const file = tag === 'failure' ? 'problems.csv' : 'urls.csv';
     const message = `This file shows ${grouped(items.length)} of ${grouped(total)} ${name}. All are in ${file}.`;
     cases.push({ name: `more ${name}`, result: { tag, message, details: message } });
   }
@@ -60,17 +69,14 @@ function caseXml(suite: string, { name, result }: TestCase): string {
   return `${start}>\n      <${tag} message="${xml(message)}">${xml(details)}</${tag}>\n    </testcase>`;
 }
 
-/** A failure for each dead link, broken fragment and malformed link. What has no verdict is a skipped case. */
-export function renderJunit(view: ReportView): string {
+export const junitXml: Writer = { file: 'junit.xml', end: renderJunit };
+
+/** A failure for each URL that has a problem. What has no verdict is a skipped case. */
+function renderJunit(view: ReportView): string {
   const { report } = view;
-  const suites = [
-    findingSuite('dead links', view.dead, 'failure'),
-    report.settings.fragments === false
-      ? skippedSuite('broken fragments', 'no broken fragments', 'Fragments were not checked.')
-      : findingSuite('broken fragments', view.fragments, 'failure'),
-    findingSuite('malformed links', view.malformed, 'failure'),
-    findingSuite('unsure links', view.unsure, 'skipped'),
-  ].filter(({ cases }) => cases.length > 0);
+  const suites = RULES.filter(({ severity }) => severity !== 'advice')
+    .map((rule) => ruleSuite(view, rule))
+    .filter(({ cases }) => cases.length > 0);
   if (report.stoppedBy) {
     const message = `${STOPS[report.stoppedBy]} Only part of the site was checked.`;
     suites.push(skippedSuite('crawl', 'the whole site', message));

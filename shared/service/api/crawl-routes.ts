@@ -3,7 +3,7 @@ import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { pagesPrefix, reportPrefix } from '../../aws/bucket-layout.ts';
 import type { ListPosition } from '../../aws/crawl-registry.ts';
-import { REPORT_FILES } from '../../report/report-format.ts';
+import { REPORT_FILES } from '../../report/writers/writers.ts';
 import { hasSecrets, SettingsError } from '../../settings/settings.ts';
 import { requestStop } from '../../storage/scratch.ts';
 import { toStartUrl } from '../../url/start-url.ts';

@@ -1,6 +1,7 @@
 import { latestPrefix, reportPrefix } from '../../aws/bucket-layout.ts';
 import type { Store } from '../../model/ports.ts';
-import { type ChangeRow, REPORT_FILES, type Report } from '../../report/report-format.ts';
+import type { ChangeRow, Report } from '../../report/report-format.ts';
+import { REPORT_FILES } from '../../report/writers/writers.ts';
 import type { Cloud } from '../cloud.ts';
 import type { Crawl } from '../crawl-record.ts';
 import { breakageNotice, failureNotice, URLS_A_NOTICE } from './notice.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { problemsCsvHeader, problemsCsvRows, urlsCsvHeader, urlsCsvRows } from '../../../shared/report/writers/csv.ts';
+import { problemsCsv, urlsCsv } from '../../../shared/report/writers/csv.ts';
 
 const urlRow = (more = {}) => ({
   url: 'https://a.example/',
@@ -16,7 +16,8 @@ const urlRow = (more = {}) => ({
   ...more,
 });
 const problem = { type: 'dead', url: 'u', page: 'p', line: 7, status: 404, reason: 'http-error', fix: null };
-const textCell = (text) => problemsCsvRows([{ ...problem, text }]).replace(/^dead,u,p,7,|,404,http-error,,\r\n$/g, '');
+const textCell = (text) =>
+  problemsCsv.findings([{ ...problem, text }]).replace(/^dead,u,p,7,|,404,http-error,,\r\n$/g, '');
 
 test('urls.csv has a column per word, filled for pages alone', () => {
   const words = ['网络', 'title', 'constructor'];
@@ -24,7 +25,7 @@ test('urls.csv has a column per word, filled for pages alone', () => {
     urlRow({ title: '计算机, "网络"', words: { 网络: 2, title: 0 } }),
     urlRow({ internal: false, kind: 'pdf' }),
   ];
-  expect(urlsCsvHeader(words) + urlsCsvRows(rows, words)).toBe(
+  expect(urlsCsv.start({ words }) + urlsCsv.urls(rows, { words })).toBe(
     '\ufeffurl,internal,outcome,status,reason,kind,bytes,depth,redirectsTo,foundOn,deadSince,suspected,title,word: 网络,word: title,word: constructor\r\n' +
       'https://a.example/,true,ok,200,,html,10,0,,,,,"计算机, ""网络""",2,0,0\r\n' +
       'https://a.example/,false,ok,200,,pdf,10,0,,,,,,,,\r\n',
@@ -32,7 +33,7 @@ test('urls.csv has a column per word, filled for pages alone', () => {
 });
 
 test('problems.csv has its header, and no rows give no text', () => {
-  expect(problemsCsvHeader() + problemsCsvRows([])).toBe(
+  expect(problemsCsv.start() + problemsCsv.findings([])).toBe(
     '\ufefftype,url,page,line,text,status,reason,fix,deadSince\r\n',
   );
 });
@@ -56,7 +57,7 @@ test('no word or title starts a formula or a row, whichever separator the spread
   const text = fc.string({ unit: fc.constantFrom(...'=@+-,;" \t\r\na') });
   fc.assert(
     fc.property(text, text, (word, title) => {
-      const csv = urlsCsvHeader([word]) + urlsCsvRows([urlRow({ title })], [word]);
+      const csv = urlsCsv.start({ words: [word] }) + urlsCsv.urls([urlRow({ title })], { words: [word] });
       expect(csv).not.toMatch(/(^|,)"?[=@]|(^|;)[ "]*[-=+@]/m);
       expect(csv.split(/\r\n|[\r\n]/)).toHaveLength(3);
     }),

@@ -1,10 +1,10 @@
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { expect, test } from 'vitest';
-import { renderJunit } from '../../../shared/report/writers/junit.ts';
+import { junitXml } from '../../../shared/report/writers/junit.ts';
 import { excerpt, finding, SITE, sampleView } from './sample-view.ts';
 
 function read(view) {
-  const document = parseDocument(renderJunit(view), { xmlMode: true });
+  const document = parseDocument(junitXml.end(view), { xmlMode: true });
   const all = (tag) => DomUtils.getElementsByTagName(tag, document);
   const results = (tag) =>
     all(tag).map((node) => [node.parent.attribs.name, node.attribs.message, DomUtils.textContent(node)]);
@@ -28,7 +28,7 @@ test('a faulty URL is one failure with its places, and an unsure one is no failu
     [
       `${SITE}/Gone?a&b`,
       '404 Not found, linked from 3 pages',
-      `The server answered with an error status.\nLikely fix: ${SITE}/gone\n${SITE}/a line 4: Q&A <new>\nand 2 more places, in problems.csv`,
+      `The server answered with an error status.\nLikely fix: ${SITE}/gone\nDead since 2026-03-02T06:00:00.000Z\n${SITE}/a line 4: Q&A <new>\nand 2 more places, in problems.csv`,
     ],
   ]);
   expect(skipped[0][1]).toBe('Timeout, linked from 1 page');
@@ -53,5 +53,5 @@ test('characters that XML forbids are replaced, and the rest survive', () => {
   const kept = `${'\ufffd'.repeat(5)} ]]>"' 网😀`;
   expect(name).toBe(SITE + kept);
   expect(details).toContain(kept);
-  expect(renderJunit(view)).not.toContain(']]>');
+  expect(junitXml.end(view)).not.toContain(']]>');
 });

@@ -10,7 +10,6 @@ export const finding = (path, more = {}) => ({
   status: 404,
   reason: 'http-error',
   fix: null,
-  since: null,
   isNew: false,
   pages: 1,
   places: excerpt([{ page: `${SITE}/`, line: 3, text: 'go' }]),
@@ -30,11 +29,12 @@ export const listed = (path, more = {}) => ({
 });
 
 /** The view of a healthy site of one page, with `lists` and `report` laid over it. */
-export function sampleView(lists = {}, report = {}) {
+export function sampleView({ dead, fragment, malformed, unsure, suspected, ...lists } = {}, report = {}) {
   const empty = (...names) => Object.fromEntries(names.map((name) => [name, excerpt([])]));
   const zeros = ['external', 'externalDead', 'unsure', 'skipped', 'brokenFragments', 'malformed', 'redirects'];
   return {
-    ...empty('dead', 'fragments', 'malformed', 'unsure', 'suspected', 'redirects', 'orphans', 'duplicates', 'largest'),
+    findings: { dead, fragment, malformed, unsure, suspected },
+    ...empty('redirects', 'orphans', 'duplicates', 'largest'),
     skipped: {},
     changes: empty('newlyDead', 'fixed', 'added', 'removed'),
     wordPages: [],
@@ -53,7 +53,7 @@ export function sampleView(lists = {}, report = {}) {
       counts: {
         ...Object.fromEntries([...zeros, 'orphans', 'suspected'].map((name) => [name, 0])),
         urls: 1,
-        dead: lists.dead?.total ?? 0,
+        dead: dead?.total ?? 0,
       },
       kinds: { html: 1, doc: 0, pdf: 0 },
       bytes: { html: 2000 },
@@ -90,7 +90,7 @@ export function largestView() {
   const lists = {
     dead: findings('gone', 2000, (i) => ({
       isNew: i % 4 === 0,
-      since: started(i % 50),
+      deadSince: started(i % 50),
       fix: i % 3 === 0 ? SITE + path('moved', i) : null,
       ...(i % 5 === 2 && {
         url: `https://old-${i}.example.org/`,
@@ -99,7 +99,7 @@ export function largestView() {
         reason: 'host-not-found',
       }),
     })),
-    fragments: findings('parts', 1000, () => ({ status: 200, reason: 'missing-fragment' })),
+    fragment: findings('parts', 1000, () => ({ status: 200, reason: 'missing-fragment' })),
     malformed: findings('typos', 1000, (i) => ({ url: `http://exa mple/${i}`, status: null, reason: 'malformed-url' })),
     unsure: findings('slow', 1000, (i) =>
       i % 2 ? { status: null, reason: 'timeout' } : { status: 403, reason: 'bot-wall' },

@@ -1,5 +1,6 @@
 import { raw } from 'hono/html';
 import type { ReportView } from '../../report-view.ts';
+import type { Writer } from '../writer.ts';
 import { SCRIPT, STYLE } from './assets.generated.ts';
 import { html } from './markup.ts';
 import { aboutSection } from './sections/about.ts';
@@ -24,8 +25,10 @@ function mainOrigin({ urls, report }: ReportView): string {
   return [...counts].sort(([, a], [, b]) => b - a)[0]?.[0] ?? '';
 }
 
-/** `report.html`: one page that needs no network, and can be read with scripts off. */
-export function renderReport(view: ReportView): string {
+export const reportHtml: Writer = { file: 'report.html', end: renderReport };
+
+/** One page that needs no network, and can be read with scripts off. */
+function renderReport(view: ReportView): string {
   const origin = mainOrigin(view);
   const problems = [...changesSection(view, origin), ...problemSections(view, origin)];
   const census = censusSections(view, origin);

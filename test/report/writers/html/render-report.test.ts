@@ -1,12 +1,12 @@
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { expect, test } from 'vitest';
-import { renderReport } from '../../../../shared/report/writers/html/render-report.ts';
+import { reportHtml } from '../../../../shared/report/writers/html/render-report.ts';
 import { shortUrl } from '../../../../shared/report/writers/html/url-link.ts';
 import { range } from '../../../support/site.ts';
 import { excerpt, finding, largestView, listed, SITE, sampleView } from '../sample-view.ts';
 
 function read(view) {
-  const document = parseDocument(renderReport(view));
+  const document = parseDocument(reportHtml.end(view));
   const all = (tag) => DomUtils.getElementsByTagName(tag, document);
   const scripts = all('script');
   for (const script of scripts) DomUtils.removeElement(script);
@@ -27,14 +27,14 @@ test('a partial crawl is never given a clean bill', () => {
 });
 
 test('a dead link shows its fix, its place and since when', () => {
-  const dead = excerpt([finding('/A.pdf', { fix: `${SITE}/a.pdf`, since: '2026-01-05T06:00:00.000Z' })]);
+  const dead = excerpt([finding('/A.pdf', { fix: `${SITE}/a.pdf`, deadSince: '2026-01-05T06:00:00.000Z' })]);
   expect(read(sampleView({ dead })).text('dead')).toMatch(
     /\/A\.pdf.*Likely fix \/a\.pdf.*on \/ line 3 go.*404 Not found.*since 5 Jan 2026/,
   );
 });
 
 test('a first run dates no dead link', () => {
-  const dead = excerpt([finding('/a', { since: sampleView().report.startedAt })]);
+  const dead = excerpt([finding('/a', { deadSince: sampleView().report.startedAt })]);
   expect(read(sampleView({ dead })).text('dead')).not.toContain('since');
 });
 

@@ -1,7 +1,8 @@
-import type { Finding, Place } from '../../../report-view.ts';
+import type { Place } from '../../../../model/finding.ts';
+import type { FindingGroup } from '../../../report-view.ts';
 import { counted, day, faultName, grouped, reasonSentence } from '../../../wording.ts';
 import { type Content, html, type Markup } from '../markup.ts';
-import { readable, shortUrl, urlLink } from '../url-link.ts';
+import { readable, urlLink } from '../url-link.ts';
 import type { Column, ListLayout, RowContext } from './list-layout.ts';
 
 function renderPlace({ page, line, text }: Place, origin: string): Markup {
@@ -16,7 +17,7 @@ function matchesFirst(places: Place[], terms: string[]): Place[] {
   return places.toSorted((a, b) => score(b) - score(a));
 }
 
-function renderPlaces({ places }: Finding, { origin, terms }: RowContext, file: string | null): Markup {
+function renderPlaces({ places }: FindingGroup, { origin, terms }: RowContext, file: string | null): Markup {
   const [first, ...rest] = matchesFirst(places.items, terms);
   if (!first) return html`<p class="place">No page links straight to it.</p>`;
   const unlisted = places.total - places.items.length;
@@ -29,17 +30,15 @@ function renderPlaces({ places }: Finding, { origin, terms }: RowContext, file: 
   }`;
 }
 
-function linkColumn(file: string | null): Column<Finding> {
+function linkColumn(file: string | null): Column<FindingGroup> {
   return {
     title: 'Link',
     role: 'main',
     sortKey: ({ url }) => url,
     cell(finding, context) {
-      const { url, reason, isNew, fix } = finding;
-      const target =
-        reason === 'malformed-url' ? html`<span class="url">${shortUrl(url, '')}</span>` : urlLink(url, context.origin);
+      const { url, isNew, fix } = finding;
       return [
-        html`<p class="target">${target} ${isNew && html`<span class="badge bad">New</span>`}</p>`,
+        html`<p class="target">${urlLink(url, context.origin)} ${isNew && html`<span class="badge bad">New</span>`}</p>`,
         fix && html`<p class="fix"><b>Likely fix</b> ${urlLink(fix, context.origin)}</p>`,
         renderPlaces(finding, context, file),
       ];
@@ -47,19 +46,19 @@ function linkColumn(file: string | null): Column<Finding> {
   };
 }
 
-function renderFault(finding: Finding): Content {
-  const { reason, status, since } = finding;
+function renderFault(finding: FindingGroup): Content {
+  const { reason, status, deadSince } = finding;
   const isStatus = reason === 'http-error' || reason === null;
   return [
     html`<span class="fault">${faultName(finding)}</span>`,
     !isStatus && html`<small>${reasonSentence(reason)}${status !== null && status >= 400 && ` (${status})`}</small>`,
-    since && html`<small>since ${day(since)}</small>`,
+    deadSince && html`<small>since ${day(deadSince)}</small>`,
   ];
 }
 
-const FAULT: Column<Finding> = { title: 'Problem', role: 'label', cell: renderFault, sortKey: faultName };
+const FAULT: Column<FindingGroup> = { title: 'Problem', role: 'label', cell: renderFault, sortKey: faultName };
 
-const PAGES: Column<Finding> = {
+const PAGES: Column<FindingGroup> = {
   title: 'Pages',
   role: 'number',
   cell: ({ pages }) => grouped(pages),
@@ -67,7 +66,7 @@ const PAGES: Column<Finding> = {
 };
 
 /** `file` holds every place, if any file does. Where all rows have the same fault, the section's heading names it. */
-export function findingLayout(file: string | null, faults: 'varied' | 'alike'): ListLayout<Finding> {
+export function findingLayout(file: string | null, faults: 'varied' | 'alike'): ListLayout<FindingGroup> {
   return {
     columns: faults === 'varied' ? [linkColumn(file), FAULT, PAGES] : [linkColumn(file), PAGES],
     filters: [

@@ -109,10 +109,10 @@ const wordPages: ListLayout<WordPage> = {
 
 /** The page names a list's layout by its key here. */
 export const LAYOUTS = {
-  dead: findingLayout('problems.csv', 'varied'),
-  faulty: findingLayout('problems.csv', 'alike'),
-  unsure: findingLayout(null, 'varied'),
-  suspected: findingLayout(null, 'alike'),
+  variedProblems: findingLayout('problems.csv', 'varied'),
+  alikeProblems: findingLayout('problems.csv', 'alike'),
+  variedFindings: findingLayout(null, 'varied'),
+  alikeFindings: findingLayout(null, 'alike'),
   urls: urlLayout([ADDRESS, OUTCOME, KIND, SIZE, numberColumn('Depth', ({ depth }) => depth)]),
   orphans: urlLayout([ADDRESS, OUTCOME, KIND, SIZE]),
   files: urlLayout([ADDRESS, KIND, SIZE]),

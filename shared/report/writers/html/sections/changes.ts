@@ -1,4 +1,5 @@
-import type { Counts, Report } from '../../../report-format.ts';
+import { RULE_COUNTS } from '../../../../rules/rules.ts';
+import type { Report } from '../../../report-format.ts';
 import type { ReportView } from '../../../report-view.ts';
 import { signed } from '../../../wording.ts';
 import { renderList } from '../lists/render-list.ts';
@@ -12,14 +13,12 @@ const CHANGES = [
   ['removed', 'Removed', 'No longer linked or listed.'],
 ] as const;
 
-const COUNT_NAMES: Record<keyof Counts, string> = {
+const COUNT_NAMES: Record<string, string> = {
   urls: 'URLs on the site',
   dead: 'Dead on the site',
   external: 'URLs on other sites',
   externalDead: 'Dead on other sites',
-  brokenFragments: 'Broken fragments',
-  malformed: 'Malformed links',
-  suspected: 'Suspected missing',
+  ...Object.fromEntries(RULE_COUNTS.map(({ key, wording }) => [key, wording.title])),
   unsure: 'Unsure',
   skipped: 'Not checked',
   redirects: 'Redirects',

@@ -1,5 +1,7 @@
+import { dead as deadRule } from '../../../../rules/dead.ts';
+import { RULES } from '../../../../rules/rules.ts';
 import type { Report } from '../../../report-format.ts';
-import type { ReportView } from '../../../report-view.ts';
+import { findingsOf, type ReportView } from '../../../report-view.ts';
 import { counted, duration, grouped, moment, STOPS, signed, size } from '../../../wording.ts';
 import { renderShares } from '../charts/bars.ts';
 import { type Content, html, type Markup } from '../markup.ts';
@@ -11,14 +13,16 @@ const MARKS = {
   bad: 'M8.5 8.5l7 7m0-7l-7 7',
 };
 
-export function verdict({ dead, report }: ReportView): string {
-  if (dead.total > 0) return counted(dead.total, 'dead link');
-  return report.complete ? 'No dead links' : 'No dead links in the part that was checked';
+export function verdict(view: ReportView): string {
+  const { total } = findingsOf(view, deadRule);
+  if (total > 0) return counted(total, 'dead link');
+  return view.report.complete ? 'No dead links' : 'No dead links in the part that was checked';
 }
 
-function toneOf({ dead, fragments, malformed, suspected, report }: ReportView): keyof typeof MARKS {
-  if (dead.total > 0) return 'bad';
-  return report.complete && fragments.total + malformed.total + suspected.total === 0 ? 'good' : 'warn';
+function toneOf(view: ReportView): keyof typeof MARKS {
+  const severities = RULES.filter((rule) => findingsOf(view, rule).total > 0).map(({ severity }) => severity);
+  if (severities.includes('error')) return 'bad';
+  return view.report.complete && severities.every((severity) => severity === 'unknown') ? 'good' : 'warn';
 }
 
 function whereDead({ counts: { dead, externalDead }, reasons }: Report): string {
@@ -38,24 +42,20 @@ function allClear({ complete, counts: { skipped } }: Report): Content {
 }
 
 function otherFindings(view: ReportView): Content {
-  const found = (
-    [
-      ['fragments', 'broken fragment', 'broken fragments'],
-      ['malformed', 'malformed link', 'malformed links'],
-      ['suspected', 'page that seems to be missing', 'pages that seem to be missing'],
-      ['unsure', 'link without a clear answer', 'links without a clear answer'],
-    ] as const
-  ).filter(([id]) => view[id].total > 0);
-  if (found.length === 0) return view.dead.total === 0 && allClear(view.report);
-  const links = found.map(([id, one, many], index) => [
-    index > 0 && (index === found.length - 1 ? ' and ' : ', '),
-    html`<a href="#${id}">${counted(view[id].total, one, many)}</a>`,
-  ]);
-  return html`The crawl ${view.dead.total > 0 ? 'also found' : 'did find'} ${links}.`;
+  const hasDead = findingsOf(view, deadRule).total > 0;
+  const found = RULES.filter((rule) => rule !== deadRule && findingsOf(view, rule).total > 0);
+  if (found.length === 0) return !hasDead && allClear(view.report);
+  const links = found.map((rule, index) => {
+    const [one, many] = rule.wording.phrases ?? [rule.wording.noun];
+    const link = html`<a href="#${rule.id}">${counted(findingsOf(view, rule).total, one, many)}</a>`;
+    return [index > 0 && (index === found.length - 1 ? ' and ' : ', '), link];
+  });
+  return html`The crawl ${hasDead ? 'also found' : 'did find'} ${links}.`;
 }
 
 /** Whichever fixes more: the dead link that is on the most pages, or the page that has the most dead links. */
-function firstToFix({ dead }: ReportView, origin: string): Content {
+function firstToFix(view: ReportView, origin: string): Content {
+  const dead = findingsOf(view, deadRule);
   const [link] = dead.items;
   if (!link || dead.total < 2) return null;
   const held = new Map<string, number>();

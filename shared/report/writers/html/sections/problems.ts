@@ -1,54 +1,22 @@
-import type { Excerpt, Finding, ReportView } from '../../../report-view.ts';
+import { isProblem, type Rule } from '../../../../rules/rule.ts';
+import { RULES } from '../../../../rules/rules.ts';
+import { findingsOf, type ReportView } from '../../../report-view.ts';
 import { reasonName, reasonSentence } from '../../../wording.ts';
 import { renderList } from '../lists/render-list.ts';
 import { renderFold, type Section } from './section.ts';
 
-const FINDINGS = [
-  {
-    id: 'dead',
-    title: 'Dead links',
-    tone: 'bad',
-    layout: 'dead',
-    file: 'problems.csv',
-    lead: 'These lead to an error. Those that the most pages link to come first.',
-  },
-  {
-    id: 'fragments',
-    title: 'Broken fragments',
-    tone: 'warn',
-    layout: 'faulty',
-    file: 'problems.csv',
-    lead: 'The page opens, but has no place by the name after the #, so readers land at its top.',
-  },
-  {
-    id: 'malformed',
-    title: 'Malformed links',
-    tone: 'warn',
-    layout: 'faulty',
-    file: 'problems.csv',
-    lead: 'These are not valid URLs, so a browser cannot follow them.',
-  },
-  {
-    id: 'suspected',
-    title: 'Suspected missing',
-    tone: 'warn',
-    layout: 'suspected',
-    file: 'suspected.jsonl',
-    lead: "These report success, but answer like the site's page for missing URLs. They are not counted as dead.",
-  },
-  {
-    id: 'unsure',
-    title: 'Unsure',
-    tone: 'warn',
-    layout: 'unsure',
-    file: 'urls.csv',
-    lead: 'These gave no clear answer, so they count as neither dead nor working. Try them in a browser.',
-  },
-] as const;
-
-/** "Dead since this very run" tells a reader nothing. */
-function withEarlierDates({ items, total }: Excerpt<Finding>, startedAt: string): Excerpt<Finding> {
-  return { items: items.map((item) => (item.since === startedAt ? { ...item, since: null } : item)), total };
+function ruleSection(view: ReportView, rule: Rule, origin: string): Section[] {
+  const { items, total } = findingsOf(view, rule);
+  if (total === 0) return [];
+  const { title, lead, showsReasons, file = 'problems.csv' } = rule.wording;
+  const isError = rule.severity === 'error';
+  // "Dead since this very run" tells a reader nothing.
+  const dated = items.map((item) =>
+    item.deadSince === view.report.startedAt ? { ...item, deadSince: undefined } : item,
+  );
+  const layout = `${showsReasons ? 'varied' : 'alike'}${isProblem(rule) ? 'Problems' : 'Findings'}` as const;
+  const body = renderList(layout, { items: dated, total }, { label: title, origin, file, rows: isError ? 10 : 5 });
+  return [{ id: rule.id, title, lead, tone: isError ? 'bad' : 'warn', count: total, body }];
 }
 
 function skippedSection({ skipped, report }: ReportView, origin: string): Section[] {
@@ -68,15 +36,5 @@ function skippedSection({ skipped, report }: ReportView, origin: string): Sectio
 
 /** What needs fixing and what is unknown. A section with nothing to show is left out. */
 export function problemSections(view: ReportView, origin: string): Section[] {
-  const findings = FINDINGS.filter(({ id }) => view[id].total > 0).map(({ layout, file, ...section }) => ({
-    ...section,
-    count: view[section.id].total,
-    body: renderList(layout, withEarlierDates(view[section.id], view.report.startedAt), {
-      label: section.title,
-      origin,
-      file,
-      rows: section.id === 'dead' ? 10 : 5,
-    }),
-  }));
-  return [...findings, ...skippedSection(view, origin)];
+  return [...RULES.flatMap((rule) => ruleSection(view, rule, origin)), ...skippedSection(view, origin)];
 }

@@ -1,0 +1,39 @@
+import type { Kind } from './kind.ts';
+import type { Link } from './link.ts';
+
+/** What a file is read as. A sitemap is known by who names it, not by its type. */
+export type Format = Kind | 'sitemap';
+
+/** What a reader makes of a file. One that has `text` is counted for words, and stored. */
+export interface Document {
+  /** In the order written. */
+  links: Link[];
+  /** The visible text. White space is not collapsed, and stands wherever a block parts words. */
+  text?: string;
+  /** On one line, at most 300 characters. */
+  title?: string;
+  /** The names that a fragment can lead to. */
+  anchors?: string[];
+  hasPasswordField?: boolean;
+  /** The values of `links` before they were resolved, one a line. */
+  writtenLinks?: string;
+  /** The sitemaps that a sitemap index names. */
+  sitemaps?: string[];
+}
+
+/** Where a file came from, and what its reply's headers say of it. */
+export interface DocumentSource {
+  url: string;
+  charset: string | null;
+  xhtml: boolean;
+  /** The `Refresh` header. */
+  refresh?: string;
+}
+
+export interface Reader {
+  format: Format;
+  /** What the archive's index calls such a file. */
+  mimeType: string;
+  /** Throws a `CensusError` if the file is damaged. */
+  read(body: Uint8Array, source: DocumentSource): Document | Promise<Document>;
+}

@@ -1,0 +1,23 @@
+/** Where a link stands. */
+export interface Place {
+  page: string;
+  /** From 1. */
+  line: number;
+  text: string;
+}
+
+/** What is wrong with a URL. */
+export interface Fault {
+  url: string;
+  status: number | null;
+  reason: string | null;
+  /** The URL that was probably meant. */
+  fix: string | null;
+  /** With a baseline: the start of the first run that found it dead. */
+  deadSince?: string;
+}
+
+/** A fault at one place. `type` is the id of the rule that found it. */
+export interface Finding extends Fault, Place {
+  type: string;
+}

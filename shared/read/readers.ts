@@ -1,0 +1,25 @@
+import { contentType } from '../fetch/content-type.ts';
+import { type Head, header } from '../model/answer.ts';
+import type { Document, Format, Reader } from '../model/document.ts';
+import { stylesheetReader } from './css/read-stylesheet.ts';
+import { pageReader } from './html/read-page.ts';
+import { sitemapReader } from './sitemap/sitemap.ts';
+
+const READERS: Reader[] = [pageReader, stylesheetReader, sitemapReader];
+
+/** A file that has no reader is checked, and not downloaded. */
+export function readerOf(format: Format | null): Reader | undefined {
+  return READERS.find((reader) => reader.format === format);
+}
+
+/** Reads a reply's unpacked body, whether it has just arrived or comes from the archive. */
+export async function readDocument(
+  format: Format | null,
+  url: string,
+  head: Pick<Head, 'headers'>,
+  body: Uint8Array,
+): Promise<Document> {
+  const { charset, isXhtml } = contentType(head);
+  const source = { url, charset, xhtml: isXhtml, refresh: header(head, 'refresh') };
+  return readerOf(format)?.read(body, source) ?? { links: [] };
+}

@@ -1,0 +1,76 @@
+import type { Fault, Finding, Place } from '../model/finding.ts';
+import type { Entry } from '../plan/step.ts';
+import { FLAG } from '../plan/url-table.ts';
+import type { JoinedCrawl } from '../rules/rule.ts';
+import { RULES } from '../rules/rules.ts';
+import { joinedCrawl } from './joined-crawl.ts';
+import type { ReportJob } from './report-job.ts';
+
+const FINDINGS_AT_ONCE = 2000;
+
+/** Runs the rules over URLs, and flags those to which a link may be at fault. */
+export function checkUrls(job: ReportJob, numbers: number[]): void {
+  const { state, baseline } = job;
+  const crawl = joinedCrawl(job);
+  for (const number of numbers) {
+    for (const rule of RULES) {
+      const fault = rule.checkUrl?.(crawl, number);
+      if (fault || rule.checkLinks?.to(crawl, number)) state.flagged.set(number, 1);
+      if (!fault) continue;
+      state.groups.addFaultyUrl(rule, fault, {
+        internal: job.crawl.urls.has(number, FLAG.site),
+        pages: state.graph.pages.get(number),
+        isNew: baseline !== null && state.comparison.changesOf(number, crawl.outcome(number)).includes('newlyDead'),
+      });
+    }
+  }
+}
+
+/** The keys are in the order of `problems.jsonl`. */
+function findingAt(place: Place, type: string, { url, status, reason, fix, deadSince }: Fault): Finding {
+  return { type, url, ...place, status, reason, fix, deadSince };
+}
+
+/** The findings on one page, style sheet or sitemap: its links in the order in which they stand, then the rest. */
+function* findingsOn(job: ReportJob, crawl: JoinedCrawl, { taskId, links, findings = [] }: Entry): Generator<Finding> {
+  const page = job.crawl.urlOf(taskId);
+  const { targets = [], lines = [] } = links ?? {};
+  const [fragments, texts] = [links?.fragments?.split('\n'), links?.texts.split('\n')];
+  for (const [position, target] of targets.entries()) {
+    if (job.state.flagged.get(target) === 0) continue;
+    for (const { id, checkUrl, checkLinks } of RULES) {
+      const fault = checkLinks?.to(crawl, target)
+        ? checkLinks.check(crawl, target, fragments?.[position] ?? '')
+        : checkUrl?.(crawl, target);
+      if (!fault) continue;
+      // The copy keeps a finding from holding all of the page's texts in memory.
+      const text = Buffer.from(texts?.[position] ?? '').toString();
+      yield findingAt({ page, line: lines[position] ?? 1, text }, id, fault);
+    }
+  }
+  for (const found of findings) yield findingAt({ page, line: found.line, text: found.text }, found.type, found);
+}
+
+/** Hands the findings on these entries to the writers, each once. */
+export async function writeFindings(job: ReportJob, entries: Entry[]): Promise<void> {
+  const { outputs, flagged, groups } = job.state;
+  const crawl = joinedCrawl(job);
+  const isFlagged = (target: number): boolean => flagged.get(target) === 1;
+  const held: Finding[] = [];
+  const flush = (): Promise<void> => {
+    const rows = held.splice(0);
+    outputs.add((writer) => writer.findings?.(rows));
+    return outputs.spill(job.backend);
+  };
+  for (const entry of entries.filter(({ findings, links }) => findings || links?.targets.some(isFlagged))) {
+    const seen = new Set<string>();
+    const isFirst = (key: string): boolean => seen.size < seen.add(key).size;
+    for (const finding of findingsOn(job, crawl, entry)) {
+      const { type, url, line, text } = finding;
+      if (!isFirst(`${type} ${url}\n${line} ${text}`)) continue;
+      groups.addFinding(finding, isFirst(`${type} ${url}`));
+      if (held.push(finding) >= FINDINGS_AT_ONCE) await flush();
+    }
+  }
+  await flush();
+}

@@ -1,0 +1,30 @@
+import { FLAG, NO_URL } from '../plan/url-table.ts';
+import type { JoinedCrawl } from '../rules/rule.ts';
+import type { ReportJob } from './report-job.ts';
+import { deadSince } from './rows.ts';
+
+/** Only these suggest that the link, and not the server, is wrong. */
+export function isMissing(status: number): boolean {
+  return status === 404 || status === 410;
+}
+
+/** What the rules may ask, once the passes before theirs are over. */
+export function joinedCrawl(job: ReportJob): JoinedCrawl {
+  const { verdicts, state } = job;
+  const { urls } = job.crawl;
+  return {
+    url: (number) => urls.url(number),
+    status: (number) => urls.status.get(number) || null,
+    outcome: (number) => verdicts.outcome(number),
+    reason: (number) => verdicts.reason(number),
+    likelyFix(number) {
+      const mayHaveOne = isMissing(urls.status.get(number)) && urls.has(number, FLAG.site);
+      const fix = mayHaveOne ? state.fixes.find(urls, urls.url(number)) : NO_URL;
+      return fix === NO_URL ? null : urls.url(fix);
+    },
+    deadSince: (number) => deadSince(job, number),
+    isSoft404: (number) => state.suspected.get(number) === 1,
+    lacksAnchors: (number) => state.fragments.lacksAny(verdicts.end(number)),
+    missingAnchor: (number, fragment) => state.fragments.fault(verdicts.end(number), fragment),
+  };
+}

@@ -1,0 +1,20 @@
+import type { Finding } from '../../model/finding.ts';
+import type { Settings } from '../../settings/settings.ts';
+import type { ChangeRow, UrlRow } from '../report-format.ts';
+import type { ReportView } from '../report-view.ts';
+
+/**
+ * One file of a report. Each method gives text for the file's end. Rows come a few thousand at a time, and a writer
+ * keeps no state, since Report may go on in another process.
+ */
+export interface Writer {
+  file: string;
+  start?(settings: Settings): string;
+  urls?(rows: UrlRow[], settings: Settings): string;
+  findings?(findings: Finding[]): string;
+  changes?(rows: ChangeRow[]): string;
+  /** The site's dead URLs, sorted. */
+  deadUrls?(urls: string[]): string;
+  /** Comes last, with the figures and the head of each list. */
+  end?(view: ReportView): string;
+}

@@ -1,0 +1,23 @@
+import { problemsCsv, urlsCsv } from './csv.ts';
+import { deadList } from './dead-list.ts';
+import { reportHtml } from './html/render-report.ts';
+import { changesJsonl, problemsJsonl, reportJson, suspectedJsonl, urlsJsonl } from './json.ts';
+import { junitXml } from './junit.ts';
+import type { Writer } from './writer.ts';
+
+/** `report.json` stays last: a folder that has it is whole. */
+export const WRITERS: Writer[] = [
+  urlsJsonl,
+  urlsCsv,
+  problemsJsonl,
+  problemsCsv,
+  suspectedJsonl,
+  changesJsonl,
+  deadList,
+  junitXml,
+  reportHtml,
+  reportJson,
+];
+
+/** The files beside `pages/`, in the order in which they are written. */
+export const REPORT_FILES = WRITERS.map(({ file }) => file);

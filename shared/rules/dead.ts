@@ -1,0 +1,16 @@
+import { faultOfUrl, type Rule } from './rule.ts';
+
+export const dead: Rule<never> = {
+  id: 'dead',
+  severity: 'error',
+  wording: {
+    title: 'Dead links',
+    lead: 'These lead to an error. Those that the most pages link to come first.',
+    noun: 'dead link',
+    showsReasons: true,
+  },
+  checkUrl(crawl, number) {
+    if (crawl.outcome(number) !== 'dead') return null;
+    return { ...faultOfUrl(crawl, number), fix: crawl.likelyFix(number), deadSince: crawl.deadSince(number) };
+  },
+};

@@ -1,0 +1,23 @@
+import { faultOfUrl, type Rule } from './rule.ts';
+
+export const fragment: Rule<'brokenFragments'> = {
+  id: 'fragment',
+  severity: 'warning',
+  count: { key: 'brokenFragments', of: 'urls', description: 'Distinct pairs of URL and fragment.' },
+  wording: {
+    title: 'Broken fragments',
+    lead: 'The page opens, but has no place by the name after the #, so readers land at its top.',
+    noun: 'broken fragment',
+  },
+  whyOff: (settings) => (settings.fragments === false ? 'Fragments were not checked.' : null),
+  checkLinks: {
+    to: (crawl, target) => crawl.lacksAnchors(target) && crawl.outcome(target) !== 'dead',
+    check(crawl, target, name) {
+      const missing = name === '' ? null : crawl.missingAnchor(target, name);
+      if (!missing) return null;
+      const url = crawl.url(target);
+      const fix = missing.nearest && Object.assign(new URL(url), { hash: `#${missing.nearest}` }).href;
+      return { ...faultOfUrl(crawl, target), url: `${url}#${name}`, reason: 'missing-fragment', fix };
+    },
+  },
+};

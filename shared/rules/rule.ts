@@ -1,0 +1,61 @@
+import type { Document } from '../model/document.ts';
+import type { Fault, Place } from '../model/finding.ts';
+import type { Reason } from '../model/reason.ts';
+import type { Outcome } from '../model/visit.ts';
+
+/** A finished crawl, with all its visits joined. URLs are given by number. */
+export interface JoinedCrawl {
+  url(number: number): string;
+  status(number: number): number | null;
+  /** These two take into account where its redirects end. */
+  outcome(number: number): Outcome;
+  reason(number: number): Reason | null;
+  likelyFix(number: number): string | null;
+  deadSince(number: number): string | undefined;
+  /** It answers like the site's page for missing URLs. */
+  isSoft404(number: number): boolean;
+  /** Some link asks for an anchor that the page does not have. */
+  lacksAnchors(number: number): boolean;
+  /** `null` if the fragment is fine; otherwise the anchor that it probably meant, if any. */
+  missingAnchor(number: number, fragment: string): { nearest: string | null } | null;
+}
+
+/** One kind of finding. It has one of the three checks. */
+export interface Rule<CountKey extends string = string> {
+  id: string;
+  /** Errors and warnings are problems, which `problems.jsonl` lists. `unknown` is the lack of a verdict. */
+  severity: 'error' | 'warning' | 'advice' | 'unknown';
+  /** Its figure among the `counts` of `report.json`, unless it is an outcome, which has its own. */
+  count?: { key: CountKey; of: 'urls' | 'places'; description: string };
+  wording: {
+    /** Of its section in the report. */
+    title: string;
+    lead: string;
+    /** In the singular; the plural adds an s. */
+    noun: string;
+    /** In a sentence, for one and for many, where `noun` will not do. */
+    phrases?: [string, string];
+    /** Its findings have different reasons, so each shows its own. */
+    showsReasons?: true;
+    /** The file that lists them, if they are no problems. */
+    file?: string;
+  };
+  /** What to say if the report's settings turned the check off. */
+  whyOff?(settings: Record<string, unknown>): string | null;
+  /** Runs in the worker, on each of the site's documents. */
+  checkDocument?(document: Document, url: string): (Fault & Omit<Place, 'page'>)[];
+  /** A fault of the URL itself. Each link to it is a finding. */
+  checkUrl?(crawl: JoinedCrawl, number: number): Fault | null;
+  /** A fault of some links to a URL. There are too many links to check each, so `to` picks the URLs. */
+  checkLinks?: {
+    to(crawl: JoinedCrawl, target: number): boolean;
+    check(crawl: JoinedCrawl, target: number, fragment: string): Fault | null;
+  };
+}
+
+export const isProblem = ({ severity }: Rule): boolean => severity === 'error' || severity === 'warning';
+
+/** A URL's fault as far as its answer tells. */
+export function faultOfUrl(crawl: JoinedCrawl, number: number): Fault {
+  return { url: crawl.url(number), status: crawl.status(number), reason: crawl.reason(number), fix: null };
+}

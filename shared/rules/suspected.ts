@@ -1,0 +1,15 @@
+import { faultOfUrl, type Rule } from './rule.ts';
+
+export const suspected: Rule<'suspected'> = {
+  id: 'suspected',
+  severity: 'advice',
+  count: { key: 'suspected', of: 'urls', description: "URLs that answer like the site's page for missing URLs." },
+  wording: {
+    title: 'Suspected missing',
+    lead: "These report success, but answer like the site's page for missing URLs. They are not counted as dead.",
+    noun: 'suspected missing page',
+    phrases: ['page that seems to be missing', 'pages that seem to be missing'],
+    file: 'suspected.jsonl',
+  },
+  checkUrl: (crawl, number) => (crawl.isSoft404(number) ? { ...faultOfUrl(crawl, number), reason: 'soft-404' } : null),
+};

@@ -1,0 +1,48 @@
+import { hash } from 'node:crypto';
+import { crc32 } from 'node:zlib';
+import type { Document } from '../model/document.ts';
+import type { Link } from '../model/link.ts';
+import type { PageFacts } from '../model/visit.ts';
+import { WordCounter } from '../read/word-counter.ts';
+import type { Settings } from '../settings/settings.ts';
+import { anchorSpellings, needsAnchor } from '../url/fragment.ts';
+import { textHashes } from './text-hashes.ts';
+
+const LOG_IN_FORM_CHARACTERS = 1500;
+
+export type ReadSettings = Pick<Settings, 'words' | 'focus' | 'fragments'>;
+
+/** The words and the topic of the crawl that was last read for. */
+let compiled = { key: '', words: new WordCounter([]), focus: new WordCounter([]) };
+
+/** The few facts that the census keeps of a document that has text. */
+export function pageFacts(url: string, document: Document, body: Buffer, settings: ReadSettings): PageFacts {
+  const key = JSON.stringify([settings.words, settings.focus]);
+  if (key !== compiled.key)
+    compiled = { key, words: new WordCounter(settings.words), focus: new WordCounter(settings.focus) };
+  const { text = '', title = '', anchors = [], writtenLinks = '', hasPasswordField = false } = document;
+  const digest = hash('sha256', body);
+  return {
+    // A slice would keep the whole page in memory.
+    title: Buffer.from(title).toString(),
+    words: compiled.words.count(text),
+    anchors: settings.fragments ? anchors.filter((anchor) => !anchor.includes('\n')).join('\n') : '',
+    digest,
+    ...textHashes(url, text, digest),
+    linkHash: crc32(writtenLinks) | 0,
+    isOnTopic: compiled.focus.count(text).some((count) => count > 0),
+    isLogInForm: hasPasswordField && text.replace(/\s+/g, '').length < LOG_IN_FORM_CHARACTERS,
+  };
+}
+
+/** A link to the page itself matters only if its fragment is missing, and that is known here. */
+export function linksWorthKeeping(url: string, document: Document, { fragments }: ReadSettings): Link[] {
+  let anchors: Set<string> | undefined;
+  return document.links.filter((link) => {
+    if (!fragments || (link.fragment !== '' && !needsAnchor(link.fragment))) link.fragment = '';
+    if (link.url !== url || document.anchors === undefined) return !link.malformed;
+    if (link.fragment === '') return false;
+    anchors ??= new Set(document.anchors);
+    return !anchorSpellings(link.fragment).some((name) => anchors?.has(name));
+  });
+}

@@ -1,0 +1,56 @@
+import { hash } from 'node:crypto';
+import { unpack } from '../fetch/unpack.ts';
+import type { Head } from '../model/answer.ts';
+import { CensusError } from '../model/census-error.ts';
+import type { Format } from '../model/document.ts';
+import { toLinkList } from '../model/link-list.ts';
+import type { Visit } from '../model/visit.ts';
+import { readDocument } from '../read/readers.ts';
+import { checkDocument } from '../rules/rules.ts';
+import { type WarcRecord, warcRecord } from '../storage/warc-record.ts';
+import { linksWorthKeeping, pageFacts, type ReadSettings } from './page-facts.ts';
+
+/** Plain data, so that it can go to another thread. */
+export interface BodyJob {
+  url: string;
+  format: Format;
+  head: Head;
+  /** As received. */
+  body: Uint8Array;
+  settings: ReadSettings;
+  /** `null` if the page is not to be stored. */
+  archiving: { time: string; secrets: string[] } | null;
+}
+
+export interface BodyReading {
+  /** What the body adds to its visit, or changes in it. */
+  visit: Partial<Visit>;
+  record?: WarcRecord;
+}
+
+export type BodyReader = (job: BodyJob) => Promise<BodyReading>;
+
+/** All the work that a body takes: unpacks, reads, checks and archives it. It is also the entry of the pool's threads. */
+export async function readBody(job: BodyJob): Promise<BodyReading> {
+  const { url, format, head, settings, archiving } = job;
+  const received = Buffer.from(job.body.buffer, job.body.byteOffset, job.body.length);
+  const body = unpack(head, received);
+  if (typeof body === 'string') return { visit: { outcome: 'unsure', reason: body, kind: null, bytes: null } };
+  const bytes = body.length;
+  try {
+    const document = await readDocument(format, url, head, body);
+    const page = document.text === undefined ? undefined : pageFacts(url, document, body, settings);
+    const findings = checkDocument(document, url);
+    const links = toLinkList(linksWorthKeeping(url, document, settings));
+    const visit = { bytes, page, links, findings, sitemaps: document.sitemaps };
+    if (!page || !archiving || (settings.focus.length > 0 && !page.isOnTopic)) return { visit };
+    const sha256 = body === received ? page.digest : hash('sha256', received);
+    return {
+      visit,
+      record: warcRecord({ url, head, body: received, sha256, time: archiving.time }, archiving.secrets),
+    };
+  } catch (error) {
+    const reason = error instanceof CensusError ? 'damaged-body' : 'crawler-error';
+    return { visit: { outcome: 'unsure', reason, bytes } };
+  }
+}
