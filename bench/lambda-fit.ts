@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Command } from 'commander';
 import { buildSync } from 'esbuild';
+import { REQUIRE_BANNER } from '../scripts/require-banner.ts';
 import { FIRST_CURSOR } from '../shared/plan/planner.ts';
 import { REPORT_FILES } from '../shared/report/writers/writers.ts';
 import type { Call, Reply } from './fit/invocation.ts';
@@ -48,7 +49,7 @@ async function digestOfReport(folder: string): Promise<string> {
 async function measureFit(options: Shape & { deadline: number; once?: boolean }): Promise<void> {
   const root = mkdtempSync(join(tmpdir(), 'sitecensus-fit-'));
   const script = join(root, 'invocation.mjs');
-  const banner = { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" };
+  const banner = { js: REQUIRE_BANNER };
   const entryPoints = [fileURLToPath(new URL('fit/invocation.ts', import.meta.url))];
   buildSync({ entryPoints, outfile: script, bundle: true, platform: 'node', format: 'esm', banner });
 

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build, type Metafile } from 'esbuild';
+import { REQUIRE_BANNER } from './require-banner.ts';
 
 const FOLDER = 'dist/bin';
 
@@ -32,9 +33,7 @@ export async function buildCommand(): Promise<void> {
     platform: 'node',
     target: 'node20',
     metafile: true,
-    banner: {
-      js: "#!/usr/bin/env node\nconst require = process.getBuiltinModule('node:module').createRequire(import.meta.url);",
-    },
+    banner: { js: `#!/usr/bin/env node\n${REQUIRE_BANNER}` },
   });
   const current = new Set(Object.keys(metafile.outputs).map((path) => basename(path)));
   for (const name of readdirSync(FOLDER)) if (!current.has(name)) rmSync(join(FOLDER, name), { force: true });

@@ -1,6 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { REQUIRE_BANNER } from './require-banner.ts';
 
 const SOURCES = new URL('../functions/', import.meta.url);
 
@@ -24,9 +25,7 @@ export async function buildFunctions(): Promise<void> {
     // Names stay, for readable stack traces.
     minifyWhitespace: true,
     minifySyntax: true,
-    banner: {
-      js: "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);",
-    },
+    banner: { js: REQUIRE_BANNER },
     logLevel: 'warning',
   });
 }
