@@ -3,11 +3,11 @@ import { parseArgs } from 'node:util';
 import { bootstrap, deploy, LOOPBACK_RANGES } from '../scripts/emulator/deploy.ts';
 import { startEmulator } from '../scripts/emulator/emulator.ts';
 import { adoptEmulator } from '../scripts/emulator/local-environment.ts';
+import { PRICES, type Unit } from '../shared/aws/cost.ts';
 import { ApiClient } from '../shared/client/api-client.ts';
 import { waitUntilOver } from '../shared/client/remote-crawl.ts';
 import type { Report } from '../shared/report/report-format.ts';
 import { grouped } from '../shared/report/wording.ts';
-import { PRICES, type Unit } from '../shared/service/cost.ts';
 import { serveGenerated } from './sites/generated-site.ts';
 import { type Column, renderTable } from './table.ts';
 

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { Finding } from '../shared/model/finding.ts';
-import type { Report } from '../shared/report/report-format.ts';
+import type { StoredReport } from '../shared/report/report-format.ts';
 import { counted, duration, grouped, moment, STOPS, size } from '../shared/report/wording.ts';
 import { RULE_COUNTS } from '../shared/rules/rules.ts';
 
@@ -43,7 +43,7 @@ function figure(number: number, noun: string, detail = '', always = false): stri
   return [`${grouped(number).padStart(9)}  ${label}${number > 0 ? detail : ''}`];
 }
 
-function censusLines({ kinds, bytes, counts, words }: Report): string[] {
+function censusLines({ kinds, bytes, counts, words }: StoredReport): string[] {
   return [
     ...Object.entries(kinds).flatMap(([kind, number]) =>
       figure(number, `${KIND_NAMES[kind] ?? `${kind} file`}(s)`, bytes[kind] ? ` (${size(bytes[kind])})` : '', true),
@@ -53,7 +53,7 @@ function censusLines({ kinds, bytes, counts, words }: Report): string[] {
   ];
 }
 
-function faultLines({ counts, reasons }: Report): string[] {
+function faultLines({ counts, reasons }: StoredReport): string[] {
   const where = `: ${grouped(counts.dead)} on the site, ${grouped(counts.externalDead)} elsewhere`;
   return [
     ...figure(counts.dead + counts.externalDead, 'dead', where, true),
@@ -63,7 +63,7 @@ function faultLines({ counts, reasons }: Report): string[] {
   ];
 }
 
-function changeLines({ changes }: Report): string[] {
+function changeLines({ changes }: StoredReport): string[] {
   if (!changes) return [];
   const { newlyDead, fixed, added, removed, baseline } = changes;
   const moved = Object.entries({ 'newly dead': newlyDead, fixed, added, removed });
@@ -73,7 +73,7 @@ function changeLines({ changes }: Report): string[] {
 }
 
 /** What a person needs to know of a report at a glance. `folder` holds its files. */
-export function formatSummary(report: Report, folder: string): string {
+export function formatSummary(report: StoredReport, folder: string): string {
   const { counts, stoppedBy, cost } = report;
   const seconds = (Date.parse(report.finishedAt) - Date.parse(report.startedAt)) / 1000;
   const dead = counts.dead + counts.externalDead;

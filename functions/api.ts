@@ -2,19 +2,22 @@ import { SchedulerClient } from '@aws-sdk/client-scheduler';
 import type { APIGatewayProxyEvent } from 'aws-lambda';
 import { handle, type LambdaEvent } from 'hono/aws-lambda';
 import { clientConfig } from '../shared/aws/client-config.ts';
-import { ScheduleStore } from '../shared/aws/schedule-store.ts';
+import { connect } from '../shared/aws/connect.ts';
+import { handlerOf } from '../shared/aws/lambda-handler.ts';
+import { scheduleStore } from '../shared/aws/schedule-store.ts';
 import { createApi } from '../shared/service/api/api.ts';
-import { connect, deploymentFrom } from '../shared/service/cloud.ts';
-import { handlerOf } from '../shared/service/invocation.ts';
 
-const cloud = connect(deploymentFrom(process.env));
+const cloud = connect(process.env);
 const place = cloud.deployment.scheduleGroup;
 if (!place) throw new Error('The deployment names no schedule group');
 const scheduler = cloud.meter.watch('scheduler', new SchedulerClient(clientConfig()));
-const answer = handle(createApi(cloud, new ScheduleStore(scheduler, place)));
+const answer = handle(createApi(cloud, scheduleStore(scheduler, place)));
 
-export const handler = handlerOf(cloud, (event: APIGatewayProxyEvent) => {
-  cloud.log.appendKeys({ caller: event.requestContext.identity.userArn });
+export const handler = handlerOf(cloud, async (event: APIGatewayProxyEvent) => {
   // Under a custom domain, `path` starts with the base path. The proxy's parameter never does.
-  return answer({ ...event, path: `/${event.pathParameters?.proxy ?? ''}` } as unknown as LambdaEvent);
+  const path = `/${event.pathParameters?.proxy ?? ''}`;
+  cloud.log.appendKeys({ caller: event.requestContext.identity.userArn, method: event.httpMethod, path });
+  const reply = await answer({ ...event, path } as unknown as LambdaEvent);
+  cloud.log.appendKeys({ status: reply.statusCode });
+  return reply;
 });

@@ -1,8 +1,8 @@
-import { connect, deploymentFrom } from '../shared/service/cloud.ts';
-import { handlerOf } from '../shared/service/invocation.ts';
+import { connect } from '../shared/aws/connect.ts';
+import { taskHandlerOf } from '../shared/aws/lambda-handler.ts';
 import { PlanStep } from '../shared/service/steps/plan-step.ts';
 
-const cloud = connect(deploymentFrom(process.env));
+const cloud = connect(process.env);
 const step = new PlanStep(cloud);
 
-export const handler = handlerOf(cloud, step.run.bind(step));
+export const handler = taskHandlerOf(cloud, step.run.bind(step));

@@ -1,8 +1,7 @@
-import { connect, deploymentFrom } from '../shared/service/cloud.ts';
-import { handlerOf } from '../shared/service/invocation.ts';
-import type { ExecutionState } from '../shared/service/steps/execution-state.ts';
+import { connect } from '../shared/aws/connect.ts';
+import { taskHandlerOf } from '../shared/aws/lambda-handler.ts';
 import { reportStep } from '../shared/service/steps/report-step.ts';
 
-const cloud = connect(deploymentFrom(process.env));
+const cloud = connect(process.env);
 
-export const handler = handlerOf(cloud, (state: ExecutionState, invocation) => reportStep(cloud, state, invocation));
+export const handler = taskHandlerOf(cloud, (state, invocation) => reportStep(cloud, state, invocation));

@@ -1,8 +1,8 @@
-import { connect, deploymentFrom } from '../shared/service/cloud.ts';
-import { handlerOf } from '../shared/service/invocation.ts';
+import { connect } from '../shared/aws/connect.ts';
+import { handlerOf } from '../shared/aws/lambda-handler.ts';
 import { fire } from '../shared/service/schedules/fire.ts';
 import type { Firing } from '../shared/service/schedules/schedule.ts';
 
-const cloud = connect(deploymentFrom(process.env));
+const cloud = connect(process.env);
 
 export const handler = handlerOf(cloud, (firing: Firing) => fire(cloud, firing));

@@ -1,8 +1,8 @@
 import type { SQSEvent } from 'aws-lambda';
-import { connect, deploymentFrom } from '../shared/service/cloud.ts';
-import { handlerOf } from '../shared/service/invocation.ts';
-import { workStep } from '../shared/service/steps/work-step.ts';
+import { takeBatches } from '../shared/aws/batch-messages.ts';
+import { connect } from '../shared/aws/connect.ts';
+import { handlerOf } from '../shared/aws/lambda-handler.ts';
 
-const cloud = connect(deploymentFrom(process.env));
+const cloud = connect(process.env);
 
-export const handler = handlerOf(cloud, (event: SQSEvent, invocation) => workStep(cloud, event, invocation));
+export const handler = handlerOf(cloud, (event: SQSEvent, invocation) => takeBatches(cloud, event, invocation));

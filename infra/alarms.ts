@@ -7,7 +7,7 @@ import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { Topic } from 'aws-cdk-lib/aws-sns';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
-import { METRICS_NAMESPACE } from '../shared/service/deployment.ts';
+import { METRICS_NAMESPACE } from '../shared/aws/stack-deployment.ts';
 
 export interface AlarmsProps {
   /** The `service` dimension of the functions' metrics. */

@@ -5,7 +5,7 @@ import { PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Architecture, Code, Function as Lambda, LoggingFormat, Runtime } from 'aws-cdk-lib/aws-lambda';
 import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
-import { DEPLOYMENT_VARIABLE, type Deployment } from '../shared/service/deployment.ts';
+import { DEPLOYMENT_VARIABLE, type StackDeployment } from '../shared/aws/stack-deployment.ts';
 import { acceptFindings } from './accepted-findings.ts';
 
 /** Found through the package's own name, so it is the same from the sources and from an installed copy. */
@@ -17,7 +17,7 @@ export interface CensusFunctionProps {
   description: string;
   memorySize: number;
   timeout: Duration;
-  deployment: Deployment;
+  deployment: StackDeployment;
 }
 
 /** The handler in functions/ that `id` names, with a log group and a role of its own. */

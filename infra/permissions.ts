@@ -1,5 +1,5 @@
-import { CRAWLS_ROOT, SCHEDULES_ROOT, WORK_ROOT } from '../shared/aws/bucket-layout.ts';
 import { ALL_CRAWLS, RUNNING_CRAWLS } from '../shared/aws/table-layout.ts';
+import { CRAWLS_ROOT, SCHEDULES_ROOT, WORK_ROOT } from '../shared/service/store-layout.ts';
 import type { CensusFunction } from './census-function.ts';
 import type { Schedules } from './schedules.ts';
 import type { Storage } from './storage.ts';
@@ -66,7 +66,7 @@ export function grantPermissions(functions: Functions, { storage, schedules, mac
 
   report.allow('s3', ['GetObject', 'PutObject'], reports);
   report.allow('s3', ['DeleteObject', 'PutObjectTagging'], pages);
-  report.allow('s3', ['PutObject'], latest);
+  report.allow('s3', ['DeleteObject', 'PutObject'], latest);
   report.allow('dynamodb', ['GetItem', 'UpdateItem'], ledger.tableArn);
 
   sweeper.allow('dynamodb', ['Query'], index(RUNNING_CRAWLS));

@@ -3,7 +3,8 @@ import { PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { CfnSchedule, CfnScheduleGroup } from 'aws-cdk-lib/aws-scheduler';
 import { Construct } from 'constructs';
-import type { Ceilings, Deployment } from '../shared/service/deployment.ts';
+import type { ScheduleGroup } from '../shared/aws/stack-deployment.ts';
+import type { Ceilings } from '../shared/service/deployment.ts';
 import { defineSchedule, type Schedule, toSchedulerTerms } from '../shared/service/schedules/schedule.ts';
 import { SettingsError } from '../shared/settings/settings.ts';
 
@@ -15,7 +16,7 @@ export interface SchedulesProps {
 
 /** The group that holds the stack's schedules and the API's, and the role that they fire with. */
 export class Schedules extends Construct {
-  readonly place: NonNullable<Deployment['scheduleGroup']>;
+  readonly place: ScheduleGroup;
   /** Matches every schedule in the group. */
   readonly arnPattern: string;
 

@@ -7,7 +7,8 @@ import type { IBucket } from 'aws-cdk-lib/aws-s3';
 import { type ITopic, Topic } from 'aws-cdk-lib/aws-sns';
 import { EmailSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
 import { Construct } from 'constructs';
-import { type Deployment, REPORT_GRACE_SECONDS } from '../shared/service/deployment.ts';
+import type { StackDeployment } from '../shared/aws/stack-deployment.ts';
+import { REPORT_GRACE_SECONDS } from '../shared/service/deployment.ts';
 import { Alarms } from './alarms.ts';
 import { CensusFunction } from './census-function.ts';
 import { CrawlMachine } from './crawl-machine.ts';
@@ -50,7 +51,7 @@ export class SiteCensus extends Construct {
     this.bucket = storage.bucket;
     this.notices = new Topic(this, 'Notices', { displayName: 'sitecensus', enforceSSL: true });
 
-    const deployment: Deployment = {
+    const deployment: StackDeployment = {
       name,
       bucket: storage.bucket.bucketName,
       ledgerTable: storage.ledger.tableName,

@@ -4,8 +4,9 @@ import { Key } from 'aws-cdk-lib/aws-kms';
 import { BlockPublicAccess, Bucket, BucketEncryption } from 'aws-cdk-lib/aws-s3';
 import { Queue, QueueEncryption } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
-import { PAGES_TAG, WORK_ROOT } from '../shared/aws/bucket-layout.ts';
+import { PAGES_TAG } from '../shared/aws/stack-deployment.ts';
 import { ALL_CRAWLS, EXPIRES, INDEX_SORT_KEY, KEY, RUNNING_CRAWLS } from '../shared/aws/table-layout.ts';
+import { WORK_ROOT } from '../shared/service/store-layout.ts';
 import { acceptFindings } from './accepted-findings.ts';
 
 /** A URL that crashes its worker is found in about seven deliveries, and a busy lane costs some more. */

@@ -1,24 +1,12 @@
-import { join } from 'node:path';
 import { ApiClient } from '../../shared/client/api-client.ts';
-import { downloadReport } from '../../shared/client/download.ts';
-import { ReportFolder } from '../../shared/local/report-folder.ts';
-import type { Report } from '../../shared/report/report-format.ts';
+import { fetchFromStack } from '../../shared/client/crawl-on-stack.ts';
+import type { StoredReport } from '../../shared/report/report-format.ts';
 import type { Crawl } from '../../shared/service/crawl-record.ts';
 import { formatSummary } from '../summary.ts';
 import { inColumns } from './columns.ts';
 
-const LARGEST_PAGE = 100;
-
 export async function list(flags: { remote: string; limit: number; json?: boolean }): Promise<void> {
-  const api = new ApiClient(flags.remote);
-  const crawls: Crawl[] = [];
-  let after: string | undefined;
-  do {
-    const page = await api.crawls(Math.min(LARGEST_PAGE, flags.limit - crawls.length), after);
-    crawls.push(...page.crawls);
-    after = page.next ?? undefined;
-  } while (after !== undefined && crawls.length < flags.limit);
-
+  const crawls = await new ApiClient(flags.remote).crawls(flags.limit);
   if (flags.json) return console.log(JSON.stringify(crawls, null, 2));
   if (crawls.length === 0) return console.log('There are no crawls.');
   console.log(inColumns([['ID', 'STATE', 'STARTED', 'URLS', 'DEAD', 'START URL'], ...crawls.map(rowOf)]));
@@ -45,17 +33,8 @@ export async function show(id: string, flags: { remote: string; json?: boolean }
 }
 
 export async function fetchReport(id: string, flags: { remote: string; out?: string; pages: boolean }): Promise<void> {
-  const api = new ApiClient(flags.remote);
-  // Asked first, so that a mistyped id makes no folder.
-  await api.crawl(id);
-  const path = flags.out ?? join('sitecensus-reports', id);
-  const folder = await ReportFolder.claim(path);
-  const report = await downloadReport(api, id, folder.staging, flags.pages).catch(async (error) => {
-    await folder.abandon();
-    throw error;
-  });
-  await folder.publish();
-  process.stdout.write(formatSummary(report, folder.path));
+  const { report, folder } = await fetchFromStack(flags.remote, id, flags);
+  process.stdout.write(formatSummary(report, folder));
 }
 
 export async function cancel(id: string, flags: { remote: string }): Promise<void> {
@@ -64,7 +43,8 @@ export async function cancel(id: string, flags: { remote: string }): Promise<voi
   console.log(`Crawl ${id} is stopping. "sitecensus fetch ${id}" gets its partial report.`);
 }
 
-function factsOf({ stoppedBy, counts, kinds, words, changes, cost }: Report): Record<string, string | undefined> {
+function factsOf(report: StoredReport): Record<string, string | undefined> {
+  const { stoppedBy, counts, kinds, words, changes, cost } = report;
   const tally = (totals: Record<string, number>): string | undefined =>
     Object.entries(totals)
       .map(([name, total]) => `${name} ${total}`)

@@ -1,5 +1,5 @@
 import { ApiClient } from '../../shared/client/api-client.ts';
-import type { ScheduleView } from '../../shared/service/api/api-format.ts';
+import type { ApiReply } from '../../shared/service/api/api-format.ts';
 import { settingsFromFlags } from '../crawl-flags.ts';
 import { inColumns } from './columns.ts';
 
@@ -15,15 +15,7 @@ export async function add(name: string, urls: string[], flags: AddFlags): Promis
 }
 
 export async function list(flags: { remote: string; json?: boolean }): Promise<void> {
-  const api = new ApiClient(flags.remote);
-  const schedules: ScheduleView[] = [];
-  let after: string | undefined;
-  do {
-    const page = await api.schedules(after);
-    schedules.push(...page.schedules);
-    after = page.next ?? undefined;
-  } while (after !== undefined);
-
+  const schedules = await new ApiClient(flags.remote).schedules();
   if (flags.json) return console.log(JSON.stringify(schedules, null, 2));
   if (schedules.length === 0) return console.log('There are no schedules.');
   console.log(
@@ -36,7 +28,8 @@ export async function remove(name: string, flags: { remote: string }): Promise<v
   console.log(`Schedule ${name} is removed. Its reports stay.`);
 }
 
-function rowOf({ name, cron, timeZone, nextRuns, settings, lastStarted, lastSkipped }: ScheduleView): string[] {
+function rowOf(schedule: ApiReply<'Schedule'>): string[] {
+  const { name, cron, timeZone, nextRuns, settings, lastStarted, lastSkipped } = schedule;
   const wasSkipped = lastSkipped !== undefined && lastSkipped.at > (lastStarted?.at ?? '');
   const last = wasSkipped ? `skipped: ${lastSkipped.because}` : (lastStarted?.crawlId ?? 'none yet');
   return [name, cron, timeZone, nextRuns[0] ? localTime(nextRuns[0], timeZone) : 'never', settings.urls[0] ?? '', last];

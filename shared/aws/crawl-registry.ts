@@ -1,6 +1,13 @@
 import type { TransactionCanceledException } from '@aws-sdk/client-dynamodb';
 import { QueryCommand, TransactWriteCommand, type TransactWriteCommandInput } from '@aws-sdk/lib-dynamodb';
-import { type CrawlEnding, type CrawlRecord, crawlRecordSchema } from '../service/crawl-record.ts';
+import {
+  type CrawlEnding,
+  type CrawlRecord,
+  crawlRecordSchema,
+  type ListPosition,
+  type Opening,
+} from '../service/crawl-record.ts';
+import type { Registry } from '../service/ports.ts';
 import { conditionHeld, isNamed, retrying } from './service-errors.ts';
 import { type Item, setting, type Table } from './table.ts';
 import { ALL_CRAWLS, INDEX_SORT_KEY, KEY, RUNNING_CRAWLS } from './table-layout.ts';
@@ -14,14 +21,8 @@ const LASTING_REFUSALS = ['None', 'ConditionalCheckFailed'];
 const crawlKey = (id: string): string => `crawl#${id}`;
 const lockKey = (host: string): string => `lock#${host}`;
 
-export type Opening =
-  { result: 'opened' | 'known'; record: CrawlRecord } | { result: 'busy'; host: string; crawlId: string };
-
-/** Where a listing goes on. */
-export type ListPosition = Pick<CrawlRecord, 'id' | 'startedAt'>;
-
-/** Every crawl's state. A crawl and its hosts' locks change in one transaction, so a lock never outlives its crawl. */
-export class CrawlRegistry {
+/** A crawl and its hosts' locks change in one transaction, so a lock never outlives its crawl. */
+export class CrawlRegistry implements Registry {
   readonly #table: Table;
 
   constructor(table: Table) {
@@ -51,13 +52,11 @@ export class CrawlRegistry {
     return item && crawlRecordSchema.parse(item);
   }
 
-  /** `false`, and nothing changes, if the crawl is over. */
   note(id: string, news: Partial<Pick<CrawlRecord, 'progress' | 'cancelRequested'>>): Promise<boolean> {
     const clauses = setting({ ...news, updatedAt: new Date().toISOString() });
     return conditionHeld(this.#table.update(crawlKey(id), { ...clauses, ConditionExpression: IF_RUNNING }));
   }
 
-  /** Ends a crawl and frees its hosts. `false`, and nothing changes, if it is over already. */
   async close({ id, hosts }: CrawlRecord, ending: CrawlEnding): Promise<boolean> {
     const now = new Date().toISOString();
     const clauses = setting({ ...ending, finishedAt: now, updatedAt: now });
@@ -69,7 +68,6 @@ export class CrawlRegistry {
     return refused === null;
   }
 
-  /** Newest first. */
   async list(limit: number, after?: ListPosition): Promise<{ records: CrawlRecord[]; more: boolean }> {
     const start = after && { [KEY]: crawlKey(after.id), [ALL_CRAWLS.key]: MEMBER, [INDEX_SORT_KEY]: after.startedAt };
     const { records, last } = await this.#query(ALL_CRAWLS, start, limit + 1);

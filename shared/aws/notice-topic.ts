@@ -1,27 +1,15 @@
 import { PublishCommand, type SNSClient } from '@aws-sdk/client-sns';
-import type { Notice } from '../service/schedules/notice.ts';
+import type { Cloud } from '../service/ports.ts';
 
-export class NoticeTopic {
-  readonly #sns: SNSClient;
-  readonly #arn: string;
-
-  constructor(sns: SNSClient, arn: string) {
-    this.#sns = sns;
-    this.#arn = arn;
-  }
-
-  async publish({ schedule, event, subject, text }: Notice): Promise<void> {
-    await this.#sns.send(
-      new PublishCommand({
-        TopicArn: this.#arn,
-        Subject: subject,
-        Message: text,
-        // For subscriptions' filter policies.
-        MessageAttributes: {
-          schedule: { DataType: 'String', StringValue: schedule },
-          event: { DataType: 'String', StringValue: event },
-        },
-      }),
-    );
-  }
+export function noticeTopic(sns: SNSClient, TopicArn: string): Cloud['notices'] {
+  return {
+    async publish({ schedule, event, subject, text }) {
+      // For subscriptions' filter policies.
+      const MessageAttributes = {
+        schedule: { DataType: 'String', StringValue: schedule },
+        event: { DataType: 'String', StringValue: event },
+      };
+      await sns.send(new PublishCommand({ TopicArn, Subject: subject, Message: text, MessageAttributes }));
+    },
+  };
 }

@@ -14,9 +14,10 @@ import {
 } from '@aws-sdk/client-s3';
 import { getSignedUrl } from '@aws-sdk/s3-request-presigner';
 import pMap from 'p-map';
-import type { Store } from '../model/ports.ts';
-import { isPageKey, PAGES_TAG } from './bucket-layout.ts';
+import type { SharedStore } from '../service/ports.ts';
+import { isPageKey } from '../service/store-layout.ts';
 import { isNamed, nullOn, PartlyFailed, retrying } from './service-errors.ts';
+import { PAGES_TAG } from './stack-deployment.ts';
 
 const CALLS_AT_ONCE = 8;
 const KEYS_A_CALL = 1000;
@@ -42,7 +43,7 @@ interface CopyPart {
   CopySourceRange?: string;
 }
 
-export class S3Store implements Store {
+export class S3Store implements SharedStore {
   readonly #s3: S3Client;
   readonly bucket: string;
 
@@ -110,6 +111,12 @@ export class S3Store implements Store {
     return { keys: Contents.flatMap(({ Key }) => Key ?? []), more: IsTruncated };
   }
 
+  async namesIn(prefix: string): Promise<string[]> {
+    const request = { Bucket: this.bucket, Prefix: prefix, Delimiter: '/' };
+    const { Contents = [] } = await this.#s3.send(new ListObjectsV2Command(request));
+    return Contents.flatMap(({ Key }) => Key?.slice(prefix.length) ?? []);
+  }
+
   async remove(keys: string[]): Promise<void> {
     for (let start = 0; start < keys.length; start += KEYS_A_CALL) {
       let left: { Key: string | undefined }[] = keys.slice(start, start + KEYS_A_CALL).map((Key) => ({ Key }));
@@ -124,7 +131,11 @@ export class S3Store implements Store {
     }
   }
 
-  /** A link that needs no credentials. It dies early if the signer's own do, so sign when asked, never ahead. */
+  addressOf(key: string): string {
+    return `s3://${this.bucket}/${key}`;
+  }
+
+  /** It dies with the signer's credentials. */
   link(key: string): Promise<string> {
     return getSignedUrl(this.#s3, new GetObjectCommand(this.#at(key)), { expiresIn: LINK_SECONDS });
   }

@@ -6,59 +6,47 @@ import {
   type SchedulerClient,
   UpdateScheduleCommand,
 } from '@aws-sdk/client-scheduler';
-import { type Schedule, toSchedulerTerms } from '../service/schedules/schedule.ts';
-import { nullOn } from './service-errors.ts';
-
-export interface ScheduleGroup {
-  group: string;
-  /** The function that each firing invokes, and the role that Scheduler does it with. */
-  targetArn: string;
-  roleArn: string;
-}
+import { badCursor } from '../service/api/request-reading.ts';
+import type { Scheduler } from '../service/ports.ts';
+import { toSchedulerTerms } from '../service/schedules/schedule.ts';
+import { SettingsError } from '../settings/settings.ts';
+import { isNamed, nullOn } from './service-errors.ts';
+import type { ScheduleGroup } from './stack-deployment.ts';
 
 /** The stack's schedules. Each is defined by its own target's input, whether the API or CloudFormation made it. */
-export class ScheduleStore {
-  readonly #scheduler: SchedulerClient;
-  readonly #place: ScheduleGroup;
-
-  constructor(scheduler: SchedulerClient, place: ScheduleGroup) {
-    this.#scheduler = scheduler;
-    this.#place = place;
-  }
-
-  async save(schedule: Schedule): Promise<void> {
-    const { expression, timeZone, input } = toSchedulerTerms(schedule);
-    const request = {
-      ...this.#at(schedule.name),
-      ScheduleExpression: expression,
-      ScheduleExpressionTimezone: timeZone,
-      FlexibleTimeWindow: { Mode: 'OFF' as const },
-      Target: { Arn: this.#place.targetArn, RoleArn: this.#place.roleArn, Input: input },
-    };
-    const created = await nullOn(this.#scheduler.send(new CreateScheduleCommand(request)), 'ConflictException');
-    if (!created) await this.#scheduler.send(new UpdateScheduleCommand(request));
-  }
-
-  async find(name: string): Promise<Schedule | null> {
-    const found = await nullOn(
-      this.#scheduler.send(new GetScheduleCommand(this.#at(name))),
-      'ResourceNotFoundException',
-    );
-    return found?.Target?.Input ? JSON.parse(found.Target.Input).schedule : null;
-  }
-
-  async names(limit: number, token?: string): Promise<{ names: string[]; next: string | null }> {
-    const { Schedules = [], NextToken = null } = await this.#scheduler.send(
-      new ListSchedulesCommand({ GroupName: this.#place.group, MaxResults: limit, NextToken: token }),
-    );
-    return { names: Schedules.flatMap(({ Name }) => Name ?? []), next: NextToken };
-  }
-
-  async remove(name: string): Promise<void> {
-    await nullOn(this.#scheduler.send(new DeleteScheduleCommand(this.#at(name))), 'ResourceNotFoundException');
-  }
-
-  #at(name: string): { Name: string; GroupName: string } {
-    return { Name: name, GroupName: this.#place.group };
-  }
+export function scheduleStore(client: SchedulerClient, { group, targetArn, roleArn }: ScheduleGroup): Scheduler {
+  const at = (Name: string): { Name: string; GroupName: string } => ({ Name, GroupName: group });
+  return {
+    async save(schedule) {
+      const { expression, timeZone, input } = toSchedulerTerms(schedule);
+      const request = {
+        ...at(schedule.name),
+        ScheduleExpression: expression,
+        ScheduleExpressionTimezone: timeZone,
+        FlexibleTimeWindow: { Mode: 'OFF' as const },
+        Target: { Arn: targetArn, RoleArn: roleArn, Input: input },
+      };
+      try {
+        const created = await nullOn(client.send(new CreateScheduleCommand(request)), 'ConflictException');
+        if (!created) await client.send(new UpdateScheduleCommand(request));
+      } catch (error) {
+        if (!isNamed(error, 'ValidationException')) throw error;
+        throw new SettingsError('body', `Scheduler refused it: ${error.message}`);
+      }
+    },
+    async find(name) {
+      const found = await nullOn(client.send(new GetScheduleCommand(at(name))), 'ResourceNotFoundException');
+      return found?.Target?.Input ? JSON.parse(found.Target.Input).schedule : null;
+    },
+    async names(limit, after) {
+      const list = new ListSchedulesCommand({ GroupName: group, MaxResults: limit, NextToken: after });
+      const { Schedules = [], NextToken = null } = await client.send(list).catch((error) => {
+        throw after !== undefined && isNamed(error, 'ValidationException') ? badCursor() : error;
+      });
+      return { names: Schedules.flatMap(({ Name }) => Name ?? []), next: NextToken };
+    },
+    async remove(name) {
+      await nullOn(client.send(new DeleteScheduleCommand(at(name))), 'ResourceNotFoundException');
+    },
+  };
 }

@@ -1,5 +1,5 @@
 import type { MiddlewareStack } from '@smithy/types';
-import type { Usage } from '../service/cost.ts';
+import type { Usage } from './cost.ts';
 
 const SQS_BYTES_A_REQUEST = 65_536;
 const S3_READS = ['GetObject', 'HeadObject'];

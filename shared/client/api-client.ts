@@ -1,19 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { CensusError } from '../model/census-error.ts';
-import type {
-  CrawlDetail,
-  CrawlList,
-  CrawlRequest,
-  ErrorBody,
-  PageList,
-  ScheduleList,
-  ScheduleRequest,
-  ScheduleView,
-} from '../service/api/api-format.ts';
+import type { ApiReply, CrawlRequest, ScheduleRequest } from '../service/api/api-format.ts';
 import type { Crawl } from '../service/crawl-record.ts';
 import { isLoopback } from '../url/loopback.ts';
 import { exchange, type Reply } from './persistent-http.ts';
 import { type Signer, signerFor } from './signer.ts';
+
+const LARGEST_PAGE = 100;
 
 interface CallOptions {
   query?: Record<string, string | number | undefined>;
@@ -40,15 +33,23 @@ export class ApiClient {
     return this.#call('POST', ['crawls'], { body, headers: { 'idempotency-key': randomUUID() } });
   }
 
-  crawls(limit: number, after?: string): Promise<CrawlList> {
-    return this.#call('GET', ['crawls'], { query: { limit, after } });
+  /** The newest ones. */
+  async crawls(limit: number): Promise<Crawl[]> {
+    const crawls: Crawl[] = [];
+    for (let after: string | null | undefined; after !== null && crawls.length < limit; ) {
+      const size = Math.min(LARGEST_PAGE, limit - crawls.length);
+      const page: ApiReply<'CrawlList'> = await this.#call('GET', ['crawls'], { query: { limit: size, after } });
+      crawls.push(...page.crawls);
+      after = page.next;
+    }
+    return crawls;
   }
 
-  crawl(id: string): Promise<CrawlDetail> {
+  crawl(id: string): Promise<ApiReply<'CrawlDetail'>> {
     return this.#call('GET', ['crawls', id]);
   }
 
-  pages(id: string, after?: string): Promise<PageList> {
+  pages(id: string, after?: string): Promise<ApiReply<'PageList'>> {
     return this.#call('GET', ['crawls', id, 'pages'], { query: { after } });
   }
 
@@ -56,12 +57,18 @@ export class ApiClient {
     return this.#call('POST', ['crawls', id, 'cancel']);
   }
 
-  putSchedule(name: string, body: ScheduleRequest): Promise<ScheduleView> {
+  putSchedule(name: string, body: ScheduleRequest): Promise<ApiReply<'Schedule'>> {
     return this.#call('PUT', ['schedules', name], { body });
   }
 
-  schedules(after?: string): Promise<ScheduleList> {
-    return this.#call('GET', ['schedules'], { query: { after } });
+  async schedules(): Promise<ApiReply<'Schedule'>[]> {
+    const schedules: ApiReply<'Schedule'>[] = [];
+    for (let after: string | null | undefined; after !== null; ) {
+      const page: ApiReply<'ScheduleList'> = await this.#call('GET', ['schedules'], { query: { after } });
+      schedules.push(...page.schedules);
+      after = page.next;
+    }
+    return schedules;
   }
 
   async removeSchedule(name: string): Promise<void> {
@@ -96,7 +103,7 @@ export class ApiClient {
     }
     if (statusCode < 300) return value as T;
     // API Gateway spells its own field either way.
-    const { message, Message } = (value ?? {}) as Partial<ErrorBody> & { Message?: string };
+    const { message, Message } = (value ?? {}) as Partial<ApiReply<'Error'>> & { Message?: string };
     // After its first line, a message about a signature quotes the request with its session token.
     const [said = ''] = String(message ?? Message ?? `The API answered ${statusCode}.`).split('\n');
     if (statusCode !== 401 && statusCode !== 403) throw new CensusError(said);

@@ -3,14 +3,16 @@ import { join } from 'node:path';
 import type { Census, CrawlOptions } from '../local/crawl-locally.ts';
 import type { RunHooks } from '../local/local-run.ts';
 import { ReportFolder } from '../local/report-folder.ts';
-import { lastCompleteRun, newRunId, readLocalReport, siteFolder } from '../local/report-places.ts';
+import { lastCompleteRun, newRunId, REPORTS, readLocalReport, siteFolder } from '../local/report-places.ts';
 import { CensusError } from '../model/census-error.ts';
-import type { Report } from '../report/report-format.ts';
+import type { StoredReport } from '../report/report-format.ts';
 import { checkBaselineGiven, parseSettings, type SettingsInput } from '../settings/settings.ts';
+import { ApiClient } from './api-client.ts';
+import { downloadReport } from './download.ts';
 import { crawlRemotely } from './remote-crawl.ts';
 
 /** Only a stack prices its runs. */
-const ranOnStack = (report: Report): boolean => report.cost !== undefined;
+const ranOnStack = (report: StoredReport): boolean => report.cost !== undefined;
 
 async function baselineId(site: string, { baseline, out }: CrawlOptions): Promise<string | undefined> {
   if (baseline === undefined)
@@ -26,7 +28,7 @@ export async function crawlOnStack(
   api: string,
   input: SettingsInput,
   options: CrawlOptions & Required<Omit<RunHooks, 'clock'>>,
-): Promise<Census> {
+): Promise<Census<StoredReport>> {
   const folderStart = [input.urls]
     .flat()
     .find((start) => !/^https?:/i.test(start) && statSync(String(start), { throwIfNoEntry: false })?.isDirectory());
@@ -37,15 +39,32 @@ export async function crawlOnStack(
   const site = siteFolder(settings.urls[0] ?? '');
   const baseline = await baselineId(site, options);
   const folder = await ReportFolder.claim(options.out ?? join(site, newRunId(new Date())));
-  try {
-    const report = await crawlRemotely(api, { ...input, baseline }, { ...options, downloadTo: folder.staging });
-    const isInterrupted = report.stoppedBy === 'cancelled' || report.stoppedBy === 'error';
-    if (isInterrupted && (await folder.publishedId()) !== null)
-      return { report, folder: folder.staging, resumeFrom: null };
-    await folder.publish();
-    return { report, folder: folder.path, resumeFrom: null };
-  } catch (error) {
+  const report = await staged(folder, crawlRemotely(api, { ...input, baseline }, folder.staging, options));
+  const isInterrupted = report.stoppedBy === 'cancelled' || report.stoppedBy === 'error';
+  if (isInterrupted && (await folder.publishedId()) !== null)
+    return { report, folder: folder.staging, resumeFrom: null };
+  await folder.publish();
+  return { report, folder: folder.path, resumeFrom: null };
+}
+
+/** Downloads a finished crawl's report folder, in place of any report that is there. */
+export async function fetchFromStack(
+  apiUrl: string,
+  id: string,
+  options: { out?: string; pages: boolean },
+): Promise<Census<StoredReport>> {
+  const api = new ApiClient(apiUrl);
+  // Asked first, so that a mistyped id makes no folder.
+  await api.crawl(id);
+  const folder = await ReportFolder.claim(options.out ?? join(REPORTS, id));
+  const report = await staged(folder, downloadReport(api, id, folder.staging, options.pages));
+  await folder.publish();
+  return { report, folder: folder.path, resumeFrom: null };
+}
+
+function staged(folder: ReportFolder, download: Promise<StoredReport>): Promise<StoredReport> {
+  return download.catch(async (error) => {
     await folder.abandon();
     throw error;
-  }
+  });
 }

@@ -4,19 +4,23 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import pMap from 'p-map';
 import { CensusError } from '../model/census-error.ts';
-import type { Report } from '../report/report-format.ts';
-import { REPORT_FILES } from '../report/writers/writers.ts';
+import type { StoredReport } from '../report/report-format.ts';
 import type { ApiClient } from './api-client.ts';
 import { exchange } from './persistent-http.ts';
 
 const FILES_AT_ONCE = 8;
 /** Names come from the server, and must not lead out of the folder. */
-const PAGE_FILE = /^pages\/\w[\w.-]*$/;
+const FILE_NAME = /^(pages\/)?\w[\w-]*\.[\w.-]+$/;
 
 type Links = Record<string, string>;
 
-/** Downloads a crawl's report into `folder`, with report.json last. */
-export async function downloadReport(api: ApiClient, id: string, folder: string, withPages = true): Promise<Report> {
+/** Downloads the files that a crawl has into `folder`, with report.json last. */
+export async function downloadReport(
+  api: ApiClient,
+  id: string,
+  folder: string,
+  withPages = true,
+): Promise<StoredReport> {
   const { state, error, summary, files = {} } = await api.crawl(id);
   if (state === 'running') throw new CensusError(`Crawl ${id} is still running.`);
   if (!summary) throw new CensusError(error ?? `The report of crawl ${id} is no longer on the stack.`);
@@ -24,7 +28,7 @@ export async function downloadReport(api: ApiClient, id: string, folder: string,
   await mkdir(join(folder, 'pages'), { recursive: true });
   if (withPages) await downloadPages(api, id, folder);
   const freshLinks = async (): Promise<Links> => (await api.crawl(id)).files ?? {};
-  const others = REPORT_FILES.filter((name) => name !== 'report.json');
+  const others = Object.keys(files).filter((path) => path !== 'report.json' && !path.startsWith('pages/'));
   await downloadAll(others, files, freshLinks, folder);
   await downloadAll(['report.json'], files, freshLinks, folder);
   return summary;
@@ -34,9 +38,7 @@ async function downloadPages(api: ApiClient, id: string, folder: string): Promis
   let after: string | undefined;
   do {
     const { files, next } = await api.pages(id, after);
-    const paths = Object.keys(files);
-    if (!paths.every((path) => PAGE_FILE.test(path))) throw new CensusError('The API named a file outside pages/.');
-    await downloadAll(paths, files, async () => (await api.pages(id, after)).files, folder);
+    await downloadAll(Object.keys(files), files, async () => (await api.pages(id, after)).files, folder);
     after = next ?? undefined;
   } while (after !== undefined);
 }
@@ -48,6 +50,7 @@ async function downloadAll(
   refresh: () => Promise<Links>,
   folder: string,
 ): Promise<void> {
+  if (!paths.every((path) => FILE_NAME.test(path))) throw new CensusError('The API named a file outside the report.');
   let links = first;
   const download = async (path: string): Promise<void> => {
     if ((await save(links[path], join(folder, path))) === 200) return;

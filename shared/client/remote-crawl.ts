@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CensusError } from '../model/census-error.ts';
 import type { Progress } from '../model/progress.ts';
-import type { Report } from '../report/report-format.ts';
+import type { StoredReport } from '../report/report-format.ts';
 import type { SettingsInput } from '../settings/settings.ts';
 import { ApiClient } from './api-client.ts';
 import { downloadReport } from './download.ts';
@@ -13,8 +13,6 @@ const SLOWEST_POLL_MS = 5000;
 const LONGEST_OUTAGE_MS = 120_000;
 
 export interface RemoteRun {
-  /** An empty folder. */
-  downloadTo: string;
   /** Cancels the crawl. Its partial report is still downloaded. */
   signal: AbortSignal;
   onProgress: (progress: Progress) => void;
@@ -24,24 +22,21 @@ export interface RemoteRun {
 export async function crawlRemotely(
   apiUrl: string,
   request: SettingsInput & { baseline?: string },
+  emptyFolder: string,
   run: RemoteRun,
-): Promise<Report> {
+): Promise<StoredReport> {
   const api = new ApiClient(apiUrl);
   const { id } = await api.startCrawl(request);
   try {
     await waitUntilOver(api, id, run);
-    return await downloadReport(api, id, run.downloadTo);
+    return await downloadReport(api, id, emptyFolder);
   } catch (error) {
     if (!(error instanceof Unavailable)) throw error;
     throw new CensusError(`${error.message} The crawl is not affected: get its report with "sitecensus fetch ${id}".`);
   }
 }
 
-export async function waitUntilOver(
-  api: ApiClient,
-  id: string,
-  { signal, onProgress }: Omit<RemoteRun, 'downloadTo'>,
-): Promise<void> {
+export async function waitUntilOver(api: ApiClient, id: string, { signal, onProgress }: RemoteRun): Promise<void> {
   let isCancelled = false;
   let pause = FIRST_POLL_MS;
   for (let outageSince: number | null = null; ; pause = Math.min(pause * 1.15, SLOWEST_POLL_MS)) {

@@ -28,8 +28,8 @@ export interface CrawlOptions extends RunHooks {
   baseline?: string;
 }
 
-export interface Census {
-  report: Report;
+export interface Census<Summary = Report> {
+  report: Summary;
   /** Where the report's files are. */
   folder: string;
   /** The folder to give to `resume`, if the crawl was cancelled. */

@@ -10,6 +10,8 @@ export const WORK = 'work';
 const OWNER = 'sitecensus-run.json';
 /** File managers leave these wherever someone looks. */
 const LITTER = /^(\.DS_Store|Thumbs\.db|desktop\.ini)$/;
+/** What is staged beside the report's plain files, of which a newer stack may send more than are known here. */
+const MOVED_APART = /^(pages|report\.json|work|sitecensus-run\.json)$|\.draft$/;
 const PAGES_FILE = /\.warc\.gz$|^index-\d+\.cdxj$/;
 
 interface Owner {
@@ -104,9 +106,11 @@ export class ReportFolder {
   async publish({ keepsWork = false } = {}): Promise<void> {
     await rm(join(this.path, 'report.json'), { force: true });
     const staged = await namesIn(this.staging);
-    if (staged.includes('pages')) await rm(join(this.path, 'pages'), { recursive: true, force: true });
-    for (const name of ['pages', ...REPORT_FILES].filter((file) => staged.includes(file))) {
-      await rename(join(this.staging, name), join(this.path, name));
+    // `pages` moves first, so until it has, all that stands here belongs to the earlier report.
+    const earlier = staged.includes('pages') ? ['pages', ...REPORT_FILES] : [];
+    for (const name of earlier) await rm(join(this.path, name), { recursive: true, force: true });
+    for (const name of ['pages', ...staged.filter((file) => !MOVED_APART.test(file)), 'report.json']) {
+      if (staged.includes(name)) await rename(join(this.staging, name), join(this.path, name));
     }
     if (!keepsWork) await this.clearStaging();
   }

@@ -2,16 +2,16 @@ import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { Folder } from '../model/ports.ts';
 import { readReport } from '../report/baseline.ts';
-import type { Report } from '../report/report-format.ts';
+import type { StoredReport } from '../report/report-format.ts';
 import { DiskStore } from './disk-store.ts';
 
-const REPORTS = 'sitecensus-reports';
+export const REPORTS = 'sitecensus-reports';
 
 export function localFolder(path: string): Folder {
   return { store: new DiskStore(path), prefix: '' };
 }
 
-export function readLocalReport(path: string): Promise<Report> {
+export function readLocalReport(path: string): Promise<StoredReport> {
   return readReport(localFolder(path), path);
 }
 
@@ -30,8 +30,8 @@ export function newRunId(startedAt: Date): string {
 /** The newest run in a site's folder that is complete and that `fits`. */
 export async function lastCompleteRun(
   site: string,
-  fits: (report: Report) => boolean = () => true,
-): Promise<{ path: string; report: Report } | null> {
+  fits: (report: StoredReport) => boolean = () => true,
+): Promise<{ path: string; report: StoredReport } | null> {
   const names: string[] = await readdir(site).catch(() => []);
   for (const name of names.sort().reverse()) {
     const report = await readLocalReport(join(site, name)).catch(() => null);

@@ -1,21 +1,28 @@
 import { CensusError } from '../model/census-error.ts';
 import type { Folder } from '../model/ports.ts';
-import { REPORT_FORMAT, type Report, reportSchema, type UrlRow } from './report-format.ts';
+import { REPORT_FORMAT, type StoredReport, storedReportSchema, type UrlRow } from './report-format.ts';
 
 const SLICE_BYTES = 1 << 22;
 
-/** Reads an earlier run's `report.json`. `name` is what to call its folder in a message. */
-export async function readReport({ store, prefix }: Folder, name: string): Promise<Report> {
+/** An earlier run's `report.json`, as any release wrote it. `name` is what to call its folder in a message. */
+export async function readReport(folder: Folder, name: string): Promise<StoredReport> {
+  const report = await findReport(folder, name);
+  if (!report) throw new CensusError(`${name} holds no report.json.`);
+  return report;
+}
+
+/** The same, or `null` until the whole report is written, since `report.json` comes last. */
+export async function findReport({ store, prefix }: Folder, name: string): Promise<StoredReport | null> {
   const saved = await store.read(`${prefix}report.json`);
-  if (!saved) throw new CensusError(`${name} holds no report.json.`);
+  if (!saved) return null;
   const report = parseJson(saved, `${name}: report.json`);
   const { format } = (report ?? {}) as { format?: unknown };
   if (typeof format === 'number' && format > REPORT_FORMAT) {
     throw new CensusError(`${name} was written by a newer sitecensus (format ${format}).`);
   }
-  const parsed = reportSchema.safeParse(report);
-  if (!parsed.success) throw new CensusError(`${name} holds a report.json that is not a sitecensus report.`);
-  return parsed.data;
+  // The API passes it on, so it stays as it was written.
+  if (storedReportSchema.safeParse(report).success) return report as StoredReport;
+  throw new CensusError(`${name} holds a report.json that is not a sitecensus report.`);
 }
 
 /** The whole rows of `urls.jsonl` that follow `offset`, and the offset after them; `null` at its end. */

@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { reportSchema, stoppedBySchema } from '../report/report-format.ts';
+import { stoppedBySchema, storedCountsSchema } from '../report/report-format.ts';
 
 export const CRAWL_ID = /^[\w-]{1,64}$/;
 
 const count = z.int().min(0);
 
-/** A crawl as the API lists it. */
+/** A crawl as the API lists it. Rows outlive releases, so a new field must be optional. */
 export const crawlSchema = z.object({
   id: z.string(),
   state: z.enum(['running', 'done', 'cancelled', 'failed']),
@@ -20,7 +20,7 @@ export const crawlSchema = z.object({
   cancelRequested: z.boolean().optional(),
   error: z.string().optional().describe('Why it failed.'),
   stoppedBy: stoppedBySchema.nullable().optional(),
-  counts: reportSchema.shape.counts.optional().describe('Present once it has a report.'),
+  counts: storedCountsSchema.optional().describe('Present once it has a report.'),
 });
 
 export const crawlRecordSchema = crawlSchema.extend({
@@ -31,3 +31,7 @@ export const crawlRecordSchema = crawlSchema.extend({
 export type Crawl = z.infer<typeof crawlSchema>;
 export type CrawlRecord = z.infer<typeof crawlRecordSchema>;
 export type CrawlEnding = Pick<Crawl, 'error' | 'stoppedBy' | 'counts'> & { state: Exclude<Crawl['state'], 'running'> };
+export type Opening =
+  { result: 'opened' | 'known'; record: CrawlRecord } | { result: 'busy'; host: string; crawlId: string };
+/** Where a listing goes on. */
+export type ListPosition = Pick<CrawlRecord, 'id' | 'startedAt'>;

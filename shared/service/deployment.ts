@@ -1,9 +1,5 @@
 import type { Tuning } from '../model/ports.ts';
 
-/** The environment variable that holds the `Deployment`, as JSON. */
-export const DEPLOYMENT_VARIABLE = 'SITECENSUS_DEPLOYMENT';
-export const METRICS_NAMESPACE = 'sitecensus';
-
 /** How long a crawl may outlast its time limit, to write its report, before it is given up. */
 export const REPORT_GRACE_SECONDS = 6 * 3600;
 
@@ -36,22 +32,8 @@ export const DEFAULT_TUNING: CloudTuning = {
   heartbeatSeconds: 15,
 };
 
-/** What the stack tells its functions. */
+/** What holds for every crawl of one deployment. */
 export interface Deployment {
-  /** The value of the metrics' `service` dimension. */
-  name: string;
-  bucket: string;
-  ledgerTable: string;
-  registryTable: string;
-  queueUrl: string;
-  keyArn: string;
-  topicArn: string;
-  machineArn: string;
-  /** Only the API has it. */
-  scheduleGroup?: { group: string; targetArn: string; roleArn: string };
-  /** How long scratch files and ledger items are kept, and how long the registry's are. */
-  scratchDays: number;
-  historyDays: number;
   allowedRanges: string[];
   ceilings: Ceilings;
   tuning: CloudTuning;

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import { secretsKey } from '../aws/bucket-layout.ts';
-import type { Opening } from '../aws/crawl-registry.ts';
 import type { Settings } from '../settings/settings.ts';
 import { saveSpec } from '../storage/scratch.ts';
 import { lockedHosts } from './admission.ts';
-import type { Cloud } from './cloud.ts';
+import type { Opening } from './crawl-record.ts';
+import type { Cloud } from './ports.ts';
 import { firstState } from './steps/execution-state.ts';
+import { secretsKey } from './store-layout.ts';
 
 export interface CrawlOrder {
   id: string;
@@ -21,7 +21,7 @@ export type Start = Opening | { result: 'clash' };
 /** Safe to repeat: a second call with the same id completes what the first one left undone, and starts nothing more. */
 export async function startCrawl(cloud: Cloud, order: CrawlOrder): Promise<Start> {
   const { id, settings, sealedSecrets, baseline, schedule } = order;
-  const now = new Date().toISOString();
+  const now = new Date(cloud.clock.now()).toISOString();
   // A schedule's baseline moves on between two deliveries of one firing.
   const request = JSON.stringify([settings, sealedSecrets !== null, schedule ?? baseline]);
   const requestHash = createHash('sha256').update(request).digest('base64url');

@@ -1,9 +1,15 @@
-import { reportPrefix } from '../aws/bucket-layout.ts';
-import type { Store } from '../model/ports.ts';
-import type { Report } from '../report/report-format.ts';
+import { findReport } from '../report/baseline.ts';
+import type { StoredReport } from '../report/report-format.ts';
+import { REPORT_FILES } from '../report/writers/writers.ts';
+import type { SharedStore } from './ports.ts';
+import { reportPrefix } from './store-layout.ts';
 
-/** `null` until the whole report is written, since report.json comes last. */
-export async function readReport(store: Store, crawlId: string): Promise<Report | null> {
-  const json = await store.read(`${reportPrefix(crawlId)}report.json`);
-  return json && JSON.parse(json.toString());
+export function reportOf(store: SharedStore, crawlId: string): Promise<StoredReport | null> {
+  return findReport({ store, prefix: reportPrefix(crawlId) }, `Crawl ${crawlId}`);
+}
+
+/** The files beside `pages/` that a crawl has, with report.json last. An earlier release wrote fewer. */
+export async function reportFilesOf(store: SharedStore, crawlId: string): Promise<string[]> {
+  const names = await store.namesIn(reportPrefix(crawlId));
+  return REPORT_FILES.filter((name) => names.includes(name));
 }

@@ -1,18 +1,18 @@
 import { requestStop } from '../storage/scratch.ts';
 import { closeCrawl, FAULT_MESSAGE } from './close-crawl.ts';
-import type { Cloud } from './cloud.ts';
 import type { CrawlRecord } from './crawl-record.ts';
 import { REPORT_GRACE_SECONDS } from './deployment.ts';
+import type { Cloud } from './ports.ts';
 
 /** An execution takes a moment to start, and another to show. */
 const SETTLING_MS = 120_000;
 
 /** Fails the crawls that nothing drives any more: a state machine can't catch its own time-out, or being stopped. */
-export async function sweep(cloud: Cloud, now: number): Promise<void> {
+export async function sweep(cloud: Cloud): Promise<void> {
   const faults: unknown[] = [];
   for await (const record of cloud.registry.running()) {
     try {
-      if (await isOrphan(cloud, record, now)) await giveUp(cloud, record.id);
+      if (await isOrphan(cloud, record)) await giveUp(cloud, record.id);
     } catch (error) {
       faults.push(error);
     }
@@ -28,7 +28,8 @@ export async function giveUp(cloud: Cloud, crawlId: string): Promise<void> {
   await closeCrawl(cloud, record, { error: FAULT_MESSAGE });
 }
 
-async function isOrphan(cloud: Cloud, record: CrawlRecord, now: number): Promise<boolean> {
+async function isOrphan(cloud: Cloud, record: CrawlRecord): Promise<boolean> {
+  const now = cloud.clock.now();
   const longest = (cloud.deployment.ceilings.maxTime + REPORT_GRACE_SECONDS) * 1000;
   if (now > Date.parse(record.startedAt) + longest) return true;
   const status = await cloud.executions.statusOf(record.id);

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ApiClient } from '../../shared/client/api-client.ts';
+import { fetchFromStack } from '../../shared/client/crawl-on-stack.ts';
 import { downloadReport } from '../../shared/client/download.ts';
 import { REPORT_FILES } from '../../shared/report/writers/writers.ts';
 import { scratchFolder } from '../support/command.ts';
@@ -12,7 +13,7 @@ import { answer, serve } from '../support/site.ts';
 const json = (value, status = 200) => answer(status, {}, JSON.stringify(value));
 
 /** An API with one finished crawl. Each reply has newer links, and `file` answers for them. */
-async function apiWithReport(file, pageNames = ['pages/a.warc.gz']) {
+async function apiWithReport(file, pageNames = ['pages/a.warc.gz'], names = REPORT_FILES) {
   let version = 0;
   const linksTo = (names) => {
     version++;
@@ -21,7 +22,7 @@ async function apiWithReport(file, pageNames = ['pages/a.warc.gz']) {
     );
   };
   const server = await serve({
-    '/crawls/c': () => json({ state: 'done', summary: {}, files: linksTo(REPORT_FILES) }),
+    '/crawls/c': () => json({ state: 'done', summary: {}, files: linksTo(names) }),
     '/crawls/c/pages': () => json({ files: linksTo(pageNames), next: null }),
     '*': (request, response) => {
       const [name, linkVersion] = request.url.slice('/file?'.length).split('&').map(decodeURIComponent);
@@ -53,11 +54,24 @@ test('a download outlasts expired links and a broken connection, and ends with r
   expect(server.log.at(-1).path).toContain('report.json');
 });
 
-test('a file name that leads out of the folder is refused', async () => {
-  const { api } = await apiWithReport(() => 'x', ['pages/../../escaped']);
+test.each([
+  [['pages/../../escaped'], REPORT_FILES],
+  [[], ['../escaped.txt', 'report.json']],
+])('a file name that leads out of the folder is refused', async (pageNames, names) => {
+  const { api } = await apiWithReport(() => 'x', pageNames, names);
   const outer = scratchFolder();
-  await expect(downloadReport(api, 'c', join(outer, 'report'))).rejects.toThrow('outside pages/');
+  await expect(downloadReport(api, 'c', join(outer, 'report'))).rejects.toThrow('outside the report');
   expect(readdirSync(outer)).toEqual(['report']);
+});
+
+test('a fetched report has the files that the stack names, and none of the report that it replaces', async () => {
+  const out = scratchFolder();
+  const file = () => json({ generator: 'sitecensus/0', id: 'c' });
+  await fetchFromStack((await apiWithReport(file)).server.origin, 'c', { out, pages: true });
+  const { server } = await apiWithReport(file, ['pages/b.warc.gz'], ['report.json', 'urls.csv', 'later.txt']);
+  await fetchFromStack(server.origin, 'c', { out, pages: true });
+  const left = readdirSync(out, { recursive: true }).sort();
+  expect(left).toEqual(['later.txt', 'pages', join('pages', 'b.warc.gz'), 'report.json', 'urls.csv']);
 });
 
 test("a refusal is one line, without the request's session token", async () => {

@@ -12,7 +12,7 @@ import {
   SQSClient,
 } from '@aws-sdk/client-sqs';
 import { expect } from 'vitest';
-import { connect, deploymentFrom } from '../../shared/service/cloud.ts';
+import { connect } from '../../shared/aws/connect.ts';
 import { deployed } from './stack.ts';
 
 // What an administrator of the account can see and do, behind the API.
@@ -29,7 +29,7 @@ async function functionOf(job) {
 }
 
 /** The stack's own adapters, with the administrator's rights. */
-export const cloudOfStack = async () => connect(deploymentFrom((await functionOf('Api')).Environment.Variables));
+export const cloudOfStack = async () => connect((await functionOf('Api')).Environment.Variables);
 
 export async function invoke(job, payload) {
   const { FunctionName } = await functionOf(job);

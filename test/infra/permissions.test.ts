@@ -65,7 +65,7 @@ const GRANTS = {
     ...CLOSING,
     'dynamodb:GetItem': ['Ledger', 'Registry'],
     'dynamodb:UpdateItem': ['Ledger', 'Registry'],
-    's3:DeleteObject': [PAGES, SCRATCH],
+    's3:DeleteObject': [PAGES, 'Bucket/schedules/*', SCRATCH],
     's3:GetObject': [REPORTS, SCRATCH],
     's3:PutObject': [REPORTS, 'Bucket/schedules/*', SCRATCH],
     's3:PutObjectTagging': [PAGES],

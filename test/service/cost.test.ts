@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { estimateCost } from '../../shared/aws/cost.ts';
 import { sqsRequestsFor } from '../../shared/aws/usage-meter.ts';
-import { estimateCost } from '../../shared/service/cost.ts';
 
 test('an estimate is the sum of its counts at list prices', () => {
   const booked = { pk: 'usage#c', dynamodbWrites: 1e6, lambdaGbSeconds: 10_000, s3Writes: 2000, s3BytesWritten: 1e10 };

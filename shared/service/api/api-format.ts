@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { OUTCOMES } from '../../model/visit.ts';
-import { reportSchema } from '../../report/report-format.ts';
+import { storedReportSchema } from '../../report/report-format.ts';
 import { settingsSchema } from '../../settings/settings.ts';
 import { crawlSchema } from '../crawl-record.ts';
 
@@ -12,16 +12,13 @@ export const crawlRequestSchema = settingsSchema.extend({
 });
 
 export const crawlDetailSchema = crawlSchema.extend({
-  summary: reportSchema.optional().describe('report.json, once there is one.'),
+  summary: storedReportSchema.optional().describe('report.json, once there is one.'),
   location: z.string().optional().describe("The report folder's S3 address."),
   files: links.optional(),
   morePages: next.optional().describe('Unless null, "files" lacks some stored pages: pass it to /crawls/{id}/pages.'),
 });
 
-export const crawlListSchema = z.object({ crawls: z.array(crawlSchema), next });
-export const pageListSchema = z.object({ files: links, next });
-
-export const visitSchema = z.object({
+const visitSchema = z.object({
   url: z.string(),
   visited: z.boolean(),
   outcome: z.enum(OUTCOMES).optional().describe('What it answered. Only the report knows where a redirect ends.'),
@@ -33,7 +30,7 @@ export const scheduleRequestSchema = settingsSchema.extend({
   timeZone: z.string().default('UTC').describe('A name from the IANA database.'),
 });
 
-export const scheduleViewSchema = z.object({
+const scheduleViewSchema = z.object({
   name: z.string(),
   cron: z.string(),
   timeZone: z.string(),
@@ -46,20 +43,24 @@ export const scheduleViewSchema = z.object({
   lastSkipped: z.object({ at: z.string(), because: z.string() }).optional(),
 });
 
-export const scheduleListSchema = z.object({ schedules: z.array(scheduleViewSchema), next });
-
-export const errorSchema = z.object({
+const errorSchema = z.object({
   message: z.string(),
   key: z.string().optional().describe('The setting or parameter that is wrong.'),
   crawlId: z.string().optional().describe('The crawl that holds the site.'),
 });
 
+/** The replies, by their names in the OpenAPI document. */
+export const REPLIES = {
+  Crawl: crawlSchema,
+  CrawlDetail: crawlDetailSchema,
+  CrawlList: z.object({ crawls: z.array(crawlSchema), next }),
+  PageList: z.object({ files: links, next }),
+  Visit: visitSchema,
+  Schedule: scheduleViewSchema,
+  ScheduleList: z.object({ schedules: z.array(scheduleViewSchema), next }),
+  Error: errorSchema,
+};
+
 export type CrawlRequest = z.input<typeof crawlRequestSchema>;
-export type CrawlDetail = z.infer<typeof crawlDetailSchema>;
-export type CrawlList = z.infer<typeof crawlListSchema>;
-export type PageList = z.infer<typeof pageListSchema>;
-export type VisitView = z.infer<typeof visitSchema>;
 export type ScheduleRequest = z.input<typeof scheduleRequestSchema>;
-export type ScheduleView = z.infer<typeof scheduleViewSchema>;
-export type ScheduleList = z.infer<typeof scheduleListSchema>;
-export type ErrorBody = z.infer<typeof errorSchema>;
+export type ApiReply<Name extends keyof typeof REPLIES> = z.infer<(typeof REPLIES)[Name]>;

@@ -1,32 +1,30 @@
-import { Hono } from 'hono';
+import { OpenAPIHono } from '@hono/zod-openapi';
 import { HTTPException } from 'hono/http-exception';
-import type { ScheduleStore } from '../../aws/schedule-store.ts';
 import { SettingsError } from '../../settings/settings.ts';
-import type { Cloud } from '../cloud.ts';
+import type { Cloud, Scheduler } from '../ports.ts';
 import { crawlRoutes } from './crawl-routes.ts';
-import { describeApi } from './openapi.ts';
+import { serveDescription } from './openapi.ts';
 import { scheduleRoutes } from './schedule-routes.ts';
 
 /** The HTTP API. API Gateway has authorised and throttled each request before it gets here. */
-export function createApi(cloud: Cloud, schedules: ScheduleStore): Hono {
-  const api = new Hono({ strict: false });
+export function createApi(cloud: Cloud, schedules: Scheduler): OpenAPIHono {
+  const api = new OpenAPIHono({ strict: false });
 
   api.use(async (context, next) => {
     await next();
     // Replies hold links that expire.
     context.header('cache-control', 'no-store');
-    cloud.log.appendKeys({ method: context.req.method, path: context.req.path, status: context.res.status });
   });
 
   api.route('/crawls', crawlRoutes(cloud));
   api.route('/schedules', scheduleRoutes(cloud, schedules));
-  api.get('/openapi.json', (context) => context.json(describeApi()));
+  serveDescription(api);
 
   api.notFound((context) => context.json({ message: 'There is no such route. GET /openapi.json lists them.' }, 404));
   api.onError((error, context) => {
     if (error instanceof SettingsError) return context.json({ message: error.message, key: error.key }, 400);
     if (error instanceof HTTPException) return context.json({ message: error.message }, error.status);
-    cloud.log.error('request failed', error);
+    cloud.log.error('request failed', { error });
     return context.json({ message: "The request failed. The stack's logs have the cause." }, 500);
   });
   return api;

@@ -1,19 +1,18 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { Hono } from 'hono';
+import { OpenAPIHono } from '@hono/zod-openapi';
 import { HTTPException } from 'hono/http-exception';
-import { pagesPrefix, reportPrefix } from '../../aws/bucket-layout.ts';
-import type { ListPosition } from '../../aws/crawl-registry.ts';
-import { REPORT_FILES } from '../../report/writers/writers.ts';
 import { hasSecrets, SettingsError } from '../../settings/settings.ts';
 import { requestStop } from '../../storage/scratch.ts';
 import { toStartUrl } from '../../url/start-url.ts';
 import { admit } from '../admission.ts';
-import type { Cloud } from '../cloud.ts';
-import { CRAWL_ID, type Crawl, type CrawlRecord, crawlSchema } from '../crawl-record.ts';
+import { CRAWL_ID, type Crawl, type CrawlRecord, crawlSchema, type ListPosition } from '../crawl-record.ts';
+import type { Cloud } from '../ports.ts';
 import { startCrawl } from '../start-crawl.ts';
-import { readReport } from '../stored-report.ts';
-import type { CrawlDetail, CrawlList, PageList, VisitView } from './api-format.ts';
-import { badCursor, bodyOf, limitOf } from './request-reading.ts';
+import { pagesPrefix, reportPrefix } from '../store-layout.ts';
+import { reportFilesOf, reportOf } from '../stored-report.ts';
+import type { ApiReply } from './api-format.ts';
+import { AFTER, BAD, MISSING, reply, route, text } from './openapi.ts';
+import { badCursor, bodyOf, LIMIT, limitOf } from './request-reading.ts';
 
 /** A link with a session token has some 1.5 KB, and a reply may have 6 MB. */
 const PAGE_FILES_A_REPLY = 500;
@@ -21,10 +20,12 @@ const ID_BYTES = 10;
 
 const shown = (record: CrawlRecord): Crawl => crawlSchema.parse(record);
 
-export function crawlRoutes(cloud: Cloud): Hono {
-  const routes = new Hono();
+export function crawlRoutes(cloud: Cloud): OpenAPIHono {
+  const routes = new OpenAPIHono();
 
-  routes.post('/', async (context) => {
+  const started = { 202: reply('It has started.', 'Crawl'), ...BAD, 409: reply('The site is being crawled.', 'Error') };
+  const key = text('Idempotency-Key', 'header');
+  routes.openapi(route(['startCrawl', 'post', '/'], started, [key], 'CrawlRequest'), async (context) => {
     const id = idFor(context.req.header('idempotency-key'));
     const { baseline: named, ...input }: { baseline?: unknown } = await bodyOf(context.req);
     const { settings, secrets } = admit(input, cloud.deployment.ceilings);
@@ -38,32 +39,36 @@ export function crawlRoutes(cloud: Cloud): Hono {
     return context.json({ message: `${host} is being crawled already, by crawl ${crawlId}.`, crawlId }, 409);
   });
 
-  routes.get('/', async (context) => {
+  const listed = { 200: reply('Crawls, newest first.', 'CrawlList'), ...BAD };
+  routes.openapi(route(['listCrawls', 'get', '/'], listed, [LIMIT, AFTER]), async (context) => {
     const { records, more } = await cloud.registry.list(limitOf(context.req), positionOf(context.req.query('after')));
     const last = records.at(-1);
     const next = more && last ? `${Date.parse(last.startedAt)}.${last.id}` : null;
-    return context.json({ crawls: records.map(shown), next } satisfies CrawlList);
+    return context.json({ crawls: records.map(shown), next }, 200);
   });
 
-  routes.get('/:id', async (context) =>
-    context.json(await detailOf(cloud, await found(cloud, context.req.param('id')))),
+  const detail = { 200: reply('Its progress and, when it is over, its report.', 'CrawlDetail'), ...MISSING };
+  routes.openapi(route(['showCrawl', 'get', '/{id}'], detail), async (context) =>
+    context.json(await detailOf(cloud, await found(cloud, context.req.param('id'))), 200),
   );
 
-  routes.get('/:id/pages', async (context) => {
+  const pages = { 200: reply('Links to the files in pages/.', 'PageList'), ...BAD, ...MISSING };
+  routes.openapi(route(['listStoredPages', 'get', '/{id}/pages'], pages, [AFTER]), async (context) => {
     const { id } = await found(cloud, context.req.param('id'));
-    return context.json(await pageLinks(cloud, id, context.req.query('after')));
+    return context.json(await pageLinks(cloud, id, context.req.query('after')), 200);
   });
 
-  routes.get('/:id/urls', async (context) => {
+  const visited = { 200: reply("One URL's visited status.", 'Visit'), ...BAD, ...MISSING };
+  routes.openapi(route(['showVisit', 'get', '/{id}/urls'], visited, [text('url', 'query', true)]), async (context) => {
     const { id } = await found(cloud, context.req.param('id'));
     const url = toStartUrl(context.req.query('url') ?? '')?.url;
     if (!url) throw new SettingsError('url', 'must be an http or https URL');
     const visit = await cloud.backendOf(id).ledger.readVisit(url);
-    const view: VisitView = { url, visited: visit !== null, outcome: visit?.outcome, status: visit?.status };
-    return context.json(view);
+    return context.json({ url, visited: visit !== null, outcome: visit?.outcome, status: visit?.status }, 200);
   });
 
-  routes.post('/:id/cancel', async (context) => {
+  const cancelled = { 200: reply('It was over already.', 'Crawl'), 202: reply('It is stopping.', 'Crawl'), ...MISSING };
+  routes.openapi(route(['cancelCrawl', 'post', '/{id}/cancel'], cancelled), async (context) => {
     const record = await found(cloud, context.req.param('id'));
     if (record.state !== 'running') return context.json(shown(record), 200);
     await requestStop(cloud.backendOf(record.id), 'cancelled');
@@ -93,24 +98,24 @@ async function found(cloud: Cloud, id: string): Promise<CrawlRecord> {
 }
 
 async function checkedBaseline(cloud: Cloud, id: unknown): Promise<string> {
-  if (typeof id === 'string' && CRAWL_ID.test(id) && (await readReport(cloud.store, id))) return id;
+  if (typeof id === 'string' && CRAWL_ID.test(id) && (await reportOf(cloud.store, id))) return id;
   throw new SettingsError('baseline', 'must be the id of a crawl that has a report on this stack');
 }
 
-async function detailOf(cloud: Cloud, record: CrawlRecord): Promise<CrawlDetail> {
-  const summary = record.counts && (await readReport(cloud.store, record.id));
+async function detailOf(cloud: Cloud, record: CrawlRecord): Promise<ApiReply<'CrawlDetail'>> {
+  const summary = record.counts && (await reportOf(cloud.store, record.id));
   if (!summary) return shown(record);
   const pages = await pageLinks(cloud, record.id);
   return {
     ...shown(record),
     summary,
-    location: `s3://${cloud.store.bucket}/${reportPrefix(record.id)}`,
-    files: { ...(await linksTo(cloud, record.id, REPORT_FILES)), ...pages.files },
+    location: cloud.store.addressOf(reportPrefix(record.id)),
+    files: { ...(await linksTo(cloud, record.id, await reportFilesOf(cloud.store, record.id))), ...pages.files },
     morePages: pages.next,
   };
 }
 
-async function pageLinks(cloud: Cloud, id: string, after?: string): Promise<PageList> {
+async function pageLinks(cloud: Cloud, id: string, after?: string): Promise<ApiReply<'PageList'>> {
   if (after !== undefined && !/^pages\/[\w.-]{1,100}$/.test(after)) throw badCursor();
   const folder = reportPrefix(id);
   const { keys, more } = await cloud.store.listPage(pagesPrefix(id), PAGE_FILES_A_REPLY, after && folder + after);
@@ -118,7 +123,7 @@ async function pageLinks(cloud: Cloud, id: string, after?: string): Promise<Page
   return { files: await linksTo(cloud, id, paths), next: more ? (paths.at(-1) ?? null) : null };
 }
 
-async function linksTo(cloud: Cloud, id: string, paths: readonly string[]): Promise<Record<string, string>> {
+async function linksTo(cloud: Cloud, id: string, paths: string[]): Promise<Record<string, string>> {
   const entries = paths.map(async (path) => [path, await cloud.store.link(reportPrefix(id) + path)]);
   return Object.fromEntries(await Promise.all(entries));
 }

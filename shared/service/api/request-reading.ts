@@ -3,7 +3,6 @@ import { SettingsError } from '../../settings/settings.ts';
 
 /** A schedule must fit in its Scheduler target, which takes 256 KB. */
 const LARGEST_BODY = 200_000;
-const LARGEST_PAGE = 100;
 
 /** The body as a JSON object, whatever its content type: `curl -d` says that it is a form. */
 export async function bodyOf(request: HonoRequest): Promise<object> {
@@ -20,10 +19,13 @@ export async function bodyOf(request: HonoRequest): Promise<object> {
   throw new SettingsError('body', 'must be a JSON object');
 }
 
+const limitSchema = { type: 'integer', minimum: 1, maximum: 100, default: 25 } as const;
+export const LIMIT = { name: 'limit', in: 'query', schema: limitSchema } as const;
+
 export function limitOf(request: HonoRequest): number {
-  const limit = Number(request.query('limit') ?? 25);
-  if (Number.isInteger(limit) && limit >= 1 && limit <= LARGEST_PAGE) return limit;
-  throw new SettingsError('limit', `must be a whole number from 1 to ${LARGEST_PAGE}`);
+  const limit = Number(request.query('limit') ?? limitSchema.default);
+  if (Number.isInteger(limit) && limit >= 1 && limit <= limitSchema.maximum) return limit;
+  throw new SettingsError('limit', `must be a whole number from 1 to ${limitSchema.maximum}`);
 }
 
 export const badCursor = (): SettingsError => new SettingsError('after', 'must be the "next" of an earlier page');

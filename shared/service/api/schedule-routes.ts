@@ -1,22 +1,22 @@
-import { Hono } from 'hono';
+import { OpenAPIHono } from '@hono/zod-openapi';
 import { HTTPException } from 'hono/http-exception';
 import pMap from 'p-map';
-import { latestPrefix } from '../../aws/bucket-layout.ts';
-import type { ScheduleStore } from '../../aws/schedule-store.ts';
-import { isNamed } from '../../aws/service-errors.ts';
-import { SettingsError } from '../../settings/settings.ts';
-import type { Cloud } from '../cloud.ts';
+import type { Cloud, Scheduler } from '../ports.ts';
 import { nextRuns } from '../schedules/next-runs.ts';
 import { defineSchedule, SCHEDULE_NAME, type Schedule } from '../schedules/schedule.ts';
-import type { ScheduleList, ScheduleView } from './api-format.ts';
-import { badCursor, bodyOf, limitOf } from './request-reading.ts';
+import { latestPrefix } from '../store-layout.ts';
+import type { ApiReply } from './api-format.ts';
+import { AFTER, BAD, MISSING, reply, route } from './openapi.ts';
+import { bodyOf, LIMIT, limitOf } from './request-reading.ts';
 
 const RUNS_SHOWN = 3;
+const DEPLOYED = { 409: reply('The stack defines this schedule.', 'Error') };
 
-export function scheduleRoutes(cloud: Cloud, schedules: ScheduleStore): Hono {
-  const routes = new Hono();
+export function scheduleRoutes(cloud: Cloud, schedules: Scheduler): OpenAPIHono {
+  const routes = new OpenAPIHono();
 
-  routes.put('/:name', async (context) => {
+  const saved = { 200: reply('Replaced.', 'Schedule'), 201: reply('Created.', 'Schedule'), ...BAD, ...DEPLOYED };
+  routes.openapi(route(['putSchedule', 'put', '/{name}'], saved, [], 'ScheduleRequest'), async (context) => {
     const name = context.req.param('name');
     const { schedule, secrets } = defineSchedule(name, await bodyOf(context.req), 'api', cloud.deployment.ceilings);
     const earlier = await schedules.find(name);
@@ -24,34 +24,30 @@ export function scheduleRoutes(cloud: Cloud, schedules: ScheduleStore): Hono {
     const sealedSecrets = schedule.loggedIn ? await cloud.secretBox.seal(secrets, schedule.settings.urls) : null;
     // A crawl that outlived an earlier schedule of this name may have left notes.
     if (!earlier) await cloud.scheduleNotes.forget(name);
-    await schedules.save(schedule).catch((error) => {
-      throw isNamed(error, 'ValidationException')
-        ? new SettingsError('body', `Scheduler refused it: ${error.message}`)
-        : error;
-    });
+    await schedules.save(schedule);
     // Only now, so that a refused change leaves the earlier schedule its secrets.
     await cloud.scheduleNotes.note(name, { sealedSecrets });
     return context.json(await viewOf(cloud, schedule), earlier ? 200 : 201);
   });
 
-  routes.get('/', async (context) => {
-    const after = context.req.query('after');
-    const { names, next } = await schedules.names(limitOf(context.req), after).catch((error) => {
-      throw after !== undefined && isNamed(error, 'ValidationException') ? badCursor() : error;
-    });
-    const view = async (name: string): Promise<ScheduleView[]> => {
+  const listed = { 200: reply('Schedules.', 'ScheduleList'), ...BAD };
+  routes.openapi(route(['listSchedules', 'get', '/'], listed, [LIMIT, AFTER]), async (context) => {
+    const { names, next } = await schedules.names(limitOf(context.req), context.req.query('after'));
+    const view = async (name: string): Promise<ApiReply<'Schedule'>[]> => {
       const schedule = await schedules.find(name);
       return schedule ? [await viewOf(cloud, schedule)] : [];
     };
     const views = (await pMap(names, view, { concurrency: 8 })).flat();
-    return context.json({ schedules: views, next } satisfies ScheduleList);
+    return context.json({ schedules: views, next }, 200);
   });
 
-  routes.get('/:name', async (context) => {
-    return context.json(await viewOf(cloud, await found(schedules, context.req.param('name'))));
+  const shown = { 200: reply('The schedule.', 'Schedule'), ...MISSING };
+  routes.openapi(route(['showSchedule', 'get', '/{name}'], shown), async (context) => {
+    return context.json(await viewOf(cloud, await found(schedules, context.req.param('name'))), 200);
   });
 
-  routes.delete('/:name', async (context) => {
+  const removed = { 204: { description: 'Removed.' }, ...MISSING, ...DEPLOYED };
+  routes.openapi(route(['removeSchedule', 'delete', '/{name}'], removed), async (context) => {
     const schedule = await found(schedules, context.req.param('name'));
     refuseIfDeployed(schedule);
     await schedules.remove(schedule.name);
@@ -62,7 +58,7 @@ export function scheduleRoutes(cloud: Cloud, schedules: ScheduleStore): Hono {
   return routes;
 }
 
-async function found(schedules: ScheduleStore, name: string): Promise<Schedule> {
+async function found(schedules: Scheduler, name: string): Promise<Schedule> {
   const schedule = SCHEDULE_NAME.test(name) ? await schedules.find(name) : null;
   if (!schedule) throw new HTTPException(404, { message: 'There is no schedule with that name.' });
   return schedule;
@@ -73,12 +69,12 @@ function refuseIfDeployed(schedule: Schedule | null): void {
   throw new HTTPException(409, { message: `The stack defines ${schedule.name}: change it there, and deploy.` });
 }
 
-async function viewOf(cloud: Cloud, schedule: Schedule): Promise<ScheduleView> {
+async function viewOf(cloud: Cloud, schedule: Schedule): Promise<ApiReply<'Schedule'>> {
   const { lastStarted, lastSkipped } = await cloud.scheduleNotes.read(schedule.name);
   return {
     ...schedule,
-    nextRuns: nextRuns(schedule.cron, schedule.timeZone, new Date(), RUNS_SHOWN),
-    latestReport: `s3://${cloud.store.bucket}/${latestPrefix(schedule.name)}`,
+    nextRuns: nextRuns(schedule.cron, schedule.timeZone, new Date(cloud.clock.now()), RUNS_SHOWN),
+    latestReport: cloud.store.addressOf(latestPrefix(schedule.name)),
     lastStarted,
     lastSkipped,
   };

@@ -1,7 +1,6 @@
-import { MetricUnit } from '@aws-lambda-powertools/metrics';
 import { parseSettings } from '../../settings/settings.ts';
 import { lockedHosts, underCeilings } from '../admission.ts';
-import type { Cloud } from '../cloud.ts';
+import type { Cloud } from '../ports.ts';
 import { startCrawl } from '../start-crawl.ts';
 import type { Firing } from './schedule.ts';
 
@@ -28,7 +27,7 @@ export async function fire(cloud: Cloud, { schedule, scheduledTime }: Firing): P
     const because = `Crawl ${start.crawlId} of ${start.host} was still running.`;
     await cloud.scheduleNotes.note(name, { lastSkipped: { at, because } });
     cloud.log.warn('firing skipped', { schedule: name, at, because });
-    cloud.metrics.addMetric('FiringsSkipped', MetricUnit.Count, 1);
+    cloud.addMetric('FiringsSkipped', 1);
   } else if (start.result !== 'clash' && start.record.state === 'running') {
     await cloud.scheduleNotes.note(name, { lastStarted: { at, crawlId: id } });
   }

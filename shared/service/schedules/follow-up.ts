@@ -1,33 +1,35 @@
-import { latestPrefix, reportPrefix } from '../../aws/bucket-layout.ts';
 import type { Store } from '../../model/ports.ts';
-import type { ChangeRow, Report } from '../../report/report-format.ts';
+import type { ChangeRow, StoredReport } from '../../report/report-format.ts';
 import { REPORT_FILES } from '../../report/writers/writers.ts';
-import type { Cloud } from '../cloud.ts';
 import type { Crawl } from '../crawl-record.ts';
+import type { Cloud } from '../ports.ts';
+import { latestPrefix, reportPrefix } from '../store-layout.ts';
+import { reportFilesOf } from '../stored-report.ts';
 import { breakageNotice, failureNotice, URLS_A_NOTICE } from './notice.ts';
 
 const BYTES_A_READ = 2 ** 22;
 
 /** What a scheduled crawl leaves behind: the newest report, the next baseline, and a notice if there is news. */
-export async function followUp(cloud: Cloud, schedule: string, crawl: Crawl, report: Report | null): Promise<void> {
-  if (crawl.state === 'failed') return cloud.notices.publish(failureNotice(schedule, crawl));
+export async function followUp(cloud: Cloud, name: string, crawl: Crawl, report: StoredReport | null): Promise<void> {
+  if (crawl.state === 'failed') return cloud.notices.publish(failureNotice(name, crawl));
   if (crawl.state !== 'done' || !report) return;
 
   const { store, scheduleNotes } = cloud;
   const prefix = reportPrefix(crawl.id);
-  for (const file of REPORT_FILES) await store.join(latestPrefix(schedule) + file, [prefix + file]);
+  const latest = latestPrefix(name);
+  const files = await reportFilesOf(store, crawl.id);
+  await store.remove(REPORT_FILES.filter((file) => !files.includes(file)).map((file) => latest + file));
+  for (const file of files) await store.join(latest + file, [prefix + file]);
 
   // A schedule that always meets a limit has no complete run, so a cut one serves until there is one.
-  const { baseline } = await scheduleNotes.read(schedule);
+  const { baseline } = await scheduleNotes.read(name);
   if (report.complete || !baseline?.complete || String(baseline.hosts) !== String(crawl.hosts)) {
-    await scheduleNotes.note(schedule, {
-      baseline: { crawlId: crawl.id, hosts: crawl.hosts, complete: report.complete },
-    });
+    await scheduleNotes.note(name, { baseline: { crawlId: crawl.id, hosts: crawl.hosts, complete: report.complete } });
   }
 
   if (!report.changes?.newlyDead) return;
   const urls = await firstNewlyDead(store, `${prefix}changes.jsonl`, Math.min(report.changes.newlyDead, URLS_A_NOTICE));
-  await cloud.notices.publish(breakageNotice(schedule, report, urls, `s3://${store.bucket}/${prefix}`));
+  await cloud.notices.publish(breakageNotice(name, report, urls, store.addressOf(prefix)));
 }
 
 /** The file has a row for each added URL too, so it may be far too large to read at once. */

@@ -1,4 +1,4 @@
-import type { Report } from '../../report/report-format.ts';
+import type { StoredReport } from '../../report/report-format.ts';
 import type { Crawl } from '../crawl-record.ts';
 
 export const URLS_A_NOTICE = 20;
@@ -14,7 +14,7 @@ export interface Notice {
 
 const oneLine = (text: string): string => text.replace(/[\p{Cc}\s]+/gu, ' ').slice(0, LONGEST_LINE);
 
-export function breakageNotice(schedule: string, report: Report, newlyDead: string[], folder: string): Notice {
+export function breakageNotice(schedule: string, report: StoredReport, newlyDead: string[], folder: string): Notice {
   const total = report.changes?.newlyDead ?? 0;
   const links = `${total} newly dead ${total === 1 ? 'link' : 'links'}`;
   const named = newlyDead.slice(0, URLS_A_NOTICE).map((url) => `  ${oneLine(url)}`);

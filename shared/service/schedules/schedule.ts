@@ -25,6 +25,15 @@ export interface Schedule {
   managedBy: 'api' | 'stack';
 }
 
+/** What the scheduler can't or must not hold about a schedule. */
+export interface ScheduleState {
+  sealedSecrets?: Uint8Array | null;
+  lastStarted?: { at: string; crawlId: string };
+  lastSkipped?: { at: string; because: string };
+  /** The crawl that the next one is compared with. */
+  baseline?: { crawlId: string; hosts: string[]; complete: boolean };
+}
+
 /** What Scheduler sends at each firing. */
 export interface Firing {
   schedule: Schedule;

@@ -1,9 +1,11 @@
-import { secretsKey } from '../../aws/bucket-layout.ts';
 import type { Batch, BatchEnd } from '../../model/batch.ts';
 import type { Secrets } from '../../settings/settings.ts';
 import type { CrawlSpec } from '../../settings/spec.ts';
+import { loadSpec } from '../../storage/scratch.ts';
+import { ScratchVersionError } from '../../storage/scratch-version.ts';
 import { runLeasedBatch } from '../../worker/leased-batch.ts';
-import type { Cloud } from '../cloud.ts';
+import type { Cloud } from '../ports.ts';
+import { secretsKey } from '../store-layout.ts';
 import { RenewingLedger } from './renewing-ledger.ts';
 
 export type FetchBatch = (batch: Batch, deadline: number) => Promise<BatchEnd>;
@@ -13,8 +15,20 @@ export async function batchFetcher(cloud: Cloud, spec: CrawlSpec): Promise<Fetch
   const secrets = await secretsOf(cloud, spec);
   if (!secrets) return null;
   const plain = cloud.backendOf(spec.id);
-  const backend = { ...plain, ledger: new RenewingLedger(plain.ledger, cloud.deployment.tuning.heartbeatSeconds) };
-  return (batch, deadline) => runLeasedBatch(batch, backend, spec, secrets, { deadline });
+  const ledger = new RenewingLedger(plain.ledger, cloud.clock, cloud.deployment.tuning.heartbeatSeconds);
+  return (batch, deadline) => runLeasedBatch(batch, { ...plain, ledger }, spec, secrets, { deadline });
+}
+
+/** A worker's step. It drops a batch whose crawl is gone, or was begun by another version, which Plan fails. */
+export async function workStep(cloud: Cloud, batch: Batch, deadline: number): Promise<BatchEnd> {
+  try {
+    const spec = await loadSpec(cloud.backendOf(batch.crawlId));
+    const fetchBatch = spec && (await batchFetcher(cloud, spec));
+    return fetchBatch ? await fetchBatch(batch, deadline) : 'stopped';
+  } catch (error) {
+    if (error instanceof ScratchVersionError) return 'stopped';
+    throw error;
+  }
 }
 
 async function secretsOf(cloud: Cloud, spec: CrawlSpec): Promise<Secrets | null> {

@@ -1,3 +1,5 @@
+import type { Cost } from '../../report/report-format.ts';
+
 /** What travels through the state machine. It is small, and holds neither settings nor secrets. */
 export interface ExecutionState<Cursor = unknown> {
   crawlId: string;
@@ -15,6 +17,17 @@ export interface ExecutionState<Cursor = unknown> {
   failing: boolean;
   /** Why no audit was possible. */
   refusal?: string;
+}
+
+/** `missing`: it never started, or not yet. `ended`: it succeeded and has no successor. */
+export type ExecutionStatus = 'running' | 'missing' | 'ended' | 'broken';
+
+/** One call of a step. */
+export interface Invocation {
+  /** When work must stop, in epoch milliseconds. */
+  deadline: number;
+  /** What a crawl has cost until now, this call included. */
+  costOf(crawlId: string): Promise<Cost>;
 }
 
 export function executionName(crawlId: string, generation: number): string {

@@ -2,16 +2,13 @@ import type { Backend } from '../../model/ports.ts';
 import { FIRST_CURSOR, type PlanCursor, Planner, type PlanStatus } from '../../plan/planner.ts';
 import type { CrawlSpec } from '../../settings/spec.ts';
 import { loadSpec, requestStop } from '../../storage/scratch.ts';
-import type { Cloud } from '../cloud.ts';
-import type { Invocation } from '../invocation.ts';
+import { ScratchVersionError } from '../../storage/scratch-version.ts';
+import type { Cloud } from '../ports.ts';
 import { batchFetcher, type FetchBatch } from './batch-fetcher.ts';
-import { type ExecutionState, executionName } from './execution-state.ts';
+import { type ExecutionState, executionName, type Invocation } from './execution-state.ts';
 
 type State = ExecutionState<PlanCursor>;
 type WarmPlanner = { spec: CrawlSpec; planner: Planner };
-
-/** The task, the choice after it and the wait. */
-const TRANSITIONS_A_STEP = 3;
 
 /** The state machine's Plan task. It keeps the last crawl's frontier, so that a warm function need not read it again. */
 export class PlanStep {
@@ -23,18 +20,20 @@ export class PlanStep {
   }
 
   async run(state: State, invocation: Invocation): Promise<State> {
-    invocation.chargeTo(state.crawlId, { stateTransitions: TRANSITIONS_A_STEP });
     const { registry, deployment } = this.#cloud;
     if ((await registry.find(state.crawlId))?.state !== 'running') return { ...state, next: 'end' };
 
-    const status = await this.#advance(state, invocation);
+    const status = await this.#advance(state, invocation).catch((error): PlanStatus => {
+      if (!(error instanceof ScratchVersionError)) throw error;
+      return { state: 'refused', message: error.message };
+    });
     if (status.state === 'refused') return { ...state, next: 'report', refusal: status.message };
     await registry.note(state.crawlId, { progress: status.progress });
     if (status.state === 'finished') return { ...state, next: 'report' };
 
     const moved = { ...state, cursor: status.cursor, waitSeconds: status.waitSeconds };
-    if (state.steps + 1 < deployment.tuning.stepsPerExecution)
-      return { ...moved, next: 'plan', steps: state.steps + 1 };
+    const steps = state.steps + 1;
+    if (steps < deployment.tuning.stepsPerExecution) return { ...moved, next: 'plan', steps };
     const generation = state.generation + 1;
     return { ...moved, next: 'continue', steps: 0, generation, execution: executionName(state.crawlId, generation) };
   }
@@ -49,7 +48,7 @@ export class PlanStep {
 
     let fetchHere: FetchBatch | null | undefined;
     const status = await planner.advance(cursor ?? FIRST_CURSOR, {
-      deadline: Math.min(invocation.deadline, Date.now() + this.#cloud.deployment.tuning.planSeconds * 1000),
+      deadline: Math.min(invocation.deadline, backend.clock.now() + this.#cloud.deployment.tuning.planSeconds * 1000),
       runHere: async (batch) => {
         fetchHere ??= await batchFetcher(this.#cloud, spec);
         // A request that has begun gets the function's whole time, or a slow URL would be cut off at every step.

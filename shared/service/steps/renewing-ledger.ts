@@ -1,23 +1,26 @@
+import type { Clock } from '../../model/clock.ts';
 import type { Ledger, VisitStatus } from '../../model/ports.ts';
 import { BEATS_OF_GRACE, startHeartbeat } from './heartbeat.ts';
 
 /** Takes long leases in short instalments, so that a crashed worker blocks its lane for seconds, not for 15 minutes. */
 export class RenewingLedger implements Ledger {
   readonly #inner: Ledger;
+  readonly #clock: Clock;
   readonly #beatSeconds: number;
   readonly #renewals = new Map<string, () => Promise<void>>();
 
-  constructor(inner: Ledger, beatSeconds: number) {
+  constructor(inner: Ledger, clock: Clock, beatSeconds: number) {
     this.#inner = inner;
+    this.#clock = clock;
     this.#beatSeconds = beatSeconds;
   }
 
   async lease(name: string, owner: string, until: number): Promise<boolean> {
     const instalment = (): Promise<boolean> =>
-      this.#inner.lease(name, owner, Math.min(until, Date.now() + BEATS_OF_GRACE * this.#beatSeconds * 1000));
+      this.#inner.lease(name, owner, Math.min(until, this.#clock.now() + BEATS_OF_GRACE * this.#beatSeconds * 1000));
     await this.#stopRenewing(name, owner);
     if (!(await instalment())) return false;
-    this.#renewals.set(`${name} ${owner}`, startHeartbeat(this.#beatSeconds, instalment));
+    this.#renewals.set(`${name} ${owner}`, startHeartbeat(this.#clock, this.#beatSeconds, instalment));
     return true;
   }
 

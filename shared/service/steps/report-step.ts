@@ -1,45 +1,46 @@
-import { reportPrefix } from '../../aws/bucket-layout.ts';
-import type { Report } from '../../report/report-format.ts';
 import { writeReport } from '../../report/write-report.ts';
-import { loadSpec } from '../../storage/scratch.ts';
-import { closeCrawl } from '../close-crawl.ts';
-import type { Cloud } from '../cloud.ts';
-import { estimateCost } from '../cost.ts';
+import { loadSpec, requestStop } from '../../storage/scratch.ts';
+import { ScratchVersionError } from '../../storage/scratch-version.ts';
+import { type CrawlResult, closeCrawl } from '../close-crawl.ts';
 import type { CrawlRecord } from '../crawl-record.ts';
-import type { Invocation } from '../invocation.ts';
-import { readReport } from '../stored-report.ts';
-import type { ExecutionState } from './execution-state.ts';
+import type { Cloud } from '../ports.ts';
+import { reportPrefix } from '../store-layout.ts';
+import { reportOf } from '../stored-report.ts';
+import type { ExecutionState, Invocation } from './execution-state.ts';
 
-/** The task, the choice after it and the end. */
-const TRANSITIONS_A_STEP = 3;
 /** Saving a large checkpoint, or copying a large report for a schedule, takes longer than a commit. */
 const EXTRA_MARGIN_MS = 120_000;
 
 /** The state machine's last task. It asks to be run again if the report needs more time. */
 export async function reportStep(cloud: Cloud, state: ExecutionState, invocation: Invocation): Promise<ExecutionState> {
-  invocation.chargeTo(state.crawlId, { stateTransitions: TRANSITIONS_A_STEP });
   const record = await cloud.registry.find(state.crawlId);
   if (record?.state !== 'running') return { ...state, next: 'end' };
 
   const result =
-    state.refusal === undefined
-      ? ((await readReport(cloud.store, record.id)) ?? (await continueReport(cloud, record, invocation)))
-      : { error: state.refusal };
+    (await reportOf(cloud.store, record.id)) ??
+    (state.refusal === undefined ? await continueReport(cloud, record, invocation) : { error: state.refusal });
   if (result === null) return { ...state, next: 'report' };
+  // Workers of another version may still be at the site.
+  if ('error' in result) await requestStop(cloud.backendOf(record.id), 'error');
   await closeCrawl(cloud, record, result);
   return { ...state, next: 'end' };
 }
 
-async function continueReport(cloud: Cloud, record: CrawlRecord, invocation: Invocation): Promise<Report | null> {
-  const backend = cloud.backendOf(record.id);
-  const spec = await loadSpec(backend);
-  if (!spec) throw new Error(`The files of crawl ${record.id} are gone`);
+async function continueReport(cloud: Cloud, record: CrawlRecord, call: Invocation): Promise<CrawlResult | null> {
+  const { id, baseline } = record;
+  const backend = cloud.backendOf(id);
   // Someone may have deleted the baseline since the crawl started.
-  const { baseline } = record;
-  const canCompare = baseline !== undefined && (await readReport(cloud.store, baseline)) !== null;
-  return writeReport(backend, spec, {
-    deadline: invocation.deadline - EXTRA_MARGIN_MS,
-    baseline: canCompare ? { store: cloud.store, prefix: reportPrefix(baseline) } : null,
-    cost: async () => estimateCost(await cloud.usageTotals.read(record.id), ...invocation.usage()),
-  });
+  const canCompare = baseline !== undefined && (await reportOf(cloud.store, baseline)) !== null;
+  try {
+    const spec = await loadSpec(backend);
+    if (!spec) throw new Error(`The files of crawl ${id} are gone`);
+    return await writeReport(backend, spec, {
+      deadline: call.deadline - EXTRA_MARGIN_MS,
+      baseline: canCompare ? { store: cloud.store, prefix: reportPrefix(baseline) } : null,
+      cost: () => call.costOf(id),
+    });
+  } catch (error) {
+    if (error instanceof ScratchVersionError) return { error: error.message };
+    throw error;
+  }
 }

@@ -2,15 +2,9 @@ export const WORK_ROOT = 'work/';
 export const CRAWLS_ROOT = 'crawls/';
 export const SCHEDULES_ROOT = 'schedules/';
 
-/** A life-cycle rule can't match a folder in the middle of a key, so stored pages carry this tag. */
-export const PAGES_TAG = { key: 'sitecensus', value: 'pages' } as const;
-
 export const workPrefix = (crawlId: string): string => `${WORK_ROOT}${crawlId}/`;
 export const reportPrefix = (crawlId: string): string => `${CRAWLS_ROOT}${crawlId}/`;
 export const pagesPrefix = (crawlId: string): string => `${reportPrefix(crawlId)}pages/`;
 export const secretsKey = (crawlId: string): string => `${workPrefix(crawlId)}sealed-secrets`;
 export const latestPrefix = (schedule: string): string => `${SCHEDULES_ROOT}${schedule}/latest/`;
-
-export function isPageKey(key: string): boolean {
-  return key.startsWith(CRAWLS_ROOT) && key.split('/')[2] === 'pages';
-}
+export const isPageKey = (key: string): boolean => key.startsWith(CRAWLS_ROOT) && key.split('/')[2] === 'pages';

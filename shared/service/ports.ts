@@ -1,0 +1,63 @@
+import type { Clock } from '../model/clock.ts';
+import type { Backend, Store } from '../model/ports.ts';
+import type { Secrets } from '../settings/settings.ts';
+import type { CrawlEnding, CrawlRecord, ListPosition, Opening } from './crawl-record.ts';
+import type { Deployment } from './deployment.ts';
+import type { Notice } from './schedules/notice.ts';
+import type { Schedule, ScheduleState } from './schedules/schedule.ts';
+import type { ExecutionState, ExecutionStatus } from './steps/execution-state.ts';
+
+/** What the service runs on. Each function's role decides which parts it can use. */
+export interface Cloud {
+  deployment: Deployment;
+  clock: Clock;
+  store: SharedStore;
+  registry: Registry;
+  scheduleNotes: {
+    read(name: string): Promise<ScheduleState>;
+    note(name: string, news: ScheduleState): Promise<void>;
+    forget(name: string): Promise<void>;
+  };
+  /** A sealed value opens only for the start URLs that it was sealed for. */
+  secretBox: {
+    seal(secrets: Secrets, startUrls: string[]): Promise<Buffer>;
+    open(sealed: Buffer, startUrls: string[]): Promise<Secrets>;
+  };
+  /** `start` does nothing if that execution exists. `statusOf` looks at a crawl's newest one. */
+  executions: { start(state: ExecutionState): Promise<void>; statusOf(crawlId: string): Promise<ExecutionStatus> };
+  notices: { publish(notice: Notice): Promise<void> };
+  log: Record<'info' | 'warn' | 'error', (message: string, facts: Record<string, unknown>) => void>;
+  addMetric(name: string, count: number): void;
+  backendOf(crawlId: string): Backend;
+}
+
+/** The store of all crawls, which users read too. */
+export interface SharedStore extends Store {
+  listPage(prefix: string, limit: number, after?: string): Promise<{ keys: string[]; more: boolean }>;
+  /** The names of the objects directly under `prefix`. */
+  namesIn(prefix: string): Promise<string[]>;
+  /** Where a user with rights of their own finds a key. */
+  addressOf(key: string): string;
+  /** A link that needs no credentials. It may expire early, so sign when asked, never ahead. */
+  link(key: string): Promise<string>;
+}
+
+/** Every crawl's state. `note` and `close` give `false`, and change nothing, if the crawl is over. */
+export interface Registry {
+  /** Records a crawl and locks its hosts, which `close` frees. */
+  open(record: CrawlRecord): Promise<Opening>;
+  find(id: string): Promise<CrawlRecord | null>;
+  note(id: string, news: Partial<Pick<CrawlRecord, 'progress' | 'cancelRequested'>>): Promise<boolean>;
+  close(record: CrawlRecord, ending: CrawlEnding): Promise<boolean>;
+  /** Newest first. */
+  list(limit: number, after?: ListPosition): Promise<{ records: CrawlRecord[]; more: boolean }>;
+  running(): AsyncIterable<CrawlRecord>;
+}
+
+/** Keeps schedules and fires them. It throws a `SettingsError` for a schedule or a cursor that it refuses. */
+export interface Scheduler {
+  save(schedule: Schedule): Promise<void>;
+  find(name: string): Promise<Schedule | null>;
+  names(limit: number, after?: string): Promise<{ names: string[]; next: string | null }>;
+  remove(name: string): Promise<void>;
+}
