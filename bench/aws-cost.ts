@@ -6,7 +6,7 @@ import { adoptEmulator } from '../scripts/emulator/local-environment.ts';
 import { PRICES, type Unit } from '../shared/aws/cost.ts';
 import { ApiClient } from '../shared/client/api-client.ts';
 import { waitUntilOver } from '../shared/client/remote-crawl.ts';
-import type { Report } from '../shared/report/report-format.ts';
+import type { StoredReport } from '../shared/report/report-format.ts';
 import { grouped } from '../shared/report/wording.ts';
 import { serveGenerated } from './sites/generated-site.ts';
 import { type Column, renderTable } from './table.ts';
@@ -14,7 +14,7 @@ import { type Column, renderTable } from './table.ts';
 const CONNECTIONS = 64;
 const TARGET_USD_A_MILLION = 1;
 
-async function crawlOnEmulator(origin: string): Promise<Report> {
+async function crawlOnEmulator(origin: string): Promise<StoredReport> {
   const emulator = await startEmulator();
   try {
     adoptEmulator(emulator.endpoint);

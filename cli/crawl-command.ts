@@ -1,19 +1,19 @@
 import type { Command } from 'commander';
 import { type Census, crawl, resume } from '../shared/local/crawl-locally.ts';
 import type { RunHooks } from '../shared/local/local-run.ts';
-import type { Report } from '../shared/report/report-format.ts';
+import type { StoredReport } from '../shared/report/report-format.ts';
 import { addSettingsFlags, collect, headersFromFlags, settingsFromFlags } from './crawl-flags.ts';
 import { ProgressDisplay } from './progress-display.ts';
 import { formatSummary } from './summary.ts';
 
-function exitCodeOf({ stoppedBy, counts, changes, settings }: Report): number {
+function exitCodeOf({ stoppedBy, counts, changes, settings }: StoredReport): number {
   if (stoppedBy === 'cancelled' || stoppedBy === 'error') return 2;
   if (settings.failOn === 'none') return 0;
   return Math.sign(settings.failOn === 'new' ? (changes?.newlyDead ?? 0) : counts.dead + counts.externalDead);
 }
 
 /** Shows a run's progress, turns Ctrl-C into a cancel, and ends with its summary and exit code. */
-async function attend(run: (hooks: Required<Omit<RunHooks, 'clock'>>) => Promise<Census>): Promise<void> {
+async function attend(run: (hooks: Required<Omit<RunHooks, 'clock'>>) => Promise<Census<StoredReport>>): Promise<void> {
   const display = new ProgressDisplay(process.stderr);
   const cancelling = new AbortController();
   let cancelledAt = 0;

@@ -4,6 +4,6 @@ export { CensusError } from './model/census-error.ts';
 export type { Finding as ProblemRow } from './model/finding.ts';
 export type { Progress } from './model/progress.ts';
 export { REASONS, type Reason } from './model/reason.ts';
-export type { ChangeRow, Report, UrlRow } from './report/report-format.ts';
+export type { ChangeRow, Report, StoredReport, UrlRow } from './report/report-format.ts';
 export { type ArchivedPage, countStoredWords, findStoredPage, type WordTotals } from './report/stored-pages.ts';
 export { SettingsError, type SettingsInput } from './settings/settings.ts';

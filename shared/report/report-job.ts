@@ -9,7 +9,7 @@ import { Highlights } from './highlights.ts';
 import { LikelyFixes } from './likely-fix.ts';
 import { LinkGraph } from './link-graph.ts';
 import { Outputs } from './outputs.ts';
-import type { Report, StoppedBy } from './report-format.ts';
+import type { StoppedBy, StoredReport } from './report-format.ts';
 import type { StepLog } from './step-log.ts';
 import { Totals } from './totals.ts';
 import type { Verdicts } from './verdicts.ts';
@@ -44,7 +44,7 @@ export interface ReportJob {
   crawl: CrawlState;
   verdicts: Verdicts;
   log: StepLog;
-  baseline: { folder: Folder; report: Report } | null;
+  baseline: { folder: Folder; report: StoredReport } | null;
   state: ReportState;
 }
 

@@ -2,7 +2,7 @@ import { VERSION } from '../model/version.ts';
 import { EXTRA_URLS } from '../plan/frontier.ts';
 import { RULE_COUNTS } from '../rules/rules.ts';
 import { pathOf } from '../url/url-parts.ts';
-import { type Cost, type Counts, REPORT_FORMAT, type Report } from './report-format.ts';
+import { type Cost, type Counts, REPORT_FORMAT, type Report, type StoredReport } from './report-format.ts';
 import { type ReportJob, stoppedBy } from './report-job.ts';
 import { grouped } from './wording.ts';
 
@@ -13,7 +13,7 @@ function movement(now: Record<string, number>, before: Record<string, number>, k
 }
 
 function changesSince(
-  before: Report,
+  before: StoredReport,
   now: Pick<Report, 'counts' | 'kinds' | 'words'>,
   job: ReportJob,
 ): Report['changes'] {
