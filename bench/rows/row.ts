@@ -1,6 +1,6 @@
 import type { Tool } from '../tools.ts';
 
-export interface RowOptions {
+interface RowOptions {
   peers: Tool[];
   /** Left out, each row has its own default. */
   runs: number | undefined;

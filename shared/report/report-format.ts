@@ -125,15 +125,10 @@ export const problemRowSchema = z.object({
   deadSince: z.string().optional(),
 }) satisfies z.ZodType<Finding>;
 
-export const changeRowSchema = z.object({
-  change: z.enum(['newlyDead', 'fixed', 'added', 'removed']),
-  url: z.string(),
-});
-
 export type Report = z.infer<typeof reportSchema>;
 export type StoredReport = z.infer<typeof storedReportSchema>;
 export type Counts = Report['counts'];
 export type Cost = z.infer<typeof costSchema>;
 export type StoppedBy = z.infer<typeof stoppedBySchema>;
 export type UrlRow = z.infer<typeof urlRowSchema>;
-export type ChangeRow = z.infer<typeof changeRowSchema>;
+export type ChangeRow = { change: 'newlyDead' | 'fixed' | 'added' | 'removed'; url: string };

@@ -1,7 +1,7 @@
 import { CensusError } from '../model/census-error.ts';
 
 /** Raise it with any change to what a spec, a part, a step or a checkpoint holds. */
-export const SCRATCH_VERSION = 1;
+const SCRATCH_VERSION = 1;
 
 /** A crawl's scratch files were written by another version, so it can be neither finished nor reported. */
 export class ScratchVersionError extends CensusError {

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
 import type { Tinypool } from 'tinypool';
 import { type BodyReader, readBody } from './read-body.ts';
 
@@ -11,7 +12,8 @@ const BYTES_BEFORE_THREADS = 300_000;
 
 async function startPool(): Promise<Tinypool> {
   const { Tinypool } = await import('tinypool');
-  const filename = createRequire(import.meta.url).resolve('#thread');
+  // Found through the package's own name, so it is the same from the sources, the bundle and the library.
+  const filename = join(createRequire(import.meta.url).resolve('sitecensus/package.json'), '../dist/bin/thread.js');
   const sizes = { minThreads: 1, maxThreads: MOST_THREADS, concurrentTasksPerWorker: JOBS_A_THREAD };
   return new Tinypool({ filename, name: 'readBody', execArgv: [], idleTimeout: 60_000, ...sizes });
 }
