@@ -11,7 +11,7 @@ import { acceptFindings } from './accepted-findings.ts';
 /** Found through the package's own name, so it is the same from the sources and from an installed copy. */
 const BUNDLES = join(dirname(createRequire(import.meta.url).resolve('sitecensus/package.json')), 'dist', 'functions');
 
-export const EXPIRING_LOGS = { retention: RetentionDays.ONE_MONTH, removalPolicy: RemovalPolicy.DESTROY };
+const EXPIRING_LOGS = { retention: RetentionDays.ONE_MONTH, removalPolicy: RemovalPolicy.DESTROY };
 
 export interface CensusFunctionProps {
   description: string;

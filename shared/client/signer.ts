@@ -5,7 +5,7 @@ import type { AwsCredentialIdentity, AwsCredentialIdentityProvider } from '@smit
 import { CensusError } from '../model/census-error.ts';
 import { isLoopback } from '../url/loopback.ts';
 
-export interface UnsignedRequest {
+interface UnsignedRequest {
   method: string;
   url: URL;
   headers: Record<string, string>;

@@ -5,7 +5,7 @@ import { CensusError } from '../model/census-error.ts';
 import { REPORT_FILES } from '../report/writers/writers.ts';
 
 /** A run is built here, inside the report folder, and moved up when it is whole. */
-export const STAGING = 'unfinished';
+const STAGING = 'unfinished';
 export const WORK = 'work';
 const OWNER = 'sitecensus-run.json';
 /** File managers leave these wherever someone looks. */
