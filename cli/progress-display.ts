@@ -8,14 +8,12 @@ const CLEAR_LINE = '\r\u001b[2K';
 
 /** One line that redraws itself on a terminal, and a plain line now and then anywhere else. */
 export class ProgressDisplay {
-  private readonly stream: NodeJS.WriteStream;
   private readonly isLive: boolean;
   private readonly timer: NodeJS.Timeout;
   private progress: Progress = { done: 0, queued: 0, dead: 0 };
   private samples: { time: number; done: number }[] = [];
 
-  constructor(stream: NodeJS.WriteStream) {
-    this.stream = stream;
+  constructor(private readonly stream: NodeJS.WriteStream) {
     this.isLive = stream.isTTY && process.env.TERM !== 'dumb';
     this.timer = setInterval(() => this.draw(), this.isLive ? TERMINAL_MS : PLAIN_MS).unref();
   }

@@ -23,74 +23,70 @@ const lockKey = (host: string): string => `lock#${host}`;
 
 /** A crawl and its hosts' locks change in one transaction, so a lock never outlives its crawl. */
 export class CrawlRegistry implements Registry {
-  readonly #table: Table;
-
-  constructor(table: Table) {
-    this.#table = table;
-  }
+  constructor(private readonly table: Table) {}
 
   async open(record: CrawlRecord): Promise<Opening> {
     const indexed = { ...record, [ALL_CRAWLS.key]: MEMBER, [RUNNING_CRAWLS.key]: MEMBER };
     const items = [
-      this.#table.item(crawlKey(record.id), indexed),
-      ...record.hosts.map((host) => this.#table.item(lockKey(host), { crawlId: record.id })),
+      this.table.item(crawlKey(record.id), indexed),
+      ...record.hosts.map((host) => this.table.item(lockKey(host), { crawlId: record.id })),
     ];
     // This goes round again only if the crawl that stood in the way has ended meanwhile.
     for (;;) {
-      const refused = await this.#transact(items.map((item) => ({ Put: { ...item, ConditionExpression: IF_NEW } })));
+      const refused = await this.transact(items.map((item) => ({ Put: { ...item, ConditionExpression: IF_NEW } })));
       if (refused === null) return { result: 'opened', record };
       const known = await this.find(record.id);
       if (known) return { result: 'known', record: known };
       const host = record.hosts[refused - 1] ?? '';
-      const lock = await this.#table.get(lockKey(host));
+      const lock = await this.table.get(lockKey(host));
       if (lock) return { result: 'busy', host, crawlId: String(lock.crawlId) };
     }
   }
 
   async find(id: string): Promise<CrawlRecord | null> {
-    const item = await this.#table.get(crawlKey(id));
+    const item = await this.table.get(crawlKey(id));
     return item && crawlRecordSchema.parse(item);
   }
 
   note(id: string, news: Partial<Pick<CrawlRecord, 'progress' | 'cancelRequested'>>): Promise<boolean> {
     const clauses = setting({ ...news, updatedAt: new Date().toISOString() });
-    return conditionHeld(this.#table.update(crawlKey(id), { ...clauses, ConditionExpression: IF_RUNNING }));
+    return conditionHeld(this.table.update(crawlKey(id), { ...clauses, ConditionExpression: IF_RUNNING }));
   }
 
   async close({ id, hosts }: CrawlRecord, ending: CrawlEnding): Promise<boolean> {
     const now = new Date().toISOString();
     const clauses = setting({ ...ending, finishedAt: now, updatedAt: now });
     const UpdateExpression = `${clauses.UpdateExpression} REMOVE ${RUNNING_CRAWLS.key}`;
-    const refused = await this.#transact([
-      { Update: { ...this.#table.at(crawlKey(id)), ...clauses, UpdateExpression, ConditionExpression: IF_RUNNING } },
-      ...hosts.map((host) => ({ Delete: this.#table.at(lockKey(host)) })),
+    const refused = await this.transact([
+      { Update: { ...this.table.at(crawlKey(id)), ...clauses, UpdateExpression, ConditionExpression: IF_RUNNING } },
+      ...hosts.map((host) => ({ Delete: this.table.at(lockKey(host)) })),
     ]);
     return refused === null;
   }
 
   async list(limit: number, after?: ListPosition): Promise<{ records: CrawlRecord[]; more: boolean }> {
     const start = after && { [KEY]: crawlKey(after.id), [ALL_CRAWLS.key]: MEMBER, [INDEX_SORT_KEY]: after.startedAt };
-    const { records, last } = await this.#query(ALL_CRAWLS, start, limit + 1);
+    const { records, last } = await this.query(ALL_CRAWLS, start, limit + 1);
     return { records: records.slice(0, limit), more: records.length > limit || last !== undefined };
   }
 
   async *running(): AsyncGenerator<CrawlRecord> {
     let start: Item | undefined;
     do {
-      const { records, last } = await this.#query(RUNNING_CRAWLS, start);
+      const { records, last } = await this.query(RUNNING_CRAWLS, start);
       yield* records;
       start = last;
     } while (start);
   }
 
-  async #query(
+  private async query(
     index: { name: string; key: string },
     start: Item | undefined,
     limit?: number,
   ): Promise<{ records: CrawlRecord[]; last: Item | undefined }> {
-    const { Items = [], LastEvaluatedKey } = await this.#table.client.send(
+    const { Items = [], LastEvaluatedKey } = await this.table.client.send(
       new QueryCommand({
-        TableName: this.#table.name,
+        TableName: this.table.name,
         IndexName: index.name,
         KeyConditionExpression: `${index.key} = :member`,
         ExpressionAttributeValues: { ':member': MEMBER },
@@ -103,9 +99,9 @@ export class CrawlRegistry implements Registry {
   }
 
   /** Gives the place of the first write whose condition failed, or `null` if all were made. */
-  async #transact(TransactItems: TransactWriteCommandInput['TransactItems']): Promise<number | null> {
+  private async transact(TransactItems: TransactWriteCommandInput['TransactItems']): Promise<number | null> {
     try {
-      await retrying(() => this.#table.client.send(new TransactWriteCommand({ TransactItems })), mayPass);
+      await retrying(() => this.table.client.send(new TransactWriteCommand({ TransactItems })), mayPass);
       return null;
     } catch (error) {
       const place = refusals(error).indexOf('ConditionalCheckFailed');

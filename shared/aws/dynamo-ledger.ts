@@ -5,13 +5,10 @@ import type { Table } from './table.ts';
 import { KEY } from './table-layout.ts';
 
 export class DynamoLedger implements Ledger {
-  readonly #table: Table;
-  readonly #crawlId: string;
-
-  constructor(table: Table, crawlId: string) {
-    this.#table = table;
-    this.#crawlId = crawlId;
-  }
+  constructor(
+    private readonly table: Table,
+    private readonly crawlId: string,
+  ) {}
 
   /** The item leaves the URL out, so it stays under 1 KB and costs one write unit however long that is. */
   recordVisit({ url, number, outcome, status }: VisitStatus): Promise<boolean> {
@@ -20,11 +17,11 @@ export class DynamoLedger implements Ledger {
       ExpressionAttributeNames: { '#number': 'number' },
       ExpressionAttributeValues: { ':mine': number },
     };
-    return conditionHeld(this.#table.put(this.#key('visit', url), { number, outcome, status }, unlessAnothers));
+    return conditionHeld(this.table.put(this.key('visit', url), { number, outcome, status }, unlessAnothers));
   }
 
   async readVisit(url: string): Promise<VisitStatus | null> {
-    const item = (await this.#table.get(this.#key('visit', url))) as Omit<VisitStatus, 'url'> | null;
+    const item = (await this.table.get(this.key('visit', url))) as Omit<VisitStatus, 'url'> | null;
     return item && { url, number: item.number, outcome: item.outcome, status: item.status };
   }
 
@@ -33,21 +30,21 @@ export class DynamoLedger implements Ledger {
       ConditionExpression: `attribute_not_exists(${KEY}) OR holder = :owner OR heldUntil <= :now`,
       ExpressionAttributeValues: { ':owner': owner, ':now': Date.now() },
     };
-    return conditionHeld(this.#table.put(this.#key('lease', name), { holder: owner, heldUntil: until }, unlessHeld));
+    return conditionHeld(this.table.put(this.key('lease', name), { holder: owner, heldUntil: until }, unlessHeld));
   }
 
   async release(name: string, owner: string): Promise<void> {
     const ifMine = { ConditionExpression: 'holder = :owner', ExpressionAttributeValues: { ':owner': owner } };
-    await conditionHeld(this.#table.delete(this.#key('lease', name), ifMine));
+    await conditionHeld(this.table.delete(this.key('lease', name), ifMine));
   }
 
   async count(name: string, change: number): Promise<number> {
-    const { total } = await this.#table.add(this.#key('count', name), { total: change });
+    const { total } = await this.table.add(this.key('count', name), { total: change });
     return Number(total);
   }
 
   /** A key has at most 2,048 bytes, and a URL may have more. */
-  #key(kind: string, name: string): string {
-    return `${kind}#${this.#crawlId}#${createHash('sha256').update(name).digest('base64url')}`;
+  private key(kind: string, name: string): string {
+    return `${kind}#${this.crawlId}#${createHash('sha256').update(name).digest('base64url')}`;
   }
 }

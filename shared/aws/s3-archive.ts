@@ -5,27 +5,26 @@ const SUFFIX = '.warc.gz';
 
 /** S3 can't append, so each attempt writes a file of its own, which counts only once a commit names it. */
 export class S3Archive implements Archive {
-  readonly #store: Store;
-  readonly #prefix: string;
+  private readonly prefix: string;
 
-  constructor(store: Store, pagesPrefix: string) {
-    this.#store = store;
-    this.#prefix = pagesPrefix;
+  constructor(
+    private readonly store: Store,
+    pagesPrefix: string,
+  ) {
+    this.prefix = pagesPrefix;
   }
 
   async append(records: Uint8Array, commit: (place: ArchivePlace) => Promise<boolean>): Promise<boolean> {
     const file = randomUUID() + SUFFIX;
-    await this.#store.write(this.#prefix + file, records);
+    await this.store.write(this.prefix + file, records);
     // A commit that throws may still have landed, so its file stays for `trim` to judge.
     const committed = await commit({ file, offset: 0 });
-    if (!committed) await this.#store.remove([this.#prefix + file]);
+    if (!committed) await this.store.remove([this.prefix + file]);
     return committed;
   }
 
   async trim(lengths: ReadonlyMap<string, number>): Promise<void> {
-    const keys = await this.#store.list(this.#prefix);
-    await this.#store.remove(
-      keys.filter((key) => key.endsWith(SUFFIX) && !lengths.has(key.slice(this.#prefix.length))),
-    );
+    const keys = await this.store.list(this.prefix);
+    await this.store.remove(keys.filter((key) => key.endsWith(SUFFIX) && !lengths.has(key.slice(this.prefix.length))));
   }
 }

@@ -44,20 +44,17 @@ interface CopyPart {
 }
 
 export class S3Store implements SharedStore {
-  readonly #s3: S3Client;
-  readonly bucket: string;
-
-  constructor(s3: S3Client, bucket: string) {
-    this.#s3 = s3;
-    this.bucket = bucket;
-  }
+  constructor(
+    private readonly s3: S3Client,
+    readonly bucket: string,
+  ) {}
 
   async read(key: string, range?: { start: number; end: number }): Promise<Buffer | null> {
     // HTTP has no empty range, and S3 answers a malformed one with the whole object.
-    if (range && range.end <= range.start) return (await this.#size(key)) === null ? null : Buffer.alloc(0);
-    const request = { ...this.#at(key), Range: range && `bytes=${range.start}-${range.end - 1}` };
+    if (range && range.end <= range.start) return (await this.size(key)) === null ? null : Buffer.alloc(0);
+    const request = { ...this.at(key), Range: range && `bytes=${range.start}-${range.end - 1}` };
     try {
-      const { Body } = await this.#s3.send(new GetObjectCommand(request));
+      const { Body } = await this.s3.send(new GetObjectCommand(request));
       const bytes = (await Body?.transformToByteArray()) ?? new Uint8Array();
       return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
     } catch (error) {
@@ -68,30 +65,30 @@ export class S3Store implements SharedStore {
   }
 
   async write(key: string, body: Uint8Array): Promise<void> {
-    await this.#s3.send(new PutObjectCommand({ ...this.#described(key), Body: body }));
+    await this.s3.send(new PutObjectCommand({ ...this.described(key), Body: body }));
   }
 
   async create(key: string, body: Uint8Array): Promise<boolean> {
     const writer = randomUUID();
-    const request = { ...this.#described(key), Body: body, IfNoneMatch: '*', Metadata: { writer } };
+    const request = { ...this.described(key), Body: body, IfNoneMatch: '*', Metadata: { writer } };
     const put = retrying(
-      () => this.#s3.send(new PutObjectCommand(request)),
+      () => this.s3.send(new PutObjectCommand(request)),
       (error) => isNamed(error, 'ConditionalRequestConflict'),
     );
     if (await nullOn(put, 'PreconditionFailed')) return true;
     // If the reply to a good write was lost, the SDK's retry finds the key taken by that very write.
-    const winner = await nullOn(this.#s3.send(new HeadObjectCommand(this.#at(key))), 'NotFound');
+    const winner = await nullOn(this.s3.send(new HeadObjectCommand(this.at(key))), 'NotFound');
     return winner?.Metadata?.writer === writer;
   }
 
   /** Copies inside S3, so no byte passes through the function. */
   async join(key: string, pieces: string[]): Promise<void> {
-    const parts = (await pMap(pieces, (piece) => this.#partsOf(piece), { concurrency: CALLS_AT_ONCE })).flat();
+    const parts = (await pMap(pieces, (piece) => this.partsOf(piece), { concurrency: CALLS_AT_ONCE })).flat();
     const [first] = parts;
     if (first === undefined) return this.write(key, new Uint8Array());
-    if (parts.length > 1) return this.#assemble(key, parts);
+    if (parts.length > 1) return this.assemble(key, parts);
     const replacing = { MetadataDirective: 'REPLACE', TaggingDirective: 'REPLACE' } as const;
-    await this.#s3.send(new CopyObjectCommand({ ...this.#described(key), ...replacing, ...first }));
+    await this.s3.send(new CopyObjectCommand({ ...this.described(key), ...replacing, ...first }));
   }
 
   async list(prefix: string): Promise<string[]> {
@@ -105,7 +102,7 @@ export class S3Store implements SharedStore {
   }
 
   async listPage(prefix: string, limit: number, after?: string): Promise<{ keys: string[]; more: boolean }> {
-    const { Contents = [], IsTruncated = false } = await this.#s3.send(
+    const { Contents = [], IsTruncated = false } = await this.s3.send(
       new ListObjectsV2Command({ Bucket: this.bucket, Prefix: prefix, MaxKeys: limit, StartAfter: after }),
     );
     return { keys: Contents.flatMap(({ Key }) => Key ?? []), more: IsTruncated };
@@ -113,7 +110,7 @@ export class S3Store implements SharedStore {
 
   async namesIn(prefix: string): Promise<string[]> {
     const request = { Bucket: this.bucket, Prefix: prefix, Delimiter: '/' };
-    const { Contents = [] } = await this.#s3.send(new ListObjectsV2Command(request));
+    const { Contents = [] } = await this.s3.send(new ListObjectsV2Command(request));
     return Contents.flatMap(({ Key }) => Key?.slice(prefix.length) ?? []);
   }
 
@@ -121,7 +118,7 @@ export class S3Store implements SharedStore {
     for (let start = 0; start < keys.length; start += KEYS_A_CALL) {
       let left: { Key: string | undefined }[] = keys.slice(start, start + KEYS_A_CALL).map((Key) => ({ Key }));
       const removeLeft = async (): Promise<void> => {
-        const { Errors = [] } = await this.#s3.send(
+        const { Errors = [] } = await this.s3.send(
           new DeleteObjectsCommand({ Bucket: this.bucket, Delete: { Objects: left, Quiet: true } }),
         );
         left = Errors.map(({ Key }) => ({ Key }));
@@ -137,28 +134,28 @@ export class S3Store implements SharedStore {
 
   /** It dies with the signer's credentials. */
   link(key: string): Promise<string> {
-    return getSignedUrl(this.#s3, new GetObjectCommand(this.#at(key)), { expiresIn: LINK_SECONDS });
+    return getSignedUrl(this.s3, new GetObjectCommand(this.at(key)), { expiresIn: LINK_SECONDS });
   }
 
-  async #assemble(key: string, parts: CopyPart[]): Promise<void> {
+  private async assemble(key: string, parts: CopyPart[]): Promise<void> {
     // The bucket's life cycle aborts an upload that a fault leaves unfinished.
-    const { UploadId } = await this.#s3.send(new CreateMultipartUploadCommand(this.#described(key)));
-    const upload = { ...this.#at(key), UploadId };
+    const { UploadId } = await this.s3.send(new CreateMultipartUploadCommand(this.described(key)));
+    const upload = { ...this.at(key), UploadId };
     const Parts = await pMap(
       parts,
       async (part, index) => {
         const PartNumber = index + 1;
-        const { CopyPartResult } = await this.#s3.send(new UploadPartCopyCommand({ ...upload, ...part, PartNumber }));
+        const { CopyPartResult } = await this.s3.send(new UploadPartCopyCommand({ ...upload, ...part, PartNumber }));
         return { PartNumber, ETag: CopyPartResult?.ETag };
       },
       { concurrency: CALLS_AT_ONCE },
     );
-    await this.#s3.send(new CompleteMultipartUploadCommand({ ...upload, MultipartUpload: { Parts } }));
+    await this.s3.send(new CompleteMultipartUploadCommand({ ...upload, MultipartUpload: { Parts } }));
   }
 
   /** A large piece is cut evenly, so that no part falls under S3's least size. */
-  async #partsOf(piece: string): Promise<CopyPart[]> {
-    const size = await this.#size(piece);
+  private async partsOf(piece: string): Promise<CopyPart[]> {
+    const size = await this.size(piece);
     if (size === null) throw new Error(`There is no object ${piece} to join`);
     const CopySource = `${this.bucket}/${piece.split('/').map(encodeURIComponent).join('/')}`;
     const length = Math.ceil(size / LARGEST_COPY);
@@ -170,18 +167,18 @@ export class S3Store implements SharedStore {
     }));
   }
 
-  async #size(key: string): Promise<number | null> {
-    const head = await nullOn(this.#s3.send(new HeadObjectCommand(this.#at(key))), 'NotFound');
+  private async size(key: string): Promise<number | null> {
+    const head = await nullOn(this.s3.send(new HeadObjectCommand(this.at(key))), 'NotFound');
     return head?.ContentLength ?? null;
   }
 
-  #at(key: string): ObjectAddress {
+  private at(key: string): ObjectAddress {
     return { Bucket: this.bucket, Key: key };
   }
 
-  #described(key: string): ObjectAddress & { ContentType: string; Tagging: string | undefined } {
+  private described(key: string): ObjectAddress & { ContentType: string; Tagging: string | undefined } {
     return {
-      ...this.#at(key),
+      ...this.at(key),
       ContentType: CONTENT_TYPES[extname(key)] ?? 'application/octet-stream',
       Tagging: isPageKey(key) ? `${PAGES_TAG.key}=${PAGES_TAG.value}` : undefined,
     };

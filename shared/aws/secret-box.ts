@@ -11,17 +11,14 @@ const TAG_BYTES = 16;
  * sealed for, so no mix-up can send one site's headers to another.
  */
 export class SecretBox {
-  readonly #kms: KMSClient;
-  readonly #keyArn: string;
-
-  constructor(kms: KMSClient, keyArn: string) {
-    this.#kms = kms;
-    this.#keyArn = keyArn;
-  }
+  constructor(
+    private readonly kms: KMSClient,
+    private readonly keyArn: string,
+  ) {}
 
   async seal(secrets: Secrets, startUrls: string[]): Promise<Buffer> {
-    const { Plaintext, CiphertextBlob } = await this.#kms.send(
-      new GenerateDataKeyCommand({ KeyId: this.#keyArn, KeySpec: 'AES_256', EncryptionContext: contextOf(startUrls) }),
+    const { Plaintext, CiphertextBlob } = await this.kms.send(
+      new GenerateDataKeyCommand({ KeyId: this.keyArn, KeySpec: 'AES_256', EncryptionContext: contextOf(startUrls) }),
     );
     if (!Plaintext || !CiphertextBlob) throw new Error('KMS gave no data key');
     const nonce = randomBytes(NONCE_BYTES);
@@ -35,8 +32,8 @@ export class SecretBox {
     const fields = sealed.toString().split('.');
     const [CiphertextBlob, nonce, tag, text] = fields.map((field) => Buffer.from(field, 'base64'));
     if (!nonce || !tag || !text) throw new Error('The sealed secrets are damaged');
-    const { Plaintext } = await this.#kms.send(
-      new DecryptCommand({ KeyId: this.#keyArn, CiphertextBlob, EncryptionContext: contextOf(startUrls) }),
+    const { Plaintext } = await this.kms.send(
+      new DecryptCommand({ KeyId: this.keyArn, CiphertextBlob, EncryptionContext: contextOf(startUrls) }),
     );
     if (!Plaintext) throw new Error('KMS gave no data key');
     const decipher = createDecipheriv(CIPHER, Plaintext, nonce, { authTagLength: TAG_BYTES }).setAuthTag(tag);

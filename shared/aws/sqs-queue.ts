@@ -15,34 +15,31 @@ type Entry = SendMessageBatchRequestEntry & { MessageBody: string };
 
 /** A FIFO queue whose groups are lanes, so that SQS hands a lane to one worker at a time. */
 export class SqsQueue implements BatchQueue {
-  readonly #sqs: SQSClient;
-  readonly #url: string;
-
-  constructor(sqs: SQSClient, url: string) {
-    this.#sqs = sqs;
-    this.#url = url;
-  }
+  constructor(
+    private readonly sqs: SQSClient,
+    private readonly url: string,
+  ) {}
 
   async send(batches: Batch[]): Promise<void> {
     // One call after another: that keeps each lane in the order in which Plan needs its results.
-    for (const entries of packIntoCalls(batches.map(toEntry))) await this.#sendAll(entries);
+    for (const entries of packIntoCalls(batches.map(toEntry))) await this.sendAll(entries);
   }
 
   /** Delivers a message that is in flight again after `seconds`, counted from now. */
   async hide(receiptHandle: string, seconds: number): Promise<void> {
-    await this.#sqs.send(
+    await this.sqs.send(
       new ChangeMessageVisibilityCommand({
-        QueueUrl: this.#url,
+        QueueUrl: this.url,
         ReceiptHandle: receiptHandle,
         VisibilityTimeout: Math.ceil(seconds),
       }),
     );
   }
 
-  async #sendAll(entries: Entry[]): Promise<void> {
+  private async sendAll(entries: Entry[]): Promise<void> {
     let left = entries;
     const sendLeft = async (): Promise<void> => {
-      const { Failed = [] } = await this.#sqs.send(new SendMessageBatchCommand({ QueueUrl: this.#url, Entries: left }));
+      const { Failed = [] } = await this.sqs.send(new SendMessageBatchCommand({ QueueUrl: this.url, Entries: left }));
       left = left.filter(({ Id }) => Failed.some((failure) => failure.Id === Id));
       if (left.length > 0) throw new PartlyFailed(`SQS refused ${left.length} batches: ${Failed[0]?.Code}`);
     };

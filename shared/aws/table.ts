@@ -17,19 +17,15 @@ type Clauses<Input> = Omit<Input, 'TableName' | 'Key' | 'Item'>;
 
 /** One DynamoDB table of items that have a single key and expire. Reads are consistent. */
 export class Table {
-  readonly client: DynamoDBDocumentClient;
-  readonly name: string;
-  readonly #keepDays: number;
-
-  constructor(client: DynamoDBDocumentClient, name: string, keepDays: number) {
-    this.client = client;
-    this.name = name;
-    this.#keepDays = keepDays;
-  }
+  constructor(
+    readonly client: DynamoDBDocumentClient,
+    readonly name: string,
+    private readonly keepDays: number,
+  ) {}
 
   /** When an item that is written now expires, in epoch seconds. */
   expiry(): number {
-    return Math.round(Date.now() / 1000) + this.#keepDays * SECONDS_A_DAY;
+    return Math.round(Date.now() / 1000) + this.keepDays * SECONDS_A_DAY;
   }
 
   at(key: string): { TableName: string; Key: Item } {

@@ -15,7 +15,7 @@ export interface Reading {
 
 /** Counts the requests that AWS clients really send, retries included, in the units that they are billed in. */
 export class UsageMeter {
-  #reading: Reading = { usage: {}, calls: {} };
+  private reading: Reading = { usage: {}, calls: {} };
 
   // biome-ignore lint/suspicious/noExplicitAny: each client's stack has input and output types of its own
   watch<Client extends { middlewareStack: MiddlewareStack<any, any> }>(service: Service, client: Client): Client {
@@ -23,7 +23,7 @@ export class UsageMeter {
       (next, { commandName }) =>
         (call) => {
           const { headers } = call.request as { headers: Record<string, string> };
-          this.#count(service, String(commandName).replace(/Command$/, ''), Number(headers['content-length'] ?? 0));
+          this.count(service, String(commandName).replace(/Command$/, ''), Number(headers['content-length'] ?? 0));
           return next(call);
         },
       // The innermost step: it runs once for each attempt, and never for a link that is only signed.
@@ -33,7 +33,7 @@ export class UsageMeter {
   }
 
   add(usage: Usage): void {
-    const total = this.#reading.usage;
+    const total = this.reading.usage;
     for (const [unit, amount] of Object.entries(usage) as [keyof Usage, number][]) {
       total[unit] = (total[unit] ?? 0) + amount;
     }
@@ -41,17 +41,17 @@ export class UsageMeter {
 
   /** What was counted since the last `take`. */
   peek(): Reading {
-    return this.#reading;
+    return this.reading;
   }
 
   take(): Reading {
-    const reading = this.#reading;
-    this.#reading = { usage: {}, calls: {} };
+    const reading = this.reading;
+    this.reading = { usage: {}, calls: {} };
     return reading;
   }
 
-  #count(service: Service, operation: string, bytes: number): void {
-    const { calls } = this.#reading;
+  private count(service: Service, operation: string, bytes: number): void {
+    const { calls } = this.reading;
     calls[`${service}:${operation}`] = (calls[`${service}:${operation}`] ?? 0) + 1;
     this.add(billed(service, operation, bytes));
   }

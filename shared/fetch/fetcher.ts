@@ -28,15 +28,13 @@ export interface FetcherOptions {
 
 /** Asks politely, and again where a fault may pass. It rejects only when the signal aborts. */
 export class Fetcher {
-  private readonly options: FetcherOptions;
   private readonly gates = new Map<string, HostGate>();
   private readonly healths = new Map<string, OriginHealth>();
   private readonly otherSites = new Semaphore(REQUESTS_TO_OTHER_SITES);
   private readonly largeBodies = new Semaphore(LARGE_BODIES);
   private readonly open = new Set<Exchange>();
 
-  constructor(options: FetcherOptions) {
-    this.options = options;
+  constructor(private readonly options: FetcherOptions) {
     options.signal.addEventListener('abort', () => {
       for (const exchange of this.open) exchange.fail('cancelled');
     });

@@ -19,13 +19,15 @@ export class OriginHealth {
   /** The last URL that answered. Asking for it again tells whether the origin still does. */
   canary: URL;
   hasAnswered: boolean;
-  private readonly clock: Clock;
   private suspicion = 0;
   private down: { fault: Reason; until: number } | null = null;
   private examination: Promise<void> | null = null;
 
-  constructor(origin: string, hasAnswered: boolean, clock: Clock) {
-    this.clock = clock;
+  constructor(
+    origin: string,
+    hasAnswered: boolean,
+    private readonly clock: Clock,
+  ) {
     this.canary = new URL(origin);
     this.hasAnswered = hasAnswered;
   }

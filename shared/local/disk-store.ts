@@ -26,11 +26,7 @@ function readRange(path: string, { start, end }: { start: number; end: number })
 
 /** Objects as files. Each is synced under a draft name first, so neither a kill nor a power cut leaves half of one. */
 export class DiskStore implements Store {
-  private readonly root: string;
-
-  constructor(root: string) {
-    this.root = root;
-  }
+  constructor(private readonly root: string) {}
 
   read(key: string, range?: { start: number; end: number }): Promise<Buffer | null> {
     const path = join(this.root, key);

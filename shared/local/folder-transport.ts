@@ -18,13 +18,14 @@ type Found = { file: string; size: number } | { status: number; headers?: Head['
 /** Answers for built folders as a static host would, and passes every other request on. */
 export class FolderTransport implements Transport {
   private readonly roots: Map<string, string>;
-  private readonly others: Transport;
   private readonly listings = new FolderListings();
 
   /** `folders` gives the real path for each folder's URL. */
-  constructor(folders: Record<string, string>, others: Transport) {
+  constructor(
+    folders: Record<string, string>,
+    private readonly others: Transport,
+  ) {
     this.roots = new Map(Object.entries(folders).map(([url, root]) => [new URL(url).origin, root]));
-    this.others = others;
   }
 
   send(request: Request, exchange: Exchange): void {

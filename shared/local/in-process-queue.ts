@@ -11,13 +11,10 @@ interface Lane {
 
 /** Runs batches in this process, each lane's in the order in which they were sent. `run` must not reject. */
 export class InProcessQueue implements BatchQueue {
-  private readonly run: (batch: Batch) => Promise<void>;
   private readonly lanes = new Map<string, Lane>();
   private readonly running = new Set<Promise<void>>();
 
-  constructor(run: (batch: Batch) => Promise<void>) {
-    this.run = run;
-  }
+  constructor(private readonly run: (batch: Batch) => Promise<void>) {}
 
   async send(batches: Batch[]): Promise<void> {
     for (const batch of batches) {

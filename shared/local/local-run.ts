@@ -52,8 +52,6 @@ export interface RunHooks {
 
 /** One process that plans, fetches and reports in a staging folder. */
 export class LocalRun {
-  private readonly spec: LocalSpec;
-  private readonly hooks: RunHooks;
   private readonly backend: Backend;
   private readonly queue: InProcessQueue;
   private readonly transport: FolderTransport;
@@ -64,9 +62,12 @@ export class LocalRun {
   private stop: StopReason | null = null;
   private failure: { error: unknown } | null = null;
 
-  constructor(staging: string, spec: LocalSpec, secrets: Secrets, hooks: RunHooks) {
-    this.spec = spec;
-    this.hooks = hooks;
+  constructor(
+    staging: string,
+    private readonly spec: LocalSpec,
+    secrets: Secrets,
+    private readonly hooks: RunHooks,
+  ) {
     const onCommit = (): void => this.wake();
     this.queue = new InProcessQueue(async (batch) => {
       await new BatchRun(batch, this.backend, this.runner, { onVisit: (visit) => this.count(visit), onCommit })

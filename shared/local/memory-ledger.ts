@@ -1,4 +1,4 @@
-import { type Clock, systemClock } from '../model/clock.ts';
+import { systemClock } from '../model/clock.ts';
 import type { Ledger, VisitStatus } from '../model/ports.ts';
 import type { Outcome } from '../model/visit.ts';
 import { Column } from '../tables/column.ts';
@@ -12,11 +12,8 @@ export class MemoryLedger implements Ledger {
   private readonly statuses = new Column(Int32Array);
   private readonly leases = new Map<string, { owner: string; until: number }>();
   private readonly counters = new Map<string, number>();
-  private readonly clock: Clock;
 
-  constructor(clock = systemClock) {
-    this.clock = clock;
-  }
+  constructor(private readonly clock = systemClock) {}
 
   async recordVisit({ url, number, outcome, status }: VisitStatus): Promise<boolean> {
     const index = this.visited.add(url);

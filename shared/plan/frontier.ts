@@ -33,17 +33,16 @@ export interface Source {
 
 /** Numbers the URLs that are found, applies the limits, and picks what to request next. */
 export class Frontier {
-  private readonly state: CrawlState;
-  private readonly spec: CrawlSpec;
   private readonly topic: WordCounter;
   private readonly window: number;
   private readonly year: number;
   private knownScope: Scope | null = null;
 
-  constructor(state: CrawlState, spec: CrawlSpec) {
+  constructor(
+    private readonly state: CrawlState,
+    private readonly spec: CrawlSpec,
+  ) {
     const { order, maxUrls, focus, words } = spec.settings;
-    this.state = state;
-    this.spec = spec;
     this.topic = new WordCounter(focus.length > 0 ? focus : words);
     this.year = new Date(spec.startedAt).getUTCFullYear();
     const choosy = Math.max(1, Math.min(WINDOW.choosy, Math.floor(maxUrls / CHOICES_WITHIN_LIMIT)));

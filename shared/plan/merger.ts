@@ -17,15 +17,12 @@ export class Merger {
   /** Visits that were made on the way along a redirect, which no worker could record under their number. */
   readonly hopVisits: VisitStatus[] = [];
   links = 0;
-  private readonly state: CrawlState;
-  private readonly frontier: Frontier;
-  private readonly spec: CrawlSpec;
 
-  constructor(state: CrawlState, frontier: Frontier, spec: CrawlSpec) {
-    this.state = state;
-    this.frontier = frontier;
-    this.spec = spec;
-  }
+  constructor(
+    private readonly state: CrawlState,
+    private readonly frontier: Frontier,
+    private readonly spec: CrawlSpec,
+  ) {}
 
   merge({ taskId, visits }: Result): void {
     if (taskId < 0) {

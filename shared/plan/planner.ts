@@ -42,14 +42,13 @@ export interface PlanOptions {
 
 /** The frontier's only writer. Each step is one conditional commit, so it can be killed, or run twice, at any point. */
 export class Planner {
-  private readonly backend: Backend;
-  private readonly spec: CrawlSpec;
   private readonly snapshot: Checkpoint;
   private stepper: Stepper | null = null;
 
-  constructor(backend: Backend, spec: CrawlSpec) {
-    this.backend = backend;
-    this.spec = spec;
+  constructor(
+    private readonly backend: Backend,
+    private readonly spec: CrawlSpec,
+  ) {
     this.snapshot = new Checkpoint(backend.store, `${backend.workPrefix}snapshot/`);
   }
 

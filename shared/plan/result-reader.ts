@@ -13,12 +13,9 @@ export interface BatchResults {
 
 /** Reads workers' parts as Plan needs them, so that only the oldest batches' results are in memory. */
 export class ResultReader {
-  private readonly backend: Backend;
   private readonly batches = new Map<number, BatchResults>();
 
-  constructor(backend: Backend) {
-    this.backend = backend;
-  }
+  constructor(private readonly backend: Backend) {}
 
   of(batchId: number): BatchResults {
     const batch = this.batches.get(batchId) ?? { parts: 0, handedBack: false, results: new Map() };

@@ -22,16 +22,14 @@ type ResultSource = (batchId: number, taskId: number) => Promise<Result | undefi
  * depends on timing; the order of merges and picks does not, and so neither does the report.
  */
 export class Stepper {
-  readonly state: CrawlState;
   readonly reader: ResultReader;
-  private readonly backend: Backend;
-  private readonly spec: CrawlSpec;
   private readonly frontier: Frontier;
 
-  constructor(state: CrawlState, backend: Backend, spec: CrawlSpec) {
-    this.state = state;
-    this.backend = backend;
-    this.spec = spec;
+  constructor(
+    readonly state: CrawlState,
+    private readonly backend: Backend,
+    private readonly spec: CrawlSpec,
+  ) {
     this.frontier = new Frontier(state, spec);
     this.reader = new ResultReader(backend);
   }

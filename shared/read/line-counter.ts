@@ -1,11 +1,9 @@
 /** Turns offsets into line numbers in one pass, for text whose lines end in a line feed. */
 export class LineCounter {
-  private readonly text: string;
   private line = 1;
   private lineEnd: number;
 
-  constructor(text: string) {
-    this.text = text;
+  constructor(private readonly text: string) {
     this.lineEnd = text.indexOf('\n');
   }
 

@@ -8,14 +8,12 @@ const READ_AHEAD = 2;
 
 /** The visits that stand, step by step, in the order in which Plan merged them. */
 export class StepLog {
-  private readonly backend: Backend;
-  private readonly crawl: CrawlState;
   private readonly reads = new Map<number, Promise<Entry[]>>();
 
-  constructor(backend: Backend, crawl: CrawlState) {
-    this.backend = backend;
-    this.crawl = crawl;
-  }
+  constructor(
+    private readonly backend: Backend,
+    private readonly crawl: CrawlState,
+  ) {}
 
   /** For a pass over every step. */
   inOrder(step: number): Promise<Entry[]> {

@@ -6,11 +6,12 @@ import type { CrawlSpec } from '../settings/spec.ts';
 
 /** Each URL's final outcome: what it answered, joined with where its redirects end and with the limits. */
 export class Verdicts {
-  private readonly crawl: CrawlState;
   private readonly maxDepth: number;
 
-  constructor(crawl: CrawlState, spec: CrawlSpec) {
-    this.crawl = crawl;
+  constructor(
+    private readonly crawl: CrawlState,
+    spec: CrawlSpec,
+  ) {
     this.maxDepth = spec.settings.maxDepth ?? Number.POSITIVE_INFINITY;
   }
 

@@ -25,13 +25,11 @@ export interface Secrets extends Pick<z.output<typeof settingsSchema>, SecretKey
 
 /** A setting that is wrong. `key` is its name in the API and in settings files. */
 export class SettingsError extends CensusError {
-  readonly key: string;
-  readonly problem: string;
-
-  constructor(key: string, problem: string) {
+  constructor(
+    readonly key: string,
+    readonly problem: string,
+  ) {
     super(`${key}: ${problem}`);
-    this.key = key;
-    this.problem = problem;
   }
 }
 

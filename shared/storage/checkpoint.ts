@@ -56,14 +56,12 @@ function copyInto(saved: Record<string, unknown>, fresh: Record<string, unknown>
  * fields are plain data, maps and typed arrays.
  */
 export class Checkpoint {
-  private readonly store: Store;
-  private readonly prefix: string;
   private previous: Manifest | null = null;
 
-  constructor(store: Store, prefix: string) {
-    this.store = store;
-    this.prefix = prefix;
-  }
+  constructor(
+    private readonly store: Store,
+    private readonly prefix: string,
+  ) {}
 
   async save(state: object): Promise<void> {
     const serializer = new StateSerializer();

@@ -22,16 +22,17 @@ function urlMatcher(patterns: string[]): (url: string) => boolean {
 
 /** Which URLs are the site's, and which the settings leave out. */
 export class Scope {
-  private readonly spec: ScopeSpec;
   private readonly hosts: Set<string>;
   private readonly loggedInHosts: Set<string>;
   private readonly isIncluded: (url: string) => boolean;
   private readonly isExcluded: (url: string) => boolean;
   private readonly dropped: ((name: string) => boolean)[];
 
-  constructor(spec: ScopeSpec, hosts: string[]) {
+  constructor(
+    private readonly spec: ScopeSpec,
+    hosts: string[],
+  ) {
     const { urls, include, exclude, dropParams } = spec.settings;
-    this.spec = spec;
     this.hosts = new Set(hosts);
     this.loggedInHosts = new Set(spec.loggedIn ? urls.map((url) => withoutWww(hostOf(url))) : []);
     this.isIncluded = include.length > 0 ? urlMatcher(include) : () => true;

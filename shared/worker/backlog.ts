@@ -8,12 +8,9 @@ export function weightOf(bytes: number): number {
 /** Counts replies that are not yet read or saved. They fill the memory and a kill loses them, so requests wait. */
 export class Backlog {
   private weight = 0;
-  private limit: number;
   private relief: { promise: Promise<void>; resolve: () => void } | null = null;
 
-  constructor(limit: number) {
-    this.limit = limit;
-  }
+  constructor(private limit: number) {}
 
   get isFull(): boolean {
     return this.weight >= this.limit;

@@ -16,18 +16,15 @@ export interface BatchHooks {
 export class BatchRun {
   /** How many tasks this attempt finished. */
   finished = 0;
-  private readonly batch: Batch;
-  private readonly backend: Backend;
-  private readonly runner: TaskRunner;
   private readonly writer: PartWriter;
-  private readonly hooks: BatchHooks;
   private failure: { error: unknown } | null = null;
 
-  constructor(batch: Batch, backend: Backend, runner: TaskRunner, hooks: BatchHooks = {}) {
-    this.batch = batch;
-    this.backend = backend;
-    this.runner = runner;
-    this.hooks = hooks;
+  constructor(
+    private readonly batch: Batch,
+    private readonly backend: Backend,
+    private readonly runner: TaskRunner,
+    private readonly hooks: BatchHooks = {},
+  ) {
     this.writer = new PartWriter(backend, batch.id, runner.backlog, { ...hooks, onFailure: () => runner.end() });
   }
 

@@ -29,12 +29,9 @@ export interface RobotsSource {
 
 /** Each origin's robots.txt, read once and kept with the crawl, so that every worker obeys the same rules. */
 export class RobotsCache {
-  private readonly source: RobotsSource;
   private readonly entries = new Map<string, Promise<RobotsEntry>>();
 
-  constructor(source: RobotsSource) {
-    this.source = source;
-  }
+  constructor(private readonly source: RobotsSource) {}
 
   entryFor(origin: string): Promise<RobotsEntry> {
     const entry = this.entries.get(origin) ?? this.load(origin);

@@ -38,7 +38,6 @@ export interface TaskAnswer {
 /** One process's part in a crawl: its connections, its allowances, and how it carries out a task. */
 export class TaskRunner {
   readonly backlog: Backlog;
-  private readonly options: TaskRunnerOptions;
   private readonly unread = new Backlog(MOST_UNREAD);
   private readonly ending = new AbortController();
   private readonly fetcher: Fetcher;
@@ -48,14 +47,13 @@ export class TaskRunner {
   private site: Site = { hosts: [], origins: [] };
   private scope: Scope;
 
-  constructor(options: TaskRunnerOptions) {
+  constructor(private readonly options: TaskRunnerOptions) {
     const { backend, spec, secrets, transport, share } = options;
     const { clock } = backend;
     const { concurrency, rate, timeout } = spec.settings;
     const { index, of } = share ?? { index: 0, of: 1 };
     const lastStart = share ? clock.elapsed() : Number.NEGATIVE_INFINITY;
     setMaxListeners(0, this.ending.signal);
-    this.options = options;
     this.scope = new Scope(spec, []);
     this.backlog = new Backlog(3 * backend.tuning.partSize);
     this.headersFor = requestHeaders(spec.settings, secrets);

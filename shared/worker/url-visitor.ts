@@ -56,11 +56,7 @@ function needOf(hop: Hop, head: Head, start: Buffer | null): Need {
 
 /** Requests one URL, without following its redirect, and reads as much of it as the census needs. */
 export class UrlVisitor {
-  private readonly tools: VisitorTools;
-
-  constructor(tools: VisitorTools) {
-    this.tools = tools;
-  }
+  constructor(private readonly tools: VisitorTools) {}
 
   async visit(hop: Hop): Promise<Visited> {
     const answer = await this.ask(hop);

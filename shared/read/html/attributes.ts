@@ -29,7 +29,6 @@ const NAMES = new NameTable<number>(new Map(Object.entries(Attribute)));
 
 /** The attributes of the tag being read, kept as offsets: a value is cut out only when it is asked for. */
 export class TagAttributes {
-  private readonly html: string;
   private present = 0;
   private reading = 0;
   private count = 0;
@@ -38,9 +37,7 @@ export class TagAttributes {
   private readonly valueStarts = new Int32Array(32);
   private readonly valueEnds = new Int32Array(32);
 
-  constructor(html: string) {
-    this.html = html;
-  }
+  constructor(private readonly html: string) {}
 
   get length(): number {
     return this.count;

@@ -10,12 +10,9 @@ const MAX_MISNESTED = 16;
  * elements"). That decides how far a link's text and a `hidden` attribute reach.
  */
 export class FormattingElements {
-  private readonly stack: OpenElements;
   private readonly active: OpenElement[] = [];
 
-  constructor(stack: OpenElements) {
-    this.stack = stack;
-  }
+  constructor(private readonly stack: OpenElements) {}
 
   remember(element: OpenElement): void {
     const count = this.active.push(element);

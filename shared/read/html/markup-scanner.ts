@@ -23,9 +23,6 @@ const SCRIPT_MARKS = /<!(?=--)|-->|<\/?script[\t\n\f />]/gi;
  * ordinary start tag it tries the short cut for plain markup again.
  */
 export class MarkupScanner implements TokenizerCallbacks, PlainListener {
-  private readonly html: string;
-  private readonly isXhtml: boolean;
-  private readonly listener: MarkupListener;
   private readonly attributes: TagAttributes;
   private readonly tokenizer: Tokenizer;
   /** The offset in the page at which the tokenizer was last started. */
@@ -36,10 +33,11 @@ export class MarkupScanner implements TokenizerCallbacks, PlainListener {
   private nameEnd = 0;
   private nextAmpersand = -1;
 
-  constructor(html: string, isXhtml: boolean, listener: MarkupListener) {
-    this.html = html;
-    this.isXhtml = isXhtml;
-    this.listener = listener;
+  constructor(
+    private readonly html: string,
+    private readonly isXhtml: boolean,
+    private readonly listener: MarkupListener,
+  ) {
     this.attributes = new TagAttributes(html);
     this.tokenizer = new Tokenizer({ decodeEntities: false, recognizeSelfClosing: isXhtml }, this);
   }

@@ -8,9 +8,6 @@ const TABLE = htmlTag('table');
 
 /** An element whose end is not yet reached, with what it inherits from its ancestors. */
 export class OpenElement {
-  readonly tag: Tag;
-  readonly isHidden: boolean;
-  readonly ownLink: WrittenLink | null;
   isOpen = false;
   depth = 0;
   /** Where its text goes; null if that is not shown. */
@@ -29,11 +26,11 @@ export class OpenElement {
   formattingDepth = 0;
   htmlDepth = 0;
 
-  constructor(tag: Tag, isHidden = false, ownLink: WrittenLink | null = null) {
-    this.tag = tag;
-    this.isHidden = isHidden;
-    this.ownLink = ownLink;
-  }
+  constructor(
+    readonly tag: Tag,
+    readonly isHidden = false,
+    readonly ownLink: WrittenLink | null = null,
+  ) {}
 }
 
 /** The stack of open elements, which sends text and word breaks to where a browser would show them. */

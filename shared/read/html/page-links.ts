@@ -15,11 +15,12 @@ const UNLOADED_RELATION =
 export class PageLinks {
   readonly links: WrittenLink[] = [];
   private readonly lines: LineCounter;
-  private readonly linksOfSrcdoc: (html: string) => WrittenLink[];
 
-  constructor(html: string, linksOfSrcdoc: (html: string) => WrittenLink[]) {
+  constructor(
+    html: string,
+    private readonly linksOfSrcdoc: (html: string) => WrittenLink[],
+  ) {
     this.lines = new LineCounter(html);
-    this.linksOfSrcdoc = linksOfSrcdoc;
   }
 
   /** Returns the link that the element's content is the text of, if there is one. */

@@ -14,8 +14,6 @@ export class PageParser implements MarkupListener {
   baseHref: string | null = null;
   hasPasswordField = false;
   readonly anchors: string[] = [];
-  private readonly html: string;
-  private readonly isXhtml: boolean;
   private readonly tags: PageTags;
   private readonly structure = new PageStructure();
   private readonly found: PageLinks;
@@ -24,9 +22,11 @@ export class PageParser implements MarkupListener {
   private hasBodyOrFrames = false;
   private showsText = true;
 
-  constructor(html: string, isXhtml: boolean, srcdocNesting = 0) {
-    this.html = html;
-    this.isXhtml = isXhtml;
+  constructor(
+    private readonly html: string,
+    private readonly isXhtml: boolean,
+    srcdocNesting = 0,
+  ) {
     this.tags = new PageTags(html);
     this.found = new PageLinks(html, (srcdoc) =>
       srcdocNesting < MAX_SRCDOC_NESTING ? linksOfSrcdoc(srcdoc, srcdocNesting + 1) : [],

@@ -134,12 +134,9 @@ export function htmlTag(name: string): Tag {
 
 /** Names the tags of one page. SVG's `title` or `a` is another tag than HTML's. */
 export class PageTags {
-  private readonly html: string;
   private readonly unknown = new Map<string, Tag>();
 
-  constructor(html: string) {
-    this.html = html;
-  }
+  constructor(private readonly html: string) {}
 
   at(start: number, end: number, isForeign: boolean): Tag {
     return (

@@ -8,8 +8,6 @@ export function linkText(text: string): string {
 
 /** A link as the page has it. It is resolved once the page's `<base>` is known. */
 export class WrittenLink {
-  readonly value: string;
-  readonly line: number;
   /** Its own `alt`, `aria-label` or `title`. */
   private readonly label: string;
   private imageLabel = '';
@@ -17,9 +15,11 @@ export class WrittenLink {
   private isFull = false;
 
   /** `label` has been through `linkText`. */
-  constructor(value: string, line: number, label: string) {
-    this.value = value;
-    this.line = line;
+  constructor(
+    readonly value: string,
+    readonly line: number,
+    label: string,
+  ) {
     this.label = label;
   }
 

@@ -36,16 +36,13 @@ class EntryCollector implements TokenizerCallbacks {
   readonly entries: SitemapEntry[] = [];
   /** Not always the first element: a script's warning may come before it. */
   root: string | null = null;
-  private readonly xml: string;
   private readonly open: XmlElement[] = [];
   private entry: SitemapEntry | null = null;
   /** Set while the attributes of an Atom entry's `<link>` are read. */
   private atomLink: { attributes: Map<string, string>; offset: number } | null = null;
   private attributeName = '';
 
-  constructor(xml: string) {
-    this.xml = xml;
-  }
+  constructor(private readonly xml: string) {}
 
   onopentagname(start: number, end: number): void {
     this.finishEntry();

@@ -12,18 +12,15 @@ type WarmPlanner = { spec: CrawlSpec; planner: Planner };
 
 /** The state machine's Plan task. It keeps the last crawl's frontier, so that a warm function need not read it again. */
 export class PlanStep {
-  readonly #cloud: Cloud;
-  #warm: WarmPlanner | null = null;
+  private warm: WarmPlanner | null = null;
 
-  constructor(cloud: Cloud) {
-    this.#cloud = cloud;
-  }
+  constructor(private readonly cloud: Cloud) {}
 
   async run(state: State, invocation: Invocation): Promise<State> {
-    const { registry, deployment } = this.#cloud;
+    const { registry, deployment } = this.cloud;
     if ((await registry.find(state.crawlId))?.state !== 'running') return { ...state, next: 'end' };
 
-    const status = await this.#advance(state, invocation).catch((error): PlanStatus => {
+    const status = await this.advance(state, invocation).catch((error): PlanStatus => {
       if (!(error instanceof ScratchVersionError)) throw error;
       return { state: 'refused', message: error.message };
     });
@@ -38,24 +35,24 @@ export class PlanStep {
     return { ...moved, next: 'continue', steps: 0, generation, execution: executionName(state.crawlId, generation) };
   }
 
-  async #advance({ crawlId, cursor, failing }: State, invocation: Invocation): Promise<PlanStatus> {
-    const backend = this.#cloud.backendOf(crawlId);
+  private async advance({ crawlId, cursor, failing }: State, invocation: Invocation): Promise<PlanStatus> {
+    const backend = this.cloud.backendOf(crawlId);
     if (failing) await requestStop(backend, 'error');
     // Dropped first, since two large frontiers may not fit.
-    if (this.#warm?.spec.id !== crawlId) this.#warm = null;
-    this.#warm ??= await newPlanner(backend, crawlId);
-    const { spec, planner } = this.#warm;
+    if (this.warm?.spec.id !== crawlId) this.warm = null;
+    this.warm ??= await newPlanner(backend, crawlId);
+    const { spec, planner } = this.warm;
 
     let fetchHere: FetchBatch | null | undefined;
     const status = await planner.advance(cursor ?? FIRST_CURSOR, {
-      deadline: Math.min(invocation.deadline, backend.clock.now() + this.#cloud.deployment.tuning.planSeconds * 1000),
+      deadline: Math.min(invocation.deadline, backend.clock.now() + this.cloud.deployment.tuning.planSeconds * 1000),
       runHere: async (batch) => {
-        fetchHere ??= await batchFetcher(this.#cloud, spec);
+        fetchHere ??= await batchFetcher(this.cloud, spec);
         // A request that has begun gets the function's whole time, or a slow URL would be cut off at every step.
         return fetchHere ? fetchHere(batch, invocation.deadline) : 'stopped';
       },
     });
-    if (status.state !== 'fetching') this.#warm = null;
+    if (status.state !== 'fetching') this.warm = null;
     return status;
   }
 }
