@@ -15,15 +15,13 @@ interface Entry {
 
 /** Adds search, filters, sorting and further rows to a rendered list. It reads its data only when first used. */
 export class LiveList {
-  readonly element: HTMLElement;
   readonly #layout: ListLayout<unknown>;
   readonly #firstRows: number;
   #entries: Entry[] | undefined;
   #matching: Entry[] | undefined;
   #terms: string[] = [];
 
-  constructor(element: HTMLElement) {
-    this.element = element;
+  constructor(readonly element: HTMLElement) {
     this.#layout = LAYOUTS[element.dataset.layout as LayoutName];
     this.#firstRows = Math.max(FEWEST_ROWS, this.#body.rows.length);
 

@@ -3,7 +3,7 @@ import type { FindingGroup } from '../../../report-view.ts';
 import { counted, day, faultName, grouped, reasonSentence } from '../../../wording.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import { readable, urlLink } from '../url-link.ts';
-import type { Column, ListLayout, RowContext } from './list-layout.ts';
+import { type Column, type ListLayout, numberColumn, type RowContext } from './list-layout.ts';
 
 function renderPlace({ page, line, text }: Place, origin: string): Markup {
   return html`${urlLink(page, origin)} <span class="line">line ${line}</span> ${text && html`<q>${text}</q>`}`;
@@ -57,13 +57,7 @@ function renderFault(finding: FindingGroup): Content {
 }
 
 const FAULT: Column<FindingGroup> = { title: 'Problem', role: 'label', cell: renderFault, sortKey: faultName };
-
-const PAGES: Column<FindingGroup> = {
-  title: 'Pages',
-  role: 'number',
-  cell: ({ pages }) => grouped(pages),
-  sortKey: ({ pages }) => pages,
-};
+const PAGES = numberColumn<FindingGroup>('Pages', ({ pages }) => pages);
 
 /** `file` holds every place, if any file does. Where all rows have the same fault, the section's heading names it. */
 export function findingLayout(file: string | null, faults: 'varied' | 'alike'): ListLayout<FindingGroup> {

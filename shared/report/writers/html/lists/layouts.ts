@@ -3,23 +3,12 @@ import { counted, grouped, reasonName, size } from '../../../wording.ts';
 import { type Content, html } from '../markup.ts';
 import { urlLink } from '../url-link.ts';
 import { findingLayout } from './finding-layout.ts';
-import type { Column, ListLayout, RowContext } from './list-layout.ts';
+import { type Column, type ListLayout, numberColumn, type RowContext } from './list-layout.ts';
 
+type Titled = Pick<ListedUrl, 'url' | 'title'>;
 type WordPage = ReportView['wordPages'][number]['pages']['items'][number];
 
-function numberColumn<Item>(title: string, of: (item: Item) => number | null, format = grouped): Column<Item> {
-  return {
-    title,
-    role: 'number',
-    sortKey: (item) => of(item) ?? -1,
-    cell(item) {
-      const value = of(item);
-      return value !== null && format(value);
-    },
-  };
-}
-
-function titled({ url, title }: { url: string; title: string | null }, { origin }: RowContext): Content {
+function titled({ url, title }: Titled, { origin }: RowContext): Content {
   return [urlLink(url, origin), title && html`<small>${title}</small>`];
 }
 
@@ -32,7 +21,7 @@ function renderOutcome({ outcome, status, reason }: ListedUrl): Content {
   return html`<span class="outcome ${outcome}">${outcomeName(outcome)}</span> <span class="line">${detail}</span>`;
 }
 
-const ADDRESS: Column<ListedUrl> = { title: 'URL', role: 'main', cell: titled, sortKey: ({ url }) => url };
+const ADDRESS: Column<Titled> = { title: 'URL', role: 'main', cell: titled, sortKey: ({ url }) => url };
 const KIND: Column<ListedUrl> = {
   title: 'Kind',
   role: 'label',
@@ -99,10 +88,7 @@ const duplicates: ListLayout<Excerpt<string>> = {
 };
 
 const wordPages: ListLayout<WordPage> = {
-  columns: [
-    { title: 'Page', role: 'main', cell: titled, sortKey: ({ url }) => url },
-    numberColumn('Count', ({ count }) => count),
-  ],
+  columns: [{ ...ADDRESS, title: 'Page' }, numberColumn('Count', ({ count }) => count)],
   filters: [],
   texts: ({ url, title }) => [url, title],
 };

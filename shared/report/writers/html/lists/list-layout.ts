@@ -29,6 +29,18 @@ export interface ListLayout<Item> {
   texts(item: Item): (string | null)[];
 }
 
+export function numberColumn<Item>(title: string, of: (item: Item) => number | null, format = grouped): Column<Item> {
+  return {
+    title,
+    role: 'number',
+    sortKey: (item) => of(item) ?? -1,
+    cell(item) {
+      const value = of(item);
+      return value !== null && format(value);
+    },
+  };
+}
+
 export function renderRows<Item>({ columns }: ListLayout<Item>, items: Item[], context: RowContext): Markup {
   const cells = (item: Item): Markup[] =>
     columns.map(({ title, role, cell }) => html`<td class="${role}" data-title="${title}">${cell(item, context)}</td>`);

@@ -1,11 +1,18 @@
 import type { Report } from '../../../report-format.ts';
-import type { ReportView } from '../../../report-view.ts';
+import type { Excerpt, ReportView } from '../../../report-view.ts';
 import { counted, grouped, signed, size } from '../../../wording.ts';
 import { type Bar, renderBars } from '../charts/bars.ts';
 import { renderTrend } from '../charts/trend.ts';
+import type { ItemOf, LayoutName } from '../lists/layouts.ts';
 import { renderList } from '../lists/render-list.ts';
 import { type Content, html } from '../markup.ts';
 import { renderFold, type Section } from './section.ts';
+
+const LEADS: Record<string, string> = {
+  redirects: 'A link straight to the end of a chain saves readers the wait. The longest come first.',
+  orphans: 'Only a sitemap leads to these: no reader can click through to them from the start.',
+  duplicates: 'Each group is one page under several URLs.',
+};
 
 function barsOf(tally: Record<string, number>): Bar[] {
   return Object.entries(tally).map(([label, value]) => ({ label, value }));
@@ -56,6 +63,10 @@ function renderWords({ wordPages, report }: ReportView, origin: string): Content
 /** What the site is made of. A section with nothing to show is left out. */
 export function censusSections(view: ReportView, origin: string): Section[] {
   const { redirects, orphans, duplicates, largest, urls, wordPages } = view;
+  const listSection = <Id extends LayoutName>(id: Id, title: string, list: Excerpt<ItemOf<Id>>, options = {}) => {
+    const body = renderList(id, list, { label: title, origin, file: 'urls.csv', rows: 5, ...options });
+    return list.total > 0 && { id, title, count: list.total, lead: LEADS[id], body };
+  };
   const sections: (Section | false)[] = [
     { id: 'charts', title: 'Site in figures', body: renderCharts(view.report) },
     wordPages.length > 0 && {
@@ -64,38 +75,15 @@ export function censusSections(view: ReportView, origin: string): Section[] {
       lead: 'How often each occurs in visible text, and the pages that hold it most.',
       body: renderWords(view, origin),
     },
-    redirects.total > 0 && {
-      id: 'redirects',
-      title: 'Redirects',
-      count: redirects.total,
-      lead: 'A link straight to the end of a chain saves readers the wait. The longest come first.',
-      body: renderList('redirects', redirects, { label: 'Redirects', origin, file: 'urls.csv', rows: 5 }),
-    },
-    orphans.total > 0 && {
-      id: 'orphans',
-      title: 'Orphans',
-      count: orphans.total,
-      lead: 'Only a sitemap leads to these: no reader can click through to them from the start.',
-      body: renderList('orphans', orphans, { label: 'Orphans', origin, file: 'urls.csv', rows: 5 }),
-    },
-    duplicates.total > 0 && {
-      id: 'duplicates',
-      title: 'Duplicates',
-      count: duplicates.total,
-      lead: 'Each group is one page under several URLs.',
-      body: renderList('duplicates', duplicates, { label: 'Duplicates', origin, file: null, rows: 5 }),
-    },
+    listSection('redirects', 'Redirects', redirects),
+    listSection('orphans', 'Orphans', orphans),
+    listSection('duplicates', 'Duplicates', duplicates, { file: null }),
     largest.total > 0 && {
       id: 'largest',
       title: 'Largest files',
       body: renderList('files', largest, { label: 'Largest files', origin, file: 'urls.csv', rows: 5 }),
     },
-    urls.total > 0 && {
-      id: 'urls',
-      title: "The site's URLs",
-      count: urls.total,
-      body: renderList('urls', urls, { label: "The site's URLs", origin, file: 'urls.csv' }),
-    },
+    listSection('urls', "The site's URLs", urls, { rows: 10 }),
   ];
   return sections.filter((section) => section !== false);
 }

@@ -6,11 +6,11 @@ import { renderList } from '../lists/render-list.ts';
 import { html, type Markup } from '../markup.ts';
 import { renderFold, type Section } from './section.ts';
 
-const CHANGES = [
-  ['newlyDead', 'Newly dead', 'Dead now, and not in the earlier run.'],
-  ['fixed', 'Fixed', 'Dead in the earlier run, and answering now.'],
-  ['added', 'Added', 'Unknown to the earlier run.'],
-  ['removed', 'Removed', 'No longer linked or listed.'],
+export const CHANGES = [
+  ['newlyDead', 'Newly dead', 'Dead now, and not in the earlier run.', 'bad'],
+  ['fixed', 'Fixed', 'Dead in the earlier run, and answering now.', 'good'],
+  ['added', 'Added', 'Unknown to the earlier run.', ''],
+  ['removed', 'Removed', 'No longer linked or listed.', ''],
 ] as const;
 
 const COUNT_NAMES: Record<string, string> = {

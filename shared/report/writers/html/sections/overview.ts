@@ -6,6 +6,7 @@ import { counted, duration, grouped, moment, STOPS, signed, size } from '../../.
 import { renderShares } from '../charts/bars.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import { urlLink } from '../url-link.ts';
+import { CHANGES } from './changes.ts';
 
 const MARKS = {
   good: 'M7 12.5l3.5 3.5L17 9',
@@ -85,19 +86,12 @@ function renderPartial({ complete, stoppedBy, reasons }: Report): Content {
 
 function renderChanges({ changes }: Report): Content {
   if (!changes) return null;
-  const parts = (
-    [
-      [changes.newlyDead, 'newly dead', 'bad'],
-      [changes.fixed, 'fixed', 'good'],
-      [changes.added, 'added', ''],
-      [changes.removed, 'removed', ''],
-    ] as const
-  ).filter(([count]) => count > 0);
-  const badges = parts.map(
-    ([count, name, tone]) => html`<a class="badge ${tone}" href="#changes">${grouped(count)} ${name}</a>`,
+  const badges = CHANGES.filter(([change]) => changes[change] > 0).map(
+    ([change, label, , tone]) =>
+      html`<a class="badge ${tone}" href="#changes">${grouped(changes[change])} ${label.toLowerCase()}</a>`,
   );
   const since = moment(changes.baseline.startedAt);
-  return parts.length > 0
+  return badges.length > 0
     ? html`<p class="since"><span>Since ${since}</span>${badges}</p>`
     : html`<p class="since">No URL has died, been fixed, come or gone since ${since}.</p>`;
 }
