@@ -1,4 +1,4 @@
-import { SchedulerClient } from '@aws-sdk/client-scheduler';
+import { Scheduler } from '@aws-sdk/client-scheduler';
 import type { APIGatewayProxyEvent } from 'aws-lambda';
 import { handle, type LambdaEvent } from 'hono/aws-lambda';
 import { clientConfig } from '../shared/aws/client-config.ts';
@@ -10,7 +10,7 @@ import { createApi } from '../shared/service/api/api.ts';
 const cloud = connect(process.env);
 const place = cloud.deployment.scheduleGroup;
 if (!place) throw new Error('The deployment names no schedule group');
-const scheduler = cloud.meter.watch('scheduler', new SchedulerClient(clientConfig()));
+const scheduler = cloud.meter.watch('scheduler', new Scheduler(clientConfig()));
 const answer = handle(createApi(cloud, scheduleStore(scheduler, place)));
 
 export const handler = handlerOf(cloud, async (event: APIGatewayProxyEvent) => {

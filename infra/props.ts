@@ -1,7 +1,8 @@
 import ipaddr from 'ipaddr.js';
 import * as z from 'zod';
 import { type CloudTuning, DEFAULT_TUNING } from '../shared/service/deployment.ts';
-import { MOST_URLS, type SettingsInput } from '../shared/settings/settings.ts';
+import { MOST_URLS } from '../shared/settings/options.ts';
+import type { SettingsInput } from '../shared/settings/settings.ts';
 
 const SECONDS_A_DAY = 86_400;
 
@@ -65,9 +66,7 @@ const propsSchema = z.strictObject({
 
 export const PROP_NAMES = propsSchema.keyof().options;
 
-export type CheckedProps = z.output<typeof propsSchema>;
-
-export function checkProps(props: SiteCensusProps): CheckedProps {
+export function checkProps(props: SiteCensusProps): z.output<typeof propsSchema> {
   const parsed = propsSchema.safeParse(props);
   if (parsed.success) return parsed.data;
   throw new Error(`SiteCensus has a bad option:\n${z.prettifyError(parsed.error)}`);

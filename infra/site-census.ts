@@ -36,7 +36,7 @@ export class SiteCensus extends Construct {
 
   constructor(scope: Construct, id: string, props: SiteCensusProps = {}) {
     super(scope, id);
-    const { maxUrls, maxTime, pageDays, allowedRanges, tuning, ...options } = checkProps(props);
+    const { maxUrls, maxTime, pageDays, allowedRanges, tuning, schedules: audits, ...options } = checkProps(props);
     const name = Names.uniqueResourceName(this, { maxLength: 64, separator: '-', allowedSpecialCharacters: '-' });
     const machineArn = Stack.of(this).formatArn({
       service: 'states',
@@ -75,11 +75,7 @@ export class SiteCensus extends Construct {
     const trigger = define('Trigger', "Starts a schedule's crawl.", 256, Duration.minutes(1));
 
     const { ceilings } = deployment;
-    const schedules = new Schedules(this, 'Schedules', {
-      trigger: trigger.lambda,
-      audits: options.schedules,
-      ceilings,
-    });
+    const schedules = new Schedules(this, 'Schedules', { trigger: trigger.lambda, audits, ceilings });
     const api = new CensusFunction(this, 'Api', {
       description: 'Answers the HTTP API.',
       memorySize: 1024,
@@ -100,8 +96,7 @@ export class SiteCensus extends Construct {
       schedule: Schedule.rate(Duration.minutes(5)),
       targets: [new LambdaFunction(sweeper.lambda, { event: RuleTargetInput.fromObject({}) })],
     });
-    const { topicArn } = this.notices;
-    grantPermissions({ api, trigger, plan, worker, report, sweeper }, { storage, schedules, machineArn, topicArn });
+    grantPermissions({ api, trigger, plan, worker, report, sweeper }, { ...deployment, storage, schedules });
 
     const { deadLetters } = storage;
     this.alarms = new Alarms(this, 'Alarms', { ...lambdas, service: name, api: this.api, deadLetters }).topic;

@@ -6,7 +6,7 @@ import { S3Client } from '@aws-sdk/client-s3';
 import { SFNClient } from '@aws-sdk/client-sfn';
 import { SNSClient } from '@aws-sdk/client-sns';
 import { SQSClient } from '@aws-sdk/client-sqs';
-import { DynamoDBDocumentClient } from '@aws-sdk/lib-dynamodb';
+import { DynamoDBDocument } from '@aws-sdk/lib-dynamodb';
 import { systemClock } from '../model/clock.ts';
 import type { Cloud } from '../service/ports.ts';
 import { pagesPrefix, reportPrefix, workPrefix } from '../service/store-layout.ts';
@@ -40,7 +40,7 @@ export function connect(environment: NodeJS.ProcessEnv): AwsCloud {
   const deployment: StackDeployment = JSON.parse(json);
   const metrics = new Metrics({ namespace: METRICS_NAMESPACE, serviceName: deployment.name });
   const meter = new UsageMeter();
-  const dynamo = DynamoDBDocumentClient.from(meter.watch('dynamodb', new DynamoDBClient(clientConfig())), {
+  const dynamo = DynamoDBDocument.from(meter.watch('dynamodb', new DynamoDBClient(clientConfig())), {
     marshallOptions: { removeUndefinedValues: true },
   });
   const ledgerTable = new Table(dynamo, deployment.ledgerTable, deployment.scratchDays);

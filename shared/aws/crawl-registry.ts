@@ -1,5 +1,5 @@
 import type { TransactionCanceledException } from '@aws-sdk/client-dynamodb';
-import { QueryCommand, TransactWriteCommand, type TransactWriteCommandInput } from '@aws-sdk/lib-dynamodb';
+import { paginateQuery, type QueryCommandInput, type TransactWriteCommandInput } from '@aws-sdk/lib-dynamodb';
 import {
   type CrawlEnding,
   type CrawlRecord,
@@ -20,6 +20,7 @@ const LASTING_REFUSALS = ['None', 'ConditionalCheckFailed'];
 
 const crawlKey = (id: string): string => `crawl#${id}`;
 const lockKey = (host: string): string => `lock#${host}`;
+const toRecord = (item: Item): CrawlRecord => crawlRecordSchema.parse(item);
 
 /** A crawl and its hosts' locks change in one transaction, so a lock never outlives its crawl. */
 export class CrawlRegistry implements Registry {
@@ -45,7 +46,7 @@ export class CrawlRegistry implements Registry {
 
   async find(id: string): Promise<CrawlRecord | null> {
     const item = await this.table.get(crawlKey(id));
-    return item && crawlRecordSchema.parse(item);
+    return item && toRecord(item);
   }
 
   note(id: string, news: Partial<Pick<CrawlRecord, 'progress' | 'cancelRequested'>>): Promise<boolean> {
@@ -66,42 +67,33 @@ export class CrawlRegistry implements Registry {
 
   async list(limit: number, after?: ListPosition): Promise<{ records: CrawlRecord[]; more: boolean }> {
     const start = after && { [KEY]: crawlKey(after.id), [ALL_CRAWLS.key]: MEMBER, [INDEX_SORT_KEY]: after.startedAt };
-    const { records, last } = await this.query(ALL_CRAWLS, start, limit + 1);
-    return { records: records.slice(0, limit), more: records.length > limit || last !== undefined };
+    const query = { ...this.newestFirst(ALL_CRAWLS), ExclusiveStartKey: start, Limit: limit + 1 };
+    const { Items = [], LastEvaluatedKey } = await this.table.client.query(query);
+    return {
+      records: Items.slice(0, limit).map(toRecord),
+      more: Items.length > limit || LastEvaluatedKey !== undefined,
+    };
   }
 
   async *running(): AsyncGenerator<CrawlRecord> {
-    let start: Item | undefined;
-    do {
-      const { records, last } = await this.query(RUNNING_CRAWLS, start);
-      yield* records;
-      start = last;
-    } while (start);
+    const pages = paginateQuery({ client: this.table.client }, this.newestFirst(RUNNING_CRAWLS));
+    for await (const { Items = [] } of pages) yield* Items.map(toRecord);
   }
 
-  private async query(
-    index: { name: string; key: string },
-    start: Item | undefined,
-    limit?: number,
-  ): Promise<{ records: CrawlRecord[]; last: Item | undefined }> {
-    const { Items = [], LastEvaluatedKey } = await this.table.client.send(
-      new QueryCommand({
-        TableName: this.table.name,
-        IndexName: index.name,
-        KeyConditionExpression: `${index.key} = :member`,
-        ExpressionAttributeValues: { ':member': MEMBER },
-        ExclusiveStartKey: start,
-        ScanIndexForward: false,
-        Limit: limit,
-      }),
-    );
-    return { records: Items.map((item) => crawlRecordSchema.parse(item)), last: LastEvaluatedKey };
+  private newestFirst(index: { name: string; key: string }): QueryCommandInput {
+    return {
+      TableName: this.table.name,
+      IndexName: index.name,
+      KeyConditionExpression: `${index.key} = :member`,
+      ExpressionAttributeValues: { ':member': MEMBER },
+      ScanIndexForward: false,
+    };
   }
 
   /** Gives the place of the first write whose condition failed, or `null` if all were made. */
   private async transact(TransactItems: TransactWriteCommandInput['TransactItems']): Promise<number | null> {
     try {
-      await retrying(() => this.table.client.send(new TransactWriteCommand({ TransactItems })), mayPass);
+      await retrying(() => this.table.client.transactWrite({ TransactItems }), mayPass);
       return null;
     } catch (error) {
       const place = refusals(error).indexOf('ConditionalCheckFailed');

@@ -36,14 +36,14 @@ export function handlerOf<Event, Result>(
           log.appendKeys({ crawlId });
           meter.add(extra);
         },
-        costOf: async (id) => estimateCost((await ledgerTable.get(usageKey(id))) ?? {}, meter.peek().usage, ownTime()),
+        costOf: async (id) => estimateCost((await ledgerTable.get(usageKey(id))) ?? {}, meter.reading.usage, ownTime()),
       });
     } finally {
       if (charged !== null) {
         // The booking is itself a write. A lost one only makes the estimate low, so it must not fail the work.
         meter.add({ ...ownTime(), dynamodbWrites: 1 });
         await ledgerTable
-          .add(usageKey(charged), meter.peek().usage)
+          .add(usageKey(charged), meter.reading.usage)
           .catch((error) => log.warn('usage not booked', error));
       }
       log.info('invocation ended', { calls: meter.take().calls, milliseconds: clock.now() - began });

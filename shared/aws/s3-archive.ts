@@ -5,14 +5,10 @@ const SUFFIX = '.warc.gz';
 
 /** S3 can't append, so each attempt writes a file of its own, which counts only once a commit names it. */
 export class S3Archive implements Archive {
-  private readonly prefix: string;
-
   constructor(
     private readonly store: Store,
-    pagesPrefix: string,
-  ) {
-    this.prefix = pagesPrefix;
-  }
+    private readonly prefix: string,
+  ) {}
 
   async append(records: Uint8Array, commit: (place: ArchivePlace) => Promise<boolean>): Promise<boolean> {
     const file = randomUUID() + SUFFIX;

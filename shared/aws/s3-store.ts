@@ -9,8 +9,10 @@ import {
   HeadObjectCommand,
   ListObjectsV2Command,
   PutObjectCommand,
+  paginateListObjectsV2,
   type S3Client,
   UploadPartCopyCommand,
+  type UploadPartCopyRequest,
 } from '@aws-sdk/client-s3';
 import { getSignedUrl } from '@aws-sdk/s3-request-presigner';
 import pMap from 'p-map';
@@ -33,15 +35,8 @@ const CONTENT_TYPES: Record<string, string> = {
   '.xml': 'application/xml',
 };
 
-interface ObjectAddress {
-  Bucket: string;
-  Key: string;
-}
-
-interface CopyPart {
-  CopySource: string;
-  CopySourceRange?: string;
-}
+type ObjectAddress = { Bucket: string; Key: string };
+type CopyPart = Pick<UploadPartCopyRequest, 'CopySource' | 'CopySourceRange'>;
 
 export class S3Store implements SharedStore {
   constructor(
@@ -93,11 +88,8 @@ export class S3Store implements SharedStore {
 
   async list(prefix: string): Promise<string[]> {
     const keys: string[] = [];
-    for (let more = true; more; ) {
-      const page = await this.listPage(prefix, KEYS_A_CALL, keys.at(-1));
-      keys.push(...page.keys);
-      more = page.more;
-    }
+    const pages = paginateListObjectsV2({ client: this.s3 }, { Bucket: this.bucket, Prefix: prefix });
+    for await (const { Contents = [] } of pages) keys.push(...Contents.flatMap(({ Key }) => Key ?? []));
     return keys;
   }
 

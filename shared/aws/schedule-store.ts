@@ -1,11 +1,4 @@
-import {
-  CreateScheduleCommand,
-  DeleteScheduleCommand,
-  GetScheduleCommand,
-  ListSchedulesCommand,
-  type SchedulerClient,
-  UpdateScheduleCommand,
-} from '@aws-sdk/client-scheduler';
+import type { Scheduler as EventBridge } from '@aws-sdk/client-scheduler';
 import { badCursor } from '../service/api/request-reading.ts';
 import type { Scheduler } from '../service/ports.ts';
 import { toSchedulerTerms } from '../service/schedules/schedule.ts';
@@ -14,7 +7,7 @@ import { isNamed, nullOn } from './service-errors.ts';
 import type { ScheduleGroup } from './stack-deployment.ts';
 
 /** The stack's schedules. Each is defined by its own target's input, whether the API or CloudFormation made it. */
-export function scheduleStore(client: SchedulerClient, { group, targetArn, roleArn }: ScheduleGroup): Scheduler {
+export function scheduleStore(client: EventBridge, { group, targetArn, roleArn }: ScheduleGroup): Scheduler {
   const at = (Name: string): { Name: string; GroupName: string } => ({ Name, GroupName: group });
   return {
     async save(schedule) {
@@ -27,26 +20,26 @@ export function scheduleStore(client: SchedulerClient, { group, targetArn, roleA
         Target: { Arn: targetArn, RoleArn: roleArn, Input: input },
       };
       try {
-        const created = await nullOn(client.send(new CreateScheduleCommand(request)), 'ConflictException');
-        if (!created) await client.send(new UpdateScheduleCommand(request));
+        const created = await nullOn(client.createSchedule(request), 'ConflictException');
+        if (!created) await client.updateSchedule(request);
       } catch (error) {
         if (!isNamed(error, 'ValidationException')) throw error;
         throw new SettingsError('body', `Scheduler refused it: ${error.message}`);
       }
     },
     async find(name) {
-      const found = await nullOn(client.send(new GetScheduleCommand(at(name))), 'ResourceNotFoundException');
+      const found = await nullOn(client.getSchedule(at(name)), 'ResourceNotFoundException');
       return found?.Target?.Input ? JSON.parse(found.Target.Input).schedule : null;
     },
     async names(limit, after) {
-      const list = new ListSchedulesCommand({ GroupName: group, MaxResults: limit, NextToken: after });
-      const { Schedules = [], NextToken = null } = await client.send(list).catch((error) => {
+      const list = client.listSchedules({ GroupName: group, MaxResults: limit, NextToken: after });
+      const { Schedules = [], NextToken = null } = await list.catch((error) => {
         throw after !== undefined && isNamed(error, 'ValidationException') ? badCursor() : error;
       });
       return { names: Schedules.flatMap(({ Name }) => Name ?? []), next: NextToken };
     },
     async remove(name) {
-      await nullOn(client.send(new DeleteScheduleCommand(at(name))), 'ResourceNotFoundException');
+      await nullOn(client.deleteSchedule(at(name)), 'ResourceNotFoundException');
     },
   };
 }

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import pRetry from 'p-retry';
 
 export function isNamed(error: unknown, ...names: string[]): error is Error {
   return error instanceof Error && names.includes(error.name);
@@ -19,18 +19,9 @@ export async function conditionHeld(write: Promise<object>): Promise<boolean> {
   return (await nullOn(write, 'ConditionalCheckFailedException')) !== null;
 }
 
-const MOST_TRIES = 8;
-
 /** Repeats `call` with back-off, for passing faults that the SDK does not retry by itself. */
-export async function retrying<T>(call: () => Promise<T>, mayPass: (error: unknown) => boolean): Promise<T> {
-  for (let tries = 1; ; tries++) {
-    try {
-      return await call();
-    } catch (error) {
-      if (tries === MOST_TRIES || !mayPass(error)) throw error;
-      await sleep(25 * 2 ** tries * (0.5 + Math.random() / 2));
-    }
-  }
+export function retrying<T>(call: () => Promise<T>, mayPass: (error: unknown) => boolean): Promise<T> {
+  return pRetry(call, { retries: 7, minTimeout: 25, randomize: true, shouldRetry: ({ error }) => mayPass(error) });
 }
 
 /** A batch call that answered 200 although some of its entries failed. */

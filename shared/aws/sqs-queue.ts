@@ -1,9 +1,4 @@
-import {
-  ChangeMessageVisibilityCommand,
-  SendMessageBatchCommand,
-  type SendMessageBatchRequestEntry,
-  type SQSClient,
-} from '@aws-sdk/client-sqs';
+import { ChangeMessageVisibilityCommand, SendMessageBatchCommand, type SQSClient } from '@aws-sdk/client-sqs';
 import type { Batch } from '../model/batch.ts';
 import type { BatchQueue } from '../model/ports.ts';
 import { PartlyFailed, retrying } from './service-errors.ts';
@@ -11,7 +6,7 @@ import { PartlyFailed, retrying } from './service-errors.ts';
 const ENTRIES_A_CALL = 10;
 const BYTES_A_CALL = 2 ** 20;
 
-type Entry = SendMessageBatchRequestEntry & { MessageBody: string };
+type Entry = Record<'Id' | 'MessageBody' | 'MessageGroupId' | 'MessageDeduplicationId', string>;
 
 /** A FIFO queue whose groups are lanes, so that SQS hands a lane to one worker at a time. */
 export class SqsQueue implements BatchQueue {
@@ -27,13 +22,8 @@ export class SqsQueue implements BatchQueue {
 
   /** Delivers a message that is in flight again after `seconds`, counted from now. */
   async hide(receiptHandle: string, seconds: number): Promise<void> {
-    await this.sqs.send(
-      new ChangeMessageVisibilityCommand({
-        QueueUrl: this.url,
-        ReceiptHandle: receiptHandle,
-        VisibilityTimeout: Math.ceil(seconds),
-      }),
-    );
+    const request = { QueueUrl: this.url, ReceiptHandle: receiptHandle, VisibilityTimeout: Math.ceil(seconds) };
+    await this.sqs.send(new ChangeMessageVisibilityCommand(request));
   }
 
   private async sendAll(entries: Entry[]): Promise<void> {

@@ -15,7 +15,8 @@ export interface Reading {
 
 /** Counts the requests that AWS clients really send, retries included, in the units that they are billed in. */
 export class UsageMeter {
-  private reading: Reading = { usage: {}, calls: {} };
+  /** What was counted since the last `take`. */
+  reading: Reading = { usage: {}, calls: {} };
 
   // biome-ignore lint/suspicious/noExplicitAny: each client's stack has input and output types of its own
   watch<Client extends { middlewareStack: MiddlewareStack<any, any> }>(service: Service, client: Client): Client {
@@ -37,11 +38,6 @@ export class UsageMeter {
     for (const [unit, amount] of Object.entries(usage) as [keyof Usage, number][]) {
       total[unit] = (total[unit] ?? 0) + amount;
     }
-  }
-
-  /** What was counted since the last `take`. */
-  peek(): Reading {
-    return this.reading;
   }
 
   take(): Reading {

@@ -34,15 +34,8 @@ export class ApiClient {
   }
 
   /** The newest ones. */
-  async crawls(limit: number): Promise<Crawl[]> {
-    const crawls: Crawl[] = [];
-    for (let after: string | null | undefined; after !== null && crawls.length < limit; ) {
-      const size = Math.min(LARGEST_PAGE, limit - crawls.length);
-      const page: ApiReply<'CrawlList'> = await this.#call('GET', ['crawls'], { query: { limit: size, after } });
-      crawls.push(...page.crawls);
-      after = page.next;
-    }
-    return crawls;
+  crawls(limit: number): Promise<Crawl[]> {
+    return this.#list('crawls', limit);
   }
 
   crawl(id: string): Promise<ApiReply<'CrawlDetail'>> {
@@ -61,18 +54,23 @@ export class ApiClient {
     return this.#call('PUT', ['schedules', name], { body });
   }
 
-  async schedules(): Promise<ApiReply<'Schedule'>[]> {
-    const schedules: ApiReply<'Schedule'>[] = [];
-    for (let after: string | null | undefined; after !== null; ) {
-      const page: ApiReply<'ScheduleList'> = await this.#call('GET', ['schedules'], { query: { after } });
-      schedules.push(...page.schedules);
-      after = page.next;
-    }
-    return schedules;
+  schedules(): Promise<ApiReply<'Schedule'>[]> {
+    return this.#list('schedules');
   }
 
   async removeSchedule(name: string): Promise<void> {
     await this.#call('DELETE', ['schedules', name]);
+  }
+
+  async #list<Name extends string, Item>(name: Name, most?: number): Promise<Item[]> {
+    const items: Item[] = [];
+    for (let after: string | null | undefined; after !== null && items.length < (most ?? Infinity); ) {
+      const query = { limit: most && Math.min(LARGEST_PAGE, most - items.length), after };
+      const page: Record<Name, Item[]> & { next: string | null } = await this.#call('GET', [name], { query });
+      items.push(...page[name]);
+      after = page.next;
+    }
+    return items;
   }
 
   #call<T>(method: string, path: string[], { query = {}, headers = {}, body: value }: CallOptions = {}): Promise<T> {
@@ -84,12 +82,8 @@ export class ApiClient {
     url.search = given.map(({ name, item }) => `${name}=${encodeURIComponent(item)}`).join('&');
 
     const body = value && JSON.stringify(value);
-    const unsigned = {
-      method,
-      url,
-      body,
-      headers: { ...headers, ...(body && { 'content-type': 'application/json' }) },
-    };
+    const contentType = body && { 'content-type': 'application/json' };
+    const unsigned = { method, url, body, headers: { ...headers, ...contentType } };
     return exchange(url, async () => ({ method, body, headers: await this.#sign(unsigned) }), this.#read<T>);
   }
 

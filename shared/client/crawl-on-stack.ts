@@ -1,7 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Census, CrawlOptions } from '../local/crawl-locally.ts';
-import type { RunHooks } from '../local/local-run.ts';
 import { ReportFolder } from '../local/report-folder.ts';
 import { lastCompleteRun, newRunId, REPORTS, readLocalReport, siteFolder } from '../local/report-places.ts';
 import { CensusError } from '../model/census-error.ts';
@@ -9,7 +8,7 @@ import type { StoredReport } from '../report/report-format.ts';
 import { checkBaselineGiven, parseSettings, type SettingsInput } from '../settings/settings.ts';
 import { ApiClient } from './api-client.ts';
 import { downloadReport } from './download.ts';
-import { crawlRemotely } from './remote-crawl.ts';
+import { crawlRemotely, type RemoteRun } from './remote-crawl.ts';
 
 /** Only a stack prices its runs. */
 const ranOnStack = (report: StoredReport): boolean => report.cost !== undefined;
@@ -27,7 +26,7 @@ async function baselineId(site: string, { baseline, out }: CrawlOptions): Promis
 export async function crawlOnStack(
   api: string,
   input: SettingsInput,
-  options: CrawlOptions & Required<Omit<RunHooks, 'clock'>>,
+  options: CrawlOptions & RemoteRun,
 ): Promise<Census<StoredReport>> {
   const folderStart = [input.urls]
     .flat()

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { RunHooks } from '../local/local-run.ts';
 import { CensusError } from '../model/census-error.ts';
-import type { Progress } from '../model/progress.ts';
 import type { StoredReport } from '../report/report-format.ts';
 import type { SettingsInput } from '../settings/settings.ts';
 import { ApiClient } from './api-client.ts';
@@ -12,11 +12,8 @@ const SLOWEST_POLL_MS = 5000;
 /** A crawl may run for a day, and a laptop's network may drop for a while. */
 const LONGEST_OUTAGE_MS = 120_000;
 
-export interface RemoteRun {
-  /** Cancels the crawl. Its partial report is still downloaded. */
-  signal: AbortSignal;
-  onProgress: (progress: Progress) => void;
-}
+/** `signal` cancels the crawl. Its partial report is still downloaded. */
+export type RemoteRun = Required<Omit<RunHooks, 'clock'>>;
 
 /** Runs a crawl on a deployed stack, and downloads its report. */
 export async function crawlRemotely(

@@ -22,16 +22,8 @@ export function signerFor(api: URL, environment: NodeJS.ProcessEnv): Signer {
   return async ({ method, url, headers, body }) => {
     const { protocol, hostname, host, pathname: path } = url;
     const query = Object.fromEntries(url.searchParams);
-    const signed = await signature.sign({
-      method,
-      protocol,
-      hostname,
-      path,
-      query,
-      headers: { ...headers, host },
-      body,
-    });
-    return signed.headers;
+    const request = { method, protocol, hostname, path, query, headers: { ...headers, host }, body };
+    return (await signature.sign(request)).headers;
   };
 }
 

@@ -3,8 +3,6 @@ import { CensusError } from '../model/census-error.ts';
 import { toStartUrl } from '../url/start-url.ts';
 import { OPTIONS } from './options.ts';
 
-export { MOST_URLS } from './options.ts';
-
 type Key = keyof typeof OPTIONS;
 export type SecretKey = { [K in Key]: (typeof OPTIONS)[K] extends { secret: true } ? K : never }[Key];
 

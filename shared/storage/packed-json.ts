@@ -1,5 +1,6 @@
 import { promisify } from 'node:util';
 import { gunzip, gunzipSync, gzip, gzipSync } from 'node:zlib';
+import { LRUCache } from 'lru-cache';
 import type { Store } from '../model/ports.ts';
 import { fromScratchJson, toScratchJson } from './scratch-version.ts';
 
@@ -11,31 +12,16 @@ const SMALL_BYTES = 65_536;
 /** Plan reads most results a moment after this process wrote them, and Report a small site's steps several times. */
 const CACHED_BYTES = 8_000_000;
 
-interface Cache {
-  bytes: number;
-  /** The oldest first. */
-  values: Map<string, { value: unknown; bytes: number }>;
-}
+const caches = new WeakMap<Store, LRUCache<string, { value: unknown }>>();
 
-const caches = new WeakMap<Store, Cache>();
-
-function remember(store: Store, key: string, value: unknown, bytes: number): void {
-  const cache: Cache = caches.get(store) ?? { bytes: 0, values: new Map() };
-  caches.set(store, cache);
-  forgetPackedJson(store, key);
-  cache.values.set(key, { value, bytes });
-  cache.bytes += bytes;
-  for (const [oldest] of cache.values) {
-    if (cache.bytes <= CACHED_BYTES) break;
-    forgetPackedJson(store, oldest);
-  }
+function remember(store: Store, key: string, value: unknown, size: number): void {
+  const cache = caches.get(store) ?? new LRUCache({ maxSize: CACHED_BYTES });
+  caches.set(store, cache.set(key, { value }, { size }));
 }
 
 /** Frees the memory of a value that will not be read again. */
 export function forgetPackedJson(store: Store, key: string): void {
-  const cache = caches.get(store);
-  if (cache) cache.bytes -= cache.values.get(key)?.bytes ?? 0;
-  cache?.values.delete(key);
+  caches.get(store)?.delete(key);
 }
 
 /** The conditional commit of a value, which must not change afterwards. `false` if another value has the key. */
@@ -51,7 +37,7 @@ export async function createPackedJson(store: Store, key: string, value: unknown
 }
 
 export async function readPackedJson<Value>(store: Store, key: string): Promise<Value | null> {
-  const known = caches.get(store)?.values.get(key);
+  const known = caches.get(store)?.peek(key);
   if (known) return known.value as Value;
   const packed = await store.read(key);
   if (!packed) return null;

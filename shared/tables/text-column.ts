@@ -28,10 +28,7 @@ export class TextColumn {
   get(index: number): string {
     const start = this.starts.get(index);
     const offset = start % PAGE_BYTES;
-    return (this.pages[(start - offset) / PAGE_BYTES] as Buffer).toString(
-      'latin1',
-      offset,
-      offset + this.lengths.get(index),
-    );
+    const page = this.pages[(start - offset) / PAGE_BYTES] as Buffer;
+    return page.toString('latin1', offset, offset + this.lengths.get(index));
   }
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { CreateTableCommand, DynamoDBClient, waitUntilTableExists } from '@aws-sdk/client-dynamodb';
 import { CreateBucketCommand, S3Client } from '@aws-sdk/client-s3';
 import { CreateQueueCommand, DeleteMessageCommand, ReceiveMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
-import { DynamoDBDocumentClient } from '@aws-sdk/lib-dynamodb';
+import { DynamoDBDocument } from '@aws-sdk/lib-dynamodb';
 import { inject } from 'vitest';
 import { adoptEmulator } from '../../scripts/emulator/local-environment.ts';
 import { clientConfig } from '../../shared/aws/client-config.ts';
@@ -68,11 +68,7 @@ export async function newTable(client = clientOf(DynamoDBClient)) {
     }),
   );
   await waitUntilTableExists({ client: dynamo, minDelay: 1, maxWaitTime: 50 }, { TableName });
-  return new Table(
-    DynamoDBDocumentClient.from(client, { marshallOptions: { removeUndefinedValues: true } }),
-    TableName,
-    7,
-  );
+  return new Table(DynamoDBDocument.from(client, { marshallOptions: { removeUndefinedValues: true } }), TableName, 7);
 }
 
 export const batchOf = (id, more = {}) => ({

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { MemoryLedger } from '../../shared/local/memory-ledger.ts';
 import { systemClock } from '../../shared/model/clock.ts';
-import { RenewingLedger } from '../../shared/service/steps/renewing-ledger.ts';
+import { renewingLedger } from '../../shared/service/steps/renewing-ledger.ts';
 
 const MINUTE = 60_000;
 
@@ -10,7 +10,7 @@ afterEach(() => void vi.useRealTimers());
 
 async function leased() {
   const shared = new MemoryLedger();
-  const worker = new RenewingLedger(shared, systemClock, 15);
+  const worker = renewingLedger(shared, systemClock, 15);
   await worker.lease('lane', 'worker', Date.now() + 15 * MINUTE);
   return { worker, isFree: () => shared.lease('lane', 'next', Date.now() + MINUTE) };
 }

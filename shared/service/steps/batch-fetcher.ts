@@ -6,7 +6,7 @@ import { ScratchVersionError } from '../../storage/scratch-version.ts';
 import { runLeasedBatch } from '../../worker/leased-batch.ts';
 import type { Cloud } from '../ports.ts';
 import { secretsKey } from '../store-layout.ts';
-import { RenewingLedger } from './renewing-ledger.ts';
+import { renewingLedger } from './renewing-ledger.ts';
 
 export type FetchBatch = (batch: Batch, deadline: number) => Promise<BatchEnd>;
 
@@ -15,7 +15,7 @@ export async function batchFetcher(cloud: Cloud, spec: CrawlSpec): Promise<Fetch
   const secrets = await secretsOf(cloud, spec);
   if (!secrets) return null;
   const plain = cloud.backendOf(spec.id);
-  const ledger = new RenewingLedger(plain.ledger, cloud.clock, cloud.deployment.tuning.heartbeatSeconds);
+  const ledger = renewingLedger(plain.ledger, cloud.clock, cloud.deployment.tuning.heartbeatSeconds);
   return (batch, deadline) => runLeasedBatch(batch, { ...plain, ledger }, spec, secrets, { deadline });
 }
 

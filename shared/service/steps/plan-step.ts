@@ -1,4 +1,3 @@
-import type { Backend } from '../../model/ports.ts';
 import { FIRST_CURSOR, type PlanCursor, Planner, type PlanStatus } from '../../plan/planner.ts';
 import type { CrawlSpec } from '../../settings/spec.ts';
 import { loadSpec, requestStop } from '../../storage/scratch.ts';
@@ -8,11 +7,10 @@ import { batchFetcher, type FetchBatch } from './batch-fetcher.ts';
 import { type ExecutionState, executionName, type Invocation } from './execution-state.ts';
 
 type State = ExecutionState<PlanCursor>;
-type WarmPlanner = { spec: CrawlSpec; planner: Planner };
 
 /** The state machine's Plan task. It keeps the last crawl's frontier, so that a warm function need not read it again. */
 export class PlanStep {
-  private warm: WarmPlanner | null = null;
+  private warm: { spec: CrawlSpec; planner: Planner } | null = null;
 
   constructor(private readonly cloud: Cloud) {}
 
@@ -40,11 +38,12 @@ export class PlanStep {
     if (failing) await requestStop(backend, 'error');
     // Dropped first, since two large frontiers may not fit.
     if (this.warm?.spec.id !== crawlId) this.warm = null;
-    this.warm ??= await newPlanner(backend, crawlId);
-    const { spec, planner } = this.warm;
+    const spec = this.warm?.spec ?? (await loadSpec(backend));
+    if (!spec) throw new Error(`The files of crawl ${crawlId} are gone`);
+    this.warm ??= { spec, planner: new Planner(backend, spec) };
 
     let fetchHere: FetchBatch | null | undefined;
-    const status = await planner.advance(cursor ?? FIRST_CURSOR, {
+    const status = await this.warm.planner.advance(cursor ?? FIRST_CURSOR, {
       deadline: Math.min(invocation.deadline, backend.clock.now() + this.cloud.deployment.tuning.planSeconds * 1000),
       runHere: async (batch) => {
         fetchHere ??= await batchFetcher(this.cloud, spec);
@@ -55,10 +54,4 @@ export class PlanStep {
     if (status.state !== 'fetching') this.warm = null;
     return status;
   }
-}
-
-async function newPlanner(backend: Backend, crawlId: string): Promise<WarmPlanner> {
-  const spec = await loadSpec(backend);
-  if (!spec) throw new Error(`The files of crawl ${crawlId} are gone`);
-  return { spec, planner: new Planner(backend, spec) };
 }

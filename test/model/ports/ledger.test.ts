@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { DynamoLedger } from '../../../shared/aws/dynamo-ledger.ts';
 import { MemoryLedger } from '../../../shared/local/memory-ledger.ts';
 import { systemClock } from '../../../shared/model/clock.ts';
-import { RenewingLedger } from '../../../shared/service/steps/renewing-ledger.ts';
+import { renewingLedger } from '../../../shared/service/steps/renewing-ledger.ts';
 import { endpoint, newTable } from '../../aws/resources.ts';
 import { range } from '../../support/site.ts';
 
@@ -62,7 +62,7 @@ function ledgerSuite(open) {
 }
 
 describe('MemoryLedger', () => ledgerSuite(() => new MemoryLedger()));
-describe('RenewingLedger', () => ledgerSuite(() => new RenewingLedger(new MemoryLedger(), systemClock, 300)));
+describe('renewingLedger', () => ledgerSuite(() => renewingLedger(new MemoryLedger(), systemClock, 300)));
 
 describe.skipIf(!endpoint)('DynamoLedger', () => {
   ledgerSuite(async () => new DynamoLedger(await newTable(), 'c'));
