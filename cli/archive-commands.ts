@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { localFolder, readLocalReport } from '../shared/local/report-places.ts';
 import { CensusError } from '../shared/model/census-error.ts';
-import { countStoredWords, findStoredPage } from '../shared/report/stored-pages.ts';
+import { decodeMarkup } from '../shared/read/decode-text.ts';
+import { type ArchivedPage, countStoredWords, findStoredPage } from '../shared/report/stored-pages.ts';
 import { parseSettings } from '../shared/settings/settings.ts';
 import { toStartUrl } from '../shared/url/start-url.ts';
 import { printable } from './summary.ts';
@@ -19,14 +20,19 @@ async function printWords(path: string, typed: string[], flags: { json?: boolean
   }
 }
 
+/** Decoded as the crawl read it, and without the site's escape codes or its marks that reorder text. */
+function forTerminal({ body, charset }: ArchivedPage): string {
+  return decodeMarkup(body, charset).text.replace(/[^\P{Cc}\n\t]|\p{Bidi_Control}/gu, '');
+}
+
 async function printPage(path: string, typed: string): Promise<void> {
   const [start = ''] = (await readLocalReport(path)).startUrls;
   const url = toStartUrl(typed.startsWith('/') ? new URL(start).origin + typed : typed)?.url;
   if (url === undefined) throw new CensusError('Give the page as a URL, or as a path that starts with /.');
   const page = await findStoredPage(localFolder(path), url);
   if (!page) throw new CensusError(`${url} is not among the stored pages. urls.jsonl says what it answered.`);
-  // A pipe gets the bytes as they are. A terminal must not get the site's escape codes.
-  process.stdout.write(process.stdout.isTTY ? page.body.toString().replace(/[^\P{Cc}\n\t]/gu, '') : page.body);
+  // A pipe gets the bytes as they are.
+  process.stdout.write(process.stdout.isTTY ? forTerminal(page) : page.body);
 }
 
 export function addArchiveCommands(program: Command): void {

@@ -19,7 +19,7 @@ export interface ArchivedPage {
 }
 
 async function* indexRecords({ store, prefix }: Folder): AsyncGenerator<IndexRecord> {
-  const indexes = (await store.list(`${prefix}pages/`)).filter((key) => key.endsWith('.cdxj'));
+  const indexes = (await store.list(`${prefix}pages/`)).filter((key) => /\/index-\d{5}\.cdxj$/.test(key));
   if (indexes.length === 0) throw new CensusError('This report has no stored pages.');
   for (const key of indexes) yield* parseIndex(String(await store.read(key)));
 }

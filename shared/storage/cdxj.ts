@@ -1,5 +1,5 @@
 import type { StoredPage } from '../model/visit.ts';
-import { literalAddress, withoutWww } from '../url/url-parts.ts';
+import { surt } from './surt.ts';
 
 /** Each index file is sorted, and has at most about this many lines, so that no sort needs the whole site in memory. */
 export const INDEX_LINES = 50_000;
@@ -14,15 +14,6 @@ export interface IndexRecord {
 
 export function indexName(number: number): string {
   return `pages/index-${String(number).padStart(5, '0')}.cdxj`;
-}
-
-/** The sort key that replay tools look a URL up by. */
-function surt(href: string): string {
-  const { hostname, port, pathname, search } = new URL(href.toLowerCase());
-  const host = withoutWww(hostname).split('.').reverse().join(',');
-  const path = pathname.length > 1 ? pathname.replace(/\/$/, '') : pathname;
-  const query = search && `?${search.slice(1).split('&').sort().join('&')}`;
-  return `${literalAddress(hostname)?.includes(':') ? hostname : host}${port && `:${port}`})${path}${query}`;
 }
 
 export function indexLine(url: string, mime: string, status: number, stored: StoredPage): string {
