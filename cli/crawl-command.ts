@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import { type Census, crawl, resume } from '../shared/local/crawl-locally.ts';
+import { crawl, resume } from '../shared/local/crawl-locally.ts';
 import type { RunHooks } from '../shared/local/local-run.ts';
+import type { Census } from '../shared/local/report-folder.ts';
 import type { StoredReport } from '../shared/report/report-format.ts';
 import { addSettingsFlags, collect, headersFromFlags, settingsFromFlags } from './crawl-flags.ts';
 import { ProgressDisplay } from './progress-display.ts';

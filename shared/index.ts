@@ -1,4 +1,5 @@
-export { type Census, type CrawlOptions, crawl, resume } from './local/crawl-locally.ts';
+export { type CrawlOptions, crawl, resume } from './local/crawl-locally.ts';
+export type { Census } from './local/report-folder.ts';
 export { localFolder, readLocalReport } from './local/report-places.ts';
 export { CensusError } from './model/census-error.ts';
 export type { Finding as ProblemRow } from './model/finding.ts';

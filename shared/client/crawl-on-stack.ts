@@ -1,13 +1,13 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Census, CrawlOptions } from '../local/crawl-locally.ts';
-import { ReportFolder } from '../local/report-folder.ts';
+import type { CrawlOptions } from '../local/crawl-locally.ts';
+import { type Census, ReportFolder } from '../local/report-folder.ts';
 import { lastCompleteRun, newRunId, REPORTS, readLocalReport, siteFolder } from '../local/report-places.ts';
 import { CensusError } from '../model/census-error.ts';
 import type { StoredReport } from '../report/report-format.ts';
 import { checkBaselineGiven, parseSettings, type SettingsInput } from '../settings/settings.ts';
 import { ApiClient } from './api-client.ts';
-import { downloadReport } from './download.ts';
+import { type Destination, downloadReport } from './download.ts';
 import { crawlRemotely, type RemoteRun } from './remote-crawl.ts';
 
 /** Only a stack prices its runs. */
@@ -37,16 +37,12 @@ export async function crawlOnStack(
 
   const site = siteFolder(settings.urls[0] ?? '');
   const baseline = await baselineId(site, options);
-  const folder = await ReportFolder.claim(options.out ?? join(site, newRunId(new Date())));
-  const report = await staged(folder, crawlRemotely(api, { ...input, baseline }, folder.staging, options));
-  const isInterrupted = report.stoppedBy === 'cancelled' || report.stoppedBy === 'error';
-  if (isInterrupted && (await folder.publishedId()) !== null)
-    return { report, folder: folder.staging, resumeFrom: null };
-  await folder.publish();
-  return { report, folder: folder.path, resumeFrom: null };
+  return receive(options.out ?? join(site, newRunId(new Date())), (into) =>
+    crawlRemotely(api, { ...input, baseline }, into, options),
+  );
 }
 
-/** Downloads a finished crawl's report folder, in place of any report that is there. */
+/** Downloads a finished crawl's report folder, which is published as that of a crawl is. */
 export async function fetchFromStack(
   apiUrl: string,
   id: string,
@@ -55,15 +51,15 @@ export async function fetchFromStack(
   const api = new ApiClient(apiUrl);
   // Asked first, so that a mistyped id makes no folder.
   await api.crawl(id);
-  const folder = await ReportFolder.claim(options.out ?? join(REPORTS, id));
-  const report = await staged(folder, downloadReport(api, id, folder.staging, options.pages));
-  await folder.publish();
-  return { report, folder: folder.path, resumeFrom: null };
+  return receive(options.out ?? join(REPORTS, id), (into) => downloadReport(api, id, into, options.pages));
 }
 
-function staged(folder: ReportFolder, download: Promise<StoredReport>): Promise<StoredReport> {
-  return download.catch(async (error) => {
-    await folder.abandon();
-    throw error;
+function receive(path: string, download: (into: Destination) => Promise<StoredReport>): Promise<Census<StoredReport>> {
+  return ReportFolder.claim(path, async (folder) => {
+    const report = await download(folder.staging).catch(async (error) => {
+      await folder.staging.clear();
+      throw error;
+    });
+    return folder.publish(report);
   });
 }

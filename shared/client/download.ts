@@ -5,27 +5,32 @@ import { pipeline } from 'node:stream/promises';
 import pMap from 'p-map';
 import { CensusError } from '../model/census-error.ts';
 import type { StoredReport } from '../report/report-format.ts';
+import { REPORT_FILE_NAME } from '../report/writers/writers.ts';
 import type { ApiClient } from './api-client.ts';
 import { exchange } from './persistent-http.ts';
 
 const FILES_AT_ONCE = 8;
-/** Names come from the server, and must not lead out of the folder. */
-const FILE_NAME = /^(pages\/)?\w[\w-]*\.[\w.-]+$/;
 
 type Links = Record<string, string>;
+
+export interface Destination {
+  path: string;
+  /** Hears of files before they are written. */
+  announce(names: string[]): Promise<void>;
+}
 
 /** Downloads the files that a crawl has into `folder`, with report.json last. */
 export async function downloadReport(
   api: ApiClient,
   id: string,
-  folder: string,
+  folder: Destination,
   withPages = true,
 ): Promise<StoredReport> {
   const { state, error, summary, files = {} } = await api.crawl(id);
   if (state === 'running') throw new CensusError(`Crawl ${id} is still running.`);
   if (!summary) throw new CensusError(error ?? `The report of crawl ${id} is no longer on the stack.`);
 
-  await mkdir(join(folder, 'pages'), { recursive: true });
+  await mkdir(join(folder.path, 'pages'), { recursive: true });
   if (withPages) await downloadPages(api, id, folder);
   const freshLinks = async (): Promise<Links> => (await api.crawl(id)).files ?? {};
   const others = Object.keys(files).filter((path) => path !== 'report.json' && !path.startsWith('pages/'));
@@ -34,7 +39,7 @@ export async function downloadReport(
   return summary;
 }
 
-async function downloadPages(api: ApiClient, id: string, folder: string): Promise<void> {
+async function downloadPages(api: ApiClient, id: string, folder: Destination): Promise<void> {
   let after: string | undefined;
   do {
     const { files, next } = await api.pages(id, after);
@@ -48,17 +53,25 @@ async function downloadAll(
   paths: string[],
   first: Links,
   refresh: () => Promise<Links>,
-  folder: string,
+  folder: Destination,
 ): Promise<void> {
-  if (!paths.every((path) => FILE_NAME.test(path))) throw new CensusError('The API named a file outside the report.');
+  if (!paths.every((path) => REPORT_FILE_NAME.test(path)))
+    throw new CensusError('The API named a file outside the report.');
+  await folder.announce(paths);
   let links = first;
   const download = async (path: string): Promise<void> => {
-    if ((await save(links[path], join(folder, path))) === 200) return;
+    if ((await save(links[path], join(folder.path, path))) === 200) return;
     links = await refresh();
-    const status = await save(links[path], join(folder, path));
+    const status = await save(links[path], join(folder.path, path));
     if (status !== 200) throw new CensusError(`${path} could not be downloaded: status ${status}.`);
   };
-  await pMap(paths, download, { concurrency: FILES_AT_ONCE });
+  // After a failure no download begins, and those under way end, so that none writes into a folder being cleared.
+  const failures: unknown[] = [];
+  const attempt = async (path: string): Promise<void> => {
+    if (failures.length === 0) await download(path).catch((error) => failures.push(error));
+  };
+  await pMap(paths, attempt, { concurrency: FILES_AT_ONCE });
+  if (failures.length > 0) throw failures[0];
 }
 
 /** Gives the reply's status. */

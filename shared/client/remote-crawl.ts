@@ -4,7 +4,7 @@ import { CensusError } from '../model/census-error.ts';
 import type { StoredReport } from '../report/report-format.ts';
 import type { SettingsInput } from '../settings/settings.ts';
 import { ApiClient } from './api-client.ts';
-import { downloadReport } from './download.ts';
+import { type Destination, downloadReport } from './download.ts';
 import { Unavailable } from './persistent-http.ts';
 
 const FIRST_POLL_MS = 250;
@@ -19,14 +19,14 @@ export type RemoteRun = Required<Omit<RunHooks, 'clock'>>;
 export async function crawlRemotely(
   apiUrl: string,
   request: SettingsInput & { baseline?: string },
-  emptyFolder: string,
+  into: Destination,
   run: RemoteRun,
 ): Promise<StoredReport> {
   const api = new ApiClient(apiUrl);
   const { id } = await api.startCrawl(request);
   try {
     await waitUntilOver(api, id, run);
-    return await downloadReport(api, id, emptyFolder);
+    return await downloadReport(api, id, into);
   } catch (error) {
     if (!(error instanceof Unavailable)) throw error;
     throw new CensusError(`${error.message} The crawl is not affected: get its report with "sitecensus fetch ${id}".`);

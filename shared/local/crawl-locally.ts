@@ -1,4 +1,3 @@
-import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { rangesForStart } from '../fetch/address-guard.ts';
 import { CensusError } from '../model/census-error.ts';
@@ -13,12 +12,12 @@ import {
   type Secrets,
   type SettingsInput,
 } from '../settings/settings.ts';
-import { readPackedJson } from '../storage/packed-json.ts';
+import { forgetPackedJson, readPackedJson } from '../storage/packed-json.ts';
 import { loadSpec, saveSpec, stepKey } from '../storage/scratch.ts';
-import { DiskStore } from './disk-store.ts';
 import { LocalRun, type LocalSpec, type RunHooks, StartRefused } from './local-run.ts';
-import { ReportFolder, WORK } from './report-folder.ts';
+import { type Census, ReportFolder } from './report-folder.ts';
 import { lastCompleteRun, localFolder, newRunId, readLocalReport, siteFolder } from './report-places.ts';
+import { STAGING, type Staging, WORK } from './staging.ts';
 import { mountFolders } from './start-points.ts';
 
 export interface CrawlOptions extends RunHooks {
@@ -28,14 +27,9 @@ export interface CrawlOptions extends RunHooks {
   baseline?: string;
 }
 
-export interface Census<Summary = Report> {
-  report: Summary;
-  /** Where the report's files are. */
-  folder: string;
-  /** The folder to give to `resume`, if the crawl was cancelled. */
-  resumeFrom: string | null;
-}
+type ResumeOptions = RunHooks & Pick<SettingsInput, 'headers'>;
 
+const scratchIn = (store: Staging): { store: Staging; workPrefix: string } => ({ store, workPrefix: WORK });
 const timeOf = ({ clock = systemClock }: RunHooks): Date => new Date(clock.now());
 
 /** Takes the census of sites or built folders on this machine. Throws a `CensusError` if no audit is possible. */
@@ -49,6 +43,8 @@ export async function crawl(input: SettingsInput, options: CrawlOptions = {}): P
   const site = siteFolder(first, folders[first]);
   const baseline = options.baseline ?? (options.out === undefined ? (await lastCompleteRun(site))?.path : undefined);
   if (baseline !== undefined) {
+    if (options.out !== undefined && resolve(baseline) === resolve(options.out, STAGING))
+      throw new CensusError(`The new run would be built in ${baseline}. Copy the baseline elsewhere first.`);
     await readLocalReport(baseline);
     await readUrlRows(localFolder(baseline), 0);
   }
@@ -64,16 +60,23 @@ export async function crawl(input: SettingsInput, options: CrawlOptions = {}): P
     baseline: baseline === undefined ? null : resolve(baseline),
     needs: { headers: Object.keys(secrets.headers), logins: Object.keys(secrets.logins) },
   };
-  const folder = await ReportFolder.claim(options.out ?? join(site, spec.id));
-  return runIn(folder, spec, secrets, options);
+  return ReportFolder.claim(options.out ?? join(site, spec.id), (folder) => runIn(folder, spec, secrets, options));
 }
 
 /** Goes on with the unfinished crawl in a report folder. Headers are never saved, so it needs them again. */
-export async function resume(path: string, options: RunHooks & Pick<SettingsInput, 'headers'> = {}): Promise<Census> {
-  const folder = await ReportFolder.reopen(path);
-  const scratch = { store: new DiskStore(folder.staging), workPrefix: `${WORK}/` };
-  const spec = (await loadSpec(scratch)) as LocalSpec | null;
-  if (!spec) throw new CensusError(`${path} holds no unfinished crawl.`);
+export function resume(path: string, options: ResumeOptions = {}): Promise<Census> {
+  return ReportFolder.reopen(path, (folder) => resumeIn(folder, options));
+}
+
+async function resumeIn(folder: ReportFolder, options: ResumeOptions): Promise<Census> {
+  const spec = (await loadSpec(scratchIn(folder.staging))) as LocalSpec;
+  const published = await folder.published();
+  const isPublished = published?.id === spec.id;
+  // Only the clearing up was cut short. A second report would be wrong, since its baseline may be gone.
+  if (isPublished && published.stoppedBy !== 'cancelled') {
+    await folder.staging.clear();
+    return { report: published as Report, folder: folder.path, resumeFrom: null };
+  }
 
   const { secrets } = parseSettings({ urls: spec.settings.urls, headers: options.headers });
   const needed = new Set([...spec.needs.headers, ...(spec.needs.logins.length > 0 ? ['authorization'] : [])]);
@@ -91,37 +94,32 @@ export async function resume(path: string, options: RunHooks & Pick<SettingsInpu
     });
   }
 
-  if (await folder.isHalfPublished()) await folder.publish({ keepsWork: true });
-  if ((await folder.publishedId()) === spec.id) await folder.unpublish();
-  await undoStop(scratch, folder.staging);
+  if (isPublished) await folder.takeBackPages(published);
+  await undoStop(folder.staging);
   return runIn(folder, { ...spec, resumedAt: timeOf(options).toISOString() }, secrets, options);
 }
 
 /** A stop is only the last few steps of the log. Without them, the crawl is as it was just before. */
-async function undoStop(scratch: { store: DiskStore; workPrefix: string }, staging: string): Promise<void> {
-  const { store, workPrefix } = scratch;
+async function undoStop(store: Staging): Promise<void> {
+  const scratch = scratchIn(store);
+  const { workPrefix } = scratch;
   await store.remove(['report.json']);
   if (!(await store.read(`${workPrefix}stop`))) return;
-  await rm(join(staging, WORK, 'snapshot'), { recursive: true, force: true });
+  await store.remove(await store.list(`${workPrefix}snapshot/`));
   for (let step = (await store.list(`${workPrefix}steps/`)).length - 1; step >= 0; step--) {
     if (!(await readPackedJson<Step>(store, stepKey(scratch, step)))?.stop) break;
     await store.remove([stepKey(scratch, step)]);
+    forgetPackedJson(store, stepKey(scratch, step));
   }
   await store.remove([`${workPrefix}stop`]);
 }
 
 async function runIn(folder: ReportFolder, spec: LocalSpec, secrets: Secrets, hooks: RunHooks): Promise<Census> {
   try {
-    await saveSpec({ store: new DiskStore(folder.staging), workPrefix: `${WORK}/` }, spec);
-    const report = await new LocalRun(folder.staging, spec, secrets, hooks).run();
-    const isCancelled = report.stoppedBy === 'cancelled';
-    // An interrupted run does not push out an earlier report.
-    if (isCancelled && (await folder.publishedId()) !== null)
-      return { report, folder: folder.staging, resumeFrom: folder.path };
-    await folder.publish({ keepsWork: isCancelled });
-    return { report, folder: folder.path, resumeFrom: isCancelled ? folder.path : null };
+    await saveSpec(scratchIn(folder.staging), spec);
+    return await folder.publish(await new LocalRun(folder.staging, spec, secrets, hooks).run());
   } catch (error) {
-    if (error instanceof StartRefused) await folder.abandon();
+    if (error instanceof StartRefused) await folder.staging.clear();
     const { syscall, code, message } = error as NodeJS.ErrnoException;
     if (syscall === undefined) throw error;
     const cause = code === 'ENOSPC' || code === 'EDQUOT' ? 'the disk is full' : message;

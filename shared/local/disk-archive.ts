@@ -8,15 +8,25 @@ import { withSpareDescriptor, writeDurably } from './durable-file.ts';
 const FILE_BYTES = 1e9;
 const ENDING = '.warc.gz';
 
+export const warcName = (number: number): string => String(number).padStart(5, '0') + ENDING;
+
+/** Tells the archive's files from others in the same folder. */
+interface Journal {
+  announce(file: string): Promise<void>;
+  owns(file: string): boolean;
+}
+
+const OWNS_ALL: Journal = { announce: async () => {}, owns: () => true };
+
 /** WARC files that grow at their end. Each process starts a new one, so whatever a kill tore is last in its file. */
 export class DiskArchive implements Archive {
-  private readonly folder: string;
   private next: ArchivePlace | null = null;
   private appends: Promise<unknown> = Promise.resolve();
 
-  constructor(folder: string) {
-    this.folder = folder;
-  }
+  constructor(
+    private readonly folder: string,
+    private readonly journal = OWNS_ALL,
+  ) {}
 
   append(records: Uint8Array, commit: (place: ArchivePlace) => Promise<boolean>): Promise<boolean> {
     const appended = this.appends.then(() => this.appendNow(records, commit));
@@ -28,6 +38,8 @@ export class DiskArchive implements Archive {
 
   async trim(lengths: ReadonlyMap<string, number>): Promise<void> {
     for (const file of await this.files()) {
+      if (!this.journal.owns(file)) continue;
+      await this.journal.announce(file);
       const length = lengths.get(file);
       await (length ? truncate(join(this.folder, file), length) : rm(join(this.folder, file)));
     }
@@ -36,6 +48,7 @@ export class DiskArchive implements Archive {
   private async appendNow(records: Uint8Array, commit: (place: ArchivePlace) => Promise<boolean>): Promise<boolean> {
     const place = this.next && this.next.offset < FILE_BYTES ? this.next : await this.newFile();
     const path = join(this.folder, place.file);
+    await this.journal.announce(place.file);
     await writeDurably(path, 'a', [records]);
     const isCommitted = await commit(place);
     if (isCommitted) this.next = { file: place.file, offset: place.offset + records.length };
@@ -44,8 +57,11 @@ export class DiskArchive implements Archive {
   }
 
   private async newFile(): Promise<ArchivePlace> {
-    const highest = Math.max(-1, ...(await this.files()).map((file) => Number.parseInt(file, 10) || 0));
-    return { file: String(highest + 1).padStart(5, '0') + ENDING, offset: 0 };
+    const files = await this.files();
+    let number = Math.max(-1, ...files.map((file) => (this.journal.owns(file) ? Number.parseInt(file, 10) || 0 : -1)));
+    do number++;
+    while (files.includes(warcName(number)));
+    return { file: warcName(number), offset: 0 };
   }
 
   private async files(): Promise<string[]> {

@@ -3,16 +3,9 @@ import * as fs from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import type { Store } from '../model/ports.ts';
-import { hasCode, withSpareDescriptor, writeDurably } from './durable-file.ts';
+import { ifMissing, withSpareDescriptor, writeDurably } from './durable-file.ts';
 
 const DRAFT = '.draft';
-
-function ifMissing<Value>(value: Value): (error: unknown) => Value {
-  return (error) => {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return value;
-    throw error;
-  };
-}
 
 function readRange(path: string, { start, end }: { start: number; end: number }): Buffer {
   const file = fs.openSync(path, 'r');
@@ -26,7 +19,7 @@ function readRange(path: string, { start, end }: { start: number; end: number })
 
 /** Objects as files. Each is synced under a draft name first, so neither a kill nor a power cut leaves half of one. */
 export class DiskStore implements Store {
-  constructor(private readonly root: string) {}
+  constructor(protected readonly root: string) {}
 
   read(key: string, range?: { start: number; end: number }): Promise<Buffer | null> {
     const path = join(this.root, key);
@@ -75,7 +68,7 @@ export class DiskStore implements Store {
     for (const key of keys) fs.rmSync(join(this.root, key), { force: true });
   }
 
-  private async draft(key: string, pieces: Iterable<Uint8Array> | AsyncIterable<Uint8Array>): Promise<string> {
+  protected async draft(key: string, pieces: Iterable<Uint8Array> | AsyncIterable<Uint8Array>): Promise<string> {
     const path = join(this.root, `${key}.${randomUUID()}${DRAFT}`);
     fs.mkdirSync(dirname(path), { recursive: true });
     try {

@@ -11,6 +11,13 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
   return codes.includes((error as NodeJS.ErrnoException).code ?? '');
 }
 
+export function ifMissing<Value>(value: Value): (error: unknown) => Value {
+  return (error) => {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return value;
+    throw error;
+  };
+}
+
 /** Sockets may hold every file descriptor for a while. That is no reason to lose the crawl. */
 export async function withSpareDescriptor<Value>(openFile: () => Value): Promise<Value> {
   for (let waits = 0; ; waits++) {

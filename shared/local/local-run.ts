@@ -16,12 +16,11 @@ import { BatchRun } from '../worker/batch-run.ts';
 import { TaskRunner } from '../worker/task-runner.ts';
 import { ThreadPool } from '../worker/thread-pool.ts';
 import { DiskArchive } from './disk-archive.ts';
-import { DiskStore } from './disk-store.ts';
 import { FolderTransport } from './folder-transport.ts';
 import { InProcessQueue } from './in-process-queue.ts';
 import { MemoryLedger } from './memory-ledger.ts';
-import { WORK } from './report-folder.ts';
 import { localFolder } from './report-places.ts';
+import { type Staging, WORK } from './staging.ts';
 
 /** A kill loses three parts, 64 unread pages and the requests in flight. That stays under 500. */
 const tuningFor = ({ concurrency }: Settings): Tuning => ({
@@ -63,7 +62,7 @@ export class LocalRun {
   private failure: { error: unknown } | null = null;
 
   constructor(
-    staging: string,
+    staging: Staging,
     private readonly spec: LocalSpec,
     secrets: Secrets,
     private readonly hooks: RunHooks,
@@ -78,10 +77,13 @@ export class LocalRun {
         });
     });
     this.backend = {
-      store: new DiskStore(staging),
-      workPrefix: `${WORK}/`,
+      store: staging,
+      workPrefix: WORK,
       reportPrefix: '',
-      archive: new DiskArchive(join(staging, 'pages')),
+      archive: new DiskArchive(join(staging.path, 'pages'), {
+        announce: (file) => staging.announce([`pages/${file}`]),
+        owns: (file) => staging.owns(`pages/${file}`),
+      }),
       queue: this.queue,
       ledger: new MemoryLedger(hooks.clock),
       clock: hooks.clock ?? systemClock,

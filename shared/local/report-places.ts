@@ -3,12 +3,12 @@ import { basename, join } from 'node:path';
 import type { Folder } from '../model/ports.ts';
 import { readReport } from '../report/baseline.ts';
 import type { StoredReport } from '../report/report-format.ts';
-import { DiskStore } from './disk-store.ts';
+import { ReportStore } from './report-move.ts';
 
 export const REPORTS = 'sitecensus-reports';
 
 export function localFolder(path: string): Folder {
-  return { store: new DiskStore(path), prefix: '' };
+  return { store: new ReportStore(path), prefix: '' };
 }
 
 export function readLocalReport(path: string): Promise<StoredReport> {

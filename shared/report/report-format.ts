@@ -10,7 +10,12 @@ const count = z.int().min(0);
 const tally = z.record(z.string(), count);
 const movement = z.record(z.string(), z.int());
 
-export const stoppedBySchema = z.enum(['max-urls', 'max-depth', 'max-time', 'cancelled', 'error']);
+export const stoppedBySchema = z.enum(['max-urls', 'max-depth', 'max-time', 'cancelled', 'error', 'unreachable']);
+
+/** Such a report is no verdict on the site, unlike one that a limit cut. */
+export function isInconclusive({ stoppedBy }: { stoppedBy: StoppedBy | null }): boolean {
+  return stoppedBy === 'cancelled' || stoppedBy === 'error' || stoppedBy === 'unreachable';
+}
 
 const ruleCounts = Object.fromEntries(
   RULE_COUNTS.map(({ key, description }) => [key, count.describe(description)]),

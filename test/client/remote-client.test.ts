@@ -1,10 +1,11 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ApiClient } from '../../shared/client/api-client.ts';
-import { fetchFromStack } from '../../shared/client/crawl-on-stack.ts';
+import { crawlOnStack, fetchFromStack } from '../../shared/client/crawl-on-stack.ts';
 import { downloadReport } from '../../shared/client/download.ts';
 import { REPORT_FILES } from '../../shared/report/writers/writers.ts';
+import { filesIn, stored } from '../stored/fixtures.ts';
 import { scratchFolder } from '../support/command.ts';
 import { answer, serve } from '../support/site.ts';
 
@@ -12,8 +13,10 @@ import { answer, serve } from '../support/site.ts';
 
 const json = (value, status = 200) => answer(status, {}, JSON.stringify(value));
 
+const into = (path) => ({ path, announce: async () => {} });
+
 /** An API with one finished crawl. Each reply has newer links, and `file` answers for them. */
-async function apiWithReport(file, pageNames = ['pages/a.warc.gz'], names = REPORT_FILES) {
+async function apiWithReport(file, pageNames = ['pages/a.warc.gz'], names = REPORT_FILES, summary = {}) {
   let version = 0;
   const linksTo = (names) => {
     version++;
@@ -22,7 +25,7 @@ async function apiWithReport(file, pageNames = ['pages/a.warc.gz'], names = REPO
     );
   };
   const server = await serve({
-    '/crawls/c': () => json({ state: 'done', summary: {}, files: linksTo(names) }),
+    '/crawls/c': () => json({ state: 'done', summary, files: linksTo(names) }),
     '/crawls/c/pages': () => json({ files: linksTo(pageNames), next: null }),
     '*': (request, response) => {
       const [name, linkVersion] = request.url.slice('/file?'.length).split('&').map(decodeURIComponent);
@@ -49,7 +52,7 @@ test('a download outlasts expired links and a broken connection, and ends with r
     response.writeHead(200, { 'content-length': 1000 }).write('half', () => response.destroy());
   });
   const folder = scratchFolder();
-  await downloadReport(api, 'c', folder);
+  await downloadReport(api, 'c', into(folder));
   for (const name of [...REPORT_FILES, 'pages/a.warc.gz']) expect(readFileSync(join(folder, name), 'utf8')).toBe(name);
   expect(server.log.at(-1).path).toContain('report.json');
 });
@@ -60,19 +63,41 @@ test.each([
 ])('a file name that leads out of the folder is refused', async (pageNames, names) => {
   const { api } = await apiWithReport(() => 'x', pageNames, names);
   const outer = scratchFolder();
-  await expect(downloadReport(api, 'c', join(outer, 'report'))).rejects.toThrow('outside the report');
+  await expect(downloadReport(api, 'c', into(join(outer, 'report')))).rejects.toThrow('outside the report');
   expect(readdirSync(outer)).toEqual(['report']);
 });
 
 test('a fetched report has the files that the stack names, and none of the report that it replaces', async () => {
   const out = scratchFolder();
+  cpSync(stored('stack/report'), out, { recursive: true });
   const file = () => json({ generator: 'sitecensus/0', id: 'c' });
-  await fetchFromStack((await apiWithReport(file)).server.origin, 'c', { out, pages: true });
   const { server } = await apiWithReport(file, ['pages/b.warc.gz'], ['report.json', 'urls.csv', 'later.txt']);
   await fetchFromStack(server.origin, 'c', { out, pages: true });
   const left = readdirSync(out, { recursive: true }).sort();
   expect(left).toEqual(['later.txt', 'pages', join('pages', 'b.warc.gz'), 'report.json', 'urls.csv']);
 });
+
+test.each(['cancelled', 'error', 'unreachable'])(
+  'a report that ended %s is published only where there is none',
+  async (stoppedBy) => {
+    const report = { generator: 'sitecensus/0', id: 'c', stoppedBy };
+    const { server } = await apiWithReport(() => json(report), [], REPORT_FILES, report);
+    server.pages['/crawls'] = json({ id: 'c' }, 202);
+    const hooks = { signal: new AbortController().signal, onProgress() {} };
+    for (const receive of [
+      (out) => fetchFromStack(server.origin, 'c', { out, pages: true }),
+      (out) => crawlOnStack(server.origin, { urls: [server.origin] }, { out, ...hooks }),
+    ]) {
+      const [empty, used] = [scratchFolder(), scratchFolder()];
+      expect(await receive(empty)).toEqual({ report, folder: empty, resumeFrom: null });
+      cpSync(stored('report'), used, { recursive: true });
+      await receive(used);
+      expect(await receive(used)).toEqual({ report, folder: join(used, 'unfinished'), resumeFrom: null });
+      const staged = REPORT_FILES.map((name) => [`unfinished/${name}`, Buffer.from(JSON.stringify(report))]);
+      expect(filesIn(used)).toEqual({ ...filesIn(stored('report')), ...Object.fromEntries(staged) });
+    }
+  },
+);
 
 test("a refusal is one line, without the request's session token", async () => {
   const message = 'The signature does not match.\n\nThe Canonical String was\nx-amz-security-token:t0ken';

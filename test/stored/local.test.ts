@@ -53,7 +53,5 @@ test('the scratch files of another version are refused in plain words, and left 
     2,
     'sitecensus: This crawl was begun by another version of sitecensus, and cannot go on. Start it again.\n',
   ]);
-  // This one only names the process that last opened the folder.
-  const owner = { 'unfinished/sitecensus-run.json': expect.anything() };
-  expect(filesIn(folder)).toEqual({ ...filesIn(stored('interrupted')), ...owner });
+  expect(filesIn(folder)).toEqual(filesIn(stored('interrupted')));
 });

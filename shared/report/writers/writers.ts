@@ -21,3 +21,6 @@ export const WRITERS: Writer[] = [
 
 /** The files beside `pages/`, in the order in which they are written. */
 export const REPORT_FILES = WRITERS.map(({ file }) => file);
+
+/** What any file of a report may be called, in a newer release too. Such a name can't lead out of the folder. */
+export const REPORT_FILE_NAME = /^(pages\/)?\w[\w-]*\.[\w.-]+$/;
