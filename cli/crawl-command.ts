@@ -1,20 +1,22 @@
+import { inspect } from 'node:util';
 import type { Command } from 'commander';
 import { crawl, resume } from '../shared/local/crawl-locally.ts';
-import type { RunHooks } from '../shared/local/local-run.ts';
+import type { AttendedHooks } from '../shared/local/local-run.ts';
 import type { Census } from '../shared/local/report-folder.ts';
-import type { StoredReport } from '../shared/report/report-format.ts';
+import { CensusError } from '../shared/model/census-error.ts';
+import { isInconclusive, type StoredReport } from '../shared/report/report-format.ts';
 import { addSettingsFlags, collect, headersFromFlags, settingsFromFlags } from './crawl-flags.ts';
 import { ProgressDisplay } from './progress-display.ts';
-import { formatSummary } from './summary.ts';
+import { formatSummary, printable } from './summary.ts';
 
 function exitCodeOf({ stoppedBy, counts, changes, settings }: StoredReport): number {
-  if (stoppedBy === 'cancelled' || stoppedBy === 'error') return 2;
+  if (isInconclusive({ stoppedBy })) return 2;
   if (settings.failOn === 'none') return 0;
   return Math.sign(settings.failOn === 'new' ? (changes?.newlyDead ?? 0) : counts.dead + counts.externalDead);
 }
 
 /** Shows a run's progress, turns Ctrl-C into a cancel, and ends with its summary and exit code. */
-async function attend(run: (hooks: Required<Omit<RunHooks, 'clock'>>) => Promise<Census<StoredReport>>): Promise<void> {
+async function attend(run: (hooks: AttendedHooks) => Promise<Census<StoredReport>>): Promise<void> {
   const display = new ProgressDisplay(process.stderr);
   const cancelling = new AbortController();
   let cancelledAt = 0;
@@ -32,10 +34,15 @@ async function attend(run: (hooks: Required<Omit<RunHooks, 'clock'>>) => Promise
   const { report, folder, resumeFrom } = await run({
     signal: cancelling.signal,
     onProgress: display.update,
+    onReadError(url, error) {
+      if (process.env.SITECENSUS_DEBUG)
+        display.say(`Could not read ${url}:\n${inspect(error)}`.split('\n').map(printable).join('\n'));
+    },
   }).finally(() => display.end());
   process.stdout.write(formatSummary(report, folder));
   process.exitCode = exitCodeOf(report);
   if (process.exitCode !== 2) return;
+  if (report.whyInconclusive) throw new CensusError(report.whyInconclusive);
   const next = resumeFrom ? ` To go on, run: sitecensus resume ${resumeFrom}` : '';
   process.stderr.write(
     `sitecensus: the crawl ${report.stoppedBy === 'error' ? 'failed' : 'was cancelled'}, so the report is partial.${next}\n`,

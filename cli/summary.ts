@@ -63,6 +63,13 @@ function faultLines({ counts, reasons }: StoredReport): string[] {
   ];
 }
 
+function coverageLines({ stoppedBy, gaps = [] }: StoredReport): string[] {
+  const verdict = stoppedBy === 'unreachable' ? 'inconclusive' : `partial (${stoppedBy})`;
+  const stop = stoppedBy && `This census is ${verdict}. ${STOPS[stoppedBy]}`;
+  const unseen = gaps.map(({ reason, count, example }) => `Not seen: ${grouped(count)} ${reason}, such as ${example}`);
+  return stop ? [stop, ...unseen] : unseen;
+}
+
 function changeLines({ changes }: StoredReport): string[] {
   if (!changes) return [];
   const { newlyDead, fixed, added, removed, baseline } = changes;
@@ -74,7 +81,7 @@ function changeLines({ changes }: StoredReport): string[] {
 
 /** What a person needs to know of a report at a glance. `folder` holds its files. */
 export function formatSummary(report: StoredReport, folder: string): string {
-  const { counts, stoppedBy, cost } = report;
+  const { counts, cost } = report;
   const seconds = (Date.parse(report.finishedAt) - Date.parse(report.startedAt)) / 1000;
   const dead = counts.dead + counts.externalDead;
   const shown = dead > 0 ? firstDeadLinks(folder) : [];
@@ -82,7 +89,7 @@ export function formatSummary(report: StoredReport, folder: string): string {
   const paragraphs = [
     [
       `Census of ${report.hosts.slice(0, 3).join(', ')}: ${counted(counts.urls, 'URL')} in ${duration(seconds)}`,
-      ...(stoppedBy ? [`This census is partial (${stoppedBy}). ${STOPS[stoppedBy]}`] : []),
+      ...coverageLines(report),
     ],
     censusLines(report),
     faultLines(report),

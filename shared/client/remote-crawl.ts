@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { RunHooks } from '../local/local-run.ts';
+import type { AttendedHooks } from '../local/local-run.ts';
 import { CensusError } from '../model/census-error.ts';
 import type { StoredReport } from '../report/report-format.ts';
 import type { SettingsInput } from '../settings/settings.ts';
@@ -13,7 +13,7 @@ const SLOWEST_POLL_MS = 5000;
 const LONGEST_OUTAGE_MS = 120_000;
 
 /** `signal` cancels the crawl. Its partial report is still downloaded. */
-export type RemoteRun = Required<Omit<RunHooks, 'clock'>>;
+export type RemoteRun = AttendedHooks;
 
 /** Runs a crawl on a deployed stack, and downloads its report. */
 export async function crawlRemotely(

@@ -1,122 +1,182 @@
-import type { Answer } from '../model/answer.ts';
-import type { Clock } from '../model/clock.ts';
+import { type Answer, isOverload, isSuccess } from '../model/answer.ts';
 import type { Reason } from '../model/reason.ts';
+import { contentType } from './content-type.ts';
 import { Exchange, type Request, type Transport } from './exchange.ts';
-import { HostGate } from './host-gate.ts';
+import type { HostGate } from './host-gate.ts';
+import { type Host, Hosts, type HostsOptions } from './hosts.ts';
 import { neverExists } from './name-check.ts';
-import { OriginHealth } from './origin-health.ts';
-import { LONGEST_RETRY_AFTER_MS, requestedWait, retryWait } from './retry-policy.ts';
+import type { OriginHealth } from './origin-health.ts';
+import { LONGEST_RETRY_AFTER_MS, overloadWaits, requestedWait, retryWait } from './retry-policy.ts';
 import { Semaphore } from './semaphore.ts';
+import { asksForLess, troubleOf } from './trouble.ts';
 
 const REQUESTS_TO_OTHER_SITES = 64;
 const LARGE_BODIES = 4;
 /** Waits before asking again whether an origin is down. One that used to answer may be restarting. */
 const PATIENCE_MS = { stranger: [0, 1000], known: [0, 1000, 2000, 4000, 8000, 15_000, 30_000] };
+/** How often one URL starts afresh because an outage touched it. */
+const MOST_FRESH_STARTS = 3;
+const WIDESPREAD_URLS = 10;
 
-export interface FetcherOptions {
+export interface FetcherOptions extends HostsOptions {
   transport: Transport;
-  clock: Clock;
-  timeoutMs: number;
-  signal: AbortSignal;
-  allowance(isSite: boolean): { concurrency: number; spacingMs: number; lastStart: number };
-  hasAnswered(origin: string): boolean;
   /** Holds new requests back for as long as it gives a promise. */
   brake(): Promise<void> | undefined;
   /** Whether this machine can resolve any name at all. */
   namesResolve(): Promise<boolean>;
 }
 
+export interface FetchOptions {
+  isSite: boolean;
+  isUrgent?: boolean;
+  /** The URL need not exist, so any client error is as good as a 404. */
+  isOptional?: boolean;
+}
+
+interface Attempt {
+  answer: Answer;
+  /** The origin is known to be down, so nothing was sent. */
+  isFinal: boolean;
+}
+
 /** Asks politely, and again where a fault may pass. It rejects only when the signal aborts. */
 export class Fetcher {
-  private readonly gates = new Map<string, HostGate>();
-  private readonly healths = new Map<string, OriginHealth>();
+  readonly hosts: Hosts;
   private readonly otherSites = new Semaphore(REQUESTS_TO_OTHER_SITES);
   private readonly largeBodies = new Semaphore(LARGE_BODIES);
   private readonly open = new Set<Exchange>();
 
   constructor(private readonly options: FetcherOptions) {
+    this.hosts = new Hosts(options, async (request, gate, gapMs) => {
+      await gate.turn(gapMs);
+      return this.send(request, gate);
+    });
     options.signal.addEventListener('abort', () => {
       for (const exchange of this.open) exchange.fail('cancelled');
     });
   }
 
-  gate(host: string, isSite: boolean): HostGate {
-    const key = isSite ? host : `other ${host}`;
-    const gate =
-      this.gates.get(key) ?? new HostGate(this.options.allowance(isSite), this.options.signal, this.options.clock);
-    this.gates.set(key, gate);
-    return gate;
-  }
-
-  /** A HEAD is sent once: whatever goes wrong with it, the GET that follows decides. */
-  async fetch(request: Request, isSite: boolean, isUrgent = false): Promise<Answer> {
-    const waits: number[] = [];
-    for (;;) {
-      const { answer, isFinal } = await this.attempt(request, isSite, isUrgent || waits.length > 0);
-      const wait = isFinal || request.method === 'HEAD' ? null : retryWait(answer, waits);
-      if (wait === null) return this.inPerspective(answer, request.url);
-      waits.push(wait);
-      await this.options.clock.sleep(wait, this.options.signal);
+  /**
+   * A failure of one of the site's URLs is given as it came only if it is the URL's own; otherwise a fault says why
+   * that is not known. A HEAD is sent once: whatever goes wrong with it, the GET that follows decides.
+   */
+  async fetch(request: Request, { isSite, isUrgent = false, isOptional = false }: FetchOptions): Promise<Answer> {
+    const host = this.hosts.get(request.url.origin, isSite);
+    if (request.method === 'HEAD') return (await this.attempt(request, host, isUrgent)).answer;
+    const { watch, gently } = host;
+    for (let starts = 1; ; starts++) {
+      const outages = watch?.outages;
+      const { answer, isFinal } = await this.withRetries(request, host, isUrgent || starts > 1);
+      const status = answer.fault === null ? answer.head.status : 0;
+      const isAbsent = isOptional && status >= 400 && status < 500 && status !== 429;
+      const trouble = isSite && !isAbsent ? troubleOf(answer) : null;
+      if (trouble === null) return this.inPerspective(answer, host);
+      if (!watch || !gently) {
+        // No URL has answered yet, so nothing tells this one's error from the site's.
+        const isUnproved = trouble === 'refusal' && status !== 0 && status !== 429;
+        return isUnproved ? { fault: 'http-error', head: answer.head } : this.inPerspective(answer, host);
+      }
+      if (trouble === 'refusal' && !isFinal) return this.inPerspective(await gently.confirm(request, answer), host);
+      if (watch.lost === null) await watch.ensureUp();
+      if (watch.lost !== null) return { fault: watch.lost, head: answer.head };
+      if (watch.outages === outages || starts > MOST_FRESH_STARTS) return this.inPerspective(answer, host);
     }
   }
 
-  private async attempt(
-    request: Request,
-    isSite: boolean,
-    isUrgent: boolean,
-  ): Promise<{ answer: Answer; isFinal: boolean }> {
-    const gate = this.gate(request.url.host, isSite);
-    const health = this.health(request.url.origin);
+  private async withRetries(request: Request, host: Host, isUrgent: boolean): Promise<Attempt> {
+    const { clock, signal, timeoutMs } = this.options;
+    const { watch, isSite } = host;
+    const waits: number[] = [];
+    let overloaded = 0;
+    for (;;) {
+      const attempt = await this.attempt(request, host, isUrgent || waits.length > 0);
+      const { answer, isFinal } = attempt;
+      const wasOverloaded = overloaded;
+      overloaded = Number(isOverload(answer.head?.status ?? 0));
+      if (watch) watch.overloadedUrls += overloaded - wasOverloaded;
+      if (waits.length > 0 && troubleOf(answer) === null) watch?.sawPassingFailure();
+
+      const isWidespread = (watch?.overloadedUrls ?? WIDESPREAD_URLS) >= WIDESPREAD_URLS;
+      const afterOverload = isSite && overloaded ? overloadWaits(isWidespread, 2 * timeoutMs) : undefined;
+      const wait = isFinal ? null : retryWait(answer, waits, afterOverload);
+      if (wait === null) return attempt;
+      waits.push(wait);
+      await clock.sleep(wait, signal);
+    }
+  }
+
+  private async attempt(request: Request, host: Host, isUrgent: boolean): Promise<Attempt> {
+    const { gate, health, watch, isSite } = host;
     await gate.slots.enter(isUrgent);
     if (!isSite) await this.otherSites.enter();
     try {
-      const outage = health.isInDoubt ? await health.outage(() => this.examine(request, gate, health)) : null;
-      if (outage) return { answer: { fault: outage, head: null }, isFinal: true };
-      for (let held = this.options.brake(); held; held = this.options.brake()) await held;
+      const outage = health?.isInDoubt ? await health.outage(() => this.examine(request, host, health)) : null;
+      const held = (): Promise<unknown> | null | undefined =>
+        watch?.isInDoubt ? watch.ensureUp() : (gate.exclusive ?? this.options.brake());
+      for (let wait = held(); wait; wait = held()) await wait;
+      const fault = watch?.lost ?? outage;
+      if (fault) return { answer: { fault, head: null }, isFinal: true };
       // Idle connections to thousands of other sites would use up the file descriptors.
       const sent = isSite || gate.slots.hasWaiters ? request : { ...request, isLast: true };
-      return { answer: await this.ask(sent, gate, health), isFinal: false };
+      return { answer: await this.ask(sent, host), isFinal: false };
     } finally {
       if (!isSite) this.otherSites.leave();
       gate.slots.leave();
     }
   }
 
-  private async ask(request: Request, gate: HostGate, health: OriginHealth): Promise<Answer> {
-    const { transport, timeoutMs, signal, clock } = this.options;
+  /** Sends a request at the host's pace, and learns from its answer. */
+  private async ask(request: Request, host: Host): Promise<Answer> {
+    const { gate, health, watch } = host;
+    const { clock } = this.options;
+    gate.underWay++;
     await gate.turn();
-    signal.throwIfAborted();
     const start = clock.elapsed();
+    const answer = await this.send(request, gate);
+    gate.underWay--;
+
+    const { head } = answer;
+    if (asksForLess(answer)) {
+      const isNews = gate.slowDown(start, head?.status === 429 || !watch?.isSteady);
+      if (isNews && head?.status === 429) health?.failed('rate-limited');
+    } else if (head) gate.speedUp();
+    if (head && head.status !== 429) health?.answered(request.url);
+    else if (answer.fault) health?.failed(answer.fault);
+
+    // Many servers refuse a HEAD and are none the worse for it.
+    const isTroubled = troubleOf(answer) !== null;
+    if (isTroubled && request.method === 'HEAD' && !asksForLess(answer)) return answer;
+    if (isTroubled) host.troubledAt = clock.now();
+    watch?.sawAnswer(isTroubled);
+    if (head && !isTroubled && isSuccess(head) && contentType(head).kind === 'html') watch?.sawPage(request);
+    return answer;
+  }
+
+  private async send(request: Request, gate: HostGate): Promise<Answer> {
+    const { transport, timeoutMs, signal, clock } = this.options;
+    signal.throwIfAborted();
     const exchange = new Exchange(request, timeoutMs, this.largeBodies, clock);
     this.open.add(exchange);
     transport.send(request, exchange);
     const answer = await exchange.answer;
     this.open.delete(exchange);
     signal.throwIfAborted();
-
     const wait = requestedWait(answer);
     if (wait !== null && wait <= LONGEST_RETRY_AFTER_MS) gate.pause(wait);
-    if (answer.head?.status === 429) {
-      if (gate.slowDown(start)) health.failed('rate-limited');
-    } else if (answer.head) {
-      gate.speedUp();
-      health.answered(request.url);
-    } else if (answer.fault) {
-      health.failed(answer.fault);
-    }
     return answer;
   }
 
-  private async examine(suspect: Request, gate: HostGate, health: OriginHealth): Promise<Reason | null> {
+  /** For an origin without a canary of its own: the fault that keeps all of it down, if one does. */
+  private async examine(suspect: Request, host: Host, health: OriginHealth): Promise<Reason | null> {
     const { timeoutMs, signal, clock } = this.options;
     const giveUpAt = clock.elapsed() + 2 * timeoutMs;
     let fault: Reason | null = null;
     for (const wait of health.hasAnswered ? PATIENCE_MS.known : PATIENCE_MS.stranger) {
       if (clock.elapsed() + wait > giveUpAt || (fault === 'timeout' && !health.hasAnswered)) break;
       await clock.sleep(wait, signal);
-      const answer = await this.ask({ ...suspect, url: health.canary, need: () => 'none' }, gate, health);
+      const answer = await this.ask({ ...suspect, url: health.canary, need: () => 'none' }, host);
       if (answer.head && answer.head.status !== 429) {
-        gate.forgetSlowdown();
+        host.gate.forgetSlowdown();
         return null;
       }
       fault = answer.fault ?? 'rate-limited';
@@ -125,17 +185,10 @@ export class Fetcher {
   }
 
   /** A host that answered a moment ago is not gone, and a name is not missing because our network is. */
-  private async inPerspective(answer: Answer, url: URL): Promise<Answer> {
+  private async inPerspective(answer: Answer, { health, origin }: Host): Promise<Answer> {
     if (answer.fault !== 'host-not-found' && answer.fault !== 'connection-refused') return answer;
-    if (this.health(url.origin).hasAnswered) return { fault: 'host-down', head: null };
-    const isInDoubt = answer.fault === 'host-not-found' && !neverExists(url.hostname);
+    if (health?.hasAnswered ?? true) return { fault: 'host-down', head: null };
+    const isInDoubt = answer.fault === 'host-not-found' && !neverExists(new URL(origin).hostname);
     return isInDoubt && !(await this.options.namesResolve()) ? { fault: 'local-network', head: null } : answer;
-  }
-
-  private health(origin: string): OriginHealth {
-    const health =
-      this.healths.get(origin) ?? new OriginHealth(origin, this.options.hasAnswered(origin), this.options.clock);
-    this.healths.set(origin, health);
-    return health;
   }
 }

@@ -1,4 +1,4 @@
-import { type Answer, retryAfter } from '../model/answer.ts';
+import { type Answer, isOverload, retryAfter } from '../model/answer.ts';
 import type { Reason } from '../model/reason.ts';
 import { isBotWall } from './bot-wall.ts';
 
@@ -9,6 +9,10 @@ const LONGEST_TOTAL_WAIT_MS = 240_000;
 const ONCE = [500];
 const TWICE = [500, 1500];
 const PATIENTLY = [1000, 2000, 4000, 8000];
+
+/** A cache can keep a canary up in front of a server that is restarting, so only time tells that a 502 is lasting. */
+const OVERLOAD = [500, 1500, 4000, 5000];
+const MASS_OVERLOAD = [...OVERLOAD, 9000, 10_000];
 
 const WAITS_BY_FAULT: Partial<Record<Reason, number[]>> = {
   'host-not-found': TWICE,
@@ -35,12 +39,23 @@ export function requestedWait(answer: Answer): number | null {
   return answer.head.status === 429 || mayPass(answer.head.status) ? retryAfter(answer.head) : null;
 }
 
+/** The waits after a 502, 503 or 504 from the site itself. They are longer where much of it is affected. */
+export function overloadWaits(isWidespread: boolean, patienceMs: number): number[] {
+  let left = patienceMs;
+  return (isWidespread ? MASS_OVERLOAD : OVERLOAD).flatMap((wait, index) => {
+    const allowed = index < TWICE.length ? wait : Math.min(wait, left);
+    left -= allowed;
+    return allowed > 0 ? [allowed] : [];
+  });
+}
+
 /** How long to wait before asking again, or `null` if this answer stands. */
-export function retryWait(answer: Answer, earlierWaits: number[]): number | null {
+export function retryWait(answer: Answer, earlierWaits: number[], afterOverload = TWICE): number | null {
   let waits: number[] = [];
   if (answer.fault !== null) waits = WAITS_BY_FAULT[answer.fault] ?? [];
   else if (answer.head.status < 400 || isBotWall(answer.head, answer.body)) return null;
   else if (answer.head.status === 429) waits = PATIENTLY;
+  else if (isOverload(answer.head.status)) waits = afterOverload;
   else if (mayPass(answer.head.status)) waits = TWICE;
 
   const backOff = waits[earlierWaits.length];

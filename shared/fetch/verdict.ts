@@ -1,9 +1,10 @@
-import { type Answer, type Head, header } from '../model/answer.ts';
+import { type Answer, type Head, header, isMissing } from '../model/answer.ts';
 import type { Reason } from '../model/reason.ts';
 import type { Outcome } from '../model/visit.ts';
 import { isBotWall } from './bot-wall.ts';
 import { meansDead } from './faults.ts';
-import { LONGEST_RETRY_AFTER_MS, requestedWait } from './retry-policy.ts';
+import { requestedWait } from './retry-policy.ts';
+import { LONGEST_GENTLE_WAIT_MS } from './trouble.ts';
 
 export interface Verdict {
   outcome: Outcome;
@@ -13,8 +14,11 @@ export interface Verdict {
 
 const verdict = (outcome: Outcome, reason: Reason | null = null): Verdict => ({ outcome, reason, redirectsTo: null });
 
-/** What a final answer says of a URL. `mayBeRefused` is for URLs that we have no right to expect entry to. */
-export function judge(answer: Answer, url: URL, mayBeRefused: boolean): Verdict {
+/** `guest`: the link held a password, which is not kept, so a refusal proves nothing. */
+export type Standing = 'site' | 'guest' | 'other-site';
+
+/** What a final answer says of a URL. */
+export function judge(answer: Answer, url: URL, standing: Standing = 'site'): Verdict {
   if (answer.fault === 'private-address') return verdict('skipped', answer.fault);
   if (answer.fault !== null) return verdict(meansDead(answer.fault) ? 'dead' : 'unsure', answer.fault);
 
@@ -24,9 +28,12 @@ export function judge(answer: Answer, url: URL, mayBeRefused: boolean): Verdict 
   if (status < 400) return judgeRedirect(answer.head, url);
   if (status === 429) return verdict('unsure', 'rate-limited');
   if (status === 407) return verdict('unsure', 'proxy-failure');
-  if ((requestedWait(answer) ?? 0) > LONGEST_RETRY_AFTER_MS) return verdict('unsure', 'retry-later');
-  if (mayBeRefused && (status === 401 || status === 403 || status === 999)) return verdict('unsure', 'access-denied');
-  return verdict('dead', 'http-error');
+  if ((requestedWait(answer) ?? 0) > LONGEST_GENTLE_WAIT_MS) return verdict('unsure', 'retry-later');
+  if (status === 401 || (standing !== 'site' && (status === 403 || status === 999)))
+    return verdict('unsure', 'access-denied');
+  // Other sites answer robots with all kinds of errors that no visitor meets.
+  const isCertain = standing !== 'other-site' || isMissing(status) || status === 500;
+  return verdict(isCertain ? 'dead' : 'unsure', 'http-error');
 }
 
 function judgeRedirect(head: Head, url: URL): Verdict {

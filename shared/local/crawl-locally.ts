@@ -15,6 +15,7 @@ import {
 import { forgetPackedJson, readPackedJson } from '../storage/packed-json.ts';
 import { loadSpec, saveSpec, stepKey } from '../storage/scratch.ts';
 import { LocalRun, type LocalSpec, type RunHooks, StartRefused } from './local-run.ts';
+import { throwIfNothingSeen } from './nothing-seen.ts';
 import { type Census, ReportFolder } from './report-folder.ts';
 import { lastCompleteRun, localFolder, newRunId, readLocalReport, siteFolder } from './report-places.ts';
 import { STAGING, type Staging, WORK } from './staging.ts';
@@ -117,7 +118,7 @@ async function undoStop(store: Staging): Promise<void> {
 async function runIn(folder: ReportFolder, spec: LocalSpec, secrets: Secrets, hooks: RunHooks): Promise<Census> {
   try {
     await saveSpec(scratchIn(folder.staging), spec);
-    return await folder.publish(await new LocalRun(folder.staging, spec, secrets, hooks).run());
+    return throwIfNothingSeen(await folder.publish(await new LocalRun(folder.staging, spec, secrets, hooks).run()));
   } catch (error) {
     if (error instanceof StartRefused) await folder.staging.clear();
     const { syscall, code, message } = error as NodeJS.ErrnoException;

@@ -46,8 +46,13 @@ export interface RunHooks {
   /** Aborting it stops the crawl, and leaves a partial report. */
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
+  /** A reader threw, so the URL is `unsure`. */
+  onReadError?: (url: string, error: unknown) => void;
   clock?: Clock;
 }
+
+/** The hooks of a run that someone watches and can cancel. */
+export type AttendedHooks = RunHooks & Required<Pick<RunHooks, 'signal' | 'onProgress'>>;
 
 /** One process that plans, fetches and reports in a staging folder. */
 export class LocalRun {
@@ -69,7 +74,11 @@ export class LocalRun {
   ) {
     const onCommit = (): void => this.wake();
     this.queue = new InProcessQueue(async (batch) => {
-      await new BatchRun(batch, this.backend, this.runner, { onVisit: (visit) => this.count(visit), onCommit })
+      await new BatchRun(batch, this.backend, this.runner, {
+        onVisit: (visit) => this.count(visit),
+        onCommit,
+        onReadError: hooks.onReadError,
+      })
         .run()
         .catch((error) => {
           this.failure ??= { error };

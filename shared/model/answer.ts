@@ -37,3 +37,9 @@ export function retryAfter(head: Head): number | null {
   const now = Date.parse(header(head, 'date') ?? '') || Date.now();
   return Number.isNaN(until) ? null : Math.max(0, until - now);
 }
+
+/** The only statuses that speak of the URL alone, and not of its server. */
+export const isMissing = (status: number): boolean => status === 404 || status === 410;
+
+/** What a server, or the gateway before it, says when it cannot keep up. */
+export const isOverload = (status: number): boolean => status >= 502 && status <= 504;

@@ -20,7 +20,11 @@ export interface Site {
   hosts: string[];
   /** Origins that are known to answer. */
   origins: string[];
+  /** Pages that answered, to ask for again when in doubt. The start pages come last. */
+  pages: string[];
 }
+
+export const UNKNOWN_SITE: Site = { hosts: [], origins: [], pages: [] };
 
 /** One message to a worker. As JSON it stays under `BATCH_BYTES`, and it holds no secret. */
 export interface Batch {
@@ -35,6 +39,9 @@ export interface Batch {
   site: Site;
   tasks: Task[];
 }
+
+/** Canaries travel with every batch, so a longer URL is none. */
+export const LONGEST_CANARY = 2000;
 
 export const BATCH_BYTES = 240_000;
 

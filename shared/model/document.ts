@@ -17,7 +17,9 @@ export interface Document {
   hasPasswordField?: boolean;
   /** The values of `links` before they were resolved, one a line. */
   writtenLinks?: string;
-  /** The sitemaps that a sitemap index names. */
+  /** It has links that were not read. */
+  isCutShort?: boolean;
+  /** The sitemaps that a sitemap index names. Absent unless the file is a sitemap of some kind. */
   sitemaps?: string[];
 }
 

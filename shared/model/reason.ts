@@ -16,7 +16,7 @@ export const REASONS = {
   'bad-redirect': 'It redirects to something that is not a URL.',
   // unsure
   'rate-limited': 'The server asked for fewer requests.',
-  'retry-later': 'The server asked for a wait of more than two minutes.',
+  'retry-later': 'The server asked to be tried later.',
   timeout: 'No whole answer came in time.',
   'damaged-body': 'The body was cut short or could not be unpacked.',
   'too-large': 'The body is over 50 MB.',
@@ -27,7 +27,9 @@ export const REASONS = {
   'connection-lost': 'The connection was closed without an answer.',
   'bad-reply': 'The answer is not valid HTTP.',
   'host-unreachable': 'There is no route to the host.',
-  'host-down': 'The host stopped answering.',
+  'host-down': 'The host stopped answering, or began to refuse every request.',
+  overloaded: "The site failed so often that the failure may not be this URL's own.",
+  'logged-out': 'It leads to a log-in form, or the log-in ran out.',
   'dns-failure': 'The name server gave no answer.',
   'local-network': 'This machine had no network, or ran out of sockets.',
   'proxy-failure': 'The proxy did not pass the request on.',
@@ -48,6 +50,10 @@ export const REASONS = {
   'private-address': 'It is on a private or loopback address.',
   'unsafe-action': 'It looks like a log-out or a delete.',
   duplicate: 'It is recorded under another number.',
+  // gaps that are no URL's outcome
+  'sitemap-unread': 'A sitemap was not read whole, so pages that only it lists are missing.',
+  'page-cut-short': 'It has more links than are read in one file.',
+  'start-not-a-page': 'The start URL is empty, or is a file that has no links to follow.',
   // remarks on URLs that answer, and on links
   'soft-404': "It answers like the site's page for missing URLs.",
   'other-scheme': 'It redirects to something other than http or https.',

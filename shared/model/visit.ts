@@ -22,6 +22,8 @@ export interface PageFacts {
   /** Hashes of the visible text without its digits, and of the links as written. */
   shapeHash: number;
   linkHash: number;
+  /** It has neither text nor links. */
+  isBlank?: true;
   isOnTopic: boolean;
   /** It asks for a password and says little else. */
   isLogInForm: boolean;
@@ -51,7 +53,9 @@ export interface Visit {
   findings?: Omit<Finding, 'page'>[];
   page?: PageFacts;
   stored?: StoredPage;
-  /** The sitemaps that a sitemap index names. */
+  /** It has links that were not read. */
+  isCutShort?: true;
+  /** The sitemaps that a sitemap index names. Absent unless the file is a sitemap of some kind. */
   sitemaps?: string[];
 }
 

@@ -1,10 +1,10 @@
-import { BATCH_BYTES, type Batch, type Task } from '../model/batch.ts';
+import { BATCH_BYTES, type Batch, LONGEST_CANARY, type Task, UNKNOWN_SITE } from '../model/batch.ts';
 import type { Tuning } from '../model/ports.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { hash32 } from '../tables/fingerprint-set.ts';
-import { hostOf } from '../url/url-parts.ts';
+import { hostOf, withoutWww } from '../url/url-parts.ts';
 import type { CrawlState, OpenBatch, SequenceName } from './crawl-state.ts';
-import { FLAG } from './url-table.ts';
+import { FLAG, NO_URL } from './url-table.ts';
 
 const CONNECTIONS_A_LANE = 8;
 /** With this many URLs under way no worker is idle, so a batch can wait until it is full. */
@@ -20,8 +20,8 @@ export function cutBatches(state: CrawlState, spec: CrawlSpec, tuning: Tuning): 
   // Workers cannot space their requests evenly among themselves, so a paced host has one.
   const isPaced = rate !== undefined || state.hasCrawlDelay || state.site === null;
   const siteLanes = isPaced ? 1 : Math.min(tuning.lanes, Math.ceil(concurrency / CONNECTIONS_A_LANE));
-  const siteHosts = new Set(state.site?.hosts);
-  const roomBytes = BATCH_BYTES - JSON.stringify(state.site).length - 1000;
+  const siteHosts = new Set(state.site?.hosts.map(withoutWww));
+  const roomBytes = BATCH_BYTES - JSON.stringify(state.site).length - 2 * LONGEST_CANARY - 1000;
   const loads = new Map<string, number>();
   for (const { lane, size } of state.openBatches.values()) loads.set(lane, (loads.get(lane) ?? 0) + size);
 
@@ -54,7 +54,7 @@ export function cutBatches(state: CrawlState, spec: CrawlSpec, tuning: Tuning): 
     for (const end = sequence.batched + count; sequence.batched < end; sequence.batched++) {
       const taskId = sequence.taskIds.get(sequence.batched);
       const url = state.urlOf(taskId);
-      const host = hostOf(url);
+      const host = withoutWww(hostOf(url));
       const isSite = name === 'siteTasks' || siteHosts.has(host);
       const group = isSite ? `site-${hash32(host).toString(36)}` : `other-${hash32(host) % tuning.lanes}`;
       const bytes = JSON.stringify(url).length + TASK_OVERHEAD_BYTES;
@@ -85,12 +85,22 @@ function taskOf(state: CrawlState, taskId: number): Task {
   return state.urls.has(taskId, FLAG.hadLogin) ? { taskId, url, hadLogin: true } : { taskId, url };
 }
 
+/** Better canaries than a start page, which a cache may keep up when the rest is down. */
+function pagesThatLedTo({ urls }: CrawlState, tasks: Task[]): string[] {
+  const parents = [tasks[0], tasks.at(-1)].map((task) =>
+    task && task.taskId >= 0 ? urls.parent.get(task.taskId) : NO_URL,
+  );
+  const pages = parents.filter((number) => urls.outcome(number) === 'ok' && urls.has(number, FLAG.site));
+  return pages.map((number) => urls.url(number)).filter((url) => url.length <= LONGEST_CANARY);
+}
+
 export function messageOf(state: CrawlState, crawlId: string, batch: OpenBatch, sending: number): Batch {
   const { taskIds, batchIds } = state[batch.sequence];
   const tasks: Task[] = [];
   for (let position = batch.first; position <= batch.last; position++) {
     if (batchIds.get(position) === batch.id) tasks.push(taskOf(state, taskIds.get(position)));
   }
-  const site = state.site ?? { hosts: [], origins: [] };
+  const known = state.site ?? UNKNOWN_SITE;
+  const site = { ...known, pages: [...new Set([...pagesThatLedTo(state, tasks), ...known.pages])] };
   return { crawlId, id: batch.id, sending, lane: batch.lane, share: batch.share, site, tasks };
 }

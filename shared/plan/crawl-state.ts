@@ -1,4 +1,5 @@
 import type { Batch, Site } from '../model/batch.ts';
+import { Gaps } from '../model/gaps.ts';
 import type { Progress } from '../model/progress.ts';
 import type { StopReason } from '../storage/scratch.ts';
 import { Column } from '../tables/column.ts';
@@ -77,6 +78,12 @@ export class CrawlState {
   stop: StopReason | null = null;
   /** Why no audit is possible. */
   refusal: string | null = null;
+  /** Why the audit is inconclusive, if a start URL makes it so. */
+  unseenStart: string | null = null;
+  blankStartPages = 0;
+  endedLoggedOut = false;
+  /** What was left unseen without any URL's outcome showing it. */
+  readonly gaps = new Gaps();
   notes: string[] = [];
   progress: Progress = { done: 0, queued: 0, dead: 0 };
   linksSinceSnapshot = 0;

@@ -83,6 +83,7 @@ export class Frontier {
     if (number === NO_URL) {
       if (urls.size >= this.spec.settings.maxUrls + EXTRA_URLS || urls.textBytes >= MOST_TEXT_BYTES) {
         this.state.unlisted++;
+        this.state.gaps.add('max-urls', () => url);
         return NO_URL;
       }
       number = urls.add(url, source.depth, source.taskId);

@@ -11,6 +11,17 @@ import { FLAG, NO_URL, ORPHAN, oneDeeper } from './url-table.ts';
 const MOST_SITEMAPS = 50_000;
 const DEEPEST_SITEMAP = 4;
 
+/** A site need not have `/sitemap.xml`, and may say so with any client error, a redirect or a page. */
+function whyUnread({ outcome, status, reason, sitemaps, isCutShort }: Visit, isNamed: boolean): string | null {
+  if (isCutShort) return 'It ends early, or lists too many URLs.';
+  if (outcome === 'ok') return isNamed && !sitemaps ? 'It is no sitemap.' : null;
+  const isAbsent =
+    outcome === 'redirect' || reason === 'access-denied' || (outcome === 'dead' && (status ?? 500) < 500);
+  if (isAbsent && !isNamed) return null;
+  if (outcome === 'redirect') return 'Its redirects never end, or lead to a URL that may not be requested.';
+  return reason === 'http-error' ? `Its status is ${status}.` : REASONS[reason ?? 'error'];
+}
+
 /** Folds the results of one step into the state. */
 export class Merger {
   readonly entries: Entry[] = [];
@@ -73,6 +84,9 @@ export class Merger {
     urls.describe(number, visit.kind, target);
     if (!isSite) return;
 
+    // A page that answered before refused the log-in too, so nothing more was asked.
+    if (visit.reason === 'logged-out') this.state.endedLoggedOut = true;
+    if (visit.isCutShort) this.state.gaps.add('page-cut-short', () => visit.url);
     if (visit.page) traps.sawPage(number, urls.parent.get(number), visit.url, visit.page);
     const isOnTopic = this.isOnTopic(visit);
     entry.page = visit.page;
@@ -111,12 +125,13 @@ export class Merger {
       else if (end.outcome === 'ok') state.missingPageTargets.push(end.url);
       return;
     }
-    if (end.outcome !== 'ok') {
-      const why = end.reason === 'http-error' ? `Its status is ${end.status}.` : REASONS[end.reason ?? 'redirect-loop'];
-      if (discovery.isNamed || end.outcome === 'unsure')
-        this.leaveUnread(`The sitemap ${discovery.url} was not read. ${why}`);
-      return;
-    }
+    const why = whyUnread(end, discovery.isNamed);
+    if (why)
+      this.leaveUnread(
+        discovery.url,
+        `The sitemap ${discovery.url} was not read${end.isCutShort ? ' whole' : ''}. ${why}`,
+      );
+    if (end.outcome !== 'ok') return;
 
     for (const url of end.sitemaps ?? []) this.addSitemap(url, true, discovery.nesting + 1);
     const source = { taskId, url: discovery.url, depth: ORPHAN, hops: 0, isOnTopic: false, isStart: false };
@@ -126,7 +141,8 @@ export class Merger {
     this.entries.push({ taskId, revision: 0, bytes: null, links, findings: end.findings });
   }
 
-  private leaveUnread(note: string): void {
+  leaveUnread(url: string, note: string): void {
+    this.state.gaps.add('sitemap-unread', () => url);
     this.state.hasUnreadSitemap = true;
     this.state.note(note);
   }
@@ -135,10 +151,11 @@ export class Merger {
     const { scope } = this.frontier;
     if (nesting > DEEPEST_SITEMAP || this.state.discoveries.length >= MOST_SITEMAPS) {
       this.leaveUnread(
+        url,
         `Sitemaps past the first ${MOST_SITEMAPS}, or under more than ${DEEPEST_SITEMAP} indexes, were not read.`,
       );
     } else if (!scope.isSite(url) && !this.spec.settings.external) {
-      this.leaveUnread(`The sitemap ${url} is on another host, and was not read.`);
+      this.leaveUnread(url, `The sitemap ${url} is on another host, and was not read.`);
     } else if (scope.startRefusal(url) === null) {
       this.state.addDiscovery({ url, role: 'sitemap', isNamed, nesting });
     }

@@ -1,10 +1,13 @@
-import type { Site } from '../model/batch.ts';
+import { LONGEST_CANARY, type Site } from '../model/batch.ts';
 import { REASONS } from '../model/reason.ts';
 import type { Result, Visit } from '../model/visit.ts';
 import { hostOf, originOf, pathOf, targetOf, withoutWww } from '../url/url-parts.ts';
 
 const LOG_IN_HOST = /^(login|signin|sso|auth|idp|accounts?|adfs|cas)\.|\.(okta|auth0|onelogin|cloudflareaccess)\.com$/;
 const LOG_IN_TARGET = /\b(log[-_]?[io]n|sign[-_]?in|sso|oauth2?|authorize|saml2?)\b|[?&](SAMLRequest|redirect_uri)=/i;
+/** A start URL that ends so is a mistake in the command, and no news of the site. */
+const MISTAKES = ['host-not-found', 'private-address'];
+const MOST_CANARIES = 20;
 const PROBE_NAME = 'sitecensus-missing-page-probe';
 
 const endOf = ({ visits }: Result): Visit => visits.at(-1) as Visit;
@@ -33,7 +36,7 @@ function whyNotOk(result: Result): string {
   return `Cannot start from ${subject}. ${why}`;
 }
 
-/** Why the start URLs' answers allow no audit, if they don't. */
+/** Why there is nothing to audit or to report, if that is so. */
 export function startRefusal(results: Result[]): string | null {
   const loggingIn = results.find(endsAtForeignLogIn);
   if (loggingIn) {
@@ -41,8 +44,25 @@ export function startRefusal(results: Result[]): string | null {
     const page = originOf(url) + pathOf(url);
     return `${loggingIn.visits[0]?.url} leads to a log-in page on another host, ${page}. Send a log-in with --header.`;
   }
-  if (results.some((result) => endOf(result).outcome === 'ok')) return null;
+  if (!results.every((result) => MISTAKES.includes(endOf(result).reason ?? ''))) return null;
   return results[0] ? whyNotOk(results[0]) : 'No start URL can be requested: each is excluded or too long.';
+}
+
+export const isOk = (result: Result): boolean => endOf(result).outcome === 'ok';
+
+/** Why the audit is inconclusive, if a start URL makes it so. A dead one does only if its host has no other. */
+export function unseenStart(results: Result[]): string | null {
+  const hostIn = ({ visits }: Result): string => withoutWww(hostOf(visits[0]?.url ?? ''));
+  const seenHosts = new Set(results.filter(isOk).map(hostIn));
+  const isOpen = (result: Result): boolean => ['unsure', 'skipped'].includes(endOf(result).outcome);
+  const unseen = results.find((result) => isOpen(result) || !seenHosts.has(hostIn(result)));
+  return unseen ? whyNotOk(unseen) : null;
+}
+
+/** The start URLs' ends, of those that answered and gave nothing to go on with. */
+export function emptyStarts(results: Result[]): Visit[] {
+  const ends = new Map(results.filter(isOk).map((result) => [endOf(result).url, endOf(result)]));
+  return [...ends.values()].filter(({ links, page }) => !links || page?.isBlank);
 }
 
 /** A host that a start URL only bounces off, to come back with a cookie, is no part of the site. */
@@ -56,22 +76,27 @@ export function siteOf(startUrls: string[], results: Result[]): Site {
       if (status !== null) origins.add(originOf(url));
     }
   }
-  return { hosts: [...hosts], origins: [...origins] };
+  const ends = results.filter(isOk).map((result) => endOf(result).url);
+  const pages = new Map(ends.filter((url) => url.length <= LONGEST_CANARY).map((url) => [originOf(url), url]));
+  return { hosts: [...hosts], origins: [...origins], pages: [...pages.values()].slice(0, MOST_CANARIES) };
 }
 
 export interface StartDiscoveries {
   sitemaps: { url: string; isNamed: boolean }[];
   /** For each origin, a URL beside its first start page that cannot exist. */
   probes: string[];
+  /** Each robots.txt that could not be read, and may have named sitemaps. */
+  unreadRobots: string[];
 }
 
 export function discoveriesOf(results: Result[]): StartDiscoveries {
-  const discoveries: StartDiscoveries = { sitemaps: [], probes: [] };
+  const discoveries: StartDiscoveries = { sitemaps: [], probes: [], unreadRobots: [] };
   const seen = new Set<string>();
   for (const result of results) {
     const { url, outcome } = endOf(result);
     if (outcome !== 'ok' || seen.has(originOf(url))) continue;
     seen.add(originOf(url));
+    if (result.robots?.trouble) discoveries.unreadRobots.push(`${originOf(url)}/robots.txt`);
     const named = result.robots?.sitemaps ?? [];
     for (const sitemap of named) discoveries.sitemaps.push({ url: sitemap, isNamed: true });
     if (named.length === 0) discoveries.sitemaps.push({ url: `${originOf(url)}/sitemap.xml`, isNamed: false });

@@ -7,7 +7,7 @@ import type { CrawlState, OpenBatch, TaskSequence } from './crawl-state.ts';
 import { Frontier } from './frontier.ts';
 import { Merger } from './merger.ts';
 import { ResultReader } from './result-reader.ts';
-import { discoveriesOf, siteOf, startRefusal } from './start-survey.ts';
+import { discoveriesOf, emptyStarts, isOk, siteOf, startRefusal, unseenStart } from './start-survey.ts';
 import type { Step } from './step.ts';
 
 /** A step stops growing here, which bounds the memory of Plan and of Report. */
@@ -131,10 +131,18 @@ export class Stepper {
 
     state.site = siteOf(spec.settings.urls, results);
     if (results.length === taskIds.length) state.refusal = startRefusal(results);
-    else if (state.stop === 'max-time' && startRefusal(results))
+    else if (state.stop === 'max-time' && !results.some(isOk))
       state.refusal = 'No start URL answered within the time limit.';
+    state.unseenStart = unseenStart(results);
+    for (const { url, page } of emptyStarts(results)) {
+      state.gaps.add('start-not-a-page', () => url);
+      if (page) state.blankStartPages++;
+    }
     state.hasCrawlDelay = results.some(({ robots }) => robots?.crawlDelay);
-    const { sitemaps, probes } = discoveriesOf(results);
+    const { sitemaps, probes, unreadRobots } = discoveriesOf(results);
+    for (const url of spec.settings.sitemap ? unreadRobots : []) {
+      merger.leaveUnread(url, `${url} could not be read, so the sitemaps that it may name were not.`);
+    }
     for (const { url, isNamed } of spec.settings.sitemap ? sitemaps : []) merger.addSitemap(url, isNamed, 0);
     for (const url of probes) {
       if (this.frontier.scope.startRefusal(url) === null)

@@ -48,7 +48,7 @@ export class LinkResolver {
     const base = declared && !/^(data|javascript):$/.test(declared.protocol) ? declared : new URL(fileUrl);
     this.base = base.href;
     this.plainOrigin = base.href.startsWith(`${base.origin}/`) && base.href.startsWith('http') ? base.origin : '';
-    this.linksLeft = Math.min(LINKS_PER_FILE, URL_CHARACTERS_PER_FILE / this.base.length);
+    this.linksLeft = Math.min(LINKS_PER_FILE, Math.ceil(URL_CHARACTERS_PER_FILE / this.base.length));
 
     if (cachedCharacters > CACHE_CHARACTERS) {
       targetsByScope.clear();
@@ -57,6 +57,11 @@ export class LinkResolver {
     const origin = `${this.queryEncoding} ${base.protocol}${base.username}:${base.password}@${base.host}`;
     this.onOrigin = targetsOf(origin);
     this.inFolder = targetsOf(`${origin} ${base.pathname.slice(0, base.pathname.lastIndexOf('/') + 1)}`);
+  }
+
+  /** Whether a link came past the file's limit. */
+  get isExhausted(): boolean {
+    return this.linksLeft < 0;
   }
 
   /** Null for what is not an http(s) link, and past the file's limit. */

@@ -1,12 +1,8 @@
+import { isMissing } from '../model/answer.ts';
 import { FLAG, NO_URL } from '../plan/url-table.ts';
 import type { JoinedCrawl } from '../rules/rule.ts';
 import type { ReportJob } from './report-job.ts';
 import { deadSince } from './rows.ts';
-
-/** Only these suggest that the link, and not the server, is wrong. */
-export function isMissing(status: number): boolean {
-  return status === 404 || status === 410;
-}
 
 /** What the rules may ask, once the passes before theirs are over. */
 export function joinedCrawl(job: ReportJob): JoinedCrawl {

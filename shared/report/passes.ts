@@ -1,8 +1,8 @@
+import { isMissing } from '../model/answer.ts';
 import type { Entry } from '../plan/step.ts';
 import { FLAG, NO_URL } from '../plan/url-table.ts';
 import { readUrlRows } from './baseline.ts';
 import { checkUrls, writeFindings } from './findings.ts';
-import { isMissing } from './joined-crawl.ts';
 import { type Pass, type ReportJob, stoppedBy } from './report-job.ts';
 import { writeChange, writeUrlRows } from './rows.ts';
 import { isSoft404 } from './soft-404.ts';
@@ -68,10 +68,10 @@ const checkFragments = overSteps(({ state }, entries) => {
   for (const { taskId, page } of entries) if (page) state.fragments.check(taskId, page.anchors);
 });
 
-const findDeadAndCut = overUrls(({ crawl: { urls }, verdicts, state }, numbers) => {
+const findDeadAndUnseen = overUrls(({ crawl, verdicts, state }, numbers) => {
+  const { urls } = crawl;
   for (const number of numbers) {
-    const reason = verdicts.reason(number);
-    if (reason === 'max-urls' || (reason === 'max-depth' && state.limit === null)) state.limit = reason;
+    state.coverage.see(crawl, verdicts, number);
     if (verdicts.outcome(number) !== 'dead' || !urls.has(number, FLAG.site)) continue;
     state.deadNumbers.push(number);
     if (isMissing(urls.status.get(number))) state.fixes.addDead(urls.url(number));
@@ -155,7 +155,7 @@ export const PASSES: Pass[] = [
   readLinks,
   settleDepths,
   only(({ state }) => !state.fragments.isEmpty, checkFragments),
-  findDeadAndCut,
+  findDeadAndUnseen,
   only(({ state }) => !state.fixes.isEmpty, findFixes),
   readBaseline,
   overUrls(checkUrls),

@@ -52,6 +52,12 @@ const trendPointSchema = z.object({
   dead: count.describe('Inside and outside the site.'),
 });
 
+const gapSchema = z.object({
+  reason: z.string(),
+  count,
+  example: z.string().describe('The first URL that it touched.'),
+});
+
 const costSchema = z.object({
   estimate: z.literal(true).describe('Counted use times list prices; not a bill.'),
   usd: z.number(),
@@ -69,6 +75,8 @@ export const reportSchema = z.object({
   finishedAt: z.string(),
   complete: z.boolean(),
   stoppedBy: stoppedBySchema.nullable(),
+  whyInconclusive: z.string().optional().describe('Present if stoppedBy is unreachable.'),
+  gaps: z.array(gapSchema).describe('Each cause that kept part of the site unseen, the largest first.'),
   counts: countsSchema,
   kinds: tally.describe("The site's ok URLs by kind; html, doc and pdf are always present."),
   bytes: tally.describe('Their sizes by kind, where known.'),

@@ -3,6 +3,7 @@ import type { CrawlState } from '../plan/crawl-state.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { Column } from '../tables/column.ts';
 import { Comparison } from './comparison.ts';
+import { Coverage } from './coverage.ts';
 import { FindingGroups } from './finding-groups.ts';
 import { FragmentCheck } from './fragment-check.ts';
 import { Highlights } from './highlights.ts';
@@ -35,7 +36,7 @@ export class ReportState {
   deadNumbers: number[] = [];
   /** Where each WARC file's last wanted record ends. */
   archiveLengths = new Map<string, number>();
-  limit: StoppedBy | null = null;
+  readonly coverage = new Coverage();
 }
 
 export interface ReportJob {
@@ -52,5 +53,5 @@ export interface ReportJob {
 export type Pass = (job: ReportJob) => Promise<boolean>;
 
 export function stoppedBy({ crawl, state }: ReportJob): StoppedBy | null {
-  return crawl.stop ?? (crawl.unlisted > 0 ? 'max-urls' : state.limit);
+  return state.coverage.stoppedBy(crawl);
 }

@@ -50,6 +50,7 @@ function notesOn({ crawl, spec: { settings }, state, baseline }: ReportJob): str
       `The census holds at most ${most} URLs and 1.4 GB of their text; ${crawl.unlisted} links found no room.`,
     );
   }
+  if (state.coverage.pages === 1) notes.push('Only the start page was read: it links to no other page that could be.');
   if (state.totals.reasons.unsure['host-down'])
     notes.push('A host stopped answering during the crawl, so its later URLs are unsure.');
   if (baseline && !baseline.report.complete)
@@ -63,6 +64,7 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
   const ruleCounts = RULE_COUNTS.map(({ id, key, of }) => [key, job.state.groups.of(id)[of]]);
   const counts: Counts = { ...job.state.totals.counts, ...Object.fromEntries(ruleCounts) };
   const { id, startedAt, settings } = spec;
+  const { coverage } = job.state;
   const words = Object.fromEntries(settings.words.map((word, index) => [word, wordTotals[index] ?? 0]));
   const complete = stoppedBy(job) === null;
   const point = {
@@ -82,6 +84,8 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
     finishedAt: new Date(job.backend.clock.now()).toISOString(),
     complete,
     stoppedBy: stoppedBy(job),
+    whyInconclusive: (stoppedBy(job) === 'unreachable' && coverage.whyInconclusive(crawl)) || undefined,
+    gaps: coverage.allGaps(crawl),
     counts,
     kinds,
     bytes,

@@ -1,26 +1,34 @@
+import { isOverload } from '../model/answer.ts';
 import type { Reason } from '../model/reason.ts';
 import { MOST_REDIRECTS, type Outcome } from '../model/visit.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
-import { NO_URL } from '../plan/url-table.ts';
+import { FLAG, NO_URL } from '../plan/url-table.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
+
+/** So many of the site's URLs that their trouble is the site's. */
+export const isMuchOf = (some: number, all: number): boolean => some >= 10 && 10 * some > all;
 
 /** Each URL's final outcome: what it answered, joined with where its redirects end and with the limits. */
 export class Verdicts {
   private readonly maxDepth: number;
+  private readonly isOverloadWidespread: boolean;
 
   constructor(
     private readonly crawl: CrawlState,
     spec: CrawlSpec,
   ) {
     this.maxDepth = spec.settings.maxDepth ?? Number.POSITIVE_INFINITY;
+    this.isOverloadWidespread = this.judgeOverload();
   }
 
   outcome(number: number): Outcome {
+    if (this.isOverloaded(number)) return 'unsure';
     const own = this.crawl.urls.outcome(number) ?? 'skipped';
     return own === 'redirect' && this.deathOfChain(number) ? 'dead' : own;
   }
 
   reason(number: number): Reason | null {
+    if (this.isOverloaded(number)) return 'overloaded';
     const { urls, stop } = this.crawl;
     const own = urls.outcome(number);
     if (own === null) return urls.depth.get(number) > this.maxDepth ? 'max-depth' : (stop ?? 'max-urls');
@@ -38,10 +46,30 @@ export class Verdicts {
     return NO_URL;
   }
 
+  /** A cache can keep a canary up in front of a dead server, so even a lasting 502 may be no verdict. */
+  private isOverloaded(number: number): boolean {
+    return this.isOverloadWidespread && this.answersOverload(number) && this.crawl.urls.outcome(number) === 'dead';
+  }
+
+  private answersOverload(number: number): boolean {
+    return isOverload(this.crawl.urls.status.get(number)) && this.crawl.urls.has(number, FLAG.site);
+  }
+
+  private judgeOverload(): boolean {
+    const { urls } = this.crawl;
+    let [requested, overloaded] = [0, 0];
+    for (let number = 0; number < urls.size; number++) {
+      if (!urls.has(number, FLAG.site) || (urls.outcome(number) ?? 'skipped') === 'skipped') continue;
+      requested++;
+      if (this.answersOverload(this.end(number))) overloaded++;
+    }
+    return isMuchOf(overloaded, requested);
+  }
+
   private deathOfChain(number: number): Reason | null {
     const { urls } = this.crawl;
     const end = this.end(number);
     if (end === NO_URL || urls.reason(end) === 'too-many-redirects') return 'redirect-loop';
-    return urls.outcome(end) === 'dead' ? 'redirect-to-dead' : null;
+    return urls.outcome(end) === 'dead' && !this.isOverloaded(end) ? 'redirect-to-dead' : null;
   }
 }

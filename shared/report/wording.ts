@@ -23,7 +23,7 @@ export const STOPS: Record<StoppedBy, string> = {
   'max-time': 'The crawl stopped at its time limit.',
   cancelled: 'The crawl was cancelled.',
   error: 'The crawl ended with an error.',
-  unreachable: 'Too much of the site could not be reached, so the audit is inconclusive.',
+  unreachable: 'Too little of the site could be seen for a verdict.',
 };
 
 /** Not `Intl`: loading it takes longer than rendering a small report. */

@@ -33,13 +33,14 @@ export class Scope {
     hosts: string[],
   ) {
     const { urls, include, exclude, dropParams } = spec.settings;
-    this.hosts = new Set(hosts);
+    this.hosts = new Set(hosts.flatMap((host) => [host, withoutWww(host), `www.${withoutWww(host)}`]));
     this.loggedInHosts = new Set(spec.loggedIn ? urls.map((url) => withoutWww(hostOf(url))) : []);
     this.isIncluded = include.length > 0 ? urlMatcher(include) : () => true;
     this.isExcluded = urlMatcher(exclude);
     this.dropped = dropParams.map(compileGlob);
   }
 
+  /** A host's `www.` twin is part of the site. */
   isSite(url: string): boolean {
     return this.hosts.has(hostOf(url));
   }

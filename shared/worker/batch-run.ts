@@ -10,6 +10,8 @@ const CRASHES_A_URL = 3;
 export interface BatchHooks {
   onVisit?: (visit: Visit) => void;
   onCommit?: () => void;
+  /** A reader threw, so the URL is `unsure`. */
+  onReadError?: (url: string, error: unknown) => void;
 }
 
 /** One attempt at one batch. */
@@ -79,6 +81,7 @@ export class BatchRun {
   private keep(task: Task, answer: TaskAnswer): void {
     this.writer.add(task.taskId, answer);
     this.finished++;
+    for (const { visit, error } of answer.chain) if (error) this.hooks.onReadError?.(visit.url, error);
     if (task.taskId >= 0 && answer.chain[0]) this.hooks.onVisit?.(answer.chain[0].visit);
   }
 }

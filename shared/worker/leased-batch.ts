@@ -1,19 +1,29 @@
 import { randomUUID } from 'node:crypto';
+import type { Transport } from '../fetch/exchange.ts';
 import { Network } from '../fetch/network.ts';
 import type { Batch, BatchEnd } from '../model/batch.ts';
 import type { Backend } from '../model/ports.ts';
 import type { Secrets } from '../settings/settings.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { endOfTime, stopReason } from '../storage/scratch.ts';
-import { BatchRun } from './batch-run.ts';
+import { type BatchHooks, BatchRun } from './batch-run.ts';
+import { exchangeHostNews } from './host-board.ts';
 import { LostCommit } from './part-writer.ts';
 import { TaskRunner } from './task-runner.ts';
 
 /** Time to commit after the deadline. */
 const LEASE_MARGIN_MS = 15_000;
-const STOP_POLL_MS = 2000;
+/** How often a worker looks for a stop, and for other workers' news. */
+const POLL_MS = 2000;
 /** After this many workers died on a batch, it is run one URL at a time. */
 const CRASHES_A_BATCH = 2;
+
+interface LeaseOptions extends Pick<BatchHooks, 'onReadError'> {
+  /** In epoch milliseconds. */
+  deadline: number;
+  /** By default the network. */
+  transport?: Transport;
+}
 
 /** Runs a batch where other workers may hold the same batch, or the same host. */
 export async function runLeasedBatch(
@@ -21,14 +31,14 @@ export async function runLeasedBatch(
   backend: Backend,
   spec: CrawlSpec,
   secrets: Secrets,
-  options: { deadline: number },
+  options: LeaseOptions,
 ): Promise<BatchEnd> {
   const owner = randomUUID();
   if (!(await backend.ledger.lease(batch.lane, owner, options.deadline + LEASE_MARGIN_MS))) return 'lane-busy';
   try {
     // Read after the lease is taken: Plan winds a stopped crawl up once it finds every lane free.
     if (await stopReason(backend, spec)) return 'stopped';
-    return await runUntil(options.deadline, batch, { backend, spec, secrets });
+    return await runUntil(options, batch, { backend, spec, secrets });
   } catch (error) {
     if (error instanceof LostCommit) return 'lane-busy';
     throw error;
@@ -38,7 +48,7 @@ export async function runLeasedBatch(
 }
 
 async function runUntil(
-  deadline: number,
+  { deadline, onReadError, transport: given }: LeaseOptions,
   batch: Batch,
   crawl: { backend: Backend; spec: CrawlSpec; secrets: Secrets },
 ): Promise<BatchEnd> {
@@ -46,20 +56,26 @@ async function runUntil(
   const { clock } = backend;
   const counter = `crashes-${batch.id}`;
   const crashes = (await backend.ledger.count(counter, 1)) - 1;
-  const transport = new Network(spec);
+  const transport = given ?? new Network(spec);
   const runner = new TaskRunner({ ...crawl, transport, share: batch.share });
-  const endIfStopped = async (): Promise<void> => {
-    while (!(await stopReason(backend, spec).catch(() => null))) await clock.sleep(STOP_POLL_MS, runner.signal);
-    runner.end();
+  const exchangeNews = (): Promise<void> => exchangeHostNews(backend, batch.lane, runner.fetcher.hosts);
+  const poll = async (): Promise<void> => {
+    for (;;) {
+      await clock.sleep(POLL_MS, runner.signal);
+      // A poll that fails is made up for by the next.
+      const [stop] = await Promise.all([stopReason(backend, spec), exchangeNews()]).catch(() => []);
+      if (stop) runner.end();
+    }
   };
-  clock
-    .sleep(STOP_POLL_MS, runner.signal)
-    .then(endIfStopped)
-    .catch(() => {});
+  poll().catch(() => {});
   const stopTimer = clock.setTimer(Math.min(deadline, endOfTime(spec)) - clock.now(), () => runner.end());
   try {
-    const run = new BatchRun(batch, backend, runner);
-    if (await run.run(crashes >= CRASHES_A_BATCH)) return 'done';
+    runner.learn(batch.site);
+    await exchangeNews();
+    const run = new BatchRun(batch, backend, runner, { onReadError });
+    const isDone = await run.run(crashes >= CRASHES_A_BATCH);
+    if (runner.fetcher.hosts.news().length > 0) await exchangeNews();
+    if (isDone) return 'done';
     if (await stopReason(backend, spec)) return 'stopped';
     // Running out of time is no crash, unless it gets nowhere.
     if (run.finished > 0) await backend.ledger.count(counter, -1);

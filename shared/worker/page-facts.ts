@@ -30,6 +30,7 @@ export function pageFacts(url: string, document: Document, body: Buffer, setting
     digest,
     ...textHashes(url, text, digest),
     linkHash: crc32(writtenLinks) | 0,
+    isBlank: (document.links.length === 0 && text.trim() === '') || undefined,
     isOnTopic: compiled.focus.count(text).some((count) => count > 0),
     isLogInForm: hasPasswordField && text.replace(/\s+/g, '').length < LOG_IN_FORM_CHARACTERS,
   };

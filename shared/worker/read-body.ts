@@ -26,6 +26,8 @@ export interface BodyReading {
   /** What the body adds to its visit, or changes in it. */
   visit: Partial<Visit>;
   record?: WarcRecord;
+  /** What a reader threw. */
+  error?: unknown;
 }
 
 export type BodyReader = (job: BodyJob) => Promise<BodyReading>;
@@ -42,7 +44,14 @@ export async function readBody(job: BodyJob): Promise<BodyReading> {
     const page = document.text === undefined ? undefined : pageFacts(url, document, body, settings);
     const findings = checkDocument(document, url);
     const links = toLinkList(linksWorthKeeping(url, document, settings));
-    const visit = { bytes, page, links, findings, sitemaps: document.sitemaps };
+    const visit = {
+      bytes,
+      page,
+      links,
+      findings,
+      sitemaps: document.sitemaps,
+      isCutShort: document.isCutShort || undefined,
+    };
     if (!page || !archiving || (settings.focus.length > 0 && !page.isOnTopic)) return { visit };
     const sha256 = body === received ? page.digest : hash('sha256', received);
     return {
@@ -51,6 +60,6 @@ export async function readBody(job: BodyJob): Promise<BodyReading> {
     };
   } catch (error) {
     const reason = error instanceof CensusError ? 'damaged-body' : 'crawler-error';
-    return { visit: { outcome: 'unsure', reason, bytes } };
+    return { visit: { outcome: 'unsure', reason, bytes }, error };
   }
 }

@@ -61,12 +61,15 @@ export class RobotsCache {
     let url = new URL('/robots.txt', origin);
     for (let hop = 0; hop <= MOST_REDIRECTS; hop++) {
       const answer = await this.ask(url);
-      const { outcome, reason, redirectsTo } = judge(answer, url, false);
+      const { outcome, reason, redirectsTo } = judge(answer, url);
       if (redirectsTo) {
         url = new URL(redirectsTo);
         continue;
       }
       if (answer.fault !== null) {
+        if (answer.fault === 'http-error' || answer.fault === 'overloaded') {
+          return { base64: '', trouble: answer.head ? `status ${answer.head.status}` : answer.fault };
+        }
         if (REACHED.includes(answer.fault)) return { base64: '', trouble: answer.fault };
         if (hop === 0) return { fault: answer.fault };
         break;
@@ -85,6 +88,9 @@ export class RobotsCache {
   private ask(url: URL): Promise<Answer> {
     const { fetcher, headersFor } = this.source;
     const request = { url, method: 'GET', headers: headersFor(url.origin), enoughBytes: 2 * ROBOTS_BYTES } as const;
-    return fetcher.fetch({ ...request, need: (head) => (isSuccess(head) ? 'all' : 'start') }, true, true);
+    return fetcher.fetch(
+      { ...request, need: (head) => (isSuccess(head) ? 'all' : 'start') },
+      { isSite: true, isUrgent: true, isOptional: true },
+    );
   }
 }

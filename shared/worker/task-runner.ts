@@ -1,11 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import type { CookieJar } from 'tough-cookie';
-import type { Transport } from '../fetch/exchange.ts';
+import type { Request, Transport } from '../fetch/exchange.ts';
 import { Fetcher } from '../fetch/fetcher.ts';
 import { nameCheck } from '../fetch/name-check.ts';
 import { requestHeaders } from '../fetch/request-headers.ts';
 import { judge } from '../fetch/verdict.ts';
-import type { Batch, Site, Task } from '../model/batch.ts';
+import { type Batch, type Site, type Task, UNKNOWN_SITE } from '../model/batch.ts';
 import type { Backend } from '../model/ports.ts';
 import { MOST_REDIRECTS, type RobotsFacts, unanswered } from '../model/visit.ts';
 import type { Secrets } from '../settings/settings.ts';
@@ -40,11 +40,11 @@ export class TaskRunner {
   readonly backlog: Backlog;
   private readonly unread = new Backlog(MOST_UNREAD);
   private readonly ending = new AbortController();
-  private readonly fetcher: Fetcher;
+  readonly fetcher: Fetcher;
   private readonly robots: RobotsCache;
   private readonly visitor: UrlVisitor;
   private readonly headersFor: (origin: string) => Record<string, string>;
-  private site: Site = { hosts: [], origins: [] };
+  private site: Site = UNKNOWN_SITE;
   private scope: Scope;
 
   constructor(private readonly options: TaskRunnerOptions) {
@@ -68,6 +68,8 @@ export class TaskRunner {
         lastStart,
       }),
       hasAnswered: (origin) => this.site.origins.includes(origin),
+      isLoggedIn: spec.loggedIn,
+      canariesFor: (origin) => this.canariesFor(origin),
       brake: () => this.unread.whenRelieved() ?? this.backlog.whenRelieved(),
       namesResolve: nameCheck(() => this.site.origins, clock),
     });
@@ -130,6 +132,14 @@ export class TaskRunner {
     return answer;
   }
 
+  private canariesFor(origin: string): Request[] {
+    const urls = this.site.pages.map((page) => new URL(page));
+    const own = urls.filter((url) => url.origin === origin);
+    return (own.length > 0 ? own : urls).map((url) => {
+      return { url, method: 'GET', headers: this.withCookies(url, ''), need: () => 'none' };
+    });
+  }
+
   private follows(url: string, role: Hop['role'], hasCookies: boolean): boolean {
     if (role === 'start') return this.scope.startRefusal(url) === null;
     if (role === 'link') return hasCookies && this.scope.refusal(url) === null;
@@ -147,14 +157,15 @@ export class TaskRunner {
     if (!isSite || (ignoreRobots && !(sitemap && role === 'start'))) return null;
     const entry = await this.robots.entryFor(url.origin);
     if ('fault' in entry) {
-      const { outcome } = judge({ fault: entry.fault, head: null }, url, false);
+      const { outcome } = judge({ fault: entry.fault, head: null }, url);
       return { visit: unanswered(url.href, outcome, entry.fault), setCookies: [] };
     }
 
     const { robots, trouble } = entry;
     const crawlDelay = ignoreRobots ? null : robots.crawlDelay;
     if (role === 'start') answer.robots = { sitemaps: robots.sitemaps, crawlDelay, trouble };
-    if (crawlDelay) this.fetcher.gate(url.host, true).spaceAtLeast(1000 * crawlDelay * (this.options.share?.of ?? 1));
+    if (crawlDelay)
+      this.fetcher.hosts.get(url.origin, true).gate.spaceAtLeast(1000 * crawlDelay * (this.options.share?.of ?? 1));
     const isNamedSitemap = role === 'sitemap' && robots.sitemaps.length > 0;
     if (ignoreRobots || isNamedSitemap || (trouble === null && robots.allows(url.href))) return null;
     return { visit: unanswered(url.href, 'skipped', 'robots'), setCookies: [] };

@@ -3,7 +3,7 @@ import { contentType, guessKind } from '../fetch/content-type.ts';
 import type { Need } from '../fetch/exchange.ts';
 import type { Fetcher } from '../fetch/fetcher.ts';
 import { unpackStart } from '../fetch/unpack.ts';
-import { judge } from '../fetch/verdict.ts';
+import { judge, type Standing } from '../fetch/verdict.ts';
 import { type Answer, declaredLength, type Head, isSuccess } from '../model/answer.ts';
 import type { Role } from '../model/batch.ts';
 import type { Clock } from '../model/clock.ts';
@@ -13,7 +13,6 @@ import { keptUrl } from '../model/link-list.ts';
 import type { Visit } from '../model/visit.ts';
 import { readerOf } from '../read/readers.ts';
 import type { Settings } from '../settings/settings.ts';
-import type { WarcRecord } from '../storage/warc-record.ts';
 import { type Backlog, weightOf } from './backlog.ts';
 import type { BodyReader, BodyReading } from './read-body.ts';
 
@@ -25,10 +24,9 @@ export interface Hop {
   headers: Record<string, string>;
 }
 
-export interface Visited {
+export interface Visited extends BodyReading {
   visit: Visit;
   setCookies: string[];
-  record?: WarcRecord;
 }
 
 export interface VisitorTools {
@@ -43,6 +41,11 @@ export interface VisitorTools {
 
 function kindOf(url: URL, head: Head, bodyStart: Buffer): Kind {
   return contentType(head).kind ?? guessKind(url, head, unpackStart(head, bodyStart));
+}
+
+function standingOf({ isSite, hadLogin }: Hop): Standing {
+  if (!isSite) return 'other-site';
+  return hadLogin ? 'guest' : 'site';
 }
 
 function needOf(hop: Hop, head: Head, start: Buffer | null): Need {
@@ -60,7 +63,7 @@ export class UrlVisitor {
 
   async visit(hop: Hop): Promise<Visited> {
     const answer = await this.ask(hop);
-    const { outcome, reason, redirectsTo } = judge(answer, hop.url, !hop.isSite || hop.hadLogin);
+    const { outcome, reason, redirectsTo } = judge(answer, hop.url, standingOf(hop));
     const visit: Visit = {
       url: hop.url.href,
       outcome,
@@ -82,8 +85,8 @@ export class UrlVisitor {
     const format = hop.role === 'sitemap' ? hop.role : hop.isSite && readerOf(visit.kind)?.format;
     if (!format) return visited;
 
-    const { visit: read, record } = await this.read(hop, format, head, answer.body);
-    return { ...visited, visit: { ...visit, ...read }, record };
+    const { visit: read, ...rest } = await this.read(hop, format, head, answer.body);
+    return { ...visited, ...rest, visit: { ...visit, ...read } };
   }
 
   /** HEAD goes first where the name suggests a file without links, but is believed only when it says yes. */
@@ -93,14 +96,17 @@ export class UrlVisitor {
     const likelyKind = hop.role === 'link' ? kindByName(url.pathname) : null;
     const isHeadFirst = likelyKind !== null && !readerOf(likelyKind);
     if (isHeadFirst) {
-      const answer = await this.tools.fetcher.fetch({ ...request, method: 'HEAD' }, isSite);
+      const answer = await this.tools.fetcher.fetch({ ...request, method: 'HEAD' }, { isSite });
       if (answer.fault === null) {
-        const { outcome, reason } = judge(answer, url, false);
+        const { outcome, reason } = judge(answer, url);
         if (outcome === 'ok' && !(isSite && readerOf(kindOf(url, answer.head, answer.body)))) return answer;
-        if (reason === 'retry-later') return answer;
+        if (reason === 'retry-later' && !isSite) return answer;
       }
     }
-    return this.tools.fetcher.fetch({ ...request, method: 'GET' }, isSite, isHeadFirst);
+    return this.tools.fetcher.fetch(
+      { ...request, method: 'GET' },
+      { isSite, isUrgent: isHeadFirst, isOptional: hop.role === 'probe' },
+    );
   }
 
   private async read({ url, role }: Hop, format: Format, head: Head, body: Buffer): Promise<BodyReading> {
@@ -110,9 +116,9 @@ export class UrlVisitor {
     unread.change(weightOf(body.length));
     try {
       return await readBody({ url: url.href, format, head, body, settings: { words, focus, fragments }, archiving });
-    } catch {
+    } catch (error) {
       // Its thread died.
-      return { visit: { outcome: 'unsure', reason: 'crawler-error' } };
+      return { visit: { outcome: 'unsure', reason: 'crawler-error' }, error };
     } finally {
       unread.change(-weightOf(body.length));
     }

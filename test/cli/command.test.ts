@@ -35,7 +35,7 @@ describe('exit codes', () => {
     expect((await crawlSite(site, onNew)).code).toBe(1);
   });
 
-  test('2 comes with one plain message, and leaves nothing behind', async () => {
+  test('2 comes with one plain message, and a mistake leaves nothing behind', async () => {
     const signOn = await serve({ '*': '<form><input type=password></form>' }, { host: '127.0.0.2' });
     const site = await serve({
       '/': 'x',
@@ -47,12 +47,10 @@ describe('exit codes', () => {
     closed.close();
     const cases = [
       [[], /Give a URL/],
-      [[closed.origin], /refused the connection/],
-      [[`${site.origin}/missing`], /status 404/],
-      [[`${site.origin}/no`], /robots\.txt forbids it.*--ignore-robots/],
       [[`${site.origin}/intranet`], /log-in page on another host/],
       [[site.origin, '--exclude', '/*'], /excluded/],
       [[`${site.origin}/silent`, '--max-time', '0.5'], /within the time limit/],
+      [['nowhere.invalid'], /does not exist/],
       [['ftp://127.0.0.1/'], /http or https/],
       [['./nowhere'], /no folder/],
       [[site.origin, '--concurrency', 'many'], /--concurrency/],
@@ -65,12 +63,21 @@ describe('exit codes', () => {
       [[site.origin, '--out', join(process.execPath, 'out')], /Cannot write/],
     ];
     const cwd = scratchFolder();
-    for (const [args, message] of cases) {
+    const expectRefusal = async ([args, message]) => {
       const ended = await runCommand(['crawl', ...args], { cwd });
       expect(ended, args.join(' ')).toEqual({ code: 2, stdout: '', stderr: expect.stringMatching(message) });
       expect(ended.stderr).not.toMatch(/\n\s+at |Unexpected/);
-    }
+    };
+    for (const mistake of cases) await expectRefusal(mistake);
     expect(readdirSync(cwd)).toEqual([]);
+
+    const troubles = [
+      [[closed.origin], /refused the connection/],
+      [[`${site.origin}/missing`], /status 404/],
+      [[`${site.origin}/no`], /robots\.txt forbids it.*--ignore-robots/],
+    ];
+    for (const trouble of troubles) await expectRefusal(trouble);
+    expect(readdirSync(cwd)).toEqual(['sitecensus-reports']);
   });
 });
 

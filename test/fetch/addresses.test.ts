@@ -75,10 +75,11 @@ test.each([
     signal: new AbortController().signal,
     allowance: () => ({ concurrency: 1, spacingMs: 0, lastStart: 0 }),
     hasAnswered: () => false,
+    canariesFor: () => [],
     brake: () => undefined,
     namesResolve: async () => resolves,
   });
-  expect((await fetcher.fetch(get('http://gone.test/'), false)).fault).toBe(fault);
+  expect((await fetcher.fetch(get('http://gone.test/'), { isSite: false })).fault).toBe(fault);
 });
 
 test('secrets go to https and www twins, never down to http', () => {

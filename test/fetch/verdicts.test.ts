@@ -61,7 +61,8 @@ test('passing faults are tried again, and Retry-After is waited for', async () =
   });
   const [first, second] = site.requestsFor('/busy');
   expect(second.time - first.time).toBeGreaterThanOrEqual(1000);
-  expect(['/down', '/busy-all-day'].map((path) => site.requestsFor(path).length)).toEqual([3, 1]);
+  // Three tries, then seven gentle ones, since the site has proved flaky.
+  expect(['/down', '/busy-all-day'].map((path) => site.requestsFor(path).length)).toEqual([3 + 7, 1]);
 });
 
 test('a host that says 429 is slowed down until everything is read', async () => {

@@ -73,7 +73,8 @@ export class PageLinks {
   }
 
   private keep(link: WrittenLink): void {
-    if (this.links.length < LINKS_PER_FILE) this.links.push(link);
+    // The one too many shows that the page was cut short.
+    if (this.links.length <= LINKS_PER_FILE) this.links.push(link);
   }
 }
 

@@ -13,6 +13,8 @@ export class PageParser implements MarkupListener {
   title: string | null = null;
   baseHref: string | null = null;
   hasPasswordField = false;
+  /** Its `srcdoc` frames are nested too deep. */
+  hasUnreadFrame = false;
   readonly anchors: string[] = [];
   private readonly tags: PageTags;
   private readonly structure = new PageStructure();
@@ -28,9 +30,7 @@ export class PageParser implements MarkupListener {
     srcdocNesting = 0,
   ) {
     this.tags = new PageTags(html);
-    this.found = new PageLinks(html, (srcdoc) =>
-      srcdocNesting < MAX_SRCDOC_NESTING ? linksOfSrcdoc(srcdoc, srcdocNesting + 1) : [],
-    );
+    this.found = new PageLinks(html, (srcdoc) => this.linksOfSrcdoc(srcdoc, srcdocNesting + 1));
   }
 
   read(): { text: string; links: WrittenLink[] } {
@@ -119,9 +119,12 @@ export class PageParser implements MarkupListener {
   private addAnchor(name: string): void {
     if (name !== '') this.anchors.push(detach(name));
   }
-}
 
-/** A bare fragment in an inline frame names a place in that frame, which has no URL to check it against. */
-function linksOfSrcdoc(html: string, nesting: number): WrittenLink[] {
-  return new PageParser(html, false, nesting).read().links.filter((link) => !link.value.startsWith('#'));
+  /** A bare fragment in an inline frame names a place in that frame, which has no URL to check it against. */
+  private linksOfSrcdoc(html: string, nesting: number): WrittenLink[] {
+    const frame = nesting <= MAX_SRCDOC_NESTING ? new PageParser(html, false, nesting) : null;
+    const links = frame?.read().links ?? [];
+    this.hasUnreadFrame ||= frame?.hasUnreadFrame ?? true;
+    return links.filter((link) => !link.value.startsWith('#'));
+  }
 }

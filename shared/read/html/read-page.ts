@@ -33,6 +33,7 @@ export function readPage(body: Uint8Array, source: DocumentSource): Document {
     links,
     anchors: parser.anchors,
     hasPasswordField: parser.hasPasswordField,
+    isCutShort: resolver.isExhausted || parser.hasUnreadFrame,
     writtenLinks: values.join('\n'),
   };
 }

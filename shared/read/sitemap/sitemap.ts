@@ -1,6 +1,6 @@
 import { gunzipSync } from 'node:zlib';
 import { CensusError } from '../../model/census-error.ts';
-import type { Reader } from '../../model/document.ts';
+import type { Document, DocumentSource, Reader } from '../../model/document.ts';
 import { type Link, withoutFragment } from '../../model/link.ts';
 import { decodeMarkup } from '../decode-text.ts';
 import { LineCounter } from '../line-counter.ts';
@@ -12,19 +12,15 @@ const UNPACKED_BYTES = 50 * 1024 * 1024;
 /** Prose, such as "Not found", must not be taken for a relative URL. */
 const URL_LINE = /^[ \t]*(https?:\/\/.+|\/\S*(?=[ \t]*$))/gim;
 
-export const sitemapReader: Reader = {
-  format: 'sitemap',
-  mimeType: 'application/xml',
-  read(body, { url }) {
-    const { pages, sitemaps } = readSitemap(body, url);
-    return { links: pages.map(withoutFragment), sitemaps };
-  },
-};
+const XML_END = /<\/(\w+:)?(urlset|sitemapindex|rss|rdf|feed)\s*>|<(\w+:)?(urlset|sitemapindex)\b[^<>]*\/>/i;
+
+export const sitemapReader: Reader = { format: 'sitemap', mimeType: 'application/xml', read: readSitemap };
 
 /** Reads a sitemap, sitemap index or feed, gzipped or not. Throws a `CensusError` if it cannot be unpacked. */
-export function readSitemap(body: Uint8Array, url: string): { pages: Link[]; sitemaps: string[] } {
+function readSitemap(body: Uint8Array, { url }: DocumentSource): Document {
   const { text } = decodeMarkup(unpack(body, url), null);
-  const entries = xmlEntries(text) ?? (text.trimStart().startsWith('<') ? [] : textEntries(text));
+  const inXml = xmlEntries(text);
+  const entries = inXml ?? (text.trimStart().startsWith('<') ? [] : textEntries(text));
   const resolver = new LinkResolver(url);
   const lines = new LineCounter(text);
   const pages: Link[] = [];
@@ -32,10 +28,12 @@ export function readSitemap(body: Uint8Array, url: string): { pages: Link[]; sit
   for (const { kind, written, offset } of entries) {
     const link = resolver.resolve(written, lines.lineAt(offset), '');
     if (link === null) continue;
-    if (kind === 'page') pages.push(link);
+    if (kind === 'page') pages.push(withoutFragment(link));
     else if (!link.malformed) sitemaps.add(link.url);
   }
-  return { pages, sitemaps: [...sitemaps] };
+  if (inXml === null && pages.length === 0) return { links: [] };
+  const isCutShort = resolver.isExhausted || (inXml !== null && !XML_END.test(text));
+  return { links: pages, sitemaps: [...sitemaps], isCutShort };
 }
 
 function unpack(body: Uint8Array, url: string): Uint8Array {

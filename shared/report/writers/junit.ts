@@ -77,9 +77,15 @@ function renderJunit(view: ReportView): string {
   const suites = RULES.filter(({ severity }) => severity !== 'advice')
     .map((rule) => ruleSuite(view, rule))
     .filter(({ cases }) => cases.length > 0);
+  const unseen = report.gaps.flatMap(({ reason, count, example }) => {
+    return skippedSuite('', reason, `${reasonSentence(reason)} ${counted(count, 'URL')}, such as ${example}`).cases;
+  });
+  if (unseen.length > 0) suites.push({ name: 'gaps', cases: unseen });
   if (report.stoppedBy) {
-    const message = `${STOPS[report.stoppedBy]} Only part of the site was checked.`;
-    suites.push(skippedSuite('crawl', 'the whole site', message));
+    const message = report.whyInconclusive ?? `${STOPS[report.stoppedBy]} Only part of the site was checked.`;
+    // A dashboard that reads only this file must not show an inconclusive audit as passed.
+    const result = { tag: report.whyInconclusive ? 'failure' : 'skipped', message, details: message } as const;
+    suites.push({ name: 'crawl', cases: [{ name: 'the whole site', result }] });
   }
 
   const seconds = (Date.parse(report.finishedAt) - Date.parse(report.startedAt)) / 1000;

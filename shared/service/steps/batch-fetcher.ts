@@ -16,7 +16,8 @@ export async function batchFetcher(cloud: Cloud, spec: CrawlSpec): Promise<Fetch
   if (!secrets) return null;
   const plain = cloud.backendOf(spec.id);
   const ledger = renewingLedger(plain.ledger, cloud.clock, cloud.deployment.tuning.heartbeatSeconds);
-  return (batch, deadline) => runLeasedBatch(batch, { ...plain, ledger }, spec, secrets, { deadline });
+  const onReadError = (url: string, error: unknown): void => cloud.log.warn('a reader failed', { url, error });
+  return (batch, deadline) => runLeasedBatch(batch, { ...plain, ledger }, spec, secrets, { deadline, onReadError });
 }
 
 /** A worker's step. It drops a batch whose crawl is gone, or was begun by another version, which Plan fails. */

@@ -1,14 +1,15 @@
 import { expect, test } from 'vitest';
-import { readStylesheet } from '../../../shared/read/css/read-stylesheet.ts';
+import { stylesheetReader } from '../../../shared/read/css/read-stylesheet.ts';
 import { encode, SAVED_AS } from '../encodings.ts';
 import { ORIGIN, pathOf } from '../pages.ts';
 
-const linksIn = (css, charset = null) => readStylesheet(Buffer.from(css), { url: `${ORIGIN}/css/site.css`, charset });
+const linksIn = (css, charset = null) =>
+  stylesheetReader.read(Buffer.from(css), { url: `${ORIGIN}/css/site.css`, charset }).links;
 
 test.each([
   ['@import "15";/* url(no) */@font-face{src:url("../16")}', ['/css/15', '/16']],
   ['@IMPORT URL( /a ) supports(background: url(/no)); a{b:url( "/b" )}', ['/a', '/b']],
-  ['@font-face{src:local("No"),url(/a.eot?#iefix) format("eot")}', ['/a.eot?#iefix']],
+  ['@font-face{src:local("No"),url(/a.eot?#iefix) format("eot")}', ['/a.eot?']],
   ['a{b:image-set("/a" type("image/avif") 1x, url(/b) 2x);c:-webkit-image-set("/c" 1x)}', ['/a', '/b', '/c']],
   ['a{b:url(/a\\ \\(1\\).png);c:\\75rl(/b)}', ['/a%20(1).png', '/b']],
   ['@namespace svg url(http://www.w3.org/2000/svg); a{b:url(/a)}', ['/a']],

@@ -1,12 +1,12 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { CensusError } from '../../../shared/model/census-error.ts';
-import { readSitemap } from '../../../shared/read/sitemap/sitemap.ts';
+import { sitemapReader } from '../../../shared/read/sitemap/sitemap.ts';
 import { encode, SAVED_AS } from '../encodings.ts';
 import { ORIGIN, pathOf } from '../pages.ts';
 
-const read = (body) => readSitemap(Buffer.from(body), `${ORIGIN}/maps/sitemap.xml`);
-const pathsIn = (body) => read(body).pages.map(pathOf);
+const read = (body) => sitemapReader.read(Buffer.from(body), { url: `${ORIGIN}/maps/sitemap.xml` });
+const pathsIn = (body) => read(body).links.map(pathOf);
 const urlset = (...urls) =>
   `<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n${urls.map((url) => `<url><loc>${url}</loc></url>\n`).join('')}</urlset>`;
 
@@ -46,13 +46,14 @@ test.each([
 test('an index names sitemaps, each once', () => {
   const entries = ['s.xml.gz', '/t.xml', 's.xml.gz', 'http://['].map((url) => `<sitemap><loc>${url}</loc></sitemap>`);
   expect(read(`<sitemapindex>${entries.join('')}</sitemapindex>`)).toEqual({
-    pages: [],
+    links: [],
+    isCutShort: false,
     sitemaps: [`${ORIGIN}/maps/s.xml.gz`, `${ORIGIN}/t.xml`],
   });
 });
 
 test('a malformed entry is kept, with its line', () => {
-  expect(read(urlset('/a', 'http://[oops')).pages[1]).toMatchObject({ url: 'http://[oops', malformed: true, line: 3 });
+  expect(read(urlset('/a', 'http://[oops')).links[1]).toMatchObject({ url: 'http://[oops', malformed: true, line: 3 });
 });
 
 test('the declared encoding holds', () => {

@@ -61,6 +61,7 @@ export function sampleView({ dead, fragment, malformed, unsure, suspected, ...li
       statuses: { 200: 1 },
       depths: { 0: 1 },
       reasons: { dead: {}, unsure: {}, skipped: {} },
+      gaps: [],
       notes: [],
       settings: { concurrency: 8 },
       trend: [],

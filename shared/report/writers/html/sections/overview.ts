@@ -2,7 +2,17 @@ import { dead as deadRule } from '../../../../rules/dead.ts';
 import { RULES } from '../../../../rules/rules.ts';
 import type { Report } from '../../../report-format.ts';
 import { findingsOf, type ReportView } from '../../../report-view.ts';
-import { counted, duration, grouped, moment, STOPS, signed, size } from '../../../wording.ts';
+import {
+  counted,
+  duration,
+  grouped,
+  moment,
+  reasonName,
+  reasonSentence,
+  STOPS,
+  signed,
+  size,
+} from '../../../wording.ts';
 import { renderShares } from '../charts/bars.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import { urlLink } from '../url-link.ts';
@@ -16,14 +26,19 @@ const MARKS = {
 
 export function verdict(view: ReportView): string {
   const { total } = findingsOf(view, deadRule);
+  const { stoppedBy, complete, gaps } = view.report;
+  if (stoppedBy === 'unreachable')
+    return total > 0 ? `Inconclusive, with ${counted(total, 'dead link')}` : 'Inconclusive';
   if (total > 0) return counted(total, 'dead link');
-  return view.report.complete ? 'No dead links' : 'No dead links in the part that was checked';
+  return complete && gaps.length === 0 ? 'No dead links' : 'No dead links in the part that was checked';
 }
 
 function toneOf(view: ReportView): keyof typeof MARKS {
   const severities = RULES.filter((rule) => findingsOf(view, rule).total > 0).map(({ severity }) => severity);
   if (severities.includes('error')) return 'bad';
-  return view.report.complete && severities.every((severity) => severity === 'unknown') ? 'good' : 'warn';
+  return view.report.complete && view.report.gaps.length === 0 && severities.every((severity) => severity === 'unknown')
+    ? 'good'
+    : 'warn';
 }
 
 function whereDead({ counts: { dead, externalDead }, reasons }: Report): string {
@@ -36,7 +51,8 @@ function whereDead({ counts: { dead, externalDead }, reasons }: Report): string 
   return `${subject} on ${dead > 0 ? 'this site' : elsewhere}. `;
 }
 
-function allClear({ complete, counts: { skipped } }: Report): Content {
+function allClear({ complete, counts: { skipped }, stoppedBy }: Report): Content {
+  if (stoppedBy === 'unreachable') return null;
   const left =
     complete && skipped > 0 && html` The crawl left <a href="#skipped">${counted(skipped, 'URL')}</a> unchecked.`;
   return ['Every link that was checked works.', left];
@@ -74,14 +90,24 @@ function firstToFix(view: ReportView, origin: string): Content {
   return html`<p>Start with the page ${urlLink(page, origin)}, which holds ${!isExact && 'at least '}${grouped(count)} of the dead links.</p>`;
 }
 
-function renderPartial({ complete, stoppedBy, reasons }: Report): Content {
+function renderPartial({ complete, stoppedBy, reasons, whyInconclusive }: Report): Content {
   if (complete) return null;
+  if (whyInconclusive)
+    return html`<p class="notice"><b>This audit gives no verdict on the site.</b> ${whyInconclusive}</p>`;
   const left = stoppedBy && reasons.skipped[stoppedBy];
   return html`<p class="notice"><b>This is a partial report.</b> ${stoppedBy && STOPS[stoppedBy]} ${
     left
       ? html`It left <a href="#skipped">${counted(left, 'known URL')}</a> unchecked, and`
       : 'The figures cover only what it reached, and'
   } the rest of the site may hold more problems.</p>`;
+}
+
+function renderGaps({ gaps }: Report, origin: string): Content {
+  const items = gaps.map(
+    ({ reason, count, example }) =>
+      html`<li>${reasonName(reason)}: ${count > 1 && `${grouped(count)}, such as `}${urlLink(example, origin)} <small>${reasonSentence(reason)}</small></li>`,
+  );
+  return gaps.length > 0 && html`<div class="notice"><b>Not seen</b><ul aria-label="Gaps">${items}</ul></div>`;
 }
 
 function renderChanges({ changes }: Report): Content {
@@ -124,7 +150,7 @@ export function renderOverview(view: ReportView, origin: string): Markup {
 <p class="run">${urlLink(origin, '')} <span>${moment(report.startedAt)}</span> <span>took ${duration(seconds)}</span></p>
 <h1><svg class="mark ${tone}" viewBox="0 0 24 24" aria-hidden="true"><circle cx="12" cy="12" r="12"/><path d="${MARKS[tone]}"/></svg>${verdict(view)}</h1>
 <div class="summary"><p>${whereDead(report)}${otherFindings(view)}</p>${firstToFix(view, origin)}</div>
-${renderPartial(report)}${renderChanges(report)}
+${renderPartial(report)}${renderGaps(report, origin)}${renderChanges(report)}
 <div class="card">${renderFigures(report)}${renderOutcomes(report)}</div>
 ${report.notes.length > 0 && html`<ul class="notes" aria-label="Notes">${report.notes.map((note) => html`<li>${note}</li>`)}</ul>`}
 </section>`;

@@ -1,0 +1,72 @@
+import { isOverload } from '../model/answer.ts';
+import { type Gap, Gaps } from '../model/gaps.ts';
+import type { CrawlState } from '../plan/crawl-state.ts';
+import { FLAG, NO_URL } from '../plan/url-table.ts';
+import type { StoppedBy } from './report-format.ts';
+import { isMuchOf, type Verdicts } from './verdicts.ts';
+import { grouped } from './wording.ts';
+
+/** The user's own choice, or a URL that is accounted for under another. */
+const NO_GAP = ['excluded', 'external', 'duplicate', 'too-many-redirects'];
+/** These cut the crawl, so they are a gap also where they leave only other sites' URLs unchecked. */
+const STOPS = ['max-urls', 'max-depth', 'max-time', 'cancelled', 'error'];
+
+/** How much of the site was seen, and what kept the rest unseen. */
+export class Coverage {
+  /** The site's pages that were read. */
+  pages = 0;
+  private requested = 0;
+  private unsure = 0;
+  private readonly gaps = new Gaps();
+
+  see({ urls }: CrawlState, verdicts: Verdicts, number: number): void {
+    const [outcome, reason] = [verdicts.outcome(number), verdicts.reason(number) ?? 'error'];
+    const isSite = urls.has(number, FLAG.site);
+    const isGap =
+      outcome === 'skipped'
+        ? isSite
+          ? !NO_GAP.includes(reason)
+          : STOPS.includes(reason)
+        : isSite && outcome === 'unsure';
+    if (isGap) this.gaps.add(reason, () => urls.url(number));
+    if (!isSite || outcome === 'skipped') return;
+
+    this.requested++;
+    if (outcome === 'ok' && urls.kind(number) === 'html') this.pages++;
+    // A part that needs a log-in is no trouble of the site's. If all of it begins to, the reason is another.
+    if (outcome === 'unsure' && reason !== 'access-denied') this.unsure++;
+    const end = outcome === 'redirect' ? verdicts.end(number) : NO_URL;
+    if (end !== NO_URL && urls.has(end, FLAG.site) && isOverload(urls.status.get(end))) this.unsure++;
+  }
+
+  /** The largest first. */
+  allGaps(crawl: CrawlState): Gap[] {
+    const all = new Gaps();
+    for (const { reason, count, example } of [...this.gaps.list(), ...crawl.gaps.list()])
+      all.add(reason, () => example, count);
+    return all.list().sort((a, b) => b.count - a.count);
+  }
+
+  stoppedBy(crawl: CrawlState): StoppedBy | null {
+    if (crawl.stop === 'cancelled' || crawl.stop === 'error') return crawl.stop;
+    if (this.whyInconclusive(crawl) !== null) return 'unreachable';
+    if (crawl.stop) return crawl.stop;
+    if (crawl.unlisted > 0 || this.gaps.has('max-urls')) return 'max-urls';
+    return this.gaps.has('max-depth') ? 'max-depth' : null;
+  }
+
+  whyInconclusive(crawl: CrawlState): string | null {
+    if (crawl.unseenStart !== null) return crawl.unseenStart;
+    if (crawl.endedLoggedOut) return 'The log-in ran out during the crawl. Send a fresh one with --header.';
+    if (this.gaps.has('host-down')) {
+      return 'The site stopped answering, or began to refuse every request, and did not come back within twice the time-out.';
+    }
+    const blankStart = crawl.gaps.list().find(({ reason }) => reason === 'start-not-a-page');
+    if (blankStart && this.pages <= crawl.blankStartPages) {
+      return `No page could be read: ${blankStart.example} is empty, or is not HTML.`;
+    }
+    return isMuchOf(this.unsure, this.requested)
+      ? `${grouped(this.unsure)} of the ${grouped(this.requested)} URLs that the site was asked for gave no clear answer.`
+      : null;
+  }
+}

@@ -1,0 +1,119 @@
+import { describe, expect, test } from 'vitest';
+import { census } from '../support/census.ts';
+import { anchors, answer, movedTo, range, serve, typed } from '../support/site.ts';
+
+const PAGES = 41;
+const drop = (request) => void request.socket.destroy();
+
+/** A home page with 40 others. `fault` answers for `milliseconds`, from the 15th request on, for the paths that it `hits`. */
+async function siteWithOutage(milliseconds, fault, hits = () => true) {
+  let until = 0;
+  const site = await serve({
+    '*': (request) => {
+      if (site.log.length === 15) until = site.clock.elapsed() + milliseconds;
+      if (site.clock.elapsed() < until && hits(request.url))
+        return typeof fault === 'function' ? fault(request) : fault;
+      if (request.url === '/') return anchors(...range(PAGES - 1, (index) => `/p${index}`));
+      return /^\/p\d+$/.test(request.url) ? 'text' : answer(404);
+    },
+  });
+  return site;
+}
+
+const FAULTS = [
+  ['502', answer(502)],
+  ['500', answer(500)],
+  ["a firewall's 403", answer(403)],
+  ['a bot wall', answer(403, { 'cf-mitigated': 'challenge' })],
+  ['dropped connections', drop],
+  ['redirects to a maintenance page', movedTo('/maintenance.html', 302)],
+];
+
+describe.each(FAULTS)('an outage of %s', (_, fault) => {
+  test('is waited out for twice the time-out, and what it touched is asked for again', async () => {
+    const { report } = await census(await siteWithOutage(55_000, fault));
+    expect(report).toMatchObject({
+      complete: true,
+      gaps: [],
+      kinds: { html: PAGES },
+      counts: { urls: PAGES, unsure: 0 },
+    });
+  });
+
+  test('that lasts makes the audit inconclusive and nothing dead, and the site is then left alone', async () => {
+    const site = await siteWithOutage(Infinity, fault);
+    const { report } = await census(site);
+    expect(report).toMatchObject({ complete: false, stoppedBy: 'unreachable', counts: { dead: 0 } });
+    expect(report.gaps[0]).toMatchObject({ reason: 'host-down', count: PAGES - report.kinds.html });
+    expect(site.log.length).toBeLessThan(15 + 50);
+  });
+});
+
+test('a cached start page does not make the pages of a restarting server dead', async () => {
+  const { report } = await census(await siteWithOutage(25_000, answer(502), (path) => path !== '/'));
+  expect([report.kinds.html, report.gaps]).toEqual([PAGES, []]);
+});
+
+test.each([
+  [9, 20, 'dead', null],
+  [10, 100, 'dead', null],
+  [10, 80, 'unsure', 'unreachable'],
+])('%i lasting 503s beside %i pages are %s', async (failing, fine, outcome, stoppedBy) => {
+  const paths = [...range(failing, (index) => `/app/${index}`), ...range(fine, (index) => `/p${index}`)];
+  const page = ({ url }) => (url.startsWith('/app/') ? answer(503) : /^\/p\d/.test(url) ? 'text' : answer(404));
+  const { report, having } = await census(await serve({ '/': anchors(...paths), '*': page }));
+  expect([having(outcome).length, report.kinds.html, report.stoppedBy]).toEqual([failing, fine + 1, stoppedBy]);
+});
+
+test('a forbidden part is dead, and a part that wants a log-in is a gap, while the rest answers', async () => {
+  const paths = ['forbidden', 'staff'].flatMap((part) => range(30, (index) => `/${part}/${index}`));
+  const page = ({ url }) => answer({ forbidden: 403, staff: 401 }[url.split('/')[1]] ?? 404);
+  const site = await serve({ '/': anchors(...paths), '*': page });
+  const { report } = await census(site);
+  expect(report).toMatchObject({
+    complete: true,
+    counts: { dead: 30, unsure: 30 },
+    gaps: [{ reason: 'access-denied', count: 30 }],
+  });
+  expect(site.log.length).toBeLessThan(60 * 4);
+});
+
+test('a log-in that the whole site begins to refuse has run out', async () => {
+  const { report } = await census(await siteWithOutage(Infinity, answer(401)), { headers: { cookie: 'id=made-up' } });
+  expect([report.stoppedBy, report.gaps[0].reason, report.whyInconclusive]).toEqual([
+    'unreachable',
+    'logged-out',
+    expect.stringContaining('log-in'),
+  ]);
+});
+
+test('a site that allows four requests a second, and says 503, is read whole', async () => {
+  let allowedAt = 0;
+  const limited = () => {
+    if (site.clock.elapsed() < allowedAt) return answer(503);
+    allowedAt = site.clock.elapsed() + 250;
+    return 'text';
+  };
+  const paths = range(100, (index) => `/p${index}`);
+  const site = await serve({ '/': anchors(...paths), ...Object.fromEntries(paths.map((path) => [path, limited])) });
+  expect((await census(site)).report).toMatchObject({ kinds: { html: 101 }, gaps: [] });
+  expect(site.log.length).toBeLessThan(150);
+});
+
+test('a healthy site that refuses every HEAD is not doubted', async () => {
+  const file = ({ method }) => (method === 'HEAD' ? answer(405) : typed('image/png'));
+  const paths = range(30, (index) => `/${index}.png`);
+  const site = await serve({ '/': anchors(...paths), ...Object.fromEntries(paths.map((path) => [path, file])) });
+  await census(site);
+  expect(site.log).toHaveLength(4 + 2 * 30);
+});
+
+test("another site's status is dead only for 404, 410 and a lasting 500", async () => {
+  const statuses = [400, 404, 405, 406, 410, 418, 451, 500, 501, 502, 503, 504, 520];
+  const other = await serve({ '*': ({ url }) => answer(Number(url.slice(1))) }, { host: '127.0.0.2' });
+  const { urls, report } = await census(
+    await serve({ '/': anchors(...statuses.map((status) => `${other.origin}/${status}`)) }),
+  );
+  expect(urls.filter(({ outcome }) => outcome === 'dead').map(({ status }) => status)).toEqual([404, 410, 500]);
+  expect([report.counts.unsure, report.complete, report.gaps]).toEqual([10, true, []]);
+});
