@@ -73,8 +73,9 @@ export function addCrawlCommands(program: Command): void {
     .command('resume')
     .description('go on with a crawl that was killed, cancelled or out of disk space')
     .argument('<report-folder>')
+    .argument('[url...]', 'the start URLs again, if they had a secret parameter')
     .option('--header <header>', 'the headers that the crawl began with (repeats)', collect)
-    .action((path: string, flags) =>
-      attend((hooks) => resume(path, { headers: headersFromFlags(flags.header), ...hooks })),
+    .action((path: string, urls: string[], flags) =>
+      attend((hooks) => resume(path, { urls, headers: headersFromFlags(flags.header), ...hooks })),
     );
 }

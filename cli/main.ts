@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import { Command, CommanderError } from 'commander';
 import { CensusError } from '../shared/model/census-error.ts';
 import { VERSION } from '../shared/model/version.ts';
@@ -6,7 +7,10 @@ import { addArchiveCommands } from './archive-commands.ts';
 import { addCrawlCommands } from './crawl-command.ts';
 import { flagOfSetting } from './crawl-flags.ts';
 import { addRemoteCommands } from './remote/commands.ts';
+import { refuseSplitHeaders, withoutSecrets, withoutTypedValues } from './slips.ts';
 import { printable } from './summary.ts';
+
+const typed = process.argv.slice(2);
 
 function explain(error: unknown): string {
   if (error instanceof SettingsError) {
@@ -23,16 +27,16 @@ function fail(error: unknown): void {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
     return;
   }
-  if (process.env.SITECENSUS_DEBUG) console.error(error);
-  process.stderr.write(`sitecensus: ${printable(explain(error))}\n`);
+  if (process.env.SITECENSUS_DEBUG) console.error(withoutSecrets(inspect(error), typed));
+  process.stderr.write(`sitecensus: ${printable(withoutSecrets(explain(error), typed))}\n`);
   process.exitCode = 2;
 }
 
 const program = new Command('sitecensus')
   .description('Crawls a website and takes its census: files, words, dead links and changes.')
   .version(VERSION)
-  // A mistyped `--heder=...` may hold a secret.
-  .configureOutput({ outputError: (text, write) => write(text.replace(/(unknown option '[^'=]*)=.*'/, "$1'")) })
+  .configureOutput({ outputError: (text, write) => write(withoutTypedValues(text)) })
+  .hook('preAction', (_, command) => refuseSplitHeaders(command, typed))
   .exitOverride();
 addCrawlCommands(program);
 addArchiveCommands(program);

@@ -29,6 +29,7 @@ export function grantPermissions(functions: Functions, { storage, schedules, mac
   for (const starter of [api, trigger]) {
     starter.allow('dynamodb', ['GetItem', 'PutItem', 'UpdateItem'], registry.tableArn);
     starter.allow('s3', ['PutObject'], scratch);
+    starter.allow('kms', ['GenerateDataKey'], key.keyArn);
     starter.allow('states', ['StartExecution'], machineArn);
   }
 
@@ -36,7 +37,6 @@ export function grantPermissions(functions: Functions, { storage, schedules, mac
   api.allow('dynamodb', ['Query'], index(ALL_CRAWLS));
   api.allow('dynamodb', ['GetItem'], ledger.tableArn);
   api.allow('s3', ['GetObject'], reports, scratch);
-  api.allow('kms', ['GenerateDataKey'], key.keyArn);
   api.allow('scheduler', ['CreateSchedule', 'DeleteSchedule', 'GetSchedule', 'UpdateSchedule'], schedules.arnPattern);
   // This action takes no resource.
   api.allow('scheduler', ['ListSchedules'], '*');
@@ -47,7 +47,8 @@ export function grantPermissions(functions: Functions, { storage, schedules, mac
     fetcher.allow('s3', ['GetObject', 'PutObject'], scratch);
     fetcher.allow('s3', ['DeleteObject', 'PutObject', 'PutObjectTagging'], pages);
     fetcher.allow('dynamodb', ['DeleteItem', 'PutItem', 'UpdateItem'], ledger.tableArn);
-    fetcher.allow('kms', ['Decrypt'], key.keyArn);
+    // Whichever requests a start URL seals its cookies.
+    fetcher.allow('kms', ['Decrypt', 'GenerateDataKey'], key.keyArn);
   }
 
   plan.allow('s3', ['DeleteObject'], scratch);

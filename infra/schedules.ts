@@ -52,7 +52,10 @@ function checked(name: string, audit: object, ceilings: Ceilings): Schedule {
   try {
     const { schedule } = defineSchedule(name, audit, 'stack', ceilings);
     if (!schedule.loggedIn) return schedule;
-    throw new SettingsError('headers', 'a template cannot keep headers or passwords secret; use the API');
+    throw new SettingsError(
+      'headers',
+      "a template cannot keep headers or passwords secret, nor a start URL's token; use the API",
+    );
   } catch (error) {
     throw error instanceof SettingsError ? new Error(`Schedule "${name}": ${error.message}`) : error;
   }

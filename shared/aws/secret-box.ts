@@ -1,6 +1,5 @@
 import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
 import { DecryptCommand, GenerateDataKeyCommand, type KMSClient } from '@aws-sdk/client-kms';
-import type { Secrets } from '../settings/settings.ts';
 
 const CIPHER = 'aes-256-gcm';
 const NONCE_BYTES = 12;
@@ -16,7 +15,7 @@ export class SecretBox {
     private readonly keyArn: string,
   ) {}
 
-  async seal(secrets: Secrets, startUrls: string[]): Promise<Buffer> {
+  async seal(secrets: object | string, startUrls: string[]): Promise<Buffer> {
     const { Plaintext, CiphertextBlob } = await this.kms.send(
       new GenerateDataKeyCommand({ KeyId: this.keyArn, KeySpec: 'AES_256', EncryptionContext: contextOf(startUrls) }),
     );
@@ -28,7 +27,7 @@ export class SecretBox {
     return Buffer.from(fields.map((field) => Buffer.from(field).toString('base64')).join('.'));
   }
 
-  async open(sealed: Buffer, startUrls: string[]): Promise<Secrets> {
+  async open<Value>(sealed: Buffer, startUrls: string[]): Promise<Value> {
     const fields = sealed.toString().split('.');
     const [CiphertextBlob, nonce, tag, text] = fields.map((field) => Buffer.from(field, 'base64'));
     if (!nonce || !tag || !text) throw new Error('The sealed secrets are damaged');

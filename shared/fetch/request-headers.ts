@@ -1,5 +1,6 @@
 import type { Secrets, Settings } from '../settings/settings.ts';
-import { literalAddress } from '../url/url-parts.ts';
+import { PLACEHOLDER, withSecrets } from '../url/secret-params.ts';
+import { literalAddress, originOf } from '../url/url-parts.ts';
 import { ACCEPT_ENCODING } from './unpack.ts';
 
 /** An origin with its https and `www.` twins. An https origin has no http twin: that would send secrets in clear. */
@@ -30,4 +31,18 @@ export function requestHeaders(settings: Settings, secrets: Secrets): (origin: s
     }
   }
   return (origin) => trusted.get(origin) ?? common;
+}
+
+/**
+ * One of the site's URLs as it is requested, with secret parameters in the place of their placeholders. A secret goes to
+ * its own origin and to a host that a start URL moved to; never to another start URL's, nor from https to http.
+ */
+export function urlToRequest(url: URL, { urls }: Settings, { params }: Secrets): URL {
+  if (params.length === 0 || !PLACEHOLDER.test(url.href)) return url;
+  const isTwinOf = (origin: string): boolean => twinOrigins(origin).includes(url.origin);
+  const hasMoved = !urls.map(originOf).some(isTwinOf);
+  const owed = params.filter(({ origin }) =>
+    hasMoved ? url.protocol === 'https:' || origin.startsWith('http:') : isTwinOf(origin),
+  );
+  return new URL(withSecrets(url.href, owed));
 }

@@ -7,7 +7,7 @@ import { readUrlRows } from '../report/baseline.ts';
 import type { Report } from '../report/report-format.ts';
 import {
   checkBaselineGiven,
-  hasSecrets,
+  isLoggedIn,
   parseSettings,
   type Secrets,
   type SettingsInput,
@@ -18,6 +18,7 @@ import { LocalRun, type LocalSpec, type RunHooks, StartRefused } from './local-r
 import { throwIfNothingSeen } from './nothing-seen.ts';
 import { type Census, ReportFolder } from './report-folder.ts';
 import { lastCompleteRun, localFolder, newRunId, readLocalReport, siteFolder } from './report-places.ts';
+import { type GivenAgain, needsOf, secretsGivenAgain } from './resume-secrets.ts';
 import { STAGING, type Staging, WORK } from './staging.ts';
 import { mountFolders } from './start-points.ts';
 
@@ -28,7 +29,7 @@ export interface CrawlOptions extends RunHooks {
   baseline?: string;
 }
 
-type ResumeOptions = RunHooks & Pick<SettingsInput, 'headers'>;
+type ResumeOptions = RunHooks & GivenAgain;
 
 const scratchIn = (store: Staging): { store: Staging; workPrefix: string } => ({ store, workPrefix: WORK });
 const timeOf = ({ clock = systemClock }: RunHooks): Date => new Date(clock.now());
@@ -55,16 +56,16 @@ export async function crawl(input: SettingsInput, options: CrawlOptions = {}): P
     id: newRunId(startedAt),
     startedAt: startedAt.toISOString(),
     settings,
-    loggedIn: hasSecrets(secrets),
+    loggedIn: isLoggedIn(secrets),
     allowedRanges: await rangesForStart(settings.urls.filter((url) => !(url in folders))),
     folders,
     baseline: baseline === undefined ? null : resolve(baseline),
-    needs: { headers: Object.keys(secrets.headers), logins: Object.keys(secrets.logins) },
+    needs: needsOf(secrets),
   };
   return ReportFolder.claim(options.out ?? join(site, spec.id), (folder) => runIn(folder, spec, secrets, options));
 }
 
-/** Goes on with the unfinished crawl in a report folder. Headers are never saved, so it needs them again. */
+/** Goes on with the unfinished crawl in a report folder. Secrets are never saved, so it needs them again. */
 export function resume(path: string, options: ResumeOptions = {}): Promise<Census> {
   return ReportFolder.reopen(path, (folder) => resumeIn(folder, options));
 }
@@ -79,21 +80,7 @@ async function resumeIn(folder: ReportFolder, options: ResumeOptions): Promise<C
     return { report: published as Report, folder: folder.path, resumeFrom: null };
   }
 
-  const { secrets } = parseSettings({ urls: spec.settings.urls, headers: options.headers });
-  const needed = new Set([...spec.needs.headers, ...(spec.needs.logins.length > 0 ? ['authorization'] : [])]);
-  const missing = [...needed].filter((name) => !(name in secrets.headers));
-  if (missing.length > 0)
-    throw new CensusError(`This crawl was logged in. Give --header again for: ${missing.join(', ')}.`);
-  if (hasSecrets(secrets) && !spec.loggedIn)
-    throw new CensusError('This crawl began without --header, so it must go on without.');
-  if (!spec.needs.headers.includes('authorization') && spec.needs.logins.length > 0) {
-    // A password that came in one start URL is for that origin alone.
-    const { authorization = '', ...headers } = secrets.headers;
-    Object.assign(secrets, {
-      headers,
-      logins: Object.fromEntries(spec.needs.logins.map((origin) => [origin, authorization])),
-    });
-  }
+  const secrets = secretsGivenAgain(spec, options);
 
   if (isPublished) await folder.takeBackPages(published);
   await undoStop(folder.staging);

@@ -38,8 +38,8 @@ export interface LocalSpec extends CrawlSpec {
   folders: Record<string, string>;
   /** The path of the report to compare with. */
   baseline: string | null;
-  /** What `resume` must be given again: names of headers, and origins that had a password. */
-  needs: { headers: string[]; logins: string[] };
+  /** What `resume` must be given again: names of headers, origins that had a password, and secret parameters. */
+  needs: { headers: string[]; logins: string[]; params: string[] };
 }
 
 export interface RunHooks {

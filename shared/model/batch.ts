@@ -22,6 +22,10 @@ export interface Site {
   origins: string[];
   /** Pages that answered, to ask for again when in doubt. The start pages come last. */
   pages: string[];
+  /** The numbers of the start URLs whose cookies go with later requests. */
+  cookieSetters?: number[];
+  /** A Bloom filter of the URLs that are unsafe by a link's text or `nofollow`, which a worker can't tell from the URL. */
+  unsafeLinks?: string;
 }
 
 export const UNKNOWN_SITE: Site = { hosts: [], origins: [], pages: [] };

@@ -14,6 +14,8 @@ export interface LinkList {
   lines: number[];
   /** The positions of links that were written with a password. */
   logins?: number[];
+  /** The positions of `nofollow` links. */
+  nofollows?: number[];
 }
 
 export function toLinkList(links: Link[]): LinkList {
@@ -22,10 +24,14 @@ export function toLinkList(links: Link[]): LinkList {
   const fragments: string[] = [];
   const list: LinkList = { urls: '', texts: '', lines: [] };
   let hasFragment = false;
-  for (const { url, text, fragment, line, hadLogin } of links) {
+  for (const { url, text, fragment, line, hadLogin, nofollow } of links) {
     if (hadLogin) {
       list.logins ??= [];
       list.logins.push(urls.length);
+    }
+    if (nofollow) {
+      list.nofollows ??= [];
+      list.nofollows.push(urls.length);
     }
     urls.push(keptUrl(url));
     texts.push(text.includes('\n') ? text.replaceAll('\n', ' ') : text);

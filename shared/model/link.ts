@@ -14,6 +14,7 @@ export interface Link {
   malformed: boolean;
   /** The URL was written with a user name or password. */
   hadLogin: boolean;
+  nofollow?: true;
 }
 
 export const withoutFragment = (link: Link): Link => ({ ...link, fragment: '' });

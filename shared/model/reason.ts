@@ -48,7 +48,7 @@ export const REASONS = {
   'url-too-long': 'The URL has more than 8,000 characters.',
   'too-many-redirects': 'More than 20 redirects lead to it.',
   'private-address': 'It is on a private or loopback address.',
-  'unsafe-action': 'It looks like a log-out or a delete.',
+  'unsafe-action': 'The crawl is logged in, and the link is nofollow or looks like an action.',
   duplicate: 'It is recorded under another number.',
   // gaps that are no URL's outcome
   'sitemap-unread': 'A sitemap was not read whole, so pages that only it lists are missing.',

@@ -72,6 +72,8 @@ export interface Result {
   taskId: number;
   visits: Visit[];
   robots?: RobotsFacts;
+  /** For a start URL that set cookies: a hash of their names and places. */
+  cookieNames?: string;
 }
 
 /** Some of a batch's results. Parts are numbered from 0, and each result is in exactly one. */

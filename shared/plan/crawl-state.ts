@@ -2,9 +2,11 @@ import type { Batch, Site } from '../model/batch.ts';
 import { Gaps } from '../model/gaps.ts';
 import type { Progress } from '../model/progress.ts';
 import type { StopReason } from '../storage/scratch.ts';
+import { BloomFilter } from '../tables/bloom-filter.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { MinHeap } from '../tables/min-heap.ts';
+import { LogInWatch } from './log-in-watch.ts';
 import { TrapWatch } from './traps.ts';
 import { NO_URL, UrlTable } from './url-table.ts';
 
@@ -41,6 +43,8 @@ export interface Discovery {
   isNamed: boolean;
   /** How many sitemap indexes led to it. */
   nesting: number;
+  /** This probe asks for a page that answered before, to see whether the log-in still holds. */
+  isWitness?: true;
 }
 
 /** All that Plan knows. It is a pure function of the spec and the committed steps, and a `Checkpoint` can hold it. */
@@ -75,6 +79,9 @@ export class CrawlState {
   missingPageHashes: number[] = [];
   /** Where it redirects such URLs to. */
   missingPageTargets: string[] = [];
+  readonly logIn = new LogInWatch();
+  /** See `Site`, which gets a copy at each round. */
+  readonly unsafeLinks = new BloomFilter();
   stop: StopReason | null = null;
   /** Why no audit is possible. */
   refusal: string | null = null;

@@ -4,7 +4,7 @@ import { MOST_REDIRECTS } from '../model/visit.ts';
 import { WordCounter } from '../read/word-counter.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import type { MinHeap } from '../tables/min-heap.ts';
-import { Scope } from '../url/scope.ts';
+import { type LinkMarks, Scope } from '../url/scope.ts';
 import { targetOf } from '../url/url-parts.ts';
 import type { CrawlState } from './crawl-state.ts';
 import { FLAG, NO_URL, ORPHAN } from './url-table.ts';
@@ -17,6 +17,7 @@ const NUMBERS = 2 ** 24;
 /** How many of the site's URLs may be picked and not yet merged. It is the same everywhere: it shapes the order. */
 const WINDOW = { breadth: 32_768, choosy: 256 };
 const CHOICES_WITHIN_LIMIT = 20;
+const PLAIN_LINK: LinkMarks = { text: '', nofollow: false };
 
 /** What offers a URL: a page, a redirect or a sitemap. */
 export interface Source {
@@ -77,7 +78,7 @@ export class Frontier {
   }
 
   /** Gives the URL's number, or `NO_URL` if the table is full. */
-  offer(url: string, source: Source, text = ''): number {
+  offer(url: string, source: Source, link = PLAIN_LINK): number {
     const { urls } = this.state;
     let number = urls.find(url);
     if (number === NO_URL) {
@@ -88,21 +89,22 @@ export class Frontier {
       }
       number = urls.add(url, source.depth, source.taskId);
       if (this.scope.isSite(url)) urls.mark(number, FLAG.site);
-      this.admit(number, url, source, text);
+      this.admit(number, url, source, link);
       return number;
     }
 
     const isNearer = source.depth < urls.depth.get(number);
     if (isNearer) urls.depth.set(number, source.depth);
     if (urls.isWaiting(number)) {
-      if (this.spec.loggedIn && text !== '' && this.scope.isUnsafe(url, text)) {
+      if (link !== PLAIN_LINK && this.scope.isUnsafe(url, link)) {
+        this.state.unsafeLinks.add(url);
         urls.settle(number, 'skipped', 'unsafe-action');
         this.state.progress.queued--;
-      } else if (this.rate(number, url, source, text) || isNearer) this.enqueue(number);
+      } else if (this.rate(number, url, source, link.text) || isNearer) this.enqueue(number);
     } else {
       // These two depend on the way there, and this way may be an honest one.
       const reason = urls.reason(number);
-      if (reason === 'trap' || reason === 'too-many-redirects') this.admit(number, url, source, text);
+      if (reason === 'trap' || reason === 'too-many-redirects') this.admit(number, url, source, link);
     }
     return number;
   }
@@ -117,7 +119,8 @@ export class Frontier {
     const { maxDepth } = this.spec.settings;
     while (state.stop === null) {
       const deepest = maxDepth === undefined ? ORPHAN : state.level;
-      while (state.siteTasks.open < this.window && this.hasBudget() && this.nextDepth(state.siteQueue) <= deepest) {
+      const inRound = this.spec.loggedIn ? Math.min(deepest, this.beginRound()) : deepest;
+      while (state.siteTasks.open < this.window && this.hasBudget() && this.nextDepth(state.siteQueue) <= inRound) {
         this.take(this.pop(state.siteQueue));
       }
       while (this.nextDepth(state.otherQueue) <= deepest) this.take(this.pop(state.otherQueue));
@@ -130,21 +133,34 @@ export class Frontier {
     }
   }
 
-  private admit(number: number, url: string, source: Source, text: string): void {
+  /**
+   * A logged-in crawl reads all pages of a round before it requests their links, since any of them may mark a link as
+   * unsafe. Gives the greatest depth to pick now.
+   */
+  private beginRound(): number {
+    const { site, siteTasks, siteQueue, unsafeLinks } = this.state;
+    const depth = this.nextDepth(siteQueue);
+    if (siteTasks.open > 0 || depth > ORPHAN) return -1;
+    if (site && !unsafeLinks.isEmpty) site.unsafeLinks = unsafeLinks.toBase64();
+    return this.spec.settings.order === 'breadth' ? depth : ORPHAN;
+  }
+
+  private admit(number: number, url: string, source: Source, link: LinkMarks): void {
     const { urls } = this.state;
-    const refusal = this.refusal(number, url, source, text);
+    const refusal = this.refusal(number, url, source, link);
     urls.settle(number, refusal && 'skipped', refusal);
+    if (refusal === 'unsafe-action' && !this.scope.isUnsafe(url)) this.state.unsafeLinks.add(url);
     if (refusal) return;
     if (source.hops !== urls.hops.get(number)) urls.hops.set(number, source.hops);
     this.state.progress.queued++;
-    this.rate(number, url, source, text);
+    this.rate(number, url, source, link.text);
     this.enqueue(number);
   }
 
-  private refusal(number: number, url: string, source: Source, text: string): Reason | null {
+  private refusal(number: number, url: string, source: Source, link: LinkMarks): Reason | null {
     if (source.hops > MOST_REDIRECTS) return 'too-many-redirects';
     if (source.isStart) return this.scope.startRefusal(url);
-    const refusal = this.scope.refusal(url, text);
+    const refusal = this.scope.refusal(url, link);
     if (refusal || !this.state.urls.has(number, FLAG.site)) return refusal;
     return this.state.traps.isTrap(url, source.taskId, source.url, this.year) ? 'trap' : null;
   }

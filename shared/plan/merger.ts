@@ -3,6 +3,7 @@ import type { VisitStatus } from '../model/ports.ts';
 import { REASONS } from '../model/reason.ts';
 import type { Result, Visit } from '../model/visit.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
+import type { LinkMarks } from '../url/scope.ts';
 import type { CrawlState } from './crawl-state.ts';
 import type { Frontier, Source } from './frontier.ts';
 import type { Entry, NumberedLinks } from './step.ts';
@@ -83,6 +84,7 @@ export class Merger {
     }
     urls.describe(number, visit.kind, target);
     if (!isSite) return;
+    if (this.spec.loggedIn) this.state.logIn.saw(urls, number, visit);
 
     // A page that answered before refused the log-in too, so nothing more was asked.
     if (visit.reason === 'logged-out') this.state.endedLoggedOut = true;
@@ -100,13 +102,18 @@ export class Merger {
     return page?.words.some((count) => count > 0) ?? false;
   }
 
-  private offerAll({ urls, logins, ...rest }: LinkList, source: Source): NumberedLinks {
+  private offerAll({ urls, logins, nofollows, ...rest }: LinkList, source: Source): NumberedLinks {
     const { frontier } = this;
     const { scope } = frontier;
     const texts = frontier.needsTexts ? rest.texts.split('\n') : [];
+    const unfollowed = new Set(nofollows);
+    const marksAt = (position: number): LinkMarks | undefined =>
+      frontier.needsTexts ? { text: texts[position] ?? '', nofollow: unfollowed.has(position) } : undefined;
     const targets = (urls === '' ? [] : urls.split('\n')).map((url, position) =>
       // A sitemap speaks for its own site alone.
-      source.taskId < 0 && !scope.isSite(url) ? NO_URL : frontier.offer(scope.dropParams(url), source, texts[position]),
+      source.taskId < 0 && !scope.isSite(url)
+        ? NO_URL
+        : frontier.offer(scope.dropParams(url), source, marksAt(position)),
     );
     for (const position of logins ?? []) {
       const target = targets[position] ?? NO_URL;
@@ -120,6 +127,10 @@ export class Merger {
     const { state } = this;
     const discovery = state.discovery(taskId);
     const end = visits.at(-1) as Visit;
+    if (discovery.isWitness) {
+      if (state.logIn.isTurnedAway(visits, (url) => this.frontier.scope.isSite(url))) state.endedLoggedOut = true;
+      return;
+    }
     if (discovery.role === 'probe') {
       if (end.page && visits.length === 1) state.missingPageHashes.push(end.page.shapeHash);
       else if (end.outcome === 'ok') state.missingPageTargets.push(end.url);
@@ -139,6 +150,15 @@ export class Merger {
     if (links?.targets.includes(NO_URL))
       state.note(`The sitemap ${discovery.url} lists URLs of other hosts, which were left out.`);
     this.entries.push({ taskId, revision: 0, bytes: null, links, findings: end.findings });
+  }
+
+  /** For a logged-in crawl that has nothing left to request. */
+  checkLogIn(): void {
+    const { state } = this;
+    if (state.logIn.wasNeverLoggedIn(state.urls)) state.endedLoggedOut = true;
+    if (state.endedLoggedOut || state.stop !== null) return;
+    for (const url of state.logIn.callWitnesses(state.urls))
+      state.addDiscovery({ url, role: 'probe', isNamed: false, nesting: 0, isWitness: true });
   }
 
   leaveUnread(url: string, note: string): void {

@@ -1,10 +1,9 @@
 import { LONGEST_CANARY, type Site } from '../model/batch.ts';
 import { REASONS } from '../model/reason.ts';
 import type { Result, Visit } from '../model/visit.ts';
-import { hostOf, originOf, pathOf, targetOf, withoutWww } from '../url/url-parts.ts';
+import { isSignOnUrl } from '../url/log-in-url.ts';
+import { hostOf, originOf, pathOf, withoutWww } from '../url/url-parts.ts';
 
-const LOG_IN_HOST = /^(login|signin|sso|auth|idp|accounts?|adfs|cas)\.|\.(okta|auth0|onelogin|cloudflareaccess)\.com$/;
-const LOG_IN_TARGET = /\b(log[-_]?[io]n|sign[-_]?in|sso|oauth2?|authorize|saml2?)\b|[?&](SAMLRequest|redirect_uri)=/i;
 /** A start URL that ends so is a mistake in the command, and no news of the site. */
 const MISTAKES = ['host-not-found', 'private-address'];
 const MOST_CANARIES = 20;
@@ -15,7 +14,7 @@ const endOf = ({ visits }: Result): Visit => visits.at(-1) as Visit;
 function endsAtForeignLogIn(result: Result): boolean {
   const end = endOf(result);
   if (withoutWww(hostOf(end.url)) === withoutWww(hostOf(result.visits[0]?.url ?? ''))) return false;
-  return end.page?.isLogInForm === true || LOG_IN_HOST.test(hostOf(end.url)) || LOG_IN_TARGET.test(targetOf(end.url));
+  return end.page?.isLogInForm === true || isSignOnUrl(end.url);
 }
 
 function whyNotOk(result: Result): string {
@@ -76,9 +75,20 @@ export function siteOf(startUrls: string[], results: Result[]): Site {
       if (status !== null) origins.add(originOf(url));
     }
   }
+  // Of the start URLs that set the same cookies, the first stands.
+  const setters = results.filter(
+    (result, index) =>
+      result.cookieNames && results.findIndex((one) => one.cookieNames === result.cookieNames) === index,
+  );
+  const cookieSetters = setters.length > 0 ? setters.map(({ taskId }) => taskId) : undefined;
   const ends = results.filter(isOk).map((result) => endOf(result).url);
   const pages = new Map(ends.filter((url) => url.length <= LONGEST_CANARY).map((url) => [originOf(url), url]));
-  return { hosts: [...hosts], origins: [...origins], pages: [...pages.values()].slice(0, MOST_CANARIES) };
+  return {
+    hosts: [...hosts],
+    origins: [...origins],
+    pages: [...pages.values()].slice(0, MOST_CANARIES),
+    cookieSetters,
+  };
 }
 
 export interface StartDiscoveries {

@@ -115,6 +115,7 @@ export class Stepper {
     sequence.merged++;
     step.merged++;
     this.frontier.pick();
+    if (this.spec.loggedIn && this.nextSequence().open === 0) merger.checkLogIn();
     return true;
   }
 

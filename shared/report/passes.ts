@@ -1,6 +1,7 @@
 import { isMissing } from '../model/answer.ts';
 import type { Entry } from '../plan/step.ts';
 import { FLAG, NO_URL } from '../plan/url-table.ts';
+import { findSecretParams, redactor } from '../url/secret-params.ts';
 import { readUrlRows } from './baseline.ts';
 import { checkUrls, writeFindings } from './findings.ts';
 import { type Pass, type ReportJob, stoppedBy } from './report-job.ts';
@@ -93,7 +94,10 @@ const readBaseline: Pass = async (job) => {
     hasReadSitemaps: spec.settings.sitemap && !crawl.hasUnreadSitemap,
   };
   const { rows, offset } = await readUrlRows(baseline.folder, state.cursor);
+  // The first release wrote secret parameters into its reports.
+  const redact = redactor(findSecretParams(baseline.report.startUrls));
   for (const row of rows) {
+    row.url = redact(row.url);
     const isRemoved = state.comparison.read(row, baseline.report.startedAt, crawl.urls, verdicts, coverage);
     if (isRemoved) writeChange(job, { change: 'removed', url: row.url });
   }

@@ -12,22 +12,26 @@ export const isMuchOf = (some: number, all: number): boolean => some >= 10 && 10
 export class Verdicts {
   private readonly maxDepth: number;
   private readonly isOverloadWidespread: boolean;
+  private readonly loggedIn: boolean;
 
   constructor(
     private readonly crawl: CrawlState,
     spec: CrawlSpec,
   ) {
+    this.loggedIn = spec.loggedIn;
     this.maxDepth = spec.settings.maxDepth ?? Number.POSITIVE_INFINITY;
     this.isOverloadWidespread = this.judgeOverload();
   }
 
   outcome(number: number): Outcome {
+    if (this.isLoggedOut(number)) return 'unsure';
     if (this.isOverloaded(number)) return 'unsure';
     const own = this.crawl.urls.outcome(number) ?? 'skipped';
     return own === 'redirect' && this.deathOfChain(number) ? 'dead' : own;
   }
 
   reason(number: number): Reason | null {
+    if (this.isLoggedOut(number)) return 'logged-out';
     if (this.isOverloaded(number)) return 'overloaded';
     const { urls, stop } = this.crawl;
     const own = urls.outcome(number);
@@ -44,6 +48,13 @@ export class Verdicts {
       end = next;
     }
     return NO_URL;
+  }
+
+  /** Whether the URL led to a log-in form, and not to its page. */
+  isLoggedOut(number: number): boolean {
+    if (!this.loggedIn) return false;
+    const { urls, logIn, endedLoggedOut } = this.crawl;
+    return logIn.leadsToLogIn(urls, number) || logIn.showsLogIn(urls, number, endedLoggedOut);
   }
 
   /** A cache can keep a canary up in front of a dead server, so even a lasting 502 may be no verdict. */

@@ -2,7 +2,7 @@ import type { StoredReport } from '../report/report-format.ts';
 import type { CrawlEnding, CrawlRecord } from './crawl-record.ts';
 import type { Cloud } from './ports.ts';
 import { followUp } from './schedules/follow-up.ts';
-import { secretsKey } from './store-layout.ts';
+import { forgetSecrets } from './sealed-secrets.ts';
 
 export const FAULT_MESSAGE = "The crawl ended with an error. The stack's logs have the cause.";
 
@@ -15,7 +15,7 @@ export async function closeCrawl(cloud: Cloud, record: CrawlRecord, result: Craw
   const ending: CrawlEnding = 'error' in result ? { state: 'failed', error: result.error } : endingOf(result);
 
   // The registry comes last: a crash before it repeats these steps, and one after it would lose them.
-  await cloud.store.remove([secretsKey(record.id)]);
+  await forgetSecrets(cloud, record.id);
   if (record.schedule !== undefined) await followUp(cloud, record.schedule, { ...record, ...ending }, report);
   if (!(await cloud.registry.close(record, ending))) return;
 

@@ -1,6 +1,5 @@
 import type { Clock } from '../model/clock.ts';
 import type { Backend, Store } from '../model/ports.ts';
-import type { Secrets } from '../settings/settings.ts';
 import type { CrawlEnding, CrawlRecord, ListPosition, Opening } from './crawl-record.ts';
 import type { Deployment } from './deployment.ts';
 import type { Notice } from './schedules/notice.ts';
@@ -20,8 +19,8 @@ export interface Cloud {
   };
   /** A sealed value opens only for the start URLs that it was sealed for. */
   secretBox: {
-    seal(secrets: Secrets, startUrls: string[]): Promise<Buffer>;
-    open(sealed: Buffer, startUrls: string[]): Promise<Secrets>;
+    seal(secrets: object | string, startUrls: string[]): Promise<Buffer>;
+    open<Value>(sealed: Buffer, startUrls: string[]): Promise<Value>;
   };
   /** `start` does nothing if that execution exists. `statusOf` looks at a crawl's newest one. */
   executions: { start(state: ExecutionState): Promise<void>; statusOf(crawlId: string): Promise<ExecutionStatus> };

@@ -11,6 +11,7 @@ export interface CrawlOrder {
   id: string;
   settings: Settings;
   sealedSecrets: Uint8Array | null;
+  loggedIn: boolean;
   baseline?: string;
   schedule?: string;
 }
@@ -20,7 +21,7 @@ export type Start = Opening | { result: 'clash' };
 
 /** Safe to repeat: a second call with the same id completes what the first one left undone, and starts nothing more. */
 export async function startCrawl(cloud: Cloud, order: CrawlOrder): Promise<Start> {
-  const { id, settings, sealedSecrets, baseline, schedule } = order;
+  const { id, settings, sealedSecrets, loggedIn, baseline, schedule } = order;
   const now = new Date(cloud.clock.now()).toISOString();
   // A schedule's baseline moves on between two deliveries of one firing.
   const request = JSON.stringify([settings, sealedSecrets !== null, schedule ?? baseline]);
@@ -46,7 +47,8 @@ export async function startCrawl(cloud: Cloud, order: CrawlOrder): Promise<Start
     id,
     startedAt: opening.record.startedAt,
     settings,
-    loggedIn: sealedSecrets !== null,
+    loggedIn,
+    hasSealedSecrets: sealedSecrets !== null,
     allowedRanges: cloud.deployment.allowedRanges,
   });
   await cloud.executions.start(firstState(id));

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { CensusError } from '../model/census-error.ts';
+import { findSecretParams, redactor, redactStartUrls, type SecretParam } from '../url/secret-params.ts';
 import { toStartUrl } from '../url/start-url.ts';
 import { OPTIONS } from './options.ts';
 
@@ -19,6 +20,7 @@ export type Settings = Omit<z.output<typeof settingsSchema>, SecretKey | 'order'
 export interface Secrets extends Pick<z.output<typeof settingsSchema>, SecretKey> {
   /** `Authorization` values by origin, from the passwords in start URLs. */
   logins: Record<string, string>;
+  params: SecretParam[];
 }
 
 /** A setting that is wrong. `key` is its name in the API and in settings files. */
@@ -32,7 +34,14 @@ export class SettingsError extends CensusError {
 }
 
 export function hasSecrets(secrets: Secrets): boolean {
-  return Object.keys(secrets.headers).length + Object.keys(secrets.logins).length > 0;
+  return Object.keys(secrets.headers).length + Object.keys(secrets.logins).length + secrets.params.length > 0;
+}
+
+/** `Accept`, `Accept-Language` and their kind say what is wanted, not who wants it. */
+export const isAcceptHeader = (name: string): boolean => /^accept(-|$)/.test(name);
+
+export function isLoggedIn({ headers, logins, params }: Secrets): boolean {
+  return Object.keys(logins).length + params.length > 0 || !Object.keys(headers).every(isAcceptHeader);
 }
 
 /** Failing on new breakage needs a baseline that the user chose, not the default one. */
@@ -61,10 +70,22 @@ export function parseSettings(input: unknown): { settings: Settings; secrets: Se
   }
 
   const starts = rest.urls.flatMap((text) => toStartUrl(text) ?? []);
+  const typed = [...new Set(starts.map(({ url }) => url))];
+  const params = findSecretParams(typed);
+  // Patterns are matched against redacted URLs.
+  const redact = redactor(params);
+  const patterns = { include: rest.include.map(redact), exclude: rest.exclude.map(redact) };
   return {
-    settings: { ...rest, order, urls: [...new Set(starts.map(({ url }) => url))], words: [...new Set(rest.words)] },
+    settings: {
+      ...rest,
+      ...patterns,
+      order,
+      urls: [...new Set(redactStartUrls(typed))],
+      words: [...new Set(rest.words)],
+    },
     secrets: {
       ...secret,
+      params,
       headers: Object.fromEntries(Object.entries(secret.headers).map(([name, value]) => [name.toLowerCase(), value])),
       logins: Object.fromEntries(starts.flatMap(({ url, login }) => (login ? [[new URL(url).origin, login]] : []))),
     },

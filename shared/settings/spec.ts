@@ -8,8 +8,10 @@ export interface CrawlSpec {
   /** The time limit counts anew from here. */
   resumedAt?: string;
   settings: Settings;
-  /** Requests carry a header or a password. */
+  /** Requests carry a password, a secret parameter, or a header other than an `Accept` one. */
   loggedIn: boolean;
+  /** On a stack: headers or other secrets are stored beside the spec. */
+  hasSealedSecrets?: boolean;
   /** The private ranges, in CIDR notation, that may be requested. */
   allowedRanges: string[];
 }

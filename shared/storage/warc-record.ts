@@ -23,13 +23,20 @@ export interface WarcRecord {
   digest: string;
 }
 
+/** What a page can't be read without, of a header that repeats a secret. There, the likeness is chance. */
+function essenceOf(name: string, value: string): string | null {
+  if (name === 'content-type') return value.replace(/;(?!\s*charset=)[^;]*/gi, '');
+  return /^(content-encoding|content-language|last-modified|date)$/.test(name) ? value : null;
+}
+
 /** A WARC 1.1 response record. Headers that repeat one of `secrets` are left out. */
 export function warcRecord({ url, head, body, sha256, time }: Reply, secrets: string[]): WarcRecord {
   let http = `HTTP/1.1 ${head.status} ${head.statusText}\r\n`;
   for (const [name, values] of Object.entries(head.headers)) {
     if (values === undefined || LEFT_OUT.test(name)) continue;
     for (const value of Array.isArray(values) ? values : [values]) {
-      if (!secrets.some((secret) => value.includes(secret))) http += `${name}: ${value}\r\n`;
+      const kept = secrets.some((secret) => value.includes(secret)) ? essenceOf(name, value) : value;
+      if (kept !== null) http += `${name}: ${kept}\r\n`;
     }
   }
   http += `content-length: ${body.length}\r\n\r\n`;

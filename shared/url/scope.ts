@@ -11,6 +11,12 @@ interface ScopeSpec {
   settings: Record<'urls' | 'include' | 'exclude' | 'dropParams', string[]> & { external: boolean };
 }
 
+/** What a link says beside its URL. */
+export interface LinkMarks {
+  text: string;
+  nofollow: boolean;
+}
+
 function urlMatcher(patterns: string[]): (url: string) => boolean {
   const globs = patterns.map((pattern) => ({ matches: compileGlob(pattern), isPath: pattern.startsWith('/') }));
   return (url) =>
@@ -34,7 +40,7 @@ export class Scope {
   ) {
     const { urls, include, exclude, dropParams } = spec.settings;
     this.hosts = new Set(hosts.flatMap((host) => [host, withoutWww(host), `www.${withoutWww(host)}`]));
-    this.loggedInHosts = new Set(spec.loggedIn ? urls.map((url) => withoutWww(hostOf(url))) : []);
+    this.loggedInHosts = new Set(spec.loggedIn ? [...urls.map(hostOf), ...hosts].map(withoutWww) : []);
     this.isIncluded = include.length > 0 ? urlMatcher(include) : () => true;
     this.isExcluded = urlMatcher(exclude);
     this.dropped = dropParams.map(compileGlob);
@@ -52,15 +58,16 @@ export class Scope {
   }
 
   /** Why any other URL is not to be requested. */
-  refusal(url: string, linkText = ''): Reason | null {
+  refusal(url: string, link?: LinkMarks): Reason | null {
     const isSite = this.isSite(url);
     if (!isSite && !this.spec.settings.external) return 'external';
     if (isSite && !this.isIncluded(url)) return 'excluded';
-    return this.startRefusal(url) ?? (this.isUnsafe(url, linkText) ? 'unsafe-action' : null);
+    return this.startRefusal(url) ?? (this.isUnsafe(url, link) ? 'unsafe-action' : null);
   }
 
-  isUnsafe(url: string, linkText: string): boolean {
-    return this.spec.loggedIn && this.loggedInHosts.has(withoutWww(hostOf(url))) && looksLikeAction(url, linkText);
+  isUnsafe(url: string, link?: LinkMarks): boolean {
+    if (!this.spec.loggedIn || !this.loggedInHosts.has(withoutWww(hostOf(url)))) return false;
+    return link?.nofollow === true || looksLikeAction(url, link?.text ?? '');
   }
 
   /** Takes the unwanted parameters out of one of the site's URLs, and leaves the rest of it byte for byte. */

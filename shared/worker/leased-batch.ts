@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Transport } from '../fetch/exchange.ts';
 import { Network } from '../fetch/network.ts';
 import type { Batch, BatchEnd } from '../model/batch.ts';
-import type { Backend } from '../model/ports.ts';
+import type { Backend, CookieVault } from '../model/ports.ts';
 import type { Secrets } from '../settings/settings.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { endOfTime, stopReason } from '../storage/scratch.ts';
@@ -23,6 +23,7 @@ interface LeaseOptions extends Pick<BatchHooks, 'onReadError'> {
   deadline: number;
   /** By default the network. */
   transport?: Transport;
+  vault?: CookieVault;
 }
 
 /** Runs a batch where other workers may hold the same batch, or the same host. */
@@ -48,7 +49,7 @@ export async function runLeasedBatch(
 }
 
 async function runUntil(
-  { deadline, onReadError, transport: given }: LeaseOptions,
+  { deadline, onReadError, vault, transport: given }: LeaseOptions,
   batch: Batch,
   crawl: { backend: Backend; spec: CrawlSpec; secrets: Secrets },
 ): Promise<BatchEnd> {
@@ -57,7 +58,7 @@ async function runUntil(
   const counter = `crashes-${batch.id}`;
   const crashes = (await backend.ledger.count(counter, 1)) - 1;
   const transport = given ?? new Network(spec);
-  const runner = new TaskRunner({ ...crawl, transport, share: batch.share });
+  const runner = new TaskRunner({ ...crawl, transport, vault, share: batch.share });
   const exchangeNews = (): Promise<void> => exchangeHostNews(backend, batch.lane, runner.fetcher.hosts);
   const poll = async (): Promise<void> => {
     for (;;) {

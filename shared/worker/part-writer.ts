@@ -99,6 +99,7 @@ export class PartWriter {
         taskId,
         visits: answer.chain.map(({ visit }) => visit),
         robots: answer.robots,
+        cookieNames: answer.cookieNames,
       }));
       return createPackedJson(this.backend.store, key, { results, handedBack } satisfies Part);
     };

@@ -8,7 +8,9 @@ import type { Visit } from '../model/visit.ts';
 import { readDocument } from '../read/readers.ts';
 import { checkDocument } from '../rules/rules.ts';
 import { type WarcRecord, warcRecord } from '../storage/warc-record.ts';
+import { redactor, type SecretParam } from '../url/secret-params.ts';
 import { linksWorthKeeping, pageFacts, type ReadSettings } from './page-facts.ts';
+import { redactAll, redactBytes } from './redaction.ts';
 
 /** Plain data, so that it can go to another thread. */
 export interface BodyJob {
@@ -18,6 +20,7 @@ export interface BodyJob {
   /** As received. */
   body: Uint8Array;
   settings: ReadSettings;
+  secretParams: SecretParam[];
   /** `null` if the page is not to be stored. */
   archiving: { time: string; secrets: string[] } | null;
 }
@@ -40,7 +43,9 @@ export async function readBody(job: BodyJob): Promise<BodyReading> {
   if (typeof body === 'string') return { visit: { outcome: 'unsure', reason: body, kind: null, bytes: null } };
   const bytes = body.length;
   try {
-    const document = await readDocument(format, url, head, body);
+    const redact = job.secretParams.length > 0 ? redactor(job.secretParams) : null;
+    const written = await readDocument(format, url, head, body);
+    const document = redact ? redactAll(written, redact) : written;
     const page = document.text === undefined ? undefined : pageFacts(url, document, body, settings);
     const findings = checkDocument(document, url);
     const links = toLinkList(linksWorthKeeping(url, document, settings));
@@ -53,11 +58,12 @@ export async function readBody(job: BodyJob): Promise<BodyReading> {
       isCutShort: document.isCutShort || undefined,
     };
     if (!page || !archiving || (settings.focus.length > 0 && !page.isOnTopic)) return { visit };
-    const sha256 = body === received ? page.digest : hash('sha256', received);
-    return {
-      visit,
-      record: warcRecord({ url, head, body: received, sha256, time: archiving.time }, archiving.secrets),
-    };
+    // A page that repeats a secret is stored unpacked, and without it.
+    const redacted = redact ? redactBytes(body, redact) : body;
+    const unpacked = { ...head, headers: { ...head.headers, 'content-encoding': undefined } };
+    const reply = redacted === body ? { head, body: received } : { head: unpacked, body: redacted };
+    const sha256 = reply.body === body ? page.digest : hash('sha256', reply.body);
+    return { visit, record: warcRecord({ url, ...reply, sha256, time: archiving.time }, archiving.secrets) };
   } catch (error) {
     const reason = error instanceof CensusError ? 'damaged-body' : 'crawler-error';
     return { visit: { outcome: 'unsure', reason, bytes }, error };

@@ -7,6 +7,7 @@ import type { Backend } from '../model/ports.ts';
 import type { Reason } from '../model/reason.ts';
 import { ROBOTS_BYTES, type Robots, readRobots } from '../read/robots/robots.ts';
 import { createPackedJson, readPackedJson } from '../storage/packed-json.ts';
+import { redactBytes } from './redaction.ts';
 
 /** RFC 9309, 2.3.1.2. */
 const MOST_REDIRECTS = 5;
@@ -25,6 +26,7 @@ export interface RobotsSource {
   backend: Pick<Backend, 'store' | 'workPrefix'>;
   fetcher: Fetcher;
   headersFor(origin: string): Record<string, string>;
+  redact(text: string): string;
 }
 
 /** Each origin's robots.txt, read once and kept with the crawl, so that every worker obeys the same rules. */
@@ -80,7 +82,10 @@ export class RobotsCache {
       if (outcome !== 'ok') break;
       const body = unpack(answer.head, answer.body);
       if (typeof body === 'string') return { base64: '', trouble: body };
-      return { base64: body.subarray(0, 2 * ROBOTS_BYTES).toString('base64'), trouble: null };
+      return {
+        base64: redactBytes(body.subarray(0, 2 * ROBOTS_BYTES), this.source.redact).toString('base64'),
+        trouble: null,
+      };
     }
     return { base64: '', trouble: null };
   }

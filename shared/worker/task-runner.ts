@@ -3,20 +3,22 @@ import type { CookieJar } from 'tough-cookie';
 import type { Request, Transport } from '../fetch/exchange.ts';
 import { Fetcher } from '../fetch/fetcher.ts';
 import { nameCheck } from '../fetch/name-check.ts';
-import { requestHeaders } from '../fetch/request-headers.ts';
+import { requestHeaders, urlToRequest } from '../fetch/request-headers.ts';
 import { judge } from '../fetch/verdict.ts';
 import { type Batch, type Site, type Task, UNKNOWN_SITE } from '../model/batch.ts';
-import type { Backend } from '../model/ports.ts';
+import type { Backend, CookieVault } from '../model/ports.ts';
 import { MOST_REDIRECTS, type RobotsFacts, unanswered } from '../model/visit.ts';
 import type { Secrets } from '../settings/settings.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
+import { BloomFilter } from '../tables/bloom-filter.ts';
 import { Scope } from '../url/scope.ts';
+import { redactor } from '../url/secret-params.ts';
 import { Backlog } from './backlog.ts';
+import { ChainCookies, memoryVault, startCookies } from './cookies.ts';
 import { type BodyReader, readBody } from './read-body.ts';
 import { RobotsCache } from './robots-cache.ts';
 import { type Hop, UrlVisitor, type Visited } from './url-visitor.ts';
 
-const SHORTEST_SECRET = 6;
 const MOST_UNREAD = 64;
 
 export interface TaskRunnerOptions {
@@ -24,6 +26,8 @@ export interface TaskRunnerOptions {
   spec: CrawlSpec;
   secrets: Secrets;
   transport: Transport;
+  /** By default the start URLs' cookies stay in this process. */
+  vault?: CookieVault;
   /** By default pages are read on this thread. */
   readBody?: BodyReader;
   /** Set where another worker may have asked the same host a moment ago. */
@@ -33,6 +37,7 @@ export interface TaskRunnerOptions {
 export interface TaskAnswer {
   chain: Visited[];
   robots?: RobotsFacts;
+  cookieNames?: string;
 }
 
 /** One process's part in a crawl: its connections, its allowances, and how it carries out a task. */
@@ -44,6 +49,10 @@ export class TaskRunner {
   private readonly robots: RobotsCache;
   private readonly visitor: UrlVisitor;
   private readonly headersFor: (origin: string) => Record<string, string>;
+  private readonly vault: CookieVault;
+  private readonly unsafeLinks = new BloomFilter();
+  private startJar: CookieJar | null = null;
+  private loadingJar: Promise<CookieJar> | undefined;
   private site: Site = UNKNOWN_SITE;
   private scope: Scope;
 
@@ -55,6 +64,7 @@ export class TaskRunner {
     const lastStart = share ? clock.elapsed() : Number.NEGATIVE_INFINITY;
     setMaxListeners(0, this.ending.signal);
     this.scope = new Scope(spec, []);
+    this.vault = options.vault ?? memoryVault();
     this.backlog = new Backlog(3 * backend.tuning.partSize);
     this.headersFor = requestHeaders(spec.settings, secrets);
     this.fetcher = new Fetcher({
@@ -73,16 +83,19 @@ export class TaskRunner {
       brake: () => this.unread.whenRelieved() ?? this.backlog.whenRelieved(),
       namesResolve: nameCheck(() => this.site.origins, clock),
     });
-    this.robots = new RobotsCache({ backend, fetcher: this.fetcher, headersFor: this.headersFor });
-    const pieces = Object.values({ ...secrets.logins, ...secrets.headers }).flatMap((value) => value.split(/[\s;=]+/));
-    const secretValues = pieces.filter((piece) => piece.length >= SHORTEST_SECRET);
+    this.robots = new RobotsCache({
+      backend,
+      fetcher: this.fetcher,
+      headersFor: this.headersFor,
+      redact: redactor(secrets.params),
+    });
     this.visitor = new UrlVisitor({
       fetcher: this.fetcher,
       settings: spec.settings,
       clock,
       readBody: options.readBody ?? readBody,
       unread: this.unread,
-      secretValues,
+      secrets,
     });
   }
 
@@ -98,6 +111,7 @@ export class TaskRunner {
   }
 
   learn(site: Site): void {
+    if (site.unsafeLinks) this.unsafeLinks.addAll(site.unsafeLinks);
     if (site.hosts.length <= this.site.hosts.length) return;
     this.site = site;
     this.scope = new Scope(this.options.spec, site.hosts);
@@ -105,30 +119,29 @@ export class TaskRunner {
 
   /**
    * A redirect's target is a URL of its own, and Plan sends it as a new task. It is followed here instead where that
-   * cannot be: from a start URL or a discovery request, and once a cookie is set, since cookies are never written down.
+   * cannot be: from a start URL or a discovery request, and once a cookie is set, since no task holds a cookie.
    */
   async runTask(task: Task): Promise<TaskAnswer> {
     const role = task.role ?? 'link';
     const answer: TaskAnswer = { chain: [] };
     const asked = new Set<string>();
-    let jar: CookieJar | undefined;
+    const cookies = await this.cookiesFor(role);
     for (let href: string | null = task.url; href !== null && answer.chain.length <= MOST_REDIRECTS; ) {
       const url: URL = new URL(href);
-      const cookies = jar?.getCookieStringSync(href) ?? '';
-      if (asked.has(`${href} ${cookies}`)) break;
-      asked.add(`${href} ${cookies}`);
-
       const isSite = role === 'start' || this.scope.isSite(href);
-      const hop = { url, role, isSite, hadLogin: task.hadLogin ?? false, headers: this.withCookies(url, cookies) };
+      const headers = cookies.addTo(this.headersFor(url.origin), href, isSite);
+      if (asked.has(`${href} ${headers.cookie}`)) break;
+      asked.add(`${href} ${headers.cookie}`);
+
+      const hop = { url, role, isSite, hadLogin: task.hadLogin ?? false, headers };
       const visited: Visited = (await this.heldByRobots(hop, answer)) ?? (await this.visitor.visit(hop));
       answer.chain.push(visited);
-      for (const cookie of visited.setCookies) {
-        jar ??= new (await import('tough-cookie')).CookieJar(undefined, { looseMode: true });
-        jar.setCookieSync(cookie, href, { ignoreError: true });
-      }
+      await cookies.take(visited.setCookies, href);
       href = visited.visit.redirectsTo;
-      if (href !== null && !this.follows(href, role, jar !== undefined)) break;
+      if (href !== null && !this.follows(href, role, cookies.hasOwn)) break;
+      if (href !== null && href !== task.url && role !== 'start' && this.unsafeLinks.mayHold(href)) break;
     }
+    if (role === 'start') answer.cookieNames = await cookies.saveIn(this.vault, task.taskId);
     return answer;
   }
 
@@ -136,7 +149,13 @@ export class TaskRunner {
     const urls = this.site.pages.map((page) => new URL(page));
     const own = urls.filter((url) => url.origin === origin);
     return (own.length > 0 ? own : urls).map((url) => {
-      return { url, method: 'GET', headers: this.withCookies(url, ''), need: () => 'none' };
+      const headers = new ChainCookies(this.startJar).addTo(this.headersFor(url.origin), url.href, true);
+      return {
+        url: urlToRequest(url, this.options.spec.settings, this.options.secrets),
+        method: 'GET',
+        headers,
+        need: () => 'none',
+      };
     });
   }
 
@@ -144,12 +163,17 @@ export class TaskRunner {
     if (role === 'start') return this.scope.startRefusal(url) === null;
     if (role === 'link') return hasCookies && this.scope.refusal(url) === null;
     const isAllowedHost = this.scope.isSite(url) || (role === 'sitemap' && this.options.spec.settings.external);
-    return isAllowedHost && this.scope.startRefusal(url) === null && !this.scope.isUnsafe(url, '');
+    return isAllowedHost && this.scope.startRefusal(url) === null && !this.scope.isUnsafe(url);
   }
 
-  private withCookies(url: URL, cookies: string): Record<string, string> {
-    const headers = this.headersFor(url.origin);
-    return cookies === '' ? headers : { ...headers, cookie: [headers.cookie ?? [], cookies].flat().join('; ') };
+  private async cookiesFor(role: Hop['role']): Promise<ChainCookies> {
+    const { cookieSetters } = this.site;
+    if (role === 'start' || !cookieSetters) return new ChainCookies(null);
+    const revisit = async (task: Task): Promise<boolean> =>
+      (await this.runTask(task)).chain.at(-1)?.visit.outcome === 'ok';
+    this.loadingJar ??= startCookies(cookieSetters, this.options.spec.settings.urls, this.vault, revisit);
+    this.startJar = await this.loadingJar;
+    return new ChainCookies(this.startJar);
   }
 
   private async heldByRobots({ url, role, isSite }: Hop, answer: TaskAnswer): Promise<Visited | null> {

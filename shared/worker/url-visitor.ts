@@ -2,8 +2,9 @@ import { mayBeBotWall } from '../fetch/bot-wall.ts';
 import { contentType, guessKind } from '../fetch/content-type.ts';
 import type { Need } from '../fetch/exchange.ts';
 import type { Fetcher } from '../fetch/fetcher.ts';
+import { urlToRequest } from '../fetch/request-headers.ts';
 import { unpackStart } from '../fetch/unpack.ts';
-import { judge, type Standing } from '../fetch/verdict.ts';
+import { judge, type Standing, type Verdict } from '../fetch/verdict.ts';
 import { type Answer, declaredLength, type Head, isSuccess } from '../model/answer.ts';
 import type { Role } from '../model/batch.ts';
 import type { Clock } from '../model/clock.ts';
@@ -12,9 +13,11 @@ import { type Kind, kindByName } from '../model/kind.ts';
 import { keptUrl } from '../model/link-list.ts';
 import type { Visit } from '../model/visit.ts';
 import { readerOf } from '../read/readers.ts';
-import type { Settings } from '../settings/settings.ts';
+import type { Secrets, Settings } from '../settings/settings.ts';
+import { PLACEHOLDER, redactor } from '../url/secret-params.ts';
 import { type Backlog, weightOf } from './backlog.ts';
 import type { BodyReader, BodyReading } from './read-body.ts';
+import { redactAll, secretsOfExchange } from './redaction.ts';
 
 export interface Hop {
   url: URL;
@@ -36,8 +39,10 @@ export interface VisitorTools {
   readBody: BodyReader;
   /** Counts the bodies that wait to be read. */
   unread: Backlog;
-  secretValues: string[];
+  secrets: Secrets;
 }
+
+const DENIED: Verdict = { outcome: 'unsure', reason: 'access-denied', redirectsTo: null };
 
 function kindOf(url: URL, head: Head, bodyStart: Buffer): Kind {
   return contentType(head).kind ?? guessKind(url, head, unpackStart(head, bodyStart));
@@ -62,8 +67,11 @@ export class UrlVisitor {
   constructor(private readonly tools: VisitorTools) {}
 
   async visit(hop: Hop): Promise<Visited> {
-    const answer = await this.ask(hop);
-    const { outcome, reason, redirectsTo } = judge(answer, hop.url, standingOf(hop));
+    const { answer, setCookies } = await this.askWithSecrets(hop);
+    const verdict = judge(answer, hop.url, standingOf(hop));
+    // Another site is not sent the secret that its link held, so its error proves nothing.
+    const lacksSecret = verdict.reason === 'http-error' && !hop.isSite && PLACEHOLDER.test(hop.url.href);
+    const { outcome, reason, redirectsTo } = lacksSecret ? DENIED : verdict;
     const visit: Visit = {
       url: hop.url.href,
       outcome,
@@ -73,10 +81,7 @@ export class UrlVisitor {
       bytes: null,
       redirectsTo: redirectsTo && keptUrl(redirectsTo),
     };
-    const visited: Visited = {
-      visit,
-      setCookies: redirectsTo ? [answer.head?.headers['set-cookie'] ?? []].flat() : [],
-    };
+    const visited: Visited = { visit, setCookies: redirectsTo || hop.role === 'start' ? setCookies : [] };
     if (answer.fault !== null || outcome !== 'ok') return visited;
 
     const { head } = answer;
@@ -87,6 +92,15 @@ export class UrlVisitor {
 
     const { visit: read, ...rest } = await this.read(hop, format, head, answer.body);
     return { ...visited, ...rest, visit: { ...visit, ...read } };
+  }
+
+  /** Only the request has the secret parameters: they are taken out of the answer's head at once. */
+  private async askWithSecrets(hop: Hop): Promise<{ answer: Answer; setCookies: string[] }> {
+    const { settings, secrets } = this.tools;
+    const answer = await this.ask(hop.isSite ? { ...hop, url: urlToRequest(hop.url, settings, secrets) } : hop);
+    const setCookies = [answer.head?.headers['set-cookie'] ?? []].flat();
+    if (secrets.params.length > 0) answer.head = redactAll(answer.head, redactor(secrets.params));
+    return { answer, setCookies };
   }
 
   /** HEAD goes first where the name suggests a file without links, but is believed only when it says yes. */
@@ -109,13 +123,23 @@ export class UrlVisitor {
     );
   }
 
-  private async read({ url, role }: Hop, format: Format, head: Head, body: Buffer): Promise<BodyReading> {
-    const { readBody, unread, clock, secretValues: secrets } = this.tools;
+  private async read({ url, role, headers }: Hop, format: Format, head: Head, body: Buffer): Promise<BodyReading> {
+    const { readBody, unread, clock } = this.tools;
+    const secretParams = this.tools.secrets.params;
+    const secrets = secretsOfExchange(headers, head);
     const { words, focus, fragments, store } = this.tools.settings;
     const archiving = store && role !== 'probe' ? { time: new Date(clock.now()).toISOString(), secrets } : null;
     unread.change(weightOf(body.length));
     try {
-      return await readBody({ url: url.href, format, head, body, settings: { words, focus, fragments }, archiving });
+      return await readBody({
+        url: url.href,
+        format,
+        head,
+        body,
+        settings: { words, focus, fragments },
+        secretParams,
+        archiving,
+      });
     } catch (error) {
       // Its thread died.
       return { visit: { outcome: 'unsure', reason: 'crawler-error' }, error };

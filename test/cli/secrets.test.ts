@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gunzipSync } from 'node:zlib';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { census } from '../support/census.ts';
 import { crawlSite, readFolder, runCommand, scratchFolder, startCommand } from '../support/command.ts';
 import { anchors, answer, movedTo, serve, typed } from '../support/site.ts';
 
@@ -81,4 +82,76 @@ test('an unfinished run holds no secret, so resume needs the header again', asyn
   });
   expect((await runCommand(['resume', 'out', ...BEARER], { cwd })).code).toBe(0);
   expect(readFolder(join(cwd, 'out')).report.kinds.html).toBe(2);
+});
+
+test('a secret parameter is sent where the site asks for it, and written nowhere', async () => {
+  const query = '?access_token=s3cr3t%2Bx';
+  const other = await serve({}, { host: '127.0.0.2' });
+  const links = anchors(
+    `/a${query}`,
+    '/hop',
+    '/wide',
+    `/gone${query}`,
+    `${other.origin}/share?u=${encodeURIComponent(query)}`,
+  );
+  const site = await serve({
+    '/robots.txt': typed('text/plain', `Disallow: /x${query}`),
+    [`/${query}`]: typed('text/html', gzipSync(`<title>s3cr3t+x</title>${links}`), {
+      'content-encoding': 'gzip',
+      link: `</${query}>; rel=canonical`,
+    }),
+    '/hop': movedTo(`/b${query}`),
+    '/wide': typed('text/html', Buffer.from(`\ufeff${anchors(`/c${query}`)}`, 'utf16le')),
+    ...Object.fromEntries(['a', 'b', 'c'].map((name) => [`/${name}${query}`, 'net'])),
+  });
+  const result = await census(site, { exclude: [`/never${query}`] }, { path: `/${query}` });
+  expect([result.report.kinds.html, result.dead]).toEqual([5, ['/gone?access_token=__redacted1__']]);
+  expect(result.report.reasons.unsure).toEqual({ 'access-denied': 1 });
+  expect(everythingIn(result.folder).replaceAll('\0', '') + JSON.stringify(other.log)).not.toContain('s3cr3t');
+  expect((await runCommand(['page', result.folder, '/?access_token=__redacted1__'])).stdout).toContain(
+    '<title>__redacted1__',
+  );
+});
+
+test("one start URL's secret does not go to another's host", async () => {
+  const first = await serve({ '*': 'x' });
+  const second = await serve({ '*': anchors('/a?x=__redacted1__') });
+  await census(first, { urls: [`${first.origin}/?api_key=s3cr3t`, second.origin] });
+  expect(second.log.map(({ path }) => path)).toContain('/a?x=__redacted1__');
+});
+
+test('a baseline that holds the secret does not pass it on', async () => {
+  const site = await serve({ '*': anchors('/a?token=s3cr3t') });
+  const start = { path: '/?token=s3cr3t' };
+  const { folder } = await census(site, {}, start);
+  for (const path of ['report.json', 'urls.jsonl'].map((name) => join(folder, name)))
+    writeFileSync(path, readFileSync(path, 'utf8').replaceAll('__redacted1__', 's3cr3t'));
+  const next = await census(site, {}, { ...start, baseline: folder });
+  expect(next.report.changes).toMatchObject({ added: 0, removed: 0 });
+  expect(everythingIn(next.folder)).not.toContain('s3cr3t');
+});
+
+test("resume needs a secret parameter again, and gets the start page's cookie anew", async () => {
+  const home = typed('text/html', anchors('/slow'), { 'set-cookie': 's=s3cr3t-cookie' });
+  const site = await serve({ '/?api_key=s3cr3t': home });
+  const [cwd, url] = [scratchFolder(), `${site.origin}/?api_key=s3cr3t`];
+  const first = startCommand(['crawl', url, '--out', 'out'], { cwd });
+  site.pages['/slow'] = () => void first.child.kill('SIGKILL');
+  await first.ended;
+  expect(everythingIn(cwd)).not.toContain('s3cr3t');
+
+  site.pages['/slow'] = ({ headers }) => (headers.cookie === 's=s3cr3t-cookie' ? 'x' : answer(403));
+  const resumed = (...args) => runCommand(['resume', 'out', ...args], { cwd });
+  expect(await resumed()).toMatchObject({ code: 2, stderr: expect.stringContaining('api_key') });
+  site.pages['/?api_key=s3cr3t'] = answer(404);
+  expect(await resumed(url)).toMatchObject({ code: 2, stderr: expect.stringContaining('needs the cookies') });
+  site.pages['/?api_key=s3cr3t'] = home;
+  expect((await resumed(url)).code).toBe(0);
+  expect(readFolder(join(cwd, 'out')).report.kinds.html).toBe(2);
+});
+
+test.for(['Accept', 'X-Format'])('a %s header takes nothing that matters out of the archive', async (name) => {
+  const site = await serve({ '/': typed('text/html; charset=gbk', 'x', { 'content-language': 'zh-Hans' }) });
+  const { folder } = await census(site, { headers: { [name]: 'text/html; charset=gbk zh-Hans' } });
+  expect(everythingIn(folder)).toMatch(/content-type: text\/html; charset=gbk\r\ncontent-language: zh-Hans/);
 });

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { recordOf } from '../aws/records.ts';
 import { grantsOf } from '../infra/role-grants.ts';
 import { appWith } from '../infra/synthesis.ts';
-import { anchors, range } from '../support/site.ts';
+import { anchors, range, typed } from '../support/site.ts';
 import { cloudOfStack, deliverFiring, invoke, logOf } from './inside-stack.ts';
 import { call, deployed, ended, serveSite } from './stack.ts';
 
@@ -40,7 +40,8 @@ const UNSEEN = {
 
 /** Takes every function down each path on which it calls another service. */
 async function exerciseEverything() {
-  const site = await serveSite({ '/': anchors(...range(20, (n) => `/${n}`)), '/1': 'ok' });
+  const home = typed('text/html', anchors(...range(20, (n) => `/${n}`)), { 'set-cookie': 'b=2' });
+  const site = await serveSite({ '/': home, '/0': home, '/1': 'ok' });
   const request = { urls: [site.origin], headers: { cookie: 'a=1' }, cron: '0 0 29 2 *' };
   for (const minute of [0, 1]) {
     await call('PUT', '/schedules/roles', request);
@@ -48,6 +49,13 @@ async function exerciseEverything() {
     await ended(`roles-20280229T000${minute}00Z`);
     delete site.pages['/1'];
   }
+  // So many start URLs go to a worker, which seals their cookies. Only the first release left a token in a schedule.
+  const settings = { urls: [...range(8, (n) => `${site.origin}/${n}`), `${site.origin}/?token=abc`] };
+  await invoke(
+    'Trigger',
+    JSON.stringify({ scheduledTime: '2028-02-29T00:00:00Z', schedule: { name: 'old', settings } }),
+  );
+  await ended('old-20280229T000000Z');
   const { id } = (await call('POST', '/crawls', { urls: [site.origin] })).body;
   await call('POST', `/crawls/${id}/cancel`);
   await ended(id);

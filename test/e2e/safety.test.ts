@@ -1,8 +1,8 @@
 import { gunzipSync } from 'node:zlib';
 import { DynamoDBClient, ScanCommand } from '@aws-sdk/client-dynamodb';
 import { describe, expect, test } from 'vitest';
-import { anchors, answer, range } from '../support/site.ts';
-import { cloudOfStack, deliverFiring, executionsOf, logOf, schedulerEntry } from './inside-stack.ts';
+import { anchors, answer, range, typed } from '../support/site.ts';
+import { cloudOfStack, deliverFiring, executionsOf, invoke, logOf, schedulerEntry } from './inside-stack.ts';
 import { call, deployed, ended, heldPage, PATIENTLY, runOnStack, serveSite, start } from './stack.ts';
 
 describe.skipIf(!deployed)('a stack without an allow-list', () => {
@@ -76,5 +76,76 @@ describe.skipIf(!deployed)('headers and passwords', () => {
       expect(SECRETS.test(JSON.stringify(contents)), place).toBe(false);
     }
     await call('DELETE', '/schedules/private');
+  });
+});
+
+/** A site that wants its start page's token, then its cookie, and repeats the token in its links. */
+function tokenSite(held = heldPage('ok')) {
+  const links = anchors(...range(40, (n) => `/p${n}?access_token=t0ps3cret`));
+  const home = typed('text/html', links, { 'set-cookie': 's=pa55w0rd; Path=/' });
+  return serveSite({
+    '/?access_token=t0ps3cret': home,
+    '*': ({ url, headers }) => {
+      if (!url.endsWith('=t0ps3cret') || !headers.cookie?.includes('s=pa55w0rd')) return answer(403);
+      return url.startsWith('/p0?') ? held.page() : 'ok';
+    },
+  });
+}
+
+describe.skipIf(!deployed)("a start URL's cookie and token", () => {
+  test('reach every worker, and are readable nowhere in the stack', async () => {
+    const held = heldPage('ok');
+    const site = await tokenSite(held);
+    const request = { urls: [`${site.origin}/?access_token=t0ps3cret`], concurrency: 32 };
+    const saved = await call('PUT', '/schedules/token', { ...request, cron: '0 0 29 2 *' });
+    await deliverFiring('token', '2028-02-29T00:00:00Z');
+    const id = 'token-20280229T000000Z';
+    const { store, deployment } = await cloudOfStack();
+    await expect.poll(() => site.requestsFor('/p0?access_token=t0ps3cret').length, PATIENTLY).toBe(1);
+    const whileRunning = await objectsUnder(store, `work/${id}/`);
+    expect(await store.list(`work/${id}/sealed-cookies/`)).toHaveLength(1);
+    held.release();
+
+    const crawl = await ended(id);
+    expect([crawl.summary.kinds.html, crawl.counts.dead, crawl.counts.unsure]).toEqual([41, 0, 0]);
+    expect(site.requestsFor('/?access_token=t0ps3cret')).toHaveLength(1);
+    const batches = async () =>
+      (await logOf('Worker')).split('\n').filter((line) => line.includes(id) && line.includes('batch ended'));
+    await expect.poll(async () => (await batches()).length, PATIENTLY).toBeGreaterThan(1);
+    expect(await store.list(`work/${id}/sealed-cookies/`)).toEqual([]);
+    const written = [
+      [saved, crawl, await schedulerEntry('token'), await executionsOf(id)],
+      [whileRunning, await objectsUnder(store, `work/${id}/`, `crawls/${id}/`, 'schedules/token/')],
+      await new DynamoDBClient().send(new ScanCommand({ TableName: deployment.registryTable })),
+      await new DynamoDBClient().send(new ScanCommand({ TableName: deployment.ledgerTable })),
+      await Promise.all(['Api', 'Trigger', 'Plan', 'Worker', 'Report'].map(logOf)),
+    ];
+    expect(JSON.stringify(written)).not.toMatch(SECRETS);
+    await call('DELETE', '/schedules/token');
+  });
+
+  test('are sent, with its headers, for a schedule that the first release stored', async () => {
+    const held = heldPage('ok');
+    held.release();
+    const site = await tokenSite(held);
+    const urls = [`${site.origin}/?access_token=t0ps3cret`];
+    const { store, secretBox, scheduleNotes } = await cloudOfStack();
+    const sealedSecrets = await secretBox.seal({ headers: { 'x-team': 'blue' }, logins: {} }, urls);
+    await scheduleNotes.note('first', { sealedSecrets });
+    const schedule = { name: 'first', cron: '@daily', timeZone: 'UTC', settings: { urls }, loggedIn: true };
+    await invoke('Trigger', JSON.stringify({ scheduledTime: '2028-02-29T00:00:00Z', schedule }));
+
+    const crawl = await ended('first-20280229T000000Z');
+    expect([crawl.summary.kinds.html, crawl.counts.dead]).toEqual([41, 0]);
+    expect(site.log.filter(({ headers }) => headers['x-team'] !== 'blue')).toEqual([]);
+    expect(JSON.stringify([crawl, await objectsUnder(store, `work/${crawl.id}/`, `crawls/${crawl.id}/`)])).not.toMatch(
+      SECRETS,
+    );
+  });
+
+  test('an Accept header is sent, and makes no log-in', async () => {
+    const site = await serveSite({ '/': anchors('/post?do=edit'), '/post?do=edit': 'ok' });
+    const { summary } = await ended(await start(site, { headers: { 'Accept-Language': 'de' } }));
+    expect([summary.kinds.html, site.log.at(-1).headers['accept-language']]).toEqual([2, 'de']);
   });
 });

@@ -13,6 +13,7 @@ const FETCHING = {
   'dynamodb:DeleteItem': ['Ledger'],
   'dynamodb:PutItem': ['Ledger'],
   'kms:Decrypt': ['Key'],
+  'kms:GenerateDataKey': ['Key'],
   's3:GetObject': [SCRATCH],
   's3:ListBucket': ['Bucket'],
   's3:PutObject': [PAGES, SCRATCH],
@@ -22,6 +23,7 @@ const FETCHING = {
 const STARTING = {
   'dynamodb:PutItem': ['Registry'],
   'dynamodb:UpdateItem': ['Registry'],
+  'kms:GenerateDataKey': ['Key'],
   's3:PutObject': [SCRATCH],
   'states:StartExecution': ['stateMachine'],
 };
@@ -35,7 +37,6 @@ const GRANTS = {
     'dynamodb:GetItem': ['Ledger', 'Registry'],
     'dynamodb:Query': ['Registry/index/all-crawls'],
     'iam:PassRole': ['Role'],
-    'kms:GenerateDataKey': ['Key'],
     's3:GetObject': [REPORTS, SCRATCH],
     's3:ListBucket': ['Bucket'],
     'scheduler:CreateSchedule': ['schedule/*'],

@@ -4,6 +4,7 @@ import { FIRST_CURSOR, Planner } from '../../shared/plan/planner.ts';
 import { writeReport } from '../../shared/report/write-report.ts';
 import { parseSettings } from '../../shared/settings/settings.ts';
 import { parseIndex } from '../../shared/storage/cdxj.ts';
+import { memoryVault } from '../../shared/worker/cookies.ts';
 import { runLeasedBatch } from '../../shared/worker/leased-batch.ts';
 import { seeded } from '../support/random.ts';
 import { Killed, memoryCloud, processOn } from './cloud.ts';
@@ -52,6 +53,7 @@ export async function simulate(input, seed, { onOverwrite = null, killPoints = n
     resendAfterMs: 100,
     snapshotLinks: random.pick([1, 20_000, 1e9]),
   };
+  const vault = memoryVault();
   const killsOfBatch = new Map();
   const workersOfBatch = new Map();
   let kills = 0;
@@ -78,6 +80,7 @@ export async function simulate(input, seed, { onOverwrite = null, killPoints = n
     count(1);
     const ended = runLeasedBatch(batch, spawn('worker', batch), spec, secrets, {
       deadline: cloud.clock.now() + 60_000,
+      vault,
     });
     return ended.finally(() => count(-1));
   }

@@ -11,6 +11,8 @@ import { linkText, WrittenLink } from './written-link.ts';
 const UNLOADED_RELATION =
   /^(?:preconnect|dns-prefetch|pingback|webmention|edituri|profile|hub|micropub|microsub|\w+_endpoint|(?:openid2?|schema)\..*)$/;
 
+const NOFOLLOW = /(^|[\s,])nofollow($|[\s,])/i;
+
 /** Collects a page's links as they are written, in order. */
 export class PageLinks {
   readonly links: WrittenLink[] = [];
@@ -26,6 +28,7 @@ export class PageLinks {
   /** Returns the link that the element's content is the text of, if there is one. */
   addTag(tag: Tag, attributes: TagAttributes): WrittenLink | null {
     let anchor: WrittenLink | null = null;
+    const first = this.links.length;
     for (let index = 0; index < attributes.length; index++) {
       const attribute = attributes.at(index);
       if (!(attribute & tag.linkAttributes) || !isLoaded(tag, attribute, attributes)) continue;
@@ -37,6 +40,9 @@ export class PageLinks {
       } else {
         this.addResources(attribute, value, line, attribute === Attribute.style ? '' : labelOf(attributes));
       }
+    }
+    if (attributes.has(Attribute.rel) && NOFOLLOW.test(attributes.value(Attribute.rel))) {
+      for (const link of this.links.slice(first)) link.nofollow = true;
     }
     return anchor;
   }
@@ -60,7 +66,9 @@ export class PageLinks {
         this.add(refreshUrl(value) ?? '', line, label);
         break;
       case Attribute.srcdoc:
-        for (const link of this.linksOfSrcdoc(value)) this.keep(new WrittenLink(link.value, line, link.text()));
+        for (const link of this.linksOfSrcdoc(value)) {
+          this.keep(Object.assign(new WrittenLink(link.value, line, link.text()), { nofollow: link.nofollow }));
+        }
         break;
       default:
         this.add(value, line, label);

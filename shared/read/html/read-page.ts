@@ -23,6 +23,7 @@ export function readPage(body: Uint8Array, source: DocumentSource): Document {
   for (const written of content.links) {
     const link = resolver.resolve(written.value, written.line, written.text());
     if (link === null) continue;
+    if (written.nofollow) link.nofollow = true;
     links.push(link);
     values.push(written.value);
   }

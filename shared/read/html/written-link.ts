@@ -10,6 +10,7 @@ export function linkText(text: string): string {
 export class WrittenLink {
   /** Its own `alt`, `aria-label` or `title`. */
   private readonly label: string;
+  nofollow = false;
   private imageLabel = '';
   private visibleText = '';
   private isFull = false;

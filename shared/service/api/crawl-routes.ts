@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { OpenAPIHono } from '@hono/zod-openapi';
 import { HTTPException } from 'hono/http-exception';
-import { hasSecrets, SettingsError } from '../../settings/settings.ts';
+import { hasSecrets, isLoggedIn, SettingsError } from '../../settings/settings.ts';
 import { requestStop } from '../../storage/scratch.ts';
 import { toStartUrl } from '../../url/start-url.ts';
 import { admit } from '../admission.ts';
@@ -32,7 +32,7 @@ export function crawlRoutes(cloud: Cloud): OpenAPIHono {
     const baseline = named === undefined ? undefined : await checkedBaseline(cloud, named);
     const sealedSecrets = hasSecrets(secrets) ? await cloud.secretBox.seal(secrets, settings.urls) : null;
 
-    const start = await startCrawl(cloud, { id, settings, sealedSecrets, baseline });
+    const start = await startCrawl(cloud, { id, settings, sealedSecrets, loggedIn: isLoggedIn(secrets), baseline });
     if (start.result === 'clash') throw new SettingsError('Idempotency-Key', 'was already used for other settings');
     if (start.result !== 'busy') return context.json(shown(start.record), 202);
     const { host, crawlId } = start;

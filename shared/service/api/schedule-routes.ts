@@ -1,9 +1,10 @@
 import { OpenAPIHono } from '@hono/zod-openapi';
 import { HTTPException } from 'hono/http-exception';
 import pMap from 'p-map';
+import { isLoggedIn, parseSettings } from '../../settings/settings.ts';
 import type { Cloud, Scheduler } from '../ports.ts';
 import { nextRuns } from '../schedules/next-runs.ts';
-import { defineSchedule, SCHEDULE_NAME, type Schedule } from '../schedules/schedule.ts';
+import { defineSchedule, redactedLike, SCHEDULE_NAME, type Schedule } from '../schedules/schedule.ts';
 import { latestPrefix } from '../store-layout.ts';
 import type { ApiReply } from './api-format.ts';
 import { AFTER, BAD, MISSING, reply, route } from './openapi.ts';
@@ -26,7 +27,7 @@ export function scheduleRoutes(cloud: Cloud, schedules: Scheduler): OpenAPIHono 
     if (!earlier) await cloud.scheduleNotes.forget(name);
     await schedules.save(schedule);
     // Only now, so that a refused change leaves the earlier schedule its secrets.
-    await cloud.scheduleNotes.note(name, { sealedSecrets });
+    await cloud.scheduleNotes.note(name, { sealedSecrets, isAnonymous: !isLoggedIn(secrets) });
     return context.json(await viewOf(cloud, schedule), earlier ? 200 : 201);
   });
 
@@ -73,6 +74,8 @@ async function viewOf(cloud: Cloud, schedule: Schedule): Promise<ApiReply<'Sched
   const { lastStarted, lastSkipped } = await cloud.scheduleNotes.read(schedule.name);
   return {
     ...schedule,
+    // The first release stored secret parameters in the schedule.
+    settings: redactedLike(schedule.settings, parseSettings(schedule.settings).settings),
     nextRuns: nextRuns(schedule.cron, schedule.timeZone, new Date(cloud.clock.now()), RUNS_SHOWN),
     latestReport: cloud.store.addressOf(latestPrefix(schedule.name)),
     lastStarted,

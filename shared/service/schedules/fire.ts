@@ -1,6 +1,7 @@
 import { parseSettings } from '../../settings/settings.ts';
 import { lockedHosts, underCeilings } from '../admission.ts';
 import type { Cloud } from '../ports.ts';
+import type { SealedSecrets } from '../sealed-secrets.ts';
 import { startCrawl } from '../start-crawl.ts';
 import type { Firing } from './schedule.ts';
 
@@ -10,15 +11,28 @@ export async function fire(cloud: Cloud, { schedule, scheduledTime }: Firing): P
   const at = new Date(scheduledTime).toISOString();
   const id = `${name}-${at.replace(/[-:]|\.\d+/g, '')}`;
   // The ceilings may have been lowered since the schedule was made.
-  const settings = underCeilings(parseSettings(schedule.settings).settings, cloud.deployment.ceilings);
+  const {
+    settings: stored,
+    secrets: { params },
+  } = parseSettings(schedule.settings);
+  const settings = underCeilings(stored, cloud.deployment.ceilings);
 
-  const { sealedSecrets = null, baseline } = await cloud.scheduleNotes.read(name);
+  const { sealedSecrets = null, isAnonymous, baseline } = await cloud.scheduleNotes.read(name);
   if (schedule.loggedIn && !sealedSecrets) throw new Error(`Schedule ${name} has lost its headers: put it again`);
+  let sealed = schedule.loggedIn ? sealedSecrets : null;
+  if (params.length > 0) {
+    // The first release stored them in the schedule. This function can't open its headers, so they go in as they are.
+    const inner = sealed
+      ? { sealed: Buffer.from(sealed).toString('base64'), startUrls: schedule.settings.urls }
+      : undefined;
+    sealed = await cloud.secretBox.seal({ params, inner } satisfies SealedSecrets, settings.urls);
+  }
   const isSameSite = String(baseline?.hosts) === String(lockedHosts(settings.urls));
   const start = await startCrawl(cloud, {
     id,
     settings,
-    sealedSecrets: schedule.loggedIn ? sealedSecrets : null,
+    sealedSecrets: sealed,
+    loggedIn: sealed !== null && !isAnonymous,
     baseline: isSameSite ? baseline?.crawlId : undefined,
     schedule: name,
   });

@@ -2,6 +2,7 @@ import {
   hasSecrets,
   type SecretKey,
   type Secrets,
+  type Settings,
   SettingsError,
   type SettingsInput,
   splitSecrets,
@@ -20,7 +21,7 @@ export interface Schedule {
   timeZone: string;
   /** As given, so that defaults follow the deployed version. */
   settings: Omit<SettingsInput, SecretKey>;
-  /** Its crawls send headers or passwords. */
+  /** Its crawls send headers, passwords or secret parameters. */
   loggedIn: boolean;
   managedBy: 'api' | 'stack';
 }
@@ -28,6 +29,8 @@ export interface Schedule {
 /** What the scheduler can't or must not hold about a schedule. */
 export interface ScheduleState {
   sealedSecrets?: Uint8Array | null;
+  /** Those are only `Accept` headers, which make no log-in. */
+  isAnonymous?: boolean;
   lastStarted?: { at: string; crawlId: string };
   lastSkipped?: { at: string; because: string };
   /** The crawl that the next one is compared with. */
@@ -59,11 +62,16 @@ export function defineSchedule(
     name,
     cron: cron.trim(),
     timeZone: zoneNamed(timeZone),
-    settings: { ...open, urls: settings.urls },
+    settings: redactedLike(open, settings),
     loggedIn: hasSecrets(secrets),
     managedBy,
   };
   return { schedule, secrets };
+}
+
+/** The settings as they were given, but for those that may have held a secret parameter. */
+export function redactedLike(given: Schedule['settings'], { urls, include, exclude }: Settings): Schedule['settings'] {
+  return { ...given, urls, ...(given.include && { include }), ...(given.exclude && { exclude }) };
 }
 
 export function toSchedulerTerms(schedule: Schedule): { expression: string; timeZone: string; input: string } {

@@ -1,11 +1,10 @@
 import type { Batch, BatchEnd } from '../../model/batch.ts';
-import type { Secrets } from '../../settings/settings.ts';
 import type { CrawlSpec } from '../../settings/spec.ts';
 import { loadSpec } from '../../storage/scratch.ts';
 import { ScratchVersionError } from '../../storage/scratch-version.ts';
 import { runLeasedBatch } from '../../worker/leased-batch.ts';
 import type { Cloud } from '../ports.ts';
-import { secretsKey } from '../store-layout.ts';
+import { sealedVault, secretsOf } from '../sealed-secrets.ts';
 import { renewingLedger } from './renewing-ledger.ts';
 
 export type FetchBatch = (batch: Batch, deadline: number) => Promise<BatchEnd>;
@@ -16,8 +15,10 @@ export async function batchFetcher(cloud: Cloud, spec: CrawlSpec): Promise<Fetch
   if (!secrets) return null;
   const plain = cloud.backendOf(spec.id);
   const ledger = renewingLedger(plain.ledger, cloud.clock, cloud.deployment.tuning.heartbeatSeconds);
+  const vault = sealedVault(cloud, spec);
   const onReadError = (url: string, error: unknown): void => cloud.log.warn('a reader failed', { url, error });
-  return (batch, deadline) => runLeasedBatch(batch, { ...plain, ledger }, spec, secrets, { deadline, onReadError });
+  return (batch, deadline) =>
+    runLeasedBatch(batch, { ...plain, ledger }, spec, secrets, { deadline, vault, onReadError });
 }
 
 /** A worker's step. It drops a batch whose crawl is gone, or was begun by another version, which Plan fails. */
@@ -30,10 +31,4 @@ export async function workStep(cloud: Cloud, batch: Batch, deadline: number): Pr
     if (error instanceof ScratchVersionError) return 'stopped';
     throw error;
   }
-}
-
-async function secretsOf(cloud: Cloud, spec: CrawlSpec): Promise<Secrets | null> {
-  if (!spec.loggedIn) return { headers: {}, logins: {} };
-  const sealed = await cloud.store.read(secretsKey(spec.id));
-  return sealed && cloud.secretBox.open(sealed, spec.settings.urls);
 }

@@ -1,0 +1,38 @@
+import type { CookieVault } from '../model/ports.ts';
+import type { Secrets } from '../settings/settings.ts';
+import type { CrawlSpec } from '../settings/spec.ts';
+import type { Cloud } from './ports.ts';
+import { cookiesPrefix, secretsKey } from './store-layout.ts';
+
+const NO_SECRETS: Secrets = { headers: {}, logins: {}, params: [] };
+
+/** What is sealed for a crawl. Schedules outlive releases, so any part may be missing. */
+export interface SealedSecrets extends Partial<Secrets> {
+  /** More of them, in base64, that were sealed for the start URLs before those were redacted. */
+  inner?: { sealed: string; startUrls: string[] };
+}
+
+/** `null` if the crawl's secrets are gone, as they are once it is over. */
+export async function secretsOf({ store, secretBox }: Cloud, spec: CrawlSpec): Promise<Secrets | null> {
+  if (!spec.hasSealedSecrets) return NO_SECRETS;
+  const sealed = await store.read(secretsKey(spec.id));
+  if (!sealed) return null;
+  const { inner, ...outer } = await secretBox.open<SealedSecrets>(sealed, spec.settings.urls);
+  const more = inner && (await secretBox.open<SealedSecrets>(Buffer.from(inner.sealed, 'base64'), inner.startUrls));
+  return { ...NO_SECRETS, ...more, ...outer };
+}
+
+/** Carries the start URLs' cookies from the function that met them to all others. */
+export function sealedVault({ store, secretBox }: Cloud, { id, settings }: CrawlSpec): CookieVault {
+  return {
+    async read(taskId) {
+      const sealed = await store.read(cookiesPrefix(id) + taskId);
+      return sealed && secretBox.open<string>(sealed, settings.urls);
+    },
+    write: async (taskId, json) => store.write(cookiesPrefix(id) + taskId, await secretBox.seal(json, settings.urls)),
+  };
+}
+
+export async function forgetSecrets({ store }: Cloud, crawlId: string): Promise<void> {
+  await store.remove([secretsKey(crawlId), ...(await store.list(cookiesPrefix(crawlId)))]);
+}

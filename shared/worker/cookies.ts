@@ -1,0 +1,90 @@
+import { hash } from 'node:crypto';
+import type { CookieJar } from 'tough-cookie';
+import type { Task } from '../model/batch.ts';
+import { CensusError } from '../model/census-error.ts';
+import type { CookieVault } from '../model/ports.ts';
+
+/** Most crawls meet no cookie, and do not load the library. */
+async function newJar(): Promise<CookieJar> {
+  return new (await import('tough-cookie')).CookieJar(undefined, { looseMode: true });
+}
+
+const nameOf = (pair: string): string => pair.slice(0, Math.max(0, pair.indexOf('='))).trim();
+
+/** As in a browser, a cookie that the site sets replaces an earlier one of its name. */
+function mergeCookies(earlier: string, later: string): string {
+  if (earlier === '' || later === '') return earlier + later;
+  const replaced = new Set(later.split(';').map(nameOf));
+  const kept = earlier.split(/;\s*/).filter((pair) => pair !== '' && !replaced.has(nameOf(pair)));
+  return [...kept, later].join('; ');
+}
+
+/** The cookies of one task: the start URLs', and over them those that its own redirects set. */
+export class ChainCookies {
+  private readonly ofStart: CookieJar | null;
+  private own: CookieJar | null = null;
+
+  constructor(ofStart: CookieJar | null) {
+    this.ofStart = ofStart;
+  }
+
+  get hasOwn(): boolean {
+    return this.own !== null;
+  }
+
+  addTo(headers: Record<string, string>, url: string, isSite: boolean): Record<string, string> {
+    // A visitor's cookie would be renewed along the way. Ours is not, so it is sent past its time.
+    const ofStart = isSite ? this.ofStart?.getCookieStringSync(url, { expire: false }) : '';
+    const cookies = mergeCookies(ofStart ?? '', this.own?.getCookieStringSync(url) ?? '');
+    return cookies === '' ? headers : { ...headers, cookie: mergeCookies(headers.cookie ?? '', cookies) };
+  }
+
+  async take(setCookies: string[], url: string): Promise<void> {
+    for (const cookie of setCookies) {
+      this.own ??= await newJar();
+      this.own.setCookieSync(cookie, url, { ignoreError: true });
+    }
+  }
+
+  /** Saves a start URL's cookies. Gives a hash of their names and places, if there are any. */
+  async saveIn(vault: CookieVault, taskId: number): Promise<string | undefined> {
+    const cookies = (await this.own?.store.getAllCookies())?.filter((cookie) => cookie.TTL() > 0) ?? [];
+    if (cookies.length === 0) return undefined;
+    await vault.write(taskId, JSON.stringify(cookies));
+    return hash('sha1', String(cookies.map(({ domain, path, key }) => [domain, path, key]).sort()), 'base64url');
+  }
+}
+
+/** Keeps cookies for as long as the process lives. */
+export function memoryVault(): CookieVault {
+  const saved = new Map<number, string>();
+  return {
+    read: async (taskId) => saved.get(taskId) ?? null,
+    write: async (taskId, json) => void saved.set(taskId, json),
+  };
+}
+
+/**
+ * The cookies that the start URLs with these numbers set. If the vault has lost them, as after `resume`, the URL is
+ * requested again with `revisit`, which says whether it answered.
+ */
+export async function startCookies(
+  setters: number[],
+  startUrls: string[],
+  vault: CookieVault,
+  revisit: (task: Task) => Promise<boolean>,
+): Promise<CookieJar> {
+  const { Cookie } = await import('tough-cookie');
+  const jar = await newJar();
+  for (const taskId of setters) {
+    const url = startUrls[taskId] ?? '';
+    const saved = await vault.read(taskId);
+    if (saved === null && !(await revisit({ taskId, url, role: 'start' })))
+      throw new CensusError(`The crawl needs the cookies of ${url}, which does not answer now. Resume it later.`);
+    for (const fields of JSON.parse(saved ?? (await vault.read(taskId)) ?? '[]')) {
+      const cookie = Cookie.fromJSON(fields);
+      if (cookie) await jar.store.putCookie(cookie);
+    }
+  }
+  return jar;
+}

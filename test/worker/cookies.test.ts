@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest';
+import { ChainCookies, memoryVault, startCookies } from '../../shared/worker/cookies.ts';
+import { census } from '../support/census.ts';
+import { anchors, answer, movedTo, serve, typed } from '../support/site.ts';
+
+test("the cookies of a start URL and its redirects go to the site alone, merged with the user's", async () => {
+  const otherPort = await serve({ '*': 'x' });
+  const links = anchors('/a', '/shop/b', `${otherPort.origin}/c`);
+  const site = await serve({
+    '/': movedTo('/home', 302, { 'set-cookie': ['hop=1', 'gone=1'] }),
+    '/home': typed('text/html', links, { 'set-cookie': ['s=new', 'cart=2; Path=/shop', 'gone=; Max-Age=0'] }),
+    '/a': typed('text/html', anchors('/d'), { 'set-cookie': 'later=1' }),
+  });
+  await census(site, { headers: { cookie: 's=old; mine=3' } });
+  const sent = (server, path) => server.requestsFor(path)[0].headers.cookie?.split('; ').sort();
+  expect(sent(site, '/d')).toEqual(['hop=1', 'mine=3', 's=new']);
+  expect(sent(site, '/shop/b')).toEqual(['cart=2', 'hop=1', 'mine=3', 's=new']);
+  expect([sent(otherPort, '/c'), site.requestsFor('/home').length]).toEqual([undefined, 1]);
+});
+
+test('cookies and Accept headers make no log-in', async () => {
+  const home = typed('text/html', '<a rel=nofollow href="/edit">Edit</a>', { 'set-cookie': 's=1' });
+  const result = await census(await serve({ '/': home, '/edit': 'x' }), { headers: { 'Accept-Language': 'de' } });
+  expect(result.having('ok')).toEqual(['/', '/edit']);
+});
+
+test('Domain and Secure hold after the vault', async () => {
+  const [vault, start] = [memoryVault(), new ChainCookies(null)];
+  await start.take(
+    ['host=1', 'wide=1; Domain=example.com', 'tls=1; Secure', 'far=1; Domain=com'],
+    'https://example.com/',
+  );
+  await start.saveIn(vault, 0);
+  const later = new ChainCookies(await startCookies([0], [], vault, null));
+  const urls = ['https://example.com/', 'http://example.com/', 'https://www.example.com/'];
+  expect(urls.map((url) => later.addTo({}, url, true).cookie)).toEqual([
+    'host=1; wide=1; tls=1',
+    'host=1; wide=1',
+    'wide=1',
+  ]);
+});
+
+test('a page that is asked for again, to see that the site is up, has its cookie and token', async () => {
+  const site = await serve({
+    '/?token=s3cr3t': typed('text/html', anchors('/staff'), { 'set-cookie': 's=1' }),
+    '*': answer(403),
+  });
+  expect((await census(site, {}, { path: '/?token=s3cr3t' })).dead).toEqual(['/staff']);
+  expect(site.log.filter(({ path }) => path.includes('redacted'))).toEqual([]);
+});
