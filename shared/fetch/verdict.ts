@@ -1,4 +1,5 @@
 import { type Answer, type Head, header, isMissing } from '../model/answer.ts';
+import { keptFragment } from '../model/link-list.ts';
 import type { Reason } from '../model/reason.ts';
 import type { Outcome } from '../model/visit.ts';
 import { isBotWall } from './bot-wall.ts';
@@ -10,6 +11,7 @@ export interface Verdict {
   outcome: Outcome;
   reason: Reason | null;
   redirectsTo: string | null;
+  redirectFragment?: string;
 }
 
 const verdict = (outcome: Outcome, reason: Reason | null = null): Verdict => ({ outcome, reason, redirectsTo: null });
@@ -44,6 +46,8 @@ function judgeRedirect(head: Head, url: URL): Verdict {
   if (!URL.canParse(escaped, url.href)) return verdict('dead', 'bad-redirect');
   const target = new URL(escaped, url);
   if (target.protocol !== 'http:' && target.protocol !== 'https:') return verdict('redirect', 'other-scheme');
+  // Even an empty one replaces the link's (Fetch, "location URL").
+  const redirectFragment = location.includes('#') ? keptFragment(target.hash.slice(1)) : undefined;
   Object.assign(target, { username: '', password: '', hash: '' });
-  return { outcome: 'redirect', reason: null, redirectsTo: target.href };
+  return { outcome: 'redirect', reason: null, redirectsTo: target.href, redirectFragment };
 }

@@ -4,6 +4,15 @@ import type { Link } from './link.ts';
 /** What a file is read as. A sitemap is known by who names it, not by its type. */
 export type Format = Kind | 'sitemap';
 
+/** A refresh without a delay, which works like a redirect. */
+export interface Refresh {
+  url: string;
+  /** Absent if the URL has no `#`. */
+  fragment?: string;
+  /** Only a browser with scripts off obeys it. */
+  isInNoscript: boolean;
+}
+
 /** What a reader makes of a file. One that has `text` is counted for words, and stored. */
 export interface Document {
   /** In the order written. */
@@ -14,6 +23,7 @@ export interface Document {
   title?: string;
   /** The names that a fragment can lead to. */
   anchors?: string[];
+  refresh?: Refresh;
   hasPasswordField?: boolean;
   /** The values of `links` before they were resolved, one a line. */
   writtenLinks?: string;

@@ -5,6 +5,9 @@ const KEPT_URL_LENGTH = LONGEST_URL + 192;
 
 export const keptUrl = (url: string): string => (url.length > KEPT_URL_LENGTH ? url.slice(0, KEPT_URL_LENGTH) : url);
 
+/** A huge fragment is not checked. */
+export const keptFragment = (fragment: string): string => (fragment.length > LONGEST_URL ? '' : fragment);
+
 /** A page's links in columns, with a line of each text for each link. Joined strings are far cheaper to store. */
 export interface LinkList {
   urls: string;
@@ -35,7 +38,7 @@ export function toLinkList(links: Link[]): LinkList {
     }
     urls.push(keptUrl(url));
     texts.push(text.includes('\n') ? text.replaceAll('\n', ' ') : text);
-    fragments.push(fragment.length > LONGEST_URL ? '' : fragment);
+    fragments.push(keptFragment(fragment));
     list.lines.push(line);
     hasFragment ||= fragment !== '';
   }

@@ -58,7 +58,7 @@ export const REASONS = {
   'soft-404': "It answers like the site's page for missing URLs.",
   'other-scheme': 'It redirects to something other than http or https.',
   'missing-fragment': 'The page has no such id or anchor name.',
-  'malformed-url': 'It is not a valid URL.',
+  'malformed-url': "It is not a valid URL, or is mistyped, or names a file on the author's computer.",
 } as const;
 
 export type Reason = keyof typeof REASONS;

@@ -1,3 +1,4 @@
+import type { Refresh } from './document.ts';
 import type { Finding } from './finding.ts';
 import type { Kind } from './kind.ts';
 import type { LinkList } from './link-list.ts';
@@ -15,6 +16,7 @@ export interface PageFacts {
   words: number[];
   /** One a line. */
   anchors: string;
+  refresh?: Refresh;
   /** SHA-256 of the unpacked bytes. */
   digest: string;
   /** A hash of the visible text, for a URL that holds a token. */
@@ -48,6 +50,8 @@ export interface Visit {
   kind: Kind | null;
   bytes: number | null;
   redirectsTo: string | null;
+  /** The fragment in `Location`, if that has a `#`. */
+  redirectFragment?: string;
   links?: LinkList;
   /** What the rules found in the document alone. */
   findings?: Omit<Finding, 'page'>[];

@@ -78,6 +78,7 @@ export class Merger {
     const source: Source = { taskId: number, url: visit.url, depth, hops: 0, isOnTopic: false, isStart: false };
     let target = NO_URL;
     if (visit.redirectsTo !== null) {
+      entry.redirectFragment = visit.redirectFragment;
       traps.sawRedirect(number, urls.parent.get(number));
       target = this.frontier.offer(visit.redirectsTo, { ...source, hops: urls.hops.get(number) + 1, isStart });
       if (target !== NO_URL && urls.has(number, FLAG.hadLogin)) urls.mark(target, FLAG.hadLogin);

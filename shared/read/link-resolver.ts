@@ -1,10 +1,13 @@
 import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
 import type { Link } from '../model/link.ts';
 import { detach } from './excerpt.ts';
+import { isMistyped } from './mistyped-link.ts';
 
 /** What a written URL leads to, whatever its fragment; null where that is not a link. */
 type Target = Pick<Link, 'url' | 'malformed' | 'hadLogin'> | null;
 type Targets = Map<string, Target>;
+
+const MALFORMED: Target = { url: '', malformed: true, hadLogin: false };
 
 /** More than a file within the size limit holds, unless it was made to fill the memory. */
 export const LINKS_PER_FILE = 1_000_000;
@@ -20,7 +23,8 @@ const SAME_ON_ORIGIN = /^(?:\/|https?:\/\/)/;
 /** `http:?q` and `?q` depend on the page's own name, and the parser skips tabs and line feeds. */
 const SAME_IN_FOLDER = /^(?!https?:)[\w.%~-][^\t\n\r]*$/i;
 const OTHER_SCHEME = /^(?!https?:)[a-z][a-z\d+.-]*:/i;
-const PASSWORD = /^((?:https?:[/\\]*|[/\\]{2,})[^:/\\]*):.*@/is;
+/** After any scheme, however it is spelt. A drive letter's colon starts no password. */
+const PASSWORD = /^(?!mailto:|(?:file:[/\\]*)?[a-z]:[/\\])((?:[a-z]+:|[a-z]*[ :;.,]{0,3}[/\\])[/\\]*[^:/\\]*):.*@/is;
 const LOGIN = /^(?:https?:)?[/\\]*[^/\\?#]*@/i;
 const QUERY_ESCAPES = ` "#'<>`;
 /** URL Standard, "get an output encoding". */
@@ -64,7 +68,7 @@ export class LinkResolver {
     return this.linksLeft < 0;
   }
 
-  /** Null for what is not an http(s) link, and past the file's limit. */
+  /** Null for what is neither an http(s) link nor malformed, and past the file's limit. */
   resolve(written: string, line: number, text: string): Link | null {
     if (this.linksLeft-- <= 0) return null;
     if (this.plainOrigin !== '' && PLAIN_PATH.test(written)) {
@@ -97,11 +101,11 @@ export class LinkResolver {
   }
 
   private parse(written: string): Target {
-    if (OTHER_SCHEME.test(written)) return null;
+    const seen = asParserSeesIt(written);
+    if (isMistyped(seen)) return MALFORMED;
+    if (OTHER_SCHEME.test(seen)) return null;
     const url = URL.parse(this.withEncodedQuery(written), this.base);
-    if (url === null) {
-      return OTHER_SCHEME.test(asParserSeesIt(written)) ? null : { url: '', malformed: true, hadLogin: false };
-    }
+    if (url === null) return MALFORMED;
     if (url.protocol !== 'http:' && url.protocol !== 'https:') return null;
     // Cloudflare's script turns this into a mailto: link; the URL itself answers 404.
     if (url.pathname.endsWith('/cdn-cgi/l/email-protection')) return null;

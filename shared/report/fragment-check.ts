@@ -1,7 +1,9 @@
+import type { UrlTable } from '../plan/url-table.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { TextColumn } from '../tables/text-column.ts';
-import { anchorSpellings } from '../url/fragment.ts';
+import { anchorSpellings, needsAnchor } from '../url/fragment.ts';
+import { Landings } from './landings.ts';
 import { NearMisses } from './near-miss.ts';
 
 const MOST_FIXES = 100_000;
@@ -10,6 +12,7 @@ const MOST_COMPARISONS = 200_000;
 
 /** Holds the fragments that links ask of each page, not the pages' anchors, which are far more. */
 export class FragmentCheck {
+  readonly landings = new Landings();
   private readonly wanted = new FingerprintSet();
   private readonly texts = new TextColumn();
   /** A list for each page, threaded through the fragments' numbers plus 1. */
@@ -30,12 +33,24 @@ export class FragmentCheck {
     this.firstOfPage.set(page, this.wanted.size);
   }
 
-  /** Call after every link has been through `want`. */
+  /** Asks for a URL's fragments where its links land. Call after every link has been through `want`. */
+  passOn(urls: UrlTable, target: number): void {
+    if (this.firstOfPage.get(target) === 0) return;
+    for (const { page, fragment } of this.landings.of(urls, target)) {
+      if (fragment !== null) {
+        if (needsAnchor(fragment)) this.want(page, fragment);
+      } else if (page !== target) {
+        for (const index of this.wantedOf(target)) this.want(page, this.texts.get(index));
+      }
+    }
+  }
+
+  /** Call after every URL has been through `passOn`. */
   check(page: number, anchorLines: string): void {
     if (this.firstOfPage.get(page) === 0) return;
     const anchors = new Set(anchorLines.split('\n'));
     const missing: number[] = [];
-    for (let index = this.firstOfPage.get(page) - 1; index >= 0; index = this.nextOfPage.get(index) - 1) {
+    for (const index of this.wantedOf(page)) {
       if (!anchorSpellings(this.texts.get(index)).some((name) => anchors.has(name))) missing.push(index);
     }
     if (missing.length === 0) return;
@@ -50,13 +65,25 @@ export class FragmentCheck {
     }
   }
 
-  lacksAny(page: number): boolean {
-    return this.lacking.get(page) === 1;
+  /** Whether a link to `target` may have a broken fragment. */
+  lacksAny(urls: UrlTable, target: number): boolean {
+    if (this.firstOfPage.get(target) === 0) return false;
+    return this.landings.of(urls, target).some(({ page }) => this.lacking.get(page) === 1);
   }
 
-  /** `null` if the fragment is fine; otherwise the anchor that it probably meant, if any. */
-  fault(page: number, fragment: string): { nearest: string | null } | null {
-    const index = this.lacksAny(page) ? this.wanted.find(fragment, page) : -1;
-    return this.broken.get(index) === 1 ? { nearest: this.fixes.get(index) ?? null } : null;
+  /** `null` if the fragment is fine; otherwise the URL that was probably meant, if any. */
+  fault(urls: UrlTable, target: number, written: string): { fix: string | null } | null {
+    const landings = this.landings.of(urls, target);
+    const indexes = landings.map(({ page, fragment }) => this.wanted.find(fragment ?? written, page));
+    const [first] = landings;
+    if (!first || indexes.some((index) => this.broken.get(index) === 0)) return null;
+    const nearest = this.fixes.get(indexes[0] ?? -1);
+    // No fragment on the link helps where it is replaced on the way.
+    const url = urls.url(first.fragment === null ? target : first.page);
+    return { fix: nearest ? Object.assign(new URL(url), { hash: `#${nearest}` }).href : null };
+  }
+
+  private *wantedOf(page: number): Generator<number> {
+    for (let index = this.firstOfPage.get(page) - 1; index >= 0; index = this.nextOfPage.get(index) - 1) yield index;
   }
 }

@@ -20,7 +20,7 @@ export function joinedCrawl(job: ReportJob): JoinedCrawl {
     },
     deadSince: (number) => deadSince(job, number),
     isSoft404: (number) => state.suspected.get(number) === 1,
-    lacksAnchors: (number) => !verdicts.isLoggedOut(number) && state.fragments.lacksAny(verdicts.end(number)),
-    missingAnchor: (number, fragment) => state.fragments.fault(verdicts.end(number), fragment),
+    lacksAnchors: (number) => !verdicts.isLoggedOut(number) && state.fragments.lacksAny(urls, number),
+    missingAnchor: (number, fragment) => state.fragments.fault(urls, number, fragment),
   };
 }

@@ -2,6 +2,7 @@ import { isMissing } from '../model/answer.ts';
 import type { Entry } from '../plan/step.ts';
 import { FLAG, NO_URL } from '../plan/url-table.ts';
 import { findSecretParams, redactor } from '../url/secret-params.ts';
+import { Scope } from '../url/scope.ts';
 import { readUrlRows } from './baseline.ts';
 import { checkUrls, writeFindings } from './findings.ts';
 import { type Pass, type ReportJob, stoppedBy } from './report-job.ts';
@@ -38,11 +39,13 @@ function only(isNeeded: (job: ReportJob) => boolean, pass: Pass): Pass {
   return async (job) => !isNeeded(job) || pass(job);
 }
 
-const readLinks = overSteps(({ crawl, verdicts, state }, entries, step) => {
+const readLinks = overSteps(({ crawl, spec, verdicts, state }, entries, step) => {
   const { urls } = crawl;
+  const scope = new Scope(spec, crawl.site?.hosts ?? []);
   for (const entry of entries) {
     const { taskId, links, page, stored } = entry;
     state.graph.read(urls, entry, step);
+    state.fragments.landings.read(urls, scope, entry);
     if (page) state.highlights.countDigest(page.digest);
     if (taskId >= 0 && isSoft404(crawl, verdicts, entry)) state.suspected.set(taskId, 1);
     if (stored) {
@@ -52,7 +55,8 @@ const readLinks = overSteps(({ crawl, verdicts, state }, entries, step) => {
     links?.fragments?.split('\n').forEach((fragment, position) => {
       const target = links.targets[position] ?? NO_URL;
       const end = fragment === '' || target === NO_URL ? NO_URL : verdicts.end(target);
-      if (end !== NO_URL && urls.kind(end) === 'html' && urls.has(end, FLAG.site)) state.fragments.want(end, fragment);
+      if (end !== NO_URL && urls.kind(end) === 'html' && urls.has(end, FLAG.site))
+        state.fragments.want(target, fragment);
     });
   }
 });
@@ -64,6 +68,10 @@ const settleDepths: Pass = async ({ crawl, log, state: { graph } }) => {
   for (const entry of await log.at(step)) graph.relax(crawl.urls, entry);
   return false;
 };
+
+const passFragmentsOn = overUrls(({ crawl, state }, numbers) => {
+  for (const number of numbers) state.fragments.passOn(crawl.urls, number);
+});
 
 const checkFragments = overSteps(({ state }, entries) => {
   for (const { taskId, page } of entries) if (page) state.fragments.check(taskId, page.anchors);
@@ -158,6 +166,7 @@ const finishTheRest: Pass = async ({ backend, state: { outputs, archiveLengths }
 export const PASSES: Pass[] = [
   readLinks,
   settleDepths,
+  only(({ state }) => !state.fragments.isEmpty, passFragmentsOn),
   only(({ state }) => !state.fragments.isEmpty, checkFragments),
   findDeadAndUnseen,
   only(({ state }) => !state.fixes.isEmpty, findFixes),

@@ -15,9 +15,8 @@ export const fragment: Rule<'brokenFragments'> = {
     check(crawl, target, name) {
       const missing = name === '' ? null : crawl.missingAnchor(target, name);
       if (!missing) return null;
-      const url = crawl.url(target);
-      const fix = missing.nearest && Object.assign(new URL(url), { hash: `#${missing.nearest}` }).href;
-      return { ...faultOfUrl(crawl, target), url: `${url}#${name}`, reason: 'missing-fragment', fix };
+      const url = `${crawl.url(target)}#${name}`;
+      return { ...faultOfUrl(crawl, target), url, reason: 'missing-fragment', fix: missing.fix };
     },
   },
 };

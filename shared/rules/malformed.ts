@@ -3,10 +3,10 @@ import type { Rule } from './rule.ts';
 export const malformed: Rule<'malformed'> = {
   id: 'malformed',
   severity: 'warning',
-  count: { key: 'malformed', of: 'places', description: 'Links that are not valid URLs.' },
+  count: { key: 'malformed', of: 'places', description: 'Links that no visitor can follow as written.' },
   wording: {
     title: 'Malformed links',
-    lead: 'These are not valid URLs, so a browser cannot follow them.',
+    lead: "No visitor can follow these: they are invalid or mistyped, or name a file on the author's computer.",
     noun: 'malformed link',
   },
   checkDocument: ({ links }) =>

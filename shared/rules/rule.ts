@@ -14,10 +14,10 @@ export interface JoinedCrawl {
   deadSince(number: number): string | undefined;
   /** It answers like the site's page for missing URLs. */
   isSoft404(number: number): boolean;
-  /** Some link asks for an anchor that the page does not have. */
+  /** Some link asks for an anchor that the page where it lands does not have. */
   lacksAnchors(number: number): boolean;
-  /** `null` if the fragment is fine; otherwise the anchor that it probably meant, if any. */
-  missingAnchor(number: number, fragment: string): { nearest: string | null } | null;
+  /** `null` if the fragment is fine; otherwise the URL that was probably meant, if any. */
+  missingAnchor(number: number, fragment: string): { fix: string | null } | null;
 }
 
 /** One kind of finding. It has one of the three checks. */

@@ -27,6 +27,7 @@ export function pageFacts(url: string, document: Document, body: Buffer, setting
     title: Buffer.from(title).toString(),
     words: compiled.words.count(text),
     anchors: settings.fragments ? anchors.filter((anchor) => !anchor.includes('\n')).join('\n') : '',
+    refresh: document.refresh,
     digest,
     ...textHashes(url, text, digest),
     linkHash: crc32(writtenLinks) | 0,

@@ -71,7 +71,7 @@ export class UrlVisitor {
     const verdict = judge(answer, hop.url, standingOf(hop));
     // Another site is not sent the secret that its link held, so its error proves nothing.
     const lacksSecret = verdict.reason === 'http-error' && !hop.isSite && PLACEHOLDER.test(hop.url.href);
-    const { outcome, reason, redirectsTo } = lacksSecret ? DENIED : verdict;
+    const { outcome, reason, redirectsTo, redirectFragment } = lacksSecret ? DENIED : verdict;
     const visit: Visit = {
       url: hop.url.href,
       outcome,
@@ -80,6 +80,7 @@ export class UrlVisitor {
       kind: null,
       bytes: null,
       redirectsTo: redirectsTo && keptUrl(redirectsTo),
+      redirectFragment,
     };
     const visited: Visited = { visit, setCookies: redirectsTo || hop.role === 'start' ? setCookies : [] };
     if (answer.fault !== null || outcome !== 'ok') return visited;

@@ -23,6 +23,9 @@ export const Attribute = {
   rel: 1 << 17,
   type: 1 << 18,
   'http-equiv': 1 << 19,
+  property: 1 << 20,
+  'data-src': 1 << 21,
+  'data-srcset': 1 << 22,
 } as const;
 
 const NAMES = new NameTable<number>(new Map(Object.entries(Attribute)));

@@ -2,6 +2,7 @@ import { findCssUrls } from '../css/css-urls.ts';
 import { LineCounter } from '../line-counter.ts';
 import { LINKS_PER_FILE } from '../link-resolver.ts';
 import { Attribute, type TagAttributes } from './attributes.ts';
+import { lazyUrls } from './lazy-source.ts';
 import { refreshUrl } from './refresh.ts';
 import { srcsetUrls } from './srcset.ts';
 import type { Tag } from './tags.ts';
@@ -10,6 +11,7 @@ import { linkText, WrittenLink } from './written-link.ts';
 /** `<link>` types that name a host, a vocabulary or an endpoint for POST. No browser loads them; many refuse a GET. */
 const UNLOADED_RELATION =
   /^(?:preconnect|dns-prefetch|pingback|webmention|edituri|profile|hub|micropub|microsub|\w+_endpoint|(?:openid2?|schema)\..*)$/;
+const PREVIEW_IMAGE = /(?:^|\s)(?:og|twitter):image(?::(?:url|secure_url|src))?(?:\s|$)/;
 
 const NOFOLLOW = /(^|[\s,])nofollow($|[\s,])/i;
 
@@ -37,6 +39,8 @@ export class PageLinks {
       if (attribute & (Attribute.href | Attribute['xlink:href']) && (tag.name === 'a' || tag.name === 'area')) {
         anchor = new WrittenLink(value, line, labelOf(attributes));
         this.keep(anchor);
+      } else if (attribute === Attribute.content && isRefresh(attributes)) {
+        this.add(refreshUrl(value) ?? '', line, labelOf(attributes));
       } else {
         this.addResources(attribute, value, line, attribute === Attribute.style ? '' : labelOf(attributes));
       }
@@ -62,8 +66,9 @@ export class PageLinks {
       case Attribute.imagesrcset:
         for (const written of srcsetUrls(value)) this.add(written, line, label);
         break;
-      case Attribute.content:
-        this.add(refreshUrl(value) ?? '', line, label);
+      case Attribute['data-src']:
+      case Attribute['data-srcset']:
+        for (const written of lazyUrls(value, attribute === Attribute['data-srcset'])) this.add(written, line, label);
         break;
       case Attribute.srcdoc:
         for (const link of this.linksOfSrcdoc(value)) {
@@ -92,6 +97,10 @@ export function labelOf(attributes: TagAttributes): string {
   );
 }
 
+export function isRefresh(attributes: TagAttributes): boolean {
+  return attributes.keyword(Attribute['http-equiv']) === 'refresh';
+}
+
 function isLoaded(tag: Tag, attribute: number, attributes: TagAttributes): boolean {
   switch (attribute) {
     case Attribute.href:
@@ -101,7 +110,10 @@ function isLoaded(tag: Tag, attribute: number, attributes: TagAttributes): boole
     case Attribute.src:
       return tag.name !== 'input' || attributes.keyword(Attribute.type) === 'image';
     case Attribute.content:
-      return attributes.keyword(Attribute['http-equiv']) === 'refresh';
+      return (
+        isRefresh(attributes) ||
+        PREVIEW_IMAGE.test(`${attributes.keyword(Attribute.property)} ${attributes.keyword(Attribute.name)}`)
+      );
     default:
       return true;
   }

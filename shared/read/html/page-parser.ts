@@ -1,8 +1,9 @@
 import { detach } from '../excerpt.ts';
 import { Attribute, type TagAttributes } from './attributes.ts';
 import { type MarkupListener, MarkupScanner } from './markup-scanner.ts';
-import { labelOf, PageLinks } from './page-links.ts';
+import { isRefresh, labelOf, PageLinks } from './page-links.ts';
 import { PageStructure } from './page-structure.ts';
+import { isValidRefresh } from './refresh.ts';
 import { PageTags, type Tag, Trait } from './tags.ts';
 import type { WrittenLink } from './written-link.ts';
 
@@ -12,6 +13,7 @@ const MAX_SRCDOC_NESTING = 2;
 export class PageParser implements MarkupListener {
   title: string | null = null;
   baseHref: string | null = null;
+  refresh: { content: string; isInNoscript: boolean } | null = null;
   hasPasswordField = false;
   /** Its `srcdoc` frames are nested too deep. */
   hasUnreadFrame = false;
@@ -103,6 +105,11 @@ export class PageParser implements MarkupListener {
       case 'base':
         if (attributes.has(Attribute.href)) this.baseHref ??= attributes.value(Attribute.href);
         break;
+      case 'meta': {
+        const content = isRefresh(attributes) ? attributes.value(Attribute.content) : '';
+        if (isValidRefresh(content)) this.refresh ??= { content, isInNoscript: this.structure.isInNoscript };
+        break;
+      }
       case 'html':
       case 'body':
         if (attributes.has(Attribute.hidden)) this.showsText = false;

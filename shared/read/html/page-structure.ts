@@ -8,6 +8,7 @@ const P = htmlTag('p');
 const BR = htmlTag('br');
 const LI = htmlTag('li');
 const TR = htmlTag('tr');
+const NOSCRIPT = htmlTag('noscript');
 const FORM = htmlTag('form');
 const TABLE = htmlTag('table');
 const TITLE = htmlTag('title');
@@ -41,6 +42,10 @@ export class PageStructure {
   /** Inside SVG or MathML, and not in a part of it that holds HTML. */
   get isForeign(): boolean {
     return (this.stack.top.tag.traits & (Trait.foreign | Trait.holdsHtml)) === Trait.foreign;
+  }
+
+  get isInNoscript(): boolean {
+    return this.stack.depthOf(NOSCRIPT) > 0;
   }
 
   get isInTemplate(): boolean {

@@ -1,10 +1,10 @@
-import type { Document, DocumentSource, Reader } from '../../model/document.ts';
+import type { Document, DocumentSource, Reader, Refresh } from '../../model/document.ts';
 import type { Link } from '../../model/link.ts';
 import { decodeMarkup } from '../decode-text.ts';
 import { excerpt, withoutInvisibles } from '../excerpt.ts';
 import { LinkResolver } from '../link-resolver.ts';
 import { PageParser } from './page-parser.ts';
-import { refreshLink } from './refresh.ts';
+import { instantRefresh, isValidRefresh, refreshLink } from './refresh.ts';
 
 const TITLE_LENGTH = 300;
 
@@ -33,8 +33,19 @@ export function readPage(body: Uint8Array, source: DocumentSource): Document {
     text: withoutInvisibles(content.text),
     links,
     anchors: parser.anchors,
+    refresh: refreshOf(source, parser, resolver),
     hasPasswordField: parser.hasPasswordField,
     isCutShort: resolver.isExhausted || parser.hasUnreadFrame,
     writtenLinks: values.join('\n'),
   };
+}
+
+/** The header comes before any `meta`, and before any `base`. */
+function refreshOf(
+  { refresh = '', url }: DocumentSource,
+  page: PageParser,
+  resolver: LinkResolver,
+): Refresh | undefined {
+  if (isValidRefresh(refresh)) return instantRefresh(refresh, new LinkResolver(url), false);
+  return page.refresh ? instantRefresh(page.refresh.content, resolver, page.refresh.isInNoscript) : undefined;
 }

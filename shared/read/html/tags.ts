@@ -82,6 +82,7 @@ const HTML_LINKS: [number, string][] = [
   [href, 'a area link'],
   [src, 'audio embed frame iframe image img input script source track video'],
   [srcset, 'image img source'],
+  [Attribute['data-src'] | Attribute['data-srcset'], 'frame iframe image img source'],
   [imagesrcset, 'link'],
   [poster, 'video'],
   [data, 'object'],

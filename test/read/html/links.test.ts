@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { refreshLink } from '../../../shared/read/html/refresh.ts';
 import { LinkResolver } from '../../../shared/read/link-resolver.ts';
+import { isMistyped } from '../../../shared/read/mistyped-link.ts';
 import { PAGE_URL, pathOf, pathsIn, read } from '../pages.ts';
 
 describe('what is a link', () => {
@@ -40,6 +41,16 @@ describe('what is a link', () => {
     '<x-card style="background: image-set(&quot;/x&quot; 1x)">',
     '<iframe srcdoc="<a href=#here></a><img src=&quot;/x&quot;>"></iframe>',
     '<img src=/x src=/second>',
+    '<meta property="og:image" content="/x">',
+    '<meta content="/x" name="OG:image:secure_url">',
+    '<meta property="og:image:url" content="/x">',
+    '<meta name="twitter:image" content=" /x ">',
+    '<meta property="twitter:image:src" content="/x">',
+    '<meta property="twitter:image og:image" content="/x">',
+    '<img data-src=/x src="data:image/gif;base64,AAAA">',
+    '<picture><source data-srcset="/x 2x"></picture>',
+    '<iframe data-src=/x src=about:blank></iframe>',
+    '<frameset><frame data-src=/x></frameset>',
     '<![CDATA[ > <a href=/x> ]]>',
     '<script><!-- write("<script></script><a href=/no>") //--></script><a href=/x>',
   ])('%s holds one link', (html) => {
@@ -58,9 +69,15 @@ describe('what is a link', () => {
     '<meta property="og:site_name" content="Shop.com"><meta name=refresh content="0;url=/no">',
     '<form action="/no"><button formaction=/no></button><input src=/no></form>',
     '<a href="/cdn-cgi/l/email-protection#ab12">',
-    '<blockquote cite=/no><img longdesc=/no data-src=/no><a ping=/no></a><div href=/no src=/no>',
+    '<blockquote cite=/no><img longdesc=/no><a ping=/no></a><div href=/no src=/no>',
     '<style type="text/less">a{b:url(/no)}</style>',
     '<a href="/cut-short',
+    '<meta property=og:image:width content=1200><meta name=twitter:image:alt content=a/b><meta property=og:image content="">',
+    '<div data-src=/no></div><script data-src=/no></script><a data-srcset=/no></a>',
+    '<img data-src="/a_{width}x.jpg"><img data-src="/a_%7Bwidth%7Dx.jpg"><img data-srcset="/{{ a }}.jpg 1x, /b.jpg 2x">',
+    '<img data-src=true><img data-src=1234><img data-src=png><img data-src=item.image><img data-src=#slide/2 data-srcset=auto>',
+    '<img data-src=holder.js/300x200><img data-src="/a.jpg|/a@2x.jpg"><img data-src="/i/<%= id %>.jpg"><img data-src="/9j/4AAQ">',
+    `<img data-src='["/a.jpg"]' data-srcset="[/a.jpg, /b.jpg]">`,
   ])('%s holds none', (html) => {
     expect(pathsIn(html)).toEqual([]);
   });
@@ -116,9 +133,10 @@ describe('where a link leads', () => {
       const link = new LinkResolver(baseUrl).resolve(value, 1, '');
       const url = URL.parse(value, baseUrl);
       if (url === null || !/^https?:$/.test(url.protocol)) {
-        expect(link === null || (link.malformed && url === null)).toBe(true);
+        expect(link === null || link.malformed).toBe(true);
         return;
       }
+      if (link.malformed && isMistyped(link.url)) return;
       const fragment = url.hash.slice(1);
       Object.assign(url, { hash: '', username: '', password: '' });
       expect([link.url, link.fragment]).toEqual([url.href, fragment]);
@@ -131,6 +149,10 @@ describe('where a link leads', () => {
     [' https://a b/#x ', { url: 'https://a b/#x', malformed: true, fragment: '' }],
     ['http://ann:s3cr3t@site.test/x', { url: 'http://site.test/x', malformed: false, hadLogin: true }],
     ['http://ann:s3/cr#3t@site.test/x', { url: 'http://ann@site.test/x', malformed: true, hadLogin: true }],
+    ['htps://ann:s3cr3t@site.test/', { url: 'htps://ann@site.test/', malformed: true }],
+    ['https;//ann:s3cr3t@site.test/', { url: 'https;//ann@site.test/', malformed: true }],
+    ['http//ann:s3cr3t@site.test/', { url: 'http//ann@site.test/', malformed: true }],
+    ['file://ann:s3cr3t@server/x', { url: 'file://ann@server/x', malformed: true }],
     ['//ann:s3cr3t@[', { url: '//ann@[', malformed: true, hadLogin: true }],
   ])('%j is reported without a password', (href, link) => {
     expect(read(`<a href="${href}">`).links).toMatchObject([link]);
@@ -141,6 +163,63 @@ describe('where a link leads', () => {
     expect(read(html).writtenLinks).toBe('a/\n../b#c');
     expect(read(html, { url: 'http://site.test/a/a/a/' }).writtenLinks).toBe('a/\n../b#c');
   });
+});
+
+describe('a link that no visitor can follow', () => {
+  const linksOf = (href) => read(`<a href="${href.replaceAll('"', '&quot;')}">`).links;
+
+  test.each([
+    ...'htps: htp: hhttp: htttps: ttp: ttps: httpss: hptt: HTTOS: httphttp: http https https; http:: http. : http://https:'
+      .split(' ')
+      .map((start) => `${start}//site.test/a#b`),
+    ...['https ://site.test', 'http: //site.test', 'htps:site.test'],
+    ...['file:///C:/logo@2x.png', 'FILE:/home/ann/a.pdf', 'C:\\docs\\a.doc', 'd:/a.doc', '\\\\server\\share\\a.doc'],
+    ...[
+      'mailto:a@b.test',
+      'ann',
+      'ann at b.test',
+      'ann@',
+      '@b.test',
+      'a@@b.test',
+      'a@b..test',
+      'https://b.test/contact',
+    ]
+      .concat('a@b.test&subject=Hi', 'ann lee@b.test', 'ann?subject=a@b.test')
+      .map((rest) => `mailto:${rest}`),
+  ])('%s is malformed, and is reported as written', (href) => {
+    expect(linksOf(href)).toMatchObject([{ url: href, malformed: true }]);
+  });
+
+  test.each([
+    ...'ftp ftps sftp tftp ssh smtp rtsp nntp ntp mqtt hdfs hkp shttp git+https x-safari-https ws vscode s3'
+      .split(' ')
+      .map((scheme) => `${scheme}://site.test/a`),
+    ...[
+      '',
+      '?subject=Look at this',
+      '?to=a@b.test',
+      'a@b.test?subject=a b&body=c:d',
+      'a@b.test,c@d.test',
+      'a@b.test; c@d.test;',
+    ]
+      .concat(
+        'a%40b.test',
+        '%20a@b.test',
+        'Ann Lee <a@b.test>',
+        '%22Lee,%20Ann%22%20%3Ca@b.test%3E',
+        '"a b"@b.test',
+        'a@b.test (Ann)',
+      )
+      .concat("o'lee+x@b.test", 'ann@bücher.test', 'root@localhost', 'a@[192.0.2.1]', 'a@b.test#', '100%@b.test')
+      .map((rest) => `mailto:${rest}`),
+  ])('%s is not', (href) => {
+    expect(linksOf(href)).toEqual([]);
+  });
+
+  test.each(['http/a', 'https.html', 'a//b', '..//b', 'html//b', '/go/http//b', 'http:/a', 'files/a', 'c/a'])(
+    '%s is an ordinary link',
+    (href) => expect(linksOf(href)).toMatchObject([{ malformed: false }]),
+  );
 });
 
 describe('where a link stands', () => {
