@@ -1,12 +1,9 @@
-import { closeSync, openSync, readSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import type { Finding } from '../shared/model/finding.ts';
 import type { StoredReport } from '../shared/report/report-format.ts';
 import { counted, duration, grouped, moment, STOPS, size } from '../shared/report/wording.ts';
 import { RULE_COUNTS } from '../shared/rules/rules.ts';
+import { deadLinkLines } from './dead-links.ts';
 
-const DEAD_LINKS_SHOWN = 5;
-const PROBLEM_BYTES_READ = 1 << 18;
 const KIND_NAMES: Record<string, string> = { html: 'HTML page', doc: 'Word file', pdf: 'PDF', css: 'style sheet' };
 
 /** A site's text must not steer the terminal. */
@@ -17,23 +14,6 @@ export function printable(text: string): string {
 function byReason(tally: Record<string, number>): string {
   const sorted = Object.entries(tally).sort((a, b) => b[1] - a[1]);
   return sorted.map(([reason, number]) => `${grouped(number)} ${reason}`).join(', ');
-}
-
-function firstDeadLinks(folder: string): string[] {
-  const start = Buffer.alloc(PROBLEM_BYTES_READ);
-  const file = openSync(join(folder, 'problems.jsonl'), 'r');
-  const lines = start.toString('utf8', 0, readSync(file, start)).split('\n').slice(0, -1);
-  closeSync(file);
-  const firsts = new Map<string, Finding>();
-  for (const line of lines) {
-    const row: Finding = JSON.parse(line);
-    if (row.type === 'dead' && !firsts.has(row.url)) firsts.set(row.url, row);
-    if (firsts.size === DEAD_LINKS_SHOWN) break;
-  }
-  return [...firsts.values()].flatMap(({ url, page, line, status, reason, fix }) => [
-    `  ${url} (${reason === 'http-error' ? status : reason})`,
-    `    on ${page}, line ${line}${fix ? `; did you mean ${fix}` : ''}`,
-  ]);
 }
 
 /** A line with its number aligned. A line for nothing is left out unless `always`. */
@@ -83,8 +63,6 @@ function changeLines({ changes }: StoredReport): string[] {
 export function formatSummary(report: StoredReport, folder: string): string {
   const { counts, cost } = report;
   const seconds = (Date.parse(report.finishedAt) - Date.parse(report.startedAt)) / 1000;
-  const dead = counts.dead + counts.externalDead;
-  const shown = dead > 0 ? firstDeadLinks(folder) : [];
   const nearby = relative('', folder);
   const paragraphs = [
     [
@@ -94,7 +72,7 @@ export function formatSummary(report: StoredReport, folder: string): string {
     censusLines(report),
     faultLines(report),
     changeLines(report),
-    shown.length > 0 ? [shown.length / 2 < dead ? 'The first dead links:' : 'Dead links:', ...shown] : [],
+    ...deadLinkLines(report, folder),
     [
       ...report.notes.map((note) => `Note: ${note}`),
       ...(cost ? [`Estimated AWS cost: $${cost.usd.toFixed(4)}`] : []),

@@ -1,8 +1,17 @@
 import { CensusError } from '../model/census-error.ts';
+import type { Finding } from '../model/finding.ts';
 import type { Folder } from '../model/ports.ts';
-import { REPORT_FORMAT, type StoredReport, storedReportSchema, type UrlRow } from './report-format.ts';
+import {
+  REPORT_FORMAT,
+  type StoredReport,
+  storedReportSchema,
+  type UrlRow,
+  unreachedDeadSchema,
+} from './report-format.ts';
 
 const SLICE_BYTES = 1 << 22;
+/** A crawl that ended at its start page has one row for all the dead URLs that it hands on. */
+const LONGEST_LINE = 1 << 29;
 
 /** An earlier run's `report.json`, as any release wrote it. `name` is what to call its folder in a message. */
 export async function readReport(folder: Folder, name: string): Promise<StoredReport> {
@@ -25,23 +34,49 @@ export async function findReport({ store, prefix }: Folder, name: string): Promi
   throw new CensusError(`${name} holds a report.json that is not a sitecensus report.`);
 }
 
-/** The whole rows of `urls.jsonl` that follow `offset`, and the offset after them; `null` at its end. */
-export async function readUrlRows(
-  { store, prefix }: Folder,
+interface Rows<Row> {
+  rows: Row[];
+  /** Where the next rows start; `null` at the file's end. */
+  offset: number | null;
+}
+
+const isUrlRow = (row: UrlRow): boolean =>
+  typeof row?.url === 'string' && (!row.unreachedDead || unreachedDeadSchema.safeParse(row.unreachedDead).success);
+
+/** Some whole rows of `urls.jsonl`, from `offset` on. */
+export function readUrlRows(folder: Folder, offset: number): Promise<Rows<UrlRow>> {
+  return readRows(folder, 'urls.jsonl', offset, isUrlRow);
+}
+
+export function readProblemRows(folder: Folder, offset: number): Promise<Rows<Finding>> {
+  return readRows(
+    folder,
+    'problems.jsonl',
+    offset,
+    (row) => typeof row?.url === 'string' && typeof row.page === 'string',
+  );
+}
+
+async function readRows<Row>(
+  folder: Folder,
+  name: string,
   offset: number,
-): Promise<{ rows: UrlRow[]; offset: number | null }> {
-  const slice = await store.read(`${prefix}urls.jsonl`, { start: offset, end: offset + SLICE_BYTES });
-  if (!slice) throw new CensusError('The baseline holds no urls.jsonl.');
-  const isLast = slice.length < SLICE_BYTES;
-  const end = isLast ? slice.length : slice.lastIndexOf('\n') + 1;
-  const lines = new TextDecoder().decode(slice.subarray(0, end)).split('\n');
-  const rows = lines
-    .filter((line) => line.trim() !== '')
-    .map((line) => parseJson(line, "The baseline's urls.jsonl") as UrlRow);
-  if ((end === 0 && !isLast) || rows.some((row) => typeof row?.url !== 'string')) {
-    throw new CensusError("The baseline's urls.jsonl does not hold a URL on each line.");
+  isRow: (row: Row) => boolean,
+): Promise<Rows<Row>> {
+  for (let size = SLICE_BYTES; size <= LONGEST_LINE; size *= 2) {
+    const slice = await folder.store.read(folder.prefix + name, { start: offset, end: offset + size });
+    if (!slice) throw new CensusError(`The baseline holds no ${name}.`);
+    const isLast = slice.length < size;
+    const end = isLast ? slice.length : slice.lastIndexOf('\n') + 1;
+    if (end === 0 && !isLast) continue;
+    const lines = new TextDecoder().decode(slice.subarray(0, end)).split('\n');
+    const rows = lines
+      .filter((line) => line.trim() !== '')
+      .map((line) => parseJson(line, `The baseline's ${name}`) as Row);
+    if (!rows.every(isRow)) break;
+    return { rows, offset: isLast ? null : offset + end };
   }
-  return { rows, offset: isLast ? null : offset + end };
+  throw new CensusError(`The baseline's ${name} does not hold a URL on each line.`);
 }
 
 function parseJson(json: Buffer | string, name: string): unknown {

@@ -1,60 +1,104 @@
-import type { Outcome } from '../model/visit.ts';
-import { NO_URL, type UrlTable } from '../plan/url-table.ts';
+import { NO_URL } from '../plan/url-table.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
+import { BlindSpots, type Coverage, hidesContent, isOpen } from './blind-spots.ts';
+import { KnownDead } from './known-dead.ts';
 import type { ChangeRow, UrlRow } from './report-format.ts';
+import { Totals } from './totals.ts';
 import type { Verdicts } from './verdicts.ts';
 
-const BEFORE = { absent: 0, listed: 1, dead: 2 };
+/** What the baseline made of a URL. `unreached` is absent too, but the baseline did not read what leads to it. */
+const BEFORE = { absent: 0, unreached: 1, open: 2, failed: 3, judged: 4 };
 
-export interface Coverage {
-  isComplete: boolean;
-  hasReadSitemaps: boolean;
+export type DeadFields = Pick<UrlRow, 'deadSince' | 'holders' | 'unreadHolders'>;
+
+/** A redirect is no better known than its end. */
+function hasVerdict(verdicts: Verdicts, number: number): boolean {
+  const outcome = verdicts.outcome(number);
+  return !isOpen(outcome === 'redirect' ? verdicts.outcome(verdicts.end(number)) : outcome);
 }
-
-const isOpen = (outcome: Outcome): boolean => outcome === 'unsure' || outcome === 'skipped';
 
 /** What the baseline says of each URL of this crawl. */
 export class Comparison {
+  readonly blindSpots = new BlindSpots();
+  readonly knownDead = new KnownDead();
+  /** The figures of both runs, for just the URLs that can be compared. */
+  readonly totalsBefore = new Totals();
+  readonly totalsNow = new Totals();
+  /** This run leaves unread the sitemaps that an earlier one read. */
+  hasLostSitemaps = false;
   private readonly before = new Column(Uint8Array);
-  /** An index into `dates`, plus 1. */
-  private readonly deadSince = new Column(Int32Array);
-  private dates: string[] = [];
-  /** The baseline's URLs that this crawl may have missed, because it could not read what led to them. */
-  private readonly cutOff = new FingerprintSet();
+  /** An index into `knownDead`, plus 1. */
+  private readonly deadIndex = new Column(Int32Array);
+  /** What led the baseline to its orphans, which includes the sitemaps that it read. */
+  private readonly orphanSources = new FingerprintSet();
 
-  /** Takes the baseline's rows in their order. Says whether this one's URL was removed from the site. */
-  read(row: UrlRow, baselineStart: string, urls: UrlTable, verdicts: Verdicts, coverage: Coverage): boolean {
-    const number = urls.find(row.url);
+  /** Takes the baseline's rows in their order. */
+  readRow(coverage: Coverage, row: UrlRow, baselineStart: string): void {
+    const { urls, verdicts } = coverage;
+    const { url, outcome, redirectsTo, foundOn } = row;
+    const number = urls.find(url);
+    this.blindSpots.readRow(coverage, row, number);
     if (number !== NO_URL) {
-      this.before.set(number, row.outcome === 'dead' ? BEFORE.dead : BEFORE.listed);
-      const since = row.deadSince ?? (row.outcome === 'dead' ? baselineStart : null);
-      if (since !== null) this.deadSince.set(number, this.dates.indexOf(since) + 1 || this.dates.push(since));
-      return false;
+      const isUnread = hidesContent(outcome, row.status) && !redirectsTo;
+      this.before.set(number, isOpen(outcome) ? BEFORE.open : isUnread ? BEFORE.failed : BEFORE.judged);
     }
-    if (!coverage.isComplete || row.outcome === 'skipped') return false;
+    if (row.depth === null && foundOn) this.orphanSources.add(foundOn);
 
-    const parent = row.foundOn ? urls.find(row.foundOn) : NO_URL;
-    const isCutOff =
-      parent !== NO_URL
-        ? isOpen(verdicts.outcome(parent))
-        : this.cutOff.find(row.foundOn ?? '') >= 0 || (row.depth === null && !coverage.hasReadSitemaps);
-    if (isCutOff) this.cutOff.add(row.url);
-    return !isCutOff;
+    for (const record of row.unreachedDead ?? []) this.knownDead.add(record, true);
+    const deadSince = row.deadSince ?? (outcome === 'dead' ? baselineStart : null);
+    if (deadSince === null) return;
+    this.knownDead.add({ ...row, deadSince }, false);
+    const isUnfollowed = number === NO_URL ? this.blindSpots.isCutOff(url) : isOpen(verdicts.outcome(number));
+    if (redirectsTo && isUnfollowed) this.knownDead.addUnfollowedRedirect(redirectsTo);
   }
 
-  changesOf(number: number, outcome: Outcome): ChangeRow['change'][] {
-    const before = this.before.get(number);
-    if (isOpen(outcome)) return [];
-    if (before === BEFORE.dead) return outcome === 'dead' ? [] : ['fixed'];
-    const added = before === BEFORE.absent ? (['added'] as const) : [];
-    return outcome === 'dead' ? [...added, 'newlyDead'] : [...added];
+  /** Takes this crawl's URLs in their order, after the baseline's rows. `sitemap` is the one that led to it, if any. */
+  readUrl(coverage: Coverage, number: number, sitemap: string | null, baselineReadSitemaps: boolean): void {
+    const { urls } = coverage;
+    const isListed = this.before.get(number) !== BEFORE.absent;
+    this.blindSpots.readUrl(coverage, number, isListed);
+    this.deadIndex.set(number, this.knownDead.size > 0 ? this.knownDead.find(urls.url(number)) + 1 : 0);
+    if (isListed) return;
+    const parent = this.before.get(urls.parent.get(number));
+    const wasInSight =
+      sitemap === null
+        ? parent === BEFORE.absent || parent === BEFORE.judged
+        : baselineReadSitemaps || this.orphanSources.find(sitemap) >= 0;
+    if (!wasInSight || this.wasDead(number)) this.before.set(number, BEFORE.unreached);
   }
 
-  /** A run that has no verdict on a dead URL keeps its date for the next. */
-  since(number: number, outcome: Outcome, now: string): string | undefined {
-    const earlier = this.dates[this.deadSince.get(number) - 1];
-    if (outcome === 'dead') return earlier ?? now;
-    return isOpen(outcome) ? earlier : undefined;
+  /** The changes of a URL that this crawl has. */
+  is(change: ChangeRow['change'], verdicts: Verdicts, number: number): boolean {
+    const outcome = verdicts.outcome(number);
+    if (change === 'newlyDead') return outcome === 'dead' && !this.wasDead(number);
+    if (change === 'fixed') return outcome !== 'dead' && this.wasDead(number) && hasVerdict(verdicts, number);
+    return change === 'added' && !isOpen(outcome) && this.before.get(number) === BEFORE.absent;
+  }
+
+  /** Whether both runs judged a URL of this crawl. */
+  isJudgedTwice(verdicts: Verdicts, number: number): boolean {
+    const isJudged = this.wasDead(number) ? hasVerdict(verdicts, number) : !isOpen(verdicts.outcome(number));
+    return isJudged && this.before.get(number) >= BEFORE.failed;
+  }
+
+  /** What a URL's row tells the next run. One without a verdict keeps what it had. `pages` hold it now. */
+  deadFields(verdicts: Verdicts, number: number, pages: number, now: string): DeadFields {
+    const index = this.deadIndex.get(number) - 1;
+    const isDead = verdicts.outcome(number) === 'dead';
+    if (index < 0) return isDead ? { deadSince: now, holders: pages } : {};
+    if (!isDead && hasVerdict(verdicts, number)) return {};
+    const { knownDead } = this;
+    const [deadSince, earlier] = [knownDead.since(index), knownDead.holderCount(index)];
+    if (!isDead) {
+      const unreadHolders = knownDead.isHidden(index) || earlier !== pages || undefined;
+      return { deadSince, holders: earlier, unreadHolders };
+    }
+    if (!knownDead.isHidden(index)) return { deadSince, holders: pages };
+    return { deadSince, holders: earlier === undefined ? earlier : Math.max(earlier, pages), unreadHolders: true };
+  }
+
+  private wasDead(number: number): boolean {
+    return this.deadIndex.get(number) > 0;
   }
 }

@@ -23,6 +23,8 @@ function newTally({ severity, checkUrl }: Rule): RuleTally {
   return { urls: 0, places: 0, isRanked: checkUrl !== undefined, ranking, shown: new Map() };
 }
 
+const byUrgency = (a: FindingGroup, b: FindingGroup): number => Number(b.isNew) - Number(a.isNew) || b.pages - a.pages;
+
 /** Counts each rule's findings, and groups a bounded number of them by URL. */
 export class FindingGroups {
   private readonly tallies = new Map(RULES.map((rule) => [rule.id, newTally(rule)]));
@@ -64,7 +66,7 @@ export class FindingGroups {
 
   view(): ReportView['findings'] {
     const excerpts = [...this.tallies].map(([id, { shown, urls }]) => {
-      return [id, { items: [...shown.values()].sort((a, b) => b.pages - a.pages), total: urls }];
+      return [id, { items: [...shown.values()].sort(byUrgency), total: urls }];
     });
     return Object.fromEntries(excerpts);
   }

@@ -20,7 +20,7 @@ export function checkUrls(job: ReportJob, numbers: number[]): void {
       state.groups.addFaultyUrl(rule, fault, {
         internal: job.crawl.urls.has(number, FLAG.site),
         pages: state.graph.pages.get(number),
-        isNew: baseline !== null && state.comparison.changesOf(number, crawl.outcome(number)).includes('newlyDead'),
+        isNew: baseline !== null && state.comparison.is('newlyDead', job.verdicts, number),
       });
     }
   }

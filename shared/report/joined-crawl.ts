@@ -2,7 +2,7 @@ import { isMissing } from '../model/answer.ts';
 import { FLAG, NO_URL } from '../plan/url-table.ts';
 import type { JoinedCrawl } from '../rules/rule.ts';
 import type { ReportJob } from './report-job.ts';
-import { deadSince } from './rows.ts';
+import { deadFields } from './rows.ts';
 
 /** What the rules may ask, once the passes before theirs are over. */
 export function joinedCrawl(job: ReportJob): JoinedCrawl {
@@ -18,7 +18,7 @@ export function joinedCrawl(job: ReportJob): JoinedCrawl {
       const fix = mayHaveOne ? state.fixes.find(urls, urls.url(number)) : NO_URL;
       return fix === NO_URL ? null : urls.url(fix);
     },
-    deadSince: (number) => deadSince(job, number),
+    deadSince: (number) => deadFields(job, number).deadSince,
     isSoft404: (number) => state.suspected.get(number) === 1,
     lacksAnchors: (number) => !verdicts.isLoggedOut(number) && state.fragments.lacksAny(urls, number),
     missingAnchor: (number, fragment) => state.fragments.fault(urls, number, fragment),

@@ -1,16 +1,15 @@
 import { isMissing } from '../model/answer.ts';
 import type { Entry } from '../plan/step.ts';
 import { FLAG, NO_URL } from '../plan/url-table.ts';
-import { findSecretParams, redactor } from '../url/secret-params.ts';
 import { Scope } from '../url/scope.ts';
-import { readUrlRows } from './baseline.ts';
+import { CHANGE_PASSES } from './change-passes.ts';
 import { checkUrls, writeFindings } from './findings.ts';
-import { type Pass, type ReportJob, stoppedBy } from './report-job.ts';
-import { writeChange, writeUrlRows } from './rows.ts';
+import { only, overUrls, URLS_AT_ONCE } from './pass.ts';
+import type { Pass, ReportJob } from './report-job.ts';
+import { writeUrlRows } from './rows.ts';
 import { isSoft404 } from './soft-404.ts';
 import { WRITERS } from './writers/writers.ts';
 
-const URLS_AT_ONCE = 2000;
 /** The files that are whole before the figures are. */
 const STREAMED_FILES = WRITERS.filter(({ end }) => !end).map(({ file }) => file);
 
@@ -22,23 +21,6 @@ function overSteps(read: (job: ReportJob, entries: Entry[], step: number) => voi
   };
 }
 
-function overUrls(read: (job: ReportJob, numbers: number[]) => void): Pass {
-  return async (job) => {
-    const { state, crawl } = job;
-    const length = Math.min(URLS_AT_ONCE, crawl.urls.size - state.cursor);
-    read(
-      job,
-      Array.from({ length }, () => state.cursor++),
-    );
-    await state.outputs.spill(job.backend);
-    return state.cursor >= crawl.urls.size;
-  };
-}
-
-function only(isNeeded: (job: ReportJob) => boolean, pass: Pass): Pass {
-  return async (job) => !isNeeded(job) || pass(job);
-}
-
 const readLinks = overSteps(({ crawl, spec, verdicts, state }, entries, step) => {
   const { urls } = crawl;
   const scope = new Scope(spec, crawl.site?.hosts ?? []);
@@ -46,6 +28,7 @@ const readLinks = overSteps(({ crawl, spec, verdicts, state }, entries, step) =>
     const { taskId, links, page, stored } = entry;
     state.graph.read(urls, entry, step);
     state.fragments.landings.read(urls, scope, entry);
+    if (taskId < 0) state.comparison.blindSpots.sawSitemap(crawl.urlOf(taskId));
     if (page) state.highlights.countDigest(page.digest);
     if (taskId >= 0 && isSoft404(crawl, verdicts, entry)) state.suspected.set(taskId, 1);
     if (stored) {
@@ -93,26 +76,6 @@ const findFixes = overUrls(({ crawl: { urls }, state }, numbers) => {
     if (isLive) state.fixes.addLive(number, urls.url(number));
   }
 });
-
-const readBaseline: Pass = async (job) => {
-  const { baseline, crawl, spec, state, verdicts } = job;
-  if (!baseline) return true;
-  const coverage = {
-    isComplete: stoppedBy(job) === null,
-    hasReadSitemaps: spec.settings.sitemap && !crawl.hasUnreadSitemap,
-  };
-  const { rows, offset } = await readUrlRows(baseline.folder, state.cursor);
-  // The first release wrote secret parameters into its reports.
-  const redact = redactor(findSecretParams(baseline.report.startUrls));
-  for (const row of rows) {
-    row.url = redact(row.url);
-    const isRemoved = state.comparison.read(row, baseline.report.startedAt, crawl.urls, verdicts, coverage);
-    if (isRemoved) writeChange(job, { change: 'removed', url: row.url });
-  }
-  await state.outputs.spill(job.backend);
-  state.cursor = offset ?? 0;
-  return offset === null;
-};
 
 const beginFiles: Pass = async ({ state, spec, crawl: { urls } }) => {
   state.highlights.choose();
@@ -170,7 +133,7 @@ export const PASSES: Pass[] = [
   only(({ state }) => !state.fragments.isEmpty, checkFragments),
   findDeadAndUnseen,
   only(({ state }) => !state.fixes.isEmpty, findFixes),
-  readBaseline,
+  ...CHANGE_PASSES,
   overUrls(checkUrls),
   beginFiles,
   writeVisited,

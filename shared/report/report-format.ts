@@ -39,9 +39,10 @@ const changesSchema = z.object({
   added: count,
   removed: count,
   baseline: z.object({ id: z.string(), startedAt: z.string() }),
-  counts: movement.describe('This run less the baseline.'),
+  counts: movement.describe('This run less the baseline. If either was cut short: over what can be compared.'),
   kinds: movement,
   words: movement.describe('For the words that both runs counted.'),
+  lostSitemaps: z.literal(true).optional().describe('This run did not read sitemaps that an earlier one did.'),
 });
 
 const trendPointSchema = z.object({
@@ -109,6 +110,14 @@ export const storedReportSchema = reportSchema
   })
   .extend({ counts: storedCountsSchema });
 
+const deadRecordSchema = z.object({
+  url: z.string(),
+  deadSince: z.string(),
+  foundOn: z.string().nullable().describe('An unread page that held it.'),
+  holders: count.optional().describe('With a baseline: how many pages hold a dead URL, or did when last seen.'),
+  unreadHolders: z.literal(true).optional().describe('Pages that were not read, and are not named, may hold it.'),
+});
+
 export const urlRowSchema = z.object({
   url: z.string(),
   internal: z.boolean(),
@@ -124,7 +133,15 @@ export const urlRowSchema = z.object({
   title: z.string().optional(),
   words: tally.optional(),
   deadSince: z.string().optional().describe('With a baseline: the start of the first run that found it dead.'),
+  ...deadRecordSchema.pick({ holders: true, unreadHolders: true }).shape,
+  blindSpot: z.literal(true).optional().describe('It was not read, and an earlier run read it or what lies behind it.'),
+  unreachedDead: z
+    .array(deadRecordSchema)
+    .optional()
+    .describe("For the next run: known dead URLs that this one did not reach. They are unrelated to this row's URL."),
 });
+
+export const unreachedDeadSchema = urlRowSchema.shape.unreachedDead;
 
 export const problemRowSchema = z.object({
   type: z.enum(RULES.filter(isProblem).map(({ id }) => id)),
@@ -144,4 +161,5 @@ export type Counts = Report['counts'];
 export type Cost = z.infer<typeof costSchema>;
 export type StoppedBy = z.infer<typeof stoppedBySchema>;
 export type UrlRow = z.infer<typeof urlRowSchema>;
+export type DeadRecord = z.infer<typeof deadRecordSchema>;
 export type ChangeRow = { change: 'newlyDead' | 'fixed' | 'added' | 'removed'; url: string };

@@ -45,7 +45,7 @@ export interface ListedUrl {
 /** What `report.html` and `junit.xml` show. It is bounded in size whatever the size of the site. */
 export interface ReportView {
   report: Report;
-  /** By rule. Those that most pages hold come first. */
+  /** By rule. New ones come first, then those that most pages hold. */
   findings: Record<string, Excerpt<FindingGroup>>;
   /** By reason. */
   skipped: Record<string, Excerpt<string>>;

@@ -2,16 +2,12 @@ import type { Entry } from '../plan/step.ts';
 import { FLAG, NO_URL, ORPHAN } from '../plan/url-table.ts';
 import { readerOf } from '../read/readers.ts';
 import { indexLine } from '../storage/cdxj.ts';
-import type { ChangeRow, UrlRow } from './report-format.ts';
+import type { DeadFields } from './comparison.ts';
+import type { UrlRow } from './report-format.ts';
 import type { ReportJob } from './report-job.ts';
 
-export function deadSince({ baseline, state, verdicts, spec }: ReportJob, number: number): string | undefined {
-  return baseline ? state.comparison.since(number, verdicts.outcome(number), spec.startedAt) : undefined;
-}
-
-export function writeChange({ state }: ReportJob, row: ChangeRow): void {
-  state.outputs.add((writer) => writer.changes?.([row]));
-  state.highlights.addChange(row);
+export function deadFields({ baseline, state, verdicts, spec }: ReportJob, number: number): DeadFields {
+  return baseline ? state.comparison.deadFields(verdicts, number, state.graph.pages.get(number), spec.startedAt) : {};
 }
 
 function urlRow(job: ReportJob, number: number, entry?: Entry): UrlRow {
@@ -34,7 +30,9 @@ function urlRow(job: ReportJob, number: number, entry?: Entry): UrlRow {
     suspected: state.suspected.get(number) === 1 || undefined,
     title: page?.title,
     words: page && Object.fromEntries(spec.settings.words.map((word, index) => [word, page.words[index] ?? 0])),
-    deadSince: deadSince(job, number),
+    ...deadFields(job, number),
+    blindSpot: state.comparison.blindSpots.has(number) || undefined,
+    unreachedDead: state.comparison.knownDead.takeUnreached(urls.size),
   };
 }
 
@@ -60,9 +58,11 @@ export function writeUrlRows(job: ReportJob, sources: { number: number; entry?: 
       outputs.addToIndex(
         indexLine(row.url, readerOf(urls.kind(number))?.mimeType ?? '', row.status ?? 200, entry.stored),
       );
-    for (const change of job.baseline ? comparison.changesOf(number, row.outcome) : []) {
-      writeChange(job, { change, url: row.url });
-    }
+    if (
+      job.baseline &&
+      (comparison.isJudgedTwice(job.verdicts, number) || comparison.is('added', job.verdicts, number))
+    )
+      comparison.totalsNow.count(row, entry?.page?.words);
     return row;
   });
   outputs.add((writer) => writer.urls?.(rows, job.spec.settings));

@@ -2,34 +2,12 @@ import { VERSION } from '../model/version.ts';
 import { EXTRA_URLS } from '../plan/frontier.ts';
 import { RULE_COUNTS } from '../rules/rules.ts';
 import { pathOf } from '../url/url-parts.ts';
-import { type Cost, type Counts, REPORT_FORMAT, type Report, type StoredReport } from './report-format.ts';
+import { changesSince } from './movements.ts';
+import { type Cost, type Counts, REPORT_FORMAT, type Report } from './report-format.ts';
 import { type ReportJob, stoppedBy } from './report-job.ts';
 import { grouped } from './wording.ts';
 
 const TREND_RUNS = 60;
-
-function movement(now: Record<string, number>, before: Record<string, number>, keys: string[]): Record<string, number> {
-  return Object.fromEntries(keys.map((key) => [key, (now[key] ?? 0) - (before[key] ?? 0)]));
-}
-
-function changesSince(
-  before: StoredReport,
-  now: Pick<Report, 'counts' | 'kinds' | 'words'>,
-  job: ReportJob,
-): Report['changes'] {
-  const { newlyDead, fixed, added, removed } = job.state.highlights.changes;
-  const inBoth = (one: object, other: object): string[] => Object.keys(one).filter((key) => Object.hasOwn(other, key));
-  return {
-    newlyDead: newlyDead.total,
-    fixed: fixed.total,
-    added: added.total,
-    removed: removed.total,
-    baseline: { id: before.id, startedAt: before.startedAt },
-    counts: movement(now.counts, before.counts, inBoth(now.counts, before.counts)),
-    kinds: movement(now.kinds, before.kinds, Object.keys({ ...now.kinds, ...before.kinds })),
-    words: movement(now.words, before.words, inBoth(now.words, before.words)),
-  };
-}
 
 function notesOn({ crawl, spec: { settings }, state, baseline }: ReportJob): string[] {
   const notes = [...crawl.notes];
@@ -54,7 +32,9 @@ function notesOn({ crawl, spec: { settings }, state, baseline }: ReportJob): str
   if (state.totals.reasons.unsure['host-down'])
     notes.push('A host stopped answering during the crawl, so its later URLs are unsure.');
   if (baseline && !baseline.report.complete)
-    notes.push('The baseline was cut short, so what it did not reach counts as added.');
+    notes.push(
+      'The baseline was cut short, so what it did not reach is not compared, and counts as new if it is dead.',
+    );
   return notes;
 }
 

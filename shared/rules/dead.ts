@@ -5,7 +5,7 @@ export const dead: Rule<never> = {
   severity: 'error',
   wording: {
     title: 'Dead links',
-    lead: 'These lead to an error. Those that the most pages link to come first.',
+    lead: 'These lead to an error. New ones come first, then those that the most pages link to.',
     noun: 'dead link',
     showsReasons: true,
   },

@@ -1,8 +1,9 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { formatSummary } from '../../cli/summary.ts';
 import { census } from '../support/census.ts';
-import { anchors, answer, serve, typed } from '../support/site.ts';
+import { anchors, answer, movedTo, range, serve, typed } from '../support/site.ts';
 
 const changesOf = (result) =>
   result
@@ -68,6 +69,110 @@ describe('changes since a baseline', () => {
     expect(changesOf(await census(site, { exclude: ['/a'], sitemap: false }, options))).toEqual([]);
     Object.assign(site.pages, { '/': anchors('/a', '/dead'), '/a': BUSY, '/dead': BUSY });
     expect(changesOf(await census(site, {}, options))).toEqual(['removed /dropped']);
+  });
+
+  test('a corrected link is fixed only once every page that held it was read', async () => {
+    const site = await serve({
+      '/': anchors('/a', '/b', '/c', '/moved'),
+      '/a': anchors('/shared', '/alone'),
+      '/b': anchors('/shared'),
+      '/c': anchors('/on-dropped-page'),
+      '/moved': movedTo('/moved-away'),
+    });
+    const first = await census(site);
+    Object.assign(site.pages, { '/': anchors('/a', '/b'), '/a': 'corrected', '/b': BUSY });
+    const second = await census(site, {}, { baseline: first.folder });
+    expect(changesOf(second)).toEqual(['fixed /alone', 'fixed /moved', 'fixed /moved-away', 'removed /c']);
+    expect([second.urls.length, second.report.counts.urls, second.dead]).toEqual([3, 3, []]);
+
+    rmSync(join(second.folder, 'problems.jsonl'));
+    site.pages['/b'] = anchors('/shared');
+    const third = await census(site, {}, { baseline: second.folder });
+    expect(changesOf(third)).toEqual(['removed /on-dropped-page']);
+    expect(third.row('/shared')).toMatchObject({ deadSince: first.report.startedAt, holders: 1 });
+    site.pages['/b'] = 'corrected';
+    expect(changesOf(await census(site, {}, { baseline: second.folder }))).toContain('fixed /shared');
+  });
+
+  test('a dead URL keeps its count of pages through runs that see fewer of them, or cannot judge it', async () => {
+    const site = await serve({
+      '/': anchors('/a', '/b', '/gone', '/gone'),
+      '/a': anchors('/gone'),
+      '/b': anchors('/gone'),
+    });
+    let run = await census(site);
+    const { startedAt } = run.report;
+    expect(run.row('/gone')).not.toHaveProperty('holders');
+    for (const exclude of [['/a'], ['/a', '/gone'], ['/b'], []]) {
+      run = await census(site, { exclude }, { baseline: run.folder });
+      expect([changesOf(run), run.row('/gone')]).toMatchObject([[], { deadSince: startedAt, holders: 3 }]);
+    }
+  });
+
+  test('a dead redirect is not fixed by an end that has no verdict', async () => {
+    const site = await serve({ '/': anchors('/moved'), '/moved': movedTo('/gone') });
+    const first = await census(site);
+    const second = await census(site, { exclude: ['/gone'] }, { baseline: first.folder });
+    const third = await census(site, {}, { baseline: second.folder });
+    expect([changesOf(second), changesOf(third)]).toEqual([[], []]);
+  });
+
+  test('the figures of a cut crawl, or against a cut baseline, move only by what both checked', async () => {
+    const site = await serve({ '/': `net ${anchors('/a')}`, '/a': `net ${anchors('/b', '/gone')}`, '/b': 'net' });
+    const whole = await census(site, { words: ['net'] });
+    Object.assign(site.pages, { '/': `net net ${anchors('/a', '/fresh')}`, '/fresh': 'net' });
+    const cut = await census(site, { words: ['net'], maxDepth: 1 }, { baseline: whole.folder });
+    const moved = ({ report: { changes } }) =>
+      Object.entries({ ...changes.counts, ...changes.kinds, ...changes.words }).filter(([, change]) => change !== 0);
+    expect([changesOf(cut), Object.fromEntries(moved(cut))]).toEqual([['added /fresh'], { urls: 1, html: 1, net: 2 }]);
+
+    const start = await census(site, { words: ['net'], maxDepth: 0 }, { baseline: cut.folder });
+    const again = await census(site, { words: ['net'] }, { baseline: start.folder });
+    expect([changesOf(again), moved(again)]).toEqual([[], []]);
+  });
+
+  test('one row hands on more dead URLs than one read holds', async () => {
+    const gone = range(700, (index) => `/${index}?${'x'.repeat(7000)}`);
+    const site = await serve({ '/': anchors('/a'), '/a': anchors(...gone) });
+    const first = await census(site);
+    const second = await census(site, { exclude: ['/a'], maxUrls: 1 }, { baseline: first.folder });
+    const rows = second.rows('urls.jsonl').map((row) => row.unreachedDead);
+    const merged = { ...JSON.parse(second.text('urls.jsonl').split('\n')[0]), unreachedDead: rows.flat() };
+    writeFileSync(
+      join(second.folder, 'urls.jsonl'),
+      `${JSON.stringify(merged).replaceAll('":"/', `":"${site.origin}/`)}\n`,
+    );
+    const third = await census(site, {}, { baseline: second.folder });
+    expect([first.dead.length, third.report.changes.newlyDead]).toEqual([700, 0]);
+    expect(second.text('report.json').length).toBeLessThan(5000);
+  });
+
+  test('new breakage is named first, even where it is the last of many problems', async () => {
+    const old = range(50, (index) => `/old${index}`);
+    const pages = range(60, (index) => `/page${index}`);
+    const site = await serve({
+      '/': anchors(...pages),
+      ...Object.fromEntries(pages.map((page) => [page, page + anchors(...old)])),
+    });
+    const first = await census(site);
+    site.pages['/page59'] += anchors('/fresh', '/zzz');
+    site.pages['/fresh'] = 'new page';
+    const { report, folder, text, problems, rows } = await census(site, {}, { baseline: first.folder });
+    expect([problems.length, problems.at(-1).url]).toEqual([3001, '/zzz']);
+    expect(rows('changes.jsonl')[0]).toEqual({ change: 'newlyDead', url: '/zzz' });
+    const summary = formatSummary(report, folder);
+    expect(summary).toContain(`Newly dead links:\n  ${site.origin}/zzz (404)\n    on ${site.origin}/page59`);
+    const deadSection = text('report.html').split('id="dead"')[1];
+    for (const shown of [summary, text('junit.xml'), text('report.html'), deadSection])
+      expect(/\/(zzz|old\d+)/.exec(shown)[0]).toBe('/zzz');
+  });
+
+  test('a baseline whose problems.jsonl is damaged serves as one without it', async () => {
+    const site = await serve({ '/': anchors('/gone') });
+    const { folder } = await census(site);
+    writeFileSync(join(folder, 'problems.jsonl'), readFileSync(join(folder, 'problems.jsonl')).subarray(0, 20));
+    site.pages['/'] = 'corrected';
+    expect(changesOf(await census(site, {}, { baseline: folder }))).toEqual(['fixed /gone']);
   });
 
   test('a baseline that was re-saved on Windows reads the same; a damaged or newer one is refused at once', async () => {

@@ -34,7 +34,11 @@ export function essentials(read, warcFiles) {
 }
 
 /** Runs Plan, workers and Report as separate processes that die, overlap and get their messages anyhow. */
-export async function simulate(input, seed, { onOverwrite = null, killPoints = new Set(), poison = null } = {}) {
+export async function simulate(
+  input,
+  seed,
+  { onOverwrite = null, killPoints = new Set(), poison = null, baseline = null } = {},
+) {
   const random = seeded(seed);
   const cloud = memoryCloud({ onOverwrite });
   const { settings, secrets } = parseSettings(input);
@@ -126,8 +130,8 @@ export async function simulate(input, seed, { onOverwrite = null, killPoints = n
 
   for (let report = null; !report; ) {
     // Time runs out at some chance point.
-    const options = Object.defineProperty({ baseline: null }, 'deadline', {
-      get: () => (random.chance(0.03) ? 0 : Infinity),
+    const options = Object.defineProperty({ baseline }, 'deadline', {
+      get: () => (random.chance(baseline ? 0.5 : 0.03) ? 0 : Infinity),
     });
     report = await writeReport(spawn('report'), spec, options).catch(ifKilled(null));
   }

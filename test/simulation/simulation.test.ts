@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
+import { localFolder } from '../../shared/local/report-places.ts';
 import { census } from '../support/census.ts';
 import { anchors, range, serve } from '../support/site.ts';
 import { generatedSite } from './generated-site.ts';
@@ -74,4 +75,22 @@ test('a URL that kills every worker is given up, and the rest of its batch is no
   const { report, files } = await simulate({ urls: [site.origin] }, 3, { poison: `${site.origin}/p5` });
   expect([report.kinds.html, report.reasons.unsure, report.complete]).toEqual([12, { 'crawler-error': 1 }, true]);
   expect(files[0]).toContain('/p5","internal":true,"outcome":"unsure"');
+});
+
+test('a comparison that is saved and taken up again at any point ends as an undisturbed one', async () => {
+  const site = await serve({
+    '/': anchors('/a', '/b', '/typo', '/c'),
+    '/a': anchors('/x', '/y'),
+    '/b': anchors('/y'),
+    '/c': 'c',
+  });
+  const { folder } = await census(site);
+  Object.assign(site.pages, { '/': anchors('/a', '/b', '/fresh'), '/fresh': 'fresh' });
+  const input = { urls: [site.origin], exclude: ['/a'] };
+  const clean = await census(site, input, { baseline: folder });
+  expect(clean.report.changes).toMatchObject({ fixed: 1, added: 1, removed: 1 });
+  expect(clean.row('/').unreachedDead).toMatchObject([{ url: '/x', foundOn: '/a' }]);
+  const expected = { ...essentials((name) => readFileSync(join(clean.folder, name)), []), leases: 0 };
+  for (let seed = 0; seed < 10; seed++)
+    expect(await simulate(input, seed, { baseline: localFolder(folder) }), `seed ${seed}`).toEqual(expected);
 });

@@ -34,7 +34,7 @@ function findingCase(finding: FindingGroup, rule: Rule, startedAt: string): Test
     ...items.map(({ page, line, text }) => `${page} line ${line}${text ? `: ${text}` : ''}`),
     total > items.length ? `and ${counted(total - items.length, 'more place')}${file ? `, in ${file}` : ''}` : '',
   ];
-  const message = `${faultName(finding)}, linked from ${counted(finding.pages, 'page')}`;
+  const message = `${finding.isNew ? 'Newly dead: ' : ''}${faultName(finding)}, linked from ${counted(finding.pages, 'page')}`;
   return { name: finding.url, result: { tag, message, details: details.filter(Boolean).join('\n') } };
 }
 

@@ -136,7 +136,7 @@ describe('where a link leads', () => {
         expect(link === null || link.malformed).toBe(true);
         return;
       }
-      if (link.malformed && isMistyped(link.url)) return;
+      if (link.malformed && isMistyped(value.replace(/[\t\n]/g, '').trim())) return;
       const fragment = url.hash.slice(1);
       Object.assign(url, { hash: '', username: '', password: '' });
       expect([link.url, link.fragment]).toEqual([url.href, fragment]);

@@ -7,8 +7,8 @@ import { html, type Markup } from '../markup.ts';
 import { renderFold, type Section } from './section.ts';
 
 export const CHANGES = [
-  ['newlyDead', 'Newly dead', 'Dead now, and not in the earlier run.', 'bad'],
-  ['fixed', 'Fixed', 'Dead in the earlier run, and answering now.', 'good'],
+  ['newlyDead', 'Newly dead', 'Dead now, and not known to be dead before.', 'bad'],
+  ['fixed', 'Fixed', 'Dead before, and now answering or no longer on the pages that held it.', 'good'],
   ['added', 'Added', 'Unknown to the earlier run.', ''],
   ['removed', 'Removed', 'No longer linked or listed.', ''],
 ] as const;

@@ -70,11 +70,12 @@ function otherFindings(view: ReportView): Content {
   return html`The crawl ${hasDead ? 'also found' : 'did find'} ${links}.`;
 }
 
-/** Whichever fixes more: the dead link that is on the most pages, or the page that has the most dead links. */
+/** New breakage, or else whichever fixes more: the dead link that is on the most pages, or the page that has the most dead links. */
 function firstToFix(view: ReportView, origin: string): Content {
   const dead = findingsOf(view, deadRule);
   const [link] = dead.items;
   if (!link || dead.total < 2) return null;
+  if (link.isNew) return html`<p>Start with ${urlLink(link.url, origin)}, which is newly dead.</p>`;
   const held = new Map<string, number>();
   for (const { places } of dead.items) {
     for (const page of new Set(places.items.map((place) => place.page))) held.set(page, (held.get(page) ?? 0) + 1);

@@ -1,0 +1,126 @@
+import { CensusError } from '../model/census-error.ts';
+import { NO_URL } from '../plan/url-table.ts';
+import { readProblemRows, readUrlRows } from './baseline.ts';
+import { type Coverage, isOpen } from './blind-spots.ts';
+import { only, overNumbers, overUrls } from './pass.ts';
+import type { ChangeRow, StoredReport, UrlRow } from './report-format.ts';
+import { type Pass, type ReportJob, stoppedBy } from './report-job.ts';
+
+type Baseline = NonNullable<ReportJob['baseline']>;
+
+/** Every release says so in a note, if one failed. */
+function hasReadSitemaps({ settings, notes }: StoredReport): boolean {
+  return settings.sitemap !== false && !notes.some((note) => /^(?:The sitemap|Sitemaps) .* not read\./.test(note));
+}
+
+function coverageOf(job: ReportJob): Coverage {
+  const { crawl, spec, verdicts } = job;
+  const { report } = job.baseline as Baseline;
+  const isRead = spec.settings.sitemap && !crawl.hasUnreadSitemap;
+  const lost = report.changes?.lostSitemaps ? 'earlier' : hasReadSitemaps(report) ? 'now' : null;
+  return {
+    urls: crawl.urls,
+    verdicts,
+    isComplete: stoppedBy(job) === null,
+    hasUnlisted: crawl.unlisted > 0,
+    hasReadSitemaps: isRead,
+    lostSitemaps: isRead ? null : lost,
+  };
+}
+
+function writeChange({ state }: ReportJob, row: ChangeRow): void {
+  state.outputs.add((writer) => writer.changes?.([row]));
+  state.highlights.addChange(row);
+}
+
+function overBaseline(read: (job: ReportJob, rows: UrlRow[]) => void): Pass {
+  return async (job) => {
+    const { rows, offset } = await readUrlRows((job.baseline as Baseline).folder, job.state.cursor);
+    read(job, rows);
+    await job.state.outputs.spill(job.backend);
+    job.state.cursor = offset ?? 0;
+    return offset === null;
+  };
+}
+
+const readBaseline = overBaseline((job, rows) => {
+  const coverage = coverageOf(job);
+  const { comparison } = job.state;
+  comparison.hasLostSitemaps = coverage.lostSitemaps !== null;
+  for (const row of rows) comparison.readRow(coverage, row, (job.baseline as Baseline).report.startedAt);
+});
+
+const placeUrls = overUrls((job, numbers) => {
+  const coverage = coverageOf(job);
+  const { report } = job.baseline as Baseline;
+  const isRead = report.complete && hasReadSitemaps(report);
+  for (const number of numbers) {
+    const parent = coverage.urls.parent.get(number);
+    job.state.comparison.readUrl(coverage, number, parent < NO_URL ? job.crawl.urlOf(parent) : null, isRead);
+  }
+});
+
+/** `problems.jsonl` names every page that held a dead URL. A baseline serves without it, so also with a damaged one. */
+const readHolders: Pass = async (job) => {
+  const { knownDead, blindSpots } = job.state.comparison;
+  const coverage = coverageOf(job);
+  try {
+    const { rows, offset } = await readProblemRows((job.baseline as Baseline).folder, job.state.cursor);
+    for (const { type, url, page } of rows) if (type === 'dead') knownDead.addHolder(coverage, blindSpots, url, page);
+    job.state.cursor = offset ?? 0;
+    return offset === null;
+  } catch (error) {
+    if (!(error instanceof CensusError)) throw error;
+    knownDead.distrustHolders();
+    return true;
+  }
+};
+
+function writeAll(change: ChangeRow['change']): Pass {
+  return overUrls((job, numbers) => {
+    for (const number of numbers) {
+      if (job.state.comparison.is(change, job.verdicts, number))
+        writeChange(job, { change, url: job.crawl.urls.url(number) });
+    }
+  });
+}
+
+const settleKnownDead = overNumbers(
+  ({ state }) => state.comparison.knownDead.size,
+  (job, indexes) => {
+    const { knownDead, blindSpots } = job.state.comparison;
+    const coverage = coverageOf(job);
+    for (const index of indexes) {
+      const change = knownDead.settle(coverage, blindSpots, index);
+      if (change) writeChange(job, { change, url: knownDead.url(index) });
+    }
+  },
+);
+
+/** Also adds up the baseline's side of the comparison. */
+const writeRemoved = overBaseline((job, rows) => {
+  const { comparison } = job.state;
+  const { knownDead, blindSpots, totalsBefore } = comparison;
+  for (const row of rows) {
+    const { url } = row;
+    const number = job.crawl.urls.find(url);
+    const index = number === NO_URL ? knownDead.find(url) : -1;
+    const isGone = number === NO_URL && !(index < 0 ? blindSpots.isCutOff(url) : knownDead.isHidden(index));
+    if (isGone && index < 0 && row.outcome !== 'skipped') writeChange(job, { change: 'removed', url });
+    if (isGone ? isOpen(row.outcome) : !comparison.isJudgedTwice(job.verdicts, number)) continue;
+    const words = job.spec.settings.words.map((word) => Number(row.words?.[word]) || 0);
+    totalsBefore.count(row, words);
+  }
+});
+
+/** The comparison with a baseline. New breakage is written first. */
+export const CHANGE_PASSES: Pass[] = [
+  readBaseline,
+  placeUrls,
+  only(({ state }) => state.comparison.knownDead.size > 0, readHolders),
+  writeAll('newlyDead'),
+  writeAll('fixed'),
+  settleKnownDead,
+  writeAll('added'),
+  writeRemoved,
+].map((pass) => only(({ baseline }) => baseline !== null, pass));

@@ -1,0 +1,39 @@
+import type { Report, StoredReport } from './report-format.ts';
+import { type ReportJob, stoppedBy } from './report-job.ts';
+import type { Totals } from './totals.ts';
+
+type Tally = Record<string, number>;
+type Figures = Record<'counts' | 'kinds' | 'words', Tally>;
+
+const inBoth = (one: object, other: object): string[] => Object.keys(one).filter((key) => Object.hasOwn(other, key));
+
+function movement(now: Tally, before: Tally, keys: string[]): Tally {
+  return Object.fromEntries(keys.map((key) => [key, (now[key] ?? 0) - (before[key] ?? 0)]));
+}
+
+/** Without the figures that depend on every link of the site: orphans, and those of the rules. */
+function figuresOf({ counts: { orphans, ...counts }, kinds, words }: Totals, names: string[]): Figures {
+  return { counts, kinds, words: Object.fromEntries(names.map((name, index) => [name, words[index] ?? 0])) };
+}
+
+/** `changes` in `report.json`. Where either run was cut short, its whole figures would pass the cut off as a change. */
+export function changesSince(baseline: StoredReport, whole: Figures, job: ReportJob): Report['changes'] {
+  const { newlyDead, fixed, added, removed } = job.state.highlights.changes;
+  const { totalsNow, totalsBefore, hasLostSitemaps } = job.state.comparison;
+  const words = inBoth(whole.words, baseline.words);
+  const [now, before]: [Figures, Figures] =
+    baseline.complete && stoppedBy(job) === null
+      ? [whole, baseline]
+      : [figuresOf(totalsNow, job.spec.settings.words), figuresOf(totalsBefore, job.spec.settings.words)];
+  return {
+    newlyDead: newlyDead.total,
+    fixed: fixed.total,
+    added: added.total,
+    removed: removed.total,
+    baseline: { id: baseline.id, startedAt: baseline.startedAt },
+    counts: movement(now.counts, before.counts, inBoth(now.counts, before.counts)),
+    kinds: movement(now.kinds, before.kinds, Object.keys({ ...now.kinds, ...before.kinds })),
+    words: movement(now.words, before.words, words),
+    lostSitemaps: hasLostSitemaps || undefined,
+  };
+}
