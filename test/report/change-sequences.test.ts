@@ -52,8 +52,9 @@ test.each(range(SEEDS, (seed) => seed))(
     const site = await serve();
     /** For each URL that was dead when last judged: since when, and the pages that were seen to hold it and still do. */
     const known = new Map();
-    let baseline: string | undefined;
+    let last = null;
     for (let index = 0; index < RUNS; index++) {
+      const baseline = last?.folder;
       const isClear = index === 0 || index === RUNS - 1 || random.chance(0.15);
       const run = await census(site, stage(site, world, random, isClear), { baseline });
       const named = (change) => run.rows('changes.jsonl').flatMap((row) => (row.change === change ? [row.url] : []));
@@ -70,28 +71,31 @@ test.each(range(SEEDS, (seed) => seed))(
         if (baseline) expect(named('newlyDead').includes(url), where).toBe(row?.outcome === 'dead' && !before);
         if (named('fixed').includes(url)) {
           expect(before, where).toBeDefined();
-          if (row?.outcome !== 'ok')
-            expect([row, before.holders.filter((page) => holders.includes(page))], where).toEqual([undefined, []]);
+          // As documented, a page that is excluded when it comes back into sight is taken to have always been.
+          const isKeptOut = (page) =>
+            run.row(page)?.reason === 'excluded' && !run.row(page).blindSpot && !last.row(page);
+          const left = before.holders.filter((page) => holders.includes(page) && !isKeptOut(page));
+          if (row?.outcome !== 'ok') expect([row, left], where).toEqual([undefined, []]);
           known.delete(url);
         } else if (before) {
           expect(row?.outcome === 'ok' || (isClear && !row), where).toBe(false);
           if (row) expect(row.deadSince, where).toBe(before.since);
-          if (row?.holders !== undefined)
-            expect(row.holders, where).toBeGreaterThanOrEqual(
-              before.holders.filter((page) => holders.includes(page)).length,
-            );
+          const stillHolding = before.counted.filter((page) => holders.includes(page));
+          if (row?.holders !== undefined) expect(row.holders, where).toBeGreaterThanOrEqual(stillHolding.length);
         }
         if (row?.outcome !== 'dead') {
-          if (before) before.holders = before.holders.filter((page) => holders.includes(page));
+          for (const key of before ? ['holders', 'counted'] : [])
+            before[key] = before[key].filter((page) => holders.includes(page));
           continue;
         }
         if (baseline && isClear) expect(row.holders, where).toBe(holders.length);
         const seen = holders.filter((page) => run.row(page)?.outcome === 'ok' || before?.holders.includes(page));
-        known.set(url, { since: before?.since ?? startedAt, holders: seen });
+        const counted = before && !isClear ? before.counted.filter((page) => holders.includes(page)) : seen;
+        known.set(url, { since: before?.since ?? startedAt, holders: seen, counted });
       }
 
       if (random.chance(0.5)) rmSync(join(run.folder, 'problems.jsonl'));
-      baseline = run.folder;
+      last = run;
       edit(world, random);
     }
   },
