@@ -93,6 +93,7 @@ export class Merger {
     if (visit.page) traps.sawPage(number, urls.parent.get(number), visit.url, visit.page);
     const isOnTopic = this.isOnTopic(visit);
     entry.page = visit.page;
+    entry.isCutShort = visit.isCutShort;
     entry.stored = visit.stored;
     entry.findings = visit.findings;
     entry.links = visit.links && this.offerAll(visit.links, { ...source, depth: oneDeeper(depth), isOnTopic });
@@ -150,7 +151,7 @@ export class Merger {
     const links = end.links && this.offerAll(end.links, source);
     if (links?.targets.includes(NO_URL))
       state.note(`The sitemap ${discovery.url} lists URLs of other hosts, which were left out.`);
-    this.entries.push({ taskId, revision: 0, bytes: null, links, findings: end.findings });
+    this.entries.push({ taskId, revision: 0, bytes: null, links, findings: end.findings, isCutShort: end.isCutShort });
   }
 
   /** For a logged-in crawl that has nothing left to request. */

@@ -1,5 +1,8 @@
+import { isMissing } from '../model/answer.ts';
 import { type Kind, kindByName } from '../model/kind.ts';
 import type { Outcome } from '../model/visit.ts';
+import type { CrawlState } from '../plan/crawl-state.ts';
+import type { Entry } from '../plan/step.ts';
 import { FLAG, NO_URL, type UrlTable } from '../plan/url-table.ts';
 import { readerOf } from '../read/readers.ts';
 import { Column } from '../tables/column.ts';
@@ -9,13 +12,15 @@ import type { UrlRow } from './report-format.ts';
 import type { Verdicts } from './verdicts.ts';
 
 /** What this crawl saw. */
-export interface Coverage {
+export interface Sight {
   urls: UrlTable;
   verdicts: Verdicts;
   isComplete: boolean;
   /** Some links found no room in the table, so a URL that is not in it may be linked all the same. */
   hasUnlisted: boolean;
   hasReadSitemaps: boolean;
+  /** Whether the baseline's patterns leave a URL out. */
+  wasExcluded(url: string): boolean;
   /** The run that left them unread: this one after a baseline that read them, or one before it too. */
   lostSitemaps: 'now' | 'earlier' | null;
 }
@@ -24,14 +29,7 @@ export const isOpen = (outcome: Outcome): boolean => outcome === 'unsure' || out
 
 /** No verdict, or an error that does not say that the page is gone: either way it may still hold its links. */
 export const hidesContent = (outcome: Outcome, status: number | null): boolean =>
-  isOpen(outcome) || (outcome === 'dead' && status !== 404 && status !== 410);
-
-/** Whether the links of a URL of the site, or of where it redirects to, are unknown. */
-function isUnread({ urls, verdicts }: Coverage, number: number): boolean {
-  const end = verdicts.end(number);
-  if (end === NO_URL) return urls.has(number, FLAG.site);
-  return urls.has(end, FLAG.site) && hidesContent(verdicts.outcome(end), urls.status.get(end));
-}
+  isOpen(outcome) || (outcome === 'dead' && !isMissing(status ?? 0));
 
 /** The parts of the site that an earlier run read and this one did not. A link that is not found may stand there. */
 export class BlindSpots {
@@ -46,16 +44,18 @@ export class BlindSpots {
   /** The baseline's URLs that this crawl may have missed, because it could not read what led to them. */
   private readonly cutOff = new FingerprintSet();
   private readonly sitemapsRead = new FingerprintSet();
+  private readonly cutShort = new Column(Uint8Array);
 
-  sawSitemap(url: string): void {
-    this.sitemapsRead.add(url);
+  readEntry(crawl: CrawlState, { taskId, isCutShort }: Entry): void {
+    if (taskId >= 0 && isCutShort) this.cutShort.set(taskId, 1);
+    if (taskId < 0 && !isCutShort) this.sitemapsRead.add(crawl.urlOf(taskId));
   }
 
   /** Takes the baseline's rows in their order. `number` is the URL's in this crawl. */
-  readRow(coverage: Coverage, row: UrlRow, number: number): void {
+  readRow(sight: Sight, row: UrlRow, number: number): void {
     const wasRead = row.internal && row.outcome === 'ok' && readerOf(row.kind as Kind) !== undefined;
     this.baselineHadAny ||= row.blindSpot === true;
-    if (number === NO_URL ? !this.cutsOff(coverage, row) : !isUnread(coverage, number)) return;
+    if (number === NO_URL ? !this.cutsOff(sight, row) : !this.isUnread(sight, number)) return;
     if (!wasRead && !row.blindSpot) return;
     if (number !== NO_URL) this.marks.set(number, 1);
     this.hasNew ||= wasRead;
@@ -63,14 +63,17 @@ export class BlindSpots {
   }
 
   /** Takes this crawl's URLs, after the baseline's rows. One that those lack may have lain behind a blind spot. */
-  readUrl(coverage: Coverage, number: number, isInBaseline: boolean): void {
-    if (!isUnread(coverage, number)) return;
-    const kind = kindByName(pathOf(coverage.urls.url(number)));
+  readUrl(sight: Sight, number: number, isInBaseline: boolean): void {
+    if (!this.isUnread(sight, number)) return;
+    const kind = kindByName(pathOf(sight.urls.url(number)));
     if (kind !== null && !readerOf(kind)) return;
     this.hasUnread = true;
-    // What a rule keeps out was most likely always kept out, and would be a blind spot for ever.
-    const isKeptOut = coverage.urls.outcome(coverage.verdicts.end(number)) === 'skipped';
-    if (isInBaseline || isKeptOut || !(this.baselineHadAny || coverage.lostSitemaps === 'earlier')) return;
+    // What a rule kept out last time too was most likely always kept out, and would be a blind spot for ever.
+    const { urls } = sight;
+    const end = sight.verdicts.end(number);
+    const isKeptOut =
+      urls.reason(end) === 'excluded' ? sight.wasExcluded(urls.url(end)) : urls.outcome(end) === 'skipped';
+    if (isInBaseline || isKeptOut || !(this.baselineHadAny || sight.lostSitemaps === 'earlier')) return;
     this.marks.set(number, 1);
     this.hasOld = true;
   }
@@ -84,30 +87,38 @@ export class BlindSpots {
   }
 
   /** Whether there are any since the baseline, or with `isOld` since any run before it. */
-  exist({ lostSitemaps }: Coverage, isOld: boolean): boolean {
+  exist({ lostSitemaps }: Sight, isOld: boolean): boolean {
     return isOld ? this.hasOld || lostSitemaps !== null : this.hasNew || lostSitemaps === 'now';
   }
 
   /** What became of a page, redirect or sitemap that led to a URL: in the baseline, or with `isOld` before it. */
-  fateOf(coverage: Coverage, url: string, isOld: boolean): 'read' | 'unread' | 'gone' {
+  fateOf(sight: Sight, url: string, isOld: boolean): 'read' | 'unread' | 'gone' {
     if (this.sitemapsRead.find(url) >= 0) return 'read';
-    const { urls, verdicts } = coverage;
+    const { urls, verdicts } = sight;
     const number = urls.find(url);
     if (number === NO_URL) {
       // Only its first link is on record, and any unread page may hold another.
-      const mayBeThere = this.isCutOff(url) || this.exist(coverage, isOld) || (isOld && this.hasUnread);
-      return mayBeThere || !coverage.isComplete ? 'unread' : 'gone';
+      const mayBeThere = this.isCutOff(url) || this.exist(sight, isOld) || (isOld && this.hasUnread);
+      return mayBeThere || !sight.isComplete ? 'unread' : 'gone';
     }
-    if (isOpen(verdicts.outcome(number)) || isUnread(coverage, number)) return 'unread';
+    if (isOpen(verdicts.outcome(number)) || this.isUnread(sight, number)) return 'unread';
     // A sitemap that a page links to answers as a plain file, whether or not it was read.
-    if (urls.kind(number) === 'data' && coverage.lostSitemaps) return 'unread';
+    if (urls.kind(number) === 'data' && sight.lostSitemaps) return 'unread';
     return verdicts.outcome(number) === 'dead' ? 'gone' : 'read';
   }
 
-  private cutsOff(coverage: Coverage, { url, foundOn, depth, internal }: UrlRow): boolean {
-    const { urls, verdicts, isComplete, hasReadSitemaps, lostSitemaps } = coverage;
+  /** Whether some links of a URL of the site, or of where it redirects to, are unknown. */
+  private isUnread({ urls, verdicts }: Sight, number: number): boolean {
+    const end = verdicts.end(number);
+    if (end === NO_URL) return urls.has(number, FLAG.site);
+    const isHidden = this.cutShort.get(end) === 1 || hidesContent(verdicts.outcome(end), urls.status.get(end));
+    return isHidden && urls.has(end, FLAG.site);
+  }
+
+  private cutsOff(sight: Sight, { url, foundOn, depth, internal }: UrlRow): boolean {
+    const { urls, verdicts, isComplete, hasReadSitemaps, lostSitemaps } = sight;
     const parent = foundOn ? urls.find(foundOn) : NO_URL;
-    const isParentUnread = parent !== NO_URL && (isOpen(verdicts.outcome(parent)) || isUnread(coverage, parent));
+    const isParentUnread = parent !== NO_URL && (isOpen(verdicts.outcome(parent)) || this.isUnread(sight, parent));
     if (isParentUnread) this.marks.set(parent, 1);
     const mayBeInSitemap = depth === null ? !hasReadSitemaps : internal && lostSitemaps === 'now';
     const isCutOff = !isComplete || isParentUnread || mayBeInSitemap || this.isCutOff(foundOn ?? '');

@@ -1,29 +1,38 @@
 import { CensusError } from '../model/census-error.ts';
 import { NO_URL } from '../plan/url-table.ts';
+import { Scope } from '../url/scope.ts';
 import { readProblemRows, readUrlRows } from './baseline.ts';
-import { type Coverage, isOpen } from './blind-spots.ts';
+import { isOpen, type Sight } from './blind-spots.ts';
 import { only, overNumbers, overUrls } from './pass.ts';
 import type { ChangeRow, StoredReport, UrlRow } from './report-format.ts';
 import { type Pass, type ReportJob, stoppedBy } from './report-job.ts';
 
 type Baseline = NonNullable<ReportJob['baseline']>;
 
-/** Every release says so in a note, if one failed. */
-function hasReadSitemaps({ settings, notes }: StoredReport): boolean {
-  return settings.sitemap !== false && !notes.some((note) => /^(?:The sitemap|Sitemaps) .* not read\./.test(note));
+/** A report without `gaps` tells of a failed one in its notes. */
+function hasReadSitemaps({ settings, gaps, notes }: StoredReport): boolean {
+  const hasFailed = gaps
+    ? gaps.some(({ reason }) => reason === 'sitemap-unread')
+    : notes.some((note) => /^(?:The sitemap|Sitemaps) .* not read\./.test(note));
+  return settings.sitemap !== false && !hasFailed;
 }
 
-function coverageOf(job: ReportJob): Coverage {
+const patternsIn = (setting: unknown): string[] => (Array.isArray(setting) ? setting.map(String) : []);
+
+function sightOf(job: ReportJob): Sight {
   const { crawl, spec, verdicts } = job;
   const { report } = job.baseline as Baseline;
   const isRead = spec.settings.sitemap && !crawl.hasUnreadSitemap;
   const lost = report.changes?.lostSitemaps ? 'earlier' : hasReadSitemaps(report) ? 'now' : null;
+  const [include, exclude] = [patternsIn(report.settings.include), patternsIn(report.settings.exclude)];
+  const scope = new Scope({ ...spec, settings: { ...spec.settings, include, exclude } }, crawl.site?.hosts ?? []);
   return {
     urls: crawl.urls,
     verdicts,
     isComplete: stoppedBy(job) === null,
     hasUnlisted: crawl.unlisted > 0,
     hasReadSitemaps: isRead,
+    wasExcluded: (url) => scope.refusal(url) === 'excluded',
     lostSitemaps: isRead ? null : lost,
   };
 }
@@ -44,29 +53,29 @@ function overBaseline(read: (job: ReportJob, rows: UrlRow[]) => void): Pass {
 }
 
 const readBaseline = overBaseline((job, rows) => {
-  const coverage = coverageOf(job);
+  const sight = sightOf(job);
   const { comparison } = job.state;
-  comparison.hasLostSitemaps = coverage.lostSitemaps !== null;
-  for (const row of rows) comparison.readRow(coverage, row, (job.baseline as Baseline).report.startedAt);
+  comparison.hasLostSitemaps = sight.lostSitemaps !== null;
+  for (const row of rows) comparison.readRow(sight, row, (job.baseline as Baseline).report.startedAt);
 });
 
 const placeUrls = overUrls((job, numbers) => {
-  const coverage = coverageOf(job);
+  const sight = sightOf(job);
   const { report } = job.baseline as Baseline;
   const isRead = report.complete && hasReadSitemaps(report);
   for (const number of numbers) {
-    const parent = coverage.urls.parent.get(number);
-    job.state.comparison.readUrl(coverage, number, parent < NO_URL ? job.crawl.urlOf(parent) : null, isRead);
+    const parent = sight.urls.parent.get(number);
+    job.state.comparison.readUrl(sight, number, parent < NO_URL ? job.crawl.urlOf(parent) : null, isRead);
   }
 });
 
 /** `problems.jsonl` names every page that held a dead URL. A baseline serves without it, so also with a damaged one. */
 const readHolders: Pass = async (job) => {
   const { knownDead, blindSpots } = job.state.comparison;
-  const coverage = coverageOf(job);
+  const sight = sightOf(job);
   try {
     const { rows, offset } = await readProblemRows((job.baseline as Baseline).folder, job.state.cursor);
-    for (const { type, url, page } of rows) if (type === 'dead') knownDead.addHolder(coverage, blindSpots, url, page);
+    for (const { type, url, page } of rows) if (type === 'dead') knownDead.addHolder(sight, blindSpots, url, page);
     job.state.cursor = offset ?? 0;
     return offset === null;
   } catch (error) {
@@ -89,9 +98,9 @@ const settleKnownDead = overNumbers(
   ({ state }) => state.comparison.knownDead.size,
   (job, indexes) => {
     const { knownDead, blindSpots } = job.state.comparison;
-    const coverage = coverageOf(job);
+    const sight = sightOf(job);
     for (const index of indexes) {
-      const change = knownDead.settle(coverage, blindSpots, index);
+      const change = knownDead.settle(sight, blindSpots, index);
       if (change) writeChange(job, { change, url: knownDead.url(index) });
     }
   },

@@ -1,7 +1,7 @@
 import { NO_URL } from '../plan/url-table.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
-import { BlindSpots, type Coverage, hidesContent, isOpen } from './blind-spots.ts';
+import { BlindSpots, hidesContent, isOpen, type Sight } from './blind-spots.ts';
 import { KnownDead } from './known-dead.ts';
 import type { ChangeRow, UrlRow } from './report-format.ts';
 import { Totals } from './totals.ts';
@@ -34,11 +34,11 @@ export class Comparison {
   private readonly orphanSources = new FingerprintSet();
 
   /** Takes the baseline's rows in their order. */
-  readRow(coverage: Coverage, row: UrlRow, baselineStart: string): void {
-    const { urls, verdicts } = coverage;
+  readRow(sight: Sight, row: UrlRow, baselineStart: string): void {
+    const { urls, verdicts } = sight;
     const { url, outcome, redirectsTo, foundOn } = row;
     const number = urls.find(url);
-    this.blindSpots.readRow(coverage, row, number);
+    this.blindSpots.readRow(sight, row, number);
     if (number !== NO_URL) {
       const isUnread = hidesContent(outcome, row.status) && !redirectsTo;
       this.before.set(number, isOpen(outcome) ? BEFORE.open : isUnread ? BEFORE.failed : BEFORE.judged);
@@ -54,10 +54,10 @@ export class Comparison {
   }
 
   /** Takes this crawl's URLs in their order, after the baseline's rows. `sitemap` is the one that led to it, if any. */
-  readUrl(coverage: Coverage, number: number, sitemap: string | null, baselineReadSitemaps: boolean): void {
-    const { urls } = coverage;
+  readUrl(sight: Sight, number: number, sitemap: string | null, baselineReadSitemaps: boolean): void {
+    const { urls } = sight;
     const isListed = this.before.get(number) !== BEFORE.absent;
-    this.blindSpots.readUrl(coverage, number, isListed);
+    this.blindSpots.readUrl(sight, number, isListed);
     this.deadIndex.set(number, this.knownDead.size > 0 ? this.knownDead.find(urls.url(number)) + 1 : 0);
     if (isListed) return;
     const parent = this.before.get(urls.parent.get(number));

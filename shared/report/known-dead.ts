@@ -3,7 +3,7 @@ import { NO_URL } from '../plan/url-table.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet, hash32 } from '../tables/fingerprint-set.ts';
 import { TextColumn } from '../tables/text-column.ts';
-import type { BlindSpots, Coverage } from './blind-spots.ts';
+import type { BlindSpots, Sight } from './blind-spots.ts';
 import type { DeadRecord } from './report-format.ts';
 
 const MARK = {
@@ -87,13 +87,13 @@ export class KnownDead {
   }
 
   /** Takes the baseline's dead links in their order, which keeps those of a page together. */
-  addHolder(coverage: Coverage, blindSpots: BlindSpots, url: string, page: string): void {
+  addHolder(sight: Sight, blindSpots: BlindSpots, url: string, page: string): void {
     const index = this.find(url);
     const hash = hash32(page) | 0;
     if (index < 0 || (this.listed.get(index) > 0 && this.lastListed.get(index) === hash)) return;
     this.lastListed.set(index, hash);
     this.listed.add(index, 1);
-    this.noteHolder(index, page, blindSpots.fateOf(coverage, page, false));
+    this.noteHolder(index, page, blindSpots.fateOf(sight, page, false));
   }
 
   /** For a list of holders that broke off. */
@@ -103,26 +103,26 @@ export class KnownDead {
   }
 
   /** Call for each in order, once the holders are in. Gives the change of one that this crawl found no link to. */
-  settle(coverage: Coverage, blindSpots: BlindSpots, index: number): 'fixed' | 'removed' | null {
+  settle(sight: Sight, blindSpots: BlindSpots, index: number): 'fixed' | 'removed' | null {
     const isOld = this.has(index, MARK.unreached | MARK.unreadHolders);
     const foundOn = this.texts.get(2 * index + 1);
     if (foundOn !== '') {
       // The end of a dead redirect is fixed along with the link to the redirect.
-      const isFixedRedirect = coverage.urls.find(foundOn) === NO_URL && this.isFixed(this.find(foundOn), index);
-      const fate = isFixedRedirect ? 'read' : blindSpots.fateOf(coverage, foundOn, isOld);
+      const isFixedRedirect = sight.urls.find(foundOn) === NO_URL && this.isFixed(this.find(foundOn), index);
+      const fate = isFixedRedirect ? 'read' : blindSpots.fateOf(sight, foundOn, isOld);
       if (fate === 'read' || this.unread.get(index) === 0) this.noteHolder(index, foundOn, fate);
     }
     const mayHaveOthers = this.has(index, MARK.unreadHolders) || !this.areHoldersNamed(index, foundOn);
     const isUnknown =
-      coverage.hasUnlisted ||
+      sight.hasUnlisted ||
       this.redirectedTo.find(this.url(index)) >= 0 ||
-      (mayHaveOthers && blindSpots.exist(coverage, isOld));
+      (mayHaveOthers && blindSpots.exist(sight, isOld));
     if (isUnknown || this.unread.get(index) > 1) this.mark(index, MARK.unreadHoldersNow);
     if (isUnknown || this.unread.get(index) > 0) this.mark(index, MARK.hidden);
 
-    if (coverage.urls.find(this.url(index)) !== NO_URL) return null;
+    if (sight.urls.find(this.url(index)) !== NO_URL) return null;
     if (!this.isHidden(index) && this.has(index, MARK.holderRead)) return 'fixed';
-    if (!this.isHidden(index) && coverage.isComplete) return 'removed';
+    if (!this.isHidden(index) && sight.isComplete) return 'removed';
     this.mark(index, MARK.hidden);
     this.unreached.push(index);
     return null;

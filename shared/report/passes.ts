@@ -28,7 +28,7 @@ const readLinks = overSteps(({ crawl, spec, verdicts, state }, entries, step) =>
     const { taskId, links, page, stored } = entry;
     state.graph.read(urls, entry, step);
     state.fragments.landings.read(urls, scope, entry);
-    if (taskId < 0) state.comparison.blindSpots.sawSitemap(crawl.urlOf(taskId));
+    state.comparison.blindSpots.readEntry(crawl, entry);
     if (page) state.highlights.countDigest(page.digest);
     if (taskId >= 0 && isSoft404(crawl, verdicts, entry)) state.suspected.set(taskId, 1);
     if (stored) {

@@ -71,10 +71,7 @@ test.each(range(SEEDS, (seed) => seed))(
         if (baseline) expect(named('newlyDead').includes(url), where).toBe(row?.outcome === 'dead' && !before);
         if (named('fixed').includes(url)) {
           expect(before, where).toBeDefined();
-          // As documented, a page that is excluded when it comes back into sight is taken to have always been.
-          const isKeptOut = (page) =>
-            run.row(page)?.reason === 'excluded' && !run.row(page).blindSpot && !last.row(page);
-          const left = before.holders.filter((page) => holders.includes(page) && !isKeptOut(page));
+          const left = before.holders.filter((page) => holders.includes(page));
           if (row?.outcome !== 'ok') expect([row, left], where).toEqual([undefined, []]);
           known.delete(url);
         } else if (before) {
