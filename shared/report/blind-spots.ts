@@ -23,6 +23,8 @@ export interface Sight {
   wasExcluded(url: string): boolean;
   /** The run that left them unread: this one after a baseline that read them, or one before it too. */
   lostSitemaps: 'now' | 'earlier' | null;
+  /** The baseline had left them unread, whatever this run did. */
+  hadLostSitemaps: boolean;
 }
 
 export const isOpen = (outcome: Outcome): boolean => outcome === 'unsure' || outcome === 'skipped';
@@ -73,7 +75,7 @@ export class BlindSpots {
     const end = sight.verdicts.end(number);
     const isKeptOut =
       urls.reason(end) === 'excluded' ? sight.wasExcluded(urls.url(end)) : urls.outcome(end) === 'skipped';
-    if (isInBaseline || isKeptOut || !(this.baselineHadAny || sight.lostSitemaps === 'earlier')) return;
+    if (isInBaseline || isKeptOut || !(this.baselineHadAny || sight.hadLostSitemaps)) return;
     this.marks.set(number, 1);
     this.hasOld = true;
   }

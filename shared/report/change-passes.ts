@@ -1,6 +1,7 @@
 import { CensusError } from '../model/census-error.ts';
 import { NO_URL } from '../plan/url-table.ts';
 import { Scope } from '../url/scope.ts';
+import { findSecretParams, redactor } from '../url/secret-params.ts';
 import { readProblemRows, readUrlRows } from './baseline.ts';
 import { isOpen, type Sight } from './blind-spots.ts';
 import { only, overNumbers, overUrls } from './pass.ts';
@@ -34,6 +35,7 @@ function sightOf(job: ReportJob): Sight {
     hasReadSitemaps: isRead,
     wasExcluded: (url) => scope.refusal(url) === 'excluded',
     lostSitemaps: isRead ? null : lost,
+    hadLostSitemaps: lost === 'earlier',
   };
 }
 
@@ -42,9 +44,20 @@ function writeChange({ state }: ReportJob, row: ChangeRow): void {
   state.highlights.addChange(row);
 }
 
+/** The first release wrote secret parameters into its reports. */
+function redactorOf({ baseline }: ReportJob): (text: string) => string {
+  return redactor(findSecretParams(baseline?.report.startUrls ?? []));
+}
+
 function overBaseline(read: (job: ReportJob, rows: UrlRow[]) => void): Pass {
   return async (job) => {
     const { rows, offset } = await readUrlRows((job.baseline as Baseline).folder, job.state.cursor);
+    const redact = redactorOf(job);
+    for (const row of rows) {
+      row.url = redact(row.url);
+      row.foundOn &&= redact(row.foundOn);
+      row.redirectsTo &&= redact(row.redirectsTo);
+    }
     read(job, rows);
     await job.state.outputs.spill(job.backend);
     job.state.cursor = offset ?? 0;
@@ -73,9 +86,11 @@ const placeUrls = overUrls((job, numbers) => {
 const readHolders: Pass = async (job) => {
   const { knownDead, blindSpots } = job.state.comparison;
   const sight = sightOf(job);
+  const redact = redactorOf(job);
   try {
     const { rows, offset } = await readProblemRows((job.baseline as Baseline).folder, job.state.cursor);
-    for (const { type, url, page } of rows) if (type === 'dead') knownDead.addHolder(sight, blindSpots, url, page);
+    for (const { type, url, page } of rows)
+      if (type === 'dead') knownDead.addHolder(sight, blindSpots, redact(url), redact(page));
     job.state.cursor = offset ?? 0;
     return offset === null;
   } catch (error) {

@@ -167,6 +167,19 @@ describe('changes since a baseline', () => {
       expect(/\/(zzz|old\d+)/.exec(shown)[0]).toBe('/zzz');
   });
 
+  test('a secret in a baseline of the first release is not handed on with its dead URLs', async () => {
+    const path = '/?access_token=made0up0value';
+    const site = await serve({
+      [path]: anchors('/a?access_token=made0up0value'),
+      '/a?access_token=made0up0value': anchors('/gone'),
+    });
+    const first = await census(site, {}, { path });
+    for (const name of ['report.json', 'urls.jsonl', 'problems.jsonl'])
+      writeFileSync(join(first.folder, name), first.text(name).replaceAll('__redacted1__', 'made0up0value'));
+    const second = await census(site, { maxDepth: 0 }, { path, baseline: first.folder });
+    expect(second.urls[0].unreachedDead).toMatchObject([{ url: '/gone', foundOn: '/a?access_token=__redacted1__' }]);
+  });
+
   test('a baseline whose problems.jsonl is damaged serves as one without it', async () => {
     const site = await serve({ '/': anchors('/gone') });
     const { folder } = await census(site);
