@@ -86,6 +86,7 @@ function tokenSite(held = heldPage('ok')) {
   return serveSite({
     '/?access_token=t0ps3cret': home,
     '*': ({ url, headers }) => {
+      if (!url.startsWith('/p')) return answer(404);
       if (!url.endsWith('=t0ps3cret') || !headers.cookie?.includes('s=pa55w0rd')) return answer(403);
       return url.startsWith('/p0?') ? held.page() : 'ok';
     },
