@@ -1,8 +1,38 @@
-import { brotliDecompressSync, constants, gunzipSync, inflateRawSync, inflateSync } from 'node:zlib';
+import { brotliDecompressSync, constants, gunzipSync, inflateRawSync, inflateSync, type ZlibOptions } from 'node:zlib';
 import { BODY_BYTES, type Head } from '../model/answer.ts';
 
 export const ACCEPT_ENCODING = 'gzip, deflate, br';
 const MOST_CODINGS = 3;
+const MOST_GZIP_MEMBERS = 10_000;
+const GZIP_FLAGS = { headerCrc: 2, extra: 4, name: 8, comment: 16 };
+
+/** Where the gzip member that begins at `start` ends (RFC 1952, 2.3). */
+function endOfMember(body: Buffer, start: number): number {
+  const flags = body.readUInt8(start + 3);
+  let at = start + 10;
+  if (flags & GZIP_FLAGS.extra) at += 2 + body.readUInt16LE(at);
+  for (const text of [GZIP_FLAGS.name, GZIP_FLAGS.comment])
+    if (flags & text) at = body.indexOf(0, at) + 1 || body.length;
+  if (flags & GZIP_FLAGS.headerCrc) at += 2;
+  const inflated: unknown = inflateRawSync(body.subarray(at), { info: true, maxOutputLength: BODY_BYTES });
+  return at + (inflated as { engine: { bytesWritten: number } }).engine.bytesWritten + 8;
+}
+
+/** Browsers pass over stray bytes after the stream. Node does so for deflate and brotli, but takes them for more gzip. */
+function gunzip(body: Buffer, options: ZlibOptions): Buffer {
+  try {
+    return gunzipSync(body, options);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') throw error;
+    let end = 0;
+    for (let members = 0; body[end] === 0x1f && body[end + 1] === 0x8b; members++) {
+      if (members === MOST_GZIP_MEMBERS) throw error;
+      end = endOfMember(body, end);
+    }
+    if (end === 0) throw error;
+    return gunzipSync(body.subarray(0, end), options);
+  }
+}
 
 function undo(coding: string, body: Buffer, isPartial: boolean): Buffer {
   const limit = { maxOutputLength: BODY_BYTES };
@@ -18,7 +48,7 @@ function undo(coding: string, body: Buffer, isPartial: boolean): Buffer {
       return ((body[0] ?? 0) & 0x0f) === 8 ? inflateSync(body, zlibOptions) : inflateRawSync(body, zlibOptions);
     case 'gzip':
     case 'x-gzip':
-      return gunzipSync(body, zlibOptions);
+      return gunzip(body, zlibOptions);
     default:
       throw new Error(`${coding} was not asked for`);
   }
