@@ -1,5 +1,6 @@
 import pRetry from 'p-retry';
-import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
+import { Agent, type Dispatcher, request } from 'undici';
+import { proxyAgent } from '../fetch/proxy-variables.ts';
 import { CensusError } from '../model/census-error.ts';
 import { isLoopback } from '../url/loopback.ts';
 
@@ -42,6 +43,6 @@ export function exchange<T>(
 
 function dispatcherFor(url: URL): Dispatcher {
   if (isLoopback(url)) return direct;
-  proxied ??= new EnvHttpProxyAgent(TIMEOUTS);
+  proxied ??= proxyAgent(TIMEOUTS);
   return proxied;
 }

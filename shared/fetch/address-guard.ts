@@ -1,7 +1,7 @@
-import { lookup } from 'node:dns/promises';
-import type { LookupFunction } from 'node:net';
+import type { LookupAddress } from 'node:dns';
 import ipaddr from 'ipaddr.js';
 import { literalAddress } from '../url/url-parts.ts';
+import { addressesOf } from './names.ts';
 
 /** What a crawl that starts on a private address may reach. Link-local addresses, where clouds keep keys, are not in it. */
 const INTRANET = [
@@ -28,9 +28,7 @@ export function isPublicAddress(address: string): boolean {
 /** The private ranges that a crawl from this machine may request: none, unless it starts on one. */
 export async function rangesForStart(startUrls: string[]): Promise<string[]> {
   const names = new Set(startUrls.map((url) => new URL(url).hostname));
-  const resolve = (name: string): Promise<{ address: string }[]> =>
-    lookup(literalAddress(name) ?? name, { all: true }).catch(() => []);
-  const addresses = (await Promise.all([...names].map(resolve))).flat().map(({ address }) => address);
+  const addresses = (await Promise.all([...names].map((name) => addressesOf(literalAddress(name) ?? name)))).flat();
   const own = addresses.filter((address) => !isPublicAddress(address)).map((address) => ipaddr.process(address));
   if (own.length === 0) return [];
   return [...INTRANET, ...own.map((address) => `${address}/${address.kind() === 'ipv4' ? 32 : 128}`)];
@@ -49,17 +47,10 @@ export class AddressGuard {
     return this.ranges.some((range) => range[0].kind() === parsed.kind() && parsed.match(range));
   }
 
-  /** For sockets: they connect to the very addresses that were checked, so a name cannot change its mind. */
-  readonly lookup: LookupFunction = (hostname, options, done) => {
-    lookup(hostname, { ...options, all: true }).then(
-      (found) => {
-        const allowed = found.filter(({ address }) => this.allows(address));
-        const [first] = allowed;
-        if (!first) done(Object.assign(new Error('private address'), { code: PRIVATE_ADDRESS_CODE }), []);
-        else if (options.all) done(null, allowed);
-        else done(null, first.address, first.family);
-      },
-      (error) => done(error, []),
-    );
-  };
+  /** Those of a name's addresses that may be connected to. It throws if there is none. */
+  allowed(found: LookupAddress[]): LookupAddress[] {
+    const allowed = found.filter(({ address }) => this.allows(address));
+    if (allowed.length === 0) throw Object.assign(new Error('private address'), { code: PRIVATE_ADDRESS_CODE });
+    return allowed;
+  }
 }

@@ -1,6 +1,7 @@
 import { type Answer, BODY_BYTES, declaredLength, type Head } from '../model/answer.ts';
 import type { Clock } from '../model/clock.ts';
 import type { Reason } from '../model/reason.ts';
+import { Deadline } from './deadline.ts';
 import type { Semaphore } from './semaphore.ts';
 
 /** How much of a body is needed. `'start'` asks for its first bytes, and to be asked again with them. */
@@ -29,6 +30,13 @@ export interface Flow {
   abort(reason: Error): void;
 }
 
+/** Hears what becomes of a request on one connection. */
+export interface Receiver extends Pick<Exchange, 'connected' | 'takeHead' | 'takeData' | 'end'> {
+  fail(error: Error): void;
+}
+
+/** Chromium's limit. */
+export const HEADER_BYTES = 262_144;
 const START_BYTES = 16_384;
 /** Reading this much of an unwanted body is cheaper than a new connection. */
 const DRAIN_BYTES = 65_536;
@@ -50,7 +58,7 @@ export class Exchange {
   private chunks: Buffer[] = [];
   private received = 0;
   private readonly clock: Clock;
-  private stopTimer: () => void;
+  private deadline: Deadline;
 
   constructor(request: Request, timeoutMs: number, largeBodies: Semaphore, clock: Clock) {
     this.clock = clock;
@@ -59,11 +67,16 @@ export class Exchange {
     this.answer = new Promise((resolve) => {
       this.settle = resolve;
     });
-    this.stopTimer = clock.setTimer(timeoutMs, () => this.fail('timeout'));
+    this.deadline = new Deadline(timeoutMs, clock, () => this.fail('timeout'));
   }
 
   get isOver(): boolean {
     return this.settle === null;
+  }
+
+  /** A wait on our side does not count against the time-out. */
+  whileWeWait<T>(wait: Promise<T>): Promise<T> {
+    return this.deadline.excluding(wait);
   }
 
   connected(flow: Flow): void {
@@ -115,14 +128,14 @@ export class Exchange {
     if (length > DRAIN_BYTES) {
       this.succeed();
     } else {
-      this.stopTimer();
-      this.stopTimer = this.clock.setTimer(DRAIN_MS, () => this.succeed());
+      this.deadline.cancel();
+      this.deadline = new Deadline(DRAIN_MS, this.clock, () => this.succeed());
     }
   }
 
   private async waitForRoom(): Promise<void> {
     this.flow?.pause();
-    await this.largeBodies.enter();
+    await this.whileWeWait(this.largeBodies.enter());
     this.flow?.resume();
     await this.answer;
     this.largeBodies.leave();
@@ -138,7 +151,7 @@ export class Exchange {
     this.settle = null;
     this.flow = null;
     this.chunks = [];
-    this.stopTimer();
+    this.deadline.cancel();
     flow?.abort(CUT_OFF);
     settle?.(answer);
   }

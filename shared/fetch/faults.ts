@@ -23,12 +23,20 @@ const FAULTS: [RegExp, Reason][] = [
   [/^(HPE_|HTTPParserError$|UND_ERR_HEADERS_OVERFLOW$)/, 'bad-reply'],
 ];
 
+/** How a machine without IPv6 fails to reach such an address. */
+function lacksIpv6({ code = '', address = '' }: Error & { code?: string; address?: string }): boolean {
+  return address.includes(':') && /^(ENETUNREACH|EHOSTUNREACH|EADDRNOTAVAIL|EAFNOSUPPORT)$/.test(code);
+}
+
 export function faultOf(error: Error): Reason {
   if (error instanceof AggregateError) {
     // A name with several addresses is only refused if each that we could try refused.
-    const faults = error.errors.map(faultOf).filter((fault) => fault !== 'local-network');
+    const tried = error.errors.filter((each) => !lacksIpv6(each));
+    if (tried.length === 0) return 'host-unreachable';
+    const faults = tried.map(faultOf).filter((fault) => fault !== 'local-network');
     return faults.find((fault) => fault !== 'connection-refused') ?? faults[0] ?? 'local-network';
   }
+  if (lacksIpv6(error)) return 'host-unreachable';
   const code = (error as NodeJS.ErrnoException).code ?? error.name;
   return FAULTS.find(([pattern]) => pattern.test(code))?.[1] ?? 'connection-lost';
 }

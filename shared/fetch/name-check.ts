@@ -1,6 +1,6 @@
-import { lookup } from 'node:dns/promises';
 import type { Clock } from '../model/clock.ts';
 import { literalAddress } from '../url/url-parts.ts';
+import { addressesOf } from './names.ts';
 
 /** A name that exists for as long as DNS does. It is looked up, never requested. */
 const LASTING_NAME = 'a.root-servers.net';
@@ -23,7 +23,7 @@ export function nameCheck(siteOrigins: () => string[], clock: Clock): () => Prom
       (name) => name.includes('.') && !literalAddress(name) && !/\.local(host)?$/.test(name),
     );
     for (const name of [...fromDns.slice(0, 1), LASTING_NAME]) {
-      if (await lookup(name).catch(() => null)) return true;
+      if ((await addressesOf(name)).length > 0) return true;
     }
     return false;
   };

@@ -1,135 +1,238 @@
-import { lookup } from 'node:dns/promises';
 import { setMaxListeners } from 'node:events';
-import { Agent, buildConnector, type Dispatcher, EnvHttpProxyAgent } from 'undici';
-import { CensusError } from '../model/census-error.ts';
+import type { LookupFunction } from 'node:net';
+import { Agent, type buildConnector, type Dispatcher, Pool } from 'undici';
+import type { Head } from '../model/answer.ts';
 import type { Reason } from '../model/reason.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { literalAddress } from '../url/url-parts.ts';
 import { AddressGuard } from './address-guard.ts';
-import type { Exchange, Request, Transport } from './exchange.ts';
+import { Connector, Http2Chosen } from './connector.ts';
+import { type Exchange, type Flow, HEADER_BYTES, type Receiver, type Request, type Transport } from './exchange.ts';
 import { faultOf } from './faults.ts';
+import { Http2Connection } from './http2-connection.ts';
 import { sendLeniently } from './lenient-request.ts';
 import { neverExists } from './name-check.ts';
+import { Names } from './names.ts';
+import { hasProxy, proxyAgent } from './proxy-variables.ts';
+import { ACCEPT_LANGUAGE } from './request-headers.ts';
 
-/** Chromium's limit. */
-const HEADER_BYTES = 262_144;
-const PROXY_VARIABLES = ['http_proxy', 'HTTP_PROXY', 'https_proxy', 'HTTPS_PROXY'];
+/** A stream that fails is sent on a new connection, then over HTTP/1.1, and if that is refused, once more. */
+const HTTP2_TRIES = { beforeHttp1: 2, inAll: 3 };
+const WANTS_HTTP2 = [426, 505];
+
+/** A request on its way, with what has been tried for it. */
+interface Delivery {
+  request: Request;
+  exchange: Exchange;
+  http2Failures: number;
+  isHttp1Refused: boolean;
+}
 
 /** Requests over kept-alive connections, through the proxy that the environment names, past the address guard. */
 export class Network implements Transport {
   private readonly guard: AddressGuard;
-  private readonly dispatcher: Dispatcher;
   private readonly closing = new AbortController();
-  private readonly hasProxy = PROXY_VARIABLES.some((name) => process.env[name]);
-  /** Errors from connections that went to the host itself, as opposed to a proxy. */
-  private readonly directErrors = new WeakSet<Error>();
+  private readonly names = new Names(this.closing.signal);
+  private readonly lookup: LookupFunction;
+  private readonly connector: Connector;
+  private readonly hasProxy = hasProxy();
+  /** It hands a connection over if the server chooses HTTP/2. */
+  private readonly anyVersion: Dispatcher;
+  private readonly http1Only: Dispatcher;
+  private readonly http2 = new Map<string, Set<Http2Connection>>();
+  /** Origins whose HTTP/2 has failed, and whether they have since answered over HTTP/1.1. */
+  private readonly http1Origins = new Map<string, boolean>();
   private readonly sloppyOrigins = new Set<string>();
-  private readonly allowedHostnames = new Map<string, boolean | Promise<boolean>>();
+  /** With a proxy, names that this machine can't resolve. The proxy may. */
+  private readonly namesLeftToProxy = new Set<string>();
 
   constructor({ allowedRanges, settings }: CrawlSpec) {
     this.guard = new AddressGuard(allowedRanges);
+    this.lookup = this.names.socketLookup((found) => this.guard.allowed(found));
+    this.connector = new Connector(this.lookup, Math.ceil(settings.timeout * 1000));
     setMaxListeners(0, this.closing.signal);
-    const connectDirectly = buildConnector({
-      lookup: this.guard.lookup,
-      signal: this.closing.signal,
-      // Node's own 250 ms gives up on the working address of a far host.
-      autoSelectFamilyAttemptTimeout: 2000,
-      timeout: Math.ceil(settings.timeout * 1000),
-    } as buildConnector.BuildOptions);
-    const connect: buildConnector.connector = (target, done) =>
-      connectDirectly(target, (...result) => {
-        if (result[0]) this.directErrors.add(result[0]);
-        done(...result);
-      });
-    // The exchange keeps the one deadline for the whole request.
-    const timeouts = { headersTimeout: 0, bodyTimeout: 0 };
-    const options = { connect, connections: settings.concurrency, maxHeaderSize: HEADER_BYTES, ...timeouts };
-    this.dispatcher = this.hasProxy ? proxyAgent(options) : new Agent(options);
+    this.anyVersion = this.dispatcher(['h2', 'http/1.1'], settings.concurrency);
+    this.http1Only = this.dispatcher(['http/1.1'], settings.concurrency);
   }
 
   send(request: Request, exchange: Exchange): void {
-    const proceed = (isAllowed: boolean): void => {
-      if (!isAllowed) exchange.fail('private-address');
-      else if (this.sloppyOrigins.has(request.url.origin)) this.sendLeniently(request, exchange);
-      else this.dispatch(request, exchange);
-    };
-    if (neverExists(request.url.hostname)) {
-      exchange.fail('host-not-found');
-      return;
-    }
-    const allowed = this.mayRequest(request.url.hostname);
-    if (typeof allowed === 'boolean') proceed(allowed);
-    else void allowed.then(proceed);
+    const { hostname } = request.url;
+    const literal = literalAddress(hostname);
+    const deliver = (): void => this.deliver({ request, exchange, http2Failures: 0, isHttp1Refused: false });
+    if (neverExists(hostname)) exchange.fail('host-not-found');
+    else if (literal && !this.guard.allows(literal)) exchange.fail('private-address');
+    else if (literal || this.namesLeftToProxy.has(hostname)) deliver();
+    else this.checkName(hostname, exchange).then(deliver, (error) => exchange.fail(faultOf(error)));
   }
 
   async close(): Promise<void> {
-    await this.dispatcher.destroy();
+    const destroyed = Promise.all([this.anyVersion.destroy(), this.http1Only.destroy()]);
     this.closing.abort();
+    this.connector.close();
+    for (const connections of this.http2.values()) for (const connection of connections) connection.close();
+    await destroyed;
   }
 
-  /** Sockets look up neither literal addresses nor the names that a proxy resolves, so those are checked here. */
-  private mayRequest(hostname: string): boolean | Promise<boolean> {
-    let allowed = this.allowedHostnames.get(hostname);
-    if (allowed !== undefined) return allowed;
-    const literal = literalAddress(hostname);
-    if (literal) allowed = this.guard.allows(literal);
-    else if (!this.hasProxy) return true;
-    else {
-      allowed = lookup(hostname, { all: true }).then(
-        (found) => found.some(({ address }) => this.guard.allows(address)),
-        () => true,
-      );
+  private dispatcher(protocols: string[], connections: number): Dispatcher {
+    // The exchange keeps the one deadline for the whole request.
+    const limits = { connections, maxHeaderSize: HEADER_BYTES, headersTimeout: 0, bodyTimeout: 0 };
+    const factory = (origin: string | URL, given: object): Dispatcher => {
+      const { connect } = given as { connect: buildConnector.connector };
+      return new Pool(origin, { ...limits, ...given, connect: this.connector.over(connect, protocols) });
+    };
+    const options = { connect: this.connector.direct, factory };
+    if (!this.hasProxy) return new Agent(options);
+    const proxyTls = { lookup: this.names.socketLookup(), signal: this.closing.signal } as buildConnector.BuildOptions;
+    return proxyAgent({ ...options, proxyTls, proxyTunnel: false });
+  }
+
+  /** Sockets check their addresses again. Those that a proxy connects to can be checked only here. */
+  private async checkName(hostname: string, exchange: Exchange): Promise<void> {
+    const { asked, found } = this.names.find(hostname);
+    if (this.hasProxy) {
+      const addresses = await exchange.whileWeWait(found.catch(() => null));
+      if (addresses) this.guard.allowed(addresses);
+      else this.namesLeftToProxy.add(hostname);
+    } else {
+      await Promise.all([exchange.whileWeWait(asked), found]);
     }
-    this.allowedHostnames.set(hostname, allowed);
-    return allowed;
   }
 
-  private dispatch(request: Request, exchange: Exchange): void {
-    const { url, method, headers } = request;
-    const path = url.href.slice(url.origin.length);
-    let hasHead = false;
-    this.dispatcher.dispatch(
-      // Unless `reset` is false, undici closes the connection after each HEAD.
-      { origin: url.origin, path, method, headers, reset: request.isLast ?? false },
-      {
-        onRequestStart: (flow) => exchange.connected(flow),
-        onResponseStart: (_, status, replyHeaders, statusText = '') => {
-          hasHead = status >= 200;
-          exchange.takeHead({ status, statusText, headers: replyHeaders });
-        },
-        onResponseData: (_, chunk) => exchange.takeData(chunk),
-        onResponseEnd: () => exchange.end(),
-        onResponseError: (_, error) => {
-          if (exchange.isOver) return;
-          const fault = hasHead ? 'damaged-body' : this.faultOf(error);
-          if (fault !== 'bad-reply' || this.hasProxy) return exchange.fail(fault);
-          // Alone, a bad reply may only be the stray body of an earlier HEAD; the retry tells.
-          if (/CR|LF|header/i.test(error.message)) this.sloppyOrigins.add(url.origin);
-          exchange.fail(fault);
-        },
+  private deliver(delivery: Delivery): void {
+    const { request, exchange, http2Failures, isHttp1Refused } = delivery;
+    const { origin } = request.url;
+    if (exchange.isOver) return;
+    const isHttp2InDoubt = http2Failures >= HTTP2_TRIES.beforeHttp1 || this.http1Origins.has(origin);
+    const open = http2Failures === 0 ? [...(this.http2.get(origin) ?? [])].find(({ hasRoom }) => hasRoom) : undefined;
+    if (this.sloppyOrigins.has(origin)) sendLeniently(request, exchange, this.lookup);
+    else if (isHttp2InDoubt && !isHttp1Refused) this.fallBack(delivery);
+    else if (http2Failures >= HTTP2_TRIES.inAll) exchange.fail('connection-lost');
+    else if (open) this.sendOverHttp2(delivery, open);
+    else this.negotiate(delivery);
+  }
+
+  private negotiate(delivery: Delivery): void {
+    const onFailure = (error: Error): void => {
+      if (error instanceof Http2Chosen) this.sendOverHttp2(delivery, this.adopt(delivery.request.url.origin, error));
+      else this.fail(delivery, error);
+    };
+    dispatch(this.anyVersion, delivery.request, this.receiver(delivery, onFailure));
+  }
+
+  private adopt(origin: string, { socket }: Http2Chosen): Http2Connection {
+    const connections = this.http2.get(origin) ?? new Set();
+    const connection = new Http2Connection(origin, socket, () => {
+      connections.delete(connection);
+      if (connections.size === 0) this.http2.delete(origin);
+    });
+    this.http2.set(origin, connections.add(connection));
+    return connection;
+  }
+
+  private sendOverHttp2(delivery: Delivery, connection: Http2Connection): void {
+    const { request, exchange } = delivery;
+    const { origin } = request.url;
+    let hasFailed = false;
+    const sendAgain = (): void => {
+      hasFailed = true;
+      connection.retire();
+      this.deliver({ ...delivery, http2Failures: delivery.http2Failures + 1 });
+    };
+    connection.send(request, this.receiver(delivery, sendAgain));
+    void exchange.answer.then(({ fault, head }) => {
+      // Idle connections to thousands of other sites would use up the file descriptors.
+      if (request.isLast) for (const other of this.http2.get(origin) ?? []) other.retire();
+      if (hasFailed || (fault !== 'timeout' && fault !== 'damaged-body')) return;
+      // The connection may be lost unnoticed. If more than one slow page is to blame, the retry goes over HTTP/1.1.
+      connection.retire();
+      if ((head || !connection.hasAnswered) && !this.http1Origins.has(origin)) this.http1Origins.set(origin, false);
+    });
+  }
+
+  /** Asks over HTTP/1.1 although HTTP/2 is offered. A server that won't have that is not judged by it. */
+  private fallBack(delivery: Delivery): void {
+    const { origin } = delivery.request.url;
+    const goBack = (): void => {
+      this.http1Origins.delete(origin);
+      this.deliver({ ...delivery, isHttp1Refused: true });
+    };
+    const onFailure = (error: Error): void => {
+      const isRefusal = ['connection-lost', 'tls-handshake-failed'].includes(faultOf(error));
+      if (isRefusal && !this.http1Origins.get(origin)) goBack();
+      else this.fail(delivery, error);
+    };
+    const divert = ({ status }: Head): (() => void) | null => {
+      if (WANTS_HTTP2.includes(status)) return goBack;
+      this.http1Origins.set(origin, true);
+      return null;
+    };
+    dispatch(this.http1Only, delivery.request, this.receiver(delivery, onFailure, divert));
+  }
+
+  /** Passes a reply to its exchange. `onFailure` is for one without a head; `divert` may give a step to take instead. */
+  private receiver(
+    delivery: Delivery,
+    onFailure: (error: Error) => void,
+    divert?: (head: Head) => (() => void) | null,
+  ): Receiver {
+    const { exchange } = delivery;
+    let state: 'waiting' | 'reading' | 'dropped' = 'waiting';
+    let flow: Flow | undefined;
+    return {
+      connected: (given) => {
+        flow = given;
+        exchange.connected(given);
       },
-    );
+      takeHead: (head) => {
+        if (head.status < 200) return;
+        const instead = divert?.(head) ?? this.inAnyLanguage(delivery, head);
+        state = instead ? 'dropped' : 'reading';
+        if (!instead) return exchange.takeHead(head);
+        flow?.abort(new Error('the request is sent again'));
+        instead();
+      },
+      takeData: (chunk) => state === 'reading' && exchange.takeData(chunk),
+      end: () => state !== 'dropped' && exchange.end(),
+      fail: (error) => {
+        if (state === 'reading') exchange.fail('damaged-body');
+        else if (state === 'waiting') onFailure(error);
+      },
+    };
   }
 
-  private sendLeniently(request: Request, exchange: Exchange): void {
-    sendLeniently(request, exchange, { lookup: this.guard.lookup, maxHeaderSize: HEADER_BYTES });
+  /** A page that can't be had in our default language is not dead for that. */
+  private inAnyLanguage(delivery: Delivery, { status }: Head): (() => void) | null {
+    const { request } = delivery;
+    if (status !== 406 || request.headers['accept-language'] !== ACCEPT_LANGUAGE) return null;
+    const headers = { ...request.headers, 'accept-language': '*' };
+    return () => this.deliver({ ...delivery, request: { ...request, headers } });
   }
 
-  private faultOf(error: Error): Reason {
-    const fault = faultOf(error);
-    const isTls = fault.startsWith('certificate-') || fault.startsWith('tls-');
-    return this.hasProxy && !isTls && !this.directErrors.has(error) ? 'proxy-failure' : fault;
+  private fail({ request, exchange }: Delivery, error: Error): void {
+    if (exchange.isOver) return;
+    let fault: Reason = faultOf(error);
+    const isHosts = /^(certificate|tls)-/.test(fault) || this.connector.directErrors.has(error);
+    if (this.hasProxy && !isHosts) fault = 'proxy-failure';
+    // Alone, a bad reply may only be the stray body of an earlier HEAD; the retry tells.
+    if (fault === 'bad-reply' && !this.hasProxy && /CR|LF|header/i.test(error.message)) {
+      this.sloppyOrigins.add(request.url.origin);
+    }
+    exchange.fail(fault);
   }
 }
 
-function proxyAgent(options: Agent.Options): Dispatcher {
-  // As with curl, a proxy may be named without a scheme.
-  const named = (variable: string): string | undefined =>
-    (process.env[variable] || process.env[variable.toUpperCase()])?.replace(/^(?!\w+:\/\/)/, 'http://');
-  try {
-    const proxies = { httpProxy: named('http_proxy'), httpsProxy: named('https_proxy'), proxyTunnel: false };
-    return new EnvHttpProxyAgent({ ...options, ...proxies });
-  } catch {
-    throw new CensusError('HTTP_PROXY or HTTPS_PROXY is not a proxy URL.');
-  }
+function dispatch(dispatcher: Dispatcher, { url, method, headers, isLast = false }: Request, receiver: Receiver): void {
+  const path = url.href.slice(url.origin.length);
+  dispatcher.dispatch(
+    // Unless `reset` is false, undici closes the connection after each HEAD. Its proxy agent writes into `headers`.
+    { origin: url.origin, path, method, headers: { ...headers }, reset: isLast },
+    {
+      onRequestStart: (flow) => receiver.connected(flow),
+      onResponseStart: (_, status, replyHeaders, statusText = '') =>
+        receiver.takeHead({ status, statusText, headers: replyHeaders }),
+      onResponseData: (_, chunk) => receiver.takeData(chunk),
+      onResponseEnd: () => receiver.end(),
+      onResponseError: (_, error) => receiver.fail(error),
+    },
+  );
 }

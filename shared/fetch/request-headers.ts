@@ -3,6 +3,9 @@ import { PLACEHOLDER, withSecrets } from '../url/secret-params.ts';
 import { literalAddress, originOf } from '../url/url-parts.ts';
 import { ACCEPT_ENCODING } from './unpack.ts';
 
+/** A browser's. Some servers fail without the header, and on `*`. */
+export const ACCEPT_LANGUAGE = 'en-US,en;q=0.9';
+
 /** An origin with its https and `www.` twins. An https origin has no http twin: that would send secrets in clear. */
 export function twinOrigins(origin: string): string[] {
   const { protocol, host, hostname } = new URL(origin);
@@ -16,6 +19,7 @@ export function requestHeaders(settings: Settings, secrets: Secrets): (origin: s
   const common = {
     'user-agent': settings.userAgent,
     accept: 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8',
+    'accept-language': ACCEPT_LANGUAGE,
     'accept-encoding': ACCEPT_ENCODING,
   };
   const trusted = new Map<string, Record<string, string>>();

@@ -10,11 +10,14 @@ export interface Clock {
   sleep(milliseconds: number, signal?: AbortSignal): Promise<void>;
   /** A limit on waiting for something else. Gives the function that calls it off. */
   setTimer(milliseconds: number, action: () => void): () => void;
+  /** How much of `elapsed` this thread spent working, and so read no reply. */
+  busy?(): number;
 }
 
 export const systemClock: Clock = {
   now: () => Date.now(),
   elapsed: () => performance.now(),
+  busy: () => performance.eventLoopUtilization().active,
   sleep: (milliseconds, signal) => sleep(milliseconds, undefined, { signal }),
   setTimer(milliseconds, action) {
     const timer = setTimeout(action, milliseconds);

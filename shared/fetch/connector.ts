@@ -1,0 +1,101 @@
+import { once } from 'node:events';
+import { connect as connectTcp, isIP, type LookupFunction, type Socket } from 'node:net';
+import { connect as connectTls, type TLSSocket } from 'node:tls';
+import { type buildConnector, errors } from 'undici';
+import { systemClock } from '../model/clock.ts';
+import { Deadline } from './deadline.ts';
+
+type Connect = buildConnector.connector;
+/** undici's tunnels obey `signal` too. */
+type Target = buildConnector.Options & { signal?: AbortSignal };
+
+const TLS_SESSIONS = 200;
+
+/** Takes a connection away from undici, which gives this error to the request that the connection was made for. */
+export class Http2Chosen extends Error {
+  constructor(readonly socket: TLSSocket) {
+    super('the server chose HTTP/2');
+  }
+}
+
+/** Opens undici's connections, to the host itself or through a proxy's tunnel, and agrees on the protocol. */
+export class Connector {
+  /** Errors from connections that went to the host itself, as opposed to a proxy. */
+  readonly directErrors = new WeakSet<Error>();
+  private readonly attempts = new Set<AbortController>();
+  private readonly tlsSessions = new Map<string, Buffer>();
+
+  constructor(
+    private readonly lookup: LookupFunction,
+    private readonly timeoutMs: number,
+  ) {}
+
+  readonly direct: Connect = ({ hostname, port, signal }: Target, done) => {
+    // Node's own 250 ms gives up on the working address of a far host.
+    const options = { lookup: this.lookup, autoSelectFamilyAttemptTimeout: 2000, highWaterMark: 65_536, signal };
+    const socket = connectTcp({ ...options, host: hostname, port: Number(port) });
+    once(socket.setNoDelay().setKeepAlive(true, 60_000), 'connect').then(
+      () => done(null, socket),
+      (error) => done(error, null),
+    );
+  };
+
+  /** Adds a time limit to `connect`, and for https, TLS that offers `protocols`. */
+  over(connect: Connect, protocols: string[]): Connect {
+    return (target, done) => {
+      const attempt = new AbortController();
+      const deadline = new Deadline(this.timeoutMs, systemClock, () => attempt.abort());
+      this.attempts.add(attempt);
+      void this.open(connect, target, protocols, attempt.signal)
+        .finally(() => {
+          deadline.cancel();
+          this.attempts.delete(attempt);
+        })
+        .then(
+          (socket) => {
+            const isHttp2 = (socket as TLSSocket).alpnProtocol === 'h2';
+            if (isHttp2) done(new Http2Chosen(socket as TLSSocket), null);
+            else done(null, socket);
+          },
+          (cause) => {
+            const error = attempt.signal.aborted ? new errors.ConnectTimeoutError() : cause;
+            if (connect === this.direct) this.directErrors.add(error);
+            done(error, null);
+          },
+        );
+    };
+  }
+
+  close(): void {
+    for (const attempt of this.attempts) attempt.abort();
+  }
+
+  private async open(connect: Connect, target: Target, protocols: string[], signal: AbortSignal): Promise<Socket> {
+    const isSecure = target.protocol === 'https:';
+    const port = target.port || (isSecure ? '443' : '80');
+    const host = target.port ? target.host : `${target.host}:${port}`;
+    const plain: Target = { ...target, protocol: 'http:', host, port, signal };
+    const socket = await new Promise<Socket>((resolve, reject) => {
+      connect(plain, (error, opened) => (error ? reject(error) : resolve(opened)));
+    });
+    if (!isSecure) return socket;
+
+    // With a `Host` header, undici names that host.
+    const servername = target.servername || (isIP(target.hostname) ? undefined : target.hostname);
+    const key = `${servername} ${host}`;
+    const session = this.tlsSessions.get(key);
+    const secure = connectTls({ socket, host: target.hostname, servername, session, ALPNProtocols: protocols });
+    secure.on('session', (ticket) => {
+      if (this.tlsSessions.size >= TLS_SESSIONS) this.tlsSessions.clear();
+      this.tlsSessions.set(key, ticket);
+    });
+    secure.on('error', () => this.tlsSessions.delete(key));
+    try {
+      await once(secure, 'secureConnect', { signal });
+      return secure;
+    } catch (error) {
+      secure.destroy();
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,164 @@
+import { STATUS_CODES } from 'node:http';
+import { type ClientHttp2Session, type ClientHttp2Stream, connect, constants } from 'node:http2';
+import type { TLSSocket } from 'node:tls';
+import { declaredLength, type Head } from '../model/answer.ts';
+import { type Flow, HEADER_BYTES, type Receiver, type Request } from './exchange.ts';
+
+/** RFC 9113, 8.2.2 and 8.3.1. */
+const HTTP1_HEADERS = /^(host|connection|keep-alive|proxy-connection|te|transfer-encoding|upgrade|http2-settings)$/;
+/** The default of 64 KiB would allow one such piece for each round trip. */
+const WINDOW_BYTES = { stream: 1 << 18, connection: 1 << 24 };
+const IDLE_MS = 4000;
+/**
+ * A cancelled stream's window of data may still arrive. In Node.js 24, a connection falls silent after about a thousand
+ * such frames (nghttp2's glitch limit). These limits and the window keep it below that.
+ */
+const MOST_CANCELS = 8;
+const MOST_STREAMS = 16;
+
+/**
+ * One HTTP/2 connection. undici's own client is not used: it drops every stream at a GOAWAY, which nginx sends after
+ * each thousand requests, and takes a stream that was cut short for a whole one.
+ */
+export class Http2Connection {
+  hasAnswered = false;
+  private readonly session: ClientHttp2Session;
+  private streams = 0;
+  /** One, until the server's settings arrive. */
+  private mostStreams = 1;
+  private cancels = 0;
+  private isRetired = false;
+
+  constructor(
+    origin: string,
+    private readonly socket: TLSSocket,
+    onClose: () => void,
+  ) {
+    this.session = connect(origin, {
+      createConnection: () => socket,
+      settings: { enablePush: false, initialWindowSize: WINDOW_BYTES.stream, maxHeaderListSize: HEADER_BYTES },
+      maxHeaderListPairs: 2000,
+      maxSessionMemory: 512,
+    });
+    this.session
+      .on('connect', () => this.session.destroyed || this.session.setLocalWindowSize(WINDOW_BYTES.connection))
+      .on('remoteSettings', ({ maxConcurrentStreams = 1 }) => {
+        this.mostStreams = Math.min(maxConcurrentStreams, MOST_STREAMS);
+      })
+      // Each stream hears of it too.
+      .on('error', () => {})
+      .on('close', onClose)
+      .on('timeout', () => this.streams === 0 && this.close())
+      .setTimeout(IDLE_MS);
+  }
+
+  /** A request never queues for a stream: where there is no room, it opens another connection. */
+  get hasRoom(): boolean {
+    return this.streams < this.mostStreams && !this.isRetired && !this.session.closed && !this.session.destroyed;
+  }
+
+  send(request: Request, receiver: Receiver): void {
+    this.streams++;
+    if (request.isLast) this.retire();
+    // Node sends a cancel only after the turn in which it was made, and the server must see it before the next request.
+    setImmediate(() => {
+      try {
+        this.read(this.session.request(headersOf(request), { endStream: true }), request, receiver);
+      } catch (error) {
+        this.release();
+        receiver.fail(error as Error);
+      }
+    });
+  }
+
+  /** Takes no more requests, and closes once those under way have ended. */
+  retire(): void {
+    this.isRetired = true;
+    if (this.streams === 0) this.close();
+  }
+
+  close(): void {
+    this.session.destroy();
+    // After its GOAWAY, a session would wait for the server to hang up.
+    setImmediate(() => this.socket.destroy());
+  }
+
+  private read(stream: ClientHttp2Stream, { method }: Request, receiver: Receiver): void {
+    let missingBytes: number | null = null;
+    /** Node can tell of data before the head that came with it. */
+    let early: Buffer[] | null = [];
+    let hasLastFrame = false;
+    let isOver = false;
+    let fault = new Error('the stream was closed early');
+    const flow: Flow = {
+      pause: () => hasLastFrame || stream.pause(),
+      resume: () => stream.resume(),
+      abort: () => {
+        isOver = true;
+        if (!hasLastFrame && ++this.cancels >= MOST_CANCELS) this.retire();
+        stream.close(constants.NGHTTP2_CANCEL);
+        stream.resume();
+      },
+    };
+    const takeData = (chunk: Buffer): void => {
+      if (missingBytes !== null) missingBytes -= chunk.length;
+      if (!isOver) receiver.takeData(chunk);
+    };
+    // Node also ends a stream that was reset. Only here does the order show: END_STREAM comes while it is still open.
+    const push = stream.push.bind(stream);
+    stream.push = (chunk) => {
+      if (chunk === null && !stream.closed) {
+        hasLastFrame = true;
+        // What a paused stream holds would be lost if the server hung up.
+        stream.resume();
+      }
+      return push(chunk);
+    };
+    stream
+      .on('response', (headers: { ':status'?: number }, _: number, raw: string[] = []) => {
+        const head = headOf(headers[':status'] ?? 0, raw);
+        missingBytes = method === 'HEAD' ? 0 : declaredLength(head);
+        this.hasAnswered = true;
+        if (!isOver) receiver.takeHead(head);
+        early?.forEach(takeData);
+        early = null;
+      })
+      .on('data', (chunk: Buffer) => (early ? early.push(chunk) : takeData(chunk)))
+      .on('error', (error) => {
+        fault = error;
+      })
+      .on('close', () => {
+        this.release();
+        if (isOver) return;
+        const isWhole = missingBytes === 0 || (hasLastFrame && stream.readableLength === 0);
+        if (isWhole) receiver.end();
+        else receiver.fail(fault);
+      });
+    receiver.connected(flow);
+  }
+
+  private release(): void {
+    if (--this.streams === 0 && (this.isRetired || this.session.closed)) this.close();
+  }
+}
+
+function headersOf({ url, method, headers }: Request): Record<string, string> {
+  return {
+    ':method': method,
+    ':authority': headers.host ?? url.host,
+    ':scheme': 'https',
+    ':path': url.href.slice(url.origin.length),
+    ...Object.fromEntries(Object.entries(headers).filter(([name]) => !HTTP1_HEADERS.test(name))),
+  };
+}
+
+/** As HTTP/1.1 would give it: with a reason phrase, no pseudo-headers, and repeated headers kept apart. */
+function headOf(status: number, raw: string[]): Head {
+  const headers: Head['headers'] = Object.create(null);
+  for (let at = 0; at < raw.length; at += 2) {
+    const [name = '', value = ''] = raw.slice(at, at + 2);
+    const earlier = headers[name];
+    if (!name.startsWith(':')) headers[name] = earlier === undefined ? value : [earlier, value].flat();
+  }
+  return { status, statusText: STATUS_CODES[status] ?? '', headers };
+}
