@@ -9,6 +9,7 @@ const HTTP1_HEADERS = /^(host|connection|keep-alive|proxy-connection|te|transfer
 /** The default of 64 KiB would allow one such piece for each round trip. */
 const WINDOW_BYTES = { stream: 1 << 18, connection: 1 << 24 };
 const IDLE_MS = 4000;
+const PING_MS = 1000;
 /**
  * A cancelled stream's window of data may still arrive. In Node.js 24, a connection falls silent after about a thousand
  * such frames (nghttp2's glitch limit). These limits and the window keep it below that.
@@ -22,6 +23,8 @@ const MOST_STREAMS = 16;
  */
 export class Http2Connection {
   hasAnswered = false;
+  /** Settles once the server has heard of the streams that were cancelled. Until then they count against its limit. */
+  cancelsHeard: Promise<unknown> = Promise.resolve();
   private readonly session: ClientHttp2Session;
   private streams = 0;
   /** One, until the server's settings arrive. */
@@ -57,18 +60,16 @@ export class Http2Connection {
     return this.streams < this.mostStreams && !this.isRetired && !this.session.closed && !this.session.destroyed;
   }
 
-  send(request: Request, receiver: Receiver): void {
+  /** Keeps a stream for the request, and sends it after `turn`. */
+  send(request: Request, receiver: Receiver, turn: Promise<unknown>): void {
     this.streams++;
     if (request.isLast) this.retire();
-    // Node sends a cancel only after the turn in which it was made, and the server must see it before the next request.
-    setImmediate(() => {
-      try {
-        this.read(this.session.request(headersOf(request), { endStream: true }), request, receiver);
-      } catch (error) {
+    turn
+      .then(() => this.read(this.session.request(headersOf(request), { endStream: true }), request, receiver))
+      .catch((error) => {
         this.release();
-        receiver.fail(error as Error);
-      }
-    });
+        receiver.fail(error);
+      });
   }
 
   /** Takes no more requests, and closes once those under way have ended. */
@@ -95,7 +96,7 @@ export class Http2Connection {
       resume: () => stream.resume(),
       abort: () => {
         isOver = true;
-        if (!hasLastFrame && ++this.cancels >= MOST_CANCELS) this.retire();
+        if (!hasLastFrame && !stream.closed) this.noteCancel();
         stream.close(constants.NGHTTP2_CANCEL);
         stream.resume();
       },
@@ -135,6 +136,16 @@ export class Http2Connection {
         else receiver.fail(fault);
       });
     receiver.connected(flow);
+  }
+
+  private noteCancel(): void {
+    this.streams++;
+    if (++this.cancels >= MOST_CANCELS) this.retire();
+    this.cancelsHeard = new Promise((heard) => {
+      setTimeout(heard, PING_MS).unref();
+      // Node sends the cancel after this turn, and a ping would overtake it.
+      setImmediate(() => (this.session.destroyed ? heard(null) : this.session.ping(heard)));
+    }).then(() => this.release());
   }
 
   private release(): void {

@@ -138,7 +138,8 @@ export class Network implements Transport {
       connection.retire();
       this.deliver({ ...delivery, http2Failures: delivery.http2Failures + 1 });
     };
-    connection.send(request, this.receiver(delivery, sendAgain));
+    const turn = Promise.all([...(this.http2.get(origin) ?? [])].map(({ cancelsHeard }) => cancelsHeard));
+    connection.send(request, this.receiver(delivery, sendAgain), exchange.whileWeWait(turn));
     void exchange.answer.then(({ fault, head }) => {
       // Idle connections to thousands of other sites would use up the file descriptors.
       if (request.isLast) for (const other of this.http2.get(origin) ?? []) other.retire();
