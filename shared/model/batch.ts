@@ -13,6 +13,8 @@ export interface Task {
   role?: Role;
   /** The link held a password, which is not kept, so a refusal proves nothing. */
   hadLogin?: true;
+  /** It may be part of a trap, so Plan needs the page's wording. */
+  isWatched?: true;
 }
 
 /** What start URLs turned out to mean. */

@@ -10,6 +10,16 @@ export type Outcome = (typeof OUTCOMES)[number];
 /** As in browsers (Fetch, "HTTP-redirect fetch"). */
 export const MOST_REDIRECTS = 20;
 
+/** Hashes of what a page says, by which Plan tells whether it says anything new. */
+export interface Wording {
+  words: number[];
+  /** Numbers and codes. */
+  figures: number[];
+  sentences: number[];
+  /** Of all its words and figures in order. */
+  whole: number;
+}
+
 export interface PageFacts {
   title: string;
   /** In the order of the settings' words. */
@@ -19,8 +29,8 @@ export interface PageFacts {
   refresh?: Refresh;
   /** SHA-256 of the unpacked bytes. */
   digest: string;
-  /** A hash of the visible text, for a URL that holds a token. */
-  textHash?: number;
+  /** Only for a watched task, and only until Plan has judged it. */
+  wording?: Wording;
   /** Hashes of the visible text without its digits, and of the links as written. */
   shapeHash: number;
   linkHash: number;

@@ -9,7 +9,7 @@ import { FLAG, NO_URL } from './url-table.ts';
 const CONNECTIONS_A_LANE = 8;
 /** With this many URLs under way no worker is idle, so a batch can wait until it is full. */
 const PLENTY = 4096;
-const TASK_OVERHEAD_BYTES = 60;
+const TASK_OVERHEAD_BYTES = 80;
 /** A sitemap's result is as large as those of many pages. */
 const SITEMAP_WEIGHT = 100;
 const FEWEST_TO_DIVIDE = 8;
@@ -82,7 +82,9 @@ function taskOf(state: CrawlState, taskId: number): Task {
   const url = state.urlOf(taskId);
   if (taskId < 0) return { taskId, url, role: state.discovery(taskId).role };
   if (state.urls.has(taskId, FLAG.start)) return { taskId, url, role: 'start' };
-  return state.urls.has(taskId, FLAG.hadLogin) ? { taskId, url, hadLogin: true } : { taskId, url };
+  const task: Task = state.urls.has(taskId, FLAG.hadLogin) ? { taskId, url, hadLogin: true } : { taskId, url };
+  if (state.traps.isWatched(taskId)) task.isWatched = true;
+  return task;
 }
 
 /** Better canaries than a start page, which a cache may keep up when the rest is down. */

@@ -7,7 +7,7 @@ import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { MinHeap } from '../tables/min-heap.ts';
 import { LogInWatch } from './log-in-watch.ts';
-import { TrapWatch } from './traps.ts';
+import { TrapWatch } from './traps/trap-watch.ts';
 import { NO_URL, UrlTable } from './url-table.ts';
 
 const MOST_NOTES = 20;

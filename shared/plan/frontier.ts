@@ -89,6 +89,7 @@ export class Frontier {
       }
       number = urls.add(url, source.depth, source.taskId);
       if (this.scope.isSite(url)) urls.mark(number, FLAG.site);
+      else this.state.traps.sawOtherSite(url, source, urls);
       this.admit(number, url, source, link);
       return number;
     }
@@ -100,6 +101,7 @@ export class Frontier {
         this.state.unsafeLinks.add(url);
         urls.settle(number, 'skipped', 'unsafe-action');
         this.state.progress.queued--;
+        this.state.traps.conclude(number, urls, this.release);
       } else if (this.rate(number, url, source, link.text) || isNearer) this.enqueue(number);
     } else {
       // These two depend on the way there, and this way may be an honest one.
@@ -109,6 +111,15 @@ export class Frontier {
     return number;
   }
 
+  /** Queues a URL that its family held back. */
+  readonly release = (number: number): boolean => {
+    if (this.state.urls.reason(number) !== 'trap') return false;
+    this.state.urls.settle(number, null, null);
+    this.state.progress.queued++;
+    this.enqueue(number);
+    return true;
+  };
+
   hasBudget(): boolean {
     return this.state.requested < this.spec.settings.maxUrls;
   }
@@ -117,6 +128,8 @@ export class Frontier {
   pick(): void {
     const { state } = this;
     const { maxDepth } = this.spec.settings;
+    if (state.siteTasks.open === 0 && (state.stop !== null || !this.hasBudget()))
+      state.traps.releaseUnjudged(this.release);
     while (state.stop === null) {
       const deepest = maxDepth === undefined ? ORPHAN : state.level;
       const inRound = this.spec.loggedIn ? Math.min(deepest, this.beginRound()) : deepest;
@@ -162,7 +175,9 @@ export class Frontier {
     if (source.isStart) return this.scope.startRefusal(url);
     const refusal = this.scope.refusal(url, link);
     if (refusal || !this.state.urls.has(number, FLAG.site)) return refusal;
-    return this.state.traps.isTrap(url, source.taskId, source.url, this.year) ? 'trap' : null;
+    // What lies past the depth limit is never judged, and must not keep its family waiting.
+    if (source.depth > (this.spec.settings.maxDepth ?? ORPHAN)) return null;
+    return this.state.traps.isTrap(number, url, source, this.state.urls, this.year) ? 'trap' : null;
   }
 
   /** In `best` order, weighs one more link to a URL. Says whether that moved it up. */

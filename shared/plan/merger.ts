@@ -76,10 +76,10 @@ export class Merger {
 
     const depth = urls.depth.get(number);
     const source: Source = { taskId: number, url: visit.url, depth, hops: 0, isOnTopic: false, isStart: false };
+    if (isSite) traps.sawVisit(number, visit, urls);
     let target = NO_URL;
     if (visit.redirectsTo !== null) {
       entry.redirectFragment = visit.redirectFragment;
-      traps.sawRedirect(number, urls.parent.get(number));
       target = this.frontier.offer(visit.redirectsTo, { ...source, hops: urls.hops.get(number) + 1, isStart });
       if (target !== NO_URL && urls.has(number, FLAG.hadLogin)) urls.mark(target, FLAG.hadLogin);
     }
@@ -90,13 +90,13 @@ export class Merger {
     // A page that answered before refused the log-in too, so nothing more was asked.
     if (visit.reason === 'logged-out') this.state.endedLoggedOut = true;
     if (visit.isCutShort) this.state.gaps.add('page-cut-short', () => visit.url);
-    if (visit.page) traps.sawPage(number, urls.parent.get(number), visit.url, visit.page);
     const isOnTopic = this.isOnTopic(visit);
-    entry.page = visit.page;
+    entry.page = visit.page?.wording ? { ...visit.page, wording: undefined } : visit.page;
     entry.isCutShort = visit.isCutShort;
     entry.stored = visit.stored;
     entry.findings = visit.findings;
     entry.links = visit.links && this.offerAll(visit.links, { ...source, depth: oneDeeper(depth), isOnTopic });
+    traps.conclude(number, urls, this.frontier.release);
   }
 
   private isOnTopic({ page }: Visit): boolean {

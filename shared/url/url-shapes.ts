@@ -1,3 +1,5 @@
+import { unescape as percentDecode } from 'node:querystring';
+import { type Kind, kindByName } from '../model/kind.ts';
 import { pathOf, queryOf, targetOf } from './url-parts.ts';
 
 const MOST_SEGMENTS = 64;
@@ -7,9 +9,35 @@ const MOST_PARAMETER_REPEATS = 4;
 /** Names that frameworks use for sessions and for nothing else. */
 const SESSION_ID = /[;?&](jsessionid|phpsessid|aspsessionid\w*|oscsid|zenid|cfid|cftoken)=[^;?&/]*|\/\(S\(\w+\)\)/gi;
 const SESSION_LIKE = /(?<=[;?&](?:sid|sess|session|sess(?:ion)?[-_]?(?:id|key|token))=)[^;?&/]+/gi;
-const RANDOM_VALUE = /(?<==)(?=[^;&/]*\d)(?:(?=[^;&/]*[a-z])[\w%.+-]{8,}|[\d.]{10,})|(?<=\/)[\da-f-]{24,}(?=\/)/gi;
-const DATE = /(?<!\d)((?:1[6-9]|2\d)\d\d)(?:[-/_.](?:0?[1-9]|1[0-2])(?!\d)|(?:0[1-9]|1[0-2])[0-3]\d(?!\d))/;
-const CALENDAR = /[?&](?:y|yr|year|m|mo|month|d|day|date|week)=-?\d|\b(?:cal|calendar|kalender|agenda|events)\b.*\d/i;
+const RANDOM_VALUE =
+  /(?<==)(?=[^;&/]*\d)(?:(?=[^;&/]*[a-z])[\w%.+-]{8,}|[\d.]{10,})|(?<=\/)[\da-f-]{24,}(?=\/)|(?<=[?&])\d{10,}$/gi;
+const CURSOR = /(?:cursor|after|before|since|until|next|page|continu|marker|start|from|offset)\w*[=/]\*/i;
+const DATE = /(?<!\d)((?:1[6-9]|2\d)\d\d)(?:[-/_.](?:0?[1-9]|1[0-2]|W\d\d?)(?!\d)|(?:0[1-9]|1[0-2])[0-3]\d(?!\d))/;
+const CALENDAR =
+  /[?&](?:y|yr|year|mo|month|day|date|week)=-?\d|\b(?:cal|calendar|kalender)\b.*\d|\b(?:agenda|events)\b.*\b(?:19|20)\d\d\b/i;
+const EXPORT =
+  /(?<![a-z])(?:export|print(?:able|er|view)?|feeds?|rss2?|atom|ical(?:endar)?|ics|vcs)(?![a-z])|=(?:pdf|csv)\b/i;
+const FILTER = /(?<![a-z])(?:sort|order)(?:by)?(?![a-z])|filter|facet|\/(?:any|all)\/(?:.*\/)?(?:any|all)\b/i;
+
+/** In the web's main languages, long and short. */
+let calendarWords: Set<string> | undefined;
+
+/** Whether a word in lower case names a month or a day of the week. */
+export function isCalendarWord(word: string): boolean {
+  calendarWords ??= new Set(
+    ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl'].flatMap((locale) =>
+      (['long', 'short'] as const).flatMap((style) => {
+        const names = new Intl.DateTimeFormat(locale, { month: style, weekday: style, timeZone: 'UTC' });
+        const year = Array.from({ length: 12 }, (_, month) => names.format(Date.UTC(2001, month, 1)));
+        return year
+          .join()
+          .toLowerCase()
+          .split(/\P{L}+/u);
+      }),
+    ),
+  );
+  return calendarWords.has(word);
+}
 
 function mostOfOne(items: string[]): number {
   const counts = new Map<string, number>();
@@ -17,23 +45,17 @@ function mostOfOne(items: string[]): number {
   return Math.max(0, ...counts.values());
 }
 
-/** A relative link that a page answers at any path, or a parameter that it appends again, grows like this. */
-export function repeatsItself(url: string): boolean {
+/** How far a URL is past what honest ones repeat. A relative link that every path answers grows like this. */
+export function excessRepeats(url: string): number {
   const segments = pathOf(url).split('/');
-  if (segments.length > MOST_SEGMENTS) return true;
-  // Map tiles and hashed folders honestly repeat numbers.
-  if (segments.length > MOST_REPEATS && mostOfOne(segments.filter((name) => /\D/.test(name))) > MOST_REPEATS)
-    return true;
   const query = queryOf(url);
-  if (query === '') return false;
-  return (
-    mostOfOne(
-      query
-        .slice(1)
-        .split(/&(?:amp;)*/)
-        .filter(Boolean),
-    ) > MOST_PARAMETER_REPEATS || /%(25){5}|(amp;){5}/.test(query)
-  );
+  // Map tiles and hashed folders honestly repeat numbers.
+  const names = segments.length > MOST_REPEATS ? mostOfOne(segments.filter((name) => /\D/.test(name))) : 0;
+  const inPath = Math.max(0, segments.length - MOST_SEGMENTS, names - MOST_REPEATS);
+  if (query === '') return inPath;
+  const pairs = mostOfOne(query.split(/^\?|&(?:amp;)*/).filter(Boolean));
+  const escapes = query.match(/%(?:25){5,}|(?:amp;){5,}/g)?.join().length ?? 0;
+  return inPath + Math.max(0, pairs - MOST_PARAMETER_REPEATS) + escapes;
 }
 
 export function withoutSessionId(url: string): string {
@@ -46,17 +68,49 @@ export function maskTokens(url: string): { masked: string; isNamedSession: boole
   return { masked: unnamed.replace(RANDOM_VALUE, '*'), isNamedSession: unnamed !== url };
 }
 
+/** Whether a masked URL's token is named like a place in a list. */
+export function hasCursor(masked: string): boolean {
+  return CURSOR.test(masked);
+}
+
 export function maskDigits(url: string): string {
   return url.replace(/-?\d+/g, '0');
 }
 
 export function isDateLike(url: string): boolean {
   const target = targetOf(url);
-  return DATE.test(target) || CALENDAR.test(target);
+  return DATE.test(target) || CALENDAR.test(target) || (target.includes('%2') && DATE.test(percentDecode(target)));
 }
 
 export function yearIn(url: string): number | null {
   const target = targetOf(url);
   const year = (DATE.exec(target) ?? /[?&](?:y|yr|year)=(\d{4})/i.exec(target))?.[1];
   return year === undefined ? null : Number(year);
+}
+
+/** The words and numbers of the path and query. A number stands with the word before it, as in `page 2`. */
+export function termsOf(url: string): string[] {
+  let label = '';
+  const terms = percentDecode(targetOf(url)).toLowerCase();
+  return (terms.match(/[\p{L}\p{N}]+/gu) ?? []).map((term) => {
+    if (/^\d+$/.test(term)) return `${label} ${term}`;
+    label = term;
+    return term;
+  });
+}
+
+/** The kind of file that the path names, or else a value in the query does. `null` for what may be a page. */
+export function fileKindOf(url: string): Kind | null {
+  const names = [pathOf(url).split(';', 1)[0] as string, ...queryOf(url).split('&')];
+  const kind = names.map((name) => (name.includes('.') ? kindByName(name) : null)).find(Boolean);
+  return kind && kind !== 'html' ? kind : null;
+}
+
+/** A calendar file, a print view or a feed says again what its page says. */
+export function looksLikeExport(url: string): boolean {
+  return EXPORT.test(targetOf(url));
+}
+
+export function looksLikeFilter(url: string): boolean {
+  return FILTER.test(pathOf(url));
 }

@@ -6,7 +6,7 @@ import type { PageFacts } from '../model/visit.ts';
 import { WordCounter } from '../read/word-counter.ts';
 import type { Settings } from '../settings/settings.ts';
 import { anchorSpellings, needsAnchor } from '../url/fragment.ts';
-import { textHashes } from './text-hashes.ts';
+import { shapeHash } from './text-hashes.ts';
 
 const LOG_IN_FORM_CHARACTERS = 1500;
 
@@ -29,7 +29,7 @@ export function pageFacts(url: string, document: Document, body: Buffer, setting
     anchors: settings.fragments ? anchors.filter((anchor) => !anchor.includes('\n')).join('\n') : '',
     refresh: document.refresh,
     digest,
-    ...textHashes(url, text, digest),
+    shapeHash: shapeHash(url, text, digest),
     linkHash: crc32(writtenLinks) | 0,
     isBlank: (document.links.length === 0 && text.trim() === '') || undefined,
     isOnTopic: compiled.focus.count(text).some((count) => count > 0),

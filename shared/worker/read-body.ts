@@ -11,6 +11,7 @@ import { type WarcRecord, warcRecord } from '../storage/warc-record.ts';
 import { redactor, type SecretParam } from '../url/secret-params.ts';
 import { linksWorthKeeping, pageFacts, type ReadSettings } from './page-facts.ts';
 import { redactAll, redactBytes } from './redaction.ts';
+import { wordingOf } from './text-hashes.ts';
 
 /** Plain data, so that it can go to another thread. */
 export interface BodyJob {
@@ -21,6 +22,7 @@ export interface BodyJob {
   body: Uint8Array;
   settings: ReadSettings;
   secretParams: SecretParam[];
+  isWatched?: boolean;
   /** `null` if the page is not to be stored. */
   archiving: { time: string; secrets: string[] } | null;
 }
@@ -47,6 +49,7 @@ export async function readBody(job: BodyJob): Promise<BodyReading> {
     const written = await readDocument(format, url, head, body);
     const document = redact ? redactAll(written, redact) : written;
     const page = document.text === undefined ? undefined : pageFacts(url, document, body, settings);
+    if (page && job.isWatched) page.wording = wordingOf(url, document.text ?? '');
     const findings = checkDocument(document, url);
     const links = toLinkList(linksWorthKeeping(url, document, settings));
     const visit = {

@@ -133,7 +133,7 @@ export class TaskRunner {
       if (asked.has(`${href} ${headers.cookie}`)) break;
       asked.add(`${href} ${headers.cookie}`);
 
-      const hop = { url, role, isSite, hadLogin: task.hadLogin ?? false, headers };
+      const hop = { url, role, isSite, hadLogin: task.hadLogin ?? false, isWatched: task.isWatched, headers };
       const visited: Visited = (await this.heldByRobots(hop, answer)) ?? (await this.visitor.visit(hop));
       answer.chain.push(visited);
       await cookies.take(visited.setCookies, href);

@@ -24,6 +24,7 @@ export interface Hop {
   role: Role;
   isSite: boolean;
   hadLogin: boolean;
+  isWatched?: boolean;
   headers: Record<string, string>;
 }
 
@@ -124,7 +125,7 @@ export class UrlVisitor {
     );
   }
 
-  private async read({ url, role, headers }: Hop, format: Format, head: Head, body: Buffer): Promise<BodyReading> {
+  private async read({ url, role, headers, isWatched }: Hop, format: Format, head: Head, body: Buffer): Promise<BodyReading> {
     const { readBody, unread, clock } = this.tools;
     const secretParams = this.tools.secrets.params;
     const secrets = secretsOfExchange(headers, head);
@@ -139,6 +140,7 @@ export class UrlVisitor {
         body,
         settings: { words, focus, fragments },
         secretParams,
+        isWatched,
         archiving,
       });
     } catch (error) {

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { census } from '../support/census.ts';
+import { seeded } from '../support/random.ts';
 import { anchors, answer, movedTo, range, serve } from '../support/site.ts';
+import { ENDLESS, HONEST } from './trap-sites.ts';
 
 const generated = (page) => serve({ '*': ({ url }) => (/robots|sitemap|probe/.test(url) ? answer(404) : page(url)) });
 const month = (index) => `${Math.floor(index / 12)}/${String((index % 12) + 1).padStart(2, '0')}`;
@@ -75,5 +77,53 @@ describe('an honest site is no trap', () => {
       return `Item ${index} ${anchors(`/item?id=${ids[(index + 1) % 40]}`, '/0/0/0/0/0/0/0/0.png', '/api/v1/api/v2/api/')}`;
     });
     expect((await census(site)).report.counts).toMatchObject({ urls: 43, skipped: 0 });
+  });
+});
+
+describe('generated sites', () => {
+  const SEEDS = Number(process.env.TRAP_SEEDS ?? 1);
+  const cases = (kinds) =>
+    Object.keys(kinds).flatMap((name, index) => range(SEEDS, (seed) => [name, 100 * seed + index]));
+  /** Serves the parts side by side, each under a folder of its own. */
+  const siteOf = (...parts) =>
+    generated((url) => {
+      if (url === '/') return anchors(...parts.map(({ start }) => start));
+      return parts.find(({ start }) => url.startsWith(start.match(/^\/\w+/)[0]))?.page(url) ?? answer(404);
+    });
+  const unread = (site, { paths }) => {
+    const requested = new Set(site.log.map(({ path }) => path));
+    return paths.filter((path) => !requested.has(path));
+  };
+
+  test.each(cases(HONEST))('%s: read whole (seed %i)', async (name, seed) => {
+    const part = HONEST[name](seeded(seed));
+    const site = await siteOf(part);
+    const { report } = await census(site, { store: false });
+    expect([unread(site, part).slice(0, 3), report.counts.skipped]).toEqual([[], 0]);
+  });
+
+  test.each(cases(ENDLESS))('%s: ends, and hides nothing (seed %i)', async (name, seed) => {
+    const random = seeded(seed);
+    const [trap, beside] = [ENDLESS[name](random), HONEST[random.pick(Object.keys(HONEST))](random)];
+    const site = await siteOf(trap, beside);
+    const { report } = await census(site, { store: false, maxUrls: 6000 });
+    expect([report.stoppedBy, Object.keys(report.reasons.skipped)]).toEqual([null, ['trap']]);
+    expect([...unread(site, trap), ...unread(site, beside)].slice(0, 3)).toEqual([]);
+    expect(site.log.length - beside.paths.length).toBeLessThan(trap.most);
+  });
+
+  test('what is skipped does not depend on how many requests run at once', async () => {
+    const site = await siteOf(ENDLESS['filters in the query'](seeded(1)), HONEST['a regular tree'](seeded(1)));
+    const rows = async (concurrency) =>
+      (await census(site, { concurrency, store: false })).urls.map(({ url, reason }) => [url, reason]);
+    expect(await rows(1)).toEqual(await rows(32));
+  });
+
+  test.each([
+    [{ maxUrls: 40 }, 'max-urls'],
+    [{ maxDepth: 3 }, 'max-depth'],
+  ])('a URL that only waited for its turn is no trap (%o)', async (settings, reason) => {
+    const { report } = await census(await siteOf(HONEST['a catalogue of numbers'](seeded(1))), settings);
+    expect(Object.keys(report.reasons.skipped)).toEqual([reason]);
   });
 });
