@@ -176,7 +176,7 @@ export class Frontier {
     const refusal = this.scope.refusal(url, link);
     if (refusal || !this.state.urls.has(number, FLAG.site)) return refusal;
     // What lies past the depth limit is never judged, and must not keep its family waiting.
-    if (source.depth > (this.spec.settings.maxDepth ?? ORPHAN)) return null;
+    if (this.state.urls.depth.get(number) > (this.spec.settings.maxDepth ?? ORPHAN)) return null;
     return this.state.traps.isTrap(number, url, source, this.state.urls, this.year) ? 'trap' : null;
   }
 

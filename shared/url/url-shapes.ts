@@ -10,7 +10,7 @@ const MOST_PARAMETER_REPEATS = 4;
 const SESSION_ID = /[;?&](jsessionid|phpsessid|aspsessionid\w*|oscsid|zenid|cfid|cftoken)=[^;?&/]*|\/\(S\(\w+\)\)/gi;
 const SESSION_LIKE = /(?<=[;?&](?:sid|sess|session|sess(?:ion)?[-_]?(?:id|key|token))=)[^;?&/]+/gi;
 const RANDOM_VALUE =
-  /(?<==)(?=[^;&/]*\d)(?:(?=[^;&/]*[a-z])[\w%.+-]{8,}|[\d.]{10,})|(?<=\/)[\da-f-]{24,}(?=\/)|(?<=[?&])\d{10,}$/gi;
+  /(?<==)(?=[^;&/]*(?<!%|%[\da-f])\d)(?:(?=[^;&/]*[a-z])[\w%.+-]{8,}|[\d.]{10,})|(?<=\/)[\da-f-]{24,}(?=\/)|(?<=[?&])\d{10,}$/gi;
 const CURSOR = /(?:cursor|after|before|since|until|next|page|continu|marker|start|from|offset)\w*[=/]\*/i;
 const DATE = /(?<!\d)((?:1[6-9]|2\d)\d\d)(?:[-/_.](?:0?[1-9]|1[0-2]|W\d\d?)(?!\d)|(?:0[1-9]|1[0-2])[0-3]\d(?!\d))/;
 const CALENDAR =
@@ -104,6 +104,14 @@ export function fileKindOf(url: string): Kind | null {
   const names = [pathOf(url).split(';', 1)[0] as string, ...queryOf(url).split('&')];
   const kind = names.map((name) => (name.includes('.') ? kindByName(name) : null)).find(Boolean);
   return kind && kind !== 'html' ? kind : null;
+}
+
+/** Where a URL's query names a file: its path and that parameter. `null` if it names none. */
+export function fileParameterOf(url: string): string | null {
+  const pair = queryOf(url)
+    .split(/[?&]/)
+    .find((pair) => pair.includes('.') && kindByName(pair));
+  return pair === undefined ? null : `${pathOf(url)}?${pair.split('=', 1)[0]}`;
 }
 
 /** A calendar file, a print view or a feed says again what its page says. */

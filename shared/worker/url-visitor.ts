@@ -125,7 +125,12 @@ export class UrlVisitor {
     );
   }
 
-  private async read({ url, role, headers, isWatched }: Hop, format: Format, head: Head, body: Buffer): Promise<BodyReading> {
+  private async read(
+    { url, role, headers, isWatched }: Hop,
+    format: Format,
+    head: Head,
+    body: Buffer,
+  ): Promise<BodyReading> {
     const { readBody, unread, clock } = this.tools;
     const secretParams = this.tools.secrets.params;
     const secrets = secretsOfExchange(headers, head);

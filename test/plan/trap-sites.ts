@@ -198,6 +198,8 @@ export const ENDLESS = {
     shop(random, (chosen, order) => [...chosen, ...(order ? ['sort', order] : [])].map((name) => `/${name}`).join('')),
   'filters in one segment': (random) =>
     shop(random, (chosen, order) => (chosen.length > 0 ? `/${chosen.join('+')}` : '') + query([order && `o=${order}`])),
+  'filters beside the name of a picture': (random) =>
+    shop(random, (chosen, order) => query([...chosen, order, 'image=logo.png'])),
   'filters in many categories': (random) => shop(random, inQuery, { categories: 25, facets: 12 }),
   'a calendar with exports': (random) => calendar(random, { day: 1 }, EXPORTS),
   'a calendar with three views': (random) => calendar(random, { day: 1, week: 7, month: 30 }, [random.pick(EXPORTS)]),

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
 import { localFolder } from '../../shared/local/report-places.ts';
 import { census } from '../support/census.ts';
-import { anchors, range, serve } from '../support/site.ts';
+import { anchors, answer, range, serve } from '../support/site.ts';
 import { generatedSite } from './generated-site.ts';
 import { essentials, simulate } from './simulate.ts';
 
@@ -94,3 +94,14 @@ test('a comparison that is saved and taken up again at any point ends as an undi
   for (let seed = 0; seed < 10; seed++)
     expect(await simulate(input, seed, { baseline: localFolder(folder) }), `seed ${seed}`).toEqual(expected);
 });
+
+test('the URLs that a trap holds back are the same, wherever Plan dies', async () => {
+  const site = await serve({
+    '*': ({ url }) => (/robots|sitemap|probe/.test(url) ? answer(404) : `A loop ${anchors('a/', 'b/')}`),
+  });
+  const input = { urls: [site.origin], concurrency: 32 };
+  const { folder, report } = await census(site, input);
+  const expected = { ...essentials((name) => readFileSync(join(folder, name)), []), leases: 0 };
+  expect(report.reasons.skipped.trap).toBeGreaterThan(0);
+  for (let seed = 0; seed < 8; seed++) expect(await simulate(input, seed), `seed ${seed}`).toEqual(expected);
+}, 120_000);

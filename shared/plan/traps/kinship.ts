@@ -142,12 +142,13 @@ export class Kinship {
     // Most links of most sites end here.
     if (!from.isWatched && !isFilterPath && !isSamePath && !mayExtend(address, fromAddress)) return {};
     const fromUrl = plain(from.url);
-    if (url === fromUrl) return {};
+    if (url === fromUrl) return isStack(families.kind(from.family)) ? { family: from.family, isGated: true } : {};
 
     const path = compare(termsOf(address), termsOf(addressOf(fromUrl)));
     const isExtension = path.dropped.length === 0 && path.added.length > 0 && path.added.length <= MOST_ADDED_TERMS;
     const stacked = isSamePath || !path.isNear ? 0 : this.stackedFamily(path.added, isExtension, from, families);
     if (stacked) return { family: stacked, isGated: from.family !== 0, isExtension };
+    if (!from.isWatched && !isFilterPath && !isSamePath) return { isExtension };
 
     const [terms, fromTerms] = [termsOf(url), termsOf(fromUrl)];
     const { isNear, dropped } = compare(terms, fromTerms);

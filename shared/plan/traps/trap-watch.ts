@@ -1,7 +1,8 @@
 import type { PageFacts, Visit } from '../../model/visit.ts';
 import { Column } from '../../tables/column.ts';
 import { FingerprintSet } from '../../tables/fingerprint-set.ts';
-import { excessRepeats, fileKindOf, looksLikeExport, maskDigits } from '../../url/url-shapes.ts';
+import { RecentSet } from '../../tables/recent-set.ts';
+import { excessRepeats, fileKindOf, fileParameterOf, looksLikeExport, maskDigits } from '../../url/url-shapes.ts';
 import type { UrlTable } from '../url-table.ts';
 import { Families } from './families.ts';
 import { Kinship, type Referrer } from './kinship.ts';
@@ -32,6 +33,8 @@ export class TrapWatch {
   private readonly seenShapes = new FingerprintSet();
   /** How many pages in a row had no new words and no new kind of link. */
   private readonly barrenRuns = new Column(Int32Array);
+  /** Parameters that name a file and were answered with a page about it, as in a wiki's `?image=logo.png`. */
+  private readonly pageParameters = new RecentSet();
   /** The families that may have gained room since the last `release`. */
   private stirred: number[] = [];
 
@@ -50,9 +53,7 @@ export class TrapWatch {
     if (isRedirect && this.standsIn(number, from.taskId)) return false;
     if (this.endsSeries(url, from.taskId, from.url)) return true;
 
-    // Only a server that answers files' names with pages, or a style sheet that imports itself, has a trap in files.
-    const isPage = this.has(from.taskId, MARK.page);
-    if (fileKindOf(url) !== null && !(isPage && fileKindOf(from.url) !== null && excessRepeats(url) > 0)) {
+    if (this.isFile(url, from)) {
       if (isWatched) this.mark(number, MARK.watched);
       return urls.kind(from.taskId) === 'css' && url.endsWith('.css') && excessRepeats(url) > 0;
     }
@@ -81,6 +82,8 @@ export class TrapWatch {
     const { url, page, outcome } = visit;
     const parent = urls.parent.get(number);
     const hasNewShape = page !== undefined && this.sawPage(number, parent, page);
+    const parameter = visit.kind === 'html' ? fileParameterOf(url) : null;
+    if (parameter !== null) this.pageParameters.isNew(parameter);
     if (visit.redirectsTo !== null) {
       // A redirect stands in for the page that linked to it.
       for (const column of [this.linkHashes, this.barrenRuns]) {
@@ -121,6 +124,12 @@ export class TrapWatch {
   /** For a crawl that a limit has cut: a URL that only waited for its turn is no trap. */
   releaseUnjudged(release: Release): void {
     this.families.releaseUnjudged((held) => this.reopen(held, release));
+  }
+
+  private isFile(url: string, from: { taskId: number; url: string }): boolean {
+    if (fileKindOf(url) === null || this.pageParameters.has(fileParameterOf(url) ?? '')) return false;
+    // A server that answers files' names with pages can loop through them.
+    return !(this.has(from.taskId, MARK.page) && fileKindOf(from.url) !== null && excessRepeats(url) > 0);
   }
 
   private reopen(number: number, release: Release): boolean {
