@@ -26,10 +26,13 @@ function forTerminal({ body, charset }: ArchivedPage): string {
 }
 
 async function printPage(path: string, typed: string): Promise<void> {
-  const [start = ''] = (await readLocalReport(path)).startUrls;
+  const { startUrls, folders } = await readLocalReport(path);
+  const [start = ''] = startUrls;
   const url = toStartUrl(typed.startsWith('/') ? new URL(start).origin + typed : typed)?.url;
   if (url === undefined) throw new CensusError('Give the page as a URL, or as a path that starts with /.');
-  const page = await findStoredPage(localFolder(path), url);
+  const find = (one: string): Promise<ArchivedPage | null> => findStoredPage(localFolder(path), one);
+  const base = typed.startsWith('/') ? folders?.[0]?.url : undefined;
+  const page = (await find(url)) ?? (base && (await find(new URL(`.${typed}`, base).href)));
   if (!page) throw new CensusError(`${url} is not among the stored pages. urls.jsonl says what it answered.`);
   // A pipe gets the bytes as they are.
   process.stdout.write(process.stdout.isTTY ? forTerminal(page) : page.body);

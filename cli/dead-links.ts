@@ -30,10 +30,10 @@ function firstNewlyDead(folder: string, wanted: number): string[] {
   return urls;
 }
 
-function placeLines({ url, page, line, status, reason, fix }: Finding): string[] {
+function placeLines({ url, page, file, line, status, reason, fix }: Finding): string[] {
   return [
     `  ${url} (${reason === 'http-error' ? status : reason})`,
-    `    on ${page}, line ${line}${fix ? `; did you mean ${fix}` : ''}`,
+    `    ${file ? `in ${file}:${line}` : `on ${page}, line ${line}`}${fix ? `; did you mean ${fix}` : ''}`,
   ];
 }
 

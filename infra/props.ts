@@ -7,7 +7,7 @@ import type { SettingsInput } from '../shared/settings/settings.ts';
 const SECONDS_A_DAY = 86_400;
 
 /** A template is no place for a secret, so an audit that logs in is scheduled through the API. */
-export interface ScheduledAudit extends Omit<SettingsInput, 'headers'> {
+export interface ScheduledAudit extends Omit<SettingsInput, 'headers' | 'baseUrl'> {
   /** Five fields, as in crontab. */
   cron: string;
   /** A name from the IANA database. Default: UTC. */

@@ -1,14 +1,17 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CrawlOptions } from '../local/crawl-locally.ts';
+import { MARKDOWN_FILE } from '../local/folder/repository-host.ts';
 import { type Census, ReportFolder } from '../local/report-folder.ts';
 import { lastCompleteRun, newRunId, REPORTS, readLocalReport, siteFolder } from '../local/report-places.ts';
 import { CensusError } from '../model/census-error.ts';
 import type { StoredReport } from '../report/report-format.ts';
-import { checkBaselineGiven, parseSettings, type SettingsInput } from '../settings/settings.ts';
+import { checkBaselineGiven, parseSettings, refuseBaseUrl, type SettingsInput } from '../settings/settings.ts';
 import { ApiClient } from './api-client.ts';
 import { type Destination, downloadReport } from './download.ts';
 import { crawlRemotely, type RemoteRun } from './remote-crawl.ts';
+
+const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
 /** Only a stack prices its runs. */
 const ranOnStack = (report: StoredReport): boolean => report.cost !== undefined;
@@ -30,9 +33,16 @@ export async function crawlOnStack(
 ): Promise<Census<StoredReport>> {
   const folderStart = [input.urls]
     .flat()
-    .find((start) => !/^https?:/i.test(start) && statSync(String(start), { throwIfNoEntry: false })?.isDirectory());
-  if (folderStart) throw new CensusError(`${folderStart} is a folder on this machine, which a stack cannot reach.`);
+    .find(
+      (start) =>
+        !/^https?:/i.test(start) && (isFolder(String(start)) || (MARKDOWN_FILE.test(start) && existsSync(start))),
+    );
+  if (folderStart)
+    throw new CensusError(
+      `${folderStart} is a ${isFolder(folderStart) ? 'folder' : 'file'} on this machine, which a stack cannot reach.`,
+    );
   const { settings } = parseSettings(input);
+  refuseBaseUrl(settings);
   checkBaselineGiven(settings, options.baseline);
 
   const site = siteFolder(settings.urls[0] ?? '');

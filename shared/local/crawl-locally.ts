@@ -14,13 +14,15 @@ import {
 } from '../settings/settings.ts';
 import { forgetPackedJson, readPackedJson } from '../storage/packed-json.ts';
 import { loadSpec, saveSpec, stepKey } from '../storage/scratch.ts';
+import { mountOf } from '../url/mount.ts';
+import { withFolderHint } from './folder/mistyped-folder.ts';
+import { mountFolders } from './folder/start-points.ts';
 import { LocalRun, type LocalSpec, type RunHooks, StartRefused } from './local-run.ts';
 import { throwIfNothingSeen } from './nothing-seen.ts';
 import { type Census, ReportFolder } from './report-folder.ts';
 import { lastCompleteRun, localFolder, newRunId, readLocalReport, siteFolder } from './report-places.ts';
 import { type GivenAgain, needsOf, secretsGivenAgain } from './resume-secrets.ts';
 import { STAGING, type Staging, WORK } from './staging.ts';
-import { mountFolders } from './start-points.ts';
 
 export interface CrawlOptions extends RunHooks {
   /** The report folder. By default a new one under `./sitecensus-reports/<site>/`. */
@@ -37,12 +39,12 @@ const timeOf = ({ clock = systemClock }: RunHooks): Date => new Date(clock.now()
 /** Takes the census of sites or built folders on this machine. Throws a `CensusError` if no audit is possible. */
 export async function crawl(input: SettingsInput, options: CrawlOptions = {}): Promise<Census> {
   const isList = Array.isArray(input.urls) && input.urls.every((start) => typeof start === 'string');
-  const { urls, folders } = isList ? await mountFolders(input.urls) : { urls: input.urls, folders: {} };
+  const { urls, mounts } = isList ? await mountFolders(input.urls, input.baseUrl) : { urls: input.urls, mounts: [] };
   const { settings, secrets } = parseSettings({ ...input, urls });
   checkBaselineGiven(settings, options.baseline);
 
   const [first = ''] = settings.urls;
-  const site = siteFolder(first, folders[first]);
+  const site = siteFolder(first, mountOf(mounts, first)?.root);
   const baseline = options.baseline ?? (options.out === undefined ? (await lastCompleteRun(site))?.path : undefined);
   if (baseline !== undefined) {
     if (options.out !== undefined && resolve(baseline) === resolve(options.out, STAGING))
@@ -51,18 +53,25 @@ export async function crawl(input: SettingsInput, options: CrawlOptions = {}): P
     await readUrlRows(localFolder(baseline), 0);
   }
 
+  // The rest of a host that the user named may be requested even if it is private. A learnt address opens nothing.
+  const givenHosts =
+    settings.baseUrl && settings.external
+      ? mounts.map(({ url }) => url).filter((url) => new URL(url).pathname !== '/')
+      : [];
   const startedAt = timeOf(options);
   const spec: LocalSpec = {
     id: newRunId(startedAt),
     startedAt: startedAt.toISOString(),
     settings,
     loggedIn: isLoggedIn(secrets),
-    allowedRanges: await rangesForStart(settings.urls.filter((url) => !(url in folders))),
-    folders,
+    allowedRanges: await rangesForStart([...settings.urls.filter((url) => !mountOf(mounts, url)), ...givenHosts]),
+    mounts,
     baseline: baseline === undefined ? null : resolve(baseline),
     needs: needsOf(secrets),
   };
-  return ReportFolder.claim(options.out ?? join(site, spec.id), (folder) => runIn(folder, spec, secrets, options));
+  return ReportFolder.claim(options.out ?? join(site, spec.id), (folder) =>
+    runIn(folder, spec, secrets, options),
+  ).catch((error) => Promise.reject(withFolderHint(error, input.urls)));
 }
 
 /** Goes on with the unfinished crawl in a report folder. Secrets are never saved, so it needs them again. */

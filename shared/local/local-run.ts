@@ -16,7 +16,9 @@ import { BatchRun } from '../worker/batch-run.ts';
 import { TaskRunner } from '../worker/task-runner.ts';
 import { ThreadPool } from '../worker/thread-pool.ts';
 import { DiskArchive } from './disk-archive.ts';
-import { FolderTransport } from './folder-transport.ts';
+import { FolderTransport } from './folder/folder-transport.ts';
+import { MountedFolders } from './folder/mounted-folders.ts';
+import type { LocalMount } from './folder/start-points.ts';
 import { InProcessQueue } from './in-process-queue.ts';
 import { MemoryLedger } from './memory-ledger.ts';
 import { localFolder } from './report-places.ts';
@@ -34,8 +36,7 @@ const tuningFor = ({ concurrency }: Settings): Tuning => ({
 
 /** The spec of a run on this machine, with what it reads here. */
 export interface LocalSpec extends CrawlSpec {
-  /** The real path of each built folder, by the URL that stands for it. */
-  folders: Record<string, string>;
+  mounts: LocalMount[];
   /** The path of the report to compare with. */
   baseline: string | null;
   /** What `resume` must be given again: names of headers, origins that had a password, and secret parameters. */
@@ -58,6 +59,7 @@ export type AttendedHooks = RunHooks & Required<Pick<RunHooks, 'signal' | 'onPro
 export class LocalRun {
   private readonly backend: Backend;
   private readonly queue: InProcessQueue;
+  private readonly folders: MountedFolders;
   private readonly transport: FolderTransport;
   private readonly threads = new ThreadPool();
   private readonly runner: TaskRunner;
@@ -98,7 +100,8 @@ export class LocalRun {
       clock: hooks.clock ?? systemClock,
       tuning: tuningFor(spec.settings),
     };
-    this.transport = new FolderTransport(spec.folders, new Network(spec));
+    this.folders = new MountedFolders(spec);
+    this.transport = new FolderTransport(this.folders.hosts, new Network(spec));
     this.runner = new TaskRunner({
       backend: this.backend,
       spec,
@@ -129,6 +132,7 @@ export class LocalRun {
       await this.threads.close();
       this.backend.ledger = new MemoryLedger();
     }
+    this.folders.conclude(crawl);
     const baseline = this.spec.baseline === null ? null : localFolder(this.spec.baseline);
     return (await writeReport(this.backend, this.spec, {
       deadline: Number.POSITIVE_INFINITY,

@@ -3,11 +3,20 @@ import type { Reason } from './reason.ts';
 /** The most that a body may hold, packed or unpacked. */
 export const BODY_BYTES = 50_000_000;
 
+/** The file of a folder that a body came from. */
+export interface SourceFile {
+  /** As reached from the working directory. */
+  file: string;
+  /** A rule gave it for another path. */
+  isRewrite: boolean;
+}
+
 export interface Head {
   status: number;
   statusText: string;
   /** By lower-case name; values are latin1. */
   headers: Record<string, string | string[] | undefined>;
+  source?: SourceFile;
 }
 
 /** How one request ended. `body` is as received, and only as much of it as was wanted. */

@@ -1,6 +1,8 @@
 /** Where a link stands. */
 export interface Place {
   page: string;
+  /** For a page of a folder: its source file, as reached from the working directory, with `/` between names. */
+  file?: string;
   /** From 1. */
   line: number;
   text: string;

@@ -1,6 +1,9 @@
+/** A repository's Markdown, which GitHub shows as a page. A server's `text/markdown` is text, as browsers show it. */
+export const MARKDOWN_TYPE = 'text/x-gfm';
+
 /** Each kind with its content types and its file name endings. The first match wins. */
 const TABLE = [
-  ['html', /^(text\/html|application\/xhtml\+xml)$/, 'html htm xhtml shtml'],
+  ['html', /^(text\/(html|x-gfm)|application\/xhtml\+xml)$/, 'html htm xhtml shtml'],
   ['css', /^text\/css$/, 'css'],
   ['pdf', /\/(x-)?(pdf|acrobat)$/, 'pdf'],
   ['doc', /msword|ms-word|wordprocessingml/, 'doc docx docm dot dotx dotm'],

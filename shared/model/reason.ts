@@ -14,6 +14,7 @@ export const REASONS = {
   'redirect-loop': 'The redirects never end.',
   'redirect-to-dead': 'It redirects to a dead URL.',
   'bad-redirect': 'It redirects to something that is not a URL.',
+  'base-forgotten': 'It lacks the base path, under which the folder holds it.',
   // unsure
   'rate-limited': 'The server asked for fewer requests.',
   'retry-later': 'The server asked to be tried later.',

@@ -1,3 +1,4 @@
+import type { SourceFile } from './answer.ts';
 import type { Refresh } from './document.ts';
 import type { Finding } from './finding.ts';
 import type { Kind } from './kind.ts';
@@ -62,6 +63,7 @@ export interface Visit {
   redirectsTo: string | null;
   /** The fragment in `Location`, if that has a `#`. */
   redirectFragment?: string;
+  source?: SourceFile;
   links?: LinkList;
   /** What the rules found in the document alone. */
   findings?: Omit<Finding, 'page'>[];

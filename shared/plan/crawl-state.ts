@@ -61,6 +61,9 @@ export class CrawlState {
   readonly relevance = new Column(Uint8Array);
   readonly inLinks = new Column(Int32Array);
   readonly discoveryUrls = new FingerprintSet();
+  /** The files of folders that were read, under any URL. */
+  readonly filesRead = new FingerprintSet();
+  hasOfferedFiles = false;
   discoveries: Discovery[] = [];
   openBatches = new Map<number, OpenBatch>();
   batches = 0;

@@ -7,6 +7,7 @@ import type { MinHeap } from '../tables/min-heap.ts';
 import { type LinkMarks, Scope } from '../url/scope.ts';
 import { targetOf } from '../url/url-parts.ts';
 import type { CrawlState } from './crawl-state.ts';
+import { PageFiles } from './page-files.ts';
 import { FLAG, NO_URL, ORPHAN } from './url-table.ts';
 
 /** The table lists this many URLs beyond `maxUrls`: other sites', and those that were left out. */
@@ -34,6 +35,7 @@ export interface Source {
 
 /** Numbers the URLs that are found, applies the limits, and picks what to request next. */
 export class Frontier {
+  readonly files: PageFiles;
   private readonly topic: WordCounter;
   private readonly window: number;
   private readonly year: number;
@@ -44,6 +46,7 @@ export class Frontier {
     private readonly spec: CrawlSpec,
   ) {
     const { order, maxUrls, focus, words } = spec.settings;
+    this.files = new PageFiles(state, spec.mounts);
     this.topic = new WordCounter(focus.length > 0 ? focus : words);
     this.year = new Date(spec.startedAt).getUTCFullYear();
     const choosy = Math.max(1, Math.min(WINDOW.choosy, Math.floor(maxUrls / CHOICES_WITHIN_LIMIT)));
@@ -120,6 +123,17 @@ export class Frontier {
     return true;
   };
 
+  /** Once nothing else is left, offers the folders' unread pages as orphans. */
+  offerFiles(): void {
+    const { state } = this;
+    if (state.hasOfferedFiles || state.siteTasks.open + state.deferredTasks.open > 0) return;
+    state.hasOfferedFiles = true;
+    for (const url of this.files.unread()) {
+      this.offer(url, { taskId: NO_URL, url, depth: ORPHAN, hops: 0, isOnTopic: false, isStart: false });
+    }
+    this.pick();
+  }
+
   hasBudget(): boolean {
     return this.state.requested < this.spec.settings.maxUrls;
   }
@@ -174,7 +188,8 @@ export class Frontier {
     if (source.hops > MOST_REDIRECTS) return 'too-many-redirects';
     if (source.isStart) return this.scope.startRefusal(url);
     const refusal = this.scope.refusal(url, link);
-    if (refusal || !this.state.urls.has(number, FLAG.site)) return refusal;
+    // A file that exists is no trap.
+    if (refusal || !this.state.urls.has(number, FLAG.site) || source.taskId === NO_URL) return refusal;
     // What lies past the depth limit is never judged, and must not keep its family waiting.
     if (this.state.urls.depth.get(number) > (this.spec.settings.maxDepth ?? ORPHAN)) return null;
     return this.state.traps.isTrap(number, url, source, this.state.urls, this.year) ? 'trap' : null;

@@ -46,7 +46,7 @@ export class Merger {
       const number = hop === 0 ? taskId : this.state.urls.find(visit.url);
       if (number === NO_URL || !this.accepts(number, visit, hop > 0)) continue;
       if (hop > 0) this.hopVisits.push({ url: visit.url, number, outcome: visit.outcome, status: visit.status });
-      this.record(number, visit, isStart);
+      this.record(number, this.frontier.files.sift(visit, this.state.urls.depth.get(number) === ORPHAN), isStart);
     }
   }
 
@@ -93,6 +93,7 @@ export class Merger {
     const isOnTopic = this.isOnTopic(visit);
     entry.page = visit.page?.wording ? { ...visit.page, wording: undefined } : visit.page;
     entry.isCutShort = visit.isCutShort;
+    entry.source = visit.source;
     entry.stored = visit.stored;
     entry.findings = visit.findings;
     entry.links = visit.links && this.offerAll(visit.links, { ...source, depth: oneDeeper(depth), isOnTopic });
@@ -113,7 +114,7 @@ export class Merger {
       frontier.needsTexts ? { text: texts[position] ?? '', nofollow: unfollowed.has(position) } : undefined;
     const targets = (urls === '' ? [] : urls.split('\n')).map((url, position) =>
       // A sitemap speaks for its own site alone.
-      source.taskId < 0 && !scope.isSite(url)
+      url === '' || (source.taskId < 0 && !scope.isSite(url))
         ? NO_URL
         : frontier.offer(scope.dropParams(url), source, marksAt(position)),
     );
@@ -151,7 +152,15 @@ export class Merger {
     const links = end.links && this.offerAll(end.links, source);
     if (links?.targets.includes(NO_URL))
       state.note(`The sitemap ${discovery.url} lists URLs of other hosts, which were left out.`);
-    this.entries.push({ taskId, revision: 0, bytes: null, links, findings: end.findings, isCutShort: end.isCutShort });
+    this.entries.push({
+      taskId,
+      revision: 0,
+      bytes: null,
+      source: end.source,
+      links,
+      findings: end.findings,
+      isCutShort: end.isCutShort,
+    });
   }
 
   /** For a logged-in crawl that has nothing left to request. */

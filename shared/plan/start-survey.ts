@@ -2,6 +2,7 @@ import { LONGEST_CANARY, type Site } from '../model/batch.ts';
 import { REASONS } from '../model/reason.ts';
 import type { Result, Visit } from '../model/visit.ts';
 import { isSignOnUrl } from '../url/log-in-url.ts';
+import { type Mount, mountOf } from '../url/mount.ts';
 import { hostOf, originOf, pathOf, withoutWww } from '../url/url-parts.ts';
 
 /** A start URL that ends so is a mistake in the command, and no news of the site. */
@@ -99,17 +100,19 @@ export interface StartDiscoveries {
   unreadRobots: string[];
 }
 
-export function discoveriesOf(results: Result[]): StartDiscoveries {
+export function discoveriesOf(results: Result[], mounts: Mount[] = []): StartDiscoveries {
   const discoveries: StartDiscoveries = { sitemaps: [], probes: [], unreadRobots: [] };
   const seen = new Set<string>();
   for (const result of results) {
     const { url, outcome } = endOf(result);
-    if (outcome !== 'ok' || seen.has(originOf(url))) continue;
-    seen.add(originOf(url));
+    const mount = mountOf(mounts, url);
+    if (outcome !== 'ok' || mount?.isMarkdown || seen.has(mount?.url ?? originOf(url))) continue;
+    seen.add(mount?.url ?? originOf(url));
     if (result.robots?.trouble) discoveries.unreadRobots.push(`${originOf(url)}/robots.txt`);
-    const named = result.robots?.sitemaps ?? [];
+    const named = mount?.sitemaps ?? result.robots?.sitemaps ?? [];
     for (const sitemap of named) discoveries.sitemaps.push({ url: sitemap, isNamed: true });
-    if (named.length === 0) discoveries.sitemaps.push({ url: `${originOf(url)}/sitemap.xml`, isNamed: false });
+    if (named.length === 0 && !mount)
+      discoveries.sitemaps.push({ url: `${originOf(url)}/sitemap.xml`, isNamed: false });
     discoveries.probes.push(new URL(PROBE_NAME, url).href);
   }
   return discoveries;

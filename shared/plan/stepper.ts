@@ -115,6 +115,7 @@ export class Stepper {
     sequence.merged++;
     step.merged++;
     this.frontier.pick();
+    this.frontier.offerFiles();
     if (this.spec.loggedIn && this.nextSequence().open === 0) merger.checkLogIn();
     return true;
   }
@@ -140,7 +141,7 @@ export class Stepper {
       if (page) state.blankStartPages++;
     }
     state.hasCrawlDelay = results.some(({ robots }) => robots?.crawlDelay);
-    const { sitemaps, probes, unreadRobots } = discoveriesOf(results);
+    const { sitemaps, probes, unreadRobots } = discoveriesOf(results, spec.mounts);
     for (const url of spec.settings.sitemap ? unreadRobots : []) {
       merger.leaveUnread(url, `${url} could not be read, so the sitemaps that it may name were not.`);
     }

@@ -1,9 +1,13 @@
 import { contentType } from '../fetch/content-type.ts';
 import { type Head, header } from '../model/answer.ts';
 import type { Document, Format, Reader } from '../model/document.ts';
+import { MARKDOWN_TYPE } from '../model/kind.ts';
 import { stylesheetReader } from './css/read-stylesheet.ts';
 import { pageReader } from './html/read-page.ts';
 import { sitemapReader } from './sitemap/sitemap.ts';
+
+/** On a Markdown page: the URL of its repository's top, from which a link that starts with `/` leads. */
+export const REPOSITORY_HEADER = 'x-repository';
 
 const READERS: Reader[] = [pageReader, stylesheetReader, sitemapReader];
 
@@ -21,5 +25,9 @@ export async function readDocument(
 ): Promise<Document> {
   const { charset, isXhtml } = contentType(head);
   const source = { url, charset, xhtml: isXhtml, refresh: header(head, 'refresh') };
+  if (format === 'html' && header(head, 'content-type') === MARKDOWN_TYPE) {
+    const { readMarkdown } = await import('./markdown/read-markdown.ts');
+    return readMarkdown(body, source, header(head, REPOSITORY_HEADER));
+  }
   return readerOf(format)?.read(body, source) ?? { links: [] };
 }

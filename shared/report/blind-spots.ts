@@ -122,7 +122,7 @@ export class BlindSpots {
     const parent = foundOn ? urls.find(foundOn) : NO_URL;
     const isParentUnread = parent !== NO_URL && (isOpen(verdicts.outcome(parent)) || this.isUnread(sight, parent));
     if (isParentUnread) this.marks.set(parent, 1);
-    const mayBeInSitemap = depth === null ? !hasReadSitemaps : internal && lostSitemaps === 'now';
+    const mayBeInSitemap = depth === null ? foundOn !== null && !hasReadSitemaps : internal && lostSitemaps === 'now';
     const isCutOff = !isComplete || isParentUnread || mayBeInSitemap || this.isCutOff(foundOn ?? '');
     if (isCutOff) this.cutOff.add(url);
     return isCutOff;

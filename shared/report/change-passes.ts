@@ -3,6 +3,7 @@ import { NO_URL } from '../plan/url-table.ts';
 import { Scope } from '../url/scope.ts';
 import { findSecretParams, redactor } from '../url/secret-params.ts';
 import { readProblemRows, readUrlRows } from './baseline.ts';
+import { readdresser } from './baseline-address.ts';
 import { isOpen, type Sight } from './blind-spots.ts';
 import { only, overNumbers, overUrls } from './pass.ts';
 import type { ChangeRow, StoredReport, UrlRow } from './report-format.ts';
@@ -44,19 +45,23 @@ function writeChange({ state }: ReportJob, row: ChangeRow): void {
   state.highlights.addChange(row);
 }
 
-/** The first release wrote secret parameters into its reports. */
-function redactorOf({ baseline }: ReportJob): (text: string) => string {
-  return redactor(findSecretParams(baseline?.report.startUrls ?? []));
+/** A baseline's URL as this run writes it: a folder may have moved, and the first release wrote secret parameters. */
+function translatorOf({ baseline, spec }: ReportJob): (url: string, reason?: string | null) => string {
+  const { report } = baseline as Baseline;
+  const [redact, readdress] = [redactor(findSecretParams(report.startUrls)), readdresser(report, spec.mounts)];
+  return (url, reason) => readdress(redact(url), reason);
 }
 
 function overBaseline(read: (job: ReportJob, rows: UrlRow[]) => void): Pass {
   return async (job) => {
     const { rows, offset } = await readUrlRows((job.baseline as Baseline).folder, job.state.cursor);
-    const redact = redactorOf(job);
+    const translate = translatorOf(job);
     for (const row of rows) {
-      row.url = redact(row.url);
-      row.foundOn &&= redact(row.foundOn);
-      row.redirectsTo &&= redact(row.redirectsTo);
+      for (const record of [row, ...(row.unreachedDead ?? [])]) {
+        record.url = translate(record.url, record === row ? row.reason : null);
+        record.foundOn &&= translate(record.foundOn);
+      }
+      row.redirectsTo &&= translate(row.redirectsTo);
     }
     read(job, rows);
     await job.state.outputs.spill(job.backend);
@@ -86,11 +91,11 @@ const placeUrls = overUrls((job, numbers) => {
 const readHolders: Pass = async (job) => {
   const { knownDead, blindSpots } = job.state.comparison;
   const sight = sightOf(job);
-  const redact = redactorOf(job);
+  const translate = translatorOf(job);
   try {
     const { rows, offset } = await readProblemRows((job.baseline as Baseline).folder, job.state.cursor);
-    for (const { type, url, page } of rows)
-      if (type === 'dead') knownDead.addHolder(sight, blindSpots, redact(url), redact(page));
+    for (const { type, url, page, reason } of rows)
+      if (type === 'dead') knownDead.addHolder(sight, blindSpots, translate(url, reason), translate(page));
     job.state.cursor = offset ?? 0;
     return offset === null;
   } catch (error) {

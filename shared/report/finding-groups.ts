@@ -52,7 +52,7 @@ export class FindingGroups {
       for (const group of ranked(ranking)) shown.set(group.url, group);
   }
 
-  addFinding({ type, page, line, text, ...fault }: Finding, isFirstOnPage: boolean): void {
+  addFinding({ type, page, file, line, text, ...fault }: Finding, isFirstOnPage: boolean): void {
     const tally = this.of(type);
     tally.places++;
     if (!tally.isRanked && !this.seenUrls.repeats(`${type} ${fault.url}`) && tally.urls++ < tally.ranking.size) {
@@ -61,7 +61,7 @@ export class FindingGroups {
     const group = tally.shown.get(fault.url);
     if (!group) return;
     if (!tally.isRanked && isFirstOnPage) group.pages++;
-    append(group.places, SHOWN.places, () => ({ page, line, text }));
+    append(group.places, SHOWN.places, () => ({ page, file, line, text }));
   }
 
   view(): ReportView['findings'] {

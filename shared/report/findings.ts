@@ -32,8 +32,9 @@ function findingAt(place: Place, type: string, { url, status, reason, fix, deadS
 }
 
 /** The findings on one page, style sheet or sitemap: its links in the order in which they stand, then the rest. */
-function* findingsOn(job: ReportJob, crawl: JoinedCrawl, { taskId, links, findings = [] }: Entry): Generator<Finding> {
-  const page = job.crawl.urlOf(taskId);
+function* findingsOn(job: ReportJob, crawl: JoinedCrawl, entry: Entry): Generator<Finding> {
+  const { taskId, links, source, findings = [] } = entry;
+  const on = { page: job.crawl.urlOf(taskId), file: source?.file };
   const { targets = [], lines = [] } = links ?? {};
   const [fragments, texts] = [links?.fragments?.split('\n'), links?.texts.split('\n')];
   for (const [position, target] of targets.entries()) {
@@ -45,10 +46,16 @@ function* findingsOn(job: ReportJob, crawl: JoinedCrawl, { taskId, links, findin
       if (!fault) continue;
       // The copy keeps a finding from holding all of the page's texts in memory.
       const text = Buffer.from(texts?.[position] ?? '').toString();
-      yield findingAt({ page, line: lines[position] ?? 1, text }, id, fault);
+      yield findingAt({ ...on, line: lines[position] ?? 1, text }, id, fault);
     }
   }
-  for (const found of findings) yield findingAt({ page, line: found.line, text: found.text }, found.type, found);
+  for (const found of findings) yield findingAt({ ...on, line: found.line, text: found.text }, found.type, found);
+}
+
+/** A file that answers under several URLs, such as `/` and `/index.html`, has each of its faults once. */
+function repeatsInFile({ state }: ReportJob, { type, url, page, file, line, text }: Finding): boolean {
+  const target = url.startsWith(`${page}#`) ? url.slice(page.length) : url;
+  return file !== undefined && state.placesInFiles.repeats(`${type} ${target}\n${file}\n${line} ${text}`);
 }
 
 /** Hands the findings on these entries to the writers, each once. */
@@ -67,7 +74,7 @@ export async function writeFindings(job: ReportJob, entries: Entry[]): Promise<v
     const isFirst = (key: string): boolean => seen.size < seen.add(key).size;
     for (const finding of findingsOn(job, crawl, entry)) {
       const { type, url, line, text } = finding;
-      if (!isFirst(`${type} ${url}\n${line} ${text}`)) continue;
+      if (!isFirst(`${type} ${url}\n${line} ${text}`) || repeatsInFile(job, finding)) continue;
       groups.addFinding(finding, isFirst(`${type} ${url}`));
       if (held.push(finding) >= FINDINGS_AT_ONCE) await flush();
     }

@@ -1,6 +1,8 @@
 import { isMissing } from '../model/answer.ts';
 import { FLAG, NO_URL } from '../plan/url-table.ts';
 import type { JoinedCrawl } from '../rules/rule.ts';
+import { isSameSite } from '../url/mount.ts';
+import { targetOf } from '../url/url-parts.ts';
 import type { ReportJob } from './report-job.ts';
 import { deadFields } from './rows.ts';
 
@@ -14,6 +16,10 @@ export function joinedCrawl(job: ReportJob): JoinedCrawl {
     outcome: (number) => verdicts.outcome(number),
     reason: (number) => verdicts.reason(number),
     likelyFix(number) {
+      if (urls.reason(number) === 'base-forgotten') {
+        const url = urls.url(number);
+        return job.spec.mounts?.find((mount) => isSameSite(mount.url, url))?.url + targetOf(url).slice(1);
+      }
       const mayHaveOne = isMissing(urls.status.get(number)) && urls.has(number, FLAG.site);
       const fix = mayHaveOne ? state.fixes.find(urls, urls.url(number)) : NO_URL;
       return fix === NO_URL ? null : urls.url(fix);

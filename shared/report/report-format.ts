@@ -29,7 +29,7 @@ const countsSchema = z.object({
   unsure: count.describe('Inside or outside the site.'),
   skipped: count.describe('Inside or outside the site.'),
   redirects: count.describe("The site's URLs whose outcome is redirect."),
-  orphans: count.describe('Requested URLs that only a sitemap leads to.'),
+  orphans: count.describe("Requested URLs that only a sitemap or a folder's unlinked page leads to, and those pages."),
   ...ruleCounts,
 });
 
@@ -59,6 +59,12 @@ const gapSchema = z.object({
   example: z.string().describe('The first URL that it touched.'),
 });
 
+const folderSchema = z.object({
+  path: z.string().describe('As reached from the working directory.'),
+  url: z.string().describe('The address at which it was checked.'),
+  source: z.string().nullable().describe('Where that address comes from; null if nothing named one.'),
+});
+
 const costSchema = z.object({
   estimate: z.literal(true).describe('Counted use times list prices; not a bill.'),
   usd: z.number(),
@@ -71,6 +77,7 @@ export const reportSchema = z.object({
   generator: z.string().startsWith('sitecensus/'),
   id: z.string(),
   startUrls: z.array(z.string()),
+  folders: z.array(folderSchema).optional().describe('The folders that were read in place of a server.'),
   hosts: z.array(z.string()).describe('The hosts that make up the site.'),
   startedAt: z.string(),
   finishedAt: z.string(),
@@ -147,6 +154,7 @@ export const problemRowSchema = z.object({
   type: z.enum(RULES.filter(isProblem).map(({ id }) => id)),
   url: z.string(),
   page: z.string(),
+  file: z.string().optional().describe("In a folder: the page's source file, as reached from the working directory."),
   line: z.int().min(1),
   text: z.string(),
   status: z.int().nullable(),

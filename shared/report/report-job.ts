@@ -2,6 +2,7 @@ import type { Backend, Folder } from '../model/ports.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { Column } from '../tables/column.ts';
+import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { Comparison } from './comparison.ts';
 import { Coverage } from './coverage.ts';
 import { FindingGroups } from './finding-groups.ts';
@@ -23,6 +24,7 @@ export class ReportState {
   readonly graph = new LinkGraph();
   readonly fragments = new FragmentCheck();
   readonly groups = new FindingGroups();
+  readonly placesInFiles = new FingerprintSet();
   readonly fixes = new LikelyFixes();
   readonly comparison = new Comparison();
   readonly totals = new Totals();

@@ -6,9 +6,10 @@ import { loosePath } from './likely-fix.ts';
 import type { Verdicts } from './verdicts.ts';
 
 /** Whether one of the site's URLs answers as the site does for a URL that cannot exist. */
-export function isSoft404(crawl: CrawlState, verdicts: Verdicts, { taskId, page }: Entry): boolean {
+export function isSoft404(crawl: CrawlState, verdicts: Verdicts, { taskId, page, source }: Entry): boolean {
   const { urls, missingPageHashes, missingPageTargets } = crawl;
   if (missingPageHashes.length + missingPageTargets.length === 0) return false;
+  if (source && !source.isRewrite) return false;
   if (!urls.has(taskId, FLAG.site) || urls.depth.get(taskId) === 0 || verdicts.isLoggedOut(taskId)) return false;
 
   // Many sites answer with their home page, which is not missing under its own names.

@@ -1,6 +1,7 @@
 import { VERSION } from '../model/version.ts';
 import { EXTRA_URLS } from '../plan/frontier.ts';
 import { RULE_COUNTS } from '../rules/rules.ts';
+import { type Mount, mountOf } from '../url/mount.ts';
 import { pathOf } from '../url/url-parts.ts';
 import { changesSince } from './movements.ts';
 import { type Cost, type Counts, REPORT_FORMAT, type Report } from './report-format.ts';
@@ -9,9 +10,20 @@ import { grouped } from './wording.ts';
 
 const TREND_RUNS = 60;
 
-function notesOn({ crawl, spec: { settings }, state, baseline }: ReportJob): string[] {
-  const notes = [...crawl.notes];
-  const path = settings.urls.map(pathOf).find((one) => one !== '/');
+function addressNote({ path, url, source, isMarkdown }: Mount): string {
+  const folder = path === '.' ? 'This folder' : `The folder ${path}`;
+  if (isMarkdown)
+    return `${folder} was checked as GitHub shows Markdown, at ${url}${source ? `, from ${source}` : ''}.`;
+  const why = source ? `, taken from ${source}` : ', since it names no address of its own';
+  return `${folder} was checked at ${url}${why}.${source === '--base-url' ? '' : ' --base-url sets another.'}`;
+}
+
+function notesOn({ crawl, spec: { settings, mounts = [] }, state, baseline }: ReportJob): string[] {
+  const notes = [...mounts.map(addressNote), ...crawl.notes];
+  const path = settings.urls
+    .filter((url) => !mountOf(mounts, url))
+    .map(pathOf)
+    .find((one) => one !== '/');
   if (path !== undefined && settings.include.length === 0) {
     const folder = path.replace(/[^/]*\.\w+$/, '').replaceAll("'", '*');
     const advice = folder === '/' ? '--include does' : `to stay under it, add --include '${folder}*'`;
@@ -59,6 +71,7 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
     generator: `sitecensus/${VERSION}`,
     id,
     startUrls: settings.urls,
+    folders: spec.mounts?.length ? spec.mounts.map(({ path, url, source }) => ({ path, url, source })) : undefined,
     hosts: crawl.site?.hosts ?? [],
     startedAt,
     finishedAt: new Date(job.backend.clock.now()).toISOString(),

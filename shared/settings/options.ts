@@ -104,6 +104,11 @@ export const OPTIONS = {
     flag: '--focus <word>',
     help: 'crawl towards a topic, and store only pages that hold it',
   },
+  baseUrl: {
+    schema: startUrl.optional().describe('The address at which the folder will stand. Not on a stack.'),
+    flag: '--base-url <url>',
+    help: 'the address at which the folder will stand (default: learnt from its files)',
+  },
   external: { schema: z.boolean().default(true).describe('Check links to other sites.'), flag: '--no-external' },
   fragments: { schema: z.boolean().default(true).describe('Check #fragments.'), flag: '--no-fragments' },
   sitemap: { schema: z.boolean().default(true).describe('Read sitemaps.'), flag: '--no-sitemap' },

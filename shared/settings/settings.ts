@@ -49,6 +49,10 @@ export function checkBaselineGiven({ failOn }: Settings, baseline: string | unde
   if (failOn === 'new' && baseline === undefined) throw new SettingsError('failOn', '"new" needs --baseline');
 }
 
+export function refuseBaseUrl({ baseUrl }: Pick<SettingsInput, 'baseUrl'>): void {
+  if (baseUrl !== undefined) throw new SettingsError('baseUrl', 'is for a folder, which a stack cannot reach');
+}
+
 /** The options that may be written down, and the secret ones. */
 export function splitSecrets<T extends Partial<SettingsInput>>(given: T): [Omit<T, SecretKey>, Pick<T, SecretKey>] {
   const isSecret = (key: string): boolean => key in OPTIONS && 'secret' in OPTIONS[key as Key];
@@ -68,6 +72,10 @@ export function parseSettings(input: unknown): { settings: Settings; secrets: Se
   if (rest.maxDepth !== undefined && order !== 'breadth') {
     throw new SettingsError('maxDepth', 'works in breadth order only');
   }
+
+  // It is written into the report, where a password or a token must not be.
+  if (/[?#]|^[^/]*(\/\/)?[^/]*@/.test(rest.baseUrl ?? ''))
+    throw new SettingsError('baseUrl', 'must have no user name, password, query or fragment');
 
   const starts = rest.urls.flatMap((text) => toStartUrl(text) ?? []);
   const typed = [...new Set(starts.map(({ url }) => url))];

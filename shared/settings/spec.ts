@@ -1,3 +1,4 @@
+import type { Mount } from '../url/mount.ts';
 import type { Settings } from './settings.ts';
 
 /** Everything that is fixed when a crawl starts. It holds no secret. */
@@ -14,4 +15,6 @@ export interface CrawlSpec {
   hasSealedSecrets?: boolean;
   /** The private ranges, in CIDR notation, that may be requested. */
   allowedRanges: string[];
+  /** On this machine: the folders that answer in place of the network. */
+  mounts?: Mount[];
 }

@@ -2,12 +2,14 @@ import { unescape as percentDecode } from 'node:querystring';
 import { LONGEST_URL } from '../model/link.ts';
 import type { Reason } from '../model/reason.ts';
 import { compileGlob } from './glob.ts';
+import { isPlaceholder, isSameSite, type Mount, mountOf, placeholderOrigin, targetWithin } from './mount.ts';
 import { looksLikeAction } from './unsafe-action.ts';
 import { hostOf, queryOf, targetOf, withoutWww } from './url-parts.ts';
 
 /** The part of a crawl's spec that decides its scope. */
 interface ScopeSpec {
   loggedIn: boolean;
+  mounts?: Mount[];
   settings: Record<'urls' | 'include' | 'exclude' | 'dropParams', string[]> & { external: boolean };
 }
 
@@ -26,10 +28,36 @@ function urlMatcher(patterns: string[]): (url: string) => boolean {
     });
 }
 
+/** A pattern that takes in a folder's whole address is about the live site there. */
+function coversAddress(pattern: string, { url }: Mount): boolean {
+  const matches = compileGlob(pattern);
+  return (
+    !pattern.startsWith('/') &&
+    (pattern.includes('*') ? matches(url) && matches(`${url}x`) : [url, url.slice(0, -1)].includes(pattern))
+  );
+}
+
+/** Matches a folder's URL also by its path within the folder, as it would be without an address. */
+function folderMatcher(patterns: string[], mounts: Mount[] = [], sparesFolder = false): (url: string) => boolean {
+  const elsewhere = urlMatcher(patterns);
+  const folders = mounts.map((mount, position) => ({
+    url: mount.url,
+    origin: placeholderOrigin(position),
+    matches: urlMatcher(patterns.filter((pattern) => !(sparesFolder && coversAddress(pattern, mount)))),
+  }));
+  return (url) => {
+    const folder = patterns.length > 0 ? mountOf(folders, url) : undefined;
+    if (!folder) return elsewhere(url);
+    return folder.matches(url) || folder.matches(folder.origin + targetWithin(folder.url, url));
+  };
+}
+
 /** Which URLs are the site's, and which the settings leave out. */
 export class Scope {
   private readonly hosts: Set<string>;
   private readonly loggedInHosts: Set<string>;
+  /** Of these hosts, only what the folders answer for is the site's. */
+  private readonly folderHosts: Set<string>;
   private readonly isIncluded: (url: string) => boolean;
   private readonly isExcluded: (url: string) => boolean;
   private readonly dropped: ((name: string) => boolean)[];
@@ -41,14 +69,19 @@ export class Scope {
     const { urls, include, exclude, dropParams } = spec.settings;
     this.hosts = new Set(hosts.flatMap((host) => [host, withoutWww(host), `www.${withoutWww(host)}`]));
     this.loggedInHosts = new Set(spec.loggedIn ? [...urls.map(hostOf), ...hosts].map(withoutWww) : []);
-    this.isIncluded = include.length > 0 ? urlMatcher(include) : () => true;
-    this.isExcluded = urlMatcher(exclude);
+    const isLive = (mount: Mount): boolean =>
+      urls.some((url) => isSameSite(url, mount.url) && !mountOf(spec.mounts, url));
+    this.folderHosts = new Set(spec.mounts?.flatMap((mount) => (isLive(mount) ? [] : withoutWww(hostOf(mount.url)))));
+    for (const host of this.folderHosts) this.loggedInHosts.delete(host);
+    this.isIncluded = include.length > 0 ? folderMatcher(include, spec.mounts) : () => true;
+    this.isExcluded = folderMatcher(exclude, spec.mounts, true);
     this.dropped = dropParams.map(compileGlob);
   }
 
   /** A host's `www.` twin is part of the site. */
   isSite(url: string): boolean {
-    return this.hosts.has(hostOf(url));
+    const host = hostOf(url);
+    return this.folderHosts.has(withoutWww(host)) ? mountOf(this.spec.mounts, url) !== undefined : this.hosts.has(host);
   }
 
   /** Why a start URL, or a redirect from one, is not to be requested. */
@@ -60,7 +93,7 @@ export class Scope {
   /** Why any other URL is not to be requested. */
   refusal(url: string, link?: LinkMarks): Reason | null {
     const isSite = this.isSite(url);
-    if (!isSite && !this.spec.settings.external) return 'external';
+    if (!isSite && (!this.spec.settings.external || isPlaceholder(url))) return 'external';
     if (isSite && !this.isIncluded(url)) return 'excluded';
     return this.startRefusal(url) ?? (this.isUnsafe(url, link) ? 'unsafe-action' : null);
   }

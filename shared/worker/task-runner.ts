@@ -11,6 +11,7 @@ import { MOST_REDIRECTS, type RobotsFacts, unanswered } from '../model/visit.ts'
 import type { Secrets } from '../settings/settings.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { BloomFilter } from '../tables/bloom-filter.ts';
+import { isSameSite, mountOf } from '../url/mount.ts';
 import { Scope } from '../url/scope.ts';
 import { redactor } from '../url/secret-params.ts';
 import { Backlog } from './backlog.ts';
@@ -66,7 +67,11 @@ export class TaskRunner {
     this.scope = new Scope(spec, []);
     this.vault = options.vault ?? memoryVault();
     this.backlog = new Backlog(3 * backend.tuning.partSize);
-    this.headersFor = requestHeaders(spec.settings, secrets);
+    // A folder's address may come from its own pages, and says nothing of the server that stands there.
+    const liveUrls = spec.settings.urls.filter((url) => !mountOf(spec.mounts, url));
+    const liveOrigins = (): string[] =>
+      this.site.origins.filter((origin) => !spec.mounts?.some(({ url }) => isSameSite(url, origin)));
+    this.headersFor = requestHeaders({ ...spec.settings, urls: liveUrls }, secrets);
     this.fetcher = new Fetcher({
       transport,
       clock,
@@ -77,11 +82,11 @@ export class TaskRunner {
         spacingMs: rate ? (1000 * of) / rate : 0,
         lastStart,
       }),
-      hasAnswered: (origin) => this.site.origins.includes(origin),
+      hasAnswered: (origin) => liveOrigins().includes(origin),
       isLoggedIn: spec.loggedIn,
       canariesFor: (origin) => this.canariesFor(origin),
       brake: () => this.unread.whenRelieved() ?? this.backlog.whenRelieved(),
-      namesResolve: nameCheck(() => this.site.origins, clock),
+      namesResolve: nameCheck(liveOrigins, clock),
     });
     this.robots = new RobotsCache({
       backend,
@@ -178,6 +183,7 @@ export class TaskRunner {
 
   private async heldByRobots({ url, role, isSite }: Hop, answer: TaskAnswer): Promise<Visited | null> {
     const { ignoreRobots, sitemap } = this.options.spec.settings;
+    if (mountOf(this.options.spec.mounts, url.href)) return null;
     if (!isSite || (ignoreRobots && !(sitemap && role === 'start'))) return null;
     const entry = await this.robots.entryFor(url.origin);
     if ('fault' in entry) {

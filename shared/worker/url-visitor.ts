@@ -89,6 +89,7 @@ export class UrlVisitor {
     const { head } = answer;
     visit.kind = kindOf(hop.url, head, answer.body);
     visit.bytes = declaredLength(head);
+    visit.source = head.source;
     const format = hop.role === 'sitemap' ? hop.role : hop.isSite && readerOf(visit.kind)?.format;
     if (!format) return visited;
 

@@ -8,7 +8,7 @@ test.each([
   ['shared/model/a.ts', "import type {\n  B,\n} from '../plan/b.ts';", 1],
   ['shared/plan/a.ts', "export { b } from '../worker/b.ts';", 1],
   ['shared/aws/a.ts', "await import('../local/b.ts');", 1],
-  ['shared/local/a.ts', "import '../../test/b.ts';", 1],
+  ['shared/local/a.ts', "import '../b.ts';", 1],
   ['shared/service/a.ts', "import { S3 } from '@aws-sdk/client-s3';", 1],
   ['functions/a.ts', "import { b } from '../infra/b.ts';", 1],
   ['shared/extras/a.ts', '', 1],

@@ -13,6 +13,7 @@ test('the ceilings are the defaults, and lower limits stand', () => {
 test.each([
   [{ maxUrls: 1001 }, 'maxUrls: must be at most 1000 on this stack'],
   [{ maxTime: 3601 }, 'maxTime: must be at most 3600 on this stack'],
+  [{ baseUrl: urls[0] }, 'baseUrl: is for a folder, which a stack cannot reach'],
   [{ timeout: 121 }, 'timeout: must be at most 120 on this stack'],
   [{ urls: range(51, (index) => `https://${index}.example/`) }, 'urls: must be on at most 50 hosts'],
 ])('a request over a limit is refused, not cut down', (more, message) => {

@@ -6,7 +6,7 @@ import { LinkResolver } from '../link-resolver.ts';
 import { PageParser } from './page-parser.ts';
 import { instantRefresh, isValidRefresh, refreshLink } from './refresh.ts';
 
-const TITLE_LENGTH = 300;
+export const TITLE_LENGTH = 300;
 
 export const pageReader: Reader = { format: 'html', mimeType: 'text/html', read: readPage };
 

@@ -32,6 +32,7 @@ const PROBLEM_COLUMNS = [
   'reason',
   'fix',
   'deadSince',
+  'file',
 ] as const satisfies (keyof Finding)[];
 
 /** Without it Excel reads the file in the system's legacy code page. */

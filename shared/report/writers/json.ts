@@ -13,6 +13,8 @@ export const suspectedJsonl: Writer = {
   file: 'suspected.jsonl',
   findings: (all) =>
     jsonLines(
-      all.filter(({ type }) => type === suspected.id).map(({ url, page, line, text }) => ({ url, page, line, text })),
+      all
+        .filter(({ type }) => type === suspected.id)
+        .map(({ url, page, file, line, text }) => ({ url, page, file, line, text })),
     ),
 };

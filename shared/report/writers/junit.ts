@@ -31,7 +31,9 @@ function findingCase(finding: FindingGroup, rule: Rule, startedAt: string): Test
     reasonSentence(finding.reason),
     finding.fix ? `Likely fix: ${finding.fix}` : '',
     rule === dead ? `Dead since ${finding.deadSince ?? startedAt}` : '',
-    ...items.map(({ page, line, text }) => `${page} line ${line}${text ? `: ${text}` : ''}`),
+    ...items.map(
+      ({ page, file, line, text }) => `${file ? `${file}:${line}` : `${page} line ${line}`}${text ? `: ${text}` : ''}`,
+    ),
     total > items.length ? `and ${counted(total - items.length, 'more place')}${file ? `, in ${file}` : ''}` : '',
   ];
   const message = `${finding.isNew ? 'Newly dead: ' : ''}${faultName(finding)}, linked from ${counted(finding.pages, 'page')}`;

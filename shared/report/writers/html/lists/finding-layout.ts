@@ -5,8 +5,8 @@ import { type Content, html, type Markup } from '../markup.ts';
 import { readable, urlLink } from '../url-link.ts';
 import { type Column, type ListLayout, numberColumn, type RowContext } from './list-layout.ts';
 
-function renderPlace({ page, line, text }: Place, origin: string): Markup {
-  return html`${urlLink(page, origin)} <span class="line">line ${line}</span> ${text && html`<q>${text}</q>`}`;
+function renderPlace({ page, file, line, text }: Place, origin: string): Markup {
+  return html`${urlLink(page, origin)} ${file && html`in <code>${file}</code> `}<span class="line">line ${line}</span> ${text && html`<q>${text}</q>`}`;
 }
 
 /** Someone who searches for a page wants to see that page, not the first of many. */

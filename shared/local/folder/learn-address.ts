@@ -1,0 +1,115 @@
+import { Parser } from 'htmlparser2';
+import { CensusError } from '../../model/census-error.ts';
+import { decodeMarkup, decodePlainText } from '../../read/decode-text.ts';
+import { readPage } from '../../read/html/read-page.ts';
+import { readRobots } from '../../read/robots/robots.ts';
+import { sitemapReader } from '../../read/sitemap/sitemap.ts';
+import { isPlaceholder, type Mount, mountOf, sourcePath, urlOfFile } from '../../url/mount.ts';
+import { toStartUrl } from '../../url/start-url.ts';
+import { isTemplate } from '../../url/template.ts';
+import { originOf, pathOf } from '../../url/url-parts.ts';
+import type { FolderFiles } from './folder-files.ts';
+import { heldAt } from './static-host.ts';
+
+export type Address = Pick<Mount, 'url' | 'source'>;
+
+const SITEMAP_NAMES = ['sitemap.xml', 'sitemap-index.xml', 'sitemap_index.xml', 'sitemap.xml.gz'];
+const MOST_SAMPLES = 1000;
+const DEEPEST_BASE = 12;
+
+/** Where a built folder will stand, by its own word. `index` is its first page, and `origin` its placeholder. */
+export async function learnAddress(files: FolderFiles, index: string, origin: string): Promise<Address> {
+  const page = sourcePath(files, index);
+  for (const [source, named] of ownUrls(files, index)) {
+    const url = likeliestBase([named], (rest) => mayBeNamed(files, rest, named));
+    if (url) return { url, source: `${source} in ${page}` };
+  }
+  for (const name of SITEMAP_NAMES) {
+    const url = likeliestBase(await urlsInSitemap(files, name, origin), (rest) => heldAt(files, rest) !== null);
+    if (url) return { url, source: sourcePath(files, name) };
+  }
+  const [host = ''] = decodePlainText(bytesOf(files, 'CNAME')).text.trim().split(/\s/);
+  const named = toStartUrl(host)?.url;
+  if (named && !isPlaceholder(named)) return { url: `${originOf(named)}/`, source: sourcePath(files, 'CNAME') };
+  const url = baseOfLinks(files, index, origin);
+  return url ? { url, source: `the root-relative links in ${page}` } : { url: `${origin}/`, source: null };
+}
+
+/** The folder's sitemaps: those of its own that robots.txt names, or else the first with a usual name. */
+export function sitemapsOf(files: FolderFiles, url: string): string[] {
+  const { sitemaps } = readRobots(bytesOf(files, 'robots.txt'), originOf(url), '');
+  const own = sitemaps.filter((sitemap) => mountOf([{ url }], sitemap));
+  const usual = SITEMAP_NAMES.find((name) => files.file([name]) !== null);
+  return own.length > 0 || usual === undefined ? own : [url + usual];
+}
+
+/** For a file that need not be there. One that is unreadable is noted. */
+function bytesOf(files: FolderFiles, name: string): Uint8Array {
+  const file = files.file([name]);
+  try {
+    return file === null ? new Uint8Array() : files.read(file);
+  } catch {
+    return new Uint8Array();
+  }
+}
+
+/** The absolute URLs that a page gives as its own, each after what gives it. */
+function ownUrls(files: FolderFiles, file: string): [string, string][] {
+  const written: Record<string, string | undefined> = { 'the canonical link': undefined, 'og:url': undefined };
+  new Parser({
+    onopentag(name, { rel = '', href, property, name: key, content }) {
+      if (name === 'link' && /(^|\s)canonical(\s|$)/i.test(rel)) written['the canonical link'] ??= href;
+      if (name === 'meta' && (property ?? key) === 'og:url') written['og:url'] ??= content;
+    },
+  }).end(decodeMarkup(files.read(file), null).text);
+  return Object.entries(written).flatMap(([source, value = '']): [string, string][] => {
+    const url = /^\s*(https?:)?\/\//i.test(value) && !isTemplate(value) && URL.parse(value, 'https://host');
+    return url ? [[source, url.origin + url.pathname]] : [];
+  });
+}
+
+/** A site at `/docs/` may have a folder `docs` of its own, whose page then calls itself `/docs/docs/`. */
+function mayBeNamed(files: FolderFiles, rest: string, named: string): boolean {
+  const file = heldAt(files, rest);
+  if (file === null || rest === '/') return file !== null;
+  return !ownUrls(files, file).some(([, url]) => pathOf(url).startsWith(pathOf(named).replace(/\/?$/, '') + rest));
+}
+
+async function urlsInSitemap(files: FolderFiles, name: string, origin: string): Promise<string[]> {
+  try {
+    const source = { url: `${origin}/${name}`, charset: null, xhtml: false };
+    const { links, sitemaps = [] } = await sitemapReader.read(bytesOf(files, name), source);
+    const urls = [...sitemaps, ...links.flatMap(({ url, malformed }) => (malformed ? [] : url))];
+    return urls.filter((url) => !isPlaceholder(url));
+  } catch (error) {
+    // The crawl will say that it is damaged.
+    if (error instanceof CensusError) return [];
+    throw error;
+  }
+}
+
+/** The prefix under which the index page's root-relative links exist, if none does as written. */
+function baseOfLinks(files: FolderFiles, index: string, origin: string): string | null {
+  const page = readPage(files.read(index), { url: urlOfFile(`${origin}/`, index), charset: null, xhtml: false });
+  const written = page.writtenLinks?.split('\n').filter((value) => /^\s*\/(?![/\\])/.test(value)) ?? [];
+  // `/` exists under any base, and is often a link to the host's own home page.
+  const urls = written.map((value) => new URL(value, origin).href).filter((url) => pathOf(url) !== '/');
+  if (urls.some((url) => heldAt(files, pathOf(url)) !== null)) return null;
+  return likeliestBase(urls, (rest) => rest !== '/' && heldAt(files, rest) !== null);
+}
+
+/** The address under which the folder holds the most of these URLs, and of several the shortest. */
+function likeliestBase(urls: string[], holds: (rest: string) => boolean): string | null {
+  const votes = new Map<string, number>();
+  for (const url of [...new Set(urls)].slice(0, MOST_SAMPLES)) {
+    const names = pathOf(url.replace(/#.*/s, '')).split('/');
+    // `/repo` may be the address itself, without its slash.
+    const ends = names.length - Number(/^$|\.[a-z]+$/i.test(names.at(-1) ?? ''));
+    for (let end = 1; end <= Math.min(ends, DEEPEST_BASE); end++) {
+      const base = `${originOf(url)}${names.slice(0, end).join('/')}/`;
+      if (holds(`/${names.slice(end).join('/')}`)) votes.set(base, (votes.get(base) ?? 0) + 1);
+    }
+  }
+  const [best] = [...votes].sort(([a, forA], [b, forB]) => forB - forA || pathOf(a).length - pathOf(b).length);
+  return best?.[0] ?? null;
+}

@@ -1,0 +1,89 @@
+import { posix } from 'node:path';
+import { unescape as percentDecode } from 'node:querystring';
+import GithubSlugger from 'github-slugger';
+import { Parser } from 'htmlparser2';
+import type { Document, DocumentSource } from '../../model/document.ts';
+import type { Link } from '../../model/link.ts';
+import { originOf, pathOf, queryOf } from '../../url/url-parts.ts';
+import { decodePlainText } from '../decode-text.ts';
+import { excerpt, withoutInvisibles } from '../excerpt.ts';
+import { PageParser } from '../html/page-parser.ts';
+import { TITLE_LENGTH } from '../html/read-page.ts';
+import { LinkResolver } from '../link-resolver.ts';
+import { isMistyped } from '../mistyped-link.ts';
+import { renderMarkdown } from './render.ts';
+
+/** Places that GitHub's own page has: lines of the source, and the README's box and tabs. */
+const GITHUB_PLACE = /^(L\d+(C\d+)?(-L\d+(C\d+)?)?|readme|.+-ov-file)$/;
+/** Their text is shown in an issue or a pull request, and its relative links start from there. */
+const FORM_TEXT = /\/(issue|pull_request)_template[./]/i;
+const HAS_HOST = /^([a-z][a-z\d+.-]*:|\/\/)/i;
+/** GitHub puts it before every id, and its script finds one with or without. */
+const ID_PREFIX = 'user-content-';
+
+/** Reads a Markdown file as GitHub shows it. `top` is the URL of its repository's top. */
+export function readMarkdown(body: Uint8Array, { url }: DocumentSource, top = `${originOf(url)}/`): Document {
+  const { html, sourceLines } = renderMarkdown(decodePlainText(body).text);
+  const parser = new PageParser(html, false);
+  const content = parser.read();
+  const resolver = new LinkResolver(url);
+  const links: Link[] = [];
+  const values: string[] = [];
+  for (const written of content.links) {
+    const value = withinRepository(written.value.trim(), url, top);
+    const link = value !== null && resolver.resolve(value, sourceLines[written.line - 1] ?? 1, written.text());
+    if (!link) continue;
+    links.push(link.url.startsWith(top) ? asGitHubReadsIt(link) : link);
+    values.push(written.value);
+  }
+
+  const headings = headingsIn(html);
+  const slugger = new GithubSlugger();
+  const ids = parser.anchors.map((id) => id.toLowerCase().replace(ID_PREFIX, ''));
+  return {
+    title: excerpt(headings[0] ?? '', TITLE_LENGTH),
+    text: withoutInvisibles(content.text),
+    links,
+    anchors: [...headings.map((heading) => slugger.slug(heading)), ...ids].flatMap((name) => [name, ID_PREFIX + name]),
+    isCutShort: resolver.isExhausted,
+    writtenLinks: values.join('\n'),
+  };
+}
+
+/** `null` for a link such as `../../issues`, which leads to one of GitHub's own pages. */
+function withinRepository(value: string, url: string, top: string): string | null {
+  if (HAS_HOST.test(value) || isMistyped(value)) return value;
+  const isRooted = value.startsWith('/');
+  const folder = isRooted ? '' : posix.dirname(pathOf(url).slice(pathOf(top).length));
+  const path = posix.normalize(`./${folder}/${value.replace(/[?#].*/s, '')}`);
+  if (/^\.\.(\/|$)/.test(path) || (FORM_TEXT.test(url) && !value.startsWith('#'))) return null;
+  return isRooted ? top + value.slice(1) : value;
+}
+
+/** `?raw=true` and `?plain=1` show the same file. A fragment that is not found as written is tried in lower case. */
+function asGitHubReadsIt(link: Link): Link {
+  const name = GITHUB_PLACE.test(link.fragment) ? '' : percentDecode(link.fragment);
+  const fragment = name && (name === name.toLowerCase() ? link.fragment : encodeURI(name.toLowerCase()));
+  return { ...link, url: link.url.slice(0, link.url.length - queryOf(link.url).length), fragment };
+}
+
+/** The text of each heading, whether it was written in Markdown or in HTML. */
+function headingsIn(html: string): string[] {
+  const headings: string[] = [];
+  let text: string | null = null;
+  const isHeading = (name: string): boolean => /^h[1-6]$/.test(name);
+  new Parser({
+    onopentagname(name) {
+      if (isHeading(name)) text = '';
+    },
+    ontext(more) {
+      if (text !== null) text += more;
+    },
+    onclosetag(name) {
+      if (!isHeading(name) || text === null) return;
+      headings.push(text);
+      text = null;
+    },
+  }).end(html);
+  return headings;
+}

@@ -1,0 +1,51 @@
+import { expect, test } from 'vitest';
+import { countStoredWords, localFolder } from '../../../shared/index.ts';
+import { checkFolder, linkTo } from '../../support/folder.ts';
+
+const REPOSITORY = {
+  '.git/HEAD': '',
+  '.github/README.md': '[a](../README.md) [b](/docs/use.md) [c](../../../issues)\n[d](../.github/gone.md)',
+  '.github/PULL_REQUEST_TEMPLATE.md': '[a](../blob/main/README.md)',
+  'README.md': `# Tool net
+[a](src) [b](src/a.ts#L10-L12) [c](docs#Guide) [d](docs/use.md?plain=1#L3) [e](../../wiki) [f](page.html#x)
+[g](.github/PULL_REQUEST_TEMPLATE.md) [h](#readme) [i](docs/use.md#user-content-use) [j](alias.md)
+[k](docs/#nope) [l](Src/a.ts) [m](docs/use)`,
+  'alias.md': linkTo('docs/use.md'),
+  'docs/README.md': '# Guide\n[a](use.md) [b](/src/a.ts) [c](/docs/lost.md) [d](../README.md#no)',
+  'docs/use.md': '# Use\n`net` **n**et <!-- net --> [a](README.md) [x](net.md)',
+  'page.html': '<a href="source-only">',
+  'src/a.ts': '',
+};
+
+test('a repository is checked as GitHub shows it, and its words are those of the pages', async () => {
+  const { faults, report, folder } = await checkFolder(REPOSITORY, { words: ['net'] });
+  expect(faults).toEqual([
+    'dead /.github/gone.md .github/README.md:2',
+    'dead /Src/a.ts README.md:4',
+    'dead /docs/lost.md docs/README.md:2',
+    'dead /docs/net.md docs/use.md:2',
+    'dead /docs/use README.md:4',
+    'fragment /README.md#no docs/README.md:2',
+    'fragment /docs/#nope README.md:4',
+  ]);
+  const { words } = await countStoredWords(localFolder(folder), ['net']);
+  expect([report.words.net, words[0].count]).toEqual([3, 3]);
+});
+
+test.each([
+  [['docs/README.md'], ['/docs/lost.md', '/README.md#no']],
+  [['docs'], ['/docs/lost.md', '/docs/net.md']],
+  [
+    ['docs', '.github/README.md'],
+    ['/.github/gone.md', '/docs/lost.md', '/docs/net.md', '/README.md#no'],
+  ],
+])('of %j, only their own problems are reported', async (starts, urls) => {
+  const { faults } = await checkFolder(REPOSITORY, {}, { starts });
+  expect(faults.map((fault) => fault.split(' ')[1])).toEqual(urls);
+});
+
+test("with the repository's address, absolute links to it are answered from the folder", async () => {
+  const baseUrl = 'https://git.example/me/tool/blob/main/';
+  const { dead } = await checkFolder({ 'README.md': `[a](/a.md) <${baseUrl}b.md>`, 'a.md': 'a' }, { baseUrl });
+  expect(dead).toEqual(['/me/tool/blob/main/b.md']);
+});
