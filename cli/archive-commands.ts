@@ -5,14 +5,14 @@ import { decodeMarkup } from '../shared/read/decode-text.ts';
 import { type ArchivedPage, countStoredWords, findStoredPage } from '../shared/report/stored-pages.ts';
 import { parseSettings } from '../shared/settings/settings.ts';
 import { toStartUrl } from '../shared/url/start-url.ts';
-import { printable } from './summary.ts';
+import { printable, printableJson } from './printable.ts';
 
 async function printWords(path: string, typed: string[], flags: { json?: boolean }): Promise<void> {
   const report = await readLocalReport(path);
   const { words } = parseSettings({ urls: report.startUrls, words: typed }).settings;
   const totals = await countStoredWords(localFolder(path), words);
   const lines = totals.words.map(({ word, count }) => `${count}\t${printable(word)}\n`);
-  process.stdout.write(flags.json ? `${JSON.stringify(totals, null, 2)}\n` : lines.join(''));
+  process.stdout.write(flags.json ? `${printableJson(totals)}\n` : lines.join(''));
   if (totals.pages < (report.kinds.html ?? 0)) {
     process.stderr.write(
       `Only ${totals.pages} of the site's ${report.kinds.html} pages are stored, and only those were read.\n`,

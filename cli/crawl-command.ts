@@ -4,19 +4,21 @@ import { crawl, resume } from '../shared/local/crawl-locally.ts';
 import type { AttendedHooks } from '../shared/local/local-run.ts';
 import type { Census } from '../shared/local/report-folder.ts';
 import { CensusError } from '../shared/model/census-error.ts';
-import { isInconclusive, type StoredReport } from '../shared/report/report-format.ts';
+import { exitCodeOf } from '../shared/report/fail-on.ts';
+import type { StoredReport } from '../shared/report/report-format.ts';
 import { addSettingsFlags, collect, headersFromFlags, settingsFromFlags } from './crawl-flags.ts';
+import { tellGitHub } from './github-actions.ts';
+import { printable, printableJson, printableLines } from './printable.ts';
 import { ProgressDisplay } from './progress-display.ts';
-import { formatSummary, printable } from './summary.ts';
+import { formatSummary } from './summary.ts';
 
-function exitCodeOf({ stoppedBy, counts, changes, settings }: StoredReport): number {
-  if (isInconclusive({ stoppedBy })) return 2;
-  if (settings.failOn === 'none') return 0;
-  return Math.sign(settings.failOn === 'new' ? (changes?.newlyDead ?? 0) : counts.dead + counts.externalDead);
-}
+const JSON_HELP = 'print report.json in place of the summary';
 
 /** Shows a run's progress, turns Ctrl-C into a cancel, and ends with its summary and exit code. */
-async function attend(run: (hooks: AttendedHooks) => Promise<Census<StoredReport>>): Promise<void> {
+async function attend(
+  { json }: { json?: boolean },
+  run: (hooks: AttendedHooks) => Promise<Census<StoredReport>>,
+): Promise<void> {
   const display = new ProgressDisplay(process.stderr);
   const cancelling = new AbortController();
   let cancelledAt = 0;
@@ -35,15 +37,15 @@ async function attend(run: (hooks: AttendedHooks) => Promise<Census<StoredReport
     signal: cancelling.signal,
     onProgress: display.update,
     onReadError(url, error) {
-      if (process.env.SITECENSUS_DEBUG)
-        display.say(`Could not read ${url}:\n${inspect(error)}`.split('\n').map(printable).join('\n'));
+      if (process.env.SITECENSUS_DEBUG) display.say(printableLines(`Could not read ${url}:\n${inspect(error)}`));
     },
   }).finally(() => display.end());
-  process.stdout.write(formatSummary(report, folder));
+  process.stdout.write(json ? `${printableJson(report)}\n` : formatSummary(report, folder));
+  await tellGitHub(report, folder, json ? process.stderr : process.stdout);
   process.exitCode = exitCodeOf(report);
   if (process.exitCode !== 2) return;
   if (report.whyInconclusive) throw new CensusError(report.whyInconclusive);
-  const next = resumeFrom ? ` To go on, run: sitecensus resume ${resumeFrom}` : '';
+  const next = resumeFrom ? ` To go on, run: sitecensus resume ${printable(resumeFrom)}` : '';
   process.stderr.write(
     `sitecensus: the crawl ${report.stoppedBy === 'error' ? 'failed' : 'was cancelled'}, so the report is partial.${next}\n`,
   );
@@ -61,12 +63,13 @@ export function addCrawlCommands(program: Command): void {
       "compare with an earlier report (default without --out: the site's last complete run)",
     )
     .option('--remote <api-url>', 'run on a deployed stack, and download the report')
+    .option('--json', JSON_HELP)
     .action(async (starts: string[], flags) => {
       const settings = await settingsFromFlags(starts, flags);
       const { out, baseline, remote } = flags;
-      if (remote === undefined) return attend((hooks) => crawl(settings, { out, baseline, ...hooks }));
+      if (remote === undefined) return attend(flags, (hooks) => crawl(settings, { out, baseline, ...hooks }));
       const { crawlOnStack } = await import('../shared/client/crawl-on-stack.ts');
-      return attend((hooks) => crawlOnStack(remote, settings, { out, baseline, ...hooks }));
+      return attend(flags, (hooks) => crawlOnStack(remote, settings, { out, baseline, ...hooks }));
     });
 
   program
@@ -75,7 +78,8 @@ export function addCrawlCommands(program: Command): void {
     .argument('<report-folder>')
     .argument('[url...]', 'the start URLs again, if they had a secret parameter')
     .option('--header <header>', 'the headers that the crawl began with (repeats)', collect)
+    .option('--json', JSON_HELP)
     .action((path: string, urls: string[], flags) =>
-      attend((hooks) => resume(path, { urls, headers: headersFromFlags(flags.header), ...hooks })),
+      attend(flags, (hooks) => resume(path, { urls, headers: headersFromFlags(flags.header), ...hooks })),
     );
 }

@@ -6,9 +6,9 @@ import { SettingsError } from '../shared/settings/settings.ts';
 import { addArchiveCommands } from './archive-commands.ts';
 import { addCrawlCommands } from './crawl-command.ts';
 import { flagOfSetting } from './crawl-flags.ts';
+import { printable, printableLines } from './printable.ts';
 import { addRemoteCommands } from './remote/commands.ts';
 import { refuseSplitHeaders, withoutSecrets, withoutTypedValues } from './slips.ts';
-import { printable } from './summary.ts';
 
 const typed = process.argv.slice(2);
 
@@ -27,7 +27,7 @@ function fail(error: unknown): void {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
     return;
   }
-  if (process.env.SITECENSUS_DEBUG) console.error(withoutSecrets(inspect(error), typed));
+  if (process.env.SITECENSUS_DEBUG) console.error(printableLines(withoutSecrets(inspect(error), typed)));
   process.stderr.write(`sitecensus: ${printable(withoutSecrets(explain(error), typed))}\n`);
   process.exitCode = 2;
 }
@@ -35,7 +35,7 @@ function fail(error: unknown): void {
 const program = new Command('sitecensus')
   .description('Crawls a website and takes its census: files, words, dead links and changes.')
   .version(VERSION)
-  .configureOutput({ outputError: (text, write) => write(withoutTypedValues(text)) })
+  .configureOutput({ outputError: (text, write) => write(printableLines(withoutTypedValues(text))) })
   .hook('preAction', (_, command) => refuseSplitHeaders(command, typed))
   .exitOverride();
 addCrawlCommands(program);

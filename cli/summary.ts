@@ -1,15 +1,12 @@
 import { join, relative } from 'node:path';
-import type { StoredReport } from '../shared/report/report-format.ts';
+import { exitCodeOf } from '../shared/report/fail-on.ts';
+import { clipped, describeFinding, describeGate, listingsOf } from '../shared/report/gate-wording.ts';
+import type { JudgedFinding, StoredReport } from '../shared/report/report-format.ts';
 import { counted, duration, grouped, moment, STOPS, size } from '../shared/report/wording.ts';
 import { RULE_COUNTS } from '../shared/rules/rules.ts';
-import { deadLinkLines } from './dead-links.ts';
+import { printable } from './printable.ts';
 
 const KIND_NAMES: Record<string, string> = { html: 'HTML page', doc: 'Word file', pdf: 'PDF', css: 'style sheet' };
-
-/** A site's text must not steer the terminal. */
-export function printable(text: string): string {
-  return text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, ' ');
-}
 
 function byReason(tally: Record<string, number>): string {
   const sorted = Object.entries(tally).sort((a, b) => b[1] - a[1]);
@@ -59,6 +56,25 @@ function changeLines({ changes }: StoredReport): string[] {
   ];
 }
 
+/** Editors and terminals open `file:line`. A page without a file is a heading over its lines. */
+function placeLines(group: JudgedFinding[]): string[] {
+  return group.flatMap((finding, position) => {
+    const { file, page, line, text } = finding;
+    const what = `${describeFinding(finding, String)}${text ? `  "${clipped(text, 60)}"` : ''}`;
+    if (file !== undefined) return `  ${file}:${line}: ${what}`;
+    return [...(position === 0 ? [`  ${page}`] : []), `    line ${line}: ${what}`];
+  });
+}
+
+function problemParagraphs({ gate, counts }: StoredReport): string[][] {
+  if (!gate) return counts.dead + counts.externalDead > 0 ? [['The dead links are listed in problems.csv.']] : [];
+  return listingsOf(gate).map(({ title, groups, rest }) => [
+    `${title}:`,
+    ...groups.flatMap(placeLines),
+    ...(rest ? [`  ${rest}`] : []),
+  ]);
+}
+
 /** What a person needs to know of a report at a glance. `folder` holds its files. */
 export function formatSummary(report: StoredReport, folder: string): string {
   const { counts, cost } = report;
@@ -72,10 +88,11 @@ export function formatSummary(report: StoredReport, folder: string): string {
     censusLines(report),
     faultLines(report),
     changeLines(report),
-    ...deadLinkLines(report, folder),
+    ...problemParagraphs(report),
     [
       ...report.notes.map((note) => `Note: ${note}`),
       ...(cost ? [`Estimated AWS cost: $${cost.usd.toFixed(4)}`] : []),
+      ...(report.gate && exitCodeOf(report) !== 2 ? [describeGate(report.gate)] : []),
       `Report: ${join(nearby.startsWith('..') ? folder : nearby, 'report.html')}`,
     ],
   ];

@@ -2,19 +2,20 @@ import { ApiClient } from '../../shared/client/api-client.ts';
 import { fetchFromStack } from '../../shared/client/crawl-on-stack.ts';
 import type { StoredReport } from '../../shared/report/report-format.ts';
 import type { Crawl } from '../../shared/service/crawl-record.ts';
+import { printableJson } from '../printable.ts';
 import { formatSummary } from '../summary.ts';
 import { inColumns } from './columns.ts';
 
 export async function list(flags: { remote: string; limit: number; json?: boolean }): Promise<void> {
   const crawls = await new ApiClient(flags.remote).crawls(flags.limit);
-  if (flags.json) return console.log(JSON.stringify(crawls, null, 2));
+  if (flags.json) return console.log(printableJson(crawls));
   if (crawls.length === 0) return console.log('There are no crawls.');
   console.log(inColumns([['ID', 'STATE', 'STARTED', 'URLS', 'DEAD', 'START URL'], ...crawls.map(rowOf)]));
 }
 
 export async function show(id: string, flags: { remote: string; json?: boolean }): Promise<void> {
   const crawl = await new ApiClient(flags.remote).crawl(id);
-  if (flags.json) return console.log(JSON.stringify(crawl, null, 2));
+  if (flags.json) return console.log(printableJson(crawl));
 
   const { done, queued, dead } = crawl.progress;
   const facts = {

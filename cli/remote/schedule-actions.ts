@@ -1,6 +1,7 @@
 import { ApiClient } from '../../shared/client/api-client.ts';
 import type { ApiReply } from '../../shared/service/api/api-format.ts';
 import { settingsFromFlags } from '../crawl-flags.ts';
+import { printableJson } from '../printable.ts';
 import { inColumns } from './columns.ts';
 
 type AddFlags = Parameters<typeof settingsFromFlags>[1] & { remote: string; cron: string; timeZone?: string };
@@ -16,7 +17,7 @@ export async function add(name: string, urls: string[], flags: AddFlags): Promis
 
 export async function list(flags: { remote: string; json?: boolean }): Promise<void> {
   const schedules = await new ApiClient(flags.remote).schedules();
-  if (flags.json) return console.log(JSON.stringify(schedules, null, 2));
+  if (flags.json) return console.log(printableJson(schedules));
   if (schedules.length === 0) return console.log('There are no schedules.');
   console.log(
     inColumns([['NAME', 'CRON', 'TIME ZONE', 'NEXT RUN', 'START URL', 'LAST FIRING'], ...schedules.map(rowOf)]),

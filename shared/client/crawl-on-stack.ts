@@ -5,8 +5,9 @@ import { MARKDOWN_FILE } from '../local/folder/repository-host.ts';
 import { type Census, ReportFolder } from '../local/report-folder.ts';
 import { lastCompleteRun, newRunId, REPORTS, readLocalReport, siteFolder } from '../local/report-places.ts';
 import { CensusError } from '../model/census-error.ts';
+import { checkFailOn } from '../report/fail-on.ts';
 import type { StoredReport } from '../report/report-format.ts';
-import { checkBaselineGiven, parseSettings, refuseBaseUrl, type SettingsInput } from '../settings/settings.ts';
+import { parseSettings, refuseBaseUrl, type SettingsInput } from '../settings/settings.ts';
 import { ApiClient } from './api-client.ts';
 import { type Destination, downloadReport } from './download.ts';
 import { crawlRemotely, type RemoteRun } from './remote-crawl.ts';
@@ -43,12 +44,12 @@ export async function crawlOnStack(
     );
   const { settings } = parseSettings(input);
   refuseBaseUrl(settings);
-  checkBaselineGiven(settings, options.baseline);
+  checkFailOn(settings, options.baseline);
 
   const site = siteFolder(settings.urls[0] ?? '');
   const baseline = await baselineId(site, options);
   return receive(options.out ?? join(site, newRunId(new Date())), (into) =>
-    crawlRemotely(api, { ...input, baseline }, into, options),
+    crawlRemotely(api, { ...input, failOn: settings.failOn, baseline }, into, options),
   );
 }
 

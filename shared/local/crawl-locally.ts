@@ -4,14 +4,10 @@ import { CensusError } from '../model/census-error.ts';
 import { systemClock } from '../model/clock.ts';
 import type { Step } from '../plan/step.ts';
 import { readUrlRows } from '../report/baseline.ts';
+import { checkFailOn } from '../report/fail-on.ts';
+import { checkBaselineTells } from '../report/known-findings.ts';
 import type { Report } from '../report/report-format.ts';
-import {
-  checkBaselineGiven,
-  isLoggedIn,
-  parseSettings,
-  type Secrets,
-  type SettingsInput,
-} from '../settings/settings.ts';
+import { isLoggedIn, parseSettings, type Secrets, type SettingsInput } from '../settings/settings.ts';
 import { forgetPackedJson, readPackedJson } from '../storage/packed-json.ts';
 import { loadSpec, saveSpec, stepKey } from '../storage/scratch.ts';
 import { mountOf } from '../url/mount.ts';
@@ -41,7 +37,7 @@ export async function crawl(input: SettingsInput, options: CrawlOptions = {}): P
   const isList = Array.isArray(input.urls) && input.urls.every((start) => typeof start === 'string');
   const { urls, mounts } = isList ? await mountFolders(input.urls, input.baseUrl) : { urls: input.urls, mounts: [] };
   const { settings, secrets } = parseSettings({ ...input, urls });
-  checkBaselineGiven(settings, options.baseline);
+  checkFailOn(settings, options.baseline);
 
   const [first = ''] = settings.urls;
   const site = siteFolder(first, mountOf(mounts, first)?.root);
@@ -49,8 +45,9 @@ export async function crawl(input: SettingsInput, options: CrawlOptions = {}): P
   if (baseline !== undefined) {
     if (options.out !== undefined && resolve(baseline) === resolve(options.out, STAGING))
       throw new CensusError(`The new run would be built in ${baseline}. Copy the baseline elsewhere first.`);
-    await readLocalReport(baseline);
+    const report = await readLocalReport(baseline);
     await readUrlRows(localFolder(baseline), 0);
+    await checkBaselineTells(settings, localFolder(baseline), report);
   }
 
   // The rest of a host that the user named may be requested even if it is private. A learnt address opens nothing.

@@ -22,4 +22,10 @@ export interface Fault {
 /** A fault at one place. `type` is the id of the rule that found it. */
 export interface Finding extends Fault, Place {
   type: string;
+  /** With a baseline: it doesn't have this. */
+  new?: true;
+  /** An entry of `accept` matches it, so it fails nothing. */
+  accepted?: true;
+  /** That entry's `reason`. */
+  acceptedBecause?: string;
 }

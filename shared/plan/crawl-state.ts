@@ -95,6 +95,8 @@ export class CrawlState {
   /** What was left unseen without any URL's outcome showing it. */
   readonly gaps = new Gaps();
   notes: string[] = [];
+  /** They are among no URLs, but show that a pattern matched. */
+  excludedSitemaps: string[] = [];
   progress: Progress = { done: 0, queued: 0, dead: 0 };
   linksSinceSnapshot = 0;
 

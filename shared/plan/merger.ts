@@ -189,6 +189,8 @@ export class Merger {
       this.leaveUnread(url, `The sitemap ${url} is on another host, and was not read.`);
     } else if (scope.startRefusal(url) === null) {
       this.state.addDiscovery({ url, role: 'sitemap', isNamed, nesting });
+    } else if (this.state.excludedSitemaps.length < MOST_SITEMAPS) {
+      this.state.excludedSitemaps.push(url);
     }
   }
 }

@@ -2,6 +2,7 @@ import { CensusError } from '../model/census-error.ts';
 import { NO_URL } from '../plan/url-table.ts';
 import { Scope } from '../url/scope.ts';
 import { findSecretParams, redactor } from '../url/secret-params.ts';
+import { isAcceptedUrl } from './accepted-urls.ts';
 import { readProblemRows, readUrlRows } from './baseline.ts';
 import { readdresser } from './baseline-address.ts';
 import { isOpen, type Sight } from './blind-spots.ts';
@@ -74,7 +75,10 @@ const readBaseline = overBaseline((job, rows) => {
   const sight = sightOf(job);
   const { comparison } = job.state;
   comparison.hasLostSitemaps = sight.lostSitemaps !== null;
-  for (const row of rows) comparison.readRow(sight, row, (job.baseline as Baseline).report.startedAt);
+  for (const row of rows) {
+    comparison.readRow(sight, row, (job.baseline as Baseline).report.startedAt);
+    job.state.known.addRow(row);
+  }
 });
 
 const placeUrls = overUrls((job, numbers) => {
@@ -87,20 +91,24 @@ const placeUrls = overUrls((job, numbers) => {
   }
 });
 
-/** `problems.jsonl` names every page that held a dead URL. A baseline serves without it, so also with a damaged one. */
-const readHolders: Pass = async (job) => {
+/** `problems.jsonl` names each problem, and every page that held it. A baseline serves without it, so also with a damaged one. */
+const readProblems: Pass = async (job) => {
   const { knownDead, blindSpots } = job.state.comparison;
   const sight = sightOf(job);
   const translate = translatorOf(job);
   try {
     const { rows, offset } = await readProblemRows((job.baseline as Baseline).folder, job.state.cursor);
-    for (const { type, url, page, reason } of rows)
-      if (type === 'dead') knownDead.addHolder(sight, blindSpots, translate(url, reason), translate(page));
+    for (const row of rows) {
+      const found = { type: row.type, url: translate(row.url, row.reason), page: translate(row.page) };
+      job.state.known.addProblem(found);
+      if (found.type === 'dead') knownDead.addHolder(sight, blindSpots, found.url, found.page);
+    }
     job.state.cursor = offset ?? 0;
     return offset === null;
   } catch (error) {
     if (!(error instanceof CensusError)) throw error;
     knownDead.distrustHolders();
+    job.state.known.lacksProblemRows = true;
     return true;
   }
 };
@@ -108,8 +116,10 @@ const readHolders: Pass = async (job) => {
 function writeAll(change: ChangeRow['change']): Pass {
   return overUrls((job, numbers) => {
     for (const number of numbers) {
-      if (job.state.comparison.is(change, job.verdicts, number))
-        writeChange(job, { change, url: job.crawl.urls.url(number) });
+      if (!job.state.comparison.is(change, job.verdicts, number)) continue;
+      const accepted = change === 'newlyDead' && isAcceptedUrl(job, number);
+      if (accepted) job.state.acceptedNewlyDead++;
+      writeChange(job, { change, url: job.crawl.urls.url(number), ...(accepted && { accepted }) });
     }
   });
 }
@@ -146,7 +156,7 @@ const writeRemoved = overBaseline((job, rows) => {
 export const CHANGE_PASSES: Pass[] = [
   readBaseline,
   placeUrls,
-  only(({ state }) => state.comparison.knownDead.size > 0, readHolders),
+  readProblems,
   writeAll('newlyDead'),
   writeAll('fixed'),
   settleKnownDead,

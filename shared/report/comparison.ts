@@ -98,6 +98,11 @@ export class Comparison {
     return { deadSince, holders: earlier === undefined ? earlier : Math.max(earlier, pages), unreadHolders: true };
   }
 
+  /** How many pages held a known dead URL, where the baseline says. */
+  holdersBefore(number: number): number | undefined {
+    return this.wasDead(number) ? this.knownDead.holderCount(this.deadIndex.get(number) - 1) : undefined;
+  }
+
   private wasDead(number: number): boolean {
     return this.deadIndex.get(number) > 0;
   }

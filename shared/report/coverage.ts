@@ -19,7 +19,7 @@ export class Coverage {
   private unsure = 0;
   private readonly gaps = new Gaps();
 
-  see({ urls }: CrawlState, verdicts: Verdicts, number: number): void {
+  see({ urls }: CrawlState, verdicts: Verdicts, number: number, isAccepted: (number: number) => boolean): void {
     const [outcome, reason] = [verdicts.outcome(number), verdicts.reason(number) ?? 'error'];
     const isSite = urls.has(number, FLAG.site);
     const isGap =
@@ -34,9 +34,10 @@ export class Coverage {
     this.requested++;
     if (outcome === 'ok' && urls.kind(number) === 'html') this.pages++;
     // A part that needs a log-in is no trouble of the site's. If all of it begins to, the reason is another.
-    if (outcome === 'unsure' && reason !== 'access-denied') this.unsure++;
+    if (outcome === 'unsure' && reason !== 'access-denied' && !isAccepted(number)) this.unsure++;
     const end = outcome === 'redirect' ? verdicts.end(number) : NO_URL;
-    if (end !== NO_URL && urls.has(end, FLAG.site) && isOverload(urls.status.get(end))) this.unsure++;
+    if (end !== NO_URL && urls.has(end, FLAG.site) && isOverload(urls.status.get(end)) && !isAccepted(end))
+      this.unsure++;
   }
 
   /** The largest first. */

@@ -1,9 +1,11 @@
 import type { Fault, Finding, Place } from '../model/finding.ts';
 import type { Entry } from '../plan/step.ts';
-import { FLAG } from '../plan/url-table.ts';
+import { FLAG, NO_URL } from '../plan/url-table.ts';
 import type { JoinedCrawl } from '../rules/rule.ts';
 import { RULES } from '../rules/rules.ts';
+import { isAcceptedUrl } from './accepted-urls.ts';
 import { joinedCrawl } from './joined-crawl.ts';
+import { hasSpread, judge } from './judgement.ts';
 import type { ReportJob } from './report-job.ts';
 
 const FINDINGS_AT_ONCE = 2000;
@@ -20,7 +22,8 @@ export function checkUrls(job: ReportJob, numbers: number[]): void {
       state.groups.addFaultyUrl(rule, fault, {
         internal: job.crawl.urls.has(number, FLAG.site),
         pages: state.graph.pages.get(number),
-        isNew: baseline !== null && state.comparison.is('newlyDead', job.verdicts, number),
+        isAccepted: isAcceptedUrl(job, number),
+        isNew: baseline !== null && (state.comparison.is('newlyDead', job.verdicts, number) || hasSpread(job, number)),
       });
     }
   }
@@ -60,7 +63,7 @@ function repeatsInFile({ state }: ReportJob, { type, url, page, file, line, text
 
 /** Hands the findings on these entries to the writers, each once. */
 export async function writeFindings(job: ReportJob, entries: Entry[]): Promise<void> {
-  const { outputs, flagged, groups } = job.state;
+  const { outputs, flagged, groups, gate } = job.state;
   const crawl = joinedCrawl(job);
   const isFlagged = (target: number): boolean => flagged.get(target) === 1;
   const held: Finding[] = [];
@@ -75,9 +78,32 @@ export async function writeFindings(job: ReportJob, entries: Entry[]): Promise<v
     for (const finding of findingsOn(job, crawl, entry)) {
       const { type, url, line, text } = finding;
       if (!isFirst(`${type} ${url}\n${line} ${text}`) || repeatsInFile(job, finding)) continue;
-      groups.addFinding(finding, isFirst(`${type} ${url}`));
-      if (held.push(finding) >= FINDINGS_AT_ONCE) await flush();
+      const judged = judge(job, finding);
+      const { fails, ...row } = judged;
+      gate.add(judged);
+      groups.addFinding(judged, isFirst(`${type} ${url}`));
+      if (held.push(row) >= FINDINGS_AT_ONCE) await flush();
     }
   }
   await flush();
+}
+
+/** A faulty URL that no page holds, such as the end of a redirect, has no row among the problems, but may fail the run. */
+export function judgeUnlinked(job: ReportJob, numbers: number[]): void {
+  const { flagged, graph, gate, groups } = job.state;
+  const { urls } = job.crawl;
+  const crawl = joinedCrawl(job);
+  for (const number of numbers) {
+    if (flagged.get(number) === 0 || graph.pages.get(number) > 0) continue;
+    const parent = urls.parent.get(number);
+    for (const { id, checkUrl } of RULES) {
+      const fault = checkUrl?.(crawl, number);
+      // A redirect that has the same fault stands for it.
+      if (!fault || (parent >= 0 && urls.redirectsTo(parent) === number && checkUrl?.(crawl, parent))) continue;
+      const page = parent === NO_URL ? fault.url : job.crawl.urlOf(parent);
+      const judged = judge(job, findingAt({ page, line: 1, text: '' }, id, fault), false);
+      gate.add(judged);
+      groups.addJudgement(judged);
+    }
+  }
 }

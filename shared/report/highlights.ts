@@ -92,7 +92,7 @@ export class Highlights {
     if (group) append(group, SHOWN.duplicates, () => url);
   }
 
-  view(words: string[]): Omit<ReportView, 'report' | 'findings'> {
+  view(words: string[]): Omit<ReportView, 'report' | 'findings' | 'judged'> {
     return {
       skipped: this.skipped,
       changes: this.changes,

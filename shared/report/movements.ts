@@ -27,6 +27,7 @@ export function changesSince(baseline: StoredReport, whole: Figures, job: Report
       : [figuresOf(totalsNow, job.spec.settings.words), figuresOf(totalsBefore, job.spec.settings.words)];
   return {
     newlyDead: newlyDead.total,
+    accepted: job.state.acceptedNewlyDead || undefined,
     fixed: fixed.total,
     added: added.total,
     removed: removed.total,

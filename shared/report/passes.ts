@@ -2,12 +2,14 @@ import { isMissing } from '../model/answer.ts';
 import type { Entry } from '../plan/step.ts';
 import { FLAG, NO_URL } from '../plan/url-table.ts';
 import { Scope } from '../url/scope.ts';
+import { isAcceptedUrl, readAcceptedLinks } from './accepted-urls.ts';
 import { CHANGE_PASSES } from './change-passes.ts';
-import { checkUrls, writeFindings } from './findings.ts';
+import { checkUrls, judgeUnlinked, writeFindings } from './findings.ts';
 import { only, overUrls, URLS_AT_ONCE } from './pass.ts';
 import type { Pass, ReportJob } from './report-job.ts';
 import { writeUrlRows } from './rows.ts';
 import { isSoft404 } from './soft-404.ts';
+import { matchPatterns } from './unmatched-patterns.ts';
 import { WRITERS } from './writers/writers.ts';
 
 /** The files that are whole before the figures are. */
@@ -60,10 +62,16 @@ const checkFragments = overSteps(({ state }, entries) => {
   for (const { taskId, page } of entries) if (page) state.fragments.check(taskId, page.anchors);
 });
 
-const findDeadAndUnseen = overUrls(({ crawl, verdicts, state }, numbers) => {
+const findAccepted = overSteps((job, entries) => {
+  for (const entry of entries) readAcceptedLinks(job, entry);
+});
+
+const findDeadAndUnseen = overUrls((job, numbers) => {
+  const { crawl, verdicts, state } = job;
+  const isAccepted = (number: number): boolean => isAcceptedUrl(job, number);
   const { urls } = crawl;
   for (const number of numbers) {
-    state.coverage.see(crawl, verdicts, number);
+    state.coverage.see(crawl, verdicts, number, isAccepted);
     if (verdicts.outcome(number) !== 'dead' || !urls.has(number, FLAG.site)) continue;
     state.deadNumbers.push(number);
     if (isMissing(urls.status.get(number))) state.fixes.addDead(urls.url(number));
@@ -131,6 +139,8 @@ export const PASSES: Pass[] = [
   settleDepths,
   only(({ state }) => !state.fragments.isEmpty, passFragmentsOn),
   only(({ state }) => !state.fragments.isEmpty, checkFragments),
+  only(({ accept }) => !accept.isEmpty, findAccepted),
+  matchPatterns,
   findDeadAndUnseen,
   only(({ state }) => !state.fixes.isEmpty, findFixes),
   ...CHANGE_PASSES,
@@ -138,6 +148,7 @@ export const PASSES: Pass[] = [
   beginFiles,
   writeVisited,
   writeUnvisited,
+  overUrls(judgeUnlinked),
   writeDeadList,
   joinLongFiles,
   finishTheRest,

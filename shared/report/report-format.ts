@@ -35,6 +35,7 @@ const countsSchema = z.object({
 
 const changesSchema = z.object({
   newlyDead: count,
+  accepted: count.optional().describe('Of the newly dead URLs, those that are accepted wherever they stand.'),
   fixed: count,
   added: count,
   removed: count,
@@ -72,6 +73,34 @@ const costSchema = z.object({
   prices: z.string(),
 });
 
+export const problemRowSchema = z.object({
+  type: z.enum(RULES.filter(isProblem).map(({ id }) => id)),
+  url: z.string(),
+  page: z.string(),
+  file: z.string().optional().describe("In a folder: the page's source file, as reached from the working directory."),
+  line: z.int().min(1),
+  text: z.string(),
+  status: z.int().nullable(),
+  reason: z.string().nullable(),
+  fix: z.string().nullable(),
+  deadSince: z.string().optional(),
+  new: z.literal(true).optional().describe("With a baseline: it doesn't have this."),
+  accepted: z.literal(true).optional().describe('An entry of accept matches it, so it fails nothing.'),
+  acceptedBecause: z.string().optional().describe("That entry's reason."),
+}) satisfies z.ZodType<Finding>;
+
+const judgedFindingSchema = problemRowSchema.extend({ type: z.string(), fails: z.boolean() });
+
+const gateSchema = z.object({
+  failOn: z.array(z.string()).describe('The types of finding that fail the run.'),
+  onlyNew: z.boolean().describe('Only if they are new.'),
+  failed: count.describe('Findings that fail the run, one for each place. Any gives exit 1.'),
+  failedByType: tally,
+  passed: count.describe('Problems that fail nothing, and are not accepted.'),
+  accepted: count,
+  first: z.array(judgedFindingSchema).describe('Up to 100 that failed, then up to 20 that passed; new ones first.'),
+});
+
 export const reportSchema = z.object({
   format: z.literal(REPORT_FORMAT),
   generator: z.string().startsWith('sitecensus/'),
@@ -85,6 +114,7 @@ export const reportSchema = z.object({
   stoppedBy: stoppedBySchema.nullable(),
   whyInconclusive: z.string().optional().describe('Present if stoppedBy is unreachable.'),
   gaps: z.array(gapSchema).describe('Each cause that kept part of the site unseen, the largest first.'),
+  gate: gateSchema.describe('What fails the run.'),
   counts: countsSchema,
   kinds: tally.describe("The site's ok URLs by kind; html, doc and pdf are always present."),
   bytes: tally.describe('Their sizes by kind, where known.'),
@@ -121,7 +151,7 @@ const deadRecordSchema = z.object({
   url: z.string(),
   deadSince: z.string(),
   foundOn: z.string().nullable().describe('An unread page that held it.'),
-  holders: count.optional().describe('With a baseline: how many pages hold a dead URL, or did when last seen.'),
+  holders: count.optional().describe('How many pages hold a dead URL, or did when last seen.'),
   unreadHolders: z.literal(true).optional().describe('Pages that were not read, and are not named, may hold it.'),
 });
 
@@ -150,24 +180,12 @@ export const urlRowSchema = z.object({
 
 export const unreachedDeadSchema = urlRowSchema.shape.unreachedDead;
 
-export const problemRowSchema = z.object({
-  type: z.enum(RULES.filter(isProblem).map(({ id }) => id)),
-  url: z.string(),
-  page: z.string(),
-  file: z.string().optional().describe("In a folder: the page's source file, as reached from the working directory."),
-  line: z.int().min(1),
-  text: z.string(),
-  status: z.int().nullable(),
-  reason: z.string().nullable(),
-  fix: z.string().nullable(),
-  deadSince: z.string().optional(),
-}) satisfies z.ZodType<Finding>;
-
 export type Report = z.infer<typeof reportSchema>;
 export type StoredReport = z.infer<typeof storedReportSchema>;
+export type JudgedFinding = z.infer<typeof judgedFindingSchema>;
 export type Counts = Report['counts'];
 export type Cost = z.infer<typeof costSchema>;
 export type StoppedBy = z.infer<typeof stoppedBySchema>;
 export type UrlRow = z.infer<typeof urlRowSchema>;
 export type DeadRecord = z.infer<typeof deadRecordSchema>;
-export type ChangeRow = { change: 'newlyDead' | 'fixed' | 'added' | 'removed'; url: string };
+export type ChangeRow = { change: 'newlyDead' | 'fixed' | 'added' | 'removed'; url: string; accepted?: true };

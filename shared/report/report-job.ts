@@ -3,11 +3,15 @@ import type { CrawlState } from '../plan/crawl-state.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
+import type { AcceptList } from './accept-list.ts';
 import { Comparison } from './comparison.ts';
 import { Coverage } from './coverage.ts';
+import type { FailPolicy } from './fail-on.ts';
 import { FindingGroups } from './finding-groups.ts';
 import { FragmentCheck } from './fragment-check.ts';
+import { Gate } from './gate.ts';
 import { Highlights } from './highlights.ts';
+import { KnownFindings } from './known-findings.ts';
 import { LikelyFixes } from './likely-fix.ts';
 import { LinkGraph } from './link-graph.ts';
 import { Outputs } from './outputs.ts';
@@ -39,6 +43,14 @@ export class ReportState {
   /** Where each WARC file's last wanted record ends. */
   archiveLengths = new Map<string, number>();
   readonly coverage = new Coverage();
+  readonly known = new KnownFindings();
+  readonly gate = new Gate();
+  /** For a faulty URL: whether the links that lead to it are accepted. */
+  readonly acceptedLinks = new Column(Uint8Array);
+  acceptedNewlyDead = 0;
+  /** The entries of `accept`, and the patterns of `include` and `exclude`, that matched something. */
+  usedAccepts = new Set<number>();
+  matchedPatterns = new Set<string>();
 }
 
 export interface ReportJob {
@@ -46,6 +58,8 @@ export interface ReportJob {
   spec: CrawlSpec;
   crawl: CrawlState;
   verdicts: Verdicts;
+  policy: FailPolicy;
+  accept: AcceptList;
   log: StepLog;
   baseline: { folder: Folder; report: StoredReport } | null;
   state: ReportState;

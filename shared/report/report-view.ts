@@ -1,5 +1,5 @@
 import type { Fault, Place } from '../model/finding.ts';
-import type { ChangeRow, Report } from './report-format.ts';
+import type { ChangeRow, JudgedFinding, Report } from './report-format.ts';
 
 /** The head of a list that may be too long to show. */
 export interface Excerpt<Item> {
@@ -17,8 +17,12 @@ export function append<Item>(excerpt: Excerpt<Item>, size: number, make: () => I
 /** One rule's findings about one URL. */
 export interface FindingGroup extends Fault {
   internal: boolean;
-  /** Dead now, and not dead in the baseline. */
+  /** The baseline doesn't have it, or not on one of these pages. */
   isNew: boolean;
+  /** How many of its places fail the run. */
+  failures: number;
+  /** At every place. */
+  isAccepted: boolean;
   /** How many pages hold it. */
   pages: number;
   places: Excerpt<Place>;
@@ -45,8 +49,10 @@ export interface ListedUrl {
 /** What `report.html` and `junit.xml` show. It is bounded in size whatever the size of the site. */
 export interface ReportView {
   report: Report;
-  /** By rule. New ones come first, then those that most pages hold. */
+  /** By rule. Those that fail the run come first, then new ones, then those that most pages hold. */
   findings: Record<string, Excerpt<FindingGroup>>;
+  /** What fails the run, then the other problems, then what is accepted. */
+  judged: Excerpt<JudgedFinding>;
   /** By reason. */
   skipped: Record<string, Excerpt<string>>;
   changes: Record<ChangeRow['change'], Excerpt<string>>;

@@ -7,7 +7,9 @@ import type { UrlRow } from './report-format.ts';
 import type { ReportJob } from './report-job.ts';
 
 export function deadFields({ baseline, state, verdicts, spec }: ReportJob, number: number): DeadFields {
-  return baseline ? state.comparison.deadFields(verdicts, number, state.graph.pages.get(number), spec.startedAt) : {};
+  const holders = state.graph.pages.get(number);
+  if (baseline) return state.comparison.deadFields(verdicts, number, holders, spec.startedAt);
+  return verdicts.outcome(number) === 'dead' ? { holders } : {};
 }
 
 function urlRow(job: ReportJob, number: number, entry?: Entry): UrlRow {

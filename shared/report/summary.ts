@@ -3,9 +3,11 @@ import { EXTRA_URLS } from '../plan/frontier.ts';
 import { RULE_COUNTS } from '../rules/rules.ts';
 import { type Mount, mountOf } from '../url/mount.ts';
 import { pathOf } from '../url/url-parts.ts';
+import { notesOnNovelty } from './judgement.ts';
 import { changesSince } from './movements.ts';
 import { type Cost, type Counts, REPORT_FORMAT, type Report } from './report-format.ts';
 import { type ReportJob, stoppedBy } from './report-job.ts';
+import { notesOnPatterns } from './unmatched-patterns.ts';
 import { grouped } from './wording.ts';
 
 const TREND_RUNS = 60;
@@ -79,6 +81,7 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
     stoppedBy: stoppedBy(job),
     whyInconclusive: (stoppedBy(job) === 'unreachable' && coverage.whyInconclusive(crawl)) || undefined,
     gaps: coverage.allGaps(crawl),
+    gate: job.state.gate.summary(job.policy),
     counts,
     kinds,
     bytes,
@@ -86,7 +89,12 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
     statuses,
     depths,
     reasons,
-    notes: notesOn(job),
+    notes: [
+      ...notesOn(job),
+      ...notesOnPatterns(job),
+      ...job.accept.notes(job.state.usedAccepts),
+      ...(baseline ? notesOnNovelty(job, baseline.report) : []),
+    ],
     settings,
     changes: baseline ? changesSince(baseline.report, { counts, kinds, words }, job) : undefined,
     trend: [...(baseline?.report.trend ?? []), point].slice(-TREND_RUNS),

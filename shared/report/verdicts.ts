@@ -50,6 +50,16 @@ export class Verdicts {
     return NO_URL;
   }
 
+  /** The URL, then each that it redirects to. */
+  hops(number: number): number[] {
+    const { urls } = this.crawl;
+    const hops = [number];
+    for (let next = urls.redirectsTo(number); next !== NO_URL; next = urls.redirectsTo(next)) {
+      if (hops.includes(next) || hops.push(next) > MOST_REDIRECTS) break;
+    }
+    return hops;
+  }
+
   /** Whether the URL led to a log-in form, and not to its page. */
   isLoggedOut(number: number): boolean {
     if (!this.loggedIn) return false;

@@ -3,7 +3,9 @@ import type { CrawlState } from '../plan/crawl-state.ts';
 import { Planner } from '../plan/planner.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { Checkpoint } from '../storage/checkpoint.ts';
+import { AcceptList } from './accept-list.ts';
 import { readReport } from './baseline.ts';
+import { failPolicyOf } from './fail-on.ts';
 import { PASSES } from './passes.ts';
 import type { Cost, Report } from './report-format.ts';
 import { type ReportJob, ReportState } from './report-job.ts';
@@ -35,6 +37,8 @@ export async function writeReport(backend: Backend, spec: CrawlSpec, options: Re
     crawl,
     state,
     verdicts: new Verdicts(crawl, spec),
+    policy: failPolicyOf(spec.settings),
+    accept: new AcceptList(spec),
     log: new StepLog(backend, crawl),
     baseline: options.baseline && {
       folder: options.baseline,
@@ -50,7 +54,12 @@ export async function writeReport(backend: Backend, spec: CrawlSpec, options: Re
   }
 
   const report = summarise(job, await options.cost?.());
-  const view = { report, findings: state.groups.view(), ...state.highlights.view(spec.settings.words) };
+  const view = {
+    report,
+    findings: state.groups.view(),
+    judged: state.gate.view(),
+    ...state.highlights.view(spec.settings.words),
+  };
   state.outputs.add((writer) => writer.end?.(view));
   for (const { file, end } of WRITERS) if (end) await state.outputs.finish(backend, file);
   return report;

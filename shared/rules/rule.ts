@@ -46,6 +46,8 @@ export interface Rule<CountKey extends string = string> {
   checkDocument?(document: Document, url: string): (Fault & Omit<Place, 'page'>)[];
   /** A fault of the URL itself. Each link to it is a finding. */
   checkUrl?(crawl: JoinedCrawl, number: number): Fault | null;
+  /** Whether a baseline's row of `urls.jsonl` has this fault, for a rule whose findings are no problems. */
+  checkRow?(row: { outcome: Outcome; suspected?: true }): boolean;
   /** A fault of some links to a URL. There are too many links to check each, so `to` picks the URLs. */
   checkLinks?: {
     to(crawl: JoinedCrawl, target: number): boolean;

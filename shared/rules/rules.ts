@@ -5,12 +5,18 @@ import type { Visit } from '../model/visit.ts';
 import { dead } from './dead.ts';
 import { fragment } from './fragment.ts';
 import { malformed } from './malformed.ts';
-import { isProblem } from './rule.ts';
+import { isProblem, type Rule } from './rule.ts';
 import { suspected } from './suspected.ts';
 import { unsure } from './unsure.ts';
 
 /** In the order in which reports show them. */
 export const RULES = [dead, fragment, malformed, suspected, unsure];
+
+export function ruleOf(id: string): Rule {
+  const rule = RULES.find((one) => one.id === id);
+  if (!rule) throw new Error(`there is no rule ${id}`);
+  return rule;
+}
 
 /** The figures that rules add to `report.json`. */
 export const RULE_COUNTS = RULES.flatMap(({ id, count, wording }) => (count ? [{ id, ...count, wording }] : []));

@@ -11,5 +11,6 @@ export const suspected: Rule<'suspected'> = {
     phrases: ['page that seems to be missing', 'pages that seem to be missing'],
     file: 'suspected.jsonl',
   },
+  checkRow: (row) => row.suspected === true,
   checkUrl: (crawl, number) => (crawl.isSoft404(number) ? { ...faultOfUrl(crawl, number), reason: 'soft-404' } : null),
 };

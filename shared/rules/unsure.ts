@@ -11,5 +11,6 @@ export const unsure: Rule<never> = {
     showsReasons: true,
     file: 'urls.csv',
   },
+  checkRow: ({ outcome }) => outcome === 'unsure',
   checkUrl: (crawl, number) => (crawl.outcome(number) === 'unsure' ? faultOfUrl(crawl, number) : null),
 };

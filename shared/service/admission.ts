@@ -1,3 +1,4 @@
+import { failPolicyOf } from '../report/fail-on.ts';
 import { parseSettings, refuseBaseUrl, type Secrets, type Settings, SettingsError } from '../settings/settings.ts';
 import type { Ceilings } from './deployment.ts';
 
@@ -9,6 +10,7 @@ const MOST_HOSTS = 50;
 /** Checks a request against the stack's limits. Throws a `SettingsError`. */
 export function admit(input: object, ceilings: Ceilings): { settings: Settings; secrets: Secrets } {
   const { settings, secrets } = parseSettings(input);
+  failPolicyOf(settings);
   refuseBaseUrl(settings);
   for (const [key, most] of Object.entries({ ...ceilings, timeout: LONGEST_TIMEOUT })) {
     if (Reflect.get(input, key) > most) throw new SettingsError(key, `must be at most ${most} on this stack`);

@@ -2,6 +2,7 @@ import { validateHeaderName, validateHeaderValue } from 'node:http';
 import * as z from 'zod';
 import { VERSION } from '../model/version.ts';
 import { toStartUrl } from '../url/start-url.ts';
+import { readDay } from './typed-day.ts';
 
 export interface Option {
   /** With its default and its description. Its type decides how the flag and the settings file are read. */
@@ -35,7 +36,45 @@ export const phrase = z
   .max(200)
   .regex(/[^\s\u00ad]/, 'must not be blank');
 const phrases = z.array(phrase).max(100);
-const patterns = z.array(z.string().min(1).max(1000)).max(200);
+const pattern = z.string().min(1).max(1000);
+const patterns = z.array(pattern).max(200);
+
+/** The rules know which names there are, and `failPolicyOf` checks them. */
+const failName = z.string().max(1000);
+
+/** One text with commas, as it is typed and as every release has stored it. */
+function joinNames(names: string | string[]): string {
+  return [
+    ...new Set(
+      String(names)
+        .toLowerCase()
+        .match(/[^\s,]+/g),
+    ),
+  ].join(',');
+}
+
+/** A YAML library gives its caller a `Date`. */
+const day = z.preprocess(
+  (given: string | Date) => (given instanceof Date ? given.toJSON() : given),
+  z
+    .string()
+    .overwrite((typed) => readDay(typed) ?? typed)
+    .refine((typed) => readDay(typed) !== null, 'must be a date that can be read in one way only, such as 2027-03-31'),
+);
+
+const acceptEntry = z.strictObject({
+  url: pattern.describe('A glob of faulty URLs, with their fragments.'),
+  page: pattern.optional().describe('A glob of the pages or files on which it is accepted.'),
+  status: z.int().min(100).max(999).optional().describe('Only while it answers with this status.'),
+  reason: z.string().max(1000).optional().describe('Your own note.'),
+  until: day.optional().describe('The last day, in UTC, on which it is accepted.'),
+});
+
+export type AcceptEntry = z.output<typeof acceptEntry>;
+
+const acceptItem = z
+  .union([pattern, acceptEntry], 'each entry is a pattern, or has url and any of page, status, reason and until')
+  .transform((item): AcceptEntry => (typeof item === 'string' ? { url: item } : item));
 
 const headers = z.record(z.string(), z.string().max(8000)).refine(
   (given) => Object.entries(given).every(([name, value]) => isSendable(name, value)),
@@ -134,9 +173,18 @@ export const OPTIONS = {
     flag: '--user-agent <text>',
   },
   failOn: {
-    schema: z.enum(['dead', 'new', 'none']).default('dead').describe('What makes the command exit with 1.'),
-    flag: '--fail-on <what>',
-    help: 'what gives exit 1',
+    schema: z
+      .union([z.array(failName).max(100), failName], 'must be a name or a list of names')
+      .transform(joinNames)
+      .default('dead')
+      .describe('The types of finding that fail the run; with "new", only those that the baseline lacks; or "none".'),
+    flag: '--fail-on <types>',
+    help: 'what gives exit 1, such as dead,fragment or new,dead or none',
+  },
+  accept: {
+    schema: z.array(acceptItem).max(1000).default([]).describe('Known problems. They are listed, and fail nothing.'),
+    flag: '--accept <glob>',
+    help: 'list the problems of URLs that match, but let them fail nothing',
   },
 } satisfies Record<string, Option>;
 
@@ -149,5 +197,5 @@ export function inputTypes(schema: z.core.$ZodType): z.core.$ZodType[] {
 
 /** No choice holds a comma, so such a list may be typed as `a,b`. */
 export function isListOfChoices(type: z.core.$ZodType): boolean {
-  return type instanceof z.ZodArray && type.element instanceof z.ZodEnum;
+  return type instanceof z.ZodArray && (type.element instanceof z.ZodEnum || type.element === failName);
 }

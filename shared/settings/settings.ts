@@ -44,11 +44,6 @@ export function isLoggedIn({ headers, logins, params }: Secrets): boolean {
   return Object.keys(logins).length + params.length > 0 || !Object.keys(headers).every(isAcceptHeader);
 }
 
-/** Failing on new breakage needs a baseline that the user chose, not the default one. */
-export function checkBaselineGiven({ failOn }: Settings, baseline: string | undefined): void {
-  if (failOn === 'new' && baseline === undefined) throw new SettingsError('failOn', '"new" needs --baseline');
-}
-
 export function refuseBaseUrl({ baseUrl }: Pick<SettingsInput, 'baseUrl'>): void {
   if (baseUrl !== undefined) throw new SettingsError('baseUrl', 'is for a folder, which a stack cannot reach');
 }
@@ -82,7 +77,12 @@ export function parseSettings(input: unknown): { settings: Settings; secrets: Se
   const params = findSecretParams(typed);
   // Patterns are matched against redacted URLs.
   const redact = redactor(params);
-  const patterns = { include: rest.include.map(redact), exclude: rest.exclude.map(redact) };
+  const accept = rest.accept.map((entry) => ({
+    ...entry,
+    url: redact(entry.url),
+    page: entry.page && redact(entry.page),
+  }));
+  const patterns = { include: rest.include.map(redact), exclude: rest.exclude.map(redact), accept };
   return {
     settings: {
       ...rest,
@@ -103,7 +103,10 @@ export function parseSettings(input: unknown): { settings: Settings; secrets: Se
 function describeIssue(issues: z.core.$ZodIssue[]): SettingsError {
   // A misspelt key comes first: it is often why a required one seems to be missing.
   const unknown = issues.find((issue) => issue.code === 'unrecognized_keys');
+  if (unknown?.path.length)
+    return new SettingsError(String(unknown.path[0]), `an entry has no ${unknown.keys.join(', ')}`);
   if (unknown) return new SettingsError(unknown.keys.join(', '), 'is not a setting');
   const { path = [], message = '' } = issues[0] ?? {};
-  return new SettingsError(String(path[0] ?? 'settings'), message.replace(/^Invalid (input|option): /, ''));
+  const field = path[0] === 'accept' && path.length > 2 ? `${String(path[2])}: ` : '';
+  return new SettingsError(String(path[0] ?? 'settings'), field + message.replace(/^Invalid (input|option): /, ''));
 }

@@ -38,7 +38,11 @@ function coversAddress(pattern: string, { url }: Mount): boolean {
 }
 
 /** Matches a folder's URL also by its path within the folder, as it would be without an address. */
-function folderMatcher(patterns: string[], mounts: Mount[] = [], sparesFolder = false): (url: string) => boolean {
+export function folderMatcher(
+  patterns: string[],
+  mounts: Mount[] = [],
+  sparesFolder = false,
+): (url: string) => boolean {
   const elsewhere = urlMatcher(patterns);
   const folders = mounts.map((mount, position) => ({
     url: mount.url,

@@ -15,7 +15,7 @@ function folderWith(files) {
 }
 
 describe('exit codes', () => {
-  test('1 is for dead links alone, and follows --fail-on', async () => {
+  test('1 is for dead links by default, and follows --fail-on', async () => {
     const site = await serve({
       '/': anchors('/#none', 'http://[x', '/busy', '/deep'),
       '/busy': answer(429, { 'retry-after': '999' }),
@@ -25,7 +25,7 @@ describe('exit codes', () => {
     const first = await crawlSite(site);
     expect([first.code, first.stdout]).toEqual([
       1,
-      expect.stringContaining(`/gone (404)\n    on ${site.origin}/deep, line 1`),
+      expect.stringContaining(`  ${site.origin}/deep\n    line 1: dead link ${site.origin}/gone (404 Not found)`),
     ]);
     expect((await crawlSite(site, ['--fail-on', 'none'])).code).toBe(0);
 

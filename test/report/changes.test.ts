@@ -102,7 +102,7 @@ describe('changes since a baseline', () => {
     });
     let run = await census(site);
     const { startedAt } = run.report;
-    expect(run.row('/gone')).not.toHaveProperty('holders');
+    expect(run.row('/gone')).toHaveProperty('holders', 3);
     for (const exclude of [['/a'], ['/a', '/gone'], ['/b'], []]) {
       run = await census(site, { exclude }, { baseline: run.folder });
       expect([changesOf(run), run.row('/gone')]).toMatchObject([[], { deadSince: startedAt, holders: 3 }]);
@@ -161,7 +161,9 @@ describe('changes since a baseline', () => {
     expect([problems.length, problems.at(-1).url]).toEqual([3001, '/zzz']);
     expect(rows('changes.jsonl')[0]).toEqual({ change: 'newlyDead', url: '/zzz' });
     const summary = formatSummary(report, folder);
-    expect(summary).toContain(`Newly dead links:\n  ${site.origin}/zzz (404)\n    on ${site.origin}/page59`);
+    expect(summary).toContain(
+      `new since the baseline:\n  ${site.origin}/page59\n    line 51: new dead link ${site.origin}/zzz`,
+    );
     const deadSection = text('report.html').split('id="dead"')[1];
     for (const shown of [summary, text('junit.xml'), text('report.html'), deadSection])
       expect(/\/(zzz|old\d+)/.exec(shown)[0]).toBe('/zzz');

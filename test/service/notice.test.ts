@@ -28,3 +28,10 @@ test("text from a site can't add lines to a notice", () => {
   const { text } = failureNotice('weekly', { id: 'x', url: 'https://a.example/', error: 'No.\r\nReport: \u001b[2J' });
   expect(text).toContain('\n  No. Report: [2J\n');
 });
+
+test('what is accepted is no news', () => {
+  const report = { ...reportWith(3), changes: { newlyDead: 3, accepted: 2 } };
+  expect(breakageNotice('weekly', report, ['https://a.example/gone'], 's3://b/').subject).toContain(
+    ': 1 newly dead link',
+  );
+});

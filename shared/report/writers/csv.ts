@@ -33,6 +33,9 @@ const PROBLEM_COLUMNS = [
   'fix',
   'deadSince',
   'file',
+  'new',
+  'accepted',
+  'acceptedBecause',
 ] as const satisfies (keyof Finding)[];
 
 /** Without it Excel reads the file in the system's legacy code page. */

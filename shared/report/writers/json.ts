@@ -15,6 +15,6 @@ export const suspectedJsonl: Writer = {
     jsonLines(
       all
         .filter(({ type }) => type === suspected.id)
-        .map(({ url, page, file, line, text }) => ({ url, page, file, line, text })),
+        .map(({ url, page, file, line, text, accepted }) => ({ url, page, file, line, text, accepted })),
     ),
 };

@@ -25,7 +25,7 @@ function xml(text: string): string {
 }
 
 function findingCase(finding: FindingGroup, rule: Rule, startedAt: string): TestCase {
-  const [tag, file] = isProblem(rule) ? (['failure', 'problems.csv'] as const) : (['skipped', ''] as const);
+  const [tag, file] = [finding.failures > 0 ? 'failure' : 'skipped', isProblem(rule) ? 'problems.csv' : ''] as const;
   const { items, total } = finding.places;
   const details = [
     reasonSentence(finding.reason),
@@ -36,19 +36,23 @@ function findingCase(finding: FindingGroup, rule: Rule, startedAt: string): Test
     ),
     total > items.length ? `and ${counted(total - items.length, 'more place')}${file ? `, in ${file}` : ''}` : '',
   ];
-  const message = `${finding.isNew ? 'Newly dead: ' : ''}${faultName(finding)}, linked from ${counted(finding.pages, 'page')}`;
+  const state = finding.isAccepted ? 'Accepted: ' : finding.isNew ? 'New: ' : '';
+  const message = `${state}${faultName(finding)}, linked from ${counted(finding.pages, 'page')}`;
   return { name: finding.url, result: { tag, message, details: details.filter(Boolean).join('\n') } };
 }
 
 function ruleSuite(view: ReportView, rule: Rule): Suite {
   const { items, total } = findingsOf(view, rule);
   const { noun, file = 'problems.csv' } = rule.wording;
-  const [name, tag] = [`${noun}s`, isProblem(rule) ? 'failure' : 'skipped'] as const;
+  const { failOn, failedByType } = view.report.gate;
+  const name = `${noun}s`;
   const whyOff = rule.whyOff?.(view.report.settings);
   if (whyOff) return skippedSuite(name, `no ${name}`, whyOff);
-  if (total === 0) return { name, cases: tag === 'failure' ? [{ name: `no ${name}` }] : [] };
+  if (total === 0) return { name, cases: isProblem(rule) || failOn.includes(rule.id) ? [{ name: `no ${name}` }] : [] };
   const cases = items.map((finding) => findingCase(finding, rule, view.report.startedAt));
   if (total > items.length) {
+    const shown = items.reduce((sum, { failures }) => sum + failures, 0);
+    const tag = (failedByType[rule.id] ?? 0) > shown ? 'failure' : 'skipped';
     const message = `This file shows ${grouped(items.length)} of ${grouped(total)} ${name}. All are in ${file}.`;
     cases.push({ name: `more ${name}`, result: { tag, message, details: message } });
   }
@@ -73,10 +77,10 @@ function caseXml(suite: string, { name, result }: TestCase): string {
 
 export const junitXml: Writer = { file: 'junit.xml', end: renderJunit };
 
-/** A failure for each URL that has a problem. What has no verdict is a skipped case. */
+/** A failure for each URL that fails the run. Any other problem, and what has no verdict, is a skipped case. */
 function renderJunit(view: ReportView): string {
   const { report } = view;
-  const suites = RULES.filter(({ severity }) => severity !== 'advice')
+  const suites = RULES.filter(({ id, severity }) => severity !== 'advice' || report.gate.failOn.includes(id))
     .map((rule) => ruleSuite(view, rule))
     .filter(({ cases }) => cases.length > 0);
   const unseen = report.gaps.flatMap(({ reason, count, example }) => {

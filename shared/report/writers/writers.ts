@@ -3,6 +3,8 @@ import { deadList } from './dead-list.ts';
 import { reportHtml } from './html/render-report.ts';
 import { changesJsonl, problemsJsonl, reportJson, suspectedJsonl, urlsJsonl } from './json.ts';
 import { junitXml } from './junit.ts';
+import { reportSarif } from './sarif.ts';
+import { summaryMarkdown } from './summary-markdown.ts';
 import type { Writer } from './writer.ts';
 
 /** `report.json` stays last: a folder that has it is whole. */
@@ -15,6 +17,8 @@ export const WRITERS: Writer[] = [
   changesJsonl,
   deadList,
   junitXml,
+  reportSarif,
+  summaryMarkdown,
   reportHtml,
   reportJson,
 ];

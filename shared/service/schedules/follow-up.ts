@@ -5,7 +5,7 @@ import type { Crawl } from '../crawl-record.ts';
 import type { Cloud } from '../ports.ts';
 import { latestPrefix, reportPrefix } from '../store-layout.ts';
 import { reportFilesOf } from '../stored-report.ts';
-import { breakageNotice, failureNotice, URLS_A_NOTICE } from './notice.ts';
+import { breakageNotice, failureNotice, newsIn, URLS_A_NOTICE } from './notice.ts';
 
 const BYTES_A_READ = 2 ** 22;
 
@@ -27,8 +27,8 @@ export async function followUp(cloud: Cloud, name: string, crawl: Crawl, report:
     await scheduleNotes.note(name, { baseline: { crawlId: crawl.id, hosts: crawl.hosts, complete: report.complete } });
   }
 
-  if (!report.changes?.newlyDead) return;
-  const urls = await firstNewlyDead(store, `${prefix}changes.jsonl`, Math.min(report.changes.newlyDead, URLS_A_NOTICE));
+  if (newsIn(report) === 0) return;
+  const urls = await firstNewlyDead(store, `${prefix}changes.jsonl`, Math.min(newsIn(report), URLS_A_NOTICE));
   await cloud.notices.publish(breakageNotice(name, report, urls, store.addressOf(prefix)));
 }
 
@@ -40,8 +40,8 @@ async function firstNewlyDead(store: Store, key: string, wanted: number): Promis
     const wholeLines = (bytes?.lastIndexOf('\n') ?? -1) + 1;
     if (!bytes || wholeLines === 0) break;
     for (const line of bytes.toString('utf8', 0, wholeLines - 1).split('\n')) {
-      const { change, url }: ChangeRow = JSON.parse(line);
-      if (change === 'newlyDead') urls.push(url);
+      const { change, url, accepted }: ChangeRow = JSON.parse(line);
+      if (change === 'newlyDead' && !accepted) urls.push(url);
     }
     start += wholeLines;
   }

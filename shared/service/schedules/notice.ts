@@ -14,8 +14,11 @@ export interface Notice {
 
 const oneLine = (text: string): string => text.replace(/[\p{Cc}\s]+/gu, ' ').slice(0, LONGEST_LINE);
 
+/** How many URLs are newly dead, and not accepted. */
+export const newsIn = ({ changes }: StoredReport): number => (changes?.newlyDead ?? 0) - (changes?.accepted ?? 0);
+
 export function breakageNotice(schedule: string, report: StoredReport, newlyDead: string[], folder: string): Notice {
-  const total = report.changes?.newlyDead ?? 0;
+  const total = newsIn(report);
   const links = `${total} newly dead ${total === 1 ? 'link' : 'links'}`;
   const named = newlyDead.slice(0, URLS_A_NOTICE).map((url) => `  ${oneLine(url)}`);
   const rest = total > named.length ? [`  and ${total - named.length} more, in changes.jsonl`] : [];

@@ -70,8 +70,17 @@ export function defineSchedule(
 }
 
 /** The settings as they were given, but for those that may have held a secret parameter. */
-export function redactedLike(given: Schedule['settings'], { urls, include, exclude }: Settings): Schedule['settings'] {
-  return { ...given, urls, ...(given.include && { include }), ...(given.exclude && { exclude }) };
+export function redactedLike(
+  given: Schedule['settings'],
+  { urls, include, exclude, accept }: Settings,
+): Schedule['settings'] {
+  return {
+    ...given,
+    urls,
+    ...(given.include && { include }),
+    ...(given.exclude && { exclude }),
+    ...(given.accept && { accept }),
+  };
 }
 
 export function toSchedulerTerms(schedule: Schedule): { expression: string; timeZone: string; input: string } {

@@ -17,7 +17,7 @@ const urlRow = (more = {}) => ({
 });
 const problem = { type: 'dead', url: 'u', page: 'p', line: 7, status: 404, reason: 'http-error', fix: null };
 const textCell = (text) =>
-  problemsCsv.findings([{ ...problem, text }]).replace(/^dead,u,p,7,|,404,http-error,,,\r\n$/g, '');
+  problemsCsv.findings([{ ...problem, text }]).replace(/^dead,u,p,7,|,404,http-error,+\r\n$/g, '');
 
 test('urls.csv has a column per word, filled for pages alone', () => {
   const words = ['网络', 'title', 'constructor'];
@@ -34,7 +34,7 @@ test('urls.csv has a column per word, filled for pages alone', () => {
 
 test('problems.csv has its header, and no rows give no text', () => {
   expect(problemsCsv.start() + problemsCsv.findings([])).toBe(
-    '\ufefftype,url,page,line,text,status,reason,fix,deadSince,file\r\n',
+    '\ufefftype,url,page,line,text,status,reason,fix,deadSince,file,new,accepted,acceptedBecause\r\n',
   );
 });
 

@@ -20,7 +20,7 @@ test('a faulty URL is one failure with its places, and an unsure one is no failu
   const { totals, failures, skipped } = read(
     sampleView({
       dead: excerpt([finding('/Gone?a&b', { pages: 3, places, fix: `${SITE}/gone` })]),
-      unsure: excerpt([finding('/slow', { status: null, reason: 'timeout' })]),
+      unsure: excerpt([finding('/slow', { status: null, reason: 'timeout', failures: 0 })]),
     }),
   );
   expect(totals).toMatchObject({ tests: '4', failures: '1', skipped: '1' });

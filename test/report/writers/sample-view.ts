@@ -11,6 +11,8 @@ export const finding = (path, more = {}) => ({
   reason: 'http-error',
   fix: null,
   isNew: false,
+  isAccepted: false,
+  failures: 1,
   pages: 1,
   places: excerpt([{ page: `${SITE}/`, line: 3, text: 'go' }]),
   ...more,
@@ -34,7 +36,7 @@ export function sampleView({ dead, fragment, malformed, unsure, suspected, ...li
   const zeros = ['external', 'externalDead', 'unsure', 'skipped', 'brokenFragments', 'malformed', 'redirects'];
   return {
     findings: { dead, fragment, malformed, unsure, suspected },
-    ...empty('redirects', 'orphans', 'duplicates', 'largest'),
+    ...empty('judged', 'redirects', 'orphans', 'duplicates', 'largest'),
     skipped: {},
     changes: empty('newlyDead', 'fixed', 'added', 'removed'),
     wordPages: [],
@@ -62,6 +64,10 @@ export function sampleView({ dead, fragment, malformed, unsure, suspected, ...li
       depths: { 0: 1 },
       reasons: { dead: {}, unsure: {}, skipped: {} },
       gaps: [],
+      gate: {
+        ...{ failOn: ['dead'], onlyNew: false, passed: 0, accepted: 0, first: [] },
+        ...{ failed: dead?.total ?? 0, failedByType: { dead: dead?.total ?? 0 } },
+      },
       notes: [],
       settings: { concurrency: 8 },
       trend: [],

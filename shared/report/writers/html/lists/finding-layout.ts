@@ -36,9 +36,9 @@ function linkColumn(file: string | null): Column<FindingGroup> {
     role: 'main',
     sortKey: ({ url }) => url,
     cell(finding, context) {
-      const { url, isNew, fix } = finding;
+      const { url, isNew, isAccepted, fix } = finding;
       return [
-        html`<p class="target">${urlLink(url, context.origin)} ${isNew && html`<span class="badge bad">New</span>`}</p>`,
+        html`<p class="target">${urlLink(url, context.origin)} ${isNew && html`<span class="badge bad">New</span>`}${isAccepted && html` <span class="badge">Accepted</span>`}</p>`,
         fix && html`<p class="fix"><b>Likely fix</b> ${urlLink(fix, context.origin)}</p>`,
         renderPlaces(finding, context, file),
       ];

@@ -22,10 +22,12 @@ function renderPairs(pairs: [name: string, value: string][]): Markup {
   return html`<ul class="pairs">${pairs.map(([name, value]) => html`<li><span>${name}</span> ${value}</li>`)}</ul>`;
 }
 
+const asText = (value: unknown): string => (typeof value === 'object' ? JSON.stringify(value) : String(value));
+
 function renderSettings(settings: Report['settings']): Markup {
   return renderPairs(
     Object.entries(settings)
-      .map(([key, value]): [string, string] => [key, [value ?? []].flat().join(', ')])
+      .map(([key, value]): [string, string] => [key, [value ?? []].flat().map(asText).join(', ')])
       .filter(([key, value]) => key !== 'urls' && value !== ''),
   );
 }

@@ -75,7 +75,8 @@ function firstToFix(view: ReportView, origin: string): Content {
   const dead = findingsOf(view, deadRule);
   const [link] = dead.items;
   if (!link || dead.total < 2) return null;
-  if (link.isNew) return html`<p>Start with ${urlLink(link.url, origin)}, which is newly dead.</p>`;
+  if (link.isNew) return html`<p>Start with ${urlLink(link.url, origin)}, which is new.</p>`;
+  if (link.isAccepted) return null;
   const held = new Map<string, number>();
   for (const { places } of dead.items) {
     for (const page of new Set(places.items.map((place) => place.page))) held.set(page, (held.get(page) ?? 0) + 1);

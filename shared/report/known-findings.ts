@@ -1,0 +1,78 @@
+import { CensusError } from '../model/census-error.ts';
+import type { Finding } from '../model/finding.ts';
+import type { Folder } from '../model/ports.ts';
+import { dead } from '../rules/dead.ts';
+import { isProblem, type Rule } from '../rules/rule.ts';
+import { RULES } from '../rules/rules.ts';
+import { type Settings, SettingsError } from '../settings/settings.ts';
+import { Column } from '../tables/column.ts';
+import { FingerprintSet } from '../tables/fingerprint-set.ts';
+import { readProblemRows } from './baseline.ts';
+import { failPolicyOf } from './fail-on.ts';
+import type { StoredReport, UrlRow } from './report-format.ts';
+
+type Found = Pick<Finding, 'type' | 'url' | 'page'>;
+
+/** Such a link is part of the site's template, so every new page has it too. */
+export const isOnMostPages = (holders: number, baseline: StoredReport): boolean =>
+  2 * holders >= (baseline.kinds.html ?? 0);
+
+/** A link such as `#main` has another URL on each page that holds it. */
+const ownFragment = ({ url, page }: Found): string | null =>
+  url.startsWith(`${page}#`) ? url.slice(page.length) : null;
+
+/** Whether only `problems.jsonl` can tell which findings of a rule a report has. */
+function needsProblemRows(rule: Rule, { counts }: StoredReport): boolean {
+  return rule !== dead && !rule.checkRow && (!rule.count || Reflect.get(counts, rule.count.key) > 0);
+}
+
+/** Says before the crawl that a baseline is not enough for `--fail-on new`. Throws a `SettingsError`. */
+export async function checkBaselineTells(settings: Settings, folder: Folder, report: StoredReport): Promise<void> {
+  const { failOn, onlyNew } = failPolicyOf(settings);
+  const rule = RULES.find((rule) => failOn.includes(rule.id) && isProblem(rule) && needsProblemRows(rule, report));
+  if (!onlyNew || !rule) return;
+  await readProblemRows(folder, 0).catch((error) => {
+    if (!(error instanceof CensusError)) throw error;
+    throw new SettingsError('failOn', `cannot tell which ${rule.wording.noun}s are new. ${error.message}`);
+  });
+}
+
+/** The baseline's findings. `KnownDead` has the dead URLs themselves, and this the pages that held them. */
+export class KnownFindings {
+  /** The baseline's `problems.jsonl` is missing or damaged. */
+  lacksProblemRows = false;
+  private readonly urls = new FingerprintSet();
+  private readonly places = new FingerprintSet();
+  private readonly ownFragments = new FingerprintSet();
+  private readonly ownFragmentPages = new Column(Int32Array);
+
+  addRow(row: UrlRow): void {
+    for (const { id, checkRow } of RULES) if (checkRow?.(row)) this.urls.add(`${id} ${row.url}`);
+  }
+
+  addProblem(found: Found): void {
+    const { type, url, page } = found;
+    this.urls.add(`${type} ${url}`);
+    const fragment = ownFragment(found);
+    if (type !== dead.id && fragment === null) return;
+    if (!this.places.repeats(`${url}\n${page}`) && fragment !== null)
+      this.ownFragmentPages.add(this.ownFragments.add(fragment), 1);
+  }
+
+  /** Why the baseline cannot say which findings of a rule are new, if it cannot. */
+  whyUntold(rule: Rule, baseline: StoredReport): string | null {
+    if (rule.whyOff?.(baseline.settings)) return 'did not look for them';
+    const isUnlisted = this.lacksProblemRows || !isProblem(rule);
+    return isUnlisted && needsProblemRows(rule, baseline) ? 'does not list them' : null;
+  }
+
+  has(found: Found, baseline: StoredReport): boolean {
+    if (this.urls.find(`${found.type} ${found.url}`) >= 0) return true;
+    const pages = this.ownFragmentPages.get(this.ownFragments.find(ownFragment(found) ?? ''));
+    return pages > 1 && isOnMostPages(pages, baseline);
+  }
+
+  heldDeadLink({ url, page }: Found): boolean {
+    return this.places.find(`${url}\n${page}`) >= 0;
+  }
+}

@@ -1,0 +1,57 @@
+import { clipped, describeFinding, describeGate, type Listing, listingsOf } from '../gate-wording.ts';
+import { isInconclusive, type JudgedFinding, type Report } from '../report-format.ts';
+import { counted, grouped, STOPS } from '../wording.ts';
+import type { Writer } from './writer.ts';
+
+/** With `clipped`, this keeps the file far below the 1 MiB of a step summary. */
+const SHOWN = { findings: 25, notes: 20 };
+
+/** Only a code span keeps GitHub from making links, mentions and emoji of text. No table is used: a `|` would end it. */
+function code(text: string): string {
+  const line = clipped(text, 300).replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, ' ');
+  const fence = '`'.repeat(1 + Math.max(0, ...(line.match(/`+/g) ?? []).map(({ length }) => length)));
+  return fence.length === 1 && line !== '' ? `\`${line}\`` : `${fence} ${line} ${fence}`;
+}
+
+function groupLines(group: JudgedFinding[]): string[] {
+  return group.flatMap((finding, position) => [
+    ...(position === 0 ? [`- ${code(finding.file ?? finding.page)}`] : []),
+    `  - line ${finding.line}: ${describeFinding(finding, code)}`,
+  ]);
+}
+
+function listingBlocks({ title, groups, rest }: Listing): string[] {
+  return [`### ${title}`, groups.flatMap(groupLines).join('\n'), rest ?? ''];
+}
+
+function remarkBlocks({ gaps, notes }: Report): string[] {
+  const items = [
+    ...gaps.map(({ reason, count, example }) => `- Not seen: ${grouped(count)} ${reason}, such as ${code(example)}`),
+    ...notes.slice(0, SHOWN.notes).map((note) => `- ${code(note)}`),
+    ...(notes.length > SHOWN.notes ? [`- ${grouped(notes.length - SHOWN.notes)} more in report.json`] : []),
+  ];
+  return items.length > 0 ? ['### Notes', items.join('\n')] : [];
+}
+
+function renderSummary(report: Report): string {
+  const { gate, counts, kinds, changes, stoppedBy, whyInconclusive, startUrls } = report;
+  const verdict = isInconclusive(report) ? 'inconclusive' : gate.failed > 0 ? 'failed' : 'passed';
+  const figures = [
+    counted(kinds.html ?? 0, 'page'),
+    counted(counts.urls + counts.external, 'URL'),
+    `${grouped(counts.dead + counts.externalDead)} dead`,
+    `${grouped(counts.unsure)} unsure`,
+    ...(changes ? [`${grouped(changes.newlyDead)} newly dead`, `${grouped(changes.fixed)} fixed`] : []),
+  ];
+  const blocks = [
+    `## sitecensus: ${verdict}`,
+    stoppedBy ? `${STOPS[stoppedBy]} ${whyInconclusive ? code(whyInconclusive) : ''}`.trim() : '',
+    isInconclusive(report) ? '' : describeGate(gate),
+    `${code(startUrls[0] ?? '')}: ${figures.join(', ')}.`,
+    ...listingsOf(gate, SHOWN.findings).flatMap(listingBlocks),
+    ...remarkBlocks(report),
+  ];
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+}
+
+export const summaryMarkdown: Writer = { file: 'summary.md', end: ({ report }) => renderSummary(report) };
