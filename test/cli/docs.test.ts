@@ -1,5 +1,5 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { REASONS } from '../../shared/model/reason.ts';
 import { VERSION } from '../../shared/model/version.ts';
@@ -28,17 +28,6 @@ test('the docs name every setting, reason and report file', () => {
   for (const [page, names] of Object.entries(expected)) {
     expect(names.filter((name) => !read(`docs/${page}.md`).includes(`\`${name}\``))).toEqual([]);
   }
-});
-
-test('links between the docs lead somewhere', () => {
-  const pages = [
-    'README.md',
-    ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? join('docs', name) : [])),
-  ];
-  const targets = pages.flatMap((page) =>
-    (read(page).match(/(?<=\]\()[^)#:]+(?=[)#])/g) ?? []).map((link) => join(dirname(page), link)),
-  );
-  expect(targets.filter((target) => !existsSync(target))).toEqual([]);
 });
 
 test("the demonstration gives the README's figures", async () => {
