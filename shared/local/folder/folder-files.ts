@@ -98,7 +98,7 @@ export class FolderFiles {
       else if (!this.canList(path)) files.push(`${shown}/`);
       else if (path === top || !this.isReport(path)) {
         for (const [name, type] of this.listing(path)) {
-          const found = this.enter(path, name);
+          const found = isHidden(name) && !pattern.test(name) ? null : this.enter(path, name);
           if (!found || (found.isFolder ? isHidden(name) : !pattern.test(name))) continue;
           (type === 'link' ? links : queue).push({ ...found, shown: child(shown, name) });
         }

@@ -55,7 +55,8 @@ export async function mountFolders(
     mounts.push({ ...mount, root: source.root, path: source.path, notes: [...files.notes] });
     startUrls.push(urls);
   }
-  return { urls: places.flatMap((place) => (typeof place === 'string' ? place : (startUrls[place] ?? []))), mounts };
+  const urls = [...new Set(places)].flatMap((place) => (typeof place === 'string' ? place : (startUrls[place] ?? [])));
+  return { urls, mounts };
 }
 
 function givenAddress(baseUrl: unknown, folders: number): Address {

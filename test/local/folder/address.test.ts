@@ -18,6 +18,19 @@ test.each([
     `${HOST}/docs/`,
   ],
   ['the first page below the top', { 'en/index.html': canonical(`${HOST}/repo/en/`) }, `${HOST}/repo/`],
+  [
+    'the redirect page at the top of a site with languages',
+    {
+      'index.html': `${canonical(`${HOST}/b/en/`)}<meta http-equiv=refresh content="0; url=${HOST}/b/en/">`,
+      'en/index.html': canonical(`${HOST}/b/en/`),
+    },
+    `${HOST}/b/`,
+  ],
+  [
+    'an index with clean URLs, whose sitemap is empty',
+    { 'index.html': anchors('/v2/', '/v2/use'), 'use.html': 'x', 'sitemap.xml': sitemap() },
+    'http://site.localhost/v2/',
+  ],
   ['og:url', { 'index.html': `<meta property=og:url content="${HOST}/a/">x` }, `${HOST}/a/`],
   ['a sitemap', { 'a/index.html': 'x', 'sitemap.xml': sitemap(`${HOST}/r/gone/`, `${HOST}/r/a/`) }, `${HOST}/r/`],
   [

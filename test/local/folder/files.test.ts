@@ -1,9 +1,10 @@
 import { chmodSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { crawl } from '../../../shared/index.ts';
+import { crawl, resume } from '../../../shared/index.ts';
 import { withFolderHint } from '../../../shared/local/folder/mistyped-folder.ts';
 import { CensusError } from '../../../shared/model/census-error.ts';
+import { readFolder } from '../../support/command.ts';
 import { checkFolder, folderOf, linkTo } from '../../support/folder.ts';
 import { anchors } from '../../support/site.ts';
 
@@ -50,11 +51,20 @@ test('a limit that leaves unlinked files unread is a gap', async () => {
   expect([report.stoppedBy, report.gaps[0].count]).toEqual(['max-urls', 1]);
 });
 
+test('a cancelled check resumes with its address and its unlinked pages', async () => {
+  const root = folderOf({ 'index.html': 'x', 'a.html': anchors('gone'), CNAME: 'docs.example' });
+  const [out, cancelling] = [join(dirname(root), 'out'), new AbortController()];
+  const first = await crawl({ urls: [root] }, { out, signal: cancelling.signal, onProgress: () => cancelling.abort() });
+  expect(first.report.stoppedBy).toBe('cancelled');
+  expect(readFolder((await resume(out)).folder).dead).toEqual(['https://docs.example/gone']);
+});
+
 test('a link back to the folder is served and not searched, and one that leads astray is explained', async () => {
   const { faults, having, notes } = await checkFolder({
     'index.html': anchors('/v2/a.html', 'self.html', 'up/secret.html'),
     'a.html': anchors('/gone'),
     '.store/b.html': 'x',
+    '.venv': linkTo('..'),
     '../secret.html': 'x',
     kept: linkTo('.store'),
     'self.html': linkTo('self.html'),

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { countStoredWords, localFolder } from '../../../shared/index.ts';
 import { checkFolder, linkTo } from '../../support/folder.ts';
+import { range } from '../../support/site.ts';
 
 const REPOSITORY = {
   '.git/HEAD': '',
@@ -42,6 +43,13 @@ test.each([
 ])('of %j, only their own problems are reported', async (starts, urls) => {
   const { faults } = await checkFolder(REPOSITORY, {}, { starts });
   expect(faults.map((fault) => fault.split(' ')[1])).toEqual(urls);
+});
+
+test("a shell's long list of files is one repository", async () => {
+  const starts = range(120, (index) => `${index}.md`);
+  const files = Object.fromEntries(starts.map((name) => [name, '[a](gone)']));
+  const { faults, report } = await checkFolder(files, {}, { starts });
+  expect([faults.length, report.folders.length]).toEqual([120, 1]);
 });
 
 test("with the repository's address, absolute links to it are answered from the folder", async () => {
