@@ -101,6 +101,17 @@ describe.skipIf(!deployed)('a crawl on the stack', () => {
     expect([local.length > 7e6, stored.equals(local)]).toEqual([true, true]);
   });
 
+  test('fails on what --fail-on names and --accept does not, as on one machine', async () => {
+    const site = await serveSite({ '/': anchors('/gone', '/#nope', '/#old') });
+    const args = ['--fail-on', 'fragment', '--accept', '/#old', '--json'];
+    const [remote, local] = [await crawlOnStack(site, args), await crawlSite(site, args)];
+    const { gate } = JSON.parse(remote.stdout);
+    expect([remote.code, gate]).toMatchObject([1, { failedByType: { fragment: 1 }, passed: 1, accepted: 1 }]);
+    for (const name of ['report.sarif', 'summary.md']) expect(remote.text(name)).toBe(local.text(name));
+    const { status, body } = await call('POST', '/crawls', { urls: [site.origin], failOn: ['fragments'] });
+    expect([status, body.key, body.message]).toEqual([400, 'failOn', expect.stringContaining('dead, ')]);
+  });
+
   test('is compared with an earlier one', async () => {
     const site = await serveSite({ '/': anchors('/a', '/b'), '/a': 'ok' });
     const before = await crawlOnStack(site);

@@ -51,6 +51,18 @@ describe.skipIf(!deployed)('a schedule', () => {
     },
   );
 
+  test('tells of no link that is accepted', async () => {
+    const site = await serveSite({ '/': 'home' });
+    const notices = await schedule('accepting', site, SELDOM, { failOn: 'new', accept: ['/known*'] });
+    for (const [minute, links] of [[], ['/known1'], ['/known2', '/news']].entries()) {
+      site.pages['/'] = `home ${anchors(...links)}`;
+      await runAt('accepting', minute);
+    }
+    const [notice, ...others] = await notices();
+    expect([notice.Subject, others]).toEqual(['sitecensus accepting: 1 newly dead link', []]);
+    expect(notice.Message.match(/\/(known\d|news)/g)).toEqual(['/news']);
+  });
+
   test('makes one crawl of a firing that comes twice, and visibly skips one while the last still runs', async () => {
     const held = heldPage('ok');
     const site = await serveSite({ '/': held.page });
