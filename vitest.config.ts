@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 const ADAPTERS = ['test/{model/ports,aws}/**/*.test.ts'];
 const END_TO_END = ['test/e2e/**/*.test.ts'];
 /** These take long, or need a browser or Python. */
-const SLOW = ['test/{simulation,infra}/**/*.test.ts', 'test/**/{browser,kills}.test.ts'];
+const SLOW = ['test/{simulation,infra}/**/*.test.ts', 'test/**/{*browser,kills}.test.ts'];
 
 // A project's emulator starts only if some of its tests are to run.
 export default defineConfig({

@@ -1,11 +1,6 @@
 import { type Browser, chromium } from 'playwright-core';
-import { findProgram } from './find-program.ts';
 
 export const NO_CHROMIUM = 'no Chromium was found: put chromium on PATH, or set CHROME_PATH';
-
-export function findChromium(): string | undefined {
-  return process.env.CHROME_PATH || findProgram('chromium', 'chromium-browser', 'google-chrome');
-}
 
 /** With these flags the browser makes no requests of its own. */
 export function launchChromium(executablePath: string): Promise<Browser> {

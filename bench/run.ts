@@ -2,6 +2,7 @@ import { availableParallelism, cpus, totalmem } from 'node:os';
 import { Argument, Command, InvalidArgumentError } from 'commander';
 import { docSiteRow } from './rows/doc-site.ts';
 import { latencyRow } from './rows/latency.ts';
+import { renderingRow } from './rows/rendering.ts';
 import { reportOpeningRow } from './rows/report-opening.ts';
 import type { Row } from './rows/row.ts';
 import { scaleRow } from './rows/scale.ts';
@@ -13,6 +14,7 @@ const ROWS: Record<string, Row> = {
   latency: latencyRow(),
   stragglers: latencyRow({ every: 100, delayMs: 2000 }),
   scale: scaleRow,
+  rendering: renderingRow,
   report: reportOpeningRow,
 };
 

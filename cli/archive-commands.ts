@@ -4,6 +4,7 @@ import { CensusError } from '../shared/model/census-error.ts';
 import { decodeMarkup } from '../shared/read/decode-text.ts';
 import { type ArchivedPage, countStoredWords, findStoredPage } from '../shared/report/stored-pages.ts';
 import { parseSettings } from '../shared/settings/settings.ts';
+import { pageAt, withoutHash } from '../shared/url/route.ts';
 import { toStartUrl } from '../shared/url/start-url.ts';
 import { printable, printableJson } from './printable.ts';
 
@@ -25,12 +26,15 @@ function forTerminal({ body, charset }: ArchivedPage): string {
   return decodeMarkup(body, charset).text.replace(/[^\P{Cc}\n\t]|\p{Bidi_Control}/gu, '');
 }
 
-async function printPage(path: string, typed: string): Promise<void> {
+async function printPage(path: string, typed: string, flags: { rendered?: boolean }): Promise<void> {
   const { startUrls, folders } = await readLocalReport(path);
   const [start = ''] = startUrls;
   const url = toStartUrl(typed.startsWith('/') ? new URL(start).origin + typed : typed)?.url;
   if (url === undefined) throw new CensusError('Give the page as a URL, or as a path that starts with /.');
-  const find = (one: string): Promise<ArchivedPage | null> => findStoredPage(localFolder(path), one);
+  const hash = typed.slice(withoutHash(typed).length);
+  const stored = (one: string): Promise<ArchivedPage | null> => findStoredPage(localFolder(path), one, flags);
+  const find = async (one: string): Promise<ArchivedPage | null> =>
+    (hash && (await stored(pageAt(withoutHash(one) + hash)))) || stored(withoutHash(one));
   const base = typed.startsWith('/') ? folders?.[0]?.url : undefined;
   const page = (await find(url)) ?? (base && (await find(new URL(`.${typed}`, base).href)));
   if (!page) throw new CensusError(`${url} is not among the stored pages. urls.jsonl says what it answered.`);
@@ -51,5 +55,6 @@ export function addArchiveCommands(program: Command): void {
     .description('print a stored page, without touching the site')
     .argument('<report-folder>')
     .argument('<url>', 'a URL, or a path that starts with /')
+    .option('--rendered', 'print what the browser made of it, if it was rendered')
     .action(printPage);
 }

@@ -22,8 +22,8 @@ function licences({ inputs }: Metafile): string {
 export async function buildCommand(): Promise<void> {
   const { metafile } = await build({
     entryPoints: { sitecensus: 'cli/bin.ts', thread: 'shared/worker/read-body.ts' },
-    // It starts its threads from files of its own.
-    external: ['tinypool'],
+    // These load files of their own.
+    external: ['tinypool', 'playwright-core'],
     outdir: FOLDER,
     bundle: true,
     splitting: true,

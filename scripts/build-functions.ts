@@ -16,6 +16,7 @@ export async function buildFunctions(): Promise<void> {
     outdir: fileURLToPath(new URL('../dist/functions', import.meta.url)),
     outExtension: { '.js': '.mjs' },
     bundle: true,
+    external: ['playwright-core'],
     platform: 'node',
     format: 'esm',
     // Emulators run the functions on the machine's own Node.js.

@@ -12,6 +12,7 @@ const LAYERS = [
   ['shared/storage'],
   ['shared/fetch'],
   ['shared/read'],
+  ['shared/render'],
   ['shared/rules'],
   ['shared/worker', 'shared/plan'],
   ['shared/report'],

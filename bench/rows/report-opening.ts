@@ -2,8 +2,9 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Browser } from 'playwright-core';
+import { findBrowser } from '../../shared/render/find-browser.ts';
 import { size as fileSize, grouped } from '../../shared/report/wording.ts';
-import { findChromium, launchChromium, NO_CHROMIUM } from '../chromium.ts';
+import { launchChromium, NO_CHROMIUM } from '../chromium.ts';
 import { measure, median } from '../measure.ts';
 import { inScratchFolder } from '../race.ts';
 import { serveGenerated } from '../sites/generated-site.ts';
@@ -39,7 +40,7 @@ async function timeVisit(browser: Browser, file: string): Promise<{ open: number
 
 /** From navigation until `report.html` is loaded, its script has run and it is painted; then its first search. */
 export const reportOpeningRow: Row = async ({ runs = 5, size }) => {
-  const chromium = findChromium();
+  const chromium = findBrowser();
   if (!chromium) return `Skipped: ${NO_CHROMIUM}.`;
   const urls = Math.ceil(100_000 * size);
   return inScratchFolder(async (folder) => {

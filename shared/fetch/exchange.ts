@@ -9,13 +9,16 @@ export type Need = 'all' | 'start' | 'none';
 
 export interface Request {
   url: URL;
-  method: 'GET' | 'HEAD';
+  method: 'GET' | 'HEAD' | 'POST';
   headers: Record<string, string>;
+  body?: string;
   need(head: Head, start: Buffer | null): Need;
   /** The body counts as read once it has this many bytes. */
   enoughBytes?: number;
   /** The connection is not kept. */
   isLast?: boolean;
+  /** Set if a page in the browser asks. Once `signal` aborts, the answer is `cancelled`. */
+  forPage?: { onSent(): void; signal?: AbortSignal };
 }
 
 /** Sends requests, and tells each one's exchange what happens. */

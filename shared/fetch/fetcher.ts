@@ -22,6 +22,8 @@ export interface FetcherOptions extends HostsOptions {
   transport: Transport;
   /** Holds new requests back for as long as it gives a promise. */
   brake(): Promise<void> | undefined;
+  /** Likewise, for the site's requests that are not urgent. They wait without a slot, so that urgent ones can pass. */
+  giveWay?(): Promise<void> | undefined;
   /** Whether this machine can resolve any name at all. */
   namesResolve(): Promise<boolean>;
 }
@@ -83,6 +85,11 @@ export class Fetcher {
     }
   }
 
+  /** For what a page in the browser waits for. It goes first, and its failure is no verdict, so is not looked into. */
+  async fetchForPage(request: Request, isSite: boolean): Promise<Answer> {
+    return (await this.withRetries(request, this.hosts.get(request.url.origin, isSite), true)).answer;
+  }
+
   private async withRetries(request: Request, host: Host, isUrgent: boolean): Promise<Attempt> {
     const { clock, signal, timeoutMs } = this.options;
     const { watch, isSite } = host;
@@ -108,7 +115,13 @@ export class Fetcher {
   private async attempt(request: Request, host: Host, isUrgent: boolean): Promise<Attempt> {
     const { gate, health, watch, isSite } = host;
     await gate.slots.enter(isUrgent);
-    if (!isSite) await this.otherSites.enter();
+    const inTheWay = (): Promise<void> | undefined => (isSite && !isUrgent ? this.options.giveWay?.() : undefined);
+    for (let wait = inTheWay(); wait; wait = inTheWay()) {
+      gate.slots.leave();
+      await wait;
+      await gate.slots.enter();
+    }
+    if (!isSite) await this.otherSites.enter(isUrgent);
     try {
       const outage = health?.isInDoubt ? await health.outage(() => this.examine(request, host, health)) : null;
       const held = (): Promise<unknown> | null | undefined =>
@@ -148,17 +161,24 @@ export class Fetcher {
     if (isTroubled && request.method === 'HEAD' && !asksForLess(answer)) return answer;
     if (isTroubled) host.troubledAt = clock.now();
     watch?.sawAnswer(isTroubled);
-    if (head && !isTroubled && isSuccess(head) && contentType(head).kind === 'html') watch?.sawPage(request);
+    const isPage = head && !request.forPage && isSuccess(head) && contentType(head).kind === 'html';
+    if (isPage && !isTroubled) watch?.sawPage(request);
     return answer;
   }
 
   private async send(request: Request, gate: HostGate): Promise<Answer> {
     const { transport, timeoutMs, signal, clock } = this.options;
     signal.throwIfAborted();
+    const { forPage } = request;
+    if (forPage?.signal?.aborted) return { fault: 'cancelled', head: null };
     const exchange = new Exchange(request, timeoutMs, this.largeBodies, clock);
     this.open.add(exchange);
+    const cancel = (): void => exchange.fail('cancelled');
+    forPage?.signal?.addEventListener('abort', cancel);
+    forPage?.onSent();
     transport.send(request, exchange);
     const answer = await exchange.answer;
+    forPage?.signal?.removeEventListener('abort', cancel);
     this.open.delete(exchange);
     signal.throwIfAborted();
     const wait = requestedWait(answer);
@@ -174,7 +194,9 @@ export class Fetcher {
     for (const wait of health.hasAnswered ? PATIENCE_MS.known : PATIENCE_MS.stranger) {
       if (clock.elapsed() + wait > giveUpAt || (fault === 'timeout' && !health.hasAnswered)) break;
       await clock.sleep(wait, signal);
-      const answer = await this.ask({ ...suspect, url: health.canary, need: () => 'none' }, host);
+      const { method, headers, isLast } = suspect;
+      const canary = { url: health.canary, method: method === 'POST' ? 'GET' : method, headers, isLast };
+      const answer = await this.ask({ ...canary, need: () => 'none' }, host);
       if (answer.head && answer.head.status !== 429) {
         host.gate.forgetSlowdown();
         return null;

@@ -65,7 +65,11 @@ export class Http2Connection {
     this.streams++;
     if (request.isLast) this.retire();
     turn
-      .then(() => this.read(this.session.request(headersOf(request), { endStream: true }), request, receiver))
+      .then(() => {
+        const stream = this.session.request(headersOf(request), { endStream: request.body === undefined });
+        if (request.body !== undefined) stream.end(request.body);
+        this.read(stream, request, receiver);
+      })
       .catch((error) => {
         this.release();
         receiver.fail(error);

@@ -20,6 +20,6 @@ export function sendLeniently(request: Request, exchange: Exchange, lookup: Look
     exchange.takeHead({ status: reply.statusCode ?? 0, statusText: reply.statusMessage ?? '', headers: reply.headers });
   });
   outgoing.on('error', (error) => exchange.fail(faultOf(error)));
-  outgoing.end();
+  outgoing.end(request.body);
   void exchange.answer.then(() => outgoing.destroy());
 }

@@ -222,11 +222,12 @@ export class Network implements Transport {
   }
 }
 
-function dispatch(dispatcher: Dispatcher, { url, method, headers, isLast = false }: Request, receiver: Receiver): void {
+function dispatch(dispatcher: Dispatcher, request: Request, receiver: Receiver): void {
+  const { url, method, headers, body, isLast = false } = request;
   const path = url.href.slice(url.origin.length);
   dispatcher.dispatch(
     // Unless `reset` is false, undici closes the connection after each HEAD. Its proxy agent writes into `headers`.
-    { origin: url.origin, path, method, headers: { ...headers }, reset: isLast },
+    { origin: url.origin, path, method, headers: { ...headers }, body, reset: isLast },
     {
       onRequestStart: (flow) => receiver.connected(flow),
       onResponseStart: (_, status, replyHeaders, statusText = '') =>

@@ -7,6 +7,7 @@ import type { Progress } from '../model/progress.ts';
 import type { Visit } from '../model/visit.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
 import { FIRST_CURSOR, Planner } from '../plan/planner.ts';
+import { BrowserRenderer } from '../render/browser-renderer.ts';
 import type { Report } from '../report/report-format.ts';
 import { writeReport } from '../report/write-report.ts';
 import type { Secrets, Settings } from '../settings/settings.ts';
@@ -62,6 +63,7 @@ export class LocalRun {
   private readonly folders: MountedFolders;
   private readonly transport: FolderTransport;
   private readonly threads = new ThreadPool();
+  private readonly browser = new BrowserRenderer();
   private readonly runner: TaskRunner;
   private readonly live = { done: 0, dead: 0, known: 0 };
   private wake = (): void => {};
@@ -108,6 +110,7 @@ export class LocalRun {
       secrets,
       transport: this.transport,
       readBody: this.threads.read,
+      renderer: this.browser,
     });
   }
 
@@ -127,6 +130,7 @@ export class LocalRun {
       stopTimer?.();
       signal?.removeEventListener('abort', cancel);
       await this.endRequests();
+      await this.browser.close();
       await this.transport.close();
       // Report needs the memory more.
       await this.threads.close();

@@ -15,6 +15,8 @@ export interface Task {
   hadLogin?: true;
   /** It may be part of a trap, so Plan needs the page's wording. */
   isWatched?: true;
+  /** For a route: the query of its first link, with the `?`. */
+  routeQuery?: string;
 }
 
 /** What start URLs turned out to mean. */

@@ -25,6 +25,9 @@ export interface Document {
   anchors?: string[];
   refresh?: Refresh;
   hasPasswordField?: boolean;
+  hasScripts?: boolean;
+  /** It has fewer than 10 words outside `noscript`, and no link to another page. */
+  isBare?: boolean;
   /** The values of `links` before they were resolved, one a line. */
   writtenLinks?: string;
   /** It has links that were not read. */

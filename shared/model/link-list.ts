@@ -19,6 +19,8 @@ export interface LinkList {
   logins?: number[];
   /** The positions of `nofollow` links. */
   nofollows?: number[];
+  /** The positions and fragments of links that may lead to routes. */
+  routes?: [number, string][];
 }
 
 export function toLinkList(links: Link[]): LinkList {
@@ -27,7 +29,7 @@ export function toLinkList(links: Link[]): LinkList {
   const fragments: string[] = [];
   const list: LinkList = { urls: '', texts: '', lines: [] };
   let hasFragment = false;
-  for (const { url, text, fragment, line, hadLogin, nofollow } of links) {
+  for (const { url, text, fragment, line, hadLogin, nofollow, route } of links) {
     if (hadLogin) {
       list.logins ??= [];
       list.logins.push(urls.length);
@@ -35,6 +37,10 @@ export function toLinkList(links: Link[]): LinkList {
     if (nofollow) {
       list.nofollows ??= [];
       list.nofollows.push(urls.length);
+    }
+    if (route) {
+      list.routes ??= [];
+      list.routes.push([urls.length, route]);
     }
     urls.push(keptUrl(url));
     texts.push(text.includes('\n') ? text.replaceAll('\n', ' ') : text);

@@ -15,6 +15,8 @@ export interface Link {
   /** The URL was written with a user name or password. */
   hadLogin: boolean;
   nofollow?: true;
+  /** A fragment that may name a route, once it is taken out of `fragment`. */
+  route?: string;
 }
 
 export const withoutFragment = (link: Link): Link => ({ ...link, fragment: '' });

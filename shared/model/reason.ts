@@ -35,6 +35,10 @@ export const REASONS = {
   'local-network': 'This machine had no network, or ran out of sockets.',
   'proxy-failure': 'The proxy did not pass the request on.',
   'unreadable-file': 'The file could not be read.',
+  'needs-browser':
+    'Scripts make the page, and no browser ran them. Install Chrome, Chromium or Edge, or set CHROME_PATH; on a stack, deploy with render: true.',
+  'render-failed': 'The page hung, crashed or ran out of memory in the browser.',
+  'still-empty': 'The page stayed empty after one of its scripts or requests failed, or was refused.',
   'crawler-error': 'sitecensus failed while reading it.',
   // skipped
   robots: 'robots.txt forbids it, or could not be read.',
@@ -54,6 +58,7 @@ export const REASONS = {
   // gaps that are no URL's outcome
   'sitemap-unread': 'A sitemap was not read whole, so pages that only it lists are missing.',
   'page-cut-short': 'It has more links than are read in one file.',
+  'partly-rendered': 'The page did not settle in time, or one of its requests to the site failed or was not sent.',
   'start-not-a-page': 'The start URL is empty, or is a file that has no links to follow.',
   // remarks on URLs that answer, and on links
   'soft-404': "It answers like the site's page for missing URLs.",

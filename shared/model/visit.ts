@@ -40,6 +40,8 @@ export interface PageFacts {
   isOnTopic: boolean;
   /** It asks for a password and says little else. */
   isLogInForm: boolean;
+  /** For a rendered page: where its router left the address bar. */
+  renderedAt?: string;
 }
 
 /** Where a page's WARC record is. */
@@ -50,6 +52,8 @@ export interface StoredPage {
   /** ISO 8601. */
   time: string;
   digest: string;
+  /** The last so many of its bytes are a second record, with the rendered document. */
+  renderedLength?: number;
 }
 
 /** What one URL answered. */
@@ -71,6 +75,8 @@ export interface Visit {
   stored?: StoredPage;
   /** It has links that were not read. */
   isCutShort?: true;
+  /** Why a visitor may see more of the page than was read. */
+  renderGap?: Reason;
   /** The sitemaps that a sitemap index names. Absent unless the file is a sitemap of some kind. */
   sitemaps?: string[];
 }

@@ -57,7 +57,7 @@ export function cutBatches(state: CrawlState, spec: CrawlSpec, tuning: Tuning): 
       const host = withoutWww(hostOf(url));
       const isSite = name === 'siteTasks' || siteHosts.has(host);
       const group = isSite ? `site-${hash32(host).toString(36)}` : `other-${hash32(host) % tuning.lanes}`;
-      const bytes = JSON.stringify(url).length + TASK_OVERHEAD_BYTES;
+      const bytes = JSON.stringify(url + (state.routeQueries.get(taskId) ?? '')).length + TASK_OVERHEAD_BYTES;
       let current = filling.get(group);
       if (
         !current ||
@@ -84,6 +84,7 @@ function taskOf(state: CrawlState, taskId: number): Task {
   if (state.urls.has(taskId, FLAG.start)) return { taskId, url, role: 'start' };
   const task: Task = state.urls.has(taskId, FLAG.hadLogin) ? { taskId, url, hadLogin: true } : { taskId, url };
   if (state.traps.isWatched(taskId)) task.isWatched = true;
+  if (state.routeQueries.has(taskId)) task.routeQuery = state.routeQueries.get(taskId);
   return task;
 }
 

@@ -7,6 +7,7 @@ import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { MinHeap } from '../tables/min-heap.ts';
 import { LogInWatch } from './log-in-watch.ts';
+import type { RouteLink } from './routes.ts';
 import { TrapWatch } from './traps/trap-watch.ts';
 import { NO_URL, UrlTable } from './url-table.ts';
 
@@ -66,6 +67,9 @@ export class CrawlState {
   hasOfferedFiles = false;
   discoveries: Discovery[] = [];
   openBatches = new Map<number, OpenBatch>();
+  /** Links to routes, by the URL that has yet to answer and then by route. */
+  waitingRoutes = new Map<number, Map<string, RouteLink>>();
+  routeQueries = new Map<number, string>();
   batches = 0;
   steps = 0;
   /** Known once every start URL has answered. */
@@ -80,7 +84,7 @@ export class CrawlState {
   unlisted = 0;
   /** The text hashes of pages that the site gives for URLs that cannot exist. */
   missingPageHashes: number[] = [];
-  /** Where it redirects such URLs to. */
+  /** Where it, or its router, sends such URLs. */
   missingPageTargets: string[] = [];
   readonly logIn = new LogInWatch();
   /** See `Site`, which gets a copy at each round. */

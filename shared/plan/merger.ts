@@ -6,6 +6,7 @@ import type { CrawlSpec } from '../settings/spec.ts';
 import type { LinkMarks } from '../url/scope.ts';
 import type { CrawlState } from './crawl-state.ts';
 import type { Frontier, Source } from './frontier.ts';
+import { Routes } from './routes.ts';
 import type { Entry, NumberedLinks } from './step.ts';
 import { FLAG, NO_URL, ORPHAN, oneDeeper } from './url-table.ts';
 
@@ -29,12 +30,15 @@ export class Merger {
   /** Visits that were made on the way along a redirect, which no worker could record under their number. */
   readonly hopVisits: VisitStatus[] = [];
   links = 0;
+  private readonly routes: Routes;
 
   constructor(
     private readonly state: CrawlState,
     private readonly frontier: Frontier,
     private readonly spec: CrawlSpec,
-  ) {}
+  ) {
+    this.routes = new Routes(state, frontier);
+  }
 
   merge({ taskId, visits }: Result): void {
     if (taskId < 0) {
@@ -84,15 +88,18 @@ export class Merger {
       if (target !== NO_URL && urls.has(number, FLAG.hadLogin)) urls.mark(target, FLAG.hadLogin);
     }
     urls.describe(number, visit.kind, target);
+    if (visit.page?.renderedAt) urls.mark(number, FLAG.rendered);
+    this.routes.release(number);
     if (!isSite) return;
     if (this.spec.loggedIn) this.state.logIn.saw(urls, number, visit);
 
     // A page that answered before refused the log-in too, so nothing more was asked.
     if (visit.reason === 'logged-out') this.state.endedLoggedOut = true;
     if (visit.isCutShort) this.state.gaps.add('page-cut-short', () => visit.url);
+    if (visit.renderGap) this.state.gaps.add(visit.renderGap, () => visit.url);
     const isOnTopic = this.isOnTopic(visit);
     entry.page = visit.page?.wording ? { ...visit.page, wording: undefined } : visit.page;
-    entry.isCutShort = visit.isCutShort;
+    entry.isCutShort = visit.renderGap ? true : visit.isCutShort;
     entry.source = visit.source;
     entry.stored = visit.stored;
     entry.findings = visit.findings;
@@ -122,6 +129,10 @@ export class Merger {
       const target = targets[position] ?? NO_URL;
       if (target !== NO_URL) this.state.urls.mark(target, FLAG.hadLogin);
     }
+    for (const [position, fragment] of rest.routes ?? []) {
+      const target = targets[position] ?? NO_URL;
+      if (target !== NO_URL) this.routes.offer(target, { fragment, source, marks: marksAt(position) });
+    }
     this.links += targets.length;
     return { ...rest, targets };
   }
@@ -135,6 +146,7 @@ export class Merger {
       return;
     }
     if (discovery.role === 'probe') {
+      if (end.page?.renderedAt && end.page.renderedAt !== end.url) state.missingPageTargets.push(end.page.renderedAt);
       if (end.page && visits.length === 1) state.missingPageHashes.push(end.page.shapeHash);
       else if (end.outcome === 'ok') state.missingPageTargets.push(end.url);
       return;

@@ -8,7 +8,7 @@ import { hostOf, originOf, pathOf, withoutWww } from '../url/url-parts.ts';
 /** A start URL that ends so is a mistake in the command, and no news of the site. */
 const MISTAKES = ['host-not-found', 'private-address'];
 const MOST_CANARIES = 20;
-const PROBE_NAME = 'sitecensus-missing-page-probe';
+export const PROBE_NAME = 'sitecensus-missing-page-probe';
 
 const endOf = ({ visits }: Result): Visit => visits.at(-1) as Visit;
 

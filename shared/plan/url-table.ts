@@ -11,7 +11,7 @@ export const ORPHAN = 2 ** 26;
 /** Stands for no URL. Discovery requests have the negative numbers below it. */
 export const NO_URL = -1;
 
-export const FLAG = { site: 1, start: 2, hadLogin: 4, picked: 8 } as const;
+export const FLAG = { site: 1, start: 2, hadLogin: 4, picked: 8, rendered: 16 } as const;
 
 export function oneDeeper(depth: number): number {
   return Math.min(ORPHAN, depth + 1);

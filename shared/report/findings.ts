@@ -37,7 +37,10 @@ function findingAt(place: Place, type: string, { url, status, reason, fix, deadS
 /** The findings on one page, style sheet or sitemap: its links in the order in which they stand, then the rest. */
 function* findingsOn(job: ReportJob, crawl: JoinedCrawl, entry: Entry): Generator<Finding> {
   const { taskId, links, source, findings = [] } = entry;
-  const on = { page: job.crawl.urlOf(taskId), file: source?.file };
+  const page = job.crawl.urlOf(taskId);
+  // The file that starts an app holds none of the links of the app's other pages.
+  const isInFile = !entry.page?.renderedAt || !(source?.isRewrite || page.includes('#'));
+  const on = { page, file: isInFile ? source?.file : undefined };
   const { targets = [], lines = [] } = links ?? {};
   const [fragments, texts] = [links?.fragments?.split('\n'), links?.texts.split('\n')];
   for (const [position, target] of targets.entries()) {

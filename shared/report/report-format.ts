@@ -167,6 +167,7 @@ export const urlRowSchema = z.object({
   redirectsTo: z.string().nullable(),
   foundOn: z.string().nullable().describe('The page, redirect or sitemap that led to it first.'),
   suspected: z.literal(true).optional().describe("It answers like the site's page for missing URLs."),
+  rendered: z.literal(true).optional().describe('It was read in a browser.'),
   title: z.string().optional(),
   words: tally.optional(),
   deadSince: z.string().optional().describe('With a baseline: the start of the first run that found it dead.'),

@@ -30,6 +30,7 @@ function urlRow(job: ReportJob, number: number, entry?: Entry): UrlRow {
     redirectsTo: urlOrNull(urls.redirectsTo(number)),
     foundOn: urlOrNull(urls.parent.get(number)),
     suspected: state.suspected.get(number) === 1 || undefined,
+    rendered: urls.has(number, FLAG.rendered) || undefined,
     title: page?.title,
     words: page && Object.fromEntries(spec.settings.words.map((word, index) => [word, page.words[index] ?? 0])),
     ...deadFields(job, number),

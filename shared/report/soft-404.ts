@@ -5,15 +5,18 @@ import { queryOf } from '../url/url-parts.ts';
 import { loosePath } from './likely-fix.ts';
 import type { Verdicts } from './verdicts.ts';
 
+const HOME_ROUTE = /#!?\/?(home|index)\/?$/i;
+
 /** Whether one of the site's URLs answers as the site does for a URL that cannot exist. */
 export function isSoft404(crawl: CrawlState, verdicts: Verdicts, { taskId, page, source }: Entry): boolean {
   const { urls, missingPageHashes, missingPageTargets } = crawl;
   if (missingPageHashes.length + missingPageTargets.length === 0) return false;
-  if (source && !source.isRewrite) return false;
+  if (source && !source.isRewrite && !urls.url(taskId).includes('#')) return false;
   if (!urls.has(taskId, FLAG.site) || urls.depth.get(taskId) === 0 || verdicts.isLoggedOut(taskId)) return false;
 
   // Many sites answer with their home page, which is not missing under its own names.
   const url = urls.url(taskId);
+  if (page?.renderedAt && (missingPageTargets.includes(url) || HOME_ROUTE.test(url))) return false;
   if (page) return missingPageHashes.includes(page.shapeHash) && loosePath(url) !== '';
   const end = verdicts.end(taskId);
   if (end === NO_URL || end === taskId || !missingPageTargets.includes(urls.url(end))) return false;

@@ -1,6 +1,8 @@
 import type { Backend } from '../model/ports.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
-import type { Entry, Step } from '../plan/step.ts';
+import { findRoute } from '../plan/routes.ts';
+import type { Entry, NumberedLinks, Step } from '../plan/step.ts';
+import { NO_URL } from '../plan/url-table.ts';
 import { readPackedJson } from '../storage/packed-json.ts';
 import { stepKey } from '../storage/scratch.ts';
 
@@ -37,6 +39,18 @@ export class StepLog {
     const saved = await readPackedJson<Step>(this.backend.store, stepKey(this.backend, step));
     if (!saved) throw new Error(`step ${step} of the crawl is missing`);
     const { revision } = this.crawl.urls;
-    return saved.entries.filter((entry) => entry.taskId < 0 || entry.revision === revision.get(entry.taskId));
+    const entries = saved.entries.filter((entry) => entry.taskId < 0 || entry.revision === revision.get(entry.taskId));
+    return entries.map((entry) => (entry.links?.routes ? { ...entry, links: this.toRoutes(entry.links) } : entry));
+  }
+
+  /** Plan can't tell that a link leads to a route until the route's page has answered. */
+  private toRoutes(links: NumberedLinks): NumberedLinks {
+    const targets = [...links.targets];
+    for (const [position, fragment] of links.routes ?? []) {
+      const target = targets[position] ?? NO_URL;
+      const route = target === NO_URL ? NO_URL : findRoute(this.crawl.urls, target, fragment);
+      if (route !== NO_URL) targets[position] = route;
+    }
+    return { ...links, targets };
   }
 }

@@ -8,7 +8,7 @@ import type { Folder } from '../model/ports.ts';
 import { readDocument } from '../read/readers.ts';
 import { WordCounter } from '../read/word-counter.ts';
 import { type IndexRecord, parseIndex } from '../storage/cdxj.ts';
-import { parseWarcRecord } from '../storage/warc-record.ts';
+import { parseRenderedRecord, parseWarcRecord } from '../storage/warc-record.ts';
 
 export interface ArchivedPage {
   url: string;
@@ -26,13 +26,16 @@ async function* indexRecords({ store, prefix }: Folder): AsyncGenerator<IndexRec
 
 async function readRecord(
   { store, prefix }: Folder,
-  { url, filename, offset, length }: IndexRecord,
+  { url, filename, offset, length, renderedLength }: IndexRecord,
+  wantsRendered: boolean,
 ): Promise<{ headers: Head['headers']; body: Buffer }> {
   const name = `pages/${filename.replace(/.*[/\\]/, '')}`;
-  const packed = await store.read(prefix + name, { start: offset, end: offset + length });
+  const isRendered = wantsRendered && renderedLength !== undefined;
+  const [start, size] = isRendered ? [offset + length, renderedLength] : [offset, length];
+  const packed = await store.read(prefix + name, { start, end: start + size });
   if (!packed) throw new CensusError(`${name} is missing from the report.`);
   try {
-    const record = parseWarcRecord(gunzipSync(packed));
+    const record = (isRendered ? parseRenderedRecord : parseWarcRecord)(gunzipSync(packed));
     const body = unpack(record, record.body);
     if (typeof body === 'string') throw new Error(body);
     return { headers: record.headers, body };
@@ -41,11 +44,15 @@ async function readRecord(
   }
 }
 
-/** A report's stored page, or `null`. */
-export async function findStoredPage(folder: Folder, url: string): Promise<ArchivedPage | null> {
+/** A report's stored page as it was received, or with `rendered` as it was read. `null` if there is none. */
+export async function findStoredPage(
+  folder: Folder,
+  url: string,
+  { rendered = false } = {},
+): Promise<ArchivedPage | null> {
   for await (const record of indexRecords(folder)) {
     if (record.url !== url) continue;
-    const reply = await readRecord(folder, record);
+    const reply = await readRecord(folder, record, rendered);
     const { charset, isXhtml } = contentType(reply);
     return { url, body: reply.body, charset, xhtml: isXhtml };
   }
@@ -63,7 +70,7 @@ export async function countStoredWords(folder: Folder, words: string[]): Promise
   const counter = new WordCounter(words);
   const totals: WordTotals = { pages: 0, words: words.map((word) => ({ word, count: 0, pages: 0 })) };
   for await (const record of indexRecords(folder)) {
-    const reply = await readRecord(folder, record);
+    const reply = await readRecord(folder, record, true);
     const { text = '' } = await readDocument(kindByType(record.mime), record.url, reply, reply.body);
     const counts = counter.count(text);
     totals.pages++;

@@ -20,7 +20,7 @@ const SECONDS_A_WEEK = 604_800;
 /** The HTTP client owns these: a user's value would break the message framing. */
 const FRAMING_HEADERS = /^(connection|content-length|expect|keep-alive|transfer-encoding|upgrade)$/i;
 
-function isSendable(name: string, value: string): boolean {
+export function isSendable(name: string, value: string): boolean {
   try {
     validateHeaderName(name);
     validateHeaderValue(name, value);
@@ -147,6 +147,11 @@ export const OPTIONS = {
     schema: startUrl.optional().describe('The address at which the folder will stand. Not on a stack.'),
     flag: '--base-url <url>',
     help: 'the address at which the folder will stand (default: learnt from its files)',
+  },
+  render: {
+    schema: z.enum(['auto', 'always', 'never']).default('auto').describe('Which pages are read in a browser.'),
+    flag: '--render <when>',
+    help: 'read pages in a browser; auto: those that are empty without scripts',
   },
   external: { schema: z.boolean().default(true).describe('Check links to other sites.'), flag: '--no-external' },
   fragments: { schema: z.boolean().default(true).describe('Check #fragments.'), flag: '--no-fragments' },

@@ -10,6 +10,8 @@ export interface IndexRecord {
   filename: string;
   offset: number;
   length: number;
+  /** The length of the record that follows, if that holds the rendered document. */
+  renderedLength?: number;
 }
 
 export function indexName(number: number): string {
@@ -17,8 +19,17 @@ export function indexName(number: number): string {
 }
 
 export function indexLine(url: string, mime: string, status: number, stored: StoredPage): string {
-  const { file, offset, length, time, digest } = stored;
-  const record = { url, mime, status, digest, length, offset, filename: file };
+  const { file, offset, length, time, digest, renderedLength } = stored;
+  const record = {
+    url,
+    mime,
+    status,
+    digest,
+    length: length - (renderedLength ?? 0),
+    offset,
+    filename: file,
+    renderedLength,
+  };
   return `${surt(url)} ${time.replace(/\D/g, '').slice(0, 14)} ${JSON.stringify(record)}\n`;
 }
 

@@ -5,6 +5,7 @@ import type { Head } from '../model/answer.ts';
 /** Cookies are secrets. The framing headers are written anew, to describe the body as it is stored. */
 const LEFT_OUT = /^(set-cookie2?|cookie|authorization|(proxy-)?authentication-info|transfer-encoding|content-length)$/;
 const END_OF_RECORD = Buffer.from('\r\n\r\n');
+export const RENDERED_TYPE = 'text/html; charset=utf-8';
 
 export interface Reply {
   url: string;
@@ -14,6 +15,8 @@ export interface Reply {
   sha256: string;
   /** ISO 8601. */
   time: string;
+  /** The document that a browser made of it. */
+  rendered?: Buffer;
 }
 
 export interface WarcRecord {
@@ -21,6 +24,8 @@ export interface WarcRecord {
   bodyBytes: number;
   time: string;
   digest: string;
+  /** The last so many of `gzipped` are the rendered document's record. */
+  renderedLength?: number;
 }
 
 /** What a page can't be read without, of a header that repeats a secret. There, the likeness is chance. */
@@ -29,8 +34,19 @@ function essenceOf(name: string, value: string): string | null {
   return /^(content-encoding|content-language|last-modified|date)$/.test(name) ? value : null;
 }
 
-/** A WARC 1.1 response record. Headers that repeat one of `secrets` are left out. */
-export function warcRecord({ url, head, body, sha256, time }: Reply, secrets: string[]): WarcRecord {
+const newId = (): string => `<urn:uuid:${randomUUID()}>`;
+
+function gzippedRecord(fields: string[], ...block: Buffer[]): Buffer {
+  const length = block.reduce((sum, piece) => sum + piece.length, 0);
+  const head = ['WARC/1.1', ...fields, `Content-Length: ${length}`].join('\r\n');
+  return gzipSync(Buffer.concat([Buffer.from(head, 'latin1'), END_OF_RECORD, ...block, END_OF_RECORD]), { level: 1 });
+}
+
+/**
+ * A WARC 1.1 response record, and after it a conversion record if the page was rendered. Headers that repeat one of
+ * `secrets` are left out.
+ */
+export function warcRecord({ url, head, body, sha256, time, rendered }: Reply, secrets: string[]): WarcRecord {
   let http = `HTTP/1.1 ${head.status} ${head.statusText}\r\n`;
   for (const [name, values] of Object.entries(head.headers)) {
     if (values === undefined || LEFT_OUT.test(name)) continue;
@@ -42,20 +58,27 @@ export function warcRecord({ url, head, body, sha256, time }: Reply, secrets: st
   http += `content-length: ${body.length}\r\n\r\n`;
 
   const digest = `sha256:${sha256}`;
-  const warc = [
-    'WARC/1.1',
-    'WARC-Type: response',
-    `WARC-Record-ID: <urn:uuid:${randomUUID()}>`,
-    `WARC-Date: ${time}`,
-    `WARC-Target-URI: ${url}`,
-    `WARC-Payload-Digest: ${digest}`,
-    'Content-Type: application/http;msgtype=response',
-    `Content-Length: ${http.length + body.length}`,
-  ].join('\r\n');
-  const record = Buffer.concat([Buffer.from(`${warc}\r\n\r\n${http}`, 'latin1'), body, END_OF_RECORD]);
+  const id = newId();
+  const subject = [`WARC-Date: ${time}`, `WARC-Target-URI: ${url}`];
+  const fields = [`WARC-Payload-Digest: ${digest}`, 'Content-Type: application/http;msgtype=response'];
+  const response = gzippedRecord(
+    ['WARC-Type: response', `WARC-Record-ID: ${id}`, ...subject, ...fields],
+    Buffer.from(http, 'latin1'),
+    body,
+  );
+  const converted = [...subject, `WARC-Refers-To: ${id}`, `Content-Type: ${RENDERED_TYPE}`];
+  const conversion =
+    rendered && gzippedRecord(['WARC-Type: conversion', `WARC-Record-ID: ${newId()}`, ...converted], rendered);
   // zlib's result is a view of a larger buffer, all of which a thread would send.
-  const gzipped = new Uint8Array(gzipSync(record, { level: 1 }));
-  return { gzipped, bodyBytes: body.length, time, digest };
+  const gzipped = new Uint8Array(conversion ? Buffer.concat([response, conversion]) : response);
+  const bodyBytes = body.length + (rendered?.length ?? 0);
+  return { gzipped, bodyBytes, time, digest, renderedLength: conversion?.length };
+}
+
+/** Reads back a conversion record, once it is unzipped. */
+export function parseRenderedRecord(record: Buffer): { headers: Head['headers']; body: Buffer } {
+  const body = record.subarray(record.indexOf(END_OF_RECORD) + END_OF_RECORD.length, -END_OF_RECORD.length);
+  return { headers: { 'content-type': RENDERED_TYPE }, body };
 }
 
 /** Reads back a record that `warcRecord` wrote, once it is unzipped. */

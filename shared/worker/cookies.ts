@@ -32,6 +32,11 @@ export class ChainCookies {
     return this.own !== null;
   }
 
+  /** A copy, for the requests of the task's page. */
+  fork(): ChainCookies {
+    return Object.assign(new ChainCookies(this.ofStart), { own: this.own?.cloneSync() ?? null });
+  }
+
   addTo(headers: Record<string, string>, url: string, isSite: boolean): Record<string, string> {
     // A visitor's cookie would be renewed along the way. Ours is not, so it is sent past its time.
     const ofStart = isSite ? this.ofStart?.getCookieStringSync(url, { expire: false }) : '';

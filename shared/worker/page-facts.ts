@@ -2,15 +2,17 @@ import { hash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
 import type { Document } from '../model/document.ts';
 import type { Link } from '../model/link.ts';
+import { keptFragment } from '../model/link-list.ts';
 import type { PageFacts } from '../model/visit.ts';
 import { WordCounter } from '../read/word-counter.ts';
 import type { Settings } from '../settings/settings.ts';
 import { anchorSpellings, needsAnchor } from '../url/fragment.ts';
+import { routeOf } from '../url/route.ts';
 import { shapeHash } from './text-hashes.ts';
 
 const LOG_IN_FORM_CHARACTERS = 1500;
 
-export type ReadSettings = Pick<Settings, 'words' | 'focus' | 'fragments'>;
+export type ReadSettings = Pick<Settings, 'words' | 'focus' | 'fragments' | 'render'>;
 
 /** The words and the topic of the crawl that was last read for. */
 let compiled = { key: '', words: new WordCounter([]), focus: new WordCounter([]) };
@@ -37,13 +39,19 @@ export function pageFacts(url: string, document: Document, body: Buffer, setting
   };
 }
 
-/** A link to the page itself matters only if its fragment is missing, and that is known here. */
-export function linksWorthKeeping(url: string, document: Document, { fragments }: ReadSettings): Link[] {
+/** A link to the page itself matters only if its fragment is missing, and that is known here, or if it is an app's route. */
+export function linksWorthKeeping(
+  url: string,
+  document: Document,
+  { fragments }: ReadSettings,
+  isRendered: boolean,
+): Link[] {
   let anchors: Set<string> | undefined;
   return document.links.filter((link) => {
+    if (link.fragment !== '' && routeOf(link.fragment) !== '') link.route = keptFragment(link.fragment);
     if (!fragments || (link.fragment !== '' && !needsAnchor(link.fragment))) link.fragment = '';
     if (link.url !== url || document.anchors === undefined) return !link.malformed;
-    if (link.fragment === '') return false;
+    if (link.fragment === '') return isRendered && link.route !== undefined;
     anchors ??= new Set(document.anchors);
     return !anchorSpellings(link.fragment).some((name) => anchors?.has(name));
   });

@@ -91,8 +91,15 @@ export class PartWriter {
 
     const create = async (place: ArchivePlace | null): Promise<boolean> => {
       let offset = place?.offset ?? 0;
-      for (const [index, { visit, time, digest }] of pages.entries()) {
-        visit.stored = { file: place?.file ?? '', offset, length: records[index]?.length ?? 0, time, digest };
+      for (const [index, { visit, time, digest, renderedLength }] of pages.entries()) {
+        visit.stored = {
+          file: place?.file ?? '',
+          offset,
+          length: records[index]?.length ?? 0,
+          time,
+          digest,
+          renderedLength,
+        };
         offset += visit.stored.length;
       }
       const results = held.map(({ taskId, answer }) => ({

@@ -6,8 +6,10 @@ import type { Format } from '../model/document.ts';
 import { toLinkList } from '../model/link-list.ts';
 import type { Visit } from '../model/visit.ts';
 import { readDocument } from '../read/readers.ts';
+import type { Snapshot } from '../render/renderer.ts';
 import { checkDocument } from '../rules/rules.ts';
-import { type WarcRecord, warcRecord } from '../storage/warc-record.ts';
+import { RENDERED_TYPE, type WarcRecord, warcRecord } from '../storage/warc-record.ts';
+import { pageAt, withoutHash } from '../url/route.ts';
 import { redactor, type SecretParam } from '../url/secret-params.ts';
 import { linksWorthKeeping, pageFacts, type ReadSettings } from './page-facts.ts';
 import { redactAll, redactBytes } from './redaction.ts';
@@ -23,6 +25,8 @@ export interface BodyJob {
   settings: ReadSettings;
   secretParams: SecretParam[];
   isWatched?: boolean;
+  /** What the browser made of the body. It is read in the body's place. */
+  rendered?: Pick<Snapshot, 'html' | 'location'>;
   /** `null` if the page is not to be stored. */
   archiving: { time: string; secrets: string[] } | null;
 }
@@ -31,27 +35,35 @@ export interface BodyReading {
   /** What the body adds to its visit, or changes in it. */
   visit: Partial<Visit>;
   record?: WarcRecord;
+  needsBrowser?: boolean;
+  /** The text of a page that has hardly any, and no link to another. */
+  bareText?: string;
   /** What a reader threw. */
   error?: unknown;
 }
 
 export type BodyReader = (job: BodyJob) => Promise<BodyReading>;
 
+const renderedHead = (head: Head): Head => ({ ...head, headers: { ...head.headers, 'content-type': RENDERED_TYPE } });
+
 /** All the work that a body takes: unpacks, reads, checks and archives it. It is also the entry of the pool's threads. */
 export async function readBody(job: BodyJob): Promise<BodyReading> {
-  const { url, format, head, settings, archiving } = job;
+  const { url, format, head, settings, archiving, rendered } = job;
   const received = Buffer.from(job.body.buffer, job.body.byteOffset, job.body.length);
   const body = unpack(head, received);
   if (typeof body === 'string') return { visit: { outcome: 'unsure', reason: body, kind: null, bytes: null } };
   const bytes = body.length;
   try {
     const redact = job.secretParams.length > 0 ? redactor(job.secretParams) : null;
-    const written = await readDocument(format, url, head, body);
+    const shown = rendered ? Buffer.from(rendered.html) : body;
+    const base = rendered ? withoutHash(rendered.location) : url;
+    const written = await readDocument(format, base, rendered ? renderedHead(head) : head, shown);
     const document = redact ? redactAll(written, redact) : written;
-    const page = document.text === undefined ? undefined : pageFacts(url, document, body, settings);
+    const page = document.text === undefined ? undefined : pageFacts(url, document, shown, settings);
+    if (page && rendered) page.renderedAt = pageAt(redact?.(rendered.location) ?? rendered.location);
     if (page && job.isWatched) page.wording = wordingOf(url, document.text ?? '');
     const findings = checkDocument(document, url);
-    const links = toLinkList(linksWorthKeeping(url, document, settings));
+    const links = toLinkList(linksWorthKeeping(base, document, settings, rendered !== undefined));
     const visit = {
       bytes,
       page,
@@ -60,13 +72,19 @@ export async function readBody(job: BodyJob): Promise<BodyReading> {
       sitemaps: document.sitemaps,
       isCutShort: document.isCutShort || undefined,
     };
-    if (!page || !archiving || (settings.focus.length > 0 && !page.isOnTopic)) return { visit };
+    const { hasScripts, isBare, text } = document;
+    // Only HTML says whether it has scripts.
+    const needsBrowser = settings.render === 'always' ? hasScripts !== undefined : hasScripts && isBare;
+    const reading = { visit, needsBrowser, bareText: isBare ? text : undefined };
+    if (!page || !archiving || (settings.focus.length > 0 && !page.isOnTopic)) return reading;
     // A page that repeats a secret is stored unpacked, and without it.
     const redacted = redact ? redactBytes(body, redact) : body;
     const unpacked = { ...head, headers: { ...head.headers, 'content-encoding': undefined } };
     const reply = redacted === body ? { head, body: received } : { head: unpacked, body: redacted };
-    const sha256 = reply.body === body ? page.digest : hash('sha256', reply.body);
-    return { visit, record: warcRecord({ url, ...reply, sha256, time: archiving.time }, archiving.secrets) };
+    const sha256 = reply.body === shown ? page.digest : hash('sha256', reply.body);
+    const conversion = rendered && (redact ? redactBytes(shown, redact) : shown);
+    const record = warcRecord({ url, ...reply, sha256, time: archiving.time, rendered: conversion }, archiving.secrets);
+    return { ...reading, record };
   } catch (error) {
     const reason = error instanceof CensusError ? 'damaged-body' : 'crawler-error';
     return { visit: { outcome: 'unsure', reason, bytes }, error };

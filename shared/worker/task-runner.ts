@@ -8,19 +8,24 @@ import { judge } from '../fetch/verdict.ts';
 import { type Batch, type Site, type Task, UNKNOWN_SITE } from '../model/batch.ts';
 import type { Backend, CookieVault } from '../model/ports.ts';
 import { MOST_REDIRECTS, type RobotsFacts, unanswered } from '../model/visit.ts';
+import type { Renderer } from '../render/renderer.ts';
 import type { Secrets } from '../settings/settings.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { BloomFilter } from '../tables/bloom-filter.ts';
 import { isSameSite, mountOf } from '../url/mount.ts';
+import { withoutHash } from '../url/route.ts';
 import { Scope } from '../url/scope.ts';
 import { redactor } from '../url/secret-params.ts';
 import { Backlog } from './backlog.ts';
 import { ChainCookies, memoryVault, startCookies } from './cookies.ts';
+import { PageRenderer } from './page-renderer.ts';
+import type { RequestRules } from './page-requests.ts';
 import { type BodyReader, readBody } from './read-body.ts';
 import { RobotsCache } from './robots-cache.ts';
 import { type Hop, UrlVisitor, type Visited } from './url-visitor.ts';
 
 const MOST_UNREAD = 64;
+const MOST_UNRENDERED = 32;
 
 export interface TaskRunnerOptions {
   backend: Backend;
@@ -31,6 +36,8 @@ export interface TaskRunnerOptions {
   vault?: CookieVault;
   /** By default pages are read on this thread. */
   readBody?: BodyReader;
+  /** Without one, a page that needs a browser is `unsure`. */
+  renderer?: Renderer;
   /** Set where another worker may have asked the same host a moment ago. */
   share?: Batch['share'];
 }
@@ -45,10 +52,11 @@ export interface TaskAnswer {
 export class TaskRunner {
   readonly backlog: Backlog;
   private readonly unread = new Backlog(MOST_UNREAD);
+  private readonly unrendered = new Backlog(MOST_UNRENDERED);
   private readonly ending = new AbortController();
   readonly fetcher: Fetcher;
   private readonly robots: RobotsCache;
-  private readonly visitor: UrlVisitor;
+  private readonly visitor: PageRenderer;
   private readonly headersFor: (origin: string) => Record<string, string>;
   private readonly vault: CookieVault;
   private readonly unsafeLinks = new BloomFilter();
@@ -86,6 +94,7 @@ export class TaskRunner {
       isLoggedIn: spec.loggedIn,
       canariesFor: (origin) => this.canariesFor(origin),
       brake: () => this.unread.whenRelieved() ?? this.backlog.whenRelieved(),
+      giveWay: () => this.unrendered.whenRelieved(),
       namesResolve: nameCheck(liveOrigins, clock),
     });
     this.robots = new RobotsCache({
@@ -94,13 +103,21 @@ export class TaskRunner {
       headersFor: this.headersFor,
       redact: redactor(secrets.params),
     });
-    this.visitor = new UrlVisitor({
+    const visitor = new UrlVisitor({
       fetcher: this.fetcher,
       settings: spec.settings,
       clock,
       readBody: options.readBody ?? readBody,
       unread: this.unread,
       secrets,
+    });
+    this.visitor = new PageRenderer({
+      visitor,
+      renderer: options.renderer,
+      rules: this.rulesForPages(),
+      settings: spec.settings,
+      unrendered: this.unrendered,
+      signal: this.ending.signal,
     });
   }
 
@@ -113,6 +130,7 @@ export class TaskRunner {
   end(): void {
     this.ending.abort();
     this.backlog.lift();
+    this.unrendered.lift();
   }
 
   learn(site: Site): void {
@@ -138,8 +156,9 @@ export class TaskRunner {
       if (asked.has(`${href} ${headers.cookie}`)) break;
       asked.add(`${href} ${headers.cookie}`);
 
-      const hop = { url, role, isSite, hadLogin: task.hadLogin ?? false, isWatched: task.isWatched, headers };
-      const visited: Visited = (await this.heldByRobots(hop, answer)) ?? (await this.visitor.visit(hop));
+      const { hadLogin = false, isWatched, routeQuery } = task;
+      const hop = { url, role, isSite, hadLogin, isWatched, routeQuery, headers };
+      const visited: Visited = (await this.heldByRobots(hop, answer)) ?? (await this.visitor.visit(hop, cookies));
       answer.chain.push(visited);
       await cookies.take(visited.setCookies, href);
       href = visited.visit.redirectsTo;
@@ -150,8 +169,27 @@ export class TaskRunner {
     return answer;
   }
 
+  /** `include` and `external` choose what is checked. They do not stop what a page needs in order to be read. */
+  private rulesForPages(): RequestRules {
+    const { spec, secrets } = this.options;
+    return {
+      fetcher: this.fetcher,
+      address: (url, isSite) => ({
+        url: isSite ? urlToRequest(url, spec.settings, secrets) : url,
+        headers: this.headersFor(url.origin),
+      }),
+      // A start page is rendered before the site is known.
+      isSite: (url, page) => this.scope.isSite(url) || (this.site.hosts.length === 0 && isSameSite(url, page)),
+      refusal: async (url, isSite) => {
+        const isUnsafe = this.scope.isUnsafe(url.href) || this.unsafeLinks.mayHold(url.href);
+        const refusal = this.scope.startRefusal(url.href) ?? (isUnsafe ? 'unsafe-action' : null);
+        return refusal ?? (await this.heldByRobots({ url, role: 'link', isSite }, { chain: [] }))?.visit.reason ?? null;
+      },
+    };
+  }
+
   private canariesFor(origin: string): Request[] {
-    const urls = this.site.pages.map((page) => new URL(page));
+    const urls = this.site.pages.map((page) => new URL(withoutHash(page)));
     const own = urls.filter((url) => url.origin === origin);
     return (own.length > 0 ? own : urls).map((url) => {
       const headers = new ChainCookies(this.startJar).addTo(this.headersFor(url.origin), url.href, true);
@@ -181,7 +219,10 @@ export class TaskRunner {
     return new ChainCookies(this.startJar);
   }
 
-  private async heldByRobots({ url, role, isSite }: Hop, answer: TaskAnswer): Promise<Visited | null> {
+  private async heldByRobots(
+    { url, role, isSite }: Pick<Hop, 'url' | 'role' | 'isSite'>,
+    answer: TaskAnswer,
+  ): Promise<Visited | null> {
     const { ignoreRobots, sitemap } = this.options.spec.settings;
     if (mountOf(this.options.spec.mounts, url.href)) return null;
     if (!isSite || (ignoreRobots && !(sitemap && role === 'start'))) return null;
@@ -197,7 +238,7 @@ export class TaskRunner {
     if (crawlDelay)
       this.fetcher.hosts.get(url.origin, true).gate.spaceAtLeast(1000 * crawlDelay * (this.options.share?.of ?? 1));
     const isNamedSitemap = role === 'sitemap' && robots.sitemaps.length > 0;
-    if (ignoreRobots || isNamedSitemap || (trouble === null && robots.allows(url.href))) return null;
+    if (ignoreRobots || isNamedSitemap || (trouble === null && robots.allows(withoutHash(url.href)))) return null;
     return { visit: unanswered(url.href, 'skipped', 'robots'), setCookies: [] };
   }
 }

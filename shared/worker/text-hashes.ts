@@ -39,6 +39,8 @@ export function shapeHash(url: string, visibleText: string, digest: string): num
 function withoutOwnUrl(url: string, visibleText: string): string {
   let text = visibleText;
   const path = pathOf(url);
+  const route = /#!?(.+)/.exec(url)?.[1];
+  if (route) for (const own of [url, `#${route}`, route, percentDecode(route)]) text = text.replaceAll(own, '');
   if (path !== '/' && (text.includes(path) || path.includes('%'))) {
     for (const own of new Set([url, targetOf(url), path, percentDecode(path)])) text = text.replaceAll(own, '');
   }

@@ -16,7 +16,7 @@ import { readerOf } from '../read/readers.ts';
 import type { Secrets, Settings } from '../settings/settings.ts';
 import { PLACEHOLDER, redactor } from '../url/secret-params.ts';
 import { type Backlog, weightOf } from './backlog.ts';
-import type { BodyReader, BodyReading } from './read-body.ts';
+import type { BodyJob, BodyReader, BodyReading } from './read-body.ts';
 import { redactAll, secretsOfExchange } from './redaction.ts';
 
 export interface Hop {
@@ -25,12 +25,15 @@ export interface Hop {
   isSite: boolean;
   hadLogin: boolean;
   isWatched?: boolean;
+  routeQuery?: string;
   headers: Record<string, string>;
 }
 
 export interface Visited extends BodyReading {
   visit: Visit;
   setCookies: string[];
+  /** For a page that needs a browser: what it takes to read it again. */
+  shell?: BodyJob;
 }
 
 export interface VisitorTools {
@@ -131,29 +134,29 @@ export class UrlVisitor {
     format: Format,
     head: Head,
     body: Buffer,
-  ): Promise<BodyReading> {
-    const { readBody, unread, clock } = this.tools;
+  ): Promise<BodyReading & Pick<Visited, 'shell'>> {
+    const { clock } = this.tools;
     const secretParams = this.tools.secrets.params;
     const secrets = secretsOfExchange(headers, head);
-    const { words, focus, fragments, store } = this.tools.settings;
+    const { words, focus, fragments, render, store } = this.tools.settings;
     const archiving = store && role !== 'probe' ? { time: new Date(clock.now()).toISOString(), secrets } : null;
-    unread.change(weightOf(body.length));
+    const settings = { words, focus, fragments, render };
+    const job = { url: url.href, format, head, body, settings, secretParams, isWatched, archiving };
+    const reading = await this.readJob(job);
+    return reading.needsBrowser ? { ...reading, shell: job } : reading;
+  }
+
+  async readJob(job: BodyJob): Promise<BodyReading> {
+    const { readBody, unread } = this.tools;
+    const weight = weightOf(job.body.length);
+    unread.change(weight);
     try {
-      return await readBody({
-        url: url.href,
-        format,
-        head,
-        body,
-        settings: { words, focus, fragments },
-        secretParams,
-        isWatched,
-        archiving,
-      });
+      return await readBody(job);
     } catch (error) {
       // Its thread died.
       return { visit: { outcome: 'unsure', reason: 'crawler-error' }, error };
     } finally {
-      unread.change(-weightOf(body.length));
+      unread.change(-weight);
     }
   }
 }

@@ -3,11 +3,13 @@ import { Attribute, type TagAttributes } from './attributes.ts';
 import { type MarkupListener, MarkupScanner } from './markup-scanner.ts';
 import { isRefresh, labelOf, PageLinks } from './page-links.ts';
 import { PageStructure } from './page-structure.ts';
-import { isValidRefresh } from './refresh.ts';
+import { isValidRefresh, refreshUrl } from './refresh.ts';
 import { PageTags, type Tag, Trait } from './tags.ts';
 import type { WrittenLink } from './written-link.ts';
 
 const MAX_SRCDOC_NESTING = 2;
+/** Any other `script` is a block of data. */
+const SCRIPT_TYPE = /^$|^module$|(java|ecma)script$/;
 
 /** One pass over decoded HTML, which gathers all that the census wants from it. */
 export class PageParser implements MarkupListener {
@@ -15,6 +17,10 @@ export class PageParser implements MarkupListener {
   baseHref: string | null = null;
   refresh: { content: string; isInNoscript: boolean } | null = null;
   hasPasswordField = false;
+  hasScripts = false;
+  noscriptText = '';
+  /** Where its `a`, `area`, frames and refresh lead, as written. Only the refresh may stand in `noscript`. */
+  readonly pageLinks: string[] = [];
   /** Its `srcdoc` frames are nested too deep. */
   hasUnreadFrame = false;
   readonly anchors: string[] = [];
@@ -53,6 +59,7 @@ export class PageParser implements MarkupListener {
   }
 
   text(text: string, offset: number): void {
+    if (this.textRole === 'content' && this.structure.isInNoscript) this.noscriptText += ` ${text}`;
     if (this.textRole === 'content') this.structure.addText(text);
     else if (this.textRole === 'css') this.found.addStyle(text, offset);
     else this.title += text;
@@ -67,6 +74,7 @@ export class PageParser implements MarkupListener {
     this.textRole = 'content';
     const isLive = !structure.isInTemplate;
     const link = isLive && attributes.has(tag.linkAttributes) ? this.found.addTag(tag, attributes) : null;
+    if (link && !structure.isInNoscript) this.pageLinks.push(link.value);
     const isOpened = structure.start(tag, attributes.has(Attribute.hidden), link);
     if (isLive) this.note(tag, attributes);
     if (isSelfClosing && isOpened && !(tag.traits & Trait.void) && (this.isXhtml || tag.traits & Trait.foreign)) {
@@ -94,6 +102,13 @@ export class PageParser implements MarkupListener {
       case 'input':
         this.hasPasswordField ||= attributes.keyword(Attribute.type) === 'password';
         break;
+      case 'script':
+        this.hasScripts ||= SCRIPT_TYPE.test(attributes.keyword(Attribute.type));
+        break;
+      case 'frame':
+      case 'iframe':
+        if (!this.structure.isInNoscript) this.pageLinks.push(attributes.value(Attribute.src));
+        break;
       case 'style':
         if (['', 'text/css'].includes(attributes.keyword(Attribute.type))) this.textRole = 'css';
         break;
@@ -108,6 +123,7 @@ export class PageParser implements MarkupListener {
       case 'meta': {
         const content = isRefresh(attributes) ? attributes.value(Attribute.content) : '';
         if (isValidRefresh(content)) this.refresh ??= { content, isInNoscript: this.structure.isInNoscript };
+        if (content !== '') this.pageLinks.push(refreshUrl(content) ?? '');
         break;
       }
       case 'html':

@@ -3,6 +3,7 @@ import type { Link } from '../../model/link.ts';
 import { decodeMarkup } from '../decode-text.ts';
 import { excerpt, withoutInvisibles } from '../excerpt.ts';
 import { LinkResolver } from '../link-resolver.ts';
+import { isBare } from './bare-page.ts';
 import { PageParser } from './page-parser.ts';
 import { instantRefresh, isValidRefresh, refreshLink } from './refresh.ts';
 
@@ -36,6 +37,8 @@ export function readPage(body: Uint8Array, source: DocumentSource): Document {
     refresh: refreshOf(source, parser, resolver),
     hasPasswordField: parser.hasPasswordField,
     isCutShort: resolver.isExhausted || parser.hasUnreadFrame,
+    hasScripts: parser.hasScripts,
+    isBare: !headerLink && isBare(parser, content.text, resolver, source.url),
     writtenLinks: values.join('\n'),
   };
 }

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { findChromium, launchChromium, NO_CHROMIUM } from '../../../../bench/chromium.ts';
+import { launchChromium, NO_CHROMIUM } from '../../../../bench/chromium.ts';
+import { findBrowser } from '../../../../shared/render/find-browser.ts';
 import { crawlSite } from '../../../support/command.ts';
 import { anchors, movedTo, range, serve, typed } from '../../../support/site.ts';
 
@@ -18,7 +19,7 @@ const PAGES = {
   '/guide.pdf': typed('application/pdf', 'x'.repeat(5000)),
 };
 
-const chromium = findChromium();
+const chromium = findBrowser();
 if (!chromium) console.warn(`The browser tests of report.html were skipped: ${NO_CHROMIUM}.`);
 
 test.runIf(process.env.CI)('CI has a browser', () => {

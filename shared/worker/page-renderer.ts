@@ -1,0 +1,113 @@
+import { LRUCache } from 'lru-cache';
+import { contentType } from '../fetch/content-type.ts';
+import { unpack } from '../fetch/unpack.ts';
+import type { Reason } from '../model/reason.ts';
+import { decodeMarkup } from '../read/decode-text.ts';
+import type { Renderer, Rendering, Resource } from '../render/renderer.ts';
+import type { Settings } from '../settings/settings.ts';
+import { withoutHash } from '../url/route.ts';
+import { type Backlog, weightOf } from './backlog.ts';
+import type { ChainCookies } from './cookies.ts';
+import { DownloadCache, PageRequests, type RequestRules } from './page-requests.ts';
+import type { BodyJob } from './read-body.ts';
+import type { Hop, UrlVisitor, Visited } from './url-visitor.ts';
+
+const SHELLS_KEPT = 16;
+/** What an app says in place of its content. "Not found" is content. */
+const PLACEHOLDER = /loading|please wait|failed|error|went wrong|加载|chargement|cargando|wird geladen/i;
+
+export interface RenderTools {
+  visitor: UrlVisitor;
+  /** Absent where there is no browser to be had. */
+  renderer?: Renderer;
+  rules: RequestRules;
+  settings: Settings;
+  /** Counts the pages that wait for the browser. */
+  unrendered: Backlog;
+  signal: AbortSignal;
+}
+
+/** The page as the browser gets it: with the type and the charset that the crawl read it in. */
+function asResource({ head, body: received }: BodyJob): Resource {
+  const body = unpack(head, Buffer.from(received)) as Buffer;
+  const { charset, isXhtml } = contentType(head);
+  const type = `${isXhtml ? 'application/xhtml+xml' : 'text/html'}; charset=${decodeMarkup(body, charset).encoding}`;
+  const policy = [head.headers['content-security-policy'] ?? []].flat().join(', ');
+  return { status: 200, headers: { 'content-type': type, ...(policy && { 'content-security-policy': policy }) }, body };
+}
+
+function saysNothingNew(rendered: string, served: string): boolean {
+  return PLACEHOLDER.test(rendered) || (rendered.match(/\p{L}+/gu) ?? []).every((word) => served.includes(word));
+}
+
+/** The links that were served are still checked: a missing script is often why a page is empty. */
+function unsure({ visit, setCookies }: Visited, reason: Reason, error?: unknown): Visited {
+  return { visit: { ...visit, outcome: 'unsure', reason, page: undefined }, setCookies, error };
+}
+
+/** Visits a URL, and has the browser make the page where it needs that. */
+export class PageRenderer {
+  private readonly downloads = new DownloadCache();
+  /** An app's routes all start from the same served page. */
+  private readonly shells = new LRUCache<string, Promise<Visited>>({ max: SHELLS_KEPT });
+
+  constructor(private readonly tools: RenderTools) {}
+
+  async visit(hop: Hop, cookies: ChainCookies): Promise<Visited> {
+    const url = hop.url.href;
+    const isRoute = url.includes('#');
+    const served = isRoute ? await this.shellOf(hop) : await this.tools.visitor.visit(hop);
+    if (!served.shell && !isRoute) return served;
+    const { shell, ...rest } = served;
+    const visited = { ...rest, visit: { ...served.visit, url } };
+    if (!shell) return visited;
+    if (this.tools.settings.render === 'never') {
+      const page = visited.visit.page && { ...visited.visit.page, isBlank: undefined };
+      return { ...visited, visit: { ...visited.visit, page, renderGap: 'needs-browser' } };
+    }
+    if (!isRoute) this.shells.set(url, Promise.resolve(served));
+    const own = cookies.fork();
+    await own.take([shell.head.headers['set-cookie'] ?? []].flat(), url);
+    return this.render(hop, visited, shell, new PageRequests(url, own, this.tools.rules, this.downloads));
+  }
+
+  private async shellOf(hop: Hop): Promise<Visited> {
+    const url = withoutHash(hop.url.href);
+    const visiting = this.shells.get(url) ?? this.tools.visitor.visit({ ...hop, url: new URL(url), role: 'link' });
+    this.shells.set(url, visiting);
+    const visited = await visiting;
+    if (!visited.shell) this.shells.delete(url);
+    return visited;
+  }
+
+  private async render(hop: Hop, served: Visited, shell: BodyJob, requests: PageRequests): Promise<Visited> {
+    const rendering = await this.inBrowser(hop, shell, requests);
+    if ('fault' in rendering) return unsure(served, rendering.fault, rendering.error);
+
+    const { html, location, hadTrouble, isUnsettled } = rendering;
+    if (URL.parse(location)?.origin !== hop.url.origin) return unsure(served, 'render-failed');
+    const archiving = hop.role === 'probe' ? null : shell.archiving;
+    const job = { ...shell, url: hop.url.href, isWatched: hop.isWatched, archiving, rendered: { html, location } };
+    const { visit, bareText, ...rest } = await this.tools.visitor.readJob(job);
+    if (bareText !== undefined && saysNothingNew(bareText, served.bareText ?? '')) {
+      if (isUnsettled) return unsure(served, 'render-failed');
+      if (hadTrouble || requests.hadFailure) return unsure(served, 'still-empty');
+    }
+    const renderGap = isUnsettled || requests.isIncomplete ? 'partly-rendered' : undefined;
+    const unread = { page: undefined, links: undefined, findings: undefined };
+    return { ...rest, setCookies: served.setCookies, visit: { ...served.visit, ...unread, ...visit, renderGap } };
+  }
+
+  private async inBrowser({ url, routeQuery = '' }: Hop, shell: BodyJob, requests: PageRequests): Promise<Rendering> {
+    const { renderer, settings, unrendered, signal } = this.tools;
+    if (!renderer) return { fault: 'needs-browser' };
+    const { userAgent, timeout } = settings;
+    const job = { url: url.href + routeQuery, page: asResource(shell), userAgent, timeoutMs: 1000 * timeout };
+    unrendered.change(weightOf(shell.body.length));
+    const rendering = await renderer.render(job, requests, signal);
+    unrendered.change(-weightOf(shell.body.length));
+    requests.end();
+    signal.throwIfAborted();
+    return rendering;
+  }
+}

@@ -1,0 +1,145 @@
+import { setMaxListeners } from 'node:events';
+import { LRUCache } from 'lru-cache';
+import type { Fetcher } from '../fetch/fetcher.ts';
+import { unpack } from '../fetch/unpack.ts';
+import { type Head, header } from '../model/answer.ts';
+import type { Reason } from '../model/reason.ts';
+import { isGraphQlQuery } from '../render/graphql.ts';
+import type { PageRequest, Resource, ResourceSource } from '../render/renderer.ts';
+import { isSendable } from '../settings/options.ts';
+import type { ChainCookies } from './cookies.ts';
+
+const MOST_A_PAGE = { requests: 1000, bytes: 100_000_000 };
+const CACHE_BYTES = 64_000_000;
+/** The crawl's own headers stand for these. An override could turn a GET into anything. */
+const UNSENT_HEADERS =
+  /^(host|user-agent|accept-encoding|te|trailer|(if|proxy|sec-ch)-.*|x-(http-)?method(-override)?)$/;
+/** The body is unpacked, cookies stay in our jar, and the browser has nowhere to report to. */
+const UNSHOWN_HEADERS = /^(content-(encoding|length)|transfer-encoding|set-cookie2?|alt-svc|nel|report.*|link)$/;
+
+/** The rules of the crawl, as they apply to what a page loads for itself. */
+export interface RequestRules {
+  fetcher: Fetcher;
+  /** With the headers and the secret parameters that its origin is owed. */
+  address(url: URL, isSite: boolean): { url: URL; headers: Record<string, string> };
+  isSite(url: string, page: string): boolean;
+  refusal(url: URL, isSite: boolean): Promise<Reason | null>;
+}
+
+interface Download {
+  isSent: boolean;
+  reply: Promise<{ resource: Resource; setCookies: string[] } | null>;
+}
+
+/** What pages have in common, so that it is fetched once. */
+export class DownloadCache extends LRUCache<string, Download> {
+  constructor() {
+    super({ maxSize: CACHE_BYTES });
+  }
+}
+
+function shownHeaders(head: Head): Record<string, string> {
+  const shown = Object.entries(head.headers).filter(([name, value]) => value && !UNSHOWN_HEADERS.test(name));
+  return Object.fromEntries(shown.map(([name, value]) => [name, [value].flat().join(', ')]));
+}
+
+/** Makes one page's requests through the crawl's fetcher. */
+export class PageRequests implements ResourceSource {
+  /** A request was refused, or failed. */
+  hadFailure = false;
+  /** A visitor would probably have got something from the site that the page did not. */
+  isIncomplete = false;
+  private readonly awaited = new Set<Download>();
+  private readonly ending = new AbortController();
+  private readonly used = { requests: 0, bytes: 0 };
+  private checking = 0;
+
+  constructor(
+    private readonly page: string,
+    private readonly cookies: ChainCookies,
+    private readonly rules: RequestRules,
+    private readonly cache: DownloadCache,
+  ) {
+    setMaxListeners(0, this.ending.signal);
+  }
+
+  get isQueued(): boolean {
+    return this.checking > 0 || [...this.awaited].some(({ isSent }) => !isSent);
+  }
+
+  /** Gives up the requests that only this page waits for. */
+  end(): void {
+    this.ending.abort();
+  }
+
+  async load(request: PageRequest): Promise<Resource | null> {
+    const url = URL.parse(request.url);
+    if (!url || !/^https?:$/.test(url.protocol)) return null;
+    Object.assign(url, { username: '', password: '', hash: '' });
+    const isSite = this.rules.isSite(url.href, this.page);
+    // These reject only when the crawl ends.
+    const refusal = await this.refusal(request, url, isSite).catch(() => 'cancelled');
+    const resource = refusal ? null : await this.fetch(request, url, isSite).catch(() => null);
+    const status = resource?.status ?? 500;
+    this.hadFailure ||= status >= 400;
+    this.isIncomplete ||= isSite && refusal !== 'excluded' && (status === 429 || status >= 500);
+    return resource;
+  }
+
+  private async refusal({ body }: PageRequest, url: URL, isSite: boolean): Promise<Reason | null> {
+    if (++this.used.requests > MOST_A_PAGE.requests || this.used.bytes > MOST_A_PAGE.bytes) return 'too-large';
+    this.checking++;
+    const refusal = await this.rules.refusal(url, isSite).finally(() => this.checking--);
+    return refusal ?? (body === undefined || isGraphQlQuery(body) ? null : 'unsafe-action');
+  }
+
+  private async fetch(
+    { headers: asked, isCode, body }: PageRequest,
+    url: URL,
+    isSite: boolean,
+  ): Promise<Resource | null> {
+    const own = Object.entries(asked).filter(([name, value]) => !UNSENT_HEADERS.test(name) && isSendable(name, value));
+    const { url: address, headers: ours } = this.rules.address(url, isSite);
+    const merged: Record<string, string> = { ...Object.fromEntries(own), ...ours, accept: asked.accept ?? '*/*' };
+    if (!isSendable('accept', merged.accept ?? '')) merged.accept = '*/*';
+    const headers = this.cookies.addTo(merged, url.href, isSite);
+    const key = JSON.stringify([url.href, body, isCode ? headers.origin : { ...headers, referer: undefined }]);
+
+    const download = this.cache.get(key) ?? this.download(key, isCode, isSite, { url: address, headers, body });
+    this.awaited.add(download);
+    const reply = await download.reply.finally(() => this.awaited.delete(download));
+    await this.cookies.take(reply?.setCookies ?? [], url.href);
+    this.used.bytes += reply?.resource.body.length ?? 0;
+    return reply?.resource ?? null;
+  }
+
+  /** Code is shared while it is on its way. Data is shared once it is here, unless the server forbids that. */
+  private download(
+    key: string,
+    isCode: boolean,
+    isSite: boolean,
+    request: { url: URL; headers: Record<string, string>; body?: string },
+  ): Download {
+    const onSent = (): void => {
+      download.isSent = true;
+    };
+    const forPage = { onSent, signal: isCode ? undefined : this.ending.signal };
+    const method = request.body === undefined ? 'GET' : 'POST';
+    const fetching = this.rules.fetcher.fetchForPage({ ...request, method, need: () => 'all', forPage }, isSite);
+    const reply = fetching.then((answer) => {
+      this.cache.delete(key);
+      if (answer.fault !== null) return null;
+      const { head } = answer;
+      const body = unpack(head, answer.body);
+      if (typeof body === 'string') return null;
+      const setCookies = [head.headers['set-cookie'] ?? []].flat();
+      const isPrivate = setCookies.length > 0 || /no-store/i.test(header(head, 'cache-control') ?? '');
+      const isLasting = head.status < 500 && head.status !== 429;
+      if (isLasting && (isCode || !isPrivate)) this.cache.set(key, download, { size: key.length + body.length });
+      return { resource: { status: head.status, headers: shownHeaders(head), body }, setCookies };
+    });
+    const download: Download = { isSent: false, reply };
+    if (isCode) this.cache.set(key, download, { size: key.length });
+    return download;
+  }
+}

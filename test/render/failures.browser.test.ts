@@ -1,0 +1,81 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { hasNoBrowser, renderedCensus, shell } from '../support/app.ts';
+import { scratchFolder, startCommand } from '../support/command.ts';
+import { anchors, serve, typed } from '../support/site.ts';
+
+const FINE = shell(`fetch('/word').then((reply) => reply.text()).then((word) => { app.textContent = word; });`);
+
+function procFile(id, name) {
+  try {
+    return readFileSync(`/proc/${id}/${name}`, 'latin1');
+  } catch {
+    return '';
+  }
+}
+
+/** The browser processes of a command, known by the temporary folder that it alone was given. */
+const processesUnder = (folder) =>
+  readdirSync('/proc').filter((id) => /^\d+$/.test(id) && procFile(id, 'cmdline').includes(`=${folder}/`));
+
+describe.skipIf(hasNoBrowser)('a page that goes wrong', { timeout: 180_000 }, () => {
+  test.each([
+    ['hangs', 'for (;;);', 8],
+    ['fills the heap', 'for (const kept = []; ; ) kept.push(new Array(1e6).fill(0.5));', 100],
+    ...(process.platform === 'linux'
+      ? [
+          [
+            'fills buffers',
+            'const kept = []; while (kept.length < 40) kept.push(new Uint8Array(5e7).fill(1)); for (;;);',
+            1000,
+          ],
+        ]
+      : []),
+  ])('costs only itself if it %s', async (_, script, timeout) => {
+    const site = await serve({
+      '/': anchors('/bad', '/fine'),
+      '/bad': shell(script),
+      '/fine': FINE,
+      '/word': typed('text/plain', 'net'),
+    });
+    const { row, report } = await renderedCensus(site, { timeout });
+    expect([row('/bad').outcome, row('/bad').reason, report.words.net]).toEqual(['unsure', 'render-failed', 1]);
+  });
+});
+
+describe.skipIf(hasNoBrowser || process.platform !== 'linux')("the command's browser", { timeout: 180_000 }, () => {
+  async function startHeld(word) {
+    const TMPDIR = scratchFolder();
+    const site = await serve({ '/': FINE, '/word': (request) => word(TMPDIR, request) });
+    const env = { TMPDIR, SITECENSUS_TEST_SECRET: 's3cr3t' };
+    const command = startCommand(['crawl', site.origin, '--word', 'net'], { env });
+    await expect.poll(() => site.requestsFor('/word').length, { timeout: 100_000 }).toBeGreaterThan(0);
+    return { ...command, TMPDIR };
+  }
+
+  test('is started again if it dies', async () => {
+    let hasKilled = false;
+    const { ended, TMPDIR } = await startHeld((folder) => {
+      if (hasKilled) return typed('text/plain', 'net');
+      hasKilled = true;
+      const [main] = processesUnder(folder).filter(
+        (id) => /--remote-debugging-pipe/.test(procFile(id, 'cmdline')) && !/--type=/.test(procFile(id, 'cmdline')),
+      );
+      process.kill(Number(main), 'SIGKILL');
+      return undefined;
+    });
+    expect(await ended).toMatchObject({ code: 0, stdout: expect.stringMatching(/1 +times? "net"/) });
+    expect(readdirSync(TMPDIR)).toEqual([]);
+  });
+
+  test('has none of its variables, and does not outlive Ctrl-C', async () => {
+    const { child, ended, TMPDIR } = await startHeld(() => undefined);
+    const environments = processesUnder(TMPDIR).map((id) => procFile(id, 'environ'));
+    expect(environments.length).toBeGreaterThan(0);
+    expect(environments.join()).not.toContain('s3cr3t');
+    child.kill('SIGINT');
+    expect((await ended).code).toBe(2);
+    await expect.poll(() => processesUnder(TMPDIR), { timeout: 10_000 }).toEqual([]);
+    expect(readdirSync(TMPDIR)).toEqual([]);
+  });
+});

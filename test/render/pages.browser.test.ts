@@ -1,0 +1,145 @@
+import { describe, expect, test } from 'vitest';
+import { countStoredWords, findStoredPage, localFolder } from '../../shared/index.ts';
+import { hasNoBrowser, renderedCensus, routedApp, shell } from '../support/app.ts';
+import { runCommand } from '../support/command.ts';
+import { anchors, answer, movedTo, serve, typed } from '../support/site.ts';
+
+const later = (milliseconds, page) => () => new Promise((resolve) => setTimeout(resolve, milliseconds, page));
+const places = (rows) => rows.map(({ type = 'suspected', url, page }) => `${type} ${url} on ${page}`).sort();
+
+describe.skipIf(hasNoBrowser)('pages in a browser', { timeout: 180_000 }, () => {
+  test('links, anchors and words are those of the settled document, and the archive has both', async () => {
+    const served = shell(`fetch('/menu.json').then((reply) => reply.json()).then((paths) => {
+      app.innerHTML = '<h1 id="made">net 网络</h1><noscript><a href="/unseen">net</a></noscript>' +
+        paths.map((path) => '<a href="' + path + '">go</a>').join(' ') + '<img src="/gone.png" onerror="this.remove()">';
+      const host = app.appendChild(document.createElement('p'));
+      host.innerHTML = '<i slot="used">net</i><i slot="unused">net</i>';
+      host.attachShadow({ mode: 'closed' }).innerHTML = '<slot name="used"></slot> <a href="/in-shadow">go</a>';
+    });`);
+    const site = await serve({
+      '/': served,
+      '/menu.json': later(700, typed('application/json', '["/plain", "#made", "#unmade"]')),
+      '/plain': anchors('/#made'),
+    });
+    const { report, problems, row, folder, warc } = await renderedCensus(site, { words: ['net', '网络'] });
+    expect(places(problems)).toEqual(['dead /gone.png on /', 'dead /in-shadow on /', 'fragment /#unmade on /']);
+    expect([report.words, report.gaps]).toEqual([{ net: 2, 网络: 1 }, []]);
+    expect([row('/').rendered, row('/plain').rendered, row('/menu.json')]).toEqual([true, undefined, undefined]);
+
+    expect(String((await findStoredPage(localFolder(folder), `${site.origin}/`)).body)).toBe(served);
+    expect((await countStoredWords(localFolder(folder), ['net'])).words[0].count).toBe(2);
+    expect(
+      warc()
+        .match(/WARC-Type: \w+/g)
+        .sort(),
+    ).toEqual(['conversion', 'response', 'response'].map((type) => `WARC-Type: ${type}`));
+    expect((await runCommand(['page', folder, '/', '--rendered'])).stdout).toContain('<h1 id="made">net 网络</h1>');
+  });
+
+  test('a page is waited for until it has settled, and no longer', async () => {
+    const pages = {
+      '/timer': shell(`app.innerHTML = '<a href="/">Home</a>'; setTimeout(() => app.append(' net'), 1500);`),
+      '/interval': shell(
+        `let ticks = 0; setInterval(() => { if (++ticks === 4) app.innerHTML = '<a href="/">net</a>'; }, 400);`,
+      ),
+      '/worker': shell(
+        `new Worker('/worker.js').onmessage = ({ data }) => { app.innerHTML = '<a href="/">' + data + '</a>'; };`,
+      ),
+      '/clock': shell(
+        `(function tick() { app.innerHTML = '<a href="/">net</a> ' + Date.now(); setTimeout(tick, 50); })();`,
+      ),
+      '/poll': shell(`app.innerHTML = '<a href="/">net</a>'; setInterval(() => fetch('/word?t=' + Date.now()), 40);`),
+      '/dialog': shell(`alert('hello'); open('/popup'); app.textContent = 'net';`),
+      '/reload': shell(
+        `if (sessionStorage.seen) app.textContent = 'net'; else { sessionStorage.seen = 1; location.reload(); }`,
+      ),
+    };
+    const site = await serve({
+      ...pages,
+      '/': anchors(...Object.keys(pages)),
+      '/worker.js': typed('text/javascript', `fetch('/word').then((reply) => reply.text()).then(postMessage)`),
+      '*': typed('text/plain', 'net'),
+    });
+    const { row, report } = await renderedCensus(site);
+    for (const path of Object.keys(pages)) expect([path, row(path).words]).toEqual([path, { net: 1 }]);
+    expect(report.gaps).toEqual([]);
+    expect(site.log.filter(({ path }) => /^\/(word\?|popup)/.test(path))).toHaveLength(1);
+  });
+
+  test('routes are pages, also where an ordinary page links to them', async () => {
+    const site = await serve({
+      '/': anchors('/app#/hidden', '/app/#/retired', '/plain#/slide'),
+      '/plain': anchors('#/slide'),
+      '/app': movedTo('/app/'),
+      '/app/': routedApp({
+        '/': anchors('#/', '#!', '#/guide?id=top', '#/guide?id=end', '#!/old'),
+        '/guide?id=top': `<h2 id="own">net</h2>${anchors('#own', '/manual.zip', '#/nowhere')}`,
+        '!/old': 'An old net',
+        '/hidden': 'A hidden net',
+        '*': 'No page is at $',
+      }),
+    });
+    const { urls, problems, rows, report, folder } = await renderedCensus(site);
+    expect(urls.flatMap(({ url, rendered }) => (rendered ? url : [])).sort()).toEqual(
+      ['', '#!/old', '#/guide', '#/hidden', '#/nowhere', '#/retired'].map((route) => `/app/${route}`),
+    );
+    expect(places([...problems, ...rows('suspected.jsonl')])).toEqual([
+      'dead /manual.zip on /app/#/guide',
+      'suspected /app/#/nowhere on /app/#/guide',
+      'suspected /app/#/retired on /',
+    ]);
+    expect([report.words.net, report.kinds.html, site.requestsFor('/app/').length]).toEqual([3, 8, 1]);
+    expect((await runCommand(['page', folder, '/app/#/hidden', '--rendered'])).stdout).toContain('"app">A hidden net');
+  });
+
+  test('the route that a router sends missing ones to is not suspected', async () => {
+    const site = await serve({
+      '/': shell(`if (location.hash !== '#/start') history.replaceState(null, '', '#/start');
+        app.innerHTML = '${anchors('#/start')} <a href="#/gone">old</a>';`),
+    });
+    const { row } = await renderedCensus(site);
+    expect([row('/#/gone').suspected, row('/#/start').suspected]).toEqual([true, undefined]);
+  });
+
+  test('a script that sends the visitor on is a link', async () => {
+    const site = await serve({ '/': shell(`location.replace('/next?a=1&b=2')`), '/next?a=1&b=2': 'net' });
+    const { report, row } = await renderedCensus(site);
+    expect([report.words.net, row('/next?a=1&b=2').foundOn, site.requestsFor('/next?a=1&b=2').length]).toEqual([
+      1,
+      '/',
+      1,
+    ]);
+  });
+
+  test('a page that stays empty after a failure is unsure, and its missing script is dead', async () => {
+    const pages = {
+      '/no-script': '<p>Loading</p><script src="/gone.js"></script>',
+      '/no-data': shell(
+        `fetch('/broken').then((reply) => reply.json()).catch(() => { app.textContent = 'Failed to load'; })`,
+      ),
+      '/socket': shell(`new WebSocket('ws://' + location.host)`),
+      '/throws': shell('missing();'),
+    };
+    const site = await serve({
+      ...pages,
+      '/': anchors(...Object.keys(pages), '/partial', '/canvas'),
+      '/partial': shell(`app.innerHTML = '<a href="/">Home</a>'; fetch('/broken');`),
+      '/canvas': shell(''),
+      '/broken': answer(501),
+    });
+    const { having, dead, report } = await renderedCensus(site);
+    expect([having('unsure'), dead]).toEqual([Object.keys(pages).sort(), ['/gone.js']]);
+    expect(report.gaps.map(({ reason, count }) => [reason, count])).toEqual([
+      ['still-empty', 4],
+      ['partly-rendered', 1],
+    ]);
+  });
+
+  test('`always` renders a page that has words, in its own charset', async () => {
+    const html = `<meta charset="gbk">${'word '.repeat(20)}\xcd\xf8\xc2\xe7<script>document.write(' net')</script>`;
+    const site = await serve({ '/': typed('text/html', Buffer.from(html, 'latin1')) });
+    const words = ['net', '网络'];
+    expect((await renderedCensus(site, { words })).report.words).toEqual({ net: 0, 网络: 1 });
+    expect((await renderedCensus(site, { words, render: 'always' })).report.words).toEqual({ net: 1, 网络: 1 });
+  });
+});
