@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { crawlDetailSchema } from '../../shared/service/api/api-format.ts';
@@ -106,11 +105,15 @@ describe.skipIf(!deployed)('the command', () => {
     expect((await runCommand(['page', out, `${site.origin}/`])).stdout).toContain('<p>net</p>');
   });
 
-  test('says in one line why a crawl could not start, and leaves no folder', async () => {
+  test('fetches the report of a crawl whose start URL is dead, and exits 2', async () => {
     const site = await serveSite();
     const out = join(scratchFolder(), 'report');
     const { code, stderr } = await runCommand(['crawl', site.origin, '--out', out, '--remote', deployed.open.apiUrl]);
-    expect([code, stderr, existsSync(out)]).toEqual([2, expect.stringMatching(/^sitecensus: .*404.*\n$/), false]);
+    expect([code, stderr]).toEqual([2, expect.stringMatching(/^sitecensus: .*404/m)]);
+    expect(readFolder(out, site.origin).report).toMatchObject({ complete: false, stoppedBy: 'unreachable' });
+  });
+
+  test('says in one line that a crawl is unknown', async () => {
     expect(await runOnStack(['show', 'none'])).toMatchObject({
       code: 2,
       stderr: 'sitecensus: There is no crawl with that id.\n',

@@ -12,16 +12,18 @@ import { anchors, answer, movedTo, range, serve } from '../support/site.ts';
 const BUSY = answer(429, { 'retry-after': '999' });
 const pathOf = (url) => url.replace(/^http:\/\/127[^/]+/, '');
 
+const failedCases = (text) =>
+  [...text('junit.xml').matchAll(/name="([^"]+)" time="0">\s+<failure/g)].map(([, url]) => pathOf(url));
+
 /** What fails a run, as `url on page`. Every format must say the same. */
 function failures({ report, text }) {
   const found = report.gate.first.filter(({ fails }) => fails);
   const errors = JSON.parse(text('report.sarif')).runs[0].results.filter(({ level }) => level === 'error');
   expect(errors.map(({ properties }) => properties.url)).toEqual(found.map(({ url }) => url));
-  expect([
-    exitCodeOf(report),
-    /<failure/.test(text('junit.xml')),
-    /sitecensus: failed/.test(text('summary.md')),
-  ]).toEqual(found.length > 0 ? [1, true, true] : [0, false, false]);
+  expect([exitCodeOf(report), /sitecensus: failed/.test(text('summary.md'))]).toEqual(
+    found.length > 0 ? [1, true] : [0, false],
+  );
+  for (const { url } of found) expect(failedCases(text)).toContain(pathOf(url));
   return found.map(({ url, page }) => `${pathOf(url)} on ${pathOf(page)}`).sort();
 }
 
@@ -45,6 +47,11 @@ describe('failOn', () => {
     ],
   ])('%j', async (failOn, expected) => {
     expect(failures(await census(await faultySite(), { failOn }))).toEqual(expected);
+  });
+
+  test('junit.xml fails each problem that is not accepted, so that it can be the gate', async () => {
+    const { text } = await census(await faultySite(), { failOn: 'none', accept: ['htp://a.example'] });
+    expect(failedCases(text)).toEqual(['/gone', '/a#nope']);
   });
 
   test.each(['fragments', 'none,dead', '', []])('%j is refused before any request', async (failOn) => {

@@ -24,8 +24,14 @@ function xml(text: string): string {
   return escapeUTF8(text.replace(NOT_XML, '\ufffd'));
 }
 
+/** A dashboard may be the only gate, as under `--fail-on none`, so a problem fails here whatever the exit code. */
+function isFailure(finding: FindingGroup, rule: Rule): boolean {
+  return finding.failures > 0 || (isProblem(rule) && !finding.isAccepted);
+}
+
 function findingCase(finding: FindingGroup, rule: Rule, startedAt: string): TestCase {
-  const [tag, file] = [finding.failures > 0 ? 'failure' : 'skipped', isProblem(rule) ? 'problems.csv' : ''] as const;
+  const tag = isFailure(finding, rule) ? 'failure' : 'skipped';
+  const file = isProblem(rule) ? 'problems.csv' : '';
   const { items, total } = finding.places;
   const details = [
     reasonSentence(finding.reason),
@@ -52,7 +58,8 @@ function ruleSuite(view: ReportView, rule: Rule): Suite {
   const cases = items.map((finding) => findingCase(finding, rule, view.report.startedAt));
   if (total > items.length) {
     const shown = items.reduce((sum, { failures }) => sum + failures, 0);
-    const tag = (failedByType[rule.id] ?? 0) > shown ? 'failure' : 'skipped';
+    const mayHideFailure = isProblem(rule) && items.some((finding) => isFailure(finding, rule));
+    const tag = mayHideFailure || (failedByType[rule.id] ?? 0) > shown ? 'failure' : 'skipped';
     const message = `This file shows ${grouped(items.length)} of ${grouped(total)} ${name}. All are in ${file}.`;
     cases.push({ name: `more ${name}`, result: { tag, message, details: message } });
   }
@@ -77,7 +84,7 @@ function caseXml(suite: string, { name, result }: TestCase): string {
 
 export const junitXml: Writer = { file: 'junit.xml', end: renderJunit };
 
-/** A failure for each URL that fails the run. Any other problem, and what has no verdict, is a skipped case. */
+/** A failure for each URL that has a problem or fails the run. What is accepted or has no verdict is skipped. */
 function renderJunit(view: ReportView): string {
   const { report } = view;
   const suites = RULES.filter(({ id, severity }) => severity !== 'advice' || report.gate.failOn.includes(id))
