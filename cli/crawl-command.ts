@@ -6,7 +6,7 @@ import type { Census } from '../shared/local/report-folder.ts';
 import { CensusError } from '../shared/model/census-error.ts';
 import { exitCodeOf } from '../shared/report/fail-on.ts';
 import type { StoredReport } from '../shared/report/report-format.ts';
-import { addSettingsFlags, collect, headersFromFlags, settingsFromFlags } from './crawl-flags.ts';
+import { addSettingsFlags, collect, headersFromFlags, type OwnHelp, settingsFromFlags } from './crawl-flags.ts';
 import { tellGitHub } from './github-actions.ts';
 import { printable, printableJson, printableLines } from './printable.ts';
 import { ProgressDisplay } from './progress-display.ts';
@@ -15,7 +15,7 @@ import { formatSummary } from './summary.ts';
 const JSON_HELP = 'print report.json in place of the summary';
 
 /** Shows a run's progress, turns Ctrl-C into a cancel, and ends with its summary and exit code. */
-async function attend(
+export async function attend(
   { json }: { json?: boolean },
   run: (hooks: AttendedHooks) => Promise<Census<StoredReport>>,
 ): Promise<void> {
@@ -51,32 +51,35 @@ async function attend(
   );
 }
 
-export function addCrawlCommands(program: Command): void {
-  const command = program
-    .command('crawl')
-    .description('take the census of a site or a built folder')
-    .argument('[url-or-folder...]', 'where to start');
-  addSettingsFlags(command)
+export function addRunFlags(command: Command, own?: OwnHelp): Command {
+  return addSettingsFlags(command, own)
     .option('--out <folder>', 'the report folder (default: a new one under ./sitecensus-reports/<site>/)')
     .option(
       '--baseline <folder>',
       "compare with an earlier report (default without --out: the site's last complete run)",
     )
     .option('--remote <api-url>', 'run on a deployed stack, and download the report')
-    .option('--json', JSON_HELP)
-    .action(async (starts: string[], flags) => {
-      const settings = await settingsFromFlags(starts, flags);
-      const { out, baseline, remote } = flags;
-      if (remote === undefined) return attend(flags, (hooks) => crawl(settings, { out, baseline, ...hooks }));
-      const { crawlOnStack } = await import('../shared/client/crawl-on-stack.ts');
-      return attend(flags, (hooks) => crawlOnStack(remote, settings, { out, baseline, ...hooks }));
-    });
+    .option('--json', JSON_HELP);
+}
+
+export function addCrawlCommands(program: Command): void {
+  const command = program
+    .command('crawl')
+    .description('take the census of a site or a built folder')
+    .argument('[url-or-folder...]', 'where to start');
+  addRunFlags(command).action(async (starts: string[], flags) => {
+    const settings = await settingsFromFlags(starts, flags);
+    const { out, baseline, remote } = flags;
+    if (remote === undefined) return attend(flags, (hooks) => crawl(settings, { out, baseline, ...hooks }));
+    const { crawlOnStack } = await import('../shared/client/crawl-on-stack.ts');
+    return attend(flags, (hooks) => crawlOnStack(remote, settings, { out, baseline, ...hooks }));
+  });
 
   program
     .command('resume')
     .description('go on with a crawl that was killed, cancelled or out of disk space')
     .argument('<report-folder>')
-    .argument('[url...]', 'the start URLs again, if they had a secret parameter')
+    .argument('[url...]', "the start URLs or a check's list again, if they had a secret")
     .option('--header <header>', 'the headers that the crawl began with (repeats)', collect)
     .option('--json', JSON_HELP)
     .action((path: string, urls: string[], flags) =>

@@ -46,8 +46,15 @@ const FLAGS = new Map(
   Object.entries<Option>(OPTIONS).flatMap(([key, option]) => (option.flag ? [[key, toFlag(option.flag, option)]] : [])),
 );
 
-export function addSettingsFlags(command: Command): Command {
-  for (const flag of FLAGS.values()) command.addOption(flag);
+/** By setting: a command's own help for a flag, or `null` if it has no such flag. */
+export type OwnHelp = Record<string, string | null>;
+
+export function addSettingsFlags(command: Command, own: OwnHelp = {}): Command {
+  for (const [key, flag] of FLAGS) {
+    const description = own[key];
+    if (description !== null)
+      command.addOption(description ? Object.assign(Object.create(flag), { description }) : flag);
+  }
   return command.option('--config <file>', 'read settings from a YAML or JSON file; flags win');
 }
 
@@ -65,7 +72,7 @@ export function headersFromFlags(lines: string[] = []): Record<string, string> {
 }
 
 /** The settings file's values, overridden by the flags that were given. They are not checked yet. */
-export async function settingsFromFlags(urls: string[], flags: Record<string, unknown>): Promise<SettingsInput> {
+export async function givenSettings(flags: Record<string, unknown>): Promise<Partial<SettingsInput>> {
   const settings: Record<string, unknown> = {};
   if (typeof flags.config === 'string') {
     const { readSettingsFile } = await import('../shared/settings/settings-file.ts');
@@ -78,6 +85,11 @@ export async function settingsFromFlags(urls: string[], flags: Record<string, un
     settings[key] =
       key === 'headers' ? { ...(settings.headers as object), ...headersFromFlags(value as string[]) } : value;
   }
+  return settings;
+}
+
+export async function settingsFromFlags(urls: string[], flags: Record<string, unknown>): Promise<SettingsInput> {
+  const settings = await givenSettings(flags);
   if (urls.length > 0) settings.urls = urls;
   if (settings.urls === undefined)
     throw new CensusError('Give a URL or a folder to crawl, such as: sitecensus crawl example.com');

@@ -4,6 +4,7 @@ import { CensusError } from '../shared/model/census-error.ts';
 import { VERSION } from '../shared/model/version.ts';
 import { SettingsError } from '../shared/settings/settings.ts';
 import { addArchiveCommands } from './archive-commands.ts';
+import { addCheckCommand } from './check-command.ts';
 import { addCrawlCommands } from './crawl-command.ts';
 import { flagOfSetting } from './crawl-flags.ts';
 import { printable, printableLines } from './printable.ts';
@@ -39,6 +40,7 @@ const program = new Command('sitecensus')
   .hook('preAction', (_, command) => refuseSplitHeaders(command, typed))
   .exitOverride();
 addCrawlCommands(program);
+addCheckCommand(program);
 addArchiveCommands(program);
 addRemoteCommands(program);
 

@@ -1,6 +1,7 @@
 import { join, relative } from 'node:path';
+import { nameOfList } from '../shared/model/url-list.ts';
 import { exitCodeOf } from '../shared/report/fail-on.ts';
-import { clipped, describeFinding, describeGate, listingsOf } from '../shared/report/gate-wording.ts';
+import { clipped, describeFinding, describeGate, linkTextOf, listingsOf } from '../shared/report/gate-wording.ts';
 import type { JudgedFinding, StoredReport } from '../shared/report/report-format.ts';
 import { counted, duration, grouped, moment, STOPS, size } from '../shared/report/wording.ts';
 import { RULE_COUNTS } from '../shared/rules/rules.ts';
@@ -59,7 +60,8 @@ function changeLines({ changes }: StoredReport): string[] {
 /** Editors and terminals open `file:line`. A page without a file is a heading over its lines. */
 function placeLines(group: JudgedFinding[]): string[] {
   return group.flatMap((finding, position) => {
-    const { file, page, line, text } = finding;
+    const { file, page, line } = finding;
+    const text = linkTextOf(finding);
     const what = `${describeFinding(finding, String)}${text ? `  "${clipped(text, 60)}"` : ''}`;
     if (file !== undefined) return `  ${file}:${line}: ${what}`;
     return [...(position === 0 ? [`  ${page}`] : []), `    line ${line}: ${what}`];
@@ -77,12 +79,15 @@ function problemParagraphs({ gate, counts }: StoredReport): string[][] {
 
 /** What a person needs to know of a report at a glance. `folder` holds its files. */
 export function formatSummary(report: StoredReport, folder: string): string {
-  const { counts, cost } = report;
+  const { counts, cost, list } = report;
+  const subject = list
+    ? `Check of ${nameOfList(list)}, ${counted(list.rows, 'row')}`
+    : `Census of ${report.hosts.slice(0, 3).join(', ')}`;
   const seconds = (Date.parse(report.finishedAt) - Date.parse(report.startedAt)) / 1000;
   const nearby = relative('', folder);
   const paragraphs = [
     [
-      `Census of ${report.hosts.slice(0, 3).join(', ')}: ${counted(counts.urls, 'URL')} in ${duration(seconds)}`,
+      `${subject}: ${counted(counts.urls + (list ? counts.external : 0), 'URL')} in ${duration(seconds)}`,
       ...coverageLines(report),
     ],
     censusLines(report),

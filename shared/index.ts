@@ -1,10 +1,12 @@
-export { type CrawlOptions, crawl, resume } from './local/crawl-locally.ts';
+export { type CrawlOptions, check, crawl, resume } from './local/crawl-locally.ts';
+export type { ListSource } from './local/list-file.ts';
 export type { Census } from './local/report-folder.ts';
 export { localFolder, readLocalReport } from './local/report-places.ts';
 export { CensusError } from './model/census-error.ts';
 export type { Finding as ProblemRow } from './model/finding.ts';
 export type { Progress } from './model/progress.ts';
 export { REASONS, type Reason } from './model/reason.ts';
+export type { CheckSettings } from './read/list/parse-check.ts';
 export { exitCodeOf } from './report/fail-on.ts';
 export type { ChangeRow, Report, StoredReport, UrlRow } from './report/report-format.ts';
 export { type ArchivedPage, countStoredWords, findStoredPage, type WordTotals } from './report/stored-pages.ts';

@@ -2,12 +2,18 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CrawlOptions } from '../local/crawl-locally.ts';
 import { MARKDOWN_FILE } from '../local/folder/repository-host.ts';
+import { type ListSource, loadList } from '../local/list-file.ts';
 import { type Census, ReportFolder } from '../local/report-folder.ts';
-import { lastCompleteRun, newRunId, REPORTS, readLocalReport, siteFolder } from '../local/report-places.ts';
+import { isLikeRun, lastCompleteRun, newRunId, REPORTS, readLocalReport, siteFolder } from '../local/report-places.ts';
 import { CensusError } from '../model/census-error.ts';
+import { ListError } from '../read/list/list-input.ts';
+import { type CheckSettings, parseCheck } from '../read/list/parse-check.ts';
 import { checkFailOn } from '../report/fail-on.ts';
 import type { StoredReport } from '../report/report-format.ts';
-import { parseSettings, refuseBaseUrl, type SettingsInput } from '../settings/settings.ts';
+import { grouped } from '../report/wording.ts';
+import type { CrawlRequest } from '../service/api/api-format.ts';
+import { LARGEST_BODY } from '../service/api/request-reading.ts';
+import { parseSettings, refuseBaseUrl, type Settings, type SettingsInput } from '../settings/settings.ts';
 import { ApiClient } from './api-client.ts';
 import { type Destination, downloadReport } from './download.ts';
 import { crawlRemotely, type RemoteRun } from './remote-crawl.ts';
@@ -17,9 +23,13 @@ const isFolder = (path: string): boolean => existsSync(path) && statSync(path).i
 /** Only a stack prices its runs. */
 const ranOnStack = (report: StoredReport): boolean => report.cost !== undefined;
 
-async function baselineId(site: string, { baseline, out }: CrawlOptions): Promise<string | undefined> {
-  if (baseline === undefined)
-    return out === undefined ? (await lastCompleteRun(site, ranOnStack))?.report.id : undefined;
+async function baselineId(
+  site: string,
+  { baseline, out }: CrawlOptions,
+  list?: { file?: string },
+): Promise<string | undefined> {
+  const fits = (report: StoredReport): boolean => ranOnStack(report) && isLikeRun(report, list);
+  if (baseline === undefined) return out === undefined ? (await lastCompleteRun(site, fits))?.report.id : undefined;
   const report = await readLocalReport(baseline);
   if (!ranOnStack(report))
     throw new CensusError(`With --remote the baseline must come from the same stack; ${baseline} was made locally.`);
@@ -44,10 +54,36 @@ export async function crawlOnStack(
     );
   const { settings } = parseSettings(input);
   refuseBaseUrl(settings);
-  checkFailOn(settings, options.baseline);
+  return runOnStack(api, input, settings, options);
+}
 
+/** The same for a check. The list is read here, and only the columns that matter are sent. */
+export async function checkOnStack(
+  api: string,
+  source: ListSource,
+  input: CheckSettings,
+  options: CrawlOptions & RemoteRun,
+): Promise<Census<StoredReport>> {
+  const list = await loadList(source);
+  const { settings } = parseCheck(list, input);
+  const request = { ...input, urls: undefined, list };
+  const bytes = Buffer.byteLength(JSON.stringify(request));
+  if (bytes > LARGEST_BODY) {
+    const sizes = `${grouped(bytes)} bytes, and a stack takes ${grouped(LARGEST_BODY)}`;
+    throw new ListError(list, `its rows make a request of ${sizes}; split it, or check it without --remote`);
+  }
+  return runOnStack(api, request, settings, options);
+}
+
+async function runOnStack(
+  api: string,
+  input: CrawlRequest,
+  settings: Settings,
+  options: CrawlOptions & RemoteRun,
+): Promise<Census<StoredReport>> {
+  checkFailOn(settings, options.baseline);
   const site = siteFolder(settings.urls[0] ?? '');
-  const baseline = await baselineId(site, options);
+  const baseline = await baselineId(site, options, input.list);
   return receive(options.out ?? join(site, newRunId(new Date())), (into) =>
     crawlRemotely(api, { ...input, failOn: settings.failOn, baseline }, into, options),
   );

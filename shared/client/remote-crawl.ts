@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { AttendedHooks } from '../local/local-run.ts';
 import { CensusError } from '../model/census-error.ts';
 import type { StoredReport } from '../report/report-format.ts';
-import type { SettingsInput } from '../settings/settings.ts';
+import type { CrawlRequest } from '../service/api/api-format.ts';
 import { ApiClient } from './api-client.ts';
 import { type Destination, downloadReport } from './download.ts';
 import { Unavailable } from './persistent-http.ts';
@@ -18,7 +18,7 @@ export type RemoteRun = AttendedHooks;
 /** Runs a crawl on a deployed stack, and downloads its report. */
 export async function crawlRemotely(
   apiUrl: string,
-  request: SettingsInput & { baseline?: string },
+  request: CrawlRequest,
   into: Destination,
   run: RemoteRun,
 ): Promise<StoredReport> {

@@ -65,10 +65,10 @@ export class Fetcher {
   async fetch(request: Request, { isSite, isUrgent = false, isOptional = false }: FetchOptions): Promise<Answer> {
     const host = this.hosts.get(request.url.origin, isSite);
     if (request.method === 'HEAD') return (await this.attempt(request, host, isUrgent)).answer;
-    const { watch, gently } = host;
     for (let starts = 1; ; starts++) {
-      const outages = watch?.outages;
+      const outages = host.watch?.outages ?? 0;
       const { answer, isFinal } = await this.withRetries(request, host, isUrgent || starts > 1);
+      const { watch, gently } = host;
       const status = answer.fault === null ? answer.head.status : 0;
       const isAbsent = isOptional && status >= 400 && status < 500 && status !== 429;
       const trouble = isSite && !isAbsent ? troubleOf(answer) : null;
@@ -113,7 +113,7 @@ export class Fetcher {
   }
 
   private async attempt(request: Request, host: Host, isUrgent: boolean): Promise<Attempt> {
-    const { gate, health, watch, isSite } = host;
+    const { gate, isSite } = host;
     await gate.slots.enter(isUrgent);
     const inTheWay = (): Promise<void> | undefined => (isSite && !isUrgent ? this.options.giveWay?.() : undefined);
     for (let wait = inTheWay(); wait; wait = inTheWay()) {
@@ -122,6 +122,7 @@ export class Fetcher {
       await gate.slots.enter();
     }
     if (!isSite) await this.otherSites.enter(isUrgent);
+    const { health, watch } = host;
     try {
       const outage = health?.isInDoubt ? await health.outage(() => this.examine(request, host, health)) : null;
       const held = (): Promise<unknown> | null | undefined =>
@@ -140,7 +141,7 @@ export class Fetcher {
 
   /** Sends a request at the host's pace, and learns from its answer. */
   private async ask(request: Request, host: Host): Promise<Answer> {
-    const { gate, health, watch } = host;
+    const { gate, health } = host;
     const { clock } = this.options;
     gate.underWay++;
     await gate.turn();
@@ -150,11 +151,14 @@ export class Fetcher {
 
     const { head } = answer;
     if (asksForLess(answer)) {
-      const isNews = gate.slowDown(start, head?.status === 429 || !watch?.isSteady);
+      const isNews = gate.slowDown(start, head?.status === 429 || !host.watch?.isSteady);
       if (isNews && head?.status === 429) health?.failed('rate-limited');
     } else if (head) gate.speedUp();
     if (head && head.status !== 429) health?.answered(request.url);
     else if (answer.fault) health?.failed(answer.fault);
+
+    // In a check, an origin's watch begins with its first answer.
+    const { watch } = this.hosts.get(host.origin, host.isSite);
 
     // Many servers refuse a HEAD and are none the worse for it.
     const isTroubled = troubleOf(answer) !== null;

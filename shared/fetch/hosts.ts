@@ -2,6 +2,7 @@ import type { Answer } from '../model/answer.ts';
 import type { Clock } from '../model/clock.ts';
 import type { Reason } from '../model/reason.ts';
 import { hostOf, withoutWww } from '../url/url-parts.ts';
+import { CanarySearch } from './canary-search.ts';
 import type { Request } from './exchange.ts';
 import { GentleRetries } from './gentle-retries.ts';
 import { type Allowance, HostGate } from './host-gate.ts';
@@ -32,6 +33,8 @@ export interface Host {
   /** These two are for the site's origins, once a start page has answered. */
   watch?: SiteWatch;
   gently?: GentleRetries;
+  /** For a check, which has no start page. */
+  search?: CanarySearch;
   /** When it last had trouble, in epoch milliseconds. */
   troubledAt: number;
 }
@@ -60,6 +63,12 @@ export class Hosts {
     this.hosts.set(key, host);
     if (isSite && !host.watch) this.startWatching(host);
     return host;
+  }
+
+  searchOf(origin: string): CanarySearch {
+    const host = this.get(origin, true);
+    host.search ??= new CanarySearch();
+    return host.search;
   }
 
   news(): HostNews[] {
@@ -96,10 +105,13 @@ export class Hosts {
   }
 
   private startWatching(host: Host): void {
-    const { clock, signal, timeoutMs, isLoggedIn, canariesFor } = this.options;
+    const { clock, signal, timeoutMs, isLoggedIn, canariesFor, hasAnswered } = this.options;
     const firstCanaries = canariesFor(host.origin);
-    if (firstCanaries.length === 0) return;
-    if (firstCanaries[0]?.url.origin === host.origin) host.health = null;
+    // An origin that has never answered may be gone for good, which is no outage.
+    const search =
+      host.search?.isPossible && (host.health?.hasAnswered || hasAnswered(host.origin)) ? host.search : undefined;
+    if (firstCanaries.length === 0 && !search) return;
+    if (search || firstCanaries[0]?.url.origin === host.origin) host.health = null;
     const ask = (request: Request, gapMs: number): Promise<Answer> =>
       this.ask(request, this.get(request.url.origin, true).gate, gapMs);
     host.watch = new SiteWatch({
@@ -109,6 +121,7 @@ export class Hosts {
       patienceMs: 2 * timeoutMs,
       isLoggedIn,
       firstCanaries,
+      search,
       ask,
     });
     host.gently = new GentleRetries(host.watch);

@@ -38,13 +38,13 @@ export function requestHeaders(settings: Settings, secrets: Secrets): (origin: s
 }
 
 /**
- * One of the site's URLs as it is requested, with secret parameters in the place of their placeholders. A secret goes to
+ * A URL as it is requested, with secret parameters in the place of their placeholders. A secret goes to
  * its own origin and to a host that a start URL moved to; never to another start URL's, nor from https to http.
  */
-export function urlToRequest(url: URL, { urls }: Settings, { params }: Secrets): URL {
+export function urlToRequest(url: URL, { urls }: Settings, { params }: Secrets, isSite = true): URL {
   if (params.length === 0 || !PLACEHOLDER.test(url.href)) return url;
   const isTwinOf = (origin: string): boolean => twinOrigins(origin).includes(url.origin);
-  const hasMoved = !urls.map(originOf).some(isTwinOf);
+  const hasMoved = isSite && !urls.map(originOf).some(isTwinOf);
   const owed = params.filter(({ origin }) =>
     hasMoved ? url.protocol === 'https:' || origin.startsWith('http:') : isTwinOf(origin),
   );

@@ -1,6 +1,7 @@
 import type { Answer } from '../model/answer.ts';
 import type { Clock } from '../model/clock.ts';
 import type { Reason } from '../model/reason.ts';
+import type { CanarySearch } from './canary-search.ts';
 import type { Request } from './exchange.ts';
 import type { HostGate } from './host-gate.ts';
 import { troubleOf } from './trouble.ts';
@@ -20,8 +21,9 @@ export interface WatchTools {
   /** How long an outage is waited out. */
   patienceMs: number;
   isLoggedIn: boolean;
-  /** Pages that answered other workers, or the start pages. At least one. */
+  /** Pages that answered other workers, or the start pages. At least one, unless there is a `search`. */
   firstCanaries: Request[];
+  search?: CanarySearch;
   /** Sends one request, `gapMs` after the last, and leaves the pace as it is. */
   ask(request: Request, gapMs: number): Promise<Answer>;
 }
@@ -117,8 +119,14 @@ export class SiteWatch {
   }
 
   private async askCanary(gapMs: number): Promise<Answer> {
-    const canary = this.canaries[0] as Request;
-    const answer = await this.tools.ask({ ...canary, method: 'GET', need: () => 'none' }, gapMs);
+    const { ask, search } = this.tools;
+    const send = (request: Request): Promise<Answer> => ask({ ...request, method: 'GET', need: () => 'none' }, gapMs);
+    if (search && this.canaries.length === 0) {
+      const { answer, canary } = await search.ask(send);
+      if (canary) this.sawPage(canary);
+      return answer;
+    }
+    const answer = await send(this.canaries[0] as Request);
     // It may be this page alone that has begun to fail.
     if (troubleOf(answer) !== null) this.canaries.push(...this.canaries.splice(0, 1));
     return answer;

@@ -3,20 +3,22 @@ import { rangesForStart } from '../fetch/address-guard.ts';
 import { CensusError } from '../model/census-error.ts';
 import { systemClock } from '../model/clock.ts';
 import type { Step } from '../plan/step.ts';
+import type { CheckSettings } from '../read/list/parse-check.ts';
 import { readUrlRows } from '../report/baseline.ts';
 import { checkFailOn } from '../report/fail-on.ts';
 import { checkBaselineTells } from '../report/known-findings.ts';
-import type { Report } from '../report/report-format.ts';
+import type { Report, StoredReport } from '../report/report-format.ts';
 import { isLoggedIn, parseSettings, type Secrets, type SettingsInput } from '../settings/settings.ts';
 import { forgetPackedJson, readPackedJson } from '../storage/packed-json.ts';
 import { loadSpec, saveSpec, stepKey } from '../storage/scratch.ts';
 import { mountOf } from '../url/mount.ts';
 import { withFolderHint } from './folder/mistyped-folder.ts';
 import { mountFolders } from './folder/start-points.ts';
+import type { ListSource } from './list-file.ts';
 import { LocalRun, type LocalSpec, type RunHooks, StartRefused } from './local-run.ts';
 import { throwIfNothingSeen } from './nothing-seen.ts';
 import { type Census, ReportFolder } from './report-folder.ts';
-import { lastCompleteRun, localFolder, newRunId, readLocalReport, siteFolder } from './report-places.ts';
+import { isLikeRun, lastCompleteRun, localFolder, newRunId, readLocalReport, siteFolder } from './report-places.ts';
 import { type GivenAgain, needsOf, secretsGivenAgain } from './resume-secrets.ts';
 import { STAGING, type Staging, WORK } from './staging.ts';
 
@@ -27,7 +29,12 @@ export interface CrawlOptions extends RunHooks {
   baseline?: string;
 }
 
-type ResumeOptions = RunHooks & GivenAgain;
+/** `list` is a check's list again, for the secrets in its rows. By default its file is read again. */
+type ResumeOptions = RunHooks & GivenAgain & { list?: ListSource };
+type Subject = Pick<LocalSpec, 'settings' | 'loggedIn' | 'mounts' | 'list'>;
+
+/** A crawl does not pay for loading the readers of lists. */
+const listFiles = (): Promise<typeof import('./list-file.ts')> => import('./list-file.ts');
 
 const scratchIn = (store: Staging): { store: Staging; workPrefix: string } => ({ store, workPrefix: WORK });
 const timeOf = ({ clock = systemClock }: RunHooks): Date => new Date(clock.now());
@@ -37,11 +44,30 @@ export async function crawl(input: SettingsInput, options: CrawlOptions = {}): P
   const isList = Array.isArray(input.urls) && input.urls.every((start) => typeof start === 'string');
   const { urls, mounts } = isList ? await mountFolders(input.urls, input.baseUrl) : { urls: input.urls, mounts: [] };
   const { settings, secrets } = parseSettings({ ...input, urls });
+  return begin({ settings, loggedIn: isLoggedIn(secrets), mounts }, secrets, options).catch((error) =>
+    Promise.reject(withFolderHint(error, input.urls)),
+  );
+}
+
+/** Checks just the URLs of a list, on this machine. Throws a `CensusError` if no audit is possible. */
+export async function check(
+  source: ListSource,
+  input: CheckSettings = {},
+  options: CrawlOptions = {},
+): Promise<Census> {
+  const { secrets, ...subject } = await (await listFiles()).loadCheck(source, input);
+  return begin({ ...subject, mounts: [] }, secrets, options);
+}
+
+async function begin(subject: Subject, secrets: Secrets, options: CrawlOptions): Promise<Census> {
+  const { settings, mounts, list } = subject;
   checkFailOn(settings, options.baseline);
 
   const [first = ''] = settings.urls;
   const site = siteFolder(first, mountOf(mounts, first)?.root);
-  const baseline = options.baseline ?? (options.out === undefined ? (await lastCompleteRun(site))?.path : undefined);
+  const isLike = (report: StoredReport): boolean => isLikeRun(report, list);
+  const baseline =
+    options.baseline ?? (options.out === undefined ? (await lastCompleteRun(site, isLike))?.path : undefined);
   if (baseline !== undefined) {
     if (options.out !== undefined && resolve(baseline) === resolve(options.out, STAGING))
       throw new CensusError(`The new run would be built in ${baseline}. Copy the baseline elsewhere first.`);
@@ -59,16 +85,13 @@ export async function crawl(input: SettingsInput, options: CrawlOptions = {}): P
   const spec: LocalSpec = {
     id: newRunId(startedAt),
     startedAt: startedAt.toISOString(),
-    settings,
-    loggedIn: isLoggedIn(secrets),
+    ...subject,
     allowedRanges: await rangesForStart([...settings.urls.filter((url) => !mountOf(mounts, url)), ...givenHosts]),
     mounts,
     baseline: baseline === undefined ? null : resolve(baseline),
     needs: needsOf(secrets),
   };
-  return ReportFolder.claim(options.out ?? join(site, spec.id), (folder) =>
-    runIn(folder, spec, secrets, options),
-  ).catch((error) => Promise.reject(withFolderHint(error, input.urls)));
+  return ReportFolder.claim(options.out ?? join(site, spec.id), (folder) => runIn(folder, spec, secrets, options));
 }
 
 /** Goes on with the unfinished crawl in a report folder. Secrets are never saved, so it needs them again. */
@@ -86,7 +109,9 @@ async function resumeIn(folder: ReportFolder, options: ResumeOptions): Promise<C
     return { report: published as Report, folder: folder.path, resumeFrom: null };
   }
 
-  const secrets = secretsGivenAgain(spec, options);
+  const secrets = spec.list
+    ? await (await listFiles()).secretsOfCheck(spec, options.list ?? options.urls?.[0], options.headers)
+    : secretsGivenAgain(spec, options);
 
   if (isPublished) await folder.takeBackPages(published);
   await undoStop(folder.staging);

@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { constants, gunzipSync } from 'node:zlib';
 import type { StoredReport } from '../report/report-format.ts';
-import { REPORT_FILES } from '../report/writers/writers.ts';
+import { POSSIBLE_FILES } from '../report/writers/writers.ts';
 import { INDEX_LINES, type IndexRecord, indexName, parseIndex } from '../storage/cdxj.ts';
 import { DiskStore } from './disk-store.ts';
 import { ifMissing } from './durable-file.ts';
@@ -47,7 +47,7 @@ export async function reportIn(folder: string): Promise<ReportHead | null> {
 /** The files that a folder's report consists of. A name proves nothing in `pages/`: there the index says what belongs. */
 export async function filesOfReport(folder: string, report: ReportHead): Promise<string[]> {
   const store = new DiskStore(folder);
-  const own = new Set(REPORT_FILES);
+  const own = new Set(POSSIBLE_FILES);
   for (let number = 0; ; number++) {
     const warcs = warcsOfIndex(await store.read(indexName(number)));
     if (warcs.length > 0) own.add(indexName(number));

@@ -27,6 +27,11 @@ export function newRunId(startedAt: Date): string {
   return `${time}-${crypto.randomUUID().slice(0, 4)}`;
 }
 
+/** A check is compared only with a check of the same list, and a crawl with a crawl. */
+export function isLikeRun(report: StoredReport, list?: { file?: string }): boolean {
+  return list ? report.list !== undefined && report.list.file === list.file : report.list === undefined;
+}
+
 /** The newest run in a site's folder that is complete and that `fits`. */
 export async function lastCompleteRun(
   site: string,

@@ -3,7 +3,7 @@ import { copyFile, link, mkdir, readdir, rename, rm, rmdir } from 'node:fs/promi
 import { dirname, join } from 'node:path';
 import { CensusError } from '../model/census-error.ts';
 import { isInconclusive } from '../report/report-format.ts';
-import { REPORT_FILES } from '../report/writers/writers.ts';
+import { POSSIBLE_FILES } from '../report/writers/writers.ts';
 import { indexName } from '../storage/cdxj.ts';
 import { warcName } from './disk-archive.ts';
 import { DiskStore } from './disk-store.ts';
@@ -140,7 +140,7 @@ export class Staging extends DiskStore {
 async function unjournalledFiles(path: string, entries: string[]): Promise<string[]> {
   const report = await reportIn(path);
   if (!entries.includes(OLD_MARK)) return report && isInconclusive(report) ? filesOfReport(path, report) : [];
-  const names = new Set([OLD_MARK, ...REPORT_FILES, ...(report ? await filesOfReport(path, report) : [])]);
+  const names = new Set([OLD_MARK, ...POSSIBLE_FILES, ...(report ? await filesOfReport(path, report) : [])]);
   const present = new Set(entries.map(withoutDraft));
   for (const nameOf of [indexName, (number: number): string => `pages/${warcName(number)}`]) {
     for (let number = 0; present.has(nameOf(number)); number++) names.add(nameOf(number));

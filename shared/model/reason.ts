@@ -60,9 +60,11 @@ export const REASONS = {
   'page-cut-short': 'It has more links than are read in one file.',
   'partly-rendered': 'The page did not settle in time, or one of its requests to the site failed or was not sent.',
   'start-not-a-page': 'The start URL is empty, or is a file that has no links to follow.',
+  'target-not-reached': 'It redirects to a URL that was left out, so where it ends is not known.',
   // remarks on URLs that answer, and on links
   'soft-404': "It answers like the site's page for missing URLs.",
   'other-scheme': 'It redirects to something other than http or https.',
+  'wrong-target': 'It does not end where the list says.',
   'missing-fragment': 'The page has no such id or anchor name.',
   'malformed-url': "It is not a valid URL, or is mistyped, or names a file on the author's computer.",
 } as const;

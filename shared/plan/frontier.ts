@@ -188,6 +188,7 @@ export class Frontier {
     if (source.hops > MOST_REDIRECTS) return 'too-many-redirects';
     if (source.isStart) return this.scope.startRefusal(url);
     const refusal = this.scope.refusal(url, link);
+    if (this.spec.list) return refusal;
     // A file that exists is no trap.
     if (refusal || !this.state.urls.has(number, FLAG.site) || source.taskId === NO_URL) return refusal;
     // What lies past the depth limit is never judged, and must not keep its family waiting.

@@ -4,6 +4,7 @@ import { REASONS } from '../model/reason.ts';
 import type { Result, Visit } from '../model/visit.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import type { LinkMarks } from '../url/scope.ts';
+import { originOf } from '../url/url-parts.ts';
 import type { CrawlState } from './crawl-state.ts';
 import type { Frontier, Source } from './frontier.ts';
 import { Routes } from './routes.ts';
@@ -91,6 +92,7 @@ export class Merger {
     if (visit.page?.renderedAt) urls.mark(number, FLAG.rendered);
     this.routes.release(number);
     if (!isSite) return;
+    if (this.spec.list && visit.status !== null) this.sawOrigin(originOf(visit.url));
     if (this.spec.loggedIn) this.state.logIn.saw(urls, number, visit);
 
     // A page that answered before refused the log-in too, so nothing more was asked.
@@ -105,6 +107,12 @@ export class Merger {
     entry.findings = visit.findings;
     entry.links = visit.links && this.offerAll(visit.links, { ...source, depth: oneDeeper(depth), isOnTopic });
     traps.conclude(number, urls, this.frontier.release);
+  }
+
+  /** A check has no start URLs to learn from which origins answer. */
+  private sawOrigin(origin: string): void {
+    const origins = this.state.site?.origins;
+    if (!origins?.includes(origin)) origins?.push(origin);
   }
 
   private isOnTopic({ page }: Visit): boolean {

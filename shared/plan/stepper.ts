@@ -5,6 +5,7 @@ import type { StopReason } from '../storage/scratch.ts';
 import { cutBatches } from './batching.ts';
 import type { CrawlState, OpenBatch, TaskSequence } from './crawl-state.ts';
 import { Frontier } from './frontier.ts';
+import { seedList } from './list-seed.ts';
 import { Merger } from './merger.ts';
 import { ResultReader } from './result-reader.ts';
 import { discoveriesOf, emptyStarts, isOk, siteOf, startRefusal, unseenStart } from './start-survey.ts';
@@ -79,7 +80,9 @@ export class Stepper {
     const step: Step = { merged: 0, stop, abandoned: [], entries: merger.entries };
     const isFirst = state.steps === 0;
     state.stop = stop;
-    if (isFirst) this.frontier.seed();
+    const { list, settings } = this.spec;
+    if (isFirst && list) step.entries.push(seedList(state, this.frontier, list, settings));
+    else if (isFirst) this.frontier.seed();
     if (state.site === null && (!isFirst || state.siteTasks.open === 0)) {
       if (!(await this.survey(merger, source))) return null;
     }

@@ -1,8 +1,9 @@
 import { isOverload } from '../model/answer.ts';
 import { type Gap, Gaps } from '../model/gaps.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
-import { FLAG, NO_URL } from '../plan/url-table.ts';
+import { FLAG, NO_URL, type UrlTable } from '../plan/url-table.ts';
 import type { StoppedBy } from './report-format.ts';
+import { RowCoverage } from './row-coverage.ts';
 import { isMuchOf, type Verdicts } from './verdicts.ts';
 import { grouped } from './wording.ts';
 
@@ -11,10 +12,19 @@ const NO_GAP = ['excluded', 'external', 'duplicate', 'too-many-redirects'];
 /** These cut the crawl, so they are a gap also where they leave only other sites' URLs unchecked. */
 const STOPS = ['max-urls', 'max-depth', 'max-time', 'cancelled', 'error'];
 
+/** Whether a URL was left unseen, and not by the user's choice. */
+export function isGap(urls: UrlTable, verdicts: Verdicts, number: number): boolean {
+  const [outcome, isSite] = [verdicts.outcome(number), urls.has(number, FLAG.site)];
+  if (outcome !== 'skipped') return isSite && outcome === 'unsure';
+  const reason = verdicts.reason(number) ?? 'error';
+  return isSite ? !NO_GAP.includes(reason) : STOPS.includes(reason);
+}
+
 /** How much of the site was seen, and what kept the rest unseen. */
 export class Coverage {
   /** The site's pages that were read. */
   pages = 0;
+  readonly rows = new RowCoverage();
   private requested = 0;
   private unsure = 0;
   private readonly gaps = new Gaps();
@@ -22,13 +32,7 @@ export class Coverage {
   see({ urls }: CrawlState, verdicts: Verdicts, number: number, isAccepted: (number: number) => boolean): void {
     const [outcome, reason] = [verdicts.outcome(number), verdicts.reason(number) ?? 'error'];
     const isSite = urls.has(number, FLAG.site);
-    const isGap =
-      outcome === 'skipped'
-        ? isSite
-          ? !NO_GAP.includes(reason)
-          : STOPS.includes(reason)
-        : isSite && outcome === 'unsure';
-    if (isGap) this.gaps.add(reason, () => urls.url(number));
+    if (isGap(urls, verdicts, number)) this.gaps.add(reason, () => urls.url(number));
     if (!isSite || outcome === 'skipped') return;
 
     this.requested++;
@@ -43,7 +47,7 @@ export class Coverage {
   /** The largest first. */
   allGaps(crawl: CrawlState): Gap[] {
     const all = new Gaps();
-    for (const { reason, count, example } of [...this.gaps.list(), ...crawl.gaps.list()])
+    for (const { reason, count, example } of [...this.gaps.list(), ...crawl.gaps.list(), ...this.rows.gaps.list()])
       all.add(reason, () => example, count);
     return all.list().sort((a, b) => b.count - a.count);
   }
@@ -59,6 +63,8 @@ export class Coverage {
   whyInconclusive(crawl: CrawlState): string | null {
     if (crawl.unseenStart !== null) return crawl.unseenStart;
     if (crawl.endedLoggedOut) return 'The log-in ran out during the crawl. Send a fresh one with --header.';
+    const ofRows = this.rows.whyInconclusive();
+    if (ofRows !== null) return ofRows;
     if (this.gaps.has('host-down')) {
       return 'The site stopped answering, or began to refuse every request, and did not come back within twice the time-out.';
     }

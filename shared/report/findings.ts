@@ -7,6 +7,7 @@ import { isAcceptedUrl } from './accepted-urls.ts';
 import { joinedCrawl } from './joined-crawl.ts';
 import { hasSpread, judge } from './judgement.ts';
 import type { ReportJob } from './report-job.ts';
+import { endOfRow } from './row-ends.ts';
 
 const FINDINGS_AT_ONCE = 2000;
 
@@ -56,6 +57,14 @@ function* findingsOn(job: ReportJob, crawl: JoinedCrawl, entry: Entry): Generato
     }
   }
   for (const found of findings) yield findingAt({ ...on, line: found.line, text: found.text }, found.type, found);
+  // A check's only entry that is no URL is its list.
+  for (const row of taskId < 0 ? (job.spec.list?.rows ?? []) : []) {
+    const end = endOfRow(job, row);
+    for (const { id, checkListRow } of RULES) {
+      const found = checkListRow?.(end);
+      if (found) yield findingAt({ ...on, line: found.line, text: found.text }, id, found);
+    }
+  }
 }
 
 /** A file that answers under several URLs, such as `/` and `/index.html`, has each of its faults once. */

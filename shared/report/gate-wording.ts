@@ -18,14 +18,17 @@ export const clipped = (text: string, length = 500): string =>
   text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
 
 /** The stack that wrote a report may have rules that this version doesn't. */
-const wordingOf = (type: string): Pick<Rule['wording'], 'noun' | 'file' | 'showsReasons'> =>
+const wordingOf = (type: string): Pick<Rule['wording'], 'noun' | 'file' | 'showsReasons' | 'textExplains'> =>
   RULES.find(({ id }) => id === type)?.wording ?? { noun: `${type} problem` };
+
+/** The link's text, unless `describeFinding` has said it. */
+export const linkTextOf = ({ type, text }: JudgedFinding): string => (wordingOf(type).textExplains ? '' : text);
 
 /** What is wrong, in a sentence. `quote` marks off the text that comes from the site. */
 export function describeFinding(finding: JudgedFinding, quote: (text: string) => string = clipped): string {
-  const { type, url, fix } = finding;
-  const { noun, showsReasons } = wordingOf(type);
-  const why = showsReasons ? ` (${faultName(finding)})` : '';
+  const { type, url, fix, text } = finding;
+  const { noun, showsReasons, textExplains } = wordingOf(type);
+  const why = showsReasons ? ` (${faultName(finding)})` : textExplains ? `: ${quote(text)}` : '';
   return `${finding.new ? 'new ' : ''}${noun} ${quote(url)}${why}${fix ? `; did you mean ${quote(fix)}` : ''}`;
 }
 

@@ -35,6 +35,12 @@ export class Landings {
     this.fragmentOf.set(taskId, ++this.fragmentCount);
   }
 
+  /** The fragment that a URL's redirect or refresh puts in the place of the link's, if any. */
+  fragmentSetBy(number: number): string | undefined {
+    const index = this.fragmentOf.get(number) - 1;
+    return index < 0 ? undefined : this.fragments.get(index);
+  }
+
   /**
    * One page, or more where a refresh in `noscript` takes only some visitors on. None if the way ends anywhere but on
    * a page of the site, or never ends.
@@ -49,7 +55,7 @@ export class Landings {
         if (refresh !== REFRESH.always) landings.push({ page, fragment });
         if (refresh === REFRESH.none) return landings;
       }
-      if (this.fragmentOf.get(page) > 0) fragment = this.fragments.get(this.fragmentOf.get(page) - 1);
+      fragment = this.fragmentSetBy(page) ?? fragment;
       page = refresh === REFRESH.none ? urls.redirectsTo(page) : this.refreshTargets.get(page);
     }
     return [];

@@ -1,7 +1,7 @@
 import type { Backend } from '../model/ports.ts';
 import { INDEX_LINES, indexName } from '../storage/cdxj.ts';
 import type { Writer } from './writers/writer.ts';
-import { WRITERS } from './writers/writers.ts';
+import { REPORT_FILES, WRITERS } from './writers/writers.ts';
 
 /** More than the 5 MiB that S3 wants of each piece but the last. */
 const PIECE_CHARACTERS = 6_000_000;
@@ -33,6 +33,7 @@ export class Outputs {
 
   async finish(backend: Backend, name: string): Promise<void> {
     const file = this.file(name);
+    if (file.pieces === 0 && file.tail === '' && !REPORT_FILES.includes(name)) return;
     if (file.pieces === 0) return backend.store.write(backend.reportPrefix + name, Buffer.from(file.tail));
     if (file.tail !== '') await this.writePiece(backend, name);
     const pieces = Array.from({ length: file.pieces }, (_, piece) => pieceKey(backend, name, piece));

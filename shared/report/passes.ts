@@ -5,6 +5,7 @@ import { Scope } from '../url/scope.ts';
 import { isAcceptedUrl, readAcceptedLinks } from './accepted-urls.ts';
 import { CHANGE_PASSES } from './change-passes.ts';
 import { checkUrls, judgeUnlinked, writeFindings } from './findings.ts';
+import { findUnseenRows, writeRowEnds } from './list-passes.ts';
 import { only, overUrls, URLS_AT_ONCE } from './pass.ts';
 import type { Pass, ReportJob } from './report-job.ts';
 import { writeUrlRows } from './rows.ts';
@@ -142,6 +143,7 @@ export const PASSES: Pass[] = [
   only(({ accept }) => !accept.isEmpty, findAccepted),
   matchPatterns,
   findDeadAndUnseen,
+  findUnseenRows,
   only(({ state }) => !state.fixes.isEmpty, findFixes),
   ...CHANGE_PASSES,
   overUrls(checkUrls),
@@ -149,6 +151,7 @@ export const PASSES: Pass[] = [
   writeVisited,
   writeUnvisited,
   overUrls(judgeUnlinked),
+  writeRowEnds,
   writeDeadList,
   joinLongFiles,
   finishTheRest,

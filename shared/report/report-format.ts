@@ -77,7 +77,10 @@ export const problemRowSchema = z.object({
   type: z.enum(RULES.filter(isProblem).map(({ id }) => id)),
   url: z.string(),
   page: z.string(),
-  file: z.string().optional().describe("In a folder: the page's source file, as reached from the working directory."),
+  file: z
+    .string()
+    .optional()
+    .describe("A list, or a page's source file in a folder, as reached from the working directory."),
   line: z.int().min(1),
   text: z.string(),
   status: z.int().nullable(),
@@ -107,6 +110,10 @@ export const reportSchema = z.object({
   id: z.string(),
   startUrls: z.array(z.string()),
   folders: z.array(folderSchema).optional().describe('The folders that were read in place of a server.'),
+  list: z
+    .object({ file: z.string().optional().describe('Absent for standard input.'), rows: count })
+    .optional()
+    .describe('Present for a check. Its start URL only names the site.'),
   hosts: z.array(z.string()).describe('The hosts that make up the site.'),
   startedAt: z.string(),
   finishedAt: z.string(),

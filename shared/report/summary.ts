@@ -20,7 +20,7 @@ function addressNote({ path, url, source, isMarkdown }: Mount): string {
   return `${folder} was checked at ${url}${why}.${source === '--base-url' ? '' : ' --base-url sets another.'}`;
 }
 
-function notesOn({ crawl, spec: { settings, mounts = [] }, state, baseline }: ReportJob): string[] {
+function notesOn({ crawl, spec: { settings, mounts = [], list }, state, baseline }: ReportJob): string[] {
   const notes = [...mounts.map(addressNote), ...crawl.notes];
   const path = settings.urls
     .filter((url) => !mountOf(mounts, url))
@@ -42,7 +42,8 @@ function notesOn({ crawl, spec: { settings, mounts = [] }, state, baseline }: Re
       `The census holds at most ${most} URLs and 1.4 GB of their text; ${crawl.unlisted} links found no room.`,
     );
   }
-  if (state.coverage.pages === 1) notes.push('Only the start page was read: it links to no other page that could be.');
+  if (state.coverage.pages === 1 && !list)
+    notes.push('Only the start page was read: it links to no other page that could be.');
   if (state.totals.reasons.unsure['host-down'])
     notes.push('A host stopped answering during the crawl, so its later URLs are unsure.');
   if (baseline && !baseline.report.complete)
@@ -74,6 +75,7 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
     id,
     startUrls: settings.urls,
     folders: spec.mounts?.length ? spec.mounts.map(({ path, url, source }) => ({ path, url, source })) : undefined,
+    list: spec.list && { file: spec.list.file, rows: spec.list.rows.length },
     hosts: crawl.site?.hosts ?? [],
     startedAt,
     finishedAt: new Date(job.backend.clock.now()).toISOString(),

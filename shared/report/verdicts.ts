@@ -4,6 +4,7 @@ import { MOST_REDIRECTS, type Outcome } from '../model/visit.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
 import { FLAG, NO_URL } from '../plan/url-table.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
+import { unprovedFaults } from './unproved-faults.ts';
 
 /** So many of the site's URLs that their trouble is the site's. */
 export const isMuchOf = (some: number, all: number): boolean => some >= 10 && 10 * some > all;
@@ -13,19 +14,21 @@ export class Verdicts {
   private readonly maxDepth: number;
   private readonly isOverloadWidespread: boolean;
   private readonly loggedIn: boolean;
+  private readonly isUnproved: (number: number) => boolean;
 
   constructor(
     private readonly crawl: CrawlState,
     spec: CrawlSpec,
   ) {
     this.loggedIn = spec.loggedIn;
+    this.isUnproved = spec.list ? unprovedFaults(crawl.urls) : () => false;
     this.maxDepth = spec.settings.maxDepth ?? Number.POSITIVE_INFINITY;
     this.isOverloadWidespread = this.judgeOverload();
   }
 
   outcome(number: number): Outcome {
     if (this.isLoggedOut(number)) return 'unsure';
-    if (this.isOverloaded(number)) return 'unsure';
+    if (this.isOverloaded(number) || this.isUnproved(number)) return 'unsure';
     const own = this.crawl.urls.outcome(number) ?? 'skipped';
     return own === 'redirect' && this.deathOfChain(number) ? 'dead' : own;
   }
@@ -91,6 +94,6 @@ export class Verdicts {
     const { urls } = this.crawl;
     const end = this.end(number);
     if (end === NO_URL || urls.reason(end) === 'too-many-redirects') return 'redirect-loop';
-    return urls.outcome(end) === 'dead' && !this.isOverloaded(end) ? 'redirect-to-dead' : null;
+    return urls.outcome(end) === 'dead' && !this.isOverloaded(end) && !this.isUnproved(end) ? 'redirect-to-dead' : null;
   }
 }

@@ -1,6 +1,7 @@
 import type { Document } from '../model/document.ts';
 import type { Fault, Place } from '../model/finding.ts';
 import type { Reason } from '../model/reason.ts';
+import type { RowEnd } from '../model/url-list.ts';
 import type { Outcome } from '../model/visit.ts';
 
 /** A finished crawl, with all its visits joined. URLs are given by number. */
@@ -20,7 +21,7 @@ export interface JoinedCrawl {
   missingAnchor(number: number, fragment: string): { fix: string | null } | null;
 }
 
-/** One kind of finding. It has one of the three checks. */
+/** One kind of finding. It has one of the checks. */
 export interface Rule<CountKey extends string = string> {
   id: string;
   /** Errors and warnings are problems, which `problems.jsonl` lists. `unknown` is the lack of a verdict. */
@@ -37,6 +38,8 @@ export interface Rule<CountKey extends string = string> {
     phrases?: [string, string];
     /** Its findings have different reasons, so each shows its own. */
     showsReasons?: true;
+    /** A finding's `text` says what is wrong, and is no link's text. */
+    textExplains?: true;
     /** The file that lists them, if they are no problems. */
     file?: string;
   };
@@ -44,6 +47,8 @@ export interface Rule<CountKey extends string = string> {
   whyOff?(settings: Record<string, unknown>): string | null;
   /** Runs in the worker, on each of the site's documents. */
   checkDocument?(document: Document, url: string): (Fault & Omit<Place, 'page'>)[];
+  /** Runs on each row of a list. */
+  checkListRow?(end: RowEnd): (Fault & Omit<Place, 'page'>) | null;
   /** A fault of the URL itself. Each link to it is a finding. */
   checkUrl?(crawl: JoinedCrawl, number: number): Fault | null;
   /** Whether a baseline's row of `urls.jsonl` has this fault, for a rule whose findings are no problems. */

@@ -8,9 +8,10 @@ import { malformed } from './malformed.ts';
 import { isProblem, type Rule } from './rule.ts';
 import { suspected } from './suspected.ts';
 import { unsure } from './unsure.ts';
+import { wrongTarget } from './wrong-target.ts';
 
 /** In the order in which reports show them. */
-export const RULES = [dead, fragment, malformed, suspected, unsure];
+export const RULES = [dead, wrongTarget, fragment, malformed, suspected, unsure];
 
 export function ruleOf(id: string): Rule {
   const rule = RULES.find((one) => one.id === id);

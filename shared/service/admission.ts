@@ -1,5 +1,14 @@
+import { ListError } from '../read/list/list-input.ts';
+import { type Check, parseCheck } from '../read/list/parse-check.ts';
 import { failPolicyOf } from '../report/fail-on.ts';
-import { parseSettings, refuseBaseUrl, type Secrets, type Settings, SettingsError } from '../settings/settings.ts';
+import {
+  isLoggedIn,
+  parseSettings,
+  refuseBaseUrl,
+  type Secrets,
+  type Settings,
+  SettingsError,
+} from '../settings/settings.ts';
 import type { Ceilings } from './deployment.ts';
 
 /** One URL's tries and waits must fit in one invocation of 900 s. */
@@ -19,6 +28,23 @@ export function admit(input: object, ceilings: Ceilings): { settings: Settings; 
     throw new SettingsError('urls', `must be on at most ${MOST_HOSTS} hosts`);
   }
   return { settings: underCeilings(settings, ceilings), secrets };
+}
+
+/** The same for a request that may have a list in the place of start URLs. */
+export function admitRequest(
+  { list, ...input }: { list?: unknown },
+  ceilings: Ceilings,
+): Omit<Check, 'list'> & Partial<Check> {
+  if (list === undefined) {
+    const admitted = admit(input, ceilings);
+    return { ...admitted, loggedIn: isLoggedIn(admitted.secrets) };
+  }
+  if ('urls' in input) throw new SettingsError('urls', 'cannot be given with a list');
+  try {
+    return parseCheck(list, input, (settings) => admit(settings, ceilings));
+  } catch (error) {
+    throw error instanceof ListError ? new SettingsError('list', error.message) : error;
+  }
 }
 
 export function underCeilings(settings: Settings, ceilings: Ceilings): Settings {

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import type { UrlList } from '../model/url-list.ts';
 import type { Settings } from '../settings/settings.ts';
 import { saveSpec } from '../storage/scratch.ts';
 import { lockedHosts } from './admission.ts';
@@ -12,6 +13,7 @@ export interface CrawlOrder {
   settings: Settings;
   sealedSecrets: Uint8Array | null;
   loggedIn: boolean;
+  list?: UrlList;
   baseline?: string;
   schedule?: string;
 }
@@ -21,10 +23,10 @@ export type Start = Opening | { result: 'clash' };
 
 /** Safe to repeat: a second call with the same id completes what the first one left undone, and starts nothing more. */
 export async function startCrawl(cloud: Cloud, order: CrawlOrder): Promise<Start> {
-  const { id, settings, sealedSecrets, loggedIn, baseline, schedule } = order;
+  const { id, settings, sealedSecrets, loggedIn, list, baseline, schedule } = order;
   const now = new Date(cloud.clock.now()).toISOString();
   // A schedule's baseline moves on between two deliveries of one firing.
-  const request = JSON.stringify([settings, sealedSecrets !== null, schedule ?? baseline]);
+  const request = JSON.stringify([settings, sealedSecrets !== null, schedule ?? baseline, ...(list ? [list] : [])]);
   const requestHash = createHash('sha256').update(request).digest('base64url');
   const opening = await cloud.registry.open({
     id,
@@ -35,7 +37,7 @@ export async function startCrawl(cloud: Cloud, order: CrawlOrder): Promise<Start
     baseline,
     startedAt: now,
     updatedAt: now,
-    progress: { done: 0, queued: settings.urls.length, dead: 0 },
+    progress: { done: 0, queued: (list?.rows ?? settings.urls).length, dead: 0 },
     requestHash,
   });
   if (opening.result === 'busy') return opening;
@@ -48,6 +50,7 @@ export async function startCrawl(cloud: Cloud, order: CrawlOrder): Promise<Start
     startedAt: opening.record.startedAt,
     settings,
     loggedIn,
+    list,
     hasSealedSecrets: sealedSecrets !== null,
     allowedRanges: cloud.deployment.allowedRanges,
   });

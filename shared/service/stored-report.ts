@@ -1,6 +1,6 @@
 import { findReport } from '../report/baseline.ts';
 import type { StoredReport } from '../report/report-format.ts';
-import { REPORT_FILES } from '../report/writers/writers.ts';
+import { POSSIBLE_FILES } from '../report/writers/writers.ts';
 import type { SharedStore } from './ports.ts';
 import { reportPrefix } from './store-layout.ts';
 
@@ -11,5 +11,5 @@ export function reportOf(store: SharedStore, crawlId: string): Promise<StoredRep
 /** The files beside `pages/` that a crawl has, with report.json last. An earlier release wrote fewer. */
 export async function reportFilesOf(store: SharedStore, crawlId: string): Promise<string[]> {
   const names = await store.namesIn(reportPrefix(crawlId));
-  return REPORT_FILES.filter((name) => names.includes(name));
+  return POSSIBLE_FILES.filter((name) => names.includes(name));
 }

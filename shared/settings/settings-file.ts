@@ -9,7 +9,7 @@ import { parseDocument, Refusal, refuse, TOO_DEEP } from './settings-document.ts
 
 const MOST_BYTES = 1_000_000;
 
-const READ_FAULTS: Record<string, string> = {
+export const READ_FAULTS: Record<string, string> = {
   ENOENT: 'there is no such file',
   EISDIR: 'it is a folder',
   EACCES: 'permission is denied',

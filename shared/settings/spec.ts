@@ -1,3 +1,4 @@
+import type { UrlList } from '../model/url-list.ts';
 import type { Mount } from '../url/mount.ts';
 import type { Settings } from './settings.ts';
 
@@ -17,4 +18,6 @@ export interface CrawlSpec {
   allowedRanges: string[];
   /** On this machine: the folders that answer in place of the network. */
   mounts?: Mount[];
+  /** For a check: the URLs to request. The one start URL then only names the site. */
+  list?: UrlList;
 }

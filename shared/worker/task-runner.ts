@@ -22,6 +22,7 @@ import { PageRenderer } from './page-renderer.ts';
 import type { RequestRules } from './page-requests.ts';
 import { type BodyReader, readBody } from './read-body.ts';
 import { RobotsCache } from './robots-cache.ts';
+import { asRowVisit } from './row-visit.ts';
 import { type Hop, UrlVisitor, type Visited } from './url-visitor.ts';
 
 const MOST_UNREAD = 64;
@@ -158,7 +159,7 @@ export class TaskRunner {
 
       const { hadLogin = false, isWatched, routeQuery } = task;
       const hop = { url, role, isSite, hadLogin, isWatched, routeQuery, headers };
-      const visited: Visited = (await this.heldByRobots(hop, answer)) ?? (await this.visitor.visit(hop, cookies));
+      const visited: Visited = (await this.heldByRobots(hop, answer)) ?? (await this.visit(hop, cookies));
       answer.chain.push(visited);
       await cookies.take(visited.setCookies, href);
       href = visited.visit.redirectsTo;
@@ -191,15 +192,33 @@ export class TaskRunner {
   private canariesFor(origin: string): Request[] {
     const urls = this.site.pages.map((page) => new URL(withoutHash(page)));
     const own = urls.filter((url) => url.origin === origin);
-    return (own.length > 0 ? own : urls).map((url) => {
-      const headers = new ChainCookies(this.startJar).addTo(this.headersFor(url.origin), url.href, true);
-      return {
-        url: urlToRequest(url, this.options.spec.settings, this.options.secrets),
-        method: 'GET',
-        headers,
-        need: () => 'none',
-      };
-    });
+    return (own.length > 0 ? own : urls).map((url) => this.canaryAt(url));
+  }
+
+  private canaryAt(url: URL): Request {
+    return {
+      url: urlToRequest(url, this.options.spec.settings, this.options.secrets),
+      method: 'GET',
+      headers: new ChainCookies(this.startJar).addTo(this.headersFor(url.origin), url.href, true),
+      need: () => 'none',
+    };
+  }
+
+  /** In a check, the URLs that may be requested are also those that may serve as canaries. */
+  private async visit(hop: Hop, cookies: ChainCookies): Promise<Visited> {
+    if (!this.options.spec.list) return this.visitor.visit(hop, cookies);
+    const search = hop.isSite ? this.fetcher.hosts.searchOf(hop.url.origin) : null;
+    if (search && !search.isFull) {
+      const home = { ...hop, url: new URL('/', hop.url) };
+      const isAllowed =
+        this.scope.startRefusal(home.url.href) === null && !(await this.heldByRobots(home, { chain: [] }));
+      search.home ??= isAllowed ? this.canaryAt(home.url) : null;
+      search.propose(this.canaryAt(hop.url));
+    }
+    const visited = asRowVisit(await this.visitor.visit(hop, cookies));
+    if (visited.visit.outcome === 'ok' || visited.visit.outcome === 'redirect')
+      search?.sawAnswer(this.canaryAt(hop.url));
+    return visited;
   }
 
   private follows(url: string, role: Hop['role'], hasCookies: boolean): boolean {

@@ -71,10 +71,12 @@ export class UrlVisitor {
   constructor(private readonly tools: VisitorTools) {}
 
   async visit(hop: Hop): Promise<Visited> {
-    const { answer, setCookies } = await this.askWithSecrets(hop);
+    const { settings, secrets } = this.tools;
+    const url = urlToRequest(hop.url, settings, secrets, hop.isSite);
+    const { answer, setCookies } = await this.askWithSecrets({ ...hop, url });
     const verdict = judge(answer, hop.url, standingOf(hop));
     // Another site is not sent the secret that its link held, so its error proves nothing.
-    const lacksSecret = verdict.reason === 'http-error' && !hop.isSite && PLACEHOLDER.test(hop.url.href);
+    const lacksSecret = verdict.reason === 'http-error' && !hop.isSite && PLACEHOLDER.test(url.href);
     const { outcome, reason, redirectsTo, redirectFragment } = lacksSecret ? DENIED : verdict;
     const visit: Visit = {
       url: hop.url.href,
@@ -102,8 +104,8 @@ export class UrlVisitor {
 
   /** Only the request has the secret parameters: they are taken out of the answer's head at once. */
   private async askWithSecrets(hop: Hop): Promise<{ answer: Answer; setCookies: string[] }> {
-    const { settings, secrets } = this.tools;
-    const answer = await this.ask(hop.isSite ? { ...hop, url: urlToRequest(hop.url, settings, secrets) } : hop);
+    const { secrets } = this.tools;
+    const answer = await this.ask(hop);
     const setCookies = [answer.head?.headers['set-cookie'] ?? []].flat();
     if (secrets.params.length > 0) answer.head = redactAll(answer.head, redactor(secrets.params));
     return { answer, setCookies };

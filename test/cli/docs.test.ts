@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { REASONS } from '../../shared/model/reason.ts';
 import { VERSION } from '../../shared/model/version.ts';
-import { REPORT_FILES } from '../../shared/report/writers/writers.ts';
+import { POSSIBLE_FILES } from '../../shared/report/writers/writers.ts';
 import { settingsSchema } from '../../shared/settings/settings.ts';
 import { runCommand } from '../support/command.ts';
 
@@ -23,7 +23,7 @@ test('the docs name every setting, reason and report file', () => {
   const expected = {
     commands: Object.keys(settingsSchema.shape).slice(1),
     verdicts: reasons,
-    'report-files': REPORT_FILES,
+    'report-files': POSSIBLE_FILES,
   };
   for (const [page, names] of Object.entries(expected)) {
     expect(names.filter((name) => !read(`docs/${page}.md`).includes(`\`${name}\``))).toEqual([]);

@@ -39,9 +39,9 @@ test('each reference in it leads to a schema', () => {
   expect(new Set(named)).toEqual(new Set(defined));
 });
 
-test('only the start URLs are required of a crawl, and other keys are refused', () => {
+test('a crawl has start URLs or a list, and other keys are refused', () => {
   expect(description.components.schemas.CrawlRequest).toMatchObject({
-    required: ['urls'],
+    properties: { urls: { type: 'array' }, list: { type: 'object' } },
     additionalProperties: false,
   });
 });

@@ -4,7 +4,7 @@ import { problemsAmong } from '../../rules/rules.ts';
 import type { UrlRow } from '../report-format.ts';
 import type { Writer } from './writer.ts';
 
-type Cell = string | number | boolean | null | undefined;
+export type Cell = string | number | boolean | null | undefined;
 
 const URL_COLUMNS = [
   'url',
@@ -39,7 +39,7 @@ const PROBLEM_COLUMNS = [
 ] as const satisfies (keyof Finding)[];
 
 /** Without it Excel reads the file in the system's legacy code page. */
-const BYTE_ORDER_MARK = '\ufeff';
+export const BYTE_ORDER_MARK = '\ufeff';
 
 /** Excel spills a cell of more than 32,767 characters into the next row. */
 const LONGEST_CELL = 32_000;
@@ -58,7 +58,7 @@ function inert(cell: Cell): string {
     .replace(FORMULA_START, "$1$2'");
 }
 
-function toCsv(rows: Cell[][]): string {
+export function toCsv(rows: Cell[][]): string {
   return stringify(
     rows.map((cells) => cells.map(inert)),
     { record_delimiter: 'windows' },

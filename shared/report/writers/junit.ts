@@ -88,6 +88,7 @@ export const junitXml: Writer = { file: 'junit.xml', end: renderJunit };
 function renderJunit(view: ReportView): string {
   const { report } = view;
   const suites = RULES.filter(({ id, severity }) => severity !== 'advice' || report.gate.failOn.includes(id))
+    .filter((rule) => report.list || !rule.checkListRow)
     .map((rule) => ruleSuite(view, rule))
     .filter(({ cases }) => cases.length > 0);
   const unseen = report.gaps.flatMap(({ reason, count, example }) => {

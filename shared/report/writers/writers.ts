@@ -3,6 +3,7 @@ import { deadList } from './dead-list.ts';
 import { reportHtml } from './html/render-report.ts';
 import { changesJsonl, problemsJsonl, reportJson, suspectedJsonl, urlsJsonl } from './json.ts';
 import { junitXml } from './junit.ts';
+import { listCsv } from './list-csv.ts';
 import { reportSarif } from './sarif.ts';
 import { summaryMarkdown } from './summary-markdown.ts';
 import type { Writer } from './writer.ts';
@@ -15,6 +16,7 @@ export const WRITERS: Writer[] = [
   problemsCsv,
   suspectedJsonl,
   changesJsonl,
+  listCsv,
   deadList,
   junitXml,
   reportSarif,
@@ -23,8 +25,11 @@ export const WRITERS: Writer[] = [
   reportJson,
 ];
 
-/** The files beside `pages/`, in the order in which they are written. */
-export const REPORT_FILES = WRITERS.map(({ file }) => file);
+/** The files that a report may have beside `pages/`, in the order in which they are written. */
+export const POSSIBLE_FILES = WRITERS.map(({ file }) => file);
+
+/** Those that every report has. */
+export const REPORT_FILES = WRITERS.filter(({ isOptional }) => !isOptional).map(({ file }) => file);
 
 /** What any file of a report may be called, in a newer release too. Such a name can't lead out of the folder. */
 export const REPORT_FILE_NAME = /^(pages\/)?\w[\w-]*\.[\w.-]+$/;

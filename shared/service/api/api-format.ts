@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { OUTCOMES } from '../../model/visit.ts';
+import { listInputSchema } from '../../read/list/list-input.ts';
 import { storedReportSchema } from '../../report/report-format.ts';
 import { settingsSchema } from '../../settings/settings.ts';
 import { crawlSchema } from '../crawl-record.ts';
@@ -7,7 +8,8 @@ import { crawlSchema } from '../crawl-record.ts';
 const next = z.string().nullable().describe('Pass it as "after" for the next page; null on the last.');
 const links = z.record(z.string(), z.string()).describe('Presigned links, by path in the report folder.');
 
-export const crawlRequestSchema = settingsSchema.extend({
+export const crawlRequestSchema = settingsSchema.partial({ urls: true }).extend({
+  list: listInputSchema.optional().describe('In the place of "urls": checks just these URLs.'),
   baseline: z.string().optional().describe('The id of an earlier crawl to compare with.'),
 });
 

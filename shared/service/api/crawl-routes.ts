@@ -1,10 +1,10 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { OpenAPIHono } from '@hono/zod-openapi';
 import { HTTPException } from 'hono/http-exception';
-import { hasSecrets, isLoggedIn, SettingsError } from '../../settings/settings.ts';
+import { hasSecrets, SettingsError } from '../../settings/settings.ts';
 import { requestStop } from '../../storage/scratch.ts';
 import { toStartUrl } from '../../url/start-url.ts';
-import { admit } from '../admission.ts';
+import { admitRequest } from '../admission.ts';
 import { CRAWL_ID, type Crawl, type CrawlRecord, crawlSchema, type ListPosition } from '../crawl-record.ts';
 import type { Cloud } from '../ports.ts';
 import { startCrawl } from '../start-crawl.ts';
@@ -27,12 +27,12 @@ export function crawlRoutes(cloud: Cloud): OpenAPIHono {
   const key = text('Idempotency-Key', 'header');
   routes.openapi(route(['startCrawl', 'post', '/'], started, [key], 'CrawlRequest'), async (context) => {
     const id = idFor(context.req.header('idempotency-key'));
-    const { baseline: named, ...input }: { baseline?: unknown } = await bodyOf(context.req);
-    const { settings, secrets } = admit(input, cloud.deployment.ceilings);
+    const { baseline: named, ...input }: { baseline?: unknown; list?: unknown } = await bodyOf(context.req);
+    const { settings, secrets, loggedIn, list } = admitRequest(input, cloud.deployment.ceilings);
     const baseline = named === undefined ? undefined : await checkedBaseline(cloud, named);
     const sealedSecrets = hasSecrets(secrets) ? await cloud.secretBox.seal(secrets, settings.urls) : null;
 
-    const start = await startCrawl(cloud, { id, settings, sealedSecrets, loggedIn: isLoggedIn(secrets), baseline });
+    const start = await startCrawl(cloud, { id, settings, sealedSecrets, loggedIn, list, baseline });
     if (start.result === 'clash') throw new SettingsError('Idempotency-Key', 'was already used for other settings');
     if (start.result !== 'busy') return context.json(shown(start.record), 202);
     const { host, crawlId } = start;

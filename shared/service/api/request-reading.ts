@@ -2,7 +2,7 @@ import type { HonoRequest } from 'hono';
 import { SettingsError } from '../../settings/settings.ts';
 
 /** A schedule must fit in its Scheduler target, which takes 256 KB. */
-const LARGEST_BODY = 200_000;
+export const LARGEST_BODY = 200_000;
 
 /** The body as a JSON object, whatever its content type: `curl -d` says that it is a form. */
 export async function bodyOf(request: HonoRequest): Promise<object> {

@@ -1,6 +1,6 @@
 import type { Store } from '../../model/ports.ts';
 import type { ChangeRow, StoredReport } from '../../report/report-format.ts';
-import { REPORT_FILES } from '../../report/writers/writers.ts';
+import { POSSIBLE_FILES } from '../../report/writers/writers.ts';
 import type { Crawl } from '../crawl-record.ts';
 import type { Cloud } from '../ports.ts';
 import { latestPrefix, reportPrefix } from '../store-layout.ts';
@@ -18,7 +18,7 @@ export async function followUp(cloud: Cloud, name: string, crawl: Crawl, report:
   const prefix = reportPrefix(crawl.id);
   const latest = latestPrefix(name);
   const files = await reportFilesOf(store, crawl.id);
-  await store.remove(REPORT_FILES.filter((file) => !files.includes(file)).map((file) => latest + file));
+  await store.remove(POSSIBLE_FILES.filter((file) => !files.includes(file)).map((file) => latest + file));
   for (const file of files) await store.join(latest + file, [prefix + file]);
 
   // A schedule that always meets a limit has no complete run, so a cut one serves until there is one.

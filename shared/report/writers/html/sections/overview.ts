@@ -1,5 +1,6 @@
 import { dead as deadRule } from '../../../../rules/dead.ts';
 import { RULES } from '../../../../rules/rules.ts';
+import { wrongTarget } from '../../../../rules/wrong-target.ts';
 import type { Report } from '../../../report-format.ts';
 import { findingsOf, type ReportView } from '../../../report-view.ts';
 import {
@@ -30,6 +31,8 @@ export function verdict(view: ReportView): string {
   if (stoppedBy === 'unreachable')
     return total > 0 ? `Inconclusive, with ${counted(total, 'dead link')}` : 'Inconclusive';
   if (total > 0) return counted(total, 'dead link');
+  const wrong = findingsOf(view, wrongTarget).total;
+  if (wrong > 0) return counted(wrong, wrongTarget.wording.noun);
   return complete && gaps.length === 0 ? 'No dead links' : 'No dead links in the part that was checked';
 }
 
@@ -77,6 +80,7 @@ function firstToFix(view: ReportView, origin: string): Content {
   if (!link || dead.total < 2) return null;
   if (link.isNew) return html`<p>Start with ${urlLink(link.url, origin)}, which is new.</p>`;
   if (link.isAccepted) return null;
+  if (view.report.list) return null;
   const held = new Map<string, number>();
   for (const { places } of dead.items) {
     for (const page of new Set(places.items.map((place) => place.page))) held.set(page, (held.get(page) ?? 0) + 1);

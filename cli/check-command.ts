@@ -1,0 +1,31 @@
+import type { Command } from 'commander';
+import { check } from '../shared/local/crawl-locally.ts';
+import { addRunFlags, attend } from './crawl-command.ts';
+import { givenSettings } from './crawl-flags.ts';
+
+/** These steer a crawl. */
+const NOT_FOR_LISTS = ['maxDepth', 'order', 'focus', 'sitemap'];
+
+export function addCheckCommand(program: Command): void {
+  const command = program
+    .command('check')
+    .description('check just the URLs of a list or CSV file; a second column says where each should end')
+    .argument('<file>', 'the list, or - for standard input');
+  const help = {
+    baseUrl: 'the site of rows that are paths (default: that of the first full URL)',
+    failOn: 'what gives exit 1, such as new,dead,wrong-target or none (default: dead,wrong-target)',
+    render: 'read pages in a browser, for their fragments and words (default: never)',
+    headers: "send 'Name: value' to the first row's origin (repeats)",
+  };
+  addRunFlags(command, { ...help, ...Object.fromEntries(NOT_FOR_LISTS.map((key) => [key, null])) }).action(
+    async (file: string, flags) => {
+      const settings = await givenSettings(flags);
+      // Standard input is read before Ctrl-C becomes a cancel, which only a run can obey.
+      const list = await (await import('../shared/local/list-file.ts')).loadList(file);
+      const { out, baseline, remote } = flags;
+      if (remote === undefined) return attend(flags, (hooks) => check(list, settings, { out, baseline, ...hooks }));
+      const { checkOnStack } = await import('../shared/client/crawl-on-stack.ts');
+      return attend(flags, (hooks) => checkOnStack(remote, list, settings, { out, baseline, ...hooks }));
+    },
+  );
+}

@@ -1,0 +1,39 @@
+import type { ListRow, RowEnd } from '../model/url-list.ts';
+import { FLAG, NO_URL } from '../plan/url-table.ts';
+import { isAcceptedUrl } from './accepted-urls.ts';
+import { isGap } from './coverage.ts';
+import { only, overNumbers } from './pass.ts';
+import type { Pass, ReportJob } from './report-job.ts';
+import { endOfRow } from './row-ends.ts';
+
+function overRows(read: (job: ReportJob, ends: RowEnd[]) => void): Pass {
+  const rowsOf = ({ spec }: ReportJob): ListRow[] => spec.list?.rows ?? [];
+  const pass = overNumbers(
+    (job) => rowsOf(job).length,
+    (job, indexes) =>
+      read(
+        job,
+        indexes.map((index) => endOfRow(job, rowsOf(job)[index] as ListRow)),
+      ),
+  );
+  return only(({ spec }) => spec.list !== undefined, pass);
+}
+
+export const findUnseenRows = overRows((job, ends) => {
+  const { verdicts, state } = job;
+  const { urls } = job.crawl;
+  for (const end of ends) {
+    const first = urls.find(end.row.url);
+    const isCounted = [first, verdicts.end(first)].some((number) => number !== NO_URL && isGap(urls, verdicts, number));
+    state.coverage.rows.see(end, {
+      isSite: urls.has(first, FLAG.site),
+      isCounted,
+      isAccepted: isAcceptedUrl(job, first),
+    });
+  }
+});
+
+export const writeRowEnds = overRows(({ state, spec }, ends) => {
+  const isFirst = ends[0]?.row === spec.list?.rows[0];
+  state.outputs.add((writer) => writer.rowEnds?.(ends, isFirst));
+});
