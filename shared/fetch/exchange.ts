@@ -62,9 +62,12 @@ export class Exchange {
   private received = 0;
   private readonly clock: Clock;
   private deadline: Deadline;
+  /** When the request was sent, put off by each wait of our own. */
+  private start: number;
 
   constructor(request: Request, timeoutMs: number, largeBodies: Semaphore, clock: Clock) {
     this.clock = clock;
+    this.start = clock.elapsed();
     this.request = request;
     this.largeBodies = largeBodies;
     this.answer = new Promise((resolve) => {
@@ -79,7 +82,10 @@ export class Exchange {
 
   /** A wait on our side does not count against the time-out. */
   whileWeWait<T>(wait: Promise<T>): Promise<T> {
-    return this.deadline.excluding(wait);
+    const since = this.clock.elapsed();
+    return this.deadline.excluding(wait).finally(() => {
+      this.start += this.clock.elapsed() - since;
+    });
   }
 
   connected(flow: Flow): void {
@@ -151,6 +157,7 @@ export class Exchange {
 
   private finish(answer: Answer): void {
     const { settle, flow } = this;
+    if (settle && answer.head) answer.head.milliseconds = Math.round(this.clock.elapsed() - this.start);
     this.settle = null;
     this.flow = null;
     this.chunks = [];

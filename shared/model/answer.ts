@@ -17,6 +17,8 @@ export interface Head {
   /** By lower-case name; values are latin1. */
   headers: Record<string, string | string[] | undefined>;
   source?: SourceFile;
+  /** From the request until as much of the reply as was wanted had come. */
+  milliseconds?: number;
 }
 
 /** How one request ended. `body` is as received, and only as much of it as was wanted. */
@@ -31,6 +33,13 @@ export function header(head: Pick<Head, 'headers'>, name: string): string | unde
 export function declaredLength(head: Head): number | null {
   const value = header(head, 'content-length')?.trim() ?? '';
   return /^\d{1,15}$/.test(value) ? Number(value) : null;
+}
+
+/** ISO 8601. Every form of RFC 9110, 5.6.7, starts with the day's name and is in GMT, though `asctime` does not say so. */
+export function lastModified(head: Head): string | undefined {
+  const value = header(head, 'last-modified')?.trim() ?? '';
+  const time = /^[a-z]{3}.* \d\d:\d\d:\d\d /i.test(value) ? Date.parse(value.replace(/:\d\d \d{4}$/, '$& GMT')) : 0;
+  return time ? new Date(time).toISOString() : undefined;
 }
 
 export function isSuccess(head: Head): boolean {

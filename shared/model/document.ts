@@ -13,8 +13,15 @@ export interface Refresh {
   isInNoscript: boolean;
 }
 
+/** What a page tells search engines about itself. */
+export interface Indexing {
+  isNoindex?: boolean;
+  /** Absolute. It has a hash only if it names a route. */
+  canonical?: string;
+}
+
 /** What a reader makes of a file. One that has `text` is counted for words, and stored. */
-export interface Document {
+export interface Document extends Indexing {
   /** In the order written. */
   links: Link[];
   /** The visible text. White space is not collapsed, and stands wherever a block parts words. */
@@ -43,6 +50,7 @@ export interface DocumentSource {
   xhtml: boolean;
   /** The `Refresh` header. */
   refresh?: string;
+  indexing?: Indexing;
 }
 
 export interface Reader {

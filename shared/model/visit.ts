@@ -1,5 +1,5 @@
 import type { SourceFile } from './answer.ts';
-import type { Refresh } from './document.ts';
+import type { Indexing, Refresh } from './document.ts';
 import type { Finding } from './finding.ts';
 import type { Kind } from './kind.ts';
 import type { LinkList } from './link-list.ts';
@@ -21,7 +21,7 @@ export interface Wording {
   whole: number;
 }
 
-export interface PageFacts {
+export interface PageFacts extends Indexing {
   title: string;
   /** In the order of the settings' words. */
   words: number[];
@@ -30,6 +30,8 @@ export interface PageFacts {
   refresh?: Refresh;
   /** SHA-256 of the unpacked bytes. */
   digest: string;
+  /** The same for a page and its copies, whatever tokens and time stamps their markup hides. */
+  contentHash: string;
   /** Only for a watched task, and only until Plan has judged it. */
   wording?: Wording;
   /** Hashes of the visible text without its digits, and of the links as written. */
@@ -68,6 +70,10 @@ export interface Visit {
   /** The fragment in `Location`, if that has a `#`. */
   redirectFragment?: string;
   source?: SourceFile;
+  /** How long the request took that gave `status`. */
+  milliseconds?: number;
+  /** ISO 8601. */
+  lastModified?: string;
   links?: LinkList;
   /** What the rules found in the document alone. */
   findings?: Omit<Finding, 'page'>[];

@@ -76,7 +76,9 @@ export class Merger {
     progress.dead += Number(visit.outcome === 'dead') - Number(urls.outcome(number) === 'dead');
     urls.settle(number, visit.outcome, visit.reason);
     urls.status.set(number, visit.status ?? 0);
-    const entry: Entry = { taskId: number, revision: urls.revision.add(number, 1) % 256, bytes: visit.bytes };
+    const { bytes, milliseconds, lastModified } = visit;
+    const revision = urls.revision.add(number, 1) % 256;
+    const entry: Entry = { taskId: number, revision, bytes, milliseconds, lastModified };
     this.entries.push(entry);
 
     const depth = urls.depth.get(number);

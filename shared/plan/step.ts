@@ -9,7 +9,18 @@ export interface NumberedLinks extends Omit<LinkList, 'urls' | 'logins' | 'nofol
 
 /** One visit as Plan accepted it. The rest of what is known of the URL is in the table. */
 export interface Entry
-  extends Pick<Visit, 'bytes' | 'source' | 'page' | 'stored' | 'findings' | 'redirectFragment' | 'isCutShort'> {
+  extends Pick<
+    Visit,
+    | 'bytes'
+    | 'milliseconds'
+    | 'lastModified'
+    | 'source'
+    | 'page'
+    | 'stored'
+    | 'findings'
+    | 'redirectFragment'
+    | 'isCutShort'
+  > {
   taskId: number;
   /** It stands only if this is the URL's last revision. */
   revision: number;

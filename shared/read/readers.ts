@@ -4,6 +4,7 @@ import type { Document, Format, Reader } from '../model/document.ts';
 import { MARKDOWN_TYPE } from '../model/kind.ts';
 import { stylesheetReader } from './css/read-stylesheet.ts';
 import { pageReader } from './html/read-page.ts';
+import { indexingInHeaders } from './indexing.ts';
 import { sitemapReader } from './sitemap/sitemap.ts';
 
 /** On a Markdown page: the URL of its repository's top, from which a link that starts with `/` leads. */
@@ -24,7 +25,13 @@ export async function readDocument(
   body: Uint8Array,
 ): Promise<Document> {
   const { charset, isXhtml } = contentType(head);
-  const source = { url, charset, xhtml: isXhtml, refresh: header(head, 'refresh') };
+  const source = {
+    url,
+    charset,
+    xhtml: isXhtml,
+    refresh: header(head, 'refresh'),
+    indexing: indexingInHeaders(head, url),
+  };
   if (format === 'html' && header(head, 'content-type') === MARKDOWN_TYPE) {
     const { readMarkdown } = await import('./markdown/read-markdown.ts');
     return readMarkdown(body, source, header(head, REPOSITORY_HEADER));

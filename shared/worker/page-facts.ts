@@ -2,12 +2,12 @@ import { hash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
 import type { Document } from '../model/document.ts';
 import type { Link } from '../model/link.ts';
-import { keptFragment } from '../model/link-list.ts';
+import { keptFragment, keptUrl } from '../model/link-list.ts';
 import type { PageFacts } from '../model/visit.ts';
 import { WordCounter } from '../read/word-counter.ts';
 import type { Settings } from '../settings/settings.ts';
 import { anchorSpellings, needsAnchor } from '../url/fragment.ts';
-import { routeOf } from '../url/route.ts';
+import { routeOf, withoutHash } from '../url/route.ts';
 import { shapeHash } from './text-hashes.ts';
 
 const LOG_IN_FORM_CHARACTERS = 1500;
@@ -22,7 +22,7 @@ export function pageFacts(url: string, document: Document, body: Buffer, setting
   const key = JSON.stringify([settings.words, settings.focus]);
   if (key !== compiled.key)
     compiled = { key, words: new WordCounter(settings.words), focus: new WordCounter(settings.focus) };
-  const { text = '', title = '', anchors = [], writtenLinks = '', hasPasswordField = false } = document;
+  const { text = '', title = '', anchors = [], writtenLinks = '', hasPasswordField = false, canonical } = document;
   const digest = hash('sha256', body);
   return {
     // A slice would keep the whole page in memory.
@@ -31,6 +31,11 @@ export function pageFacts(url: string, document: Document, body: Buffer, setting
     anchors: settings.fragments ? anchors.filter((anchor) => !anchor.includes('\n')).join('\n') : '',
     refresh: document.refresh,
     digest,
+    // Pages without words are alike only if their bytes are.
+    contentHash: /\S/.test(text) ? hash('sha1', `${title}\0${text}\0${writtenLinks}`, 'base64') : digest,
+    isNoindex: document.isNoindex || undefined,
+    // All routes of an app inherit the canonical link of the page that was served.
+    canonical: canonical && canonical !== url && canonical !== withoutHash(url) ? keptUrl(canonical) : undefined,
     shapeHash: shapeHash(url, text, digest),
     linkHash: crc32(writtenLinks) | 0,
     isBlank: (document.links.length === 0 && text.trim() === '') || undefined,

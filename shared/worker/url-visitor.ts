@@ -5,7 +5,7 @@ import type { Fetcher } from '../fetch/fetcher.ts';
 import { urlToRequest } from '../fetch/request-headers.ts';
 import { unpackStart } from '../fetch/unpack.ts';
 import { judge, type Standing, type Verdict } from '../fetch/verdict.ts';
-import { type Answer, declaredLength, type Head, isSuccess } from '../model/answer.ts';
+import { type Answer, declaredLength, type Head, isSuccess, lastModified } from '../model/answer.ts';
 import type { Role } from '../model/batch.ts';
 import type { Clock } from '../model/clock.ts';
 import type { Format } from '../model/document.ts';
@@ -87,6 +87,7 @@ export class UrlVisitor {
       bytes: null,
       redirectsTo: redirectsTo && keptUrl(redirectsTo),
       redirectFragment,
+      milliseconds: answer.head?.milliseconds,
     };
     const visited: Visited = { visit, setCookies: redirectsTo || hop.role === 'start' ? setCookies : [] };
     if (answer.fault !== null || outcome !== 'ok') return visited;
@@ -95,6 +96,7 @@ export class UrlVisitor {
     visit.kind = kindOf(hop.url, head, answer.body);
     visit.bytes = declaredLength(head);
     visit.source = head.source;
+    visit.lastModified = lastModified(head);
     const format = hop.role === 'sitemap' ? hop.role : hop.isSite && readerOf(visit.kind)?.format;
     if (!format) return visited;
 

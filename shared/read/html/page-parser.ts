@@ -1,4 +1,5 @@
 import { detach } from '../excerpt.ts';
+import { isCanonical, saysNoindex } from '../indexing.ts';
 import { Attribute, type TagAttributes } from './attributes.ts';
 import { type MarkupListener, MarkupScanner } from './markup-scanner.ts';
 import { isRefresh, labelOf, PageLinks } from './page-links.ts';
@@ -16,6 +17,8 @@ export class PageParser implements MarkupListener {
   title: string | null = null;
   baseHref: string | null = null;
   refresh: { content: string; isInNoscript: boolean } | null = null;
+  canonicalHref: string | null = null;
+  isNoindex = false;
   hasPasswordField = false;
   hasScripts = false;
   noscriptText = '';
@@ -120,7 +123,13 @@ export class PageParser implements MarkupListener {
       case 'base':
         if (attributes.has(Attribute.href)) this.baseHref ??= attributes.value(Attribute.href);
         break;
+      case 'link':
+        if (attributes.has(Attribute.href) && isCanonical(attributes.value(Attribute.rel)))
+          this.canonicalHref ??= attributes.value(Attribute.href);
+        break;
       case 'meta': {
+        if (attributes.keyword(Attribute.name) === 'robots')
+          this.isNoindex ||= saysNoindex(attributes.value(Attribute.content));
         const content = isRefresh(attributes) ? attributes.value(Attribute.content) : '';
         if (isValidRefresh(content)) this.refresh ??= { content, isInNoscript: this.structure.isInNoscript };
         if (content !== '') this.pageLinks.push(refreshUrl(content) ?? '');

@@ -1,5 +1,6 @@
 import type { Document, DocumentSource, Reader, Refresh } from '../../model/document.ts';
 import type { Link } from '../../model/link.ts';
+import { pageAt } from '../../url/route.ts';
 import { decodeMarkup } from '../decode-text.ts';
 import { excerpt, withoutInvisibles } from '../excerpt.ts';
 import { LinkResolver } from '../link-resolver.ts';
@@ -35,12 +36,19 @@ export function readPage(body: Uint8Array, source: DocumentSource): Document {
     links,
     anchors: parser.anchors,
     refresh: refreshOf(source, parser, resolver),
+    isNoindex: parser.isNoindex || source.indexing?.isNoindex,
+    canonical: canonicalOf(parser, resolver) ?? source.indexing?.canonical,
     hasPasswordField: parser.hasPasswordField,
     isCutShort: resolver.isExhausted || parser.hasUnreadFrame,
     hasScripts: parser.hasScripts,
     isBare: !headerLink && isBare(parser, content.text, resolver, source.url),
     writtenLinks: values.join('\n'),
   };
+}
+
+function canonicalOf({ canonicalHref }: PageParser, resolver: LinkResolver): string | undefined {
+  const link = canonicalHref === null ? null : resolver.resolve(canonicalHref, 1, '');
+  return link && !link.malformed ? pageAt(`${link.url}#${link.fragment}`) : undefined;
 }
 
 /** The header comes before any `meta`, and before any `base`. */
