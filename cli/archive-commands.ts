@@ -11,14 +11,18 @@ import { printable, printableJson } from './printable.ts';
 async function printWords(path: string, typed: string[], flags: { json?: boolean }): Promise<void> {
   const report = await readLocalReport(path);
   const { words } = parseSettings({ urls: report.startUrls, words: typed }).settings;
-  const totals = await countStoredWords(localFolder(path), words);
+  const totals = await countStoredWords(localFolder(path), words, Number(report.settings.timeout) || undefined);
   const lines = totals.words.map(({ word, count }) => `${count}\t${printable(word)}\n`);
+  for (const { word, count } of totals.documentWords ?? []) lines.push(`${count}\t${printable(word)} (in documents)\n`);
   process.stdout.write(flags.json ? `${printableJson(totals)}\n` : lines.join(''));
   if (totals.pages < (report.kinds.html ?? 0)) {
     process.stderr.write(
       `Only ${totals.pages} of the site's ${report.kinds.html} pages are stored, and only those were read.\n`,
     );
   }
+  const [read, documents] = [totals.documents ?? 0, (report.kinds.pdf ?? 0) + (report.kinds.doc ?? 0)];
+  if (report.settings.documents && read < documents)
+    process.stderr.write(`Only ${read} of the site's ${documents} PDF and Word files are stored and could be read.\n`);
 }
 
 /** Decoded as the crawl read it, and without the site's escape codes or its marks that reorder text. */
@@ -38,6 +42,7 @@ async function printPage(path: string, typed: string, flags: { rendered?: boolea
   const base = typed.startsWith('/') ? folders?.[0]?.url : undefined;
   const page = (await find(url)) ?? (base && (await find(new URL(`.${typed}`, base).href)));
   if (!page) throw new CensusError(`${url} is not among the stored pages. urls.jsonl says what it answered.`);
+  if (page.isDocument && process.stdout.isTTY) throw new CensusError(`${url} is not text. Send it to a file with >.`);
   // A pipe gets the bytes as they are.
   process.stdout.write(process.stdout.isTTY ? forTerminal(page) : page.body);
 }
@@ -45,7 +50,7 @@ async function printPage(path: string, typed: string, flags: { rendered?: boolea
 export function addArchiveCommands(program: Command): void {
   program
     .command('words')
-    .description("count words in a report's stored pages, without touching the site")
+    .description("count words in a report's stored pages and documents, without touching the site")
     .argument('<report-folder>')
     .argument('<word...>')
     .option('--json', 'print JSON, with the number of pages that hold each word')

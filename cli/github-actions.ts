@@ -2,7 +2,7 @@ import { appendFile, readFile, realpath } from 'node:fs/promises';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { describeFinding } from '../shared/report/gate-wording.ts';
 import type { JudgedFinding, StoredReport } from '../shared/report/report-format.ts';
-import { grouped } from '../shared/report/wording.ts';
+import { grouped, position } from '../shared/report/wording.ts';
 import { summaryMarkdown } from '../shared/report/writers/summary-markdown.ts';
 import { printable } from './printable.ts';
 
@@ -25,7 +25,7 @@ function annotation(level: Level, finding: JudgedFinding, workspace: string): st
   const isInside = !isAbsolute(path) && path.split(sep)[0] !== '..';
   const title = `sitecensus ${type}`;
   if (isInside) return command(level, { file: path.replaceAll(sep, '/'), line, title }, describeFinding(finding));
-  return command(level, { title }, `${describeFinding(finding)}, on line ${line} of ${file ?? page}`);
+  return command(level, { title }, `${describeFinding(finding)}, on ${position(finding)} of ${file ?? page}`);
 }
 
 function annotations({ gate, whyInconclusive }: StoredReport, workspace: string): string[] {

@@ -3,7 +3,7 @@ import { nameOfList } from '../shared/model/url-list.ts';
 import { exitCodeOf } from '../shared/report/fail-on.ts';
 import { clipped, describeFinding, describeGate, linkTextOf, listingsOf } from '../shared/report/gate-wording.ts';
 import type { JudgedFinding, StoredReport } from '../shared/report/report-format.ts';
-import { counted, duration, grouped, moment, STOPS, size } from '../shared/report/wording.ts';
+import { counted, duration, grouped, inFile, moment, position, STOPS, size } from '../shared/report/wording.ts';
 import { RULE_COUNTS } from '../shared/rules/rules.ts';
 import { printable } from './printable.ts';
 
@@ -21,13 +21,17 @@ function figure(number: number, noun: string, detail = '', always = false): stri
   return [`${grouped(number).padStart(9)}  ${label}${number > 0 ? detail : ''}`];
 }
 
-function censusLines({ kinds, bytes, counts, words }: StoredReport): string[] {
+function censusLines({ kinds, bytes, counts, words, documentWords = {} }: StoredReport): string[] {
+  const inDocuments = new Map(Object.entries(documentWords));
   return [
     ...Object.entries(kinds).flatMap(([kind, number]) =>
       figure(number, `${KIND_NAMES[kind] ?? `${kind} file`}(s)`, bytes[kind] ? ` (${size(bytes[kind])})` : '', true),
     ),
     ...figure(counts.external, 'URL(s) of other sites'),
-    ...Object.entries(words).flatMap(([word, number]) => `${figure(number, 'time(s)', '', true)} "${word}"`),
+    ...Object.entries(words).flatMap(([word, number]) => [
+      `${figure(number, 'time(s)', '', true)} "${word}"`,
+      ...figure(inDocuments.get(word) ?? 0, 'time(s)').map((line) => `${line} "${word}" in documents`),
+    ]),
   ];
 }
 
@@ -59,12 +63,12 @@ function changeLines({ changes }: StoredReport): string[] {
 
 /** Editors and terminals open `file:line`. A page without a file is a heading over its lines. */
 function placeLines(group: JudgedFinding[]): string[] {
-  return group.flatMap((finding, position) => {
-    const { file, page, line } = finding;
+  return group.flatMap((finding, index) => {
+    const { file, page } = finding;
     const text = linkTextOf(finding);
     const what = `${describeFinding(finding, String)}${text ? `  "${clipped(text, 60)}"` : ''}`;
-    if (file !== undefined) return `  ${file}:${line}: ${what}`;
-    return [...(position === 0 ? [`  ${page}`] : []), `    line ${line}: ${what}`];
+    if (file !== undefined) return `  ${inFile(finding)}: ${what}`;
+    return [...(index === 0 ? [`  ${page}`] : []), `    ${position(finding)}: ${what}`];
   });
 }
 

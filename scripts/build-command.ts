@@ -23,7 +23,7 @@ export async function buildCommand(): Promise<void> {
   const { metafile } = await build({
     entryPoints: { sitecensus: 'cli/bin.ts', thread: 'shared/worker/read-body.ts' },
     // These load files of their own.
-    external: ['tinypool', 'playwright-core'],
+    external: ['tinypool', 'playwright-core', '@embedpdf/pdfium'],
     outdir: FOLDER,
     bundle: true,
     splitting: true,

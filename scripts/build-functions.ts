@@ -1,9 +1,39 @@
-import { readdir } from 'node:fs/promises';
+import { copyFile, readdir, writeFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
+import { type BuildOptions, build } from 'esbuild';
 import { REQUIRE_BANNER } from './require-banner.ts';
 
 const SOURCES = new URL('../functions/', import.meta.url);
+const FOLDER = fileURLToPath(new URL('../dist/functions', import.meta.url));
+
+const BUNDLE: BuildOptions = {
+  bundle: true,
+  platform: 'node',
+  format: 'esm',
+  // Emulators run the functions on the machine's own Node.js.
+  target: 'node20.19',
+  // The SDK's ES modules can be shaken; its CommonJS build can't.
+  mainFields: ['module', 'main'],
+  // Names stay, for readable stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  banner: { js: REQUIRE_BANNER },
+  logLevel: 'warning',
+};
+
+/** What the worker needs to read documents: the threads' code, the file that tinypool starts them from, and PDFium. */
+async function addThreads(outdir: string): Promise<void> {
+  const { resolve } = createRequire(import.meta.url);
+  const thread = fileURLToPath(new URL('../shared/worker/read-body.ts', import.meta.url));
+  const entry = fileURLToPath(new URL('entry/worker.js', import.meta.resolve('tinypool')));
+  await build({ ...BUNDLE, entryPoints: { thread, 'entry/worker': entry }, outdir });
+  const wasm = resolve('@embedpdf/pdfium/pdfium.wasm');
+  await copyFile(wasm, join(outdir, 'pdfium.wasm'));
+  await copyFile(join(wasm, '../../LICENSE.pdfium'), join(outdir, 'LICENSE.pdfium'));
+  await writeFile(join(outdir, 'package.json'), '{ "type": "module" }\n');
+}
 
 /** Bundles each Lambda handler, with the pinned AWS SDK, into dist/functions/<name>/index.mjs. */
 export async function buildFunctions(): Promise<void> {
@@ -13,22 +43,13 @@ export async function buildFunctions(): Promise<void> {
       in: fileURLToPath(new URL(file, SOURCES)),
       out: file.replace('.ts', '/index'),
     })),
-    outdir: fileURLToPath(new URL('../dist/functions', import.meta.url)),
+    outdir: FOLDER,
     outExtension: { '.js': '.mjs' },
-    bundle: true,
-    external: ['playwright-core'],
-    platform: 'node',
-    format: 'esm',
-    // Emulators run the functions on the machine's own Node.js.
-    target: 'node20.19',
-    // The SDK's ES modules can be shaken; its CommonJS build can't.
-    mainFields: ['module', 'main'],
-    // Names stay, for readable stack traces.
-    minifyWhitespace: true,
-    minifySyntax: true,
-    banner: { js: REQUIRE_BANNER },
-    logLevel: 'warning',
+    // No handler loads these. PDFium runs on a thread.
+    external: ['playwright-core', '@embedpdf/pdfium'],
+    ...BUNDLE,
   });
+  await addThreads(join(FOLDER, 'worker'));
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) await buildFunctions();

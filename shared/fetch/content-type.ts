@@ -21,12 +21,14 @@ const CONTAINERS: [RegExp, Kind][] = [
 export interface ContentType {
   /** `null` where the type is missing or says only "bytes". */
   kind: Kind | null;
+  /** Without parameters. */
+  type: string;
   charset: string | null;
   isXhtml: boolean;
 }
 
 let lastValue = '';
-let lastType: ContentType = { kind: null, charset: null, isXhtml: false };
+let lastType: ContentType = { kind: null, type: '', charset: null, isXhtml: false };
 
 export function contentType(head: Pick<Head, 'headers'>): ContentType {
   const value = String(head.headers['content-type'] ?? '');
@@ -48,7 +50,7 @@ function parseContentType(value: string): ContentType {
     }
   }
   const kind = SAYS_ONLY_BYTES.test(essence) ? null : kindByType(essence);
-  return { kind, charset, isXhtml: essence === 'application/xhtml+xml' };
+  return { kind, type: essence, charset, isXhtml: essence === 'application/xhtml+xml' };
 }
 
 /** The kind of a reply whose content type says nothing. */

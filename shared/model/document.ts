@@ -1,8 +1,21 @@
-import type { Kind } from './kind.ts';
 import type { Link } from './link.ts';
+import type { UnreadReason } from './reason.ts';
 
 /** What a file is read as. A sitemap is known by who names it, not by its type. */
-export type Format = Kind | 'sitemap';
+export type Format = 'html' | 'css' | 'sitemap' | 'pdf' | 'doc' | 'feed' | 'svg';
+
+/** Such a file counts by its status alone: whatever keeps it from being read is a gap, and no verdict. */
+export const isExtra = (format: Format): boolean => format !== 'html' && format !== 'css' && format !== 'sitemap';
+
+/** The most bytes of markup, or characters of text, that a document may unpack to. */
+export const MOST_UNPACKED = 50_000_000;
+
+/** Nothing of the file can be read. */
+export class UnreadDocument extends Error {
+  constructor(readonly reason: UnreadReason) {
+    super(reason);
+  }
+}
 
 /** A refresh without a delay, which works like a redirect. */
 export interface Refresh {
@@ -39,6 +52,10 @@ export interface Document extends Indexing {
   writtenLinks?: string;
   /** It has links that were not read. */
   isCutShort?: boolean;
+  /** Why this is not all that the file shows. */
+  unread?: UnreadReason;
+  /** For a PDF or Word file: what it turned out to be. */
+  mimeType?: string;
   /** The sitemaps that a sitemap index names. Absent unless the file is a sitemap of some kind. */
   sitemaps?: string[];
 }
@@ -55,8 +72,6 @@ export interface DocumentSource {
 
 export interface Reader {
   format: Format;
-  /** What the archive's index calls such a file. */
-  mimeType: string;
-  /** Throws a `CensusError` if the file is damaged. */
+  /** Throws an `UnreadDocument` or a `CensusError` if the file is damaged. */
   read(body: Uint8Array, source: DocumentSource): Document | Promise<Document>;
 }

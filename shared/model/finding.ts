@@ -5,6 +5,8 @@ export interface Place {
   file?: string;
   /** From 1. */
   line: number;
+  /** In a PDF: the page, from 1. */
+  documentPage?: number;
   text: string;
 }
 

@@ -31,6 +31,9 @@ const BY_ENDING = new Map<string, Kind>(
   TABLE.flatMap(([kind, , endings]) => endings.split(' ').map((ending) => [ending, kind] as const)),
 );
 
+/** PDF and Word files. */
+export const isDocumentKind = (kind: string | null): kind is 'pdf' | 'doc' => kind === 'pdf' || kind === 'doc';
+
 export function kindByType(mimeType: string): Kind | null {
   return TABLE.find(([, types]) => types.test(mimeType))?.[0] ?? null;
 }

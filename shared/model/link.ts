@@ -7,7 +7,7 @@ export interface Link {
   url: string;
   /** As the URL parser serialises it, without `#`. Empty if there is none. */
   fragment: string;
-  /** From 1. */
+  /** From 1. In a PDF, the page. */
   line: number;
   /** On one line, at most 200 characters. */
   text: string;

@@ -61,6 +61,13 @@ export const REASONS = {
   'partly-rendered': 'The page did not settle in time, or one of its requests to the site failed or was not sent.',
   'start-not-a-page': 'The start URL is empty, or is a file that has no links to follow.',
   'target-not-reached': 'It redirects to a URL that was left out, so where it ends is not known.',
+  // gaps that are the reason of a file that answers
+  'document-encrypted': 'It can only be opened with a password.',
+  'document-scanned': 'Most of its pages are pictures, or it has no text.',
+  'document-damaged': 'It is damaged, or did not arrive whole.',
+  'document-too-large': 'It is over 50 MB, packed or unpacked.',
+  'document-too-complex': 'Reading it took too much time or memory.',
+  'document-unsupported': 'It is named as a Word file, and is in another format or an old one.',
   // remarks on URLs that answer, and on links
   'soft-404': "It answers like the site's page for missing URLs.",
   'other-scheme': 'It redirects to something other than http or https.',
@@ -70,3 +77,9 @@ export const REASONS = {
 } as const;
 
 export type Reason = keyof typeof REASONS;
+
+/** Why a document, feed or SVG file that answers was not read, or not all of it. */
+export type UnreadReason = Extract<Reason, `document-${string}`>;
+
+export const isUnreadReason = (reason: string | null): reason is UnreadReason =>
+  reason?.startsWith('document-') ?? false;

@@ -46,6 +46,11 @@ export interface PageFacts extends Indexing {
   renderedAt?: string;
 }
 
+/** What is kept of a PDF or Word file that could be opened. */
+export interface DocumentFacts extends Pick<PageFacts, 'words' | 'isOnTopic'> {
+  mimeType: string;
+}
+
 /** Where a page's WARC record is. */
 export interface StoredPage {
   file: string;
@@ -78,6 +83,9 @@ export interface Visit {
   /** What the rules found in the document alone. */
   findings?: Omit<Finding, 'page'>[];
   page?: PageFacts;
+  document?: DocumentFacts;
+  /** The ids of an SVG file, one a line. */
+  svgIds?: string;
   stored?: StoredPage;
   /** It has links that were not read. */
   isCutShort?: true;

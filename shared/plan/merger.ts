@@ -105,6 +105,8 @@ export class Merger {
     entry.page = visit.page?.wording ? { ...visit.page, wording: undefined } : visit.page;
     entry.isCutShort = visit.renderGap ? true : visit.isCutShort;
     entry.source = visit.source;
+    entry.document = visit.document;
+    entry.svgIds = visit.svgIds;
     entry.stored = visit.stored;
     entry.findings = visit.findings;
     entry.links = visit.links && this.offerAll(visit.links, { ...source, depth: oneDeeper(depth), isOnTopic });
@@ -117,7 +119,8 @@ export class Merger {
     if (!origins?.includes(origin)) origins?.push(origin);
   }
 
-  private isOnTopic({ page }: Visit): boolean {
+  private isOnTopic(visit: Visit): boolean {
+    const page = visit.page ?? visit.document;
     if (this.spec.settings.focus.length > 0) return page?.isOnTopic ?? false;
     return page?.words.some((count) => count > 0) ?? false;
   }

@@ -62,7 +62,7 @@ export function unseenStart(results: Result[]): string | null {
 /** The start URLs' ends, of those that answered and gave nothing to go on with. */
 export function emptyStarts(results: Result[]): Visit[] {
   const ends = new Map(results.filter(isOk).map((result) => [endOf(result).url, endOf(result)]));
-  return [...ends.values()].filter(({ links, page }) => !links || page?.isBlank);
+  return [...ends.values()].filter(({ links, page, document }) => (page ? page.isBlank : !document && !links?.urls));
 }
 
 /** A host that a start URL only bounces off, to come back with a cookie, is no part of the site. */

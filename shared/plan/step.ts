@@ -16,6 +16,8 @@ export interface Entry
     | 'lastModified'
     | 'source'
     | 'page'
+    | 'document'
+    | 'svgIds'
     | 'stored'
     | 'findings'
     | 'redirectFragment'

@@ -10,16 +10,24 @@ import { sitemapReader } from './sitemap/sitemap.ts';
 /** On a Markdown page: the URL of its repository's top, from which a link that starts with `/` leads. */
 export const REPOSITORY_HEADER = 'x-repository';
 
-const READERS: Reader[] = [pageReader, stylesheetReader, sitemapReader];
-
-/** A file that has no reader is checked, and not downloaded. */
-export function readerOf(format: Format | null): Reader | undefined {
-  return READERS.find((reader) => reader.format === format);
+/** Loads a reader when the first such file turns up. */
+function lazily(format: Format, load: () => Promise<Reader['read']>): Reader {
+  return { format, read: async (body, source) => (await load())(body, source) };
 }
+
+const READERS: Reader[] = [
+  pageReader,
+  stylesheetReader,
+  sitemapReader,
+  lazily('pdf', async () => (await import('./pdf/read-pdf.ts')).readPdf),
+  lazily('doc', async () => (await import('./word/read-word.ts')).readWord),
+  lazily('feed', async () => (await import('./feed/read-feed.ts')).readFeed),
+  lazily('svg', async () => (await import('./svg/read-svg.ts')).readSvg),
+];
 
 /** Reads a reply's unpacked body, whether it has just arrived or comes from the archive. */
 export async function readDocument(
-  format: Format | null,
+  format: Format,
   url: string,
   head: Pick<Head, 'headers'>,
   body: Uint8Array,
@@ -36,5 +44,5 @@ export async function readDocument(
     const { readMarkdown } = await import('./markdown/read-markdown.ts');
     return readMarkdown(body, source, header(head, REPOSITORY_HEADER));
   }
-  return readerOf(format)?.read(body, source) ?? { links: [] };
+  return READERS.find((reader) => reader.format === format)?.read(body, source) ?? { links: [] };
 }

@@ -1,10 +1,10 @@
 import { isMissing } from '../model/answer.ts';
-import { type Kind, kindByName } from '../model/kind.ts';
+import { isDocumentKind, kindByName } from '../model/kind.ts';
+import { isUnreadReason } from '../model/reason.ts';
 import type { Outcome } from '../model/visit.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
 import type { Entry } from '../plan/step.ts';
 import { FLAG, NO_URL, type UrlTable } from '../plan/url-table.ts';
-import { readerOf } from '../read/readers.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { pathOf } from '../url/url-parts.ts';
@@ -27,6 +27,8 @@ export interface Sight {
   hadLostSitemaps: boolean;
 }
 
+const isPageKind = (kind: string | null): boolean => kind === 'html' || kind === 'css';
+
 export const isOpen = (outcome: Outcome): boolean => outcome === 'unsure' || outcome === 'skipped';
 
 /** No verdict, or an error that does not say that the page is gone: either way it may still hold its links. */
@@ -48,14 +50,23 @@ export class BlindSpots {
   private readonly sitemapsRead = new FingerprintSet();
   private readonly cutShort = new Column(Uint8Array);
 
-  readEntry(crawl: CrawlState, { taskId, isCutShort }: Entry): void {
-    if (taskId >= 0 && isCutShort) this.cutShort.set(taskId, 1);
+  readEntry(crawl: CrawlState, { taskId, isCutShort, document }: Entry): void {
+    if (taskId >= 0) {
+      const reason = crawl.urls.reason(taskId);
+      // A scan's links are all read, and only its words are not.
+      const isPartial = isUnreadReason(reason) && reason !== 'document-scanned';
+      if (isCutShort || isPartial || (isDocumentKind(crawl.urls.kind(taskId)) && !document))
+        this.cutShort.set(taskId, 1);
+    }
     if (taskId < 0 && !isCutShort) this.sitemapsRead.add(crawl.urlOf(taskId));
   }
 
   /** Takes the baseline's rows in their order. `number` is the URL's in this crawl. */
   readRow(sight: Sight, row: UrlRow, number: number): void {
-    const wasRead = row.internal && row.outcome === 'ok' && readerOf(row.kind as Kind) !== undefined;
+    const wasRead =
+      row.internal &&
+      row.outcome === 'ok' &&
+      (isPageKind(row.kind) || (row.documentWords !== undefined && row.reason !== 'document-damaged'));
     this.baselineHadAny ||= row.blindSpot === true;
     if (number === NO_URL ? !this.cutsOff(sight, row) : !this.isUnread(sight, number)) return;
     if (!wasRead && !row.blindSpot) return;
@@ -67,8 +78,8 @@ export class BlindSpots {
   /** Takes this crawl's URLs, after the baseline's rows. One that those lack may have lain behind a blind spot. */
   readUrl(sight: Sight, number: number, isInBaseline: boolean): void {
     if (!this.isUnread(sight, number)) return;
-    const kind = kindByName(pathOf(sight.urls.url(number)));
-    if (kind !== null && !readerOf(kind)) return;
+    const kind = kindByName(pathOf(sight.urls.url(number))) ?? sight.urls.kind(sight.verdicts.end(number));
+    if (kind !== null && !isPageKind(kind)) return;
     this.hasUnread = true;
     // What a rule kept out last time too was most likely always kept out, and would be a blind spot for ever.
     const { urls } = sight;

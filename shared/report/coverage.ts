@@ -1,5 +1,6 @@
 import { isOverload } from '../model/answer.ts';
 import { type Gap, Gaps } from '../model/gaps.ts';
+import { isUnreadReason } from '../model/reason.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
 import { FLAG, NO_URL, type UrlTable } from '../plan/url-table.ts';
 import type { StoppedBy } from './report-format.ts';
@@ -36,6 +37,7 @@ export class Coverage {
     if (!isSite || outcome === 'skipped') return;
 
     this.requested++;
+    if (outcome === 'ok' && isUnreadReason(reason)) this.gaps.add(reason, () => urls.url(number));
     if (outcome === 'ok' && urls.kind(number) === 'html') this.pages++;
     // A part that needs a log-in is no trouble of the site's. If all of it begins to, the reason is another.
     if (outcome === 'unsure' && reason !== 'access-denied' && !isAccepted(number)) this.unsure++;

@@ -60,7 +60,19 @@ export class FindingGroups {
   }
 
   addFinding(finding: JudgedFinding, isFirstOnPage: boolean): void {
-    const { type, page, file, line, text, fails, new: isNew, accepted, acceptedBecause, ...fault } = finding;
+    const {
+      type,
+      page,
+      file,
+      line,
+      documentPage,
+      text,
+      fails,
+      new: isNew,
+      accepted,
+      acceptedBecause,
+      ...fault
+    } = finding;
     const tally = this.of(type);
     tally.places++;
     if (!tally.isRanked && !this.seenUrls.repeats(`${type} ${fault.url}`) && tally.urls++ < tally.ranking.size) {
@@ -77,7 +89,7 @@ export class FindingGroups {
     const group = this.addJudgement(finding);
     if (!group) return;
     if (!tally.isRanked && isFirstOnPage) group.pages++;
-    append(group.places, SHOWN.places, () => ({ page, file, line, text }));
+    append(group.places, SHOWN.places, () => ({ page, file, line, documentPage, text }));
   }
 
   /** Gives the finding's group, if that is shown. */

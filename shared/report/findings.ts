@@ -42,6 +42,12 @@ function* findingsOn(job: ReportJob, crawl: JoinedCrawl, entry: Entry): Generato
   // The file that starts an app holds none of the links of the app's other pages.
   const isInFile = !entry.page?.renderedAt || !(source?.isRewrite || page.includes('#'));
   const on = { page, file: isInFile ? source?.file : undefined };
+  const isPdf = taskId >= 0 && job.crawl.urls.kind(taskId) === 'pdf';
+  const at = (line: number, text: string): Place => ({
+    ...on,
+    ...(isPdf ? { line: 1, documentPage: line } : { line }),
+    text,
+  });
   const { targets = [], lines = [] } = links ?? {};
   const [fragments, texts] = [links?.fragments?.split('\n'), links?.texts.split('\n')];
   for (const [position, target] of targets.entries()) {
@@ -53,24 +59,26 @@ function* findingsOn(job: ReportJob, crawl: JoinedCrawl, entry: Entry): Generato
       if (!fault) continue;
       // The copy keeps a finding from holding all of the page's texts in memory.
       const text = Buffer.from(texts?.[position] ?? '').toString();
-      yield findingAt({ ...on, line: lines[position] ?? 1, text }, id, fault);
+      yield findingAt(at(lines[position] ?? 1, text), id, fault);
     }
   }
-  for (const found of findings) yield findingAt({ ...on, line: found.line, text: found.text }, found.type, found);
+  for (const found of findings) yield findingAt(at(found.line, found.text), found.type, found);
   // A check's only entry that is no URL is its list.
   for (const row of taskId < 0 ? (job.spec.list?.rows ?? []) : []) {
     const end = endOfRow(job, row);
     for (const { id, checkListRow } of RULES) {
       const found = checkListRow?.(end);
-      if (found) yield findingAt({ ...on, line: found.line, text: found.text }, id, found);
+      if (found) yield findingAt(at(found.line, found.text), id, found);
     }
   }
 }
 
 /** A file that answers under several URLs, such as `/` and `/index.html`, has each of its faults once. */
-function repeatsInFile({ state }: ReportJob, { type, url, page, file, line, text }: Finding): boolean {
+function repeatsInFile({ state }: ReportJob, { type, url, page, file, line, documentPage, text }: Finding): boolean {
   const target = url.startsWith(`${page}#`) ? url.slice(page.length) : url;
-  return file !== undefined && state.placesInFiles.repeats(`${type} ${target}\n${file}\n${line} ${text}`);
+  return (
+    file !== undefined && state.placesInFiles.repeats(`${type} ${target}\n${file}\n${documentPage ?? line} ${text}`)
+  );
 }
 
 /** Hands the findings on these entries to the writers, each once. */
@@ -88,8 +96,8 @@ export async function writeFindings(job: ReportJob, entries: Entry[]): Promise<v
     const seen = new Set<string>();
     const isFirst = (key: string): boolean => seen.size < seen.add(key).size;
     for (const finding of findingsOn(job, crawl, entry)) {
-      const { type, url, line, text } = finding;
-      if (!isFirst(`${type} ${url}\n${line} ${text}`) || repeatsInFile(job, finding)) continue;
+      const { type, url, line, documentPage, text } = finding;
+      if (!isFirst(`${type} ${url}\n${documentPage ?? line} ${text}`) || repeatsInFile(job, finding)) continue;
       const judged = judge(job, finding);
       const { fails, ...row } = judged;
       gate.add(judged);

@@ -46,7 +46,9 @@ function byPlace(findings: JudgedFinding[]): JudgedFinding[][] {
     const key = finding.file ?? finding.page;
     groups.set(key, [...(groups.get(key) ?? []), finding]);
   }
-  return [...groups.values()].map((group) => group.sort((a, b) => a.line - b.line));
+  return [...groups.values()].map((group) =>
+    group.sort((a, b) => (a.documentPage ?? a.line) - (b.documentPage ?? b.line)),
+  );
 }
 
 /** New breakage first, then the rest of what fails the run, then some of what doesn't. */

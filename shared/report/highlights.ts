@@ -9,6 +9,7 @@ import {
   type ListedUrl,
   type RedirectChain,
   type ReportView,
+  type WordHolder,
 } from './report-view.ts';
 
 /** How much of each list `report.html` shows. */
@@ -39,7 +40,8 @@ export class Highlights {
     added: emptyExcerpt(),
     removed: emptyExcerpt(),
   };
-  private wordPages: Ranking<{ url: string; title: string; count: number }>[] = [];
+  private wordPages: Ranking<WordHolder>[] = [];
+  private wordDocuments = new Map<string, Ranking<WordHolder>>();
   private redirects = newRanking<RedirectChain>(SHOWN.redirects);
   private largest = newRanking<ListedUrl>(SHOWN.largest);
   private orphans = emptyExcerpt<ListedUrl>();
@@ -82,6 +84,11 @@ export class Highlights {
     append(this.urls, SHOWN.urls, () => listed(row));
     if (row.depth === null && row.outcome !== 'skipped') append(this.orphans, SHOWN.orphans, () => listed(row));
     if (row.outcome === 'ok' && row.bytes !== null) offer(this.largest, row.bytes, () => listed(row));
+    for (const [word, count] of Object.entries(row.documentWords ?? {})) {
+      const ranking = this.wordDocuments.get(word) ?? newRanking(SHOWN.wordPages);
+      this.wordDocuments.set(word, ranking);
+      if (count > 0) offer(ranking, count, () => ({ url, title, count }));
+    }
     if (!page) return;
     for (const [index, count] of page.words.entries()) {
       const ranking = this.wordPages[index] ?? newRanking(SHOWN.wordPages);
@@ -96,7 +103,11 @@ export class Highlights {
     return {
       skipped: this.skipped,
       changes: this.changes,
-      wordPages: words.map((word, index) => ({ word, pages: excerptOf(this.wordPages[index] ?? newRanking(0)) })),
+      wordPages: words.map((word, index) => ({
+        word,
+        pages: excerptOf(this.wordPages[index] ?? newRanking(0)),
+        documents: excerptOf(this.wordDocuments.get(word) ?? newRanking(0)),
+      })),
       redirects: excerptOf(this.redirects),
       orphans: this.orphans,
       duplicates: { items: [...this.duplicateGroups.values()], total: this.duplicateGroupCount },

@@ -3,6 +3,7 @@ import type { Entry } from '../plan/step.ts';
 import { FLAG, NO_URL, type UrlTable } from '../plan/url-table.ts';
 import { Column } from '../tables/column.ts';
 import { TextColumn } from '../tables/text-column.ts';
+import { namesSvgElement } from '../url/fragment.ts';
 import type { Scope } from '../url/scope.ts';
 
 /** A page on which a link ends. */
@@ -21,9 +22,11 @@ export class Landings {
   /** An index into `fragments`, plus 1. */
   private readonly fragmentOf = new Column(Int32Array);
   private readonly fragments = new TextColumn();
+  private readonly svgFiles = new Column(Uint8Array);
   private fragmentCount = 0;
 
-  read(urls: UrlTable, scope: Scope, { taskId, page, redirectFragment }: Entry): void {
+  read(urls: UrlTable, scope: Scope, { taskId, page, svgIds, redirectFragment }: Entry): void {
+    if (svgIds !== undefined) this.svgFiles.set(taskId, 1);
     const refresh = page?.refresh;
     if (refresh) {
       this.refreshes.set(taskId, refresh.isInNoscript ? REFRESH.withoutScripts : REFRESH.always);
@@ -43,7 +46,7 @@ export class Landings {
 
   /**
    * One page, or more where a refresh in `noscript` takes only some visitors on. None if the way ends anywhere but on
-   * a page of the site, or never ends.
+   * a page or SVG file of the site, or never ends.
    */
   of(urls: UrlTable, target: number): Landing[] {
     const landings: Landing[] = [];
@@ -51,6 +54,8 @@ export class Landings {
     for (let page = target, hops = 0; page !== NO_URL && hops <= MOST_REDIRECTS; hops++) {
       const refresh = this.refreshes.get(page);
       if (urls.redirectsTo(page) === NO_URL) {
+        if (this.svgFiles.get(page) === 1)
+          return fragment === null || namesSvgElement(fragment) ? [...landings, { page, fragment }] : [];
         if (urls.kind(page) !== 'html' || !urls.has(page, FLAG.site)) break;
         if (refresh !== REFRESH.always) landings.push({ page, fragment });
         if (refresh === REFRESH.none) return landings;

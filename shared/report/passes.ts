@@ -1,6 +1,7 @@
 import { isMissing } from '../model/answer.ts';
 import type { Entry } from '../plan/step.ts';
 import { FLAG, NO_URL } from '../plan/url-table.ts';
+import { namesSvgElement } from '../url/fragment.ts';
 import { Scope } from '../url/scope.ts';
 import { isAcceptedUrl, readAcceptedLinks } from './accepted-urls.ts';
 import { CHANGE_PASSES } from './change-passes.ts';
@@ -41,7 +42,8 @@ const readLinks = overSteps(({ crawl, spec, verdicts, state }, entries, step) =>
     links?.fragments?.split('\n').forEach((fragment, position) => {
       const target = links.targets[position] ?? NO_URL;
       const end = fragment === '' || target === NO_URL ? NO_URL : verdicts.end(target);
-      if (end !== NO_URL && urls.kind(end) === 'html' && urls.has(end, FLAG.site))
+      const kind = end !== NO_URL && urls.has(end, FLAG.site) ? urls.kind(end) : null;
+      if (kind === 'html' || ((kind === 'image' || kind === 'data') && namesSvgElement(fragment)))
         state.fragments.want(target, fragment);
     });
   }
@@ -60,7 +62,10 @@ const passFragmentsOn = overUrls(({ crawl, state }, numbers) => {
 });
 
 const checkFragments = overSteps(({ state }, entries) => {
-  for (const { taskId, page } of entries) if (page) state.fragments.check(taskId, page.anchors);
+  for (const { taskId, page, svgIds } of entries) {
+    const anchors = page?.anchors ?? svgIds;
+    if (anchors !== undefined) state.fragments.check(taskId, anchors);
+  }
 });
 
 const findAccepted = overSteps((job, entries) => {

@@ -28,6 +28,12 @@ export interface FindingGroup extends Fault {
   places: Excerpt<Place>;
 }
 
+export interface WordHolder {
+  url: string;
+  title: string;
+  count: number;
+}
+
 export interface RedirectChain {
   /** The linked URL first, the end last. */
   hops: string[];
@@ -56,8 +62,8 @@ export interface ReportView {
   /** By reason. */
   skipped: Record<string, Excerpt<string>>;
   changes: Record<ChangeRow['change'], Excerpt<string>>;
-  /** For each word, the pages that hold it most often. */
-  wordPages: { word: string; pages: Excerpt<{ url: string; title: string; count: number }> }[];
+  /** For each word, the pages and the documents that hold it most often. */
+  wordPages: { word: string; pages: Excerpt<WordHolder>; documents: Excerpt<WordHolder> }[];
   /** The longest come first. */
   redirects: Excerpt<RedirectChain>;
   orphans: Excerpt<ListedUrl>;

@@ -1,10 +1,10 @@
 import type { Entry } from '../plan/step.ts';
 import { FLAG, NO_URL, ORPHAN } from '../plan/url-table.ts';
-import { readerOf } from '../read/readers.ts';
 import { indexLine } from '../storage/cdxj.ts';
 import type { DeadFields } from './comparison.ts';
 import type { UrlRow } from './report-format.ts';
 import type { ReportJob } from './report-job.ts';
+import { byWord } from './totals.ts';
 
 export function deadFields({ baseline, state, verdicts, spec }: ReportJob, number: number): DeadFields {
   const holders = state.graph.pages.get(number);
@@ -32,7 +32,8 @@ function urlRow(job: ReportJob, number: number, entry?: Entry): UrlRow {
     suspected: state.suspected.get(number) === 1 || undefined,
     rendered: urls.has(number, FLAG.rendered) || undefined,
     title: page?.title,
-    words: page && Object.fromEntries(spec.settings.words.map((word, index) => [word, page.words[index] ?? 0])),
+    words: page && byWord(spec.settings.words, page.words),
+    documentWords: entry?.document && byWord(spec.settings.words, entry.document.words),
     ...deadFields(job, number),
     blindSpot: state.comparison.blindSpots.has(number) || undefined,
     unreachedDead: state.comparison.knownDead.takeUnreached(urls.size),
@@ -51,16 +52,13 @@ function highlightRedirect({ crawl: { urls }, state }: ReportJob, number: number
 /** Writes URLs' rows, and counts them everywhere that they count. */
 export function writeUrlRows(job: ReportJob, sources: { number: number; entry?: Entry }[]): void {
   const { totals, highlights, outputs, comparison } = job.state;
-  const { urls } = job.crawl;
   const rows = sources.map(({ number, entry }) => {
     const row = urlRow(job, number, entry);
-    totals.count(row, entry?.page?.words);
+    totals.count(row, entry?.page?.words, entry?.document?.words);
     highlights.addRow(row, entry?.page);
     if (row.outcome === 'redirect') highlightRedirect(job, number);
     if (entry?.stored)
-      outputs.addToIndex(
-        indexLine(row.url, readerOf(urls.kind(number))?.mimeType ?? '', row.status ?? 200, entry.stored),
-      );
+      outputs.addToIndex(indexLine(row.url, entry.document?.mimeType ?? 'text/html', row.status ?? 200, entry.stored));
     if (
       job.baseline &&
       (comparison.isJudgedTwice(job.verdicts, number) || comparison.is('added', job.verdicts, number))

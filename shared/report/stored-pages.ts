@@ -3,12 +3,13 @@ import { contentType } from '../fetch/content-type.ts';
 import { unpack } from '../fetch/unpack.ts';
 import type { Head } from '../model/answer.ts';
 import { CensusError } from '../model/census-error.ts';
-import { kindByType } from '../model/kind.ts';
+import { isDocumentKind, kindByType } from '../model/kind.ts';
 import type { Folder } from '../model/ports.ts';
 import { readDocument } from '../read/readers.ts';
 import { WordCounter } from '../read/word-counter.ts';
 import { type IndexRecord, parseIndex } from '../storage/cdxj.ts';
 import { parseRenderedRecord, parseWarcRecord } from '../storage/warc-record.ts';
+import { DocumentThreads, readingLimitMs } from '../worker/document-threads.ts';
 
 export interface ArchivedPage {
   url: string;
@@ -16,6 +17,8 @@ export interface ArchivedPage {
   body: Buffer;
   charset: string | null;
   xhtml: boolean;
+  /** It is a PDF or Word file. */
+  isDocument: boolean;
 }
 
 async function* indexRecords({ store, prefix }: Folder): AsyncGenerator<IndexRecord> {
@@ -54,7 +57,7 @@ export async function findStoredPage(
     if (record.url !== url) continue;
     const reply = await readRecord(folder, record, rendered);
     const { charset, isXhtml } = contentType(reply);
-    return { url, body: reply.body, charset, xhtml: isXhtml };
+    return { url, body: reply.body, charset, xhtml: isXhtml, isDocument: isDocumentKind(kindByType(record.mime)) };
   }
   return null;
 }
@@ -63,21 +66,55 @@ export interface WordTotals {
   /** How many pages were read. */
   pages: number;
   words: { word: string; count: number; pages: number }[];
+  /** The same for PDF and Word files. Absent if the report has none stored. */
+  documents?: number;
+  documentWords?: { word: string; count: number; documents: number }[];
 }
 
-/** Counts words in a report's stored pages, as a crawl would have. */
-export async function countStoredWords(folder: Folder, words: string[]): Promise<WordTotals> {
+/** Counts words in a report's stored pages and documents, as a crawl with this `timeout` would have. */
+export async function countStoredWords(folder: Folder, words: string[], timeout = 30): Promise<WordTotals> {
   const counter = new WordCounter(words);
-  const totals: WordTotals = { pages: 0, words: words.map((word) => ({ word, count: 0, pages: 0 })) };
-  for await (const record of indexRecords(folder)) {
-    const reply = await readRecord(folder, record, true);
-    const { text = '' } = await readDocument(kindByType(record.mime), record.url, reply, reply.body);
-    const counts = counter.count(text);
-    totals.pages++;
-    for (const [index, total] of totals.words.entries()) {
+  const settings = { words, focus: [], fragments: false, render: 'never' as const };
+  const ending = new AbortController();
+  const threads = new DocumentThreads(readingLimitMs(timeout), ending.signal);
+  const [inPages, inDocuments] = [new WordTally(words), new WordTally(words)];
+  try {
+    for await (const record of indexRecords(folder)) {
+      const { url, mime } = record;
+      const { headers, body } = await readRecord(folder, record, true);
+      const format = kindByType(mime);
+      if (isDocumentKind(format)) {
+        const head = { status: 200, statusText: '', headers: {} };
+        const { visit } = await threads.read({ url, format, head, body, settings, secretParams: [], archiving: null });
+        if (visit.document) inDocuments.add(visit.document.words);
+      } else {
+        inPages.add(counter.count((await readDocument('html', url, { headers }, body)).text ?? ''));
+      }
+    }
+  } finally {
+    ending.abort();
+  }
+  const totals = {
+    pages: inPages.files,
+    words: inPages.totals.map(({ files, ...total }) => ({ ...total, pages: files })),
+  };
+  const documentWords = inDocuments.totals.map(({ files, ...total }) => ({ ...total, documents: files }));
+  return inDocuments.files === 0 ? totals : { ...totals, documents: inDocuments.files, documentWords };
+}
+
+class WordTally {
+  files = 0;
+  readonly totals: { word: string; count: number; files: number }[];
+
+  constructor(words: string[]) {
+    this.totals = words.map((word) => ({ word, count: 0, files: 0 }));
+  }
+
+  add(counts: number[]): void {
+    this.files++;
+    for (const [index, total] of this.totals.entries()) {
       total.count += counts[index] ?? 0;
-      total.pages += Math.sign(counts[index] ?? 0);
+      total.files += Math.sign(counts[index] ?? 0);
     }
   }
-  return totals;
 }

@@ -7,6 +7,7 @@ import { notesOnNovelty } from './judgement.ts';
 import { changesSince } from './movements.ts';
 import { type Cost, type Counts, REPORT_FORMAT, type Report } from './report-format.ts';
 import { type ReportJob, stoppedBy } from './report-job.ts';
+import { byWord } from './totals.ts';
 import { notesOnPatterns } from './unmatched-patterns.ts';
 import { grouped } from './wording.ts';
 
@@ -60,7 +61,7 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
   const counts: Counts = { ...job.state.totals.counts, ...Object.fromEntries(ruleCounts) };
   const { id, startedAt, settings } = spec;
   const { coverage } = job.state;
-  const words = Object.fromEntries(settings.words.map((word, index) => [word, wordTotals[index] ?? 0]));
+  const words = byWord(settings.words, wordTotals);
   const complete = stoppedBy(job) === null;
   const point = {
     startedAt,
@@ -88,6 +89,7 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
     kinds,
     bytes,
     words,
+    documentWords: byWord(settings.words, job.state.totals.documentWords),
     statuses,
     depths,
     reasons,

@@ -7,6 +7,10 @@ function add(tally: Record<string, number>, key: string | number, amount = 1): v
   tally[key] = (tally[key] ?? 0) + amount;
 }
 
+/** Names counts that are in the order of the settings' words. */
+export const byWord = (words: string[], counts: number[]): Record<string, number> =>
+  Object.fromEntries(words.map((word, index) => [word, counts[index] ?? 0]));
+
 /** The figures of `report.json`. */
 export class Totals {
   counts = { urls: 0, dead: 0, external: 0, externalDead: 0, unsure: 0, skipped: 0, redirects: 0, orphans: 0 };
@@ -17,8 +21,9 @@ export class Totals {
   reasons: Report['reasons'] = { dead: {}, unsure: {}, skipped: {} };
   /** In the order of the settings' words. */
   words: number[] = [];
+  documentWords: number[] = [];
 
-  count(row: UrlRow, words: number[] = []): void {
+  count(row: UrlRow, words: number[] = [], documentWords: number[] = []): void {
     const { counts } = this;
     const { outcome, internal, depth, kind } = row;
     counts[internal ? 'urls' : 'external']++;
@@ -35,5 +40,7 @@ export class Totals {
     add(this.kinds, kind);
     add(this.bytes, kind, row.bytes ?? 0);
     for (const [index, count] of words.entries()) this.words[index] = (this.words[index] ?? 0) + count;
+    for (const [index, count] of documentWords.entries())
+      this.documentWords[index] = (this.documentWords[index] ?? 0) + count;
   }
 }

@@ -1,3 +1,4 @@
+import type { Place } from '../model/finding.ts';
 import { REASONS, type Reason } from '../model/reason.ts';
 import type { StoppedBy } from './report-format.ts';
 
@@ -75,4 +76,14 @@ export function reasonName(reason: string): string {
 export function faultName({ status, reason }: { status: number | null; reason: string | null }): string {
   if (reason !== null && reason !== 'http-error') return reasonName(reason);
   return status === null ? 'No answer' : `${status} ${STATUS_NAMES[status] ?? 'Error'}`;
+}
+
+/** Where a link stands within its file. */
+export function position({ line, documentPage }: Place): string {
+  return documentPage === undefined ? `line ${line}` : `page ${documentPage}`;
+}
+
+/** A place in a folder's file, in the form that editors open. */
+export function inFile(place: Place): string {
+  return place.documentPage === undefined ? `${place.file}:${place.line}` : `${place.file}, ${position(place)}`;
 }

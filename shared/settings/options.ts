@@ -156,6 +156,10 @@ export const OPTIONS = {
   external: { schema: z.boolean().default(true).describe('Check links to other sites.'), flag: '--no-external' },
   fragments: { schema: z.boolean().default(true).describe('Check #fragments.'), flag: '--no-fragments' },
   sitemap: { schema: z.boolean().default(true).describe('Read sitemaps.'), flag: '--no-sitemap' },
+  documents: {
+    schema: z.boolean().default(true).describe("Read the site's PDF and Word files."),
+    flag: '--no-documents',
+  },
   store: { schema: z.boolean().default(true).describe('Keep the pages as WARC.'), flag: '--no-store' },
   ignoreRobots: {
     schema: z.boolean().default(false).describe('Ignore the rules and the delay in robots.txt.'),

@@ -8,6 +8,9 @@ export function needsAnchor(fragment: string): boolean {
   return !/^(?:$|top$|[/!])/i.test(decoded(withoutDirective(fragment)));
 }
 
+/** In an SVG file a fragment may also be a view, such as `svgView(viewBox(0,0,9,9))`, or a media fragment (`xywh=`, `t=`). */
+export const namesSvgElement = (fragment: string): boolean => !/[(=]/.test(decoded(fragment));
+
 /** The names of which a page must have one, as an `id` or `<a name>`. */
 export function anchorSpellings(fragment: string): string[] {
   const written = withoutDirective(fragment);

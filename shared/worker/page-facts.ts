@@ -3,7 +3,7 @@ import { crc32 } from 'node:zlib';
 import type { Document } from '../model/document.ts';
 import type { Link } from '../model/link.ts';
 import { keptFragment, keptUrl } from '../model/link-list.ts';
-import type { PageFacts } from '../model/visit.ts';
+import type { DocumentFacts, PageFacts } from '../model/visit.ts';
 import { WordCounter } from '../read/word-counter.ts';
 import type { Settings } from '../settings/settings.ts';
 import { anchorSpellings, needsAnchor } from '../url/fragment.ts';
@@ -17,18 +17,30 @@ export type ReadSettings = Pick<Settings, 'words' | 'focus' | 'fragments' | 'ren
 /** The words and the topic of the crawl that was last read for. */
 let compiled = { key: '', words: new WordCounter([]), focus: new WordCounter([]) };
 
-/** The few facts that the census keeps of a document that has text. */
-export function pageFacts(url: string, document: Document, body: Buffer, settings: ReadSettings): PageFacts {
+function wordsIn(text: string, settings: ReadSettings): Pick<PageFacts, 'words' | 'isOnTopic'> {
   const key = JSON.stringify([settings.words, settings.focus]);
   if (key !== compiled.key)
     compiled = { key, words: new WordCounter(settings.words), focus: new WordCounter(settings.focus) };
-  const { text = '', title = '', anchors = [], writtenLinks = '', hasPasswordField = false, canonical } = document;
+  return { words: compiled.words.count(text), isOnTopic: compiled.focus.count(text).some((count) => count > 0) };
+}
+
+export function anchorLines({ anchors = [] }: Document, { fragments }: ReadSettings): string {
+  return fragments ? anchors.filter((anchor) => !anchor.includes('\n')).join('\n') : '';
+}
+
+export function documentFacts({ text = '', mimeType = '' }: Document, settings: ReadSettings): DocumentFacts {
+  return { ...wordsIn(text, settings), mimeType };
+}
+
+/** The few facts that the census keeps of a page. */
+export function pageFacts(url: string, document: Document, body: Buffer, settings: ReadSettings): PageFacts {
+  const { text = '', title = '', writtenLinks = '', hasPasswordField = false, canonical } = document;
   const digest = hash('sha256', body);
   return {
     // A slice would keep the whole page in memory.
     title: Buffer.from(title).toString(),
-    words: compiled.words.count(text),
-    anchors: settings.fragments ? anchors.filter((anchor) => !anchor.includes('\n')).join('\n') : '',
+    ...wordsIn(text, settings),
+    anchors: anchorLines(document, settings),
     refresh: document.refresh,
     digest,
     // Pages without words are alike only if their bytes are.
@@ -39,7 +51,6 @@ export function pageFacts(url: string, document: Document, body: Buffer, setting
     shapeHash: shapeHash(url, text, digest),
     linkHash: crc32(writtenLinks) | 0,
     isBlank: (document.links.length === 0 && text.trim() === '') || undefined,
-    isOnTopic: compiled.focus.count(text).some((count) => count > 0),
     isLogInForm: hasPasswordField && text.replace(/\s+/g, '').length < LOG_IN_FORM_CHARACTERS,
   };
 }

@@ -1,9 +1,12 @@
 import { hash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { unpack } from '../fetch/unpack.ts';
 import type { Head } from '../model/answer.ts';
 import { CensusError } from '../model/census-error.ts';
-import type { Format } from '../model/document.ts';
+import { type Format, isExtra, UnreadDocument } from '../model/document.ts';
+import { isDocumentKind } from '../model/kind.ts';
 import { toLinkList } from '../model/link-list.ts';
+import type { Reason } from '../model/reason.ts';
 import type { Visit } from '../model/visit.ts';
 import { readDocument } from '../read/readers.ts';
 import type { Snapshot } from '../render/renderer.ts';
@@ -11,7 +14,7 @@ import { checkDocument } from '../rules/rules.ts';
 import { RENDERED_TYPE, type WarcRecord, warcRecord } from '../storage/warc-record.ts';
 import { pageAt, withoutHash } from '../url/route.ts';
 import { redactor, type SecretParam } from '../url/secret-params.ts';
-import { linksWorthKeeping, pageFacts, type ReadSettings } from './page-facts.ts';
+import { anchorLines, documentFacts, linksWorthKeeping, pageFacts, type ReadSettings } from './page-facts.ts';
 import { redactAll, redactBytes } from './redaction.ts';
 import { wordingOf } from './text-hashes.ts';
 
@@ -46,12 +49,19 @@ export type BodyReader = (job: BodyJob) => Promise<BodyReading>;
 
 const renderedHead = (head: Head): Head => ({ ...head, headers: { ...head.headers, 'content-type': RENDERED_TYPE } });
 
+/** What it means for a file's visit that its body could not be read. */
+export function unreadVisit(format: Format, fault: Reason): Partial<Visit> {
+  if (!isExtra(format) || fault === 'crawler-error') return { outcome: 'unsure', reason: fault };
+  return { outcome: 'ok', reason: fault === 'too-large' ? 'document-too-large' : 'document-damaged' };
+}
+
 /** All the work that a body takes: unpacks, reads, checks and archives it. It is also the entry of the pool's threads. */
 export async function readBody(job: BodyJob): Promise<BodyReading> {
   const { url, format, head, settings, archiving, rendered } = job;
   const received = Buffer.from(job.body.buffer, job.body.byteOffset, job.body.length);
   const body = unpack(head, received);
-  if (typeof body === 'string') return { visit: { outcome: 'unsure', reason: body, kind: null, bytes: null } };
+  if (typeof body === 'string')
+    return { visit: { ...unreadVisit(format, body), ...(!isExtra(format) && { kind: null }), bytes: null } };
   const bytes = body.length;
   try {
     const redact = job.secretParams.length > 0 ? redactor(job.secretParams) : null;
@@ -59,14 +69,18 @@ export async function readBody(job: BodyJob): Promise<BodyReading> {
     const base = rendered ? withoutHash(rendered.location) : url;
     const written = await readDocument(format, base, rendered ? renderedHead(head) : head, shown);
     const document = redact ? redactAll(written, redact) : written;
-    const page = document.text === undefined ? undefined : pageFacts(url, document, shown, settings);
+    const page = format === 'html' ? pageFacts(url, document, shown, settings) : undefined;
+    const facts = isDocumentKind(format) ? documentFacts(document, settings) : undefined;
     if (page && rendered) page.renderedAt = pageAt(redact?.(rendered.location) ?? rendered.location);
     if (page && job.isWatched) page.wording = wordingOf(url, document.text ?? '');
     const findings = checkDocument(document, url);
     const links = toLinkList(linksWorthKeeping(base, document, settings, rendered !== undefined));
     const visit = {
       bytes,
+      reason: document.unread ?? null,
       page,
+      document: facts,
+      svgIds: format === 'svg' && document.anchors ? anchorLines(document, settings) : undefined,
       links,
       findings,
       sitemaps: document.sitemaps,
@@ -76,17 +90,21 @@ export async function readBody(job: BodyJob): Promise<BodyReading> {
     // Only HTML says whether it has scripts.
     const needsBrowser = settings.render === 'always' ? hasScripts !== undefined : hasScripts && isBare;
     const reading = { visit, needsBrowser, bareText: isBare ? text : undefined };
-    if (!page || !archiving || (settings.focus.length > 0 && !page.isOnTopic)) return reading;
+    const counted = page ?? facts;
+    if (!counted || !archiving || (settings.focus.length > 0 && !counted.isOnTopic)) return reading;
     // A page that repeats a secret is stored unpacked, and without it.
     const redacted = redact ? redactBytes(body, redact) : body;
+    // A secret can't be taken out of a document, so that is not stored.
+    if (facts && (redacted !== body || !isDeepStrictEqual(document, written))) return reading;
     const unpacked = { ...head, headers: { ...head.headers, 'content-encoding': undefined } };
     const reply = redacted === body ? { head, body: received } : { head: unpacked, body: redacted };
-    const sha256 = reply.body === shown ? page.digest : hash('sha256', reply.body);
+    const sha256 = page && reply.body === shown ? page.digest : hash('sha256', reply.body);
     const conversion = rendered && (redact ? redactBytes(shown, redact) : shown);
     const record = warcRecord({ url, ...reply, sha256, time: archiving.time, rendered: conversion }, archiving.secrets);
     return { ...reading, record };
   } catch (error) {
+    if (error instanceof UnreadDocument) return { visit: { reason: error.reason, bytes } };
     const reason = error instanceof CensusError ? 'damaged-body' : 'crawler-error';
-    return { visit: { outcome: 'unsure', reason, bytes }, error };
+    return { visit: { ...unreadVisit(format, reason), bytes }, error };
   }
 }

@@ -18,6 +18,7 @@ import { Scope } from '../url/scope.ts';
 import { redactor } from '../url/secret-params.ts';
 import { Backlog } from './backlog.ts';
 import { ChainCookies, memoryVault, startCookies } from './cookies.ts';
+import { DocumentThreads, readingLimitMs } from './document-threads.ts';
 import { PageRenderer } from './page-renderer.ts';
 import type { RequestRules } from './page-requests.ts';
 import { type BodyReader, readBody } from './read-body.ts';
@@ -109,6 +110,8 @@ export class TaskRunner {
       settings: spec.settings,
       clock,
       readBody: options.readBody ?? readBody,
+      readDocument: new DocumentThreads(readingLimitMs(timeout), this.ending.signal).read,
+      signal: this.ending.signal,
       unread: this.unread,
       secrets,
     });

@@ -1,6 +1,6 @@
 import { mayBeBotWall } from '../fetch/bot-wall.ts';
 import { contentType, guessKind } from '../fetch/content-type.ts';
-import type { Need } from '../fetch/exchange.ts';
+import type { Need, Request } from '../fetch/exchange.ts';
 import type { Fetcher } from '../fetch/fetcher.ts';
 import { urlToRequest } from '../fetch/request-headers.ts';
 import { unpackStart } from '../fetch/unpack.ts';
@@ -8,15 +8,16 @@ import { judge, type Standing, type Verdict } from '../fetch/verdict.ts';
 import { type Answer, declaredLength, type Head, isSuccess, lastModified } from '../model/answer.ts';
 import type { Role } from '../model/batch.ts';
 import type { Clock } from '../model/clock.ts';
-import type { Format } from '../model/document.ts';
-import { type Kind, kindByName } from '../model/kind.ts';
+import { type Format, isExtra } from '../model/document.ts';
+import { isDocumentKind, type Kind, kindByName } from '../model/kind.ts';
 import { keptUrl } from '../model/link-list.ts';
+import type { Reason } from '../model/reason.ts';
 import type { Visit } from '../model/visit.ts';
-import { readerOf } from '../read/readers.ts';
+import { formatOf, mayBeRead } from '../read/format-of.ts';
 import type { Secrets, Settings } from '../settings/settings.ts';
 import { PLACEHOLDER, redactor } from '../url/secret-params.ts';
 import { type Backlog, weightOf } from './backlog.ts';
-import type { BodyJob, BodyReader, BodyReading } from './read-body.ts';
+import { type BodyJob, type BodyReader, type BodyReading, unreadVisit } from './read-body.ts';
 import { redactAll, secretsOfExchange } from './redaction.ts';
 
 export interface Hop {
@@ -41,12 +42,19 @@ export interface VisitorTools {
   settings: Settings;
   clock: Clock;
   readBody: BodyReader;
+  /** For PDF and Word files. */
+  readDocument: BodyReader;
+  /** Aborts when the crawl ends. */
+  signal: AbortSignal;
   /** Counts the bodies that wait to be read. */
   unread: Backlog;
   secrets: Secrets;
 }
 
 const DENIED: Verdict = { outcome: 'unsure', reason: 'access-denied', redirectsTo: null };
+/** After a good status, these befall the body alone. */
+const BODY_FAULTS: Reason[] = ['too-large', 'damaged-body', 'timeout'];
+const NO_BYTES = Buffer.alloc(0);
 
 function kindOf(url: URL, head: Head, bodyStart: Buffer): Kind {
   return contentType(head).kind ?? guessKind(url, head, unpackStart(head, bodyStart));
@@ -57,13 +65,27 @@ function standingOf({ isSite, hadLogin }: Hop): Standing {
   return hadLogin ? 'guest' : 'site';
 }
 
-function needOf(hop: Hop, head: Head, start: Buffer | null): Need {
-  if (!isSuccess(head)) return mayBeBotWall(head.status) ? 'start' : 'none';
-  if (hop.role === 'sitemap') return 'all';
-  if (!hop.isSite) return 'none';
+/** What a reply with a good status is read as, if at all. `'start'` asks for its first bytes. */
+function formatIn(hop: Hop, head: Head, start: Buffer | null, { documents }: Settings): Format | 'start' | null {
+  if (hop.role === 'sitemap') return 'sitemap';
+  if (!hop.isSite) return null;
   const kind = start ? kindOf(hop.url, head, start) : contentType(head).kind;
   if (kind === null) return 'start';
-  return readerOf(kind) ? 'all' : 'none';
+  const { type } = contentType(head);
+  return formatOf({ kind, type, path: hop.url.pathname, start: () => start && unpackStart(head, start) }, documents);
+}
+
+function needOf(hop: Hop, head: Head, start: Buffer | null, settings: Settings): Need {
+  if (!isSuccess(head)) return mayBeBotWall(head.status) ? 'start' : 'none';
+  const format = formatIn(hop, head, start, settings);
+  return format === 'start' ? format : format ? 'all' : 'none';
+}
+
+/** Whether its name suggests a file that will not be read. */
+function looksUnread({ role, url, isSite }: Hop, { documents }: Settings): boolean {
+  const kind = role === 'link' ? kindByName(url.pathname) : null;
+  if (kind === null || kind === 'html' || kind === 'css') return false;
+  return !isSite || !(isDocumentKind(kind) ? documents : mayBeRead(url.pathname));
 }
 
 /** Requests one URL, without following its redirect, and reads as much of it as the census needs. */
@@ -73,7 +95,7 @@ export class UrlVisitor {
   async visit(hop: Hop): Promise<Visited> {
     const { settings, secrets } = this.tools;
     const url = urlToRequest(hop.url, settings, secrets, hop.isSite);
-    const { answer, setCookies } = await this.askWithSecrets({ ...hop, url });
+    const { answer, setCookies, start } = await this.askWithSecrets({ ...hop, url });
     const verdict = judge(answer, hop.url, standingOf(hop));
     // Another site is not sent the secret that its link held, so its error proves nothing.
     const lacksSecret = verdict.reason === 'http-error' && !hop.isSite && PLACEHOLDER.test(url.href);
@@ -90,40 +112,48 @@ export class UrlVisitor {
       milliseconds: answer.head?.milliseconds,
     };
     const visited: Visited = { visit, setCookies: redirectsTo || hop.role === 'start' ? setCookies : [] };
-    if (answer.fault !== null || outcome !== 'ok') return visited;
+    const { head, fault } = answer;
+    if (!head || (fault === null ? outcome !== 'ok' : !isSuccess(head) || !BODY_FAULTS.includes(fault))) return visited;
 
-    const { head } = answer;
-    visit.kind = kindOf(hop.url, head, answer.body);
+    const body = answer.fault === null ? answer.body : start;
+    const format = formatIn(hop, head, body, this.tools.settings) as Format | null;
+    if (fault !== null && !(format && isExtra(format))) return visited;
+    visit.kind = kindOf(hop.url, head, body);
     visit.bytes = declaredLength(head);
     visit.source = head.source;
     visit.lastModified = lastModified(head);
-    const format = hop.role === 'sitemap' ? hop.role : hop.isSite && readerOf(visit.kind)?.format;
     if (!format) return visited;
+    if (fault !== null) return { ...visited, visit: { ...visit, ...unreadVisit(format, fault) } };
 
-    const { visit: read, ...rest } = await this.read(hop, format, head, answer.body);
+    const { visit: read, ...rest } = await this.read(hop, format, head, body);
     return { ...visited, ...rest, visit: { ...visit, ...read } };
   }
 
   /** Only the request has the secret parameters: they are taken out of the answer's head at once. */
-  private async askWithSecrets(hop: Hop): Promise<{ answer: Answer; setCookies: string[] }> {
-    const { secrets } = this.tools;
-    const answer = await this.ask(hop);
+  private async askWithSecrets(hop: Hop): Promise<{ answer: Answer; setCookies: string[]; start: Buffer }> {
+    const { settings, secrets } = this.tools;
+    // An answer that fails has no body, and the first bytes may be all that tells its kind.
+    let start: Buffer = NO_BYTES;
+    const need: Request['need'] = (head, bytes) => {
+      start = bytes ?? NO_BYTES;
+      return needOf(hop, head, bytes, settings);
+    };
+    const answer = await this.ask(hop, need);
     const setCookies = [answer.head?.headers['set-cookie'] ?? []].flat();
     if (secrets.params.length > 0) answer.head = redactAll(answer.head, redactor(secrets.params));
-    return { answer, setCookies };
+    return { answer, setCookies, start };
   }
 
   /** HEAD goes first where the name suggests a file without links, but is believed only when it says yes. */
-  private async ask(hop: Hop): Promise<Answer> {
+  private async ask(hop: Hop, need: Request['need']): Promise<Answer> {
     const { url, headers, isSite } = hop;
-    const request = { url, headers, need: (head: Head, start: Buffer | null) => needOf(hop, head, start) };
-    const likelyKind = hop.role === 'link' ? kindByName(url.pathname) : null;
-    const isHeadFirst = likelyKind !== null && !readerOf(likelyKind);
+    const request = { url, headers, need };
+    const isHeadFirst = looksUnread(hop, this.tools.settings);
     if (isHeadFirst) {
       const answer = await this.tools.fetcher.fetch({ ...request, method: 'HEAD' }, { isSite });
       if (answer.fault === null) {
         const { outcome, reason } = judge(answer, url);
-        if (outcome === 'ok' && !(isSite && readerOf(kindOf(url, answer.head, answer.body)))) return answer;
+        if (outcome === 'ok' && !formatIn(hop, answer.head, answer.body, this.tools.settings)) return answer;
         if (reason === 'retry-later' && !isSite) return answer;
       }
     }
@@ -151,12 +181,14 @@ export class UrlVisitor {
   }
 
   async readJob(job: BodyJob): Promise<BodyReading> {
-    const { readBody, unread } = this.tools;
+    const { unread, signal } = this.tools;
+    const readBody = isDocumentKind(job.format) ? this.tools.readDocument : this.tools.readBody;
     const weight = weightOf(job.body.length);
     unread.change(weight);
     try {
       return await readBody(job);
     } catch (error) {
+      signal.throwIfAborted();
       // Its thread died.
       return { visit: { outcome: 'unsure', reason: 'crawler-error' }, error };
     } finally {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { REPORT_FILES } from '../../shared/report/writers/writers.ts';
 import { crawlSite } from '../support/command.ts';
+import { asPdf, DOCX, docx, paragraph, pdf, run, uri } from '../support/documents.ts';
 import { anchors, answer, movedTo, range, typed } from '../support/site.ts';
 import { cloudOfStack, deliverFiring } from './inside-stack.ts';
 import { call, crawlOnStack, deployed, ended, serveSite, start } from './stack.ts';
@@ -25,6 +26,16 @@ async function library() {
 const storedUrls = (warc) => warc.match(/(?<=^WARC-Target-URI: )\S+/gm).sort();
 
 describe.skipIf(!deployed)('a crawl on the stack', () => {
+  test('reads documents, on threads of the function', async () => {
+    const site = await serveSite({
+      '/': anchors('/a.pdf', '/b.docx'),
+      '/a.pdf': asPdf(pdf([{ lines: ['net'], links: [uri('/gone')] }])),
+      '/b.docx': typed(DOCX, docx(paragraph(run('net')))),
+    });
+    const { summary } = await ended(await start(site, { words: ['net'] }));
+    expect(summary).toMatchObject({ counts: { dead: 1 }, documentWords: { net: 2 }, gaps: [] });
+  });
+
   test('goes from the HTTP call to the same files in S3 as a local run, with several workers at once', async () => {
     const site = await library();
     const crawl = await ended(await start(site, { words: ['net'], concurrency: 8 }));

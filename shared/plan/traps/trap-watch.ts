@@ -55,7 +55,10 @@ export class TrapWatch {
 
     if (this.isFile(url, from)) {
       if (isWatched) this.mark(number, MARK.watched);
-      return urls.kind(from.taskId) === 'css' && url.endsWith('.css') && excessRepeats(url) > 0;
+      const holder = urls.kind(from.taskId);
+      // A server that gives one file under every path makes a loop of a relative link in it.
+      if (holder === 'css') return url.endsWith('.css') && excessRepeats(url) > 0;
+      return holder !== 'html' && holder === fileKindOf(url) && !isShallow(url);
     }
 
     const referrer = this.referrer(from.taskId, from.url, urls);

@@ -4,7 +4,7 @@ import { decodeStylesheet } from '../decode-text.ts';
 import { LinkResolver } from '../link-resolver.ts';
 import { findCssUrls } from './css-urls.ts';
 
-export const stylesheetReader: Reader = { format: 'css', mimeType: 'text/css', read: readStylesheet };
+export const stylesheetReader: Reader = { format: 'css', read: readStylesheet };
 
 function readStylesheet(body: Uint8Array, source: DocumentSource): Document {
   const { text, encoding } = decodeStylesheet(body, source.charset);

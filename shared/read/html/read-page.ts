@@ -10,7 +10,7 @@ import { instantRefresh, isValidRefresh, refreshLink } from './refresh.ts';
 
 export const TITLE_LENGTH = 300;
 
-export const pageReader: Reader = { format: 'html', mimeType: 'text/html', read: readPage };
+export const pageReader: Reader = { format: 'html', read: readPage };
 
 /** Reads an HTML page as a browser with scripts off does. */
 export function readPage(body: Uint8Array, source: DocumentSource): Document {

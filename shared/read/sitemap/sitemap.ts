@@ -14,7 +14,7 @@ const URL_LINE = /^[ \t]*(https?:\/\/.+|\/\S*(?=[ \t]*$))/gim;
 
 const XML_END = /<\/(\w+:)?(urlset|sitemapindex|rss|rdf|feed)\s*>|<(\w+:)?(urlset|sitemapindex)\b[^<>]*\/>/i;
 
-export const sitemapReader: Reader = { format: 'sitemap', mimeType: 'application/xml', read: readSitemap };
+export const sitemapReader: Reader = { format: 'sitemap', read: readSitemap };
 
 /** Reads a sitemap, sitemap index or feed, gzipped or not. Throws a `CensusError` if it cannot be unpacked. */
 function readSitemap(body: Uint8Array, { url }: DocumentSource): Document {

@@ -36,6 +36,7 @@ const PROBLEM_COLUMNS = [
   'new',
   'accepted',
   'acceptedBecause',
+  'documentPage',
 ] as const satisfies (keyof Finding)[];
 
 /** Without it Excel reads the file in the system's legacy code page. */

@@ -15,6 +15,14 @@ export const suspectedJsonl: Writer = {
     jsonLines(
       all
         .filter(({ type }) => type === suspected.id)
-        .map(({ url, page, file, line, text, accepted }) => ({ url, page, file, line, text, accepted })),
+        .map(({ url, page, file, line, documentPage, text, accepted }) => ({
+          url,
+          page,
+          file,
+          line,
+          documentPage,
+          text,
+          accepted,
+        })),
     ),
 };

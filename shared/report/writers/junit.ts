@@ -3,7 +3,7 @@ import { dead } from '../../rules/dead.ts';
 import { isProblem, type Rule } from '../../rules/rule.ts';
 import { RULES } from '../../rules/rules.ts';
 import { type FindingGroup, findingsOf, type ReportView } from '../report-view.ts';
-import { counted, faultName, grouped, reasonSentence, STOPS } from '../wording.ts';
+import { counted, faultName, grouped, inFile, position, reasonSentence, STOPS } from '../wording.ts';
 import type { Writer } from './writer.ts';
 
 interface TestCase {
@@ -38,7 +38,8 @@ function findingCase(finding: FindingGroup, rule: Rule, startedAt: string): Test
     finding.fix ? `Likely fix: ${finding.fix}` : '',
     rule === dead ? `Dead since ${finding.deadSince ?? startedAt}` : '',
     ...items.map(
-      ({ page, file, line, text }) => `${file ? `${file}:${line}` : `${page} line ${line}`}${text ? `: ${text}` : ''}`,
+      (place) =>
+        `${place.file ? inFile(place) : `${place.page} ${position(place)}`}${place.text ? `: ${place.text}` : ''}`,
     ),
     total > items.length ? `and ${counted(total - items.length, 'more place')}${file ? `, in ${file}` : ''}` : '',
   ];

@@ -51,7 +51,12 @@ function resultOf(finding: JudgedFinding, fingerprint: string): object {
     // GitHub reads no other key. Its own value, a hash of the line, is one for all links of a minified page.
     partialFingerprints: { primaryLocationLineHash: fingerprint },
     suppressions: accepted ? [{ kind: 'external', status: 'accepted', justification: acceptedBecause }] : [],
-    properties: { url: clipped(url, 2000), page: clipped(page, 2000), new: finding.new },
+    properties: {
+      url: clipped(url, 2000),
+      page: clipped(page, 2000),
+      new: finding.new,
+      documentPage: finding.documentPage,
+    },
   };
 }
 

@@ -1,6 +1,6 @@
 import { clipped, describeFinding, describeGate, type Listing, listingsOf } from '../gate-wording.ts';
 import { isInconclusive, type JudgedFinding, type Report } from '../report-format.ts';
-import { counted, grouped, STOPS } from '../wording.ts';
+import { counted, grouped, position, STOPS } from '../wording.ts';
 import type { Writer } from './writer.ts';
 
 /** With `clipped`, this keeps the file far below the 1 MiB of a step summary. */
@@ -14,9 +14,9 @@ function code(text: string): string {
 }
 
 function groupLines(group: JudgedFinding[]): string[] {
-  return group.flatMap((finding, position) => [
-    ...(position === 0 ? [`- ${code(finding.file ?? finding.page)}`] : []),
-    `  - line ${finding.line}: ${describeFinding(finding, code)}`,
+  return group.flatMap((finding, index) => [
+    ...(index === 0 ? [`- ${code(finding.file ?? finding.page)}`] : []),
+    `  - ${position(finding)}: ${describeFinding(finding, code)}`,
   ]);
 }
 

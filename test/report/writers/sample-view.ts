@@ -116,6 +116,7 @@ export function largestView() {
     changes: Object.fromEntries(['newlyDead', 'fixed', 'added', 'removed'].map((c) => [c, excerpt(urls(c, 500), 700)])),
     wordPages: words.map((word) => ({
       word,
+      documents: excerpt([]),
       pages: excerpt(
         urls('words', 20).map((url, i) => ({ url, title: `Page ${i}`, count: 90 - i })),
         400,

@@ -1,12 +1,13 @@
 import type { Place } from '../../../../model/finding.ts';
 import type { FindingGroup } from '../../../report-view.ts';
-import { counted, day, faultName, grouped, reasonSentence } from '../../../wording.ts';
+import { counted, day, faultName, grouped, position, reasonSentence } from '../../../wording.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import { readable, urlLink } from '../url-link.ts';
 import { type Column, type ListLayout, numberColumn, type RowContext } from './list-layout.ts';
 
-function renderPlace({ page, file, line, text }: Place, origin: string): Markup {
-  return html`${urlLink(page, origin)} ${file && html`in <code>${file}</code> `}<span class="line">line ${line}</span> ${text && html`<q>${text}</q>`}`;
+function renderPlace(place: Place, origin: string): Markup {
+  const { page, file, text } = place;
+  return html`${urlLink(page, origin)} ${file && html`in <code>${file}</code> `}<span class="line">${position(place)}</span> ${text && html`<q>${text}</q>`}`;
 }
 
 /** Someone who searches for a page wants to see that page, not the first of many. */

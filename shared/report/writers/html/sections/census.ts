@@ -46,7 +46,7 @@ function renderCharts({ kinds, bytes, statuses, depths, trend }: Report): Conten
 
 function renderWords({ wordPages, report }: ReportView, origin: string): Content {
   const changes = new Map(Object.entries(report.changes?.words ?? {}));
-  return wordPages.map(({ word, pages }) => {
+  return wordPages.map(({ word, pages, documents }) => {
     const change = changes.get(word);
     const note = [
       pages.total > 0 ? `on ${counted(pages.total, 'page')}` : 'on no page',
@@ -56,7 +56,19 @@ function renderWords({ wordPages, report }: ReportView, origin: string): Content
       pages.total > 0
         ? renderList('wordPages', pages, { label: `Pages with ${word}`, origin, file: 'urls.csv', rows: 5 })
         : html`<p class="list-end">No page has it in its visible text.</p>`;
-    return renderFold(word, note, report.words[word] ?? 0, list, wordPages.length <= 2 && pages.total > 0);
+    const inDocuments =
+      documents.total > 0 &&
+      renderFold(
+        word,
+        `in ${counted(documents.total, 'document')}`,
+        report.documentWords[word] ?? 0,
+        renderList('wordPages', documents, { label: `Documents with ${word}`, origin, file: 'urls.jsonl', rows: 5 }),
+        wordPages.length <= 2,
+      );
+    return [
+      renderFold(word, note, report.words[word] ?? 0, list, wordPages.length <= 2 && pages.total > 0),
+      inDocuments,
+    ];
   });
 }
 

@@ -1,0 +1,33 @@
+import { kindByName } from '../model/kind.ts';
+import type { Link } from '../model/link.ts';
+import { excerpt } from './excerpt.ts';
+import { LinkResolver } from './link-resolver.ts';
+
+const TEXT_LENGTH = 200;
+const BARE_ADDRESS = /^[^/:@]+@[^/:@]+$/;
+const BARE_HOST = /^[\w-]+(?:\.[\w-]+)+\.[a-z]{2,}(?=$|[/?#]|:\d)/i;
+
+/** The links of a PDF or Word file, resolved as a viewer does. */
+export class DocumentLinks {
+  readonly list: Link[] = [];
+  private readonly resolver: LinkResolver;
+
+  constructor(private readonly url: string) {
+    this.resolver = new LinkResolver(url);
+  }
+
+  get isCutShort(): boolean {
+    return this.resolver.isExhausted;
+  }
+
+  add(target: string, text: string, line = 1): void {
+    const written = target.trim();
+    const isFile = (name: string): boolean => kindByName(name) !== null && !/^www\./i.test(name);
+    if (BARE_ADDRESS.test(written) && !isFile(written)) return;
+    // Unlike a browser in a page, a viewer takes `www.example.org/rules` for a host, and not for a folder.
+    const host = BARE_HOST.exec(written)?.[0];
+    const completed = host && !isFile(host) ? `http://${written}` : written;
+    const link = this.resolver.resolve(completed, line, excerpt(text, TEXT_LENGTH));
+    if (link && link.url !== this.url) this.list.push(link);
+  }
+}

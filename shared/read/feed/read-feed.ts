@@ -1,0 +1,121 @@
+import type { Document, DocumentSource } from '../../model/document.ts';
+import { decodeMarkup } from '../decode-text.ts';
+import { PageParser } from '../html/page-parser.ts';
+import { linkText } from '../html/written-link.ts';
+import { LineCounter } from '../line-counter.ts';
+import { LINKS_PER_FILE, LinkResolver } from '../link-resolver.ts';
+import { walkXml, type XmlElement } from '../xml.ts';
+
+/** Elements whose text is a URL, as `parent>child`. Atom's `id` is a name, and so may a `guid` be. */
+const URL_TEXT = /^((item|channel|image)>link|item>comments|image>url|feed>(icon|logo)|(author|contributor)>uri)$/;
+/** Elements whose attribute is a URL: those of RSS, Atom, Media RSS and podcasts, and HTML that was not escaped. */
+const WITH_SOURCE = /^(enclosure|source|content|thumbnail|img|audio|video)$/;
+const WITH_HREF = /^(a|link|image)$/;
+/** The other relations name a vocabulary, or an endpoint that refuses a GET, such as `hub` and `edit`. */
+const FOLLOWED_RELATION =
+  /^(alternate|enclosure|related|via|self|replies|license|payment|first|last|next|prev(ious)?|(next|prev)-archive)$/;
+const HAS_SCHEME = /^[a-z][a-z\d+.-]*:/i;
+/** A base is repeated in every relative link, so a long one could fill the memory. */
+const LONGEST_BASE = 500;
+
+interface Written {
+  value: string;
+  line: number;
+  text: string;
+  /** From `xml:base`. */
+  base: string | undefined;
+  item: Item | undefined;
+}
+
+interface Item {
+  isRss: boolean;
+  title: string;
+  link?: string;
+  /** A `guid` that does not say whether it is a permalink. */
+  guid?: Written;
+}
+
+function holdsHtml({ name, prefix, attributes }: XmlElement): boolean {
+  const type = attributes.get('type');
+  if (type !== undefined) return type === 'html' || type === 'text/html';
+  return name === 'encoded' || (name === 'description' && prefix === '');
+}
+
+/** Reads RSS 0.9 to 2.0 and Atom (RFC 4287), with the HTML in their entries. */
+export function readFeed(body: Uint8Array, { url, charset }: DocumentSource): Document {
+  const { text: xml, encoding } = decodeMarkup(body, charset);
+  const lines = new LineCounter(xml);
+  const found: Written[] = [];
+  const open: { base: string | undefined; line: number; text: string }[] = [];
+  let item: Item | undefined;
+
+  const written = (value: string, text = '', linesOn = 0): Written => {
+    const { base, line = 1 } = open.at(-1) ?? {};
+    return { value: value.trim(), line: line + linesOn, text, base, item };
+  };
+  const keep = (link: Written): void => {
+    // A bare fragment leads to a place in the entry itself.
+    if (/^[^#]/.test(link.value) && found.length <= LINKS_PER_FILE) found.push(link);
+  };
+  const keepGuid = (text: string, isPermaLink: string | undefined): void => {
+    if (!item || !/^\s*https?:\/\//i.test(text)) return;
+    if (isPermaLink === undefined) item.guid = written(text);
+    else if (isPermaLink.toLowerCase() === 'true') keep(written(text));
+  };
+
+  const isWhole = walkXml(xml, {
+    open({ name, attributes, offset }) {
+      const outer = open.at(-1)?.base;
+      const own = attributes.has('xml:base')
+        ? URL.parse(attributes.get('xml:base') ?? '', outer ?? url)?.href
+        : undefined;
+      open.push({ base: own && own.length <= LONGEST_BASE ? own : outer, line: lines.lineAt(offset), text: '' });
+      if (name === 'item' || name === 'entry') item = { isRss: name === 'item', title: '' };
+      if (name === 'link' && !FOLLOWED_RELATION.test(attributes.get('rel') ?? 'alternate')) return;
+      if (WITH_HREF.test(name)) keep(written(attributes.get('href') ?? ''));
+      if (WITH_SOURCE.test(name)) keep(written(attributes.get('url') ?? attributes.get('src') ?? ''));
+    },
+    text(text) {
+      (open.at(-1) as (typeof open)[number]).text += text;
+    },
+    close(element) {
+      const { name, prefix, parent, attributes } = element;
+      const text = open.at(-1)?.text ?? '';
+      // Another prefix marks an extension, whose words may mean anything.
+      const path = prefix === parent?.prefix ? `${parent.name}>${name}` : '';
+      if (URL_TEXT.test(path)) keep(written(text));
+      else if (path === 'item>guid') keepGuid(text, attributes.get('isPermaLink') ?? attributes.get('ispermalink'));
+      else if (holdsHtml(element) && text.includes('<')) {
+        for (const link of new PageParser(text, false).read().links)
+          keep(written(link.value, link.text(), link.line - 1));
+      }
+      if (item && path === 'item>link') item.link ||= text.trim();
+      if (item && /^(item|entry)>title$/.test(path)) item.title = linkText(text);
+      if (name === 'item' || name === 'entry') {
+        // Many a feed forgets to say that its ids are no links, and a reader only opens one if there is no other.
+        if (item?.guid && !item.link) keep(item.guid);
+        item = undefined;
+      }
+      open.pop();
+    },
+  });
+
+  const resolver = new LinkResolver(url, encoding);
+  const links = found.flatMap(
+    (link) => resolver.resolve(absolute(link, url), link.line, link.text || (link.item?.title ?? '')) ?? [],
+  );
+  return {
+    links: links.filter((link) => link.url !== url),
+    isCutShort: resolver.isExhausted,
+    unread: isWhole ? undefined : 'document-damaged',
+  };
+}
+
+/** RSS has no rule for relative links. Those in an item were written for its page, if that is the site's. */
+function absolute({ value, base, item }: Written, feedUrl: string): string {
+  if (HAS_SCHEME.test(value)) return value;
+  const link = item?.isRss && item.link !== value ? item.link : undefined;
+  const page = link && link.length <= LONGEST_BASE ? URL.parse(link, feedUrl) : null;
+  const chosen = base ?? (page?.origin === new URL(feedUrl).origin ? page.href : undefined);
+  return (chosen && URL.parse(value, chosen)?.href) ?? value;
+}

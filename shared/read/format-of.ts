@@ -1,0 +1,36 @@
+import type { Format } from '../model/document.ts';
+import { isDocumentKind, type Kind } from '../model/kind.ts';
+
+const MAY_BE_READ = /\.(svg|xml|rss|atom)$/i;
+/** What may stand before the root: a declaration, comments, a DTD and its entities. */
+const PROLOG = /<!--.*?(?:-->|$)|<[?!][^<>]*/gs;
+
+/** Whether a file's name or type leaves it open that it is a feed or an SVG file. */
+export const mayBeRead = (name: string): boolean => MAY_BE_READ.test(name);
+
+function formatByRoot(start: Buffer): Format | null {
+  // Without its NULs, UTF-16 reads as ASCII.
+  const xml = start.toString('latin1', 0, 16_384).replaceAll('\0', '');
+  const root = /<(?:[\w.-]+:)?([\w.-]+)/.exec(xml.replace(PROLOG, ''))?.[1];
+  if (root === 'svg') return 'svg';
+  return root === 'rss' || root === 'feed' || (root === 'RDF' && /<(\w+:)?channel\b/.test(xml)) ? 'feed' : null;
+}
+
+export interface FileFacts {
+  kind: Kind;
+  /** Its content type, without parameters. */
+  type: string;
+  path: string;
+  /** Its first bytes, unpacked; `null` if they have not come yet. */
+  start: () => Buffer | null;
+}
+
+/** What a file of the site is read as; `null` if it is not read. `'start'`: only its first bytes can tell. */
+export function formatOf({ kind, type, path, start }: FileFacts, documents: boolean): Format | 'start' | null {
+  if (kind === 'html' || kind === 'css') return kind;
+  if (isDocumentKind(kind)) return documents ? kind : null;
+  if (type === 'image/svg+xml') return 'svg';
+  if (!/[/+]xml$/.test(type) && !mayBeRead(path)) return null;
+  const bytes = start();
+  return bytes === null ? 'start' : formatByRoot(bytes);
+}

@@ -1,0 +1,98 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { readDocument } from '../../../shared/read/readers.ts';
+import { compoundFile, DOCX, doc, docx, paragraph, run } from '../../support/documents.ts';
+
+const read = (body) => readDocument('doc', 'http://site.test/files/a.doc', { headers: {} }, body);
+const wordsOf = ({ text = '' }) => text.trim().split(/\s+/);
+const linksOf = ({ links }) => links.map(({ url, fragment, text }) => [url + (fragment && `#${fragment}`), text]);
+
+test.each([
+  ['rules.doc', 'application/msword'],
+  ['rules.docx', DOCX],
+])('%s, which LibreOffice saved, gives what it shows', async (name, mimeType) => {
+  const document = await read(readFileSync(new URL(name, import.meta.url)));
+  const shown = 'The net and the café. 网络管理网络规定 Back Write left right box Aside header Home footnote Source';
+  expect(wordsOf(document).sort()).toEqual(shown.split(' ').sort());
+  expect(linksOf(document).sort()).toEqual([
+    ['http://example.test/%E8%A7%84%E5%AE%9A?a=1&b=2#part', '网络规定'],
+    ['http://example.test/box', 'Aside'],
+    ['http://example.test/header', 'Home'],
+    ['http://example.test/note', 'Source'],
+  ]);
+  expect(document).toMatchObject({ mimeType, unread: undefined });
+});
+
+test('a .docx field may be simple, or split over runs', async () => {
+  const mark = (type) => `<w:r><w:fldChar w:fldCharType="${type}"/></w:r>`;
+  const instruction = (text) => `<w:r><w:instrText>${text}</w:instrText></w:r>`;
+  const document = await read(
+    docx(
+      paragraph(
+        mark('begin'),
+        instruction(' HYPERLINK \\o "A tip" "/sp'),
+        instruction('lit" \\l "part" \\h'),
+        mark('separate'),
+        run('One'),
+        mark('end'),
+      ) +
+        paragraph(`<w:fldSimple w:instr="hyperlink /simple">${run('Two')}</w:fldSimple>`) +
+        paragraph(`<w:fldSimple w:instr="HYPERLINK \\l &quot;_Toc1&quot;">${run('Three')}</w:fldSimple>`),
+    ),
+  );
+  expect(wordsOf(document)).toEqual(['One', 'Two', 'Three']);
+  expect(linksOf(document)).toEqual([
+    ['http://site.test/split#part', 'One'],
+    ['http://site.test/simple', 'Two'],
+  ]);
+});
+
+test('only a relationship that can be clicked is a link', async () => {
+  const related = {
+    template: ['attachedTemplate', 'file:///C:/Normal.dotm'],
+    unused: ['hyperlink', '/unused'],
+    logo: ['hyperlink', '/logo'],
+    chart: ['hyperlink', '/chart'],
+  };
+  const body = paragraph(run('a'), '<a:hlinkClick r:id="logo"/><w:hyperlink r:id="chart"><a:blip/></w:hyperlink>');
+  expect(linksOf(await read(docx(body, related))).map(([url]) => url)).toEqual([
+    'http://site.test/logo',
+    'http://site.test/chart',
+  ]);
+});
+
+test('a .doc joins its pieces of one and two bytes a character', async () => {
+  const document = await read(
+    doc(['\x93net\x1fwork\x94 e\x1email \x13 HYPERLINK "..\\\\', '规.doc" \x01\x14网络\x15\rend\x07']),
+  );
+  expect(wordsOf(document)).toEqual(['“network”', 'e-mail', '网络', 'end']);
+  expect(linksOf(document)).toEqual([['http://site.test/%E8%A7%84.doc', '网络']]);
+});
+
+test.each([
+  ['document-scanned', docx(paragraph('<a:blip/>'))],
+  ['document-scanned', doc(['\x01\r'])],
+  ['document-damaged', docx('', {}, { 'word/document.xml': `<w:document>${run('cut')}` })],
+  [undefined, docx(paragraph())],
+])('one that opens may be %s', async (unread, body) => {
+  expect((await read(body)).unread).toBe(unread);
+});
+
+function looping() {
+  const body = doc(['net']);
+  body.writeUInt32LE(2, 512 + 4 * 3);
+  return body;
+}
+
+test.each([
+  ['document-encrypted', doc(['net'], { flags: 0x100 })],
+  ['document-encrypted', compoundFile({ EncryptedPackage: Buffer.alloc(4096) })],
+  ['document-unsupported', doc(['net'], { version: 0x68 })],
+  ['document-unsupported', Buffer.from('{\\rtf1 net}')],
+  ['document-too-large', docx(' '.repeat(50_000_000))],
+  ['document-damaged', docx(paragraph(run('net'))).subarray(0, 200)],
+  ['document-damaged', looping()],
+  ['document-damaged', Buffer.alloc(0)],
+])('one that does not is %s', async (reason, body) => {
+  await expect(read(body)).rejects.toMatchObject({ reason });
+});
