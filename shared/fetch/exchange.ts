@@ -65,7 +65,13 @@ export class Exchange {
   /** When the request was sent, put off by each wait of our own. */
   private start: number;
 
-  constructor(request: Request, timeoutMs: number, largeBodies: Semaphore, clock: Clock) {
+  constructor(
+    request: Request,
+    timeoutMs: number,
+    largeBodies: Semaphore,
+    clock: Clock,
+    private readonly turn?: () => Promise<void> | undefined,
+  ) {
     this.clock = clock;
     this.start = clock.elapsed();
     this.request = request;
@@ -86,6 +92,13 @@ export class Exchange {
     return this.deadline.excluding(wait).finally(() => {
       this.start += this.clock.elapsed() - since;
     });
+  }
+
+  /** A request that is sent again keeps to the host's pace too. */
+  resend(send: () => void): void {
+    const turn = this.isOver ? undefined : this.turn?.();
+    if (turn) this.whileWeWait(turn).then(send, () => this.fail('cancelled'));
+    else send();
   }
 
   connected(flow: Flow): void {

@@ -2,7 +2,6 @@ import { type Answer, isOverload, isSuccess } from '../model/answer.ts';
 import type { Reason } from '../model/reason.ts';
 import { contentType } from './content-type.ts';
 import { Exchange, type Request, type Transport } from './exchange.ts';
-import type { HostGate } from './host-gate.ts';
 import { type Host, Hosts, type HostsOptions } from './hosts.ts';
 import { neverExists } from './name-check.ts';
 import type { OriginHealth } from './origin-health.ts';
@@ -49,9 +48,9 @@ export class Fetcher {
   private readonly open = new Set<Exchange>();
 
   constructor(private readonly options: FetcherOptions) {
-    this.hosts = new Hosts(options, async (request, gate, gapMs) => {
-      await gate.turn(gapMs);
-      return this.send(request, gate);
+    this.hosts = new Hosts(options, async (request, host, gapMs) => {
+      await host.gate.turn(gapMs);
+      return this.send(request, host);
     });
     options.signal.addEventListener('abort', () => {
       for (const exchange of this.open) exchange.fail('cancelled');
@@ -146,7 +145,7 @@ export class Fetcher {
     gate.underWay++;
     await gate.turn();
     const start = clock.elapsed();
-    const answer = await this.send(request, gate);
+    const answer = await this.send(request, host);
     gate.underWay--;
 
     const { head } = answer;
@@ -170,12 +169,12 @@ export class Fetcher {
     return answer;
   }
 
-  private async send(request: Request, gate: HostGate): Promise<Answer> {
+  private async send(request: Request, { gate, watch }: Host): Promise<Answer> {
     const { transport, timeoutMs, signal, clock } = this.options;
     signal.throwIfAborted();
     const { forPage } = request;
     if (forPage?.signal?.aborted) return { fault: 'cancelled', head: null };
-    const exchange = new Exchange(request, timeoutMs, this.largeBodies, clock);
+    const exchange = new Exchange(request, timeoutMs, this.largeBodies, clock, () => gate.turn());
     this.open.add(exchange);
     const cancel = (): void => exchange.fail('cancelled');
     forPage?.signal?.addEventListener('abort', cancel);
@@ -186,7 +185,8 @@ export class Fetcher {
     this.open.delete(exchange);
     signal.throwIfAborted();
     const wait = requestedWait(answer);
-    if (wait !== null && wait <= LONGEST_RETRY_AFTER_MS) gate.pause(wait);
+    if (wait === null || wait > LONGEST_RETRY_AFTER_MS) return answer;
+    if (answer.head?.status === 429 || (watch?.sawWait(request) ?? true)) gate.pause(wait);
     return answer;
   }
 

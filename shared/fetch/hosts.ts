@@ -54,7 +54,7 @@ export class Hosts {
 
   constructor(
     private readonly options: HostsOptions,
-    private readonly ask: (request: Request, gate: HostGate, gapMs: number) => Promise<Answer>,
+    private readonly ask: (request: Request, host: Host, gapMs: number) => Promise<Answer>,
   ) {}
 
   get(origin: string, isSite: boolean): Host {
@@ -69,6 +69,10 @@ export class Hosts {
     const host = this.get(origin, true);
     host.search ??= new CanarySearch();
     return host.search;
+  }
+
+  isDown(origin: string): boolean {
+    return this.hosts.get(origin)?.watch?.isDown ?? false;
   }
 
   news(): HostNews[] {
@@ -113,7 +117,7 @@ export class Hosts {
     if (firstCanaries.length === 0 && !search) return;
     if (search || firstCanaries[0]?.url.origin === host.origin) host.health = null;
     const ask = (request: Request, gapMs: number): Promise<Answer> =>
-      this.ask(request, this.get(request.url.origin, true).gate, gapMs);
+      this.ask(request, this.get(request.url.origin, true), gapMs);
     host.watch = new SiteWatch({
       gate: host.gate,
       clock,

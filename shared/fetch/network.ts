@@ -111,6 +111,10 @@ export class Network implements Transport {
     else this.negotiate(delivery);
   }
 
+  private redeliver(delivery: Delivery): void {
+    delivery.exchange.resend(() => this.deliver(delivery));
+  }
+
   private negotiate(delivery: Delivery): void {
     const onFailure = (error: Error): void => {
       if (error instanceof Http2Chosen) this.sendOverHttp2(delivery, this.adopt(delivery.request.url.origin, error));
@@ -136,7 +140,7 @@ export class Network implements Transport {
     const sendAgain = (): void => {
       hasFailed = true;
       connection.retire();
-      this.deliver({ ...delivery, http2Failures: delivery.http2Failures + 1 });
+      this.redeliver({ ...delivery, http2Failures: delivery.http2Failures + 1 });
     };
     const turn = Promise.all([...(this.http2.get(origin) ?? [])].map(({ cancelsHeard }) => cancelsHeard));
     connection.send(request, this.receiver(delivery, sendAgain), exchange.whileWeWait(turn));
@@ -155,7 +159,7 @@ export class Network implements Transport {
     const { origin } = delivery.request.url;
     const goBack = (): void => {
       this.http1Origins.delete(origin);
-      this.deliver({ ...delivery, isHttp1Refused: true });
+      this.redeliver({ ...delivery, isHttp1Refused: true });
     };
     const onFailure = (error: Error): void => {
       const isRefusal = ['connection-lost', 'tls-handshake-failed'].includes(faultOf(error));
@@ -206,7 +210,7 @@ export class Network implements Transport {
     const { request } = delivery;
     if (status !== 406 || request.headers['accept-language'] !== ACCEPT_LANGUAGE) return null;
     const headers = { ...request.headers, 'accept-language': '*' };
-    return () => this.deliver({ ...delivery, request: { ...request, headers } });
+    return () => this.redeliver({ ...delivery, request: { ...request, headers } });
   }
 
   private fail({ request, exchange }: Delivery, error: Error): void {

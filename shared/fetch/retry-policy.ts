@@ -3,6 +3,8 @@ import type { Reason } from '../model/reason.ts';
 import { isBotWall } from './bot-wall.ts';
 
 export const LONGEST_RETRY_AFTER_MS = 120_000;
+/** A server that asks for a longer wait has said that its failure will pass. */
+export const LONGEST_GENTLE_WAIT_MS = 5000;
 /** One URL's waits must fit in one worker's time. */
 const LONGEST_TOTAL_WAIT_MS = 240_000;
 
@@ -61,6 +63,8 @@ export function retryWait(answer: Answer, earlierWaits: number[], afterOverload 
   const backOff = waits[earlierWaits.length];
   const asked = requestedWait(answer) ?? 0;
   if (backOff === undefined || asked > LONGEST_RETRY_AFTER_MS) return null;
+  if (isOverload(answer.head?.status ?? 0) && asked > LONGEST_GENTLE_WAIT_MS && earlierWaits.length >= TWICE.length)
+    return null;
   const wait = asked > 0 ? asked : backOff;
   return earlierWaits.reduce((sum, earlier) => sum + earlier, wait) > LONGEST_TOTAL_WAIT_MS ? null : wait;
 }

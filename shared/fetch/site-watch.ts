@@ -13,6 +13,7 @@ const OUTAGE_WAITS_MS = [500, 1000, 2000];
 const LONGEST_OUTAGE_WAIT_MS = 4000;
 /** An origin counts as flaky for this long after a failure that passed. */
 const FLAKY_MS = 60_000;
+const MOST_WAITING_URLS = 1000;
 
 export interface WatchTools {
   gate: HostGate;
@@ -32,6 +33,8 @@ export interface WatchTools {
 export class SiteWatch {
   /** Set once an outage has outlasted our patience. Nothing more is asked of the origin. */
   lost: Reason | null = null;
+  /** A canary has failed, and none has answered since. */
+  isDown = false;
   /** How many outages were waited out. */
   outages = 0;
   /** In epoch milliseconds. */
@@ -40,6 +43,10 @@ export class SiteWatch {
   overloadedUrls = 0;
   /** The newest first. A start page is the likeliest to come from a cache, so others push it out. */
   private readonly canaries: Request[];
+  private goodAnswers = 0;
+  /** The URLs that failed with `Retry-After`, each with `goodAnswers` at that time. */
+  private readonly waiting = new Map<string, number>();
+  private isPartClosed = false;
   private streak = 0;
   private streakLimit = STREAK.least;
   private hasProvedSteady = false;
@@ -64,6 +71,15 @@ export class SiteWatch {
 
   sawAnswer(isTroubled: boolean): void {
     this.streak = isTroubled ? this.streak + 1 : 0;
+    if (!isTroubled) this.goodAnswers++;
+  }
+
+  /** Whether a 5xx's `Retry-After` holds for the whole host. Not once a URL has failed twice while others answered. */
+  sawWait({ url }: Request): boolean {
+    const before = this.waiting.get(url.href);
+    if (before !== undefined) this.isPartClosed ||= this.goodAnswers > before || this.hasProvedSteady;
+    else if (this.waiting.size < MOST_WAITING_URLS) this.waiting.set(url.href, this.goodAnswers);
+    return !this.isPartClosed || this.isFlaky || this.canaries.some((canary) => canary.url === url);
   }
 
   sawPage(request: Request): void {
@@ -94,14 +110,17 @@ export class SiteWatch {
     const giveUpAt = clock.elapsed() + patienceMs;
     for (let tries = 0; this.lost === null; tries++) {
       const answer = await this.askCanary(gapMs);
-      if (troubleOf(answer) === null) {
+      this.isDown = troubleOf(answer) !== null;
+      if (!this.isDown) {
         if (tries === 0) return;
         this.outages++;
         this.sawPassingFailure();
         return gate.forgetSlowdown();
       }
       const left = giveUpAt - clock.elapsed();
-      if (left <= 0 && tries >= OUTAGE_WAITS_MS.length) this.lost = this.causeOfLoss(answer);
+      // With `Retry-After`, each try may take longer than all our patience.
+      const leastTries = gate.pauseLeftMs > patienceMs / 2 ? 1 : OUTAGE_WAITS_MS.length;
+      if (left <= 0 && tries >= leastTries) this.lost = this.causeOfLoss(answer);
       else await clock.sleep(Math.max(0, Math.min(left, OUTAGE_WAITS_MS[tries] ?? LONGEST_OUTAGE_WAIT_MS)), signal);
     }
   }

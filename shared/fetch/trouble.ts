@@ -1,7 +1,7 @@
 import { type Answer, type Head, header, isMissing, isOverload } from '../model/answer.ts';
 import type { Reason } from '../model/reason.ts';
 import { isBotWall } from './bot-wall.ts';
-import { requestedWait } from './retry-policy.ts';
+import { LONGEST_GENTLE_WAIT_MS, requestedWait } from './retry-policy.ts';
 
 /**
  * A failure that may be the whole site's, and not the URL's own.
@@ -13,8 +13,6 @@ export type Trouble = 'refusal' | 'obstacle';
 /** These say nothing of the server. */
 const OWN_FAULTS: Reason[] = ['private-address', 'too-large', 'unreadable-file', 'cancelled'];
 const SLOW_FAULTS: Reason[] = ['timeout', 'damaged-body', 'local-network', 'proxy-failure', 'dns-failure'];
-/** A server that asks for a longer wait has said that its failure will pass. */
-export const LONGEST_GENTLE_WAIT_MS = 5000;
 const HOLDING_PAGE = /maintenance|unavailable|offline|outage|captcha|challenge|blocked|waiting-?room|\b50[023]\b/i;
 
 /** Some sites send every request to one page while they are closed. */

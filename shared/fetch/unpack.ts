@@ -19,7 +19,7 @@ function endOfMember(body: Buffer, start: number): number {
 }
 
 /** Browsers pass over stray bytes after the stream. Node does so for deflate and brotli, but takes them for more gzip. */
-function gunzip(body: Buffer, options: ZlibOptions): Buffer {
+export function gunzip(body: Buffer, options: ZlibOptions): Buffer {
   try {
     return gunzipSync(body, options);
   } catch (error) {

@@ -4,8 +4,7 @@ import type { Reason } from '../model/reason.ts';
 import type { Outcome } from '../model/visit.ts';
 import { isBotWall } from './bot-wall.ts';
 import { meansDead } from './faults.ts';
-import { requestedWait } from './retry-policy.ts';
-import { LONGEST_GENTLE_WAIT_MS } from './trouble.ts';
+import { LONGEST_GENTLE_WAIT_MS, requestedWait } from './retry-policy.ts';
 
 export interface Verdict {
   outcome: Outcome;

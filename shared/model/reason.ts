@@ -30,6 +30,7 @@ export const REASONS = {
   'host-unreachable': 'There is no route to the host.',
   'host-down': 'The host stopped answering, or began to refuse every request.',
   overloaded: "The site failed so often that the failure may not be this URL's own.",
+  maintenance: 'The site was closed, and showed a holding page in its place.',
   'logged-out': 'It leads to a log-in form, or the log-in ran out.',
   'dns-failure': 'The name server gave no answer.',
   'local-network': 'This machine had no network, or ran out of sockets.',

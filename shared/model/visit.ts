@@ -42,6 +42,8 @@ export interface PageFacts extends Indexing {
   isOnTopic: boolean;
   /** It asks for a password and says little else. */
   isLogInForm: boolean;
+  /** It speaks of maintenance and says little else. */
+  isNotice?: true;
   /** For a rendered page: where its router left the address bar. */
   renderedAt?: string;
 }
@@ -101,6 +103,7 @@ export interface RobotsFacts {
   crawlDelay: number | null;
   /** Why it could not be read, which forbids everything. */
   trouble: string | null;
+  isCutShort: boolean;
 }
 
 /** The answer to one task: its own URL first, then any redirects that had to be followed at once. */

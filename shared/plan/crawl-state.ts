@@ -6,6 +6,7 @@ import { BloomFilter } from '../tables/bloom-filter.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { MinHeap } from '../tables/min-heap.ts';
+import { HoldingWatch } from './holding-watch.ts';
 import { LogInWatch } from './log-in-watch.ts';
 import type { RouteLink } from './routes.ts';
 import { TrapWatch } from './traps/trap-watch.ts';
@@ -44,7 +45,7 @@ export interface Discovery {
   isNamed: boolean;
   /** How many sitemap indexes led to it. */
   nesting: number;
-  /** This probe asks for a page that answered before, to see whether the log-in still holds. */
+  /** This probe asks for a page that answered before, to see whether it still does. */
   isWitness?: true;
 }
 
@@ -87,6 +88,7 @@ export class CrawlState {
   /** Where it, or its router, sends such URLs. */
   missingPageTargets: string[] = [];
   readonly logIn = new LogInWatch();
+  readonly holding = new HoldingWatch();
   /** See `Site`, which gets a copy at each round. */
   readonly unsafeLinks = new BloomFilter();
   stop: StopReason | null = null;
@@ -96,6 +98,8 @@ export class CrawlState {
   unseenStart: string | null = null;
   blankStartPages = 0;
   endedLoggedOut = false;
+  /** Set where no URL's outcome need show it. */
+  endedInOutage = false;
   /** What was left unseen without any URL's outcome showing it. */
   readonly gaps = new Gaps();
   notes: string[] = [];

@@ -1,11 +1,11 @@
 import { MOST_REDIRECTS, type Visit } from '../model/visit.ts';
 import { Column } from '../tables/column.ts';
-import { isLogInUrl, isPasswordPageUrl, isSignOnUrl } from '../url/log-in-url.ts';
+import { isBesideLogInUrl, isLogInUrl, isPasswordPageUrl, isSignOnUrl } from '../url/log-in-url.ts';
 import { pathOf } from '../url/url-parts.ts';
 import { FLAG, NO_URL, type UrlTable } from './url-table.ts';
 
-/** A start page with a password field that leads to this many ordinary pages is a home page, not a barrier. */
-const PAGES_OF_AN_OPEN_SITE = 10;
+/** A start page with a password field that leads to this many pages is a home page, not a barrier. */
+const PAGES_OF_AN_OPEN_SITE = { any: 10, ofItsOwn: 2 };
 
 const namesLogIn = (url: string, isSite: boolean): boolean => (isSite ? isLogInUrl(url) : isSignOnUrl(url));
 const isStray = (url: string): boolean => !isLogInUrl(url) && !isPasswordPageUrl(url);
@@ -21,7 +21,7 @@ export class LogInWatch {
   /** By that hash: how many URLs showed the form that are not named like a page with a password field. */
   private strayForms = new Map<number, number>();
   /** The ordinary pages that were read. */
-  private pages = { count: 0, first: NO_URL, last: NO_URL };
+  private pages = { count: 0, ofItsOwn: 0, first: NO_URL, last: NO_URL };
   /** The URLs that met a log-in, and for each the last ordinary page before it. */
   private readonly signs = new Column(Int32Array);
   private readonly pagesBefore = new Column(Int32Array);
@@ -34,6 +34,7 @@ export class LogInWatch {
       if (isStray(url)) this.strayForms.set(page.shapeHash, (this.strayForms.get(page.shapeHash) ?? 0) + 1);
     } else if (page && !isLogInUrl(url)) {
       if (this.pages.count++ === 0) this.pages.first = number;
+      if (!isBesideLogInUrl(url)) this.pages.ofItsOwn++;
       this.pages.last = number;
     }
     // A redirect to a form with an odd name is known for one only once the form is read.
@@ -72,7 +73,10 @@ export class LogInWatch {
     const [first] = this.standingSigns(urls);
     if (first === undefined || this.pagesBefore.get(first) !== NO_URL) return false;
     // Some sites have a password field on their home page, or on every page.
-    const isOpenSite = this.strayForms.size > 1 || this.pages.count >= PAGES_OF_AN_OPEN_SITE;
+    const isOpenSite =
+      this.strayForms.size > 1 ||
+      this.pages.count >= PAGES_OF_AN_OPEN_SITE.any ||
+      this.pages.ofItsOwn >= PAGES_OF_AN_OPEN_SITE.ofItsOwn;
     return !this.forms.get(this.signs.get(first)) || !isOpenSite;
   }
 

@@ -96,6 +96,7 @@ export class Merger {
     if (!isSite) return;
     if (this.spec.list && visit.status !== null) this.sawOrigin(originOf(visit.url));
     if (this.spec.loggedIn) this.state.logIn.saw(urls, number, visit);
+    this.state.holding.saw(urls, number, visit);
 
     // A page that answered before refused the log-in too, so nothing more was asked.
     if (visit.reason === 'logged-out') this.state.endedLoggedOut = true;
@@ -154,8 +155,12 @@ export class Merger {
     const { state } = this;
     const discovery = state.discovery(taskId);
     const end = visits.at(-1) as Visit;
+    const isSite = (url: string): boolean => this.frontier.scope.isSite(url);
+    if (end.reason === 'host-down' && isSite(end.url)) state.endedInOutage = true;
+    if (end.reason === 'logged-out') state.endedLoggedOut = true;
     if (discovery.isWitness) {
-      if (state.logIn.isTurnedAway(visits, (url) => this.frontier.scope.isSite(url))) state.endedLoggedOut = true;
+      if (this.spec.loggedIn && state.logIn.isTurnedAway(visits, isSite)) state.endedLoggedOut = true;
+      if (state.holding.hear(visits[0] as Visit)) state.endedInOutage = true;
       return;
     }
     if (discovery.role === 'probe') {
@@ -188,12 +193,12 @@ export class Merger {
     });
   }
 
-  /** For a logged-in crawl that has nothing left to request. */
-  checkLogIn(): void {
+  /** For a crawl that has nothing left to request. */
+  callWitnesses(): void {
     const { state } = this;
     if (state.logIn.wasNeverLoggedIn(state.urls)) state.endedLoggedOut = true;
     if (state.endedLoggedOut || state.stop !== null) return;
-    for (const url of state.logIn.callWitnesses(state.urls))
+    for (const url of [...state.logIn.callWitnesses(state.urls), ...state.holding.callWitnesses(state.urls)])
       state.addDiscovery({ url, role: 'probe', isNamed: false, nesting: 0, isWitness: true });
   }
 

@@ -96,7 +96,7 @@ export interface StartDiscoveries {
   sitemaps: { url: string; isNamed: boolean }[];
   /** For each origin, a URL beside its first start page that cannot exist. */
   probes: string[];
-  /** Each robots.txt that could not be read, and may have named sitemaps. */
+  /** Each robots.txt that could not be read whole, and may have named sitemaps. */
   unreadRobots: string[];
 }
 
@@ -108,7 +108,8 @@ export function discoveriesOf(results: Result[], mounts: Mount[] = []): StartDis
     const mount = mountOf(mounts, url);
     if (outcome !== 'ok' || mount?.isMarkdown || seen.has(mount?.url ?? originOf(url))) continue;
     seen.add(mount?.url ?? originOf(url));
-    if (result.robots?.trouble) discoveries.unreadRobots.push(`${originOf(url)}/robots.txt`);
+    if (result.robots?.trouble || result.robots?.isCutShort)
+      discoveries.unreadRobots.push(`${originOf(url)}/robots.txt`);
     const named = mount?.sitemaps ?? result.robots?.sitemaps ?? [];
     for (const sitemap of named) discoveries.sitemaps.push({ url: sitemap, isNamed: true });
     if (named.length === 0 && !mount)

@@ -119,7 +119,7 @@ export class Stepper {
     step.merged++;
     this.frontier.pick();
     this.frontier.offerFiles();
-    if (this.spec.loggedIn && this.nextSequence().open === 0) merger.checkLogIn();
+    if (this.nextSequence().open === 0) merger.callWitnesses();
     return true;
   }
 
@@ -146,7 +146,7 @@ export class Stepper {
     state.hasCrawlDelay = results.some(({ robots }) => robots?.crawlDelay);
     const { sitemaps, probes, unreadRobots } = discoveriesOf(results, spec.mounts);
     for (const url of spec.settings.sitemap ? unreadRobots : []) {
-      merger.leaveUnread(url, `${url} could not be read, so the sitemaps that it may name were not.`);
+      merger.leaveUnread(url, `${url} could not be read whole, so the sitemaps that it may name were not.`);
     }
     for (const { url, isNamed } of spec.settings.sitemap ? sitemaps : []) merger.addSitemap(url, isNamed, 0);
     for (const url of probes) {

@@ -67,8 +67,8 @@ export class Coverage {
     if (crawl.endedLoggedOut) return 'The log-in ran out during the crawl. Send a fresh one with --header.';
     const ofRows = this.rows.whyInconclusive();
     if (ofRows !== null) return ofRows;
-    if (this.gaps.has('host-down')) {
-      return 'The site stopped answering, or began to refuse every request, and did not come back within twice the time-out.';
+    if (crawl.endedInOutage || this.gaps.has('host-down')) {
+      return 'The site stopped answering, or began to turn every request away, and did not come back in time.';
     }
     const blankStart = crawl.gaps.list().find(({ reason }) => reason === 'start-not-a-page');
     if (blankStart && this.pages <= crawl.blankStartPages) {

@@ -26,7 +26,7 @@ export function joinedCrawl(job: ReportJob): JoinedCrawl {
     },
     deadSince: (number) => deadFields(job, number).deadSince,
     isSoft404: (number) => state.suspected.get(number) === 1,
-    lacksAnchors: (number) => !verdicts.isLoggedOut(number) && state.fragments.lacksAny(urls, number),
+    lacksAnchors: (number) => !verdicts.showsAnotherPage(number) && state.fragments.lacksAny(urls, number),
     missingAnchor: (number, fragment) => state.fragments.fault(urls, number, fragment),
   };
 }

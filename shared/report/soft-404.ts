@@ -12,7 +12,7 @@ export function isSoft404(crawl: CrawlState, verdicts: Verdicts, { taskId, page,
   const { urls, missingPageHashes, missingPageTargets } = crawl;
   if (missingPageHashes.length + missingPageTargets.length === 0) return false;
   if (source && !source.isRewrite && !urls.url(taskId).includes('#')) return false;
-  if (!urls.has(taskId, FLAG.site) || urls.depth.get(taskId) === 0 || verdicts.isLoggedOut(taskId)) return false;
+  if (!urls.has(taskId, FLAG.site) || urls.depth.get(taskId) === 0 || verdicts.showsAnotherPage(taskId)) return false;
 
   // Many sites answer with their home page, which is not missing under its own names.
   const url = urls.url(taskId);

@@ -27,14 +27,14 @@ export class Verdicts {
   }
 
   outcome(number: number): Outcome {
-    if (this.isLoggedOut(number)) return 'unsure';
+    if (this.showsAnotherPage(number)) return 'unsure';
     if (this.isOverloaded(number) || this.isUnproved(number)) return 'unsure';
     const own = this.crawl.urls.outcome(number) ?? 'skipped';
     return own === 'redirect' && this.deathOfChain(number) ? 'dead' : own;
   }
 
   reason(number: number): Reason | null {
-    if (this.isLoggedOut(number)) return 'logged-out';
+    if (this.showsAnotherPage(number)) return this.isLoggedOut(number) ? 'logged-out' : 'maintenance';
     if (this.isOverloaded(number)) return 'overloaded';
     const { urls, stop } = this.crawl;
     const own = urls.outcome(number);
@@ -63,8 +63,12 @@ export class Verdicts {
     return hops;
   }
 
-  /** Whether the URL led to a log-in form, and not to its page. */
-  isLoggedOut(number: number): boolean {
+  /** Whether the URL led to a log-in form or a holding page, and not to its own. */
+  showsAnotherPage(number: number): boolean {
+    return this.isLoggedOut(number) || this.crawl.holding.hides(this.crawl.urls, number);
+  }
+
+  private isLoggedOut(number: number): boolean {
     if (!this.loggedIn) return false;
     const { urls, logIn, endedLoggedOut } = this.crawl;
     return logIn.leadsToLogIn(urls, number) || logIn.showsLogIn(urls, number, endedLoggedOut);

@@ -10,6 +10,8 @@ const LOG_IN_QUERY = new RegExp(
   'i',
 );
 const PASSWORD_PAGE = /passw|pwd|regist|sign[-_]?up|account|profile|settings|preferences|security/i;
+const BESIDE_LOG_IN =
+  /forg[eo]t|reset|recover|help|support|faq|contact|kontakt|about|status|priva|terms|\btos\b|legal|polic|cookie|impr[ie]|datenschutz|accessib|lang|locale/i;
 
 /** For a URL on another host than the site's. */
 export function isSignOnUrl(url: string): boolean {
@@ -26,4 +28,9 @@ export function isLogInUrl(url: string): boolean {
 /** Such a page asks for a password even while one is logged in. */
 export function isPasswordPageUrl(url: string): boolean {
   return PASSWORD_PAGE.test(targetOf(url));
+}
+
+/** Such a page is open to all, and a log-in form often links to it. */
+export function isBesideLogInUrl(url: string): boolean {
+  return isPasswordPageUrl(url) || BESIDE_LOG_IN.test(targetOf(url));
 }

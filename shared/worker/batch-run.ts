@@ -1,5 +1,6 @@
 import type { Batch, Task } from '../model/batch.ts';
 import type { Backend } from '../model/ports.ts';
+import type { Reason } from '../model/reason.ts';
 import { type Outcome, unanswered, type Visit } from '../model/visit.ts';
 import { PartWriter } from './part-writer.ts';
 import type { TaskAnswer, TaskRunner } from './task-runner.ts';
@@ -56,6 +57,7 @@ export class BatchRun {
       this.keep(task, isOurs ? answer : verdictOnly(task, 'skipped', 'duplicate'));
     } catch (error) {
       if (!this.runner.signal.aborted) this.failure = { error };
+      else if (this.runner.ranOutInOutage(task)) this.keep(task, verdictOnly(task, 'unsure', 'host-down'));
       this.runner.end();
     }
   }
@@ -86,6 +88,6 @@ export class BatchRun {
   }
 }
 
-function verdictOnly(task: Task, outcome: Outcome, reason: 'duplicate' | 'crawler-error'): TaskAnswer {
+function verdictOnly(task: Task, outcome: Outcome, reason: Reason): TaskAnswer {
   return { chain: [{ visit: unanswered(task.url, outcome, reason), setCookies: [] }] };
 }

@@ -11,6 +11,14 @@ import { routeOf, withoutHash } from '../url/route.ts';
 import { shapeHash } from './text-hashes.ts';
 
 const LOG_IN_FORM_CHARACTERS = 1500;
+const NOTICE_LENGTH = { written: 5000, withoutSpace: 600 };
+const NOTICE =
+  /maintenance|temporarily (unavailable|offline|down|closed)|right back|back (soon|shortly)|wartung|mantenimiento|manuten[zç]|onderhoud|メンテナンス|维护|технические работы/i;
+
+function isNotice(title: string, text: string): boolean {
+  if (text.length > NOTICE_LENGTH.written || !NOTICE.test(`${title} ${text}`)) return false;
+  return text.replace(/\s+/g, '').length < NOTICE_LENGTH.withoutSpace;
+}
 
 export type ReadSettings = Pick<Settings, 'words' | 'focus' | 'fragments' | 'render'>;
 
@@ -51,6 +59,7 @@ export function pageFacts(url: string, document: Document, body: Buffer, setting
     shapeHash: shapeHash(url, text, digest),
     linkHash: crc32(writtenLinks) | 0,
     isBlank: (document.links.length === 0 && text.trim() === '') || undefined,
+    isNotice: isNotice(title, text) || undefined,
     isLogInForm: hasPasswordField && text.replace(/\s+/g, '').length < LOG_IN_FORM_CHARACTERS,
   };
 }

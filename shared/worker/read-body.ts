@@ -27,6 +27,8 @@ export interface BodyJob {
   body: Uint8Array;
   settings: ReadSettings;
   secretParams: SecretParam[];
+  /** Most pages repeat none of these. */
+  echoes?: SecretParam[];
   isWatched?: boolean;
   /** What the browser made of the body. It is read in the body's place. */
   rendered?: Pick<Snapshot, 'html' | 'location'>;
@@ -64,8 +66,10 @@ export async function readBody(job: BodyJob): Promise<BodyReading> {
     return { visit: { ...unreadVisit(format, body), ...(!isExtra(format) && { kind: null }), bytes: null } };
   const bytes = body.length;
   try {
-    const redact = job.secretParams.length > 0 ? redactor(job.secretParams) : null;
     const shown = rendered ? Buffer.from(rendered.html) : body;
+    const echoes = (job.echoes ?? []).filter(({ value }) => body.includes(value) || rendered?.html.includes(value));
+    const secrets = [...job.secretParams, ...echoes];
+    const redact = secrets.length > 0 ? redactor(secrets) : null;
     const base = rendered ? withoutHash(rendered.location) : url;
     const written = await readDocument(format, base, rendered ? renderedHead(head) : head, shown);
     const document = redact ? redactAll(written, redact) : written;

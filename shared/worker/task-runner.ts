@@ -11,6 +11,7 @@ import { MOST_REDIRECTS, type RobotsFacts, unanswered } from '../model/visit.ts'
 import type { Renderer } from '../render/renderer.ts';
 import type { Secrets } from '../settings/settings.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
+import { endOfTime } from '../storage/scratch.ts';
 import { BloomFilter } from '../tables/bloom-filter.ts';
 import { isSameSite, mountOf } from '../url/mount.ts';
 import { withoutHash } from '../url/route.ts';
@@ -19,6 +20,7 @@ import { redactor } from '../url/secret-params.ts';
 import { Backlog } from './backlog.ts';
 import { ChainCookies, memoryVault, startCookies } from './cookies.ts';
 import { DocumentThreads, readingLimitMs } from './document-threads.ts';
+import { withEchoes } from './echoes.ts';
 import { PageRenderer } from './page-renderer.ts';
 import type { RequestRules } from './page-requests.ts';
 import { type BodyReader, readBody } from './read-body.ts';
@@ -28,6 +30,8 @@ import { type Hop, UrlVisitor, type Visited } from './url-visitor.ts';
 
 const MOST_UNREAD = 64;
 const MOST_UNRENDERED = 32;
+/** A timer may fire a little before its time by the wall clock. */
+const TIMER_SLACK_MS = 50;
 
 export interface TaskRunnerOptions {
   backend: Backend;
@@ -137,6 +141,12 @@ export class TaskRunner {
     this.unrendered.lift();
   }
 
+  /** Whether the time limit came while this task waited for an outage to end. */
+  ranOutInOutage({ url }: Task): boolean {
+    const { backend, spec } = this.options;
+    return backend.clock.now() + TIMER_SLACK_MS >= endOfTime(spec) && this.fetcher.hosts.isDown(new URL(url).origin);
+  }
+
   learn(site: Site): void {
     if (site.unsafeLinks) this.unsafeLinks.addAll(site.unsafeLinks);
     if (site.hosts.length <= this.site.hosts.length) return;
@@ -161,7 +171,8 @@ export class TaskRunner {
       asked.add(`${href} ${headers.cookie}`);
 
       const { hadLogin = false, isWatched, routeQuery } = task;
-      const hop = { url, role, isSite, hadLogin, isWatched, routeQuery, headers };
+      const hop: Hop = { url, role, isSite, hadLogin, isWatched, routeQuery, headers };
+      if (cookies.hasOwn && role !== 'start') hop.lastingHeaders = this.lastingHeaders(url, isSite);
       const visited: Visited = (await this.heldByRobots(hop, answer)) ?? (await this.visit(hop, cookies));
       answer.chain.push(visited);
       await cookies.take(visited.setCookies, href);
@@ -179,7 +190,7 @@ export class TaskRunner {
     return {
       fetcher: this.fetcher,
       address: (url, isSite) => ({
-        url: isSite ? urlToRequest(url, spec.settings, secrets) : url,
+        url: isSite ? urlToRequest(withEchoes(url, this.lastingHeaders(url, true)), spec.settings, secrets) : url,
         headers: this.headersFor(url.origin),
       }),
       // A start page is rendered before the site is known.
@@ -192,6 +203,10 @@ export class TaskRunner {
     };
   }
 
+  private lastingHeaders(url: URL, isSite: boolean): Record<string, string> {
+    return new ChainCookies(this.startJar).addTo(this.headersFor(url.origin), url.href, isSite);
+  }
+
   private canariesFor(origin: string): Request[] {
     const urls = this.site.pages.map((page) => new URL(withoutHash(page)));
     const own = urls.filter((url) => url.origin === origin);
@@ -199,10 +214,11 @@ export class TaskRunner {
   }
 
   private canaryAt(url: URL): Request {
+    const headers = this.lastingHeaders(url, true);
     return {
-      url: urlToRequest(url, this.options.spec.settings, this.options.secrets),
+      url: urlToRequest(withEchoes(url, headers), this.options.spec.settings, this.options.secrets),
       method: 'GET',
-      headers: new ChainCookies(this.startJar).addTo(this.headersFor(url.origin), url.href, true),
+      headers,
       need: () => 'none',
     };
   }
@@ -256,7 +272,8 @@ export class TaskRunner {
 
     const { robots, trouble } = entry;
     const crawlDelay = ignoreRobots ? null : robots.crawlDelay;
-    if (role === 'start') answer.robots = { sitemaps: robots.sitemaps, crawlDelay, trouble };
+    if (role === 'start')
+      answer.robots = { sitemaps: robots.sitemaps, crawlDelay, trouble, isCutShort: robots.isCutShort };
     if (crawlDelay)
       this.fetcher.hosts.get(url.origin, true).gate.spaceAtLeast(1000 * crawlDelay * (this.options.share?.of ?? 1));
     const isNamedSitemap = role === 'sitemap' && robots.sitemaps.length > 0;

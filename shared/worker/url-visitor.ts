@@ -15,8 +15,9 @@ import type { Reason } from '../model/reason.ts';
 import type { Visit } from '../model/visit.ts';
 import { formatOf, mayBeRead } from '../read/format-of.ts';
 import type { Secrets, Settings } from '../settings/settings.ts';
-import { PLACEHOLDER, redactor } from '../url/secret-params.ts';
+import { PLACEHOLDER, redactor, type SecretParam } from '../url/secret-params.ts';
 import { type Backlog, weightOf } from './backlog.ts';
+import { ECHO_PLACEHOLDER, echoesOf, withEchoes } from './echoes.ts';
 import { type BodyJob, type BodyReader, type BodyReading, unreadVisit } from './read-body.ts';
 import { redactAll, secretsOfExchange } from './redaction.ts';
 
@@ -28,6 +29,8 @@ export interface Hop {
   isWatched?: boolean;
   routeQuery?: string;
   headers: Record<string, string>;
+  /** `headers`, less the cookies that end with this chain of redirects. */
+  lastingHeaders?: Record<string, string>;
 }
 
 export interface Visited extends BodyReading {
@@ -65,6 +68,10 @@ function standingOf({ isSite, hadLogin }: Hop): Standing {
   return hadLogin ? 'guest' : 'site';
 }
 
+function requestedUrl({ url, isSite, headers, lastingHeaders = headers }: Hop): URL {
+  return isSite ? withEchoes(url, lastingHeaders) : url;
+}
+
 /** What a reply with a good status is read as, if at all. `'start'` asks for its first bytes. */
 function formatIn(hop: Hop, head: Head, start: Buffer | null, { documents }: Settings): Format | 'start' | null {
   if (hop.role === 'sitemap') return 'sitemap';
@@ -94,11 +101,12 @@ export class UrlVisitor {
 
   async visit(hop: Hop): Promise<Visited> {
     const { settings, secrets } = this.tools;
-    const url = urlToRequest(hop.url, settings, secrets, hop.isSite);
+    const url = urlToRequest(requestedUrl(hop), settings, secrets, hop.isSite);
     const { answer, setCookies, start } = await this.askWithSecrets({ ...hop, url });
     const verdict = judge(answer, hop.url, standingOf(hop));
     // Another site is not sent the secret that its link held, so its error proves nothing.
-    const lacksSecret = verdict.reason === 'http-error' && !hop.isSite && PLACEHOLDER.test(url.href);
+    const lacksParam = verdict.reason === 'http-error' && !hop.isSite && PLACEHOLDER.test(url.href);
+    const lacksSecret = lacksParam || (verdict.outcome === 'dead' && ECHO_PLACEHOLDER.test(url.href));
     const { outcome, reason, redirectsTo, redirectFragment } = lacksSecret ? DENIED : verdict;
     const visit: Visit = {
       url: hop.url.href,
@@ -107,7 +115,7 @@ export class UrlVisitor {
       reason,
       kind: null,
       bytes: null,
-      redirectsTo: redirectsTo && keptUrl(redirectsTo),
+      redirectsTo: redirectsTo && keptUrl(redactor(this.echoesOf(hop, answer.head))(redirectsTo)),
       redirectFragment,
       milliseconds: answer.head?.milliseconds,
     };
@@ -163,19 +171,26 @@ export class UrlVisitor {
     );
   }
 
+  private echoesOf({ role, headers, lastingHeaders = headers }: Hop, head: Head | null): SecretParam[] {
+    const setCookies = role === 'start' ? [head?.headers['set-cookie'] ?? []].flat() : [];
+    return echoesOf(lastingHeaders, setCookies, this.tools.settings.urls);
+  }
+
   private async read(
-    { url, role, headers, isWatched }: Hop,
+    hop: Hop,
     format: Format,
     head: Head,
     body: Buffer,
   ): Promise<BodyReading & Pick<Visited, 'shell'>> {
+    const { url, role, headers, isWatched } = hop;
     const { clock } = this.tools;
     const secretParams = this.tools.secrets.params;
     const secrets = secretsOfExchange(headers, head);
     const { words, focus, fragments, render, store } = this.tools.settings;
     const archiving = store && role !== 'probe' ? { time: new Date(clock.now()).toISOString(), secrets } : null;
     const settings = { words, focus, fragments, render };
-    const job = { url: url.href, format, head, body, settings, secretParams, isWatched, archiving };
+    const echoes = this.echoesOf(hop, head);
+    const job = { url: url.href, format, head, body, settings, secretParams, echoes, isWatched, archiving };
     const reading = await this.readJob(job);
     return reading.needsBrowser ? { ...reading, shell: job } : reading;
   }

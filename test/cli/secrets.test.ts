@@ -155,3 +155,21 @@ test.for(['Accept', 'X-Format'])('a %s header takes nothing that matters out of 
   const { folder } = await census(site, { headers: { [name]: 'text/html; charset=gbk zh-Hans' } });
   expect(everythingIn(folder)).toMatch(/content-type: text\/html; charset=gbk\r\ncontent-language: zh-Hans/);
 });
+
+test('a cookie or a header that the site repeats in links is sent there, and written nowhere', async () => {
+  const other = await serve({}, { host: '127.0.0.2' });
+  const [home, key] = ['/home;jsessionid=s3cr3tCookie', 'key=s3cr3tHeader%2Bx'];
+  const site = await serve({
+    '/': movedTo(home, 302, { 'set-cookie': 'JSESSIONID=s3cr3tCookie' }),
+    [home]: anchors(`/a?${key}`, `/gone?${key}`, `${other.origin}/?${key}`, '/go?csrf_token=s3cr3tCookie', '/english'),
+    [`/a?${key}`]: 'text',
+    '/english': 'text',
+  });
+  const result = await census(site, { headers: { 'x-pass': 's3cr3tHeader+x', cookie: 'language=english' } });
+  expect([result.report.kinds.html, result.dead]).toEqual([
+    3,
+    [expect.stringMatching(/^.gone.key=__redacted_\w+%2Bx$/)],
+  ]);
+  expect(result.report.reasons).toMatchObject({ unsure: { 'access-denied': 1 }, skipped: { 'unsafe-action': 1 } });
+  expect(everythingIn(result.folder) + JSON.stringify(other.log)).not.toContain('s3cr3t');
+});

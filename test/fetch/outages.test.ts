@@ -47,6 +47,20 @@ describe.each(FAULTS)('an outage of %s', (_, fault) => {
     expect(report.gaps[0]).toMatchObject({ reason: 'host-down', count: PAGES - report.kinds.html });
     expect(site.log.length).toBeLessThan(15 + 50);
   });
+
+  test('in which the time limit comes makes the audit inconclusive too', async () => {
+    const site = await siteWithOutage(Infinity, (request) => {
+      // The clock takes the time limit's timer for a request under way.
+      if (site.log.length === 15) site.clock.hang();
+      return typeof fault === 'function' ? fault(request) : fault;
+    });
+    const { report } = await census(site, { maxTime: 20 });
+    expect(report).toMatchObject({
+      stoppedBy: 'unreachable',
+      counts: { dead: 0 },
+      gaps: expect.arrayContaining([expect.objectContaining({ reason: 'host-down' })]),
+    });
+  });
 });
 
 test('a cached start page does not make the pages of a restarting server dead', async () => {
@@ -116,4 +130,29 @@ test("another site's status is dead only for 404, 410 and a lasting 500", async 
   );
   expect(urls.filter(({ outcome }) => outcome === 'dead').map(({ status }) => status)).toEqual([404, 410, 500]);
   expect([report.counts.unsure, report.complete, report.gaps]).toEqual([10, true, []]);
+});
+
+test('an outage that meets only the sitemap and the probe makes the audit inconclusive', async () => {
+  const site = await serve({ '*': () => (site.log.length > 2 ? answer(502) : 'text') });
+  expect((await census(site)).report.stoppedBy).toBe('unreachable');
+});
+
+test.each([
+  [2, 45_000],
+  [30, 120_000],
+])('a closed part that keeps asking for a wait of %i s does not keep holding up the rest', async (seconds, most) => {
+  const paths = range(100, (index) => (index % 12 ? `/p${index}` : `/app/${index}`));
+  const closed = answer(503, { 'retry-after': String(seconds) });
+  const page = ({ url }) => (url.startsWith('/app/') ? closed : /^\/p\d/.test(url) ? 'text' : answer(404));
+  const site = await serve({ '/': anchors(...paths), '*': page });
+  expect((await census(site)).report.kinds.html).toBe(92);
+  expect(site.clock.elapsed()).toBeLessThan(most);
+});
+
+test("a closed site's Retry-After is obeyed, and not over and over", async () => {
+  const site = await siteWithOutage(Infinity, answer(503, { 'retry-after': '100' }));
+  expect((await census(site, { concurrency: 1 })).report.stoppedBy).toBe('unreachable');
+  const times = site.log.slice(14).map(({ time }) => time);
+  expect(times).toEqual(range(times.length, (index) => 100_000 * index));
+  expect(times.length).toBeLessThan(7);
 });

@@ -117,3 +117,11 @@ test('without a log-in, a redirect to the form is a redirect', async () => {
   const site = await serve({ '/': anchors('/admin'), '/admin': movedTo('/login', 302), '/login': FORM });
   expect((await census(site)).row('/admin').outcome).toBe('redirect');
 });
+
+test.for([
+  [['/menu', '/hours'], false],
+  [['/forgot', '/privacy', '/terms', '/help'], true],
+])('a short start page with a password field, which links to %j: logged out is %s', async ([paths, endedLoggedOut]) => {
+  const site = await serve({ '/': FORM + anchors(...paths), ...Object.fromEntries(paths.map((path) => [path, 'x'])) });
+  expect(await audit(site)).toMatchObject({ endedLoggedOut });
+});

@@ -27,6 +27,7 @@ describe('a gap is named', () => {
     ['sitemap-unread', '/sitemap.xml', { '/sitemap.xml': typed('text/xml', gzipSync('<urlset/>').subarray(0, 15)) }],
     ['sitemap-unread', '/map.xml', NAMES_SITEMAP],
     ['sitemap-unread', '/map.xml', { ...NAMES_SITEMAP, '/map.xml': '<html><p>Sorry' }],
+    ['sitemap-unread', '/robots.txt', { '/robots.txt': typed('text/plain', `${'#\n'.repeat(260_000)}Sitemap: /m`) }],
     ['sitemap-unread', '/robots.txt', { '/robots.txt': answer(500) }, { ignoreRobots: true }],
   ])('%s at %s (%#)', async (reason, example, pages, settings = {}) => {
     const result = await census(await serve({ ...TWO_PAGES, ...pages }), settings);
@@ -47,6 +48,10 @@ test.each([
   ['403 for missing files', { '*': answer(403) }],
   ['its home page for missing files', { '*': movedTo('/', 302) }],
   ['an empty sitemap', { ...NAMES_SITEMAP, '/map.xml': typed('text/xml', '<urlset/>') }],
+  [
+    'stray bytes after its packed sitemap',
+    { '/sitemap.xml': typed('application/gzip', Buffer.concat([gzipSync('<urlset/>'), Buffer.from('\n<!-- -->')])) },
+  ],
   ['a part that the user left out', {}, { exclude: ['/a'] }],
 ])('a site with %s has no gap', async (_, pages, settings = {}) => {
   expect((await census(await serve({ ...TWO_PAGES, ...pages }), settings)).report.gaps).toEqual([]);

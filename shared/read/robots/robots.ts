@@ -12,6 +12,8 @@ export interface Robots {
   crawlDelay: number | null;
   /** Absolute http(s) URLs. */
   sitemaps: string[];
+  /** It goes on past the limit. */
+  isCutShort: boolean;
 }
 
 /** All the groups that name one agent, combined. */
@@ -65,7 +67,7 @@ export function readRobots(body: Uint8Array, origin: string, userAgent: string):
     const path = url.replace(ORIGIN, '').split('#', 1)[0] ?? '';
     return path === '/robots.txt' || pathRules.allows(path.startsWith('/') ? path : `/${path}`);
   };
-  return { allows, crawlDelay, sitemaps: [...sitemaps] };
+  return { allows, crawlDelay, sitemaps: [...sitemaps], isCutShort: body.length >= ROBOTS_BYTES };
 }
 
 function linesOf(body: Uint8Array): string[] {

@@ -1,4 +1,4 @@
-import { gunzipSync } from 'node:zlib';
+import { gunzip } from '../../fetch/unpack.ts';
 import { CensusError } from '../../model/census-error.ts';
 import type { Document, DocumentSource, Reader } from '../../model/document.ts';
 import { type Link, withoutFragment } from '../../model/link.ts';
@@ -39,7 +39,7 @@ function readSitemap(body: Uint8Array, { url }: DocumentSource): Document {
 function unpack(body: Uint8Array, url: string): Uint8Array {
   if (body[0] !== 0x1f || body[1] !== 0x8b) return body;
   try {
-    return gunzipSync(body, { maxOutputLength: UNPACKED_BYTES });
+    return gunzip(Buffer.from(body.buffer, body.byteOffset, body.length), { maxOutputLength: UNPACKED_BYTES });
   } catch (error) {
     const fault = error instanceof RangeError ? 'unpacks to more than 50 MB' : 'is a damaged gzip file';
     throw new CensusError(`The sitemap ${url} ${fault}.`, { cause: error });
