@@ -21,15 +21,22 @@ function figure(number: number, noun: string, detail = '', always = false): stri
   return [`${grouped(number).padStart(9)}  ${label}${number > 0 ? detail : ''}`];
 }
 
-function censusLines({ kinds, bytes, counts, words, documentWords = {} }: StoredReport): string[] {
+/** Said only where copies and views make a difference. */
+const unlessSame = (distinct: number | undefined, total: number, what: string): string =>
+  distinct === undefined || distinct === total ? '' : `, ${grouped(distinct)} ${what}`;
+
+function censusLines({ kinds, bytes, counts, words, distinct, documentWords = {} }: StoredReport): string[] {
   const inDocuments = new Map(Object.entries(documentWords));
+  const detail = (kind: string, number: number): string =>
+    (bytes[kind] ? ` (${size(bytes[kind])})` : '') +
+    (kind === 'html' ? unlessSame(distinct?.pages, number, 'of them distinct') : '');
   return [
     ...Object.entries(kinds).flatMap(([kind, number]) =>
-      figure(number, `${KIND_NAMES[kind] ?? `${kind} file`}(s)`, bytes[kind] ? ` (${size(bytes[kind])})` : '', true),
+      figure(number, `${KIND_NAMES[kind] ?? `${kind} file`}(s)`, detail(kind, number), true),
     ),
     ...figure(counts.external, 'URL(s) of other sites'),
     ...Object.entries(words).flatMap(([word, number]) => [
-      `${figure(number, 'time(s)', '', true)} "${word}"`,
+      `${figure(number, 'time(s)', '', true)} "${word}"${unlessSame(distinct?.words[word], number, 'on distinct pages')}`,
       ...figure(inDocuments.get(word) ?? 0, 'time(s)').map((line) => `${line} "${word}" in documents`),
     ]),
   ];

@@ -83,7 +83,7 @@ function repeatsInFile({ state }: ReportJob, { type, url, page, file, line, docu
 
 /** Hands the findings on these entries to the writers, each once. */
 export async function writeFindings(job: ReportJob, entries: Entry[]): Promise<void> {
-  const { outputs, flagged, groups, gate } = job.state;
+  const { outputs, flagged, groups, gate, sections } = job.state;
   const crawl = joinedCrawl(job);
   const isFlagged = (target: number): boolean => flagged.get(target) === 1;
   const held: Finding[] = [];
@@ -101,6 +101,7 @@ export async function writeFindings(job: ReportJob, entries: Entry[]): Promise<v
       const judged = judge(job, finding);
       const { fails, ...row } = judged;
       gate.add(judged);
+      if (type === 'dead' && entry.taskId >= 0) sections.addDeadLink(finding.page);
       groups.addFinding(judged, isFirst(`${type} ${url}`));
       if (held.push(row) >= FINDINGS_AT_ONCE) await flush();
     }

@@ -11,6 +11,7 @@ import {
   type ReportView,
   type WordHolder,
 } from './report-view.ts';
+import { isDistinctPage } from './totals.ts';
 
 /** How much of each list `report.html` shows. */
 const SHOWN = {
@@ -93,7 +94,7 @@ export class Highlights {
     for (const [index, count] of page.words.entries()) {
       const ranking = this.wordPages[index] ?? newRanking(SHOWN.wordPages);
       this.wordPages[index] = ranking;
-      if (count > 0) offer(ranking, count, () => ({ url, title, count }));
+      if (count > 0) offer(ranking, count + (isDistinctPage(row) ? 1e9 : 0), () => ({ url, title, count }));
     }
     const group = this.duplicateGroups.get(this.digests.find(page.digest));
     if (group) append(group, SHOWN.duplicates, () => url);

@@ -6,6 +6,8 @@ import { Column } from '../tables/column.ts';
 export class LinkGraph {
   /** How many pages link to each URL. */
   readonly pages = new Column(Int32Array);
+  /** The same without sitemaps, a check's list and the URL itself. */
+  readonly inlinks = new Column(Int32Array);
   /** Steps with a URL that turned out to be nearer than it was when its links were read. */
   staleSteps = new Set<number>();
   /** How much nearer than Plan knew. Plan meets links in the order of the crawl, not always by the shortest way. */
@@ -24,6 +26,7 @@ export class LinkGraph {
       if (target === NO_URL || this.lastPage.get(target) === page) continue;
       this.lastPage.set(target, page);
       this.pages.add(target, 1);
+      if (entry.taskId >= 0 && target !== entry.taskId) this.inlinks.add(target, 1);
     }
     this.relax(urls, entry);
     if (entry.taskId >= 0) this.stepOf.set(entry.taskId, step + 1);

@@ -34,6 +34,10 @@ const readLinks = overSteps(({ crawl, spec, verdicts, state }, entries, step) =>
     state.fragments.landings.read(urls, scope, entry);
     state.comparison.blindSpots.readEntry(crawl, entry);
     if (page) state.highlights.countDigest(page.digest);
+    if (page && verdicts.outcome(taskId) === 'ok') {
+      const named = page.canonical === undefined ? NO_URL : urls.find(scope.dropParams(page.canonical));
+      state.distinct.read(taskId, page, named === NO_URL ? NO_URL : verdicts.end(named));
+    }
     if (taskId >= 0 && isSoft404(crawl, verdicts, entry)) state.suspected.set(taskId, 1);
     if (stored) {
       const length = Math.max(stored.offset + stored.length, state.archiveLengths.get(stored.file) ?? 0);
@@ -56,6 +60,24 @@ const settleDepths: Pass = async ({ crawl, log, state: { graph } }) => {
   for (const entry of await log.at(step)) graph.relax(crawl.urls, entry);
   return false;
 };
+
+const followCanonicals = overUrls(({ crawl: { urls }, verdicts, state }, numbers) => {
+  const isLive = (page: number): boolean =>
+    urls.kind(page) === 'html' &&
+    urls.has(page, FLAG.site) &&
+    verdicts.outcome(page) === 'ok' &&
+    !state.suspected.get(page);
+  for (const number of numbers) state.distinct.followCanonical(number, isLive);
+});
+
+const findOriginals = overUrls(({ state }, numbers) => {
+  for (const number of numbers) state.distinct.offer(number);
+});
+
+const measureFolders = overUrls(({ crawl: { urls }, verdicts, state }, numbers) => {
+  for (const number of numbers)
+    if (urls.has(number, FLAG.site) && verdicts.outcome(number) !== 'skipped') state.sections.measure(urls.url(number));
+});
 
 const passFragmentsOn = overUrls(({ crawl, state }, numbers) => {
   for (const number of numbers) state.fragments.passOn(crawl.urls, number);
@@ -94,6 +116,7 @@ const findFixes = overUrls(({ crawl: { urls }, state }, numbers) => {
 const beginFiles: Pass = async ({ state, spec, crawl: { urls } }) => {
   state.highlights.choose();
   state.groups.choose();
+  state.sections.choose();
   state.outputs.add((writer) => writer.start?.(spec.settings));
   state.deadNumbers.sort((a, b) => urls.compare(a, b));
   return true;
@@ -143,6 +166,9 @@ const finishTheRest: Pass = async ({ backend, state: { outputs, archiveLengths }
 export const PASSES: Pass[] = [
   readLinks,
   settleDepths,
+  followCanonicals,
+  findOriginals,
+  measureFolders,
   only(({ state }) => !state.fragments.isEmpty, passFragmentsOn),
   only(({ state }) => !state.fragments.isEmpty, checkFragments),
   only(({ accept }) => !accept.isEmpty, findAccepted),

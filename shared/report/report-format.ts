@@ -66,6 +66,23 @@ const folderSchema = z.object({
   source: z.string().nullable().describe('Where that address comes from; null if nothing named one.'),
 });
 
+const distinctSchema = z.object({
+  pages: count,
+  words: tally.describe('Each word as typed, with its total over those pages.'),
+});
+
+const sectionSchema = z.object({
+  folder: z.string().describe('Its URL, which ends in a slash.'),
+  urls: count.describe('Its requested URLs, less those of the listed folders in it.'),
+  pages: count,
+  distinctPages: count,
+  documents: count.describe('PDF and Word files.'),
+  bytes: count.describe('Of its ok URLs of every kind, where known.'),
+  dead: count.describe('Its dead URLs.'),
+  deadLinks: count.describe('Places in its files that hold a dead link, to any site.'),
+  folded: count.describe('How many of its URLs lie in subfolders that are not listed.'),
+});
+
 const costSchema = z.object({
   estimate: z.literal(true).describe('Counted use times list prices; not a bill.'),
   usd: z.number(),
@@ -128,6 +145,8 @@ export const reportSchema = z.object({
   bytes: tally.describe('Their sizes by kind, where known.'),
   words: tally.describe('Each word as typed, with its total in HTML pages.'),
   documentWords: tally.describe('The same in PDF and Word files.'),
+  distinct: distinctSchema.describe('Without pages that are noindex or have sameAs.'),
+  sections: z.array(sectionSchema).describe('Each root and the 200 largest folders. A URL counts in just one.'),
   statuses: tally.describe("The site's URLs by HTTP status."),
   depths: tally.describe("The site's requested URLs by depth: 0 to 19, then 20+ and orphan."),
   reasons: z.object({ dead: tally, unsure: tally, skipped: tally }).describe('URLs by reason, inside or outside.'),
@@ -175,6 +194,16 @@ export const urlRowSchema = z.object({
   depth: count.nullable(),
   redirectsTo: z.string().nullable(),
   foundOn: z.string().nullable().describe('The page, redirect or sitemap that led to it first.'),
+  inlinks: count.optional().describe('How many other pages, style sheets and documents link to it.'),
+  finalUrl: z
+    .string()
+    .nullable()
+    .optional()
+    .describe('Where its redirects end; null if it has none, or they never do.'),
+  lastModified: z.string().nullable().optional().describe("An ok URL's Last-Modified header, in ISO 8601."),
+  milliseconds: count.nullable().optional().describe('How long the request took that gave its status.'),
+  sameAs: z.string().optional().describe('The page that stands for it: its canonical page, or the one that it copies.'),
+  noindex: z.literal(true).optional().describe('A robots meta or X-Robots-Tag keeps it out of search engines.'),
   suspected: z.literal(true).optional().describe("It answers like the site's page for missing URLs."),
   rendered: z.literal(true).optional().describe('It was read in a browser.'),
   title: z.string().optional(),
@@ -195,6 +224,7 @@ export type Report = z.infer<typeof reportSchema>;
 export type StoredReport = z.infer<typeof storedReportSchema>;
 export type JudgedFinding = z.infer<typeof judgedFindingSchema>;
 export type Counts = Report['counts'];
+export type Section = z.infer<typeof sectionSchema>;
 export type Cost = z.infer<typeof costSchema>;
 export type StoppedBy = z.infer<typeof stoppedBySchema>;
 export type UrlRow = z.infer<typeof urlRowSchema>;

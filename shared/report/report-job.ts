@@ -6,6 +6,7 @@ import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import type { AcceptList } from './accept-list.ts';
 import { Comparison } from './comparison.ts';
 import { Coverage } from './coverage.ts';
+import { DistinctPages } from './distinct-pages.ts';
 import type { FailPolicy } from './fail-on.ts';
 import { FindingGroups } from './finding-groups.ts';
 import { FragmentCheck } from './fragment-check.ts';
@@ -16,6 +17,7 @@ import { LikelyFixes } from './likely-fix.ts';
 import { LinkGraph } from './link-graph.ts';
 import { Outputs } from './outputs.ts';
 import type { StoppedBy, StoredReport } from './report-format.ts';
+import { Sections } from './sections.ts';
 import type { StepLog } from './step-log.ts';
 import { Totals } from './totals.ts';
 import type { Verdicts } from './verdicts.ts';
@@ -32,6 +34,8 @@ export class ReportState {
   readonly fixes = new LikelyFixes();
   readonly comparison = new Comparison();
   readonly totals = new Totals();
+  readonly distinct = new DistinctPages();
+  readonly sections = new Sections();
   readonly highlights = new Highlights();
   readonly outputs = new Outputs();
   /** 1 for a URL that answers like the site's page for missing URLs. */

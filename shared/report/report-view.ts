@@ -62,7 +62,7 @@ export interface ReportView {
   /** By reason. */
   skipped: Record<string, Excerpt<string>>;
   changes: Record<ChangeRow['change'], Excerpt<string>>;
-  /** For each word, the pages and the documents that hold it most often. */
+  /** For each word, the pages and the documents that hold it most often. Distinct pages come before the others. */
   wordPages: { word: string; pages: Excerpt<WordHolder>; documents: Excerpt<WordHolder> }[];
   /** The longest come first. */
   redirects: Excerpt<RedirectChain>;

@@ -18,6 +18,7 @@ function urlRow(job: ReportJob, number: number, entry?: Entry): UrlRow {
   const depth = state.graph.depth(urls, number);
   const urlOrNull = (taskId: number): string | null => (taskId === NO_URL ? null : crawl.urlOf(taskId));
   const page = entry?.page;
+  const isLoop = verdicts.reason(number) === 'redirect-loop';
   return {
     url: urls.url(number),
     internal: urls.has(number, FLAG.site),
@@ -29,6 +30,12 @@ function urlRow(job: ReportJob, number: number, entry?: Entry): UrlRow {
     depth: depth === ORPHAN ? null : depth,
     redirectsTo: urlOrNull(urls.redirectsTo(number)),
     foundOn: urlOrNull(urls.parent.get(number)),
+    inlinks: state.graph.inlinks.get(number),
+    finalUrl: urls.redirectsTo(number) === NO_URL || isLoop ? null : urlOrNull(verdicts.end(number)),
+    lastModified: entry?.lastModified ?? null,
+    milliseconds: entry?.milliseconds ?? null,
+    sameAs: urlOrNull(state.distinct.sameAs(number)) ?? undefined,
+    noindex: page?.isNoindex || undefined,
     suspected: state.suspected.get(number) === 1 || undefined,
     rendered: urls.has(number, FLAG.rendered) || undefined,
     title: page?.title,
@@ -51,10 +58,11 @@ function highlightRedirect({ crawl: { urls }, state }: ReportJob, number: number
 
 /** Writes URLs' rows, and counts them everywhere that they count. */
 export function writeUrlRows(job: ReportJob, sources: { number: number; entry?: Entry }[]): void {
-  const { totals, highlights, outputs, comparison } = job.state;
+  const { totals, sections, highlights, outputs, comparison } = job.state;
   const rows = sources.map(({ number, entry }) => {
     const row = urlRow(job, number, entry);
     totals.count(row, entry?.page?.words, entry?.document?.words);
+    sections.addRow(row);
     highlights.addRow(row, entry?.page);
     if (row.outcome === 'redirect') highlightRedirect(job, number);
     if (entry?.stored)

@@ -56,7 +56,7 @@ function notesOn({ crawl, spec: { settings, mounts = [], list }, state, baseline
 
 export function summarise(job: ReportJob, cost: Cost | undefined): Report {
   const { spec, crawl, baseline } = job;
-  const { kinds, bytes, statuses, depths, reasons, words: wordTotals } = job.state.totals;
+  const { kinds, bytes, distinct, statuses, depths, reasons, words: wordTotals } = job.state.totals;
   const ruleCounts = RULE_COUNTS.map(({ id, key, of }) => [key, job.state.groups.of(id)[of]]);
   const counts: Counts = { ...job.state.totals.counts, ...Object.fromEntries(ruleCounts) };
   const { id, startedAt, settings } = spec;
@@ -90,6 +90,8 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
     bytes,
     words,
     documentWords: byWord(settings.words, job.state.totals.documentWords),
+    distinct: { pages: distinct.pages, words: byWord(settings.words, distinct.words) },
+    sections: job.state.sections.list(),
     statuses,
     depths,
     reasons,

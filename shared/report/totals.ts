@@ -11,6 +11,9 @@ function add(tally: Record<string, number>, key: string | number, amount = 1): v
 export const byWord = (words: string[], counts: number[]): Record<string, number> =>
   Object.fromEntries(words.map((word, index) => [word, counts[index] ?? 0]));
 
+export const isDistinctPage = ({ internal, outcome, kind, noindex, sameAs }: UrlRow): boolean =>
+  internal && outcome === 'ok' && kind === 'html' && !noindex && sameAs === undefined;
+
 /** The figures of `report.json`. */
 export class Totals {
   counts = { urls: 0, dead: 0, external: 0, externalDead: 0, unsure: 0, skipped: 0, redirects: 0, orphans: 0 };
@@ -22,6 +25,7 @@ export class Totals {
   /** In the order of the settings' words. */
   words: number[] = [];
   documentWords: number[] = [];
+  distinct = { pages: 0, words: [] as number[] };
 
   count(row: UrlRow, words: number[] = [], documentWords: number[] = []): void {
     const { counts } = this;
@@ -42,5 +46,9 @@ export class Totals {
     for (const [index, count] of words.entries()) this.words[index] = (this.words[index] ?? 0) + count;
     for (const [index, count] of documentWords.entries())
       this.documentWords[index] = (this.documentWords[index] ?? 0) + count;
+    if (!isDistinctPage(row)) return;
+    const { distinct } = this;
+    distinct.pages++;
+    for (const [index, count] of words.entries()) distinct.words[index] = (distinct.words[index] ?? 0) + count;
   }
 }

@@ -4,6 +4,7 @@ import { REPORT_FILES } from '../../shared/report/writers/writers.ts';
 import { crawlSite } from '../support/command.ts';
 import { asPdf, DOCX, docx, paragraph, pdf, run, uri } from '../support/documents.ts';
 import { anchors, answer, movedTo, range, typed } from '../support/site.ts';
+import { withoutTiming } from '../support/timing.ts';
 import { cloudOfStack, deliverFiring } from './inside-stack.ts';
 import { call, crawlOnStack, deployed, ended, serveSite, start } from './stack.ts';
 
@@ -54,9 +55,10 @@ describe.skipIf(!deployed)('a crawl on the stack', () => {
     const { store } = await cloudOfStack();
     expect(crawl.location).toBe(`s3://${deployed.open.bucket}/crawls/${crawl.id}/`);
     for (const name of ['urls.jsonl', 'urls.csv', 'problems.jsonl', 'problems.csv', 'deadlink.txt']) {
-      expect(String(await store.read(`crawls/${crawl.id}/${name}`)), name).toBe(local.text(name));
+      const onStack = String(await store.read(`crawls/${crawl.id}/${name}`));
+      expect(withoutTiming(onStack), name).toBe(withoutTiming(local.text(name)));
     }
-    expect(crawl.summary.counts).toEqual(local.report.counts);
+    for (const key of ['counts', 'distinct', 'sections']) expect(crawl.summary[key]).toEqual(local.report[key]);
     expect(Object.keys(crawl.files)).toEqual(expect.arrayContaining([...REPORT_FILES, 'pages/index-00000.cdxj']));
     expect(await (await fetch(crawl.files['deadlink.txt'])).text()).toBe(local.text('deadlink.txt'));
 
@@ -85,7 +87,7 @@ describe.skipIf(!deployed)('a crawl on the stack', () => {
       await crawlSite(site, ['--max-urls', '120']),
     ];
     expect([remote.code, remote.report.stoppedBy]).toEqual([local.code, 'max-urls']);
-    expect([remote.urls, remote.problems]).toEqual([local.urls, local.problems]);
+    expect([withoutTiming(remote.urls), remote.problems]).toEqual([withoutTiming(local.urls), local.problems]);
     expect(storedUrls(remote.warc())).toEqual(storedUrls(local.warc()));
   });
 

@@ -5,6 +5,7 @@ import { census } from '../support/census.ts';
 import { fakeClock } from '../support/clock.ts';
 import { seeded } from '../support/random.ts';
 import { anchors, answer, movedTo, range, serve, typed } from '../support/site.ts';
+import { withoutTiming } from '../support/timing.ts';
 
 function flatSite(size, page, extra = {}) {
   const paths = range(size, (index) => `/p${index}`);
@@ -146,7 +147,7 @@ describe('limits and order', () => {
         await census(site, { order, maxUrls: 41 }),
         await census(site, { order, maxUrls: 41, concurrency: 1 }),
       ];
-      expect(second.text('urls.jsonl')).toBe(first.text('urls.jsonl'));
+      expect(withoutTiming(second.text('urls.jsonl'))).toBe(withoutTiming(first.text('urls.jsonl')));
       expect([first.report.counts.urls - first.report.counts.skipped, first.report.stoppedBy]).toEqual([
         41,
         'max-urls',

@@ -7,6 +7,7 @@ import { parseIndex } from '../../shared/storage/cdxj.ts';
 import { memoryVault } from '../../shared/worker/cookies.ts';
 import { runLeasedBatch } from '../../shared/worker/leased-batch.ts';
 import { seeded } from '../support/random.ts';
+import { withoutTiming } from '../support/timing.ts';
 import { Killed, memoryCloud, processOn } from './cloud.ts';
 
 const MOST_TURNS = 1500;
@@ -22,7 +23,9 @@ const ifKilled = (value) => (error) => {
 /** What must be the same after every crawl of one site. */
 export function essentials(read, warcFiles) {
   const { id, startedAt, finishedAt, trend, ...report } = JSON.parse(read('report.json'));
-  const files = ['urls.jsonl', 'problems.jsonl', 'deadlink.txt', 'urls.csv'].map((name) => String(read(name)));
+  const files = ['urls.jsonl', 'problems.jsonl', 'deadlink.txt', 'urls.csv'].map((name) =>
+    withoutTiming(String(read(name))),
+  );
   const index = parseIndex(String(read('pages/index-00000.cdxj')));
   const stored = index.map(({ url, filename, offset, length }) => {
     if (!read(`pages/${filename}`)) throw new Error(`the record of ${url} is gone`);

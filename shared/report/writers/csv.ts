@@ -22,6 +22,9 @@ const URL_COLUMNS = [
   'title',
 ] as const satisfies (keyof UrlRow)[];
 
+/** These follow the words' columns, which so keep their places. */
+const LAST_URL_COLUMNS = ['sameAs', 'noindex', 'inlinks', 'finalUrl', 'lastModified', 'milliseconds'] as const;
+
 const PROBLEM_COLUMNS = [
   'type',
   'url',
@@ -69,11 +72,17 @@ export function toCsv(rows: Cell[][]): string {
 export const urlsCsv: Writer = {
   file: 'urls.csv',
   // The prefix keeps a word such as "title" apart from the column of that name.
-  start: ({ words }) => BYTE_ORDER_MARK + toCsv([[...URL_COLUMNS, ...words.map((word) => `word: ${word}`)]]),
+  start: ({ words }) =>
+    BYTE_ORDER_MARK + toCsv([[...URL_COLUMNS, ...words.map((word) => `word: ${word}`), ...LAST_URL_COLUMNS]]),
   urls(rows, { words }) {
     const counts = ({ words: found }: UrlRow): Cell[] =>
       words.map((word) => found && (Object.hasOwn(found, word) ? found[word] : 0));
-    return toCsv(rows.map((row) => [...URL_COLUMNS.map((column) => row[column]), ...counts(row)]));
+    const cells = (row: UrlRow): Cell[] => [
+      ...URL_COLUMNS.map((column) => row[column]),
+      ...counts(row),
+      ...LAST_URL_COLUMNS.map((column) => row[column]),
+    ];
+    return toCsv(rows.map(cells));
   },
 };
 

@@ -22,13 +22,13 @@ const textCell = (text) =>
 test('urls.csv has a column per word, filled for pages alone', () => {
   const words = ['网络', 'title', 'constructor'];
   const rows = [
-    urlRow({ title: '计算机, "网络"', words: { 网络: 2, title: 0 } }),
+    urlRow({ title: '计算机, "网络"', words: { 网络: 2, title: 0 }, inlinks: 3, milliseconds: 12 }),
     urlRow({ internal: false, kind: 'pdf' }),
   ];
   expect(urlsCsv.start({ words }) + urlsCsv.urls(rows, { words })).toBe(
-    '\ufeffurl,internal,outcome,status,reason,kind,bytes,depth,redirectsTo,foundOn,deadSince,suspected,title,word: 网络,word: title,word: constructor\r\n' +
-      'https://a.example/,true,ok,200,,html,10,0,,,,,"计算机, ""网络""",2,0,0\r\n' +
-      'https://a.example/,false,ok,200,,pdf,10,0,,,,,,,,\r\n',
+    '\ufeffurl,internal,outcome,status,reason,kind,bytes,depth,redirectsTo,foundOn,deadSince,suspected,title,word: 网络,word: title,word: constructor,sameAs,noindex,inlinks,finalUrl,lastModified,milliseconds\r\n' +
+      'https://a.example/,true,ok,200,,html,10,0,,,,,"计算机, ""网络""",2,0,0,,,3,,,12\r\n' +
+      'https://a.example/,false,ok,200,,pdf,10,0,,,,,,,,,,,,,,\r\n',
   );
 });
 

@@ -60,6 +60,8 @@ export function sampleView({ dead, fragment, malformed, unsure, suspected, ...li
       kinds: { html: 1, doc: 0, pdf: 0 },
       bytes: { html: 2000 },
       words: {},
+      distinct: { pages: 1, words: {} },
+      sections: [],
       statuses: { 200: 1 },
       depths: { 0: 1 },
       reasons: { dead: {}, unsure: {}, skipped: {} },
