@@ -1,8 +1,9 @@
 import { connect } from '../shared/aws/connect.ts';
 import { taskHandlerOf } from '../shared/aws/lambda-handler.ts';
+import { withRenderer } from '../shared/aws/render-function.ts';
 import { PlanStep } from '../shared/service/steps/plan-step.ts';
 
-const cloud = connect(process.env);
+const cloud = withRenderer(connect(process.env));
 const step = new PlanStep(cloud);
 
 export const handler = taskHandlerOf(cloud, step.run.bind(step));

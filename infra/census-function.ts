@@ -7,6 +7,7 @@ import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
 import { DEPLOYMENT_VARIABLE, type StackDeployment } from '../shared/aws/stack-deployment.ts';
 import { acceptFindings } from './accepted-findings.ts';
+import { renderCode } from './render-code.ts';
 
 /** Found through the package's own name, so it is the same from the sources and from an installed copy. */
 const BUNDLES = join(dirname(createRequire(import.meta.url).resolve('sitecensus/package.json')), 'dist', 'functions');
@@ -17,7 +18,8 @@ export interface CensusFunctionProps {
   description: string;
   memorySize: number;
   timeout: Duration;
-  deployment: StackDeployment;
+  /** The render function is told nothing of the stack. */
+  deployment?: StackDeployment;
 }
 
 /** The handler in functions/ that `id` names, with a log group and a role of its own. */
@@ -30,16 +32,19 @@ export class CensusFunction extends Construct {
     const logGroup = new LogGroup(this, 'Logs', EXPIRING_LOGS);
     this.role = new Role(this, 'Role', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
     logGroup.grantWrite(this.role);
+    const bundle = join(BUNDLES, id.toLowerCase());
+    const hasBrowser = id === 'Render';
     this.lambda = new Lambda(this, 'Function', {
       ...sizing,
-      code: Code.fromAsset(join(BUNDLES, id.toLowerCase())),
+      code: hasBrowser ? renderCode(bundle) : Code.fromAsset(bundle),
       handler: 'index.handler',
       runtime: Runtime.NODEJS_24_X,
-      architecture: Architecture.ARM_64,
+      // The browser's package holds no other build.
+      architecture: hasBrowser ? Architecture.X86_64 : Architecture.ARM_64,
       role: this.role,
       logGroup,
       loggingFormat: LoggingFormat.JSON,
-      environment: { [DEPLOYMENT_VARIABLE]: Stack.of(this).toJsonString(deployment) },
+      environment: deployment && { [DEPLOYMENT_VARIABLE]: Stack.of(this).toJsonString(deployment) },
     });
     acceptFindings(this.lambda, { L1: 'Node.js 24 is supported, and the newest that LocalStack 4.14.0 runs.' });
     acceptFindings(this.role, {

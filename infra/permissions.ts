@@ -4,7 +4,9 @@ import type { CensusFunction } from './census-function.ts';
 import type { Schedules } from './schedules.ts';
 import type { Storage } from './storage.ts';
 
-export type Functions = Record<'api' | 'trigger' | 'plan' | 'worker' | 'report' | 'sweeper', CensusFunction>;
+export type Functions = Record<'api' | 'trigger' | 'plan' | 'worker' | 'report' | 'sweeper', CensusFunction> & {
+  render?: CensusFunction;
+};
 
 export interface Resources {
   storage: Storage;
@@ -15,7 +17,7 @@ export interface Resources {
 
 /** Each function gets the actions that its code calls. CDK's own grants would give several times as many. */
 export function grantPermissions(functions: Functions, { storage, schedules, machineArn, topicArn }: Resources): void {
-  const { api, trigger, plan, worker, report, sweeper } = functions;
+  const { api, trigger, plan, worker, report, sweeper, render } = functions;
   const { bucket, ledger, registry, queue, key } = storage;
   const scratch = bucket.arnForObjects(`${WORK_ROOT}*`);
   const reports = bucket.arnForObjects(`${CRAWLS_ROOT}*`);
@@ -49,6 +51,8 @@ export function grantPermissions(functions: Functions, { storage, schedules, mac
     fetcher.allow('dynamodb', ['DeleteItem', 'PutItem', 'UpdateItem'], ledger.tableArn);
     // Whichever requests a start URL seals its cookies.
     fetcher.allow('kms', ['Decrypt', 'GenerateDataKey'], key.keyArn);
+    // A page's scripts run beside that function's credentials, so it gets no right in return.
+    if (render) fetcher.allow('lambda', ['InvokeFunction'], render.lambda.functionArn);
   }
 
   plan.allow('s3', ['DeleteObject'], scratch);

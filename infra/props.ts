@@ -31,6 +31,8 @@ export interface SiteCensusProps {
   maxWorkers?: number;
   /** Each worker's memory in MB. Default: 1024. */
   workerMemory?: number;
+  /** Adds a function that renders pages in a browser. It needs `@sparticuz/chromium` installed. Default: false. */
+  render?: boolean;
   tuning?: Partial<CloudTuning>;
 }
 
@@ -58,6 +60,7 @@ const propsSchema = z.strictObject({
   // Lambda's own bounds.
   maxWorkers: count.min(2).max(1000).default(6),
   workerMemory: count.min(512).max(10_240).default(1024),
+  render: z.boolean().default(false),
   tuning: tuningSchema
     .partial()
     .transform((given) => ({ ...DEFAULT_TUNING, ...given }))

@@ -7,7 +7,7 @@ import type { IBucket } from 'aws-cdk-lib/aws-s3';
 import { type ITopic, Topic } from 'aws-cdk-lib/aws-sns';
 import { EmailSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
 import { Construct } from 'constructs';
-import type { StackDeployment } from '../shared/aws/stack-deployment.ts';
+import { RENDER_FUNCTION, type StackDeployment } from '../shared/aws/stack-deployment.ts';
 import { REPORT_GRACE_SECONDS } from '../shared/service/deployment.ts';
 import { Alarms } from './alarms.ts';
 import { CensusFunction } from './census-function.ts';
@@ -51,6 +51,14 @@ export class SiteCensus extends Construct {
     this.bucket = storage.bucket;
     this.notices = new Topic(this, 'Notices', { displayName: 'sitecensus', enforceSSL: true });
 
+    const render = options.render
+      ? new CensusFunction(this, 'Render', {
+          description: "Runs a page's scripts. It makes no request, and may only write its log.",
+          memorySize: RENDER_FUNCTION.megabytes,
+          timeout: Duration.seconds(RENDER_FUNCTION.seconds),
+        })
+      : undefined;
+
     const deployment: StackDeployment = {
       name,
       bucket: storage.bucket.bucketName,
@@ -63,7 +71,8 @@ export class SiteCensus extends Construct {
       scratchDays,
       historyDays: HISTORY_DAYS,
       allowedRanges,
-      ceilings: { maxUrls, maxTime },
+      ceilings: { maxUrls, maxTime, ...(render && { canRender: true }) },
+      ...(render && { renderFunction: render.lambda.functionName }),
       tuning,
     };
     const define = (job: string, description: string, memorySize: number, timeout = LONGEST_RUN): CensusFunction =>
@@ -96,7 +105,7 @@ export class SiteCensus extends Construct {
       schedule: Schedule.rate(Duration.minutes(5)),
       targets: [new LambdaFunction(sweeper.lambda, { event: RuleTargetInput.fromObject({}) })],
     });
-    grantPermissions({ api, trigger, plan, worker, report, sweeper }, { ...deployment, storage, schedules });
+    grantPermissions({ api, trigger, plan, worker, report, sweeper, render }, { ...deployment, storage, schedules });
 
     const { deadLetters } = storage;
     this.alarms = new Alarms(this, 'Alarms', { ...lambdas, service: name, api: this.api, deadLetters }).topic;

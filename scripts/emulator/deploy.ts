@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import type { SiteCensusProps } from '../../infra/index.ts';
+import { installLambdaChromium } from './lambda-chromium.ts';
 import { localEnvironment } from './local-environment.ts';
 
 const ROOT = fileURLToPath(new URL('../../', import.meta.url));
@@ -26,14 +27,19 @@ export async function bootstrap(endpoint: string): Promise<void> {
 
 /** Runs `cdk deploy` on the project's own app, against an emulator that `bootstrap` has prepared. */
 export async function deploy(endpoint: string, name: string, props: SiteCensusProps): Promise<DeployedStack> {
+  const variables = props.render ? { NODE_PATH: await installLambdaChromium() } : {};
   const context = Object.entries(props).map(([key, value]) => `${key}=${JSON.stringify(value)}`);
-  const outputs = await runCdk(endpoint, (scratch) => [
-    'deploy',
-    '--require-approval=never',
-    `--output=${join(scratch, 'cdk.out')}`,
-    `--outputs-file=${join(scratch, 'outputs.json')}`,
-    ...[`stackName=${name}`, ...context].flatMap((setting) => ['--context', setting]),
-  ]);
+  const outputs = await runCdk(
+    endpoint,
+    (scratch) => [
+      'deploy',
+      '--require-approval=never',
+      `--output=${join(scratch, 'cdk.out')}`,
+      `--outputs-file=${join(scratch, 'outputs.json')}`,
+      ...[`stackName=${name}`, ...context].flatMap((setting) => ['--context', setting]),
+    ],
+    variables,
+  );
   const { ApiUrl, Bucket, NoticeTopic } = JSON.parse(outputs)[name];
   // The output names AWS's own host. Both emulators serve the API under this path instead.
   const { hostname, pathname } = new URL(ApiUrl);
@@ -42,10 +48,11 @@ export async function deploy(endpoint: string, name: string, props: SiteCensusPr
 }
 
 /** Gives the text of outputs.json, if the command wrote one into its scratch folder. */
-async function runCdk(endpoint: string, args: (scratch: string) => string[]): Promise<string> {
+async function runCdk(endpoint: string, args: (scratch: string) => string[], variables = {}): Promise<string> {
   const scratch = await mkdtemp(join(tmpdir(), 'sitecensus-cdk-'));
   const env = {
     ...localEnvironment(endpoint),
+    ...variables,
     CDK_HOME: scratch,
     CDK_DISABLE_CLI_TELEMETRY: 'true',
     CDK_DISABLE_VERSION_CHECK: '1',

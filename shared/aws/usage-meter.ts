@@ -5,7 +5,7 @@ const SQS_BYTES_A_REQUEST = 65_536;
 const S3_READS = ['GetObject', 'HeadObject'];
 const S3_FREE = ['DeleteObjects'];
 
-export type Service = 's3' | 'sqs' | 'dynamodb' | 'kms' | 'sns' | 'states' | 'scheduler';
+export type Service = 's3' | 'sqs' | 'dynamodb' | 'kms' | 'sns' | 'states' | 'scheduler' | 'lambda';
 
 export interface Reading {
   usage: Usage;
@@ -66,6 +66,8 @@ function billed(service: Service, operation: string, bytes: number): Usage {
       return operation === 'GetItem' || operation === 'Query' ? { dynamodbReads: 1 } : { dynamodbWrites: 1 };
     case 'kms':
       return { kmsRequests: 1 };
+    case 'lambda':
+      return { lambdaCalls: 1 };
     case 'sns':
     case 'states':
     case 'scheduler':

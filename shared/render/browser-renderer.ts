@@ -22,7 +22,7 @@ function openAndRender(
 }
 
 /** Renders one page in a browser that is started for it. */
-async function renderAlone(build: BrowserBuild, ...call: Parameters<Renderer['render']>): Promise<Rendering> {
+export async function renderAlone(build: BrowserBuild, ...call: Parameters<Renderer['render']>): Promise<Rendering> {
   let chromium: Chromium;
   try {
     chromium = await Chromium.launch(build);

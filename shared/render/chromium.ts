@@ -106,8 +106,12 @@ async function limitMemory(browser: Browser): Promise<void> {
   for (;;) {
     const { processInfo } = await session.send('SystemInfo.getProcessInfo');
     for (const { id } of processInfo.filter(({ type }) => type === 'renderer')) {
-      const isOver = (await statusOf(id, 'RssAnon')) > PROCESS_MEGABYTES * 1024;
-      if (isOver && (await isOurs(id))) process.kill(id, 'SIGKILL');
+      if ((await statusOf(id, 'RssAnon')) <= PROCESS_MEGABYTES * 1024 || !(await isOurs(id))) continue;
+      try {
+        process.kill(id, 'SIGKILL');
+      } catch {
+        // It has just ended by itself.
+      }
     }
     await sleep(MEMORY_CHECK_MS, undefined, { ref: false });
   }

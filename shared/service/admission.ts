@@ -21,7 +21,11 @@ export function admit(input: object, ceilings: Ceilings): { settings: Settings; 
   const { settings, secrets } = parseSettings(input);
   failPolicyOf(settings);
   refuseBaseUrl(settings);
-  for (const [key, most] of Object.entries({ ...ceilings, timeout: LONGEST_TIMEOUT })) {
+  const { canRender, ...limits } = ceilings;
+  if (settings.render === 'always' && !canRender) {
+    throw new SettingsError('render', '"always" needs a browser, and this stack has none. Deploy it with render: true');
+  }
+  for (const [key, most] of Object.entries({ ...limits, timeout: LONGEST_TIMEOUT })) {
     if (Reflect.get(input, key) > most) throw new SettingsError(key, `must be at most ${most} on this stack`);
   }
   if (lockedHosts(settings.urls).length > MOST_HOSTS) {

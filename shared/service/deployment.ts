@@ -7,6 +7,7 @@ export interface Ceilings {
   maxUrls: number;
   /** Seconds. */
   maxTime: number;
+  canRender?: true;
 }
 
 /** How work is cut up and paced on AWS. It changes speed and cost, never the report. */

@@ -1,5 +1,6 @@
 import type { Clock } from '../model/clock.ts';
 import type { Backend, Store } from '../model/ports.ts';
+import type { Renderer } from '../render/renderer.ts';
 import type { CrawlEnding, CrawlRecord, ListPosition, Opening } from './crawl-record.ts';
 import type { Deployment } from './deployment.ts';
 import type { Notice } from './schedules/notice.ts';
@@ -26,6 +27,8 @@ export interface Cloud {
   executions: { start(state: ExecutionState): Promise<void>; statusOf(crawlId: string): Promise<ExecutionStatus> };
   notices: { publish(notice: Notice): Promise<void> };
   log: Record<'info' | 'warn' | 'error', (message: string, facts: Record<string, unknown>) => void>;
+  /** Only where the stack has a browser, and the function fetches. */
+  renderer?: Renderer;
   addMetric(name: string, count: number): void;
   backendOf(crawlId: string): Backend;
 }

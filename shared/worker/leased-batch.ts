@@ -3,6 +3,7 @@ import type { Transport } from '../fetch/exchange.ts';
 import { Network } from '../fetch/network.ts';
 import type { Batch, BatchEnd } from '../model/batch.ts';
 import type { Backend, CookieVault } from '../model/ports.ts';
+import type { Renderer } from '../render/renderer.ts';
 import type { Secrets } from '../settings/settings.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { endOfTime, stopReason } from '../storage/scratch.ts';
@@ -24,6 +25,7 @@ interface LeaseOptions extends Pick<BatchHooks, 'onReadError'> {
   /** By default the network. */
   transport?: Transport;
   vault?: CookieVault;
+  renderer?: Renderer;
 }
 
 /** Runs a batch where other workers may hold the same batch, or the same host. */
@@ -49,7 +51,7 @@ export async function runLeasedBatch(
 }
 
 async function runUntil(
-  { deadline, onReadError, vault, transport: given }: LeaseOptions,
+  { deadline, onReadError, vault, renderer, transport: given }: LeaseOptions,
   batch: Batch,
   crawl: { backend: Backend; spec: CrawlSpec; secrets: Secrets },
 ): Promise<BatchEnd> {
@@ -58,7 +60,7 @@ async function runUntil(
   const counter = `crashes-${batch.id}`;
   const crashes = (await backend.ledger.count(counter, 1)) - 1;
   const transport = given ?? new Network(spec);
-  const runner = new TaskRunner({ ...crawl, transport, vault, share: batch.share });
+  const runner = new TaskRunner({ ...crawl, transport, vault, renderer, share: batch.share });
   const exchangeNews = (): Promise<void> => exchangeHostNews(backend, batch.lane, runner.fetcher.hosts);
   const poll = async (): Promise<void> => {
     for (;;) {

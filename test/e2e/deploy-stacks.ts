@@ -42,13 +42,26 @@ export default async function setup(project) {
       maxUrls: 500,
       schedules: { 'leap-day': { urls: ['https://site.invalid/'], cron: '0 0 29 2 *' } },
     });
+    // The emulator runs functions on this machine, and Lambda's Chromium is built for one kind.
+    const props = { allowedRanges: [...LOOPBACK_RANGES, `${SITE_HOST}/32`], tuning: TUNING, render: true };
+    const rendering =
+      `${process.platform} ${process.arch}` === 'linux x64'
+        ? await unlessUnavailable('the rendering stack', deploy(endpoint, `Rendering${run}`, props))
+        : null;
     // Not through the environment, which every other suite would inherit from this process.
     const credentials = { accessKeyId: 'test', secretAccessKey: 'test' };
     const config = { endpoint, credentials, region: 'us-east-1', defaultsMode: 'standard' };
     process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
     await plantCrash(new LambdaClient(config), open.name);
     await hurryRetries(new SFNClient(config), open.name);
-    project.provide('deployed', { endpoint, isOurMiniStack: kind === 'ministack', siteHost: SITE_HOST, open, guarded });
+    project.provide('deployed', {
+      endpoint,
+      isOurMiniStack: kind === 'ministack',
+      siteHost: SITE_HOST,
+      open,
+      guarded,
+      rendering,
+    });
     return emulator.stop;
   } catch (error) {
     await emulator.stop();

@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { crawl } from '../../shared/index.ts';
 import { hasNoBrowser, renderedCensus, shell } from '../support/app.ts';
-import { readFolder, scratchFolder } from '../support/command.ts';
+import { crawlSite, readFolder, scratchFolder } from '../support/command.ts';
+import { serveHttp2 } from '../support/http2-site.ts';
 import { anchors, movedTo, range, serve, typed } from '../support/site.ts';
 
 const afterAll = (calls) => shell(`Promise.allSettled([${calls}]).then(() => { app.textContent = 'net'; });`);
@@ -61,6 +62,14 @@ describe.skipIf(hasNoBrowser)("the browser's requests", { timeout: 180_000 }, ()
       'x-api-version',
     ]);
     expect(report.gaps).toMatchObject([{ reason: 'partly-rendered' }]);
+  });
+
+  test("a query's body arrives over HTTP/2 too", async () => {
+    const query = get('/query', { method: 'POST', body: '{"query":"{ net }"}' });
+    const page = shell(`${query}.then((reply) => reply.json()).then(({ query }) => { app.textContent = query; });`);
+    const echo = async (request) => (request.url === '/' ? page : String(await request.toArray()));
+    const site = await serveHttp2(echo, { isHttp1Refused: true });
+    expect((await crawlSite(site, ['--word', 'net'], { env: site.env })).report.words.net).toBe(1);
   });
 
   test('a shared script is fetched once, also with more pages than may wait for the browser', async () => {

@@ -18,7 +18,12 @@ export async function batchFetcher(cloud: Cloud, spec: CrawlSpec): Promise<Fetch
   const vault = sealedVault(cloud, spec);
   const onReadError = (url: string, error: unknown): void => cloud.log.warn('a reader failed', { url, error });
   return (batch, deadline) =>
-    runLeasedBatch(batch, { ...plain, ledger }, spec, secrets, { deadline, vault, onReadError });
+    runLeasedBatch(batch, { ...plain, ledger }, spec, secrets, {
+      deadline,
+      vault,
+      onReadError,
+      renderer: cloud.renderer,
+    });
 }
 
 /** A worker's step. It drops a batch whose crawl is gone, or was begun by another version, which Plan fails. */
