@@ -7,7 +7,7 @@ import { neverExists } from './name-check.ts';
 import type { OriginHealth } from './origin-health.ts';
 import { LONGEST_RETRY_AFTER_MS, overloadWaits, requestedWait, retryWait } from './retry-policy.ts';
 import { Semaphore } from './semaphore.ts';
-import { asksForLess, troubleOf } from './trouble.ts';
+import { asksForLess, isNotInBucket, troubleOf } from './trouble.ts';
 
 const REQUESTS_TO_OTHER_SITES = 64;
 const LARGE_BODIES = 4;
@@ -32,6 +32,8 @@ export interface FetchOptions {
   isUrgent?: boolean;
   /** The URL need not exist, so any client error is as good as a 404. */
   isOptional?: boolean;
+  /** A firewall's 403 must not hide it, but a bucket's is believed. */
+  isSitemap?: boolean;
 }
 
 interface Attempt {
@@ -61,7 +63,8 @@ export class Fetcher {
    * A failure of one of the site's URLs is given as it came only if it is the URL's own; otherwise a fault says why
    * that is not known. A HEAD is sent once: whatever goes wrong with it, the GET that follows decides.
    */
-  async fetch(request: Request, { isSite, isUrgent = false, isOptional = false }: FetchOptions): Promise<Answer> {
+  async fetch(request: Request, options: FetchOptions): Promise<Answer> {
+    const { isSite, isUrgent = false, isOptional, isSitemap } = options;
     const host = this.hosts.get(request.url.origin, isSite);
     if (request.method === 'HEAD') return (await this.attempt(request, host, isUrgent)).answer;
     for (let starts = 1; ; starts++) {
@@ -69,7 +72,9 @@ export class Fetcher {
       const { answer, isFinal } = await this.withRetries(request, host, isUrgent || starts > 1);
       const { watch, gently } = host;
       const status = answer.fault === null ? answer.head.status : 0;
-      const isAbsent = isOptional && status >= 400 && status < 500 && status !== 429;
+      const isAbsent = isOptional
+        ? status >= 400 && status < 500 && status !== 429
+        : isSitemap && isNotInBucket(answer);
       const trouble = isSite && !isAbsent ? troubleOf(answer) : null;
       if (trouble === null) return this.inPerspective(answer, host);
       if (!watch || !gently) {

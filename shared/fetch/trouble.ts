@@ -36,3 +36,8 @@ export function troubleOf(answer: Answer): Trouble | null {
 export function asksForLess({ head }: Answer): boolean {
   return head !== null && (head.status === 429 || isOverload(head.status));
 }
+
+/** S3 answers 403 for a missing file unless the bucket may be listed. A firewall in front of it sends neither header. */
+export function isNotInBucket({ head }: Answer): boolean {
+  return head?.status === 403 && (header(head, 'server') === 'AmazonS3' || Boolean(header(head, 'x-amz-request-id')));
+}

@@ -167,7 +167,7 @@ export class UrlVisitor {
     }
     return this.tools.fetcher.fetch(
       { ...request, method: 'GET' },
-      { isSite, isUrgent: isHeadFirst, isOptional: hop.role === 'probe' },
+      { isSite, isUrgent: isHeadFirst, isOptional: hop.role === 'probe', isSitemap: hop.role === 'sitemap' },
     );
   }
 

@@ -92,6 +92,15 @@ test('a forbidden part is dead, and a part that wants a log-in is a gap, while t
   expect(site.log.length).toBeLessThan(60 * 4);
 });
 
+test.for([{ server: 'AmazonS3' }, { 'x-amz-request-id': '1' }])(
+  'a bucket that answers 403 for what it lacks is asked for nothing twice: %j',
+  async (headers) => {
+    const site = await serve({ '/': anchors('/a'), '/a': 'a page', '*': answer(403, headers) });
+    expect((await census(site)).report).toMatchObject({ complete: true, gaps: [] });
+    expect([site.requestsFor('/sitemap.xml').length, site.requestsFor('/a').length]).toEqual([1, 1]);
+  },
+);
+
 test('a log-in that the whole site begins to refuse has run out', async () => {
   const { report } = await census(await siteWithOutage(Infinity, answer(401)), { headers: { cookie: 'id=made-up' } });
   expect([report.stoppedBy, report.gaps[0].reason, report.whyInconclusive]).toEqual([
