@@ -1,13 +1,7 @@
 import { CensusError } from '../model/census-error.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Folder } from '../model/ports.ts';
-import {
-  REPORT_FORMAT,
-  type StoredReport,
-  storedReportSchema,
-  type UrlRow,
-  unreachedDeadSchema,
-} from './report-format.ts';
+import { handedOnSchema, REPORT_FORMAT, type StoredReport, storedReportSchema, type UrlRow } from './report-format.ts';
 
 const SLICE_BYTES = 1 << 22;
 /** A crawl that ended at its start page has one row for all the dead URLs that it hands on. */
@@ -41,7 +35,7 @@ interface Rows<Row> {
 }
 
 const isUrlRow = (row: UrlRow): boolean =>
-  typeof row?.url === 'string' && (!row.unreachedDead || unreachedDeadSchema.safeParse(row.unreachedDead).success);
+  typeof row?.url === 'string' && (!(row.unreachedDead || row.unseenProblems) || handedOnSchema.safeParse(row).success);
 
 /** Some whole rows of `urls.jsonl`, from `offset` on. */
 export function readUrlRows(folder: Folder, offset: number): Promise<Rows<UrlRow>> {

@@ -102,6 +102,7 @@ const readProblems: Pass = async (job) => {
       const found = { type: row.type, url: translate(row.url, row.reason), page: translate(row.page) };
       job.state.known.addProblem(found);
       if (found.type === 'dead') knownDead.addHolder(sight, blindSpots, found.url, found.page);
+      else job.state.unseenProblems.offer(sight, blindSpots, found, false);
     }
     job.state.cursor = offset ?? 0;
     return offset === null;
@@ -112,6 +113,16 @@ const readProblems: Pass = async (job) => {
     return true;
   }
 };
+
+const readUnseenProblems = overBaseline((job, rows) => {
+  const { known, unseenProblems, comparison } = job.state;
+  const [sight, translate] = [sightOf(job), translatorOf(job)];
+  for (const { type, url, page } of rows.flatMap((row) => row.unseenProblems ?? [])) {
+    const found = { type, url: translate(url), page: translate(page) };
+    known.addProblem(found);
+    unseenProblems.offer(sight, comparison.blindSpots, found, true);
+  }
+});
 
 function writeAll(change: ChangeRow['change']): Pass {
   return overUrls((job, numbers) => {
@@ -157,6 +168,7 @@ export const CHANGE_PASSES: Pass[] = [
   readBaseline,
   placeUrls,
   readProblems,
+  only(({ state }) => state.known.hasUnseen, readUnseenProblems),
   writeAll('newlyDead'),
   writeAll('fixed'),
   settleKnownDead,

@@ -1,5 +1,4 @@
 import { CensusError } from '../model/census-error.ts';
-import type { Finding } from '../model/finding.ts';
 import type { Folder } from '../model/ports.ts';
 import { dead } from '../rules/dead.ts';
 import { isProblem, type Rule } from '../rules/rule.ts';
@@ -9,16 +8,14 @@ import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { readProblemRows } from './baseline.ts';
 import { failPolicyOf } from './fail-on.ts';
-import type { StoredReport, UrlRow } from './report-format.ts';
-
-type Found = Pick<Finding, 'type' | 'url' | 'page'>;
+import type { ProblemRecord, StoredReport, UrlRow } from './report-format.ts';
 
 /** Such a link is part of the site's template, so every new page has it too. */
 export const isOnMostPages = (holders: number, baseline: StoredReport): boolean =>
   2 * holders >= (baseline.kinds.html ?? 0);
 
 /** A link such as `#main` has another URL on each page that holds it. */
-const ownFragment = ({ url, page }: Found): string | null =>
+const ownFragment = ({ url, page }: ProblemRecord): string | null =>
   url.startsWith(`${page}#`) ? url.slice(page.length) : null;
 
 /** Whether only `problems.jsonl` can tell which findings of a rule a report has. */
@@ -41,16 +38,19 @@ export async function checkBaselineTells(settings: Settings, folder: Folder, rep
 export class KnownFindings {
   /** The baseline's `problems.jsonl` is missing or damaged. */
   lacksProblemRows = false;
+  /** Its `urls.jsonl` hands on problems that it could not look at. */
+  hasUnseen = false;
   private readonly urls = new FingerprintSet();
   private readonly places = new FingerprintSet();
   private readonly ownFragments = new FingerprintSet();
   private readonly ownFragmentPages = new Column(Int32Array);
 
   addRow(row: UrlRow): void {
+    this.hasUnseen ||= row.unseenProblems !== undefined;
     for (const { id, checkRow } of RULES) if (checkRow?.(row)) this.urls.add(`${id} ${row.url}`);
   }
 
-  addProblem(found: Found): void {
+  addProblem(found: ProblemRecord): void {
     const { type, url, page } = found;
     this.urls.add(`${type} ${url}`);
     const fragment = ownFragment(found);
@@ -66,13 +66,13 @@ export class KnownFindings {
     return isUnlisted && needsProblemRows(rule, baseline) ? 'does not list them' : null;
   }
 
-  has(found: Found, baseline: StoredReport): boolean {
+  has(found: ProblemRecord, baseline: StoredReport): boolean {
     if (this.urls.find(`${found.type} ${found.url}`) >= 0) return true;
     const pages = this.ownFragmentPages.get(this.ownFragments.find(ownFragment(found) ?? ''));
     return pages > 1 && isOnMostPages(pages, baseline);
   }
 
-  heldDeadLink({ url, page }: Found): boolean {
+  heldDeadLink({ url, page }: ProblemRecord): boolean {
     return this.places.find(`${url}\n${page}`) >= 0;
   }
 }

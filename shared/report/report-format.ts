@@ -183,6 +183,8 @@ const deadRecordSchema = z.object({
   unreadHolders: z.literal(true).optional().describe('Pages that were not read, and are not named, may hold it.'),
 });
 
+const problemRecordSchema = z.object({ type: z.string(), url: z.string(), page: z.string() });
+
 export const urlRowSchema = z.object({
   url: z.string(),
   internal: z.boolean(),
@@ -216,9 +218,13 @@ export const urlRowSchema = z.object({
     .array(deadRecordSchema)
     .optional()
     .describe("For the next run: known dead URLs that this one did not reach. They are unrelated to this row's URL."),
+  unseenProblems: z
+    .array(problemRecordSchema)
+    .optional()
+    .describe('Likewise: other known problems, such as broken fragments, whose pages this run could not read.'),
 });
 
-export const unreachedDeadSchema = urlRowSchema.shape.unreachedDead;
+export const handedOnSchema = urlRowSchema.pick({ unreachedDead: true, unseenProblems: true });
 
 export type Report = z.infer<typeof reportSchema>;
 export type StoredReport = z.infer<typeof storedReportSchema>;
@@ -229,4 +235,5 @@ export type Cost = z.infer<typeof costSchema>;
 export type StoppedBy = z.infer<typeof stoppedBySchema>;
 export type UrlRow = z.infer<typeof urlRowSchema>;
 export type DeadRecord = z.infer<typeof deadRecordSchema>;
+export type ProblemRecord = z.infer<typeof problemRecordSchema>;
 export type ChangeRow = { change: 'newlyDead' | 'fixed' | 'added' | 'removed'; url: string; accepted?: true };

@@ -20,6 +20,7 @@ import type { StoppedBy, StoredReport } from './report-format.ts';
 import { Sections } from './sections.ts';
 import type { StepLog } from './step-log.ts';
 import { Totals } from './totals.ts';
+import { UnseenProblems } from './unseen-problems.ts';
 import type { Verdicts } from './verdicts.ts';
 
 /** What Report has worked out so far. A `Checkpoint` can hold it. */
@@ -48,6 +49,7 @@ export class ReportState {
   archiveLengths = new Map<string, number>();
   readonly coverage = new Coverage();
   readonly known = new KnownFindings();
+  readonly unseenProblems = new UnseenProblems();
   readonly gate = new Gate();
   /** For a faulty URL: whether the links that lead to it are accepted. */
   readonly acceptedLinks = new Column(Uint8Array);

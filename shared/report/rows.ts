@@ -44,6 +44,7 @@ function urlRow(job: ReportJob, number: number, entry?: Entry): UrlRow {
     ...deadFields(job, number),
     blindSpot: state.comparison.blindSpots.has(number) || undefined,
     unreachedDead: state.comparison.knownDead.takeUnreached(urls.size),
+    unseenProblems: state.unseenProblems.take(urls.size),
   };
 }
 

@@ -97,6 +97,26 @@ describe('new', () => {
     expect(after.problems.filter((row) => row.new).map(({ page }) => page)).toEqual(['/a', '/a', '/a']);
   });
 
+  test.each(['/holder', '/target'])('is no known problem that runs could not see while %s was busy', async (path) => {
+    const site = await serve({
+      '/': anchors('/holder', '/target'),
+      '/holder': anchors('/target#old', 'htp://a.example'),
+      '/target': 'text',
+    });
+    const pages = { ...site.pages };
+    let baseline = (await census(site)).folder;
+    const next = async (changed) => {
+      Object.assign(site.pages, pages, changed);
+      const result = await census(site, { failOn: 'new,fragment,malformed' }, { baseline });
+      baseline = result.folder;
+      return failures(result);
+    };
+    for (const _ of [1, 2]) await next({ [path]: BUSY });
+    expect(await next({ '/holder': pages['/holder'] + anchors('/target#new') })).toEqual(['/target#new on /holder']);
+    await next({ '/target': '<p id="old">text' });
+    expect(await next({})).toEqual(['/target#old on /holder']);
+  });
+
   test('is a new link to an old dead URL, but not a new page with the old template', async () => {
     const [paths, template] = [range(4, (index) => `/p${index}`), anchors('/footer', '#main')];
     const site = await serve({
