@@ -12,6 +12,9 @@ export interface ListRow {
   target?: string;
 }
 
+/** A row that was meant as a URL, and is none. */
+export type MalformedRow = Pick<ListRow, 'line' | 'url'>;
+
 export interface UrlList {
   /** As reached from the working directory. Absent for standard input. */
   file?: string;
@@ -19,8 +22,7 @@ export interface UrlList {
   pathsAt: string;
   /** In the order of their lines, each once. */
   rows: ListRow[];
-  /** Rows that were meant as URLs, and are none. */
-  malformed: { line: number; url: string }[];
+  malformed: MalformedRow[];
   /** What a reader should know about how the list was read. */
   notes: string[];
 }

@@ -6,7 +6,8 @@ import { only, overNumbers } from './pass.ts';
 import type { Pass, ReportJob } from './report-job.ts';
 import { endOfRow } from './row-ends.ts';
 
-function overRows(read: (job: ReportJob, ends: RowEnd[]) => void): Pass {
+/** `start` is the position of the first of `ends` among the rows. */
+function overRows(read: (job: ReportJob, ends: RowEnd[], start: number) => void): Pass {
   const rowsOf = ({ spec }: ReportJob): ListRow[] => spec.list?.rows ?? [];
   const pass = overNumbers(
     (job) => rowsOf(job).length,
@@ -14,6 +15,7 @@ function overRows(read: (job: ReportJob, ends: RowEnd[]) => void): Pass {
       read(
         job,
         indexes.map((index) => endOfRow(job, rowsOf(job)[index] as ListRow)),
+        indexes[0] ?? 0,
       ),
   );
   return only(({ spec }) => spec.list !== undefined, pass);
@@ -33,7 +35,9 @@ export const findUnseenRows = overRows((job, ends) => {
   }
 });
 
-export const writeRowEnds = overRows(({ state, spec }, ends) => {
-  const isFirst = ends[0]?.row === spec.list?.rows[0];
-  state.outputs.add((writer) => writer.rowEnds?.(ends, isFirst));
+export const writeRowEnds = overRows(({ state, spec }, ends, start) => {
+  const { rows = [], malformed = [] } = spec.list ?? {};
+  const [from, to] = [start && (rows[start]?.line ?? 0), rows[start + ends.length]?.line ?? Number.POSITIVE_INFINITY];
+  const between = malformed.filter(({ line }) => line >= from && line < to);
+  state.outputs.add((writer) => writer.rowEnds?.(ends, between, start === 0));
 });

@@ -42,6 +42,19 @@ test('only the rows and their redirects are requested, and a dead first row is a
   ]);
 });
 
+test('list.csv has the mistyped rows in their places', async () => {
+  const { ends } = await checked(await serve({ '/a': 'a' }), ['/a', 'htp://a.example/x', '/gone', 'http//b.example/']);
+  expect(ends.map(({ line, result }) => `${line} ${result}`)).toEqual(['1 ok', '2 malformed', '3 dead', '4 malformed']);
+  expect(ends[1]).toMatchObject({ url: 'htp://a.example/x', status: '', reason: 'malformed-url' });
+});
+
+test('--fail-on new takes in new wrong targets', async () => {
+  const site = await serve({ '/a': 'a', '/b': 'b' });
+  const { folder: baseline } = await checked(site, ['/a /x']);
+  const { report } = await checked(site, ['/a /x', '/b /x'], { failOn: 'new' }, { baseline });
+  expect(report.gate.first.filter(({ fails }) => fails)).toMatchObject([{ type: 'wrong-target', line: 2 }]);
+});
+
 test('a crawl has no list.csv', async () => {
   expect(existsSync(join((await census(await serve({ '/': 'home' }))).folder, 'list.csv'))).toBe(false);
 });

@@ -21,6 +21,7 @@ import { isBareHost, isMeantAsUrl, isUrlCell } from './url-cells.ts';
 /** Each is looked for in every answer. */
 const MOST_SECRETS = 1000;
 const LINES_NAMED = 5;
+const FAIL_ON = 'dead,wrong-target';
 /** What steers a crawl means nothing to a check, so a settings file can serve both. */
 const NO_CRAWL = { sitemap: false, order: 'breadth', focus: [], maxDepth: undefined, baseUrl: undefined };
 
@@ -124,9 +125,10 @@ export function parseCheck(
     ...NO_CRAWL,
     // A check follows no links, so it has little use for a browser.
     render: input.render ?? 'never',
-    failOn: input.failOn ?? 'dead,wrong-target',
+    failOn: input.failOn ?? FAIL_ON,
     urls: [`${originOf(first.url)}/`],
   });
+  if (settings.failOn === 'new') settings.failOn = `new,${FAIL_ON}`;
   const scope = new Scope({ settings, loggedIn: false }, [hostOf(first.url)]);
   const write = ({ url, fragment }: Address): string => scope.dropParams(url) + (fragment && `#${fragment}`);
   const pairs = read.flatMap(({ line, from, target }) => {

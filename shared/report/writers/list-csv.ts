@@ -1,24 +1,30 @@
-import type { RowEnd } from '../../model/url-list.ts';
+import type { MalformedRow, RowEnd } from '../../model/url-list.ts';
 import { missesTarget } from '../../rules/wrong-target.ts';
 import { BYTE_ORDER_MARK, type Cell, toCsv } from './csv.ts';
 import type { Writer } from './writer.ts';
 
-const COLUMNS: Record<string, (end: RowEnd) => Cell> = {
-  url: ({ url }) => url,
-  status: ({ status }) => status,
-  hops: ({ hops }) => hops,
-  lastUrl: ({ lastUrl }) => lastUrl,
-  lastStatus: ({ lastStatus }) => lastStatus,
-  target: ({ row }) => row.target,
-  result: (end) => (end.outcome === 'ok' && missesTarget(end) ? 'wrong-target' : end.outcome),
-  reason: ({ reason }) => reason,
-  line: ({ row }) => row.line,
-};
+const COLUMNS = ['url', 'status', 'hops', 'lastUrl', 'lastStatus', 'target', 'result', 'reason', 'line'] as const;
+
+type Row = Partial<Record<(typeof COLUMNS)[number], Cell>> & { line: number };
+
+function checkedRow(end: RowEnd): Row {
+  const { row, outcome } = end;
+  return {
+    ...end,
+    target: row.target,
+    result: outcome === 'ok' && missesTarget(end) ? 'wrong-target' : outcome,
+    line: row.line,
+  };
+}
+
+const malformedRow = (row: MalformedRow): Row => ({ ...row, result: 'malformed', reason: 'malformed-url' });
 
 export const listCsv: Writer = {
   file: 'list.csv',
   isOptional: true,
-  rowEnds: (ends, isFirst) =>
-    (isFirst ? BYTE_ORDER_MARK + toCsv([Object.keys(COLUMNS)]) : '') +
-    toCsv(ends.map((end) => Object.values(COLUMNS).map((cell) => cell(end)))),
+  rowEnds(ends, malformed, isFirst) {
+    const rows = [...ends.map(checkedRow), ...malformed.map(malformedRow)].sort((a, b) => a.line - b.line);
+    const header = isFirst ? BYTE_ORDER_MARK + toCsv([[...COLUMNS]]) : '';
+    return header + toCsv(rows.map((row) => COLUMNS.map((name) => row[name])));
+  },
 };

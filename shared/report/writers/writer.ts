@@ -1,5 +1,5 @@
 import type { Finding } from '../../model/finding.ts';
-import type { RowEnd } from '../../model/url-list.ts';
+import type { MalformedRow, RowEnd } from '../../model/url-list.ts';
 import type { Settings } from '../../settings/settings.ts';
 import type { ChangeRow, UrlRow } from '../report-format.ts';
 import type { ReportView } from '../report-view.ts';
@@ -16,7 +16,7 @@ export interface Writer {
   urls?(rows: UrlRow[], settings: Settings): string;
   findings?(findings: Finding[]): string;
   changes?(rows: ChangeRow[]): string;
-  rowEnds?(ends: RowEnd[], isFirst: boolean): string;
+  rowEnds?(ends: RowEnd[], malformed: MalformedRow[], isFirst: boolean): string;
   /** The site's dead URLs, sorted. */
   deadUrls?(urls: string[]): string;
   /** Comes last, with the figures and the head of each list. */
