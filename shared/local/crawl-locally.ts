@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { rangesForStart } from '../fetch/address-guard.ts';
 import { CensusError } from '../model/census-error.ts';
 import { systemClock } from '../model/clock.ts';
@@ -12,7 +12,8 @@ import { isLoggedIn, parseSettings, type Secrets, type SettingsInput } from '../
 import { forgetPackedJson, readPackedJson } from '../storage/packed-json.ts';
 import { loadSpec, saveSpec, stepKey } from '../storage/scratch.ts';
 import { mountOf } from '../url/mount.ts';
-import { withFolderHint } from './folder/mistyped-folder.ts';
+import { checkoutOf } from './checkout.ts';
+import { wasMeantAsFolder, withFolderHint } from './folder/mistyped-folder.ts';
 import { mountFolders } from './folder/start-points.ts';
 import type { ListSource } from './list-file.ts';
 import { LocalRun, type LocalSpec, type RunHooks, StartRefused } from './local-run.ts';
@@ -44,7 +45,7 @@ export async function crawl(input: SettingsInput, options: CrawlOptions = {}): P
   const isList = Array.isArray(input.urls) && input.urls.every((start) => typeof start === 'string');
   const { urls, mounts } = isList ? await mountFolders(input.urls, input.baseUrl) : { urls: input.urls, mounts: [] };
   const { settings, secrets } = parseSettings({ ...input, urls });
-  return begin({ settings, loggedIn: isLoggedIn(secrets), mounts }, secrets, options).catch((error) =>
+  return begin({ settings, loggedIn: isLoggedIn(secrets), mounts }, secrets, options, input.urls).catch((error) =>
     Promise.reject(withFolderHint(error, input.urls)),
   );
 }
@@ -59,7 +60,8 @@ export async function check(
   return begin({ ...subject, mounts: [] }, secrets, options);
 }
 
-async function begin(subject: Subject, secrets: Secrets, options: CrawlOptions): Promise<Census> {
+/** `typed` has the start points as the user gave them. */
+async function begin(subject: Subject, secrets: Secrets, options: CrawlOptions, typed: string[] = []): Promise<Census> {
   const { settings, mounts, list } = subject;
   checkFailOn(settings, options.baseline);
 
@@ -88,10 +90,13 @@ async function begin(subject: Subject, secrets: Secrets, options: CrawlOptions):
     ...subject,
     allowedRanges: await rangesForStart([...settings.urls.filter((url) => !mountOf(mounts, url)), ...givenHosts]),
     mounts,
+    checkout: checkoutOf(mounts[0]?.path ?? dirname(list?.file ?? '.')),
     baseline: baseline === undefined ? null : resolve(baseline),
     needs: needsOf(secrets),
   };
-  return ReportFolder.claim(options.out ?? join(site, spec.id), (folder) => runIn(folder, spec, secrets, options));
+  return ReportFolder.claim(options.out ?? join(site, spec.id), (folder) =>
+    runIn(folder, spec, secrets, options, typed),
+  );
 }
 
 /** Goes on with the unfinished crawl in a report folder. Secrets are never saved, so it needs them again. */
@@ -133,10 +138,18 @@ async function undoStop(store: Staging): Promise<void> {
   await store.remove([`${workPrefix}stop`]);
 }
 
-async function runIn(folder: ReportFolder, spec: LocalSpec, secrets: Secrets, hooks: RunHooks): Promise<Census> {
+async function runIn(
+  folder: ReportFolder,
+  spec: LocalSpec,
+  secrets: Secrets,
+  hooks: RunHooks,
+  typed: string[] = [],
+): Promise<Census> {
   try {
     await saveSpec(scratchIn(folder.staging), spec);
-    return throwIfNothingSeen(await folder.publish(await new LocalRun(folder.staging, spec, secrets, hooks).run()));
+    const report = await new LocalRun(folder.staging, spec, secrets, hooks).run();
+    if (wasMeantAsFolder(report.whyInconclusive ?? '', typed)) throw new StartRefused(report.whyInconclusive);
+    return throwIfNothingSeen(await folder.publish(report));
   } catch (error) {
     if (error instanceof StartRefused) await folder.staging.clear();
     const { syscall, code, message } = error as NodeJS.ErrnoException;

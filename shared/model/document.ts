@@ -56,6 +56,8 @@ export interface Document extends Indexing {
   unread?: UnreadReason;
   /** For a PDF or Word file: what it turned out to be. */
   mimeType?: string;
+  /** In Markdown: the lines of links that only GitHub could answer for. */
+  uncheckedLines?: number[];
   /** The sitemaps that a sitemap index names. Absent unless the file is a sitemap of some kind. */
   sitemaps?: string[];
 }

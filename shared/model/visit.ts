@@ -91,6 +91,8 @@ export interface Visit {
   stored?: StoredPage;
   /** It has links that were not read. */
   isCutShort?: true;
+  /** See `Document`. */
+  uncheckedLines?: number[];
   /** Why a visitor may see more of the page than was read. */
   renderGap?: Reason;
   /** The sitemaps that a sitemap index names. Absent unless the file is a sitemap of some kind. */

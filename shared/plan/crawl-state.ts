@@ -66,6 +66,10 @@ export class CrawlState {
   /** The files of folders that were read, under any URL. */
   readonly filesRead = new FingerprintSet();
   hasOfferedFiles = false;
+  /** Markdown links that only GitHub could answer for, each as `file:line`. */
+  uncheckedLinks: string[] = [];
+  /** For a URL that lacks a folder's base path: that folder's address. */
+  forgottenBases = new Map<number, string>();
   discoveries: Discovery[] = [];
   openBatches = new Map<number, OpenBatch>();
   /** Links to routes, by the URL that has yet to answer and then by route. */

@@ -4,10 +4,11 @@ import { type Mount, mountOf, sourcePath, spellingsOf, urlOfFile } from '../url/
 import { isTemplate } from '../url/template.ts';
 import { pathOf } from '../url/url-parts.ts';
 import type { CrawlState } from './crawl-state.ts';
-import { NO_URL } from './url-table.ts';
+import { NO_URL, ORPHAN } from './url-table.ts';
 
 /** Generators give their error page a canonical link and translations under a route that they never write. */
 const ERROR_ROUTE = /\/([45]\d\d)(\/|\/index\.html|\.html)?$/;
+const INDEX_NAME = /\/index(\.html)?$/;
 
 /** The page files of the crawl's folders, which are read whether or not a link leads to them. */
 export class PageFiles {
@@ -39,22 +40,34 @@ export class PageFiles {
   sift(visit: Visit, isUnlinked: boolean): Visit {
     const { url, source, links, findings } = visit;
     if (!source) return visit;
-    this.state.filesRead.add(source.file);
+    const isFirst = !this.state.filesRead.repeats(source.file);
     if (mountOf(this.mounts, url)?.isSelection && !this.selected.has(source.file))
       return { ...visit, links: undefined, findings: undefined };
+    for (const line of (isFirst && visit.uncheckedLines) || [])
+      this.state.uncheckedLinks.push(`${source.file}:${line}`);
     if (!isUnlinked) return visit;
     const status = ERROR_ROUTE.exec(url)?.[1];
     const isLink = (target: string, fragment: string): boolean =>
       !isTemplate(target + fragment) && (status === undefined || ERROR_ROUTE.exec(pathOf(target))?.[1] !== status);
     const kept = findings?.filter((finding) => !isTemplate(finding.url));
-    return { ...visit, links: links && filterLinks(links, isLink), findings: kept };
+    // An empty line is no link, and the other columns stay in step.
+    const sifted = links && mapLinks(links, (target, name) => (isLink(target, name) ? this.asOffered(target) : ''));
+    return { ...visit, links: sifted, findings: kept };
+  }
+
+  /** An unlinked file is offered under a URL of our choice, so a link that spells it otherwise must not count it again. */
+  private asOffered(url: string): string {
+    const { urls } = this.state;
+    if (urls.find(url) !== NO_URL) return url;
+    const usual = INDEX_NAME.test(url) ? url.replace(INDEX_NAME, '/') : `${url}.html`;
+    const number = urls.find(usual);
+    const isOffered = number !== NO_URL && urls.parent.get(number) === NO_URL && urls.depth.get(number) === ORPHAN;
+    return isOffered && urls.outcome(number) !== 'skipped' ? usual : url;
   }
 }
 
-function filterLinks(list: LinkList, isKept: (url: string, fragment: string) => boolean): LinkList {
+function mapLinks(list: LinkList, map: (url: string, fragment: string) => string): LinkList {
   const fragments = list.fragments?.split('\n');
-  const kept = list.urls.split('\n').map((url, position) => isKept(url, fragments?.[position] ?? ''));
-  // An empty line is no link, and the other columns stay in step.
-  const urls = list.urls.split('\n').map((url, position) => (kept[position] ? url : ''));
+  const urls = list.urls.split('\n').map((url, position) => url && map(url, fragments?.[position] ?? ''));
   return { ...list, urls: urls.join('\n') };
 }

@@ -1,7 +1,6 @@
 import { isMissing } from '../model/answer.ts';
 import { FLAG, NO_URL } from '../plan/url-table.ts';
 import type { JoinedCrawl } from '../rules/rule.ts';
-import { isSameSite } from '../url/mount.ts';
 import { targetOf } from '../url/url-parts.ts';
 import type { ReportJob } from './report-job.ts';
 import { deadFields } from './rows.ts';
@@ -16,10 +15,8 @@ export function joinedCrawl(job: ReportJob): JoinedCrawl {
     outcome: (number) => verdicts.outcome(number),
     reason: (number) => verdicts.reason(number),
     likelyFix(number) {
-      if (urls.reason(number) === 'base-forgotten') {
-        const url = urls.url(number);
-        return job.spec.mounts?.find((mount) => isSameSite(mount.url, url))?.url + targetOf(url).slice(1);
-      }
+      const base = job.crawl.forgottenBases.get(number);
+      if (base) return base + targetOf(urls.url(number)).slice(1);
       const mayHaveOne = isMissing(urls.status.get(number)) && urls.has(number, FLAG.site);
       const fix = mayHaveOne ? state.fixes.find(urls, urls.url(number)) : NO_URL;
       return fix === NO_URL ? null : urls.url(fix);

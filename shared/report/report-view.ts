@@ -1,4 +1,5 @@
 import type { Fault, Place } from '../model/finding.ts';
+import type { Checkout } from '../settings/spec.ts';
 import type { ChangeRow, JudgedFinding, Report } from './report-format.ts';
 
 /** The head of a list that may be too long to show. */
@@ -55,6 +56,7 @@ export interface ListedUrl {
 /** What `report.html` and `junit.xml` show. It is bounded in size whatever the size of the site. */
 export interface ReportView {
   report: Report;
+  checkout?: Checkout;
   /** By rule. Those that fail the run come first, then new ones, then those that most pages hold. */
   findings: Record<string, Excerpt<FindingGroup>>;
   /** What fails the run, then the other problems, then what is accepted. */

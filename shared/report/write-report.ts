@@ -56,6 +56,7 @@ export async function writeReport(backend: Backend, spec: CrawlSpec, options: Re
   const report = summarise(job, await options.cost?.());
   const view = {
     report,
+    checkout: spec.checkout,
     findings: state.groups.view(),
     judged: state.gate.view(),
     ...state.highlights.view(spec.settings.words),

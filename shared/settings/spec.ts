@@ -2,6 +2,12 @@ import type { UrlList } from '../model/url-list.ts';
 import type { Mount } from '../url/mount.ts';
 import type { Settings } from './settings.ts';
 
+/** Absolute paths, by which a source file can be named from its repository's top. */
+export interface Checkout {
+  top: string;
+  workingDirectory: string;
+}
+
 /** Everything that is fixed when a crawl starts. It holds no secret. */
 export interface CrawlSpec {
   id: string;
@@ -18,6 +24,8 @@ export interface CrawlSpec {
   allowedRanges: string[];
   /** On this machine: the folders that answer in place of the network. */
   mounts?: Mount[];
+  /** On this machine, if the run is in a git repository. */
+  checkout?: Checkout;
   /** For a check: the URLs to request. The one start URL then only names the site. */
   list?: UrlList;
 }

@@ -88,6 +88,7 @@ export async function readBody(job: BodyJob): Promise<BodyReading> {
       links,
       findings,
       sitemaps: document.sitemaps,
+      uncheckedLines: document.uncheckedLines,
       isCutShort: document.isCutShort || undefined,
     };
     const { hasScripts, isBare, text } = document;

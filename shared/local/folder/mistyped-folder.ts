@@ -31,16 +31,28 @@ export function suggestPath(typed: string): string {
   return near === null || near === typed ? '' : ` Did you mean ${near}?`;
 }
 
+const failedStart = (message: string, starts: string[]): string | undefined =>
+  starts.find(
+    (start) =>
+      !/[:@?]/.test(start) && !existsSync(start) && message.includes(`Cannot start from ${toStartUrl(start)?.url}. `),
+  );
+
+const isHostless = (message: string): boolean => NO_HOST.some((reason) => message.includes(REASONS[reason]));
+
+/** Whether a crawl that failed with this message was most likely meant for a folder, and so is worth no report. */
+export function wasMeantAsFolder(message: string, starts: string[]): boolean {
+  const typed = starts.length === 1 && isHostless(message) ? failedStart(message, starts) : undefined;
+  return typed !== undefined && (!/^[^/]*\./.test(typed) || MARKDOWN_FILE.test(typed) || suggestPath(typed) !== '');
+}
+
 /** A name that is no folder is taken for a host. If no host answers to it either, the error says both. */
 export function withFolderHint(error: unknown, starts: string[]): unknown {
   if (!(error instanceof CensusError)) return error;
   const { message } = error;
-  const isMissing = (start: string): boolean =>
-    !/[:@?]/.test(start) && !existsSync(start) && message.includes(`Cannot start from ${toStartUrl(start)?.url}. `);
-  const typed = starts.find(isMissing);
+  const typed = failedStart(message, starts);
   if (typed === undefined) return error;
   const suggestion = suggestPath(typed);
-  if (suggestion === '' && !NO_HOST.some((reason) => message.includes(REASONS[reason]))) return error;
+  if (suggestion === '' && !isHostless(message)) return error;
   const hint = ` There is no ${MARKDOWN_FILE.test(typed) ? 'file' : 'folder'} ${typed} either.${suggestion}`;
   return new CensusError(message.replace(/ The report is .*|$/s, (rest) => hint + rest));
 }

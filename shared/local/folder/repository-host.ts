@@ -2,6 +2,7 @@ import { lookup as mimeTypeOf } from 'mrmime';
 import { kindByType, MARKDOWN_TYPE } from '../../model/kind.ts';
 import { REPOSITORY_HEADER } from '../../read/readers.ts';
 import { targetWithin, urlOfFile } from '../../url/mount.ts';
+import { pathOf } from '../../url/url-parts.ts';
 import type { FolderFiles } from './folder-files.ts';
 import { type FolderHost, namesOf, type Reply, redirect } from './static-host.ts';
 
@@ -40,7 +41,8 @@ export class RepositoryHost implements FolderHost {
     }
     // A page's relative links start from where it really is.
     const isPage = MARKDOWN_FILE.test(found.path);
-    if (isPage && found.path !== names.join('/')) return redirect(urlOfFile(this.url, found.path), 302);
+    if (isPage && (found.path !== names.join('/') || pathOf(url).endsWith('/')))
+      return redirect(urlOfFile(this.url, found.path), 302);
     if (isPage) {
       return {
         status: 200,

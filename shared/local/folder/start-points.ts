@@ -1,10 +1,11 @@
-import { existsSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { realpathSync, type Stats, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { CensusError } from '../../model/census-error.ts';
 import { parseSettings, SettingsError } from '../../settings/settings.ts';
 import { INDEX_NAMES, isUnder, type Mount, placeholderOrigin, spellingsOf, urlOfFile } from '../../url/mount.ts';
 import { toStartUrl } from '../../url/start-url.ts';
 import { originOf, pathOf } from '../../url/url-parts.ts';
+import { gitTop } from '../checkout.ts';
 import { causeOf, FolderFiles } from './folder-files.ts';
 import { type Address, learnAddress, sitemapsOf } from './learn-address.ts';
 import { suggestPath } from './mistyped-folder.ts';
@@ -109,11 +110,6 @@ function addSource(sources: Source[], start: string): number | null {
 function isMarkdown(files: FolderFiles): boolean {
   if (INDEX_NAMES.some((name) => files.file([name]) !== null)) return false;
   return files.names('').some((name) => MARKDOWN_FILE.test(name)) || readmeOf(files, ['.github'], false) !== undefined;
-}
-
-function gitTop(folder: string): string | null {
-  if (existsSync(join(folder, '.git'))) return folder;
-  return dirname(folder) === folder ? null : gitTop(dirname(folder));
 }
 
 function topOfFile(file: string): string {

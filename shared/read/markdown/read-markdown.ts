@@ -20,6 +20,9 @@ const FORM_TEXT = /\/(issue|pull_request)_template[./]/i;
 const HAS_HOST = /^([a-z][a-z\d+.-]*:|\/\/)/i;
 /** GitHub puts it before every id, and its script finds one with or without. */
 const ID_PREFIX = 'user-content-';
+/** A file is shown at `/owner/repo/blob/branch/`. Branches lie one level above that, and GitHub's own pages two. */
+const FILE_ABOVE = /^(\.\.\/){1,2}[^/]+\.(md|markdown|rst|txt|pdf|png|jpe?g|gif|svg|webp)$/i;
+const MARKDOWN_ABOVE = /^\.\.\/\.\.\/(?!(\.\.|blob|tree|raw|edit|delete|blame|commits|wiki|releases|files)\/).+\.md$/i;
 
 /** Reads a Markdown file as GitHub shows it. `top` is the URL of its repository's top. */
 export function readMarkdown(body: Uint8Array, { url }: DocumentSource, top = `${originOf(url)}/`): Document {
@@ -29,10 +32,21 @@ export function readMarkdown(body: Uint8Array, { url }: DocumentSource, top = `$
   const resolver = new LinkResolver(url);
   const links: Link[] = [];
   const values: string[] = [];
+  const uncheckedLines: number[] = [];
   for (const written of content.links) {
-    const value = withinRepository(written.value.trim(), url, top);
-    const link = value !== null && resolver.resolve(value, sourceLines[written.line - 1] ?? 1, written.text());
+    const [value, line] = [written.value.trim(), sourceLines[written.line - 1] ?? 1];
+    const reach = reachOf(value, url, top);
+    if (reach === 'github') {
+      uncheckedLines.push(line);
+      continue;
+    }
+    const link = resolver.resolve(
+      value.replace(/^\/(?!\/)/, () => top),
+      line,
+      written.text(),
+    );
     if (!link) continue;
+    if (reach === 'nowhere') Object.assign(link, { url: value, fragment: '', malformed: true });
     links.push(link.url.startsWith(top) ? asGitHubReadsIt(link) : link);
     values.push(written.value);
   }
@@ -46,18 +60,19 @@ export function readMarkdown(body: Uint8Array, { url }: DocumentSource, top = `$
     links,
     anchors: [...headings.map((heading) => slugger.slug(heading)), ...ids].flatMap((name) => [name, ID_PREFIX + name]),
     isCutShort: resolver.isExhausted,
+    uncheckedLines: uncheckedLines.length > 0 ? uncheckedLines : undefined,
     writtenLinks: values.join('\n'),
   };
 }
 
-/** `null` for a link such as `../../issues`, which leads to one of GitHub's own pages. */
-function withinRepository(value: string, url: string, top: string): string | null {
-  if (HAS_HOST.test(value) || isMistyped(value)) return value;
-  const isRooted = value.startsWith('/');
-  const folder = isRooted ? '' : posix.dirname(pathOf(url).slice(pathOf(top).length));
+/** Only GitHub could answer for a link such as `../../issues`. Not even it has `../a.md` above the repository's top. */
+function reachOf(value: string, url: string, top: string): 'checkable' | 'github' | 'nowhere' {
+  if (HAS_HOST.test(value) || isMistyped(value)) return 'checkable';
+  if (FORM_TEXT.test(url) && !value.startsWith('#')) return 'github';
+  const folder = value.startsWith('/') ? '' : posix.dirname(pathOf(url).slice(pathOf(top).length));
   const path = posix.normalize(`./${folder}/${value.replace(/[?#].*/s, '')}`);
-  if (/^\.\.(\/|$)/.test(path) || (FORM_TEXT.test(url) && !value.startsWith('#'))) return null;
-  return isRooted ? top + value.slice(1) : value;
+  if (!/^\.\.(\/|$)/.test(path)) return 'checkable';
+  return FILE_ABOVE.test(path) || MARKDOWN_ABOVE.test(path) ? 'nowhere' : 'github';
 }
 
 /** `?raw=true` and `?plain=1` show the same file. A fragment that is not found as written is tried in lower case. */

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
+import { relative, resolve, sep } from 'node:path';
 import { VERSION } from '../../model/version.ts';
 import { RULES } from '../../rules/rules.ts';
+import type { Checkout } from '../../settings/spec.ts';
 import { mountOf, targetWithin } from '../../url/mount.ts';
 import { clipped, describeFinding } from '../gate-wording.ts';
 import { isInconclusive, type JudgedFinding, type Report } from '../report-format.ts';
@@ -16,6 +18,13 @@ const MOST_RESULT_BYTES = 9_000_000;
 function message(text: string): { text: string } {
   const oneLine = text.replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, ' ');
   return { text: oneLine.replace(/[{}]/g, '$&$&').replaceAll('](', '] (') };
+}
+
+/** GitHub looks for a file from the top of the repository. */
+function fromTop(finding: JudgedFinding, checkout?: Checkout): JudgedFinding {
+  if (!checkout || finding.file === undefined) return finding;
+  const file = relative(checkout.top, resolve(checkout.workingDirectory, finding.file));
+  return { ...finding, file: file.replaceAll(sep, '/') };
 }
 
 /** GitHub refuses a whole file for one `https:` location, so a page without a file is named by host and path. */
@@ -72,10 +81,11 @@ function notificationsOf({ stoppedBy, whyInconclusive, gaps }: Report, left: num
 }
 
 /** What fails the run is an error, any other problem a warning, and what is accepted a suppressed note. */
-function renderSarif({ report, judged }: ReportView): string {
+function renderSarif({ report, judged, checkout }: ReportView): string {
   const fingerprintOf = fingerprinter(report);
   let bytes = 0;
   const results = judged.items
+    .map((finding) => fromTop(finding, checkout))
     .map((finding) => resultOf(finding, fingerprintOf(finding)))
     .filter((result) => {
       bytes += Buffer.byteLength(JSON.stringify(result));

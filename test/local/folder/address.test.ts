@@ -122,3 +122,15 @@ test.each([
   const folders = Array.from({ length: count }, () => folderOf({ 'index.html': 'x' }));
   await expect(crawl({ urls: count ? folders : ['http://a.invalid/'], baseUrl })).rejects.toThrow(message);
 });
+
+test('of two folders on one host, the fix for a forgotten base names the one that holds the path', async () => {
+  const files = {
+    'one/index.html': canonical(`${HOST}/one/`) + anchors('/only.png'),
+    'one/both.png': 'x',
+    'two/index.html': canonical(`${HOST}/two/`) + anchors('/both.png'),
+    'two/both.png': 'x',
+    'two/only.png': 'x',
+  };
+  const { problems } = await checkFolder(files, {}, { starts: ['one', 'two'] });
+  expect(problems.map(({ fix }) => fix.replace(HOST, '')).sort()).toEqual(['/two/both.png', '/two/only.png']);
+});

@@ -2,8 +2,9 @@ import { chmodSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { crawl, resume } from '../../../shared/index.ts';
-import { withFolderHint } from '../../../shared/local/folder/mistyped-folder.ts';
+import { wasMeantAsFolder, withFolderHint } from '../../../shared/local/folder/mistyped-folder.ts';
 import { CensusError } from '../../../shared/model/census-error.ts';
+import { toStartUrl } from '../../../shared/url/start-url.ts';
 import { readFolder } from '../../support/command.ts';
 import { checkFolder, folderOf, linkTo } from '../../support/folder.ts';
 import { anchors } from '../../support/site.ts';
@@ -101,4 +102,23 @@ test.each([
 ])('%s, taken for a host, failed: %s', (typed, why, hint) => {
   const message = `Cannot start from http://${typed}/. ${why}`;
   expect(withFolderHint(new CensusError(message), [typed])).toHaveProperty('message', message + hint);
+});
+
+test.each([
+  ['pubic', true],
+  ['notes.md', true],
+  ['docs.example', false],
+])('without a name server, %s is taken for a mistyped path: %s', (typed, expected) => {
+  const why = `Cannot start from ${toStartUrl(typed).url}. The name server gave no answer.`;
+  expect(wasMeantAsFolder(why, [typed])).toBe(expected);
+});
+
+test('unlinked pages count once, however they spell their links to each other', async () => {
+  const { report, faults } = await checkFolder({
+    'index.html': 'home',
+    'a.html': '<a href="b#no">b</a> <a href="c/index.html">c</a> <a href="b/">b</a>',
+    'b.html': '<a href="a">a</a> <a href="c">c</a> <a href="c/index">c</a>',
+    'c/index.html': 'c',
+  });
+  expect([report.kinds.html, faults]).toEqual([4, ['dead /b/ a.html:1', 'fragment /b.html#no a.html:1']]);
 });

@@ -8,7 +8,7 @@ const REPOSITORY = {
   '.github/README.md': '[a](../README.md) [b](/docs/use.md) [c](../../../issues)\n[d](../.github/gone.md)',
   '.github/PULL_REQUEST_TEMPLATE.md': '[a](../blob/main/README.md)',
   'README.md': `# Tool net
-[a](src) [b](src/a.ts#L10-L12) [c](docs#Guide) [d](docs/use.md?plain=1#L3) [e](../../wiki) [f](page.html#x)
+[a](src) [b](src/a.ts#L10-L12) [c](docs#Guide) [d](docs/use.md?plain=1#L3) [e](../../wiki) [f](page.html#x) [n](docs/use.md/)
 [g](.github/PULL_REQUEST_TEMPLATE.md) [h](#readme) [i](docs/use.md#user-content-use) [j](alias.md)
 [k](docs/#nope) [l](Src/a.ts) [m](docs/use)`,
   'alias.md': linkTo('docs/use.md'),
@@ -43,6 +43,28 @@ test.each([
 ])('of %j, only their own problems are reported', async (starts, urls) => {
   const { faults } = await checkFolder(REPOSITORY, {}, { starts });
   expect(faults.map((fault) => fault.split(' ')[1])).toEqual(urls);
+});
+
+test('a link above the top is malformed if GitHub can have nothing there, and else is said to be unchecked', async () => {
+  const theirs = ['../../issues', '../v1.2', '../next/a.md', '../../blob/dev/a.md', '../../../three.js', '/../../wiki'];
+  const linesOf = (links) => links.map((link) => `[a](${link})`).join('\n');
+  const { faults, notes } = await checkFolder({
+    'README.md': linesOf(theirs),
+    'docs/a.md': linesOf(['../../x.md#y', '../../../logo.png', '../../../docs/a.md', '../README.md']),
+  });
+  expect(faults).toEqual([
+    'malformed ../../../docs/a.md docs/a.md:3',
+    'malformed ../../../logo.png docs/a.md:2',
+    'malformed ../../x.md#y docs/a.md:1',
+  ]);
+  expect(notes).toContainEqual(expect.stringMatching(/^6 links were not checked, .*: README.md:1, .*:5 and 1 more.$/));
+});
+
+test('the links that leave a part of a repository are named as unchecked', async () => {
+  const { notes } = await checkFolder(REPOSITORY, {}, { starts: ['docs'] });
+  expect(notes).toContainEqual(
+    expect.stringMatching(/^Links that leave docs were not checked: .src.a.ts, .README.md. /),
+  );
 });
 
 test("a shell's long list of files is one repository", async () => {

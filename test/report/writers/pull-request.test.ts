@@ -31,6 +31,18 @@ test('SARIF has a level for each judgement, and locations without a scheme', () 
   ]);
 });
 
+test("SARIF names a file from the repository's top, wherever the command ran", () => {
+  const resultOf = (file, workingDirectory) =>
+    JSON.parse(reportSarif.end({ ...viewOf([{ file }]), checkout: { top: '/a/repo', workingDirectory } })).runs[0]
+      .results[0];
+  const fromTop = resultOf('web/public/a.html', '/a/repo');
+  expect(fromTop.locations[0].physicalLocation.artifactLocation.uri).toBe('web/public/a.html');
+  expect([resultOf('public/a.html', '/a/repo/web'), resultOf('repo/web/public/a.html', '/a')]).toEqual([
+    fromTop,
+    fromTop,
+  ]);
+});
+
 test('a fingerprint is its own, and outlasts a moved line and another address', () => {
   const prints = (url, line) => {
     const findings = ['a', 'a', 'b'].map((name) => ({ url: url + name, page: url, file: 'index.html', line }));
