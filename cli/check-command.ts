@@ -4,7 +4,7 @@ import { addRunFlags, attend } from './crawl-command.ts';
 import { givenSettings } from './crawl-flags.ts';
 
 /** These steer a crawl. */
-const NOT_FOR_LISTS = ['maxDepth', 'order', 'focus', 'sitemap'];
+const NOT_FOR_LISTS = ['maxDepth', 'order', 'focus', 'sitemap', 'documents'];
 
 export function addCheckCommand(program: Command): void {
   const command = program

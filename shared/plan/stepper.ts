@@ -2,6 +2,7 @@ import type { Backend, VisitStatus } from '../model/ports.ts';
 import type { Result } from '../model/visit.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import type { StopReason } from '../storage/scratch.ts';
+import { mountOf } from '../url/mount.ts';
 import { cutBatches } from './batching.ts';
 import type { CrawlState, OpenBatch, TaskSequence } from './crawl-state.ts';
 import { Frontier } from './frontier.ts';
@@ -140,6 +141,8 @@ export class Stepper {
       state.refusal = 'No start URL answered within the time limit.';
     state.unseenStart = unseenStart(results);
     for (const { url, page } of emptyStarts(results)) {
+      // An empty Markdown file hides nothing: the others are read without a link to them.
+      if (mountOf(spec.mounts, url)?.isMarkdown) continue;
       state.gaps.add('start-not-a-page', () => url);
       if (page) state.blankStartPages++;
     }

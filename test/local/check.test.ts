@@ -55,6 +55,13 @@ test('--fail-on new takes in new wrong targets', async () => {
   expect(report.gate.first.filter(({ fails }) => fails)).toMatchObject([{ type: 'wrong-target', line: 2 }]);
 });
 
+test('a document is asked for, and not downloaded', async () => {
+  const site = await serve({ '/a.pdf': typed('application/pdf', '%PDF-1.4 damaged') });
+  const { report, ends } = await checked(site, ['/a.pdf']);
+  expect([ends[0].result, report.gaps]).toEqual(['ok', []]);
+  expect(site.log.filter(({ path }) => path === '/a.pdf').map(({ method }) => method)).toEqual(['HEAD']);
+});
+
 test('a crawl has no list.csv', async () => {
   expect(existsSync(join((await census(await serve({ '/': 'home' }))).folder, 'list.csv'))).toBe(false);
 });

@@ -2,7 +2,15 @@ import { realpathSync, type Stats, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { CensusError } from '../../model/census-error.ts';
 import { parseSettings, SettingsError } from '../../settings/settings.ts';
-import { INDEX_NAMES, isUnder, type Mount, placeholderOrigin, spellingsOf, urlOfFile } from '../../url/mount.ts';
+import {
+  INDEX_NAMES,
+  isUnder,
+  type Mount,
+  placeholderOrigin,
+  sourcePath,
+  spellingsOf,
+  urlOfFile,
+} from '../../url/mount.ts';
 import { toStartUrl } from '../../url/start-url.ts';
 import { originOf, pathOf } from '../../url/url-parts.ts';
 import { gitTop } from '../checkout.ts';
@@ -132,6 +140,10 @@ function mountRepository(files: FolderFiles, source: Source, origin: string, giv
   });
   const starts = parts.flatMap((pages) => pages.slice(0, 1)).map((page) => urlOfFile(url, page));
   if (starts.length === 0) throw new CensusError([`${files.path} has no Markdown to read.`, ...files.notes].join(' '));
+  // A README beside `en/` or `public/` must not pass for a check of the site in there.
+  const site = named ? undefined : files.search(/^index\.html?$/).find((page) => /^[^/]+\/[^/]+$/.test(page));
+  const folder = site && sourcePath(files, dirname(site));
+  if (folder) files.notes.add(`The HTML pages in ${folder} were not checked. Give that folder to check them.`);
   const facts = { sitemaps: [], pages: parts.flat(), isMarkdown: true, isSelection: named !== undefined };
   // The rest of a long list of files is read as unlinked pages are.
   return { url, top, source: given?.source ?? null, starts: starts.slice(0, 100), ...facts };

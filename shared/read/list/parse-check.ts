@@ -23,7 +23,14 @@ const MOST_SECRETS = 1000;
 const LINES_NAMED = 5;
 const FAIL_ON = 'dead,wrong-target';
 /** What steers a crawl means nothing to a check, so a settings file can serve both. */
-const NO_CRAWL = { sitemap: false, order: 'breadth', focus: [], maxDepth: undefined, baseUrl: undefined };
+const NO_CRAWL = {
+  sitemap: false,
+  documents: false,
+  order: 'breadth',
+  focus: [],
+  maxDepth: undefined,
+  baseUrl: undefined,
+};
 
 export type CheckSettings = Omit<SettingsInput, 'urls'>;
 

@@ -67,6 +67,12 @@ test('the links that leave a part of a repository are named as unchecked', async
   );
 });
 
+test('an empty README is no gap, and a site beside it is named as unchecked', async () => {
+  const { report, notes } = await checkFolder({ 'README.md': '', 'en/index.html': '<a href="gone">' });
+  expect([report.complete, report.gaps]).toEqual([true, []]);
+  expect(notes).toContain('The HTML pages in en were not checked. Give that folder to check them.');
+});
+
 test("a shell's long list of files is one repository", async () => {
   const starts = range(120, (index) => `${index}.md`);
   const files = Object.fromEntries(starts.map((name) => [name, '[a](gone)']));
