@@ -3,7 +3,17 @@ import { nameOfList } from '../shared/model/url-list.ts';
 import { exitCodeOf } from '../shared/report/fail-on.ts';
 import { clipped, describeFinding, describeGate, linkTextOf, listingsOf } from '../shared/report/gate-wording.ts';
 import type { JudgedFinding, StoredReport } from '../shared/report/report-format.ts';
-import { counted, duration, grouped, inFile, moment, position, STOPS, size } from '../shared/report/wording.ts';
+import {
+  counted,
+  duration,
+  grouped,
+  inFile,
+  inPlaces,
+  moment,
+  position,
+  STOPS,
+  size,
+} from '../shared/report/wording.ts';
 import { RULE_COUNTS } from '../shared/rules/rules.ts';
 import { printable } from './printable.ts';
 
@@ -42,11 +52,14 @@ function censusLines({ kinds, bytes, counts, words, distinct, documentWords = {}
   ];
 }
 
-function faultLines({ counts, reasons }: StoredReport): string[] {
+function faultLines({ counts, problems, reasons }: StoredReport): string[] {
   const where = `: ${grouped(counts.dead)} on the site, ${grouped(counts.externalDead)} elsewhere`;
   return [
     ...figure(counts.dead + counts.externalDead, 'dead', where, true),
-    ...RULE_COUNTS.flatMap(({ key, wording }) => figure(counts[key] ?? 0, `${wording.noun}(s)`)),
+    ...RULE_COUNTS.flatMap(({ id, key, wording }) => {
+      const { urls = counts[key] ?? 0, places = 0 } = problems?.[id] ?? {};
+      return figure(urls, `${wording.noun}(s)`, inPlaces(urls, places));
+    }),
     ...figure(counts.unsure, 'unsure', `: ${byReason(reasons.unsure)}`),
     ...figure(counts.skipped, 'not requested', `: ${byReason(reasons.skipped)}`),
   ];

@@ -1,27 +1,43 @@
 import type { Fault } from '../model/finding.ts';
-import type { Rule } from '../rules/rule.ts';
+import { isProblem, type Rule } from '../rules/rule.ts';
 import { RULES } from '../rules/rules.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { newRanking, offer, type Ranking, ranked } from './ranking.ts';
 import type { JudgedFinding } from './report-format.ts';
-import { append, emptyExcerpt, type FindingGroup, type ReportView } from './report-view.ts';
+import { emptyExcerpt, type FindingGroup, type ReportView, type RuleFindings } from './report-view.ts';
 
-/** How many URLs a rule shows, and how many places a URL. */
-const SHOWN = { errors: 2000, others: 1000, places: 25 };
+/** How many URLs each rule shows, and how many places all of them together. */
+const SHOWN = { problems: { urls: 10_000, places: 100_000 }, others: { urls: 1000, places: 20_000 } };
+/** A URL keeps so many places also when the room for them is used up. */
+const FEWEST_PLACES = 5;
+/** A longer place counts as several, so that the room is one of bytes too. */
+const PLACE_LENGTH = 250;
 
 interface RuleTally {
   /** Distinct URLs. */
   urls: number;
   places: number;
+  openPlaces: number;
+  links: RuleFindings['links'];
+  tier: keyof typeof SHOWN;
   /** For a rule that checks URLs, those that most pages hold are shown; for any other, the first. */
   isRanked: boolean;
   ranking: Ranking<FindingGroup>;
   shown: Map<string, FindingGroup>;
 }
 
-function newTally({ severity, checkUrl }: Rule): RuleTally {
-  const ranking = newRanking<FindingGroup>(severity === 'error' ? SHOWN.errors : SHOWN.others);
-  return { urls: 0, places: 0, isRanked: checkUrl !== undefined, ranking, shown: new Map() };
+function newTally(rule: Rule): RuleTally {
+  const tier = isProblem(rule) ? 'problems' : 'others';
+  return {
+    urls: 0,
+    places: 0,
+    openPlaces: 0,
+    links: { internal: 0, external: 0, accepted: 0 },
+    tier,
+    isRanked: rule.checkUrl !== undefined,
+    ranking: newRanking(SHOWN[tier].urls),
+    shown: new Map(),
+  };
 }
 
 const byUrgency = (a: FindingGroup, b: FindingGroup): number =>
@@ -31,6 +47,7 @@ const byUrgency = (a: FindingGroup, b: FindingGroup): number =>
 export class FindingGroups {
   private readonly tallies = new Map(RULES.map((rule) => [rule.id, newTally(rule)]));
   private readonly seenUrls = new FingerprintSet();
+  private readonly room = { problems: SHOWN.problems.places, others: SHOWN.others.places };
 
   of(ruleId: string): RuleTally {
     const tally = this.tallies.get(ruleId);
@@ -42,10 +59,12 @@ export class FindingGroups {
   addFaultyUrl(
     { id }: Rule,
     fault: Fault,
-    facts: Pick<FindingGroup, 'internal' | 'pages' | 'isNew' | 'isAccepted'>,
+    facts: Pick<FindingGroup, 'internal' | 'pages' | 'isNew' | 'isAccepted' | 'hops' | 'via' | 'isInChain'>,
   ): void {
-    this.of(id).urls++;
-    offer(this.of(id).ranking, facts.pages + (facts.isNew ? 1e9 : 0), () => ({
+    const tally = this.of(id);
+    tally.urls++;
+    if (!facts.isInChain) tally.links[facts.isAccepted ? 'accepted' : facts.internal ? 'internal' : 'external']++;
+    offer(tally.ranking, facts.pages + (facts.isNew ? 1e9 : 0), () => ({
       ...fault,
       ...facts,
       failures: 0,
@@ -75,6 +94,7 @@ export class FindingGroups {
     } = finding;
     const tally = this.of(type);
     tally.places++;
+    if (!accepted) tally.openPlaces++;
     if (!tally.isRanked && !this.seenUrls.repeats(`${type} ${fault.url}`) && tally.urls++ < tally.ranking.size) {
       tally.shown.set(fault.url, {
         ...fault,
@@ -89,22 +109,29 @@ export class FindingGroups {
     const group = this.addJudgement(finding);
     if (!group) return;
     if (!tally.isRanked && isFirstOnPage) group.pages++;
-    append(group.places, SHOWN.places, () => ({ page, file, line, documentPage, text }));
+    const { places } = group;
+    if (places.total++ >= FEWEST_PLACES && this.room[tally.tier] <= 0) return;
+    this.room[tally.tier] -= Math.ceil((page.length + text.length + 1) / PLACE_LENGTH);
+    places.items.push({ page, file, line, documentPage, text, accepted });
   }
 
   /** Gives the finding's group, if that is shown. */
-  addJudgement({ type, url, fails, accepted, new: isNew }: JudgedFinding): FindingGroup | undefined {
+  addJudgement({ type, url, fails, accepted, acceptedBecause, new: isNew }: JudgedFinding): FindingGroup | undefined {
     const group = this.of(type).shown.get(url);
     if (!group) return undefined;
     if (fails) group.failures++;
     if (isNew) group.isNew = true;
     if (!accepted) group.isAccepted = false;
+    group.acceptedBecause ??= acceptedBecause;
     return group;
   }
 
   view(): ReportView['findings'] {
-    const excerpts = [...this.tallies].map(([id, { shown, urls }]) => {
-      return [id, { items: [...shown.values()].sort(byUrgency), total: urls }];
+    const excerpts = [...this.tallies].map(([id, { shown, urls, isRanked, links, openPlaces }]) => {
+      const items = [...shown.values()].sort(byUrgency);
+      const accepted = items.filter(({ isAccepted }) => isAccepted).length;
+      const parts = isRanked ? links : { internal: urls - accepted, external: 0, accepted };
+      return [id, { items, total: urls, links: parts, openPlaces }];
     });
     return Object.fromEntries(excerpts);
   }

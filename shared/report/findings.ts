@@ -1,15 +1,31 @@
 import type { Fault, Finding, Place } from '../model/finding.ts';
 import type { Entry } from '../plan/step.ts';
 import { FLAG, NO_URL } from '../plan/url-table.ts';
-import type { JoinedCrawl } from '../rules/rule.ts';
+import { faultOfUrl, type JoinedCrawl, type Rule } from '../rules/rule.ts';
 import { RULES } from '../rules/rules.ts';
 import { isAcceptedUrl } from './accepted-urls.ts';
 import { joinedCrawl } from './joined-crawl.ts';
 import { hasSpread, judge } from './judgement.ts';
 import type { ReportJob } from './report-job.ts';
+import type { FindingGroup } from './report-view.ts';
 import { endOfRow } from './row-ends.ts';
 
 const FINDINGS_AT_ONCE = 2000;
+
+/** The redirects that lead from a faulty URL, and to it. */
+function redirectsOf(
+  job: ReportJob,
+  crawl: JoinedCrawl,
+  { checkUrl }: Rule,
+  number: number,
+): Pick<FindingGroup, 'hops' | 'via' | 'isInChain'> {
+  const { urls } = job.crawl;
+  const [, ...later] = job.verdicts.hops(number);
+  const hops = later.length > 0 ? later.map((hop) => checkUrl?.(crawl, hop) ?? faultOfUrl(crawl, hop)) : undefined;
+  const parent = urls.parent.get(number);
+  if (job.state.graph.pages.get(number) > 0 || parent < 0 || urls.redirectsTo(parent) !== number) return { hops };
+  return { hops, via: urls.url(parent), isInChain: Boolean(checkUrl?.(crawl, parent)) };
+}
 
 /** Runs the rules over URLs, and flags those to which a link may be at fault. */
 export function checkUrls(job: ReportJob, numbers: number[]): void {
@@ -21,6 +37,7 @@ export function checkUrls(job: ReportJob, numbers: number[]): void {
       if (fault || rule.checkLinks?.to(crawl, number)) state.flagged.set(number, 1);
       if (!fault) continue;
       state.groups.addFaultyUrl(rule, fault, {
+        ...redirectsOf(job, crawl, rule, number),
         internal: job.crawl.urls.has(number, FLAG.site),
         pages: state.graph.pages.get(number),
         isAccepted: isAcceptedUrl(job, number),
@@ -117,12 +134,12 @@ export function judgeUnlinked(job: ReportJob, numbers: number[]): void {
   for (const number of numbers) {
     if (flagged.get(number) === 0 || graph.pages.get(number) > 0) continue;
     const parent = urls.parent.get(number);
-    for (const { id, checkUrl } of RULES) {
-      const fault = checkUrl?.(crawl, number);
+    for (const rule of RULES) {
+      const fault = rule.checkUrl?.(crawl, number);
       // A redirect that has the same fault stands for it.
-      if (!fault || (parent >= 0 && urls.redirectsTo(parent) === number && checkUrl?.(crawl, parent))) continue;
+      if (!fault || redirectsOf(job, crawl, rule, number).isInChain) continue;
       const page = parent === NO_URL ? fault.url : job.crawl.urlOf(parent);
-      const judged = judge(job, findingAt({ page, line: 1, text: '' }, id, fault), false);
+      const judged = judge(job, findingAt({ page, line: 1, text: '' }, rule.id, fault), false);
       gate.add(judged);
       groups.addJudgement(judged);
     }

@@ -1,7 +1,7 @@
 import type { Rule } from '../rules/rule.ts';
 import { RULES } from '../rules/rules.ts';
 import type { JudgedFinding, Report } from './report-format.ts';
-import { counted, faultName, grouped } from './wording.ts';
+import { counted, faultName, grouped, inPlaces } from './wording.ts';
 
 type Gate = Report['gate'];
 
@@ -33,9 +33,12 @@ export function describeFinding(finding: JudgedFinding, quote: (text: string) =>
 }
 
 /** Whether the run passes, and why, in a sentence. */
-export function describeGate({ failOn, onlyNew, failed, failedByType, accepted }: Gate): string {
+export function describeGate({ failOn, onlyNew, failed, failedByType, failedUrlsByType, accepted }: Gate): string {
   const flag = `--fail-on ${[...(onlyNew ? ['new'] : []), ...failOn].join(',') || 'none'}`;
-  const kinds = Object.entries(failedByType).map(([type, count]) => counted(count, wordingOf(type).noun));
+  const kinds = Object.entries(failedByType).map(([type, places]) => {
+    const urls = failedUrlsByType?.[type] ?? places;
+    return counted(urls, wordingOf(type).noun) + inPlaces(urls, places);
+  });
   const verdict = failed > 0 ? `Failed (${flag}): ${kinds.join(', ')}.` : `Nothing fails the run (${flag}).`;
   return accepted > 0 ? `${verdict} ${counted(accepted, 'problem is', 'problems are')} accepted.` : verdict;
 }

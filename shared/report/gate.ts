@@ -15,6 +15,7 @@ const LISTED = { failures: 100, others: 20 };
 export class Gate {
   /** By rule. */
   failures: Record<string, number> = {};
+  private failedUrls: Record<string, number> = {};
   private passed = 0;
   private accepted = 0;
   private urgent = newRanking<JudgedFinding>(MOST_KEPT);
@@ -26,6 +27,7 @@ export class Gate {
     else if (accepted) this.accepted++;
     else if (isProblem(ruleOf(type))) this.passed++;
     else return;
+    if (fails && !this.urls.repeats(`failed ${type} ${url}`)) this.failedUrls[type] = (this.failedUrls[type] ?? 0) + 1;
     // A dead link in a footer must not crowd out the rest, so each URL's first place comes before any second one.
     const ranks = [fails, !accepted, finding.new, !this.urls.repeats(`${type} ${url}`)];
     const score = ranks.reduce((sum: number, rank) => 2 * sum + (rank ? 1 : 0), 0);
@@ -43,6 +45,7 @@ export class Gate {
       ...policy,
       failed: Object.values(failures).reduce((sum, count) => sum + count, 0),
       failedByType: failures,
+      failedUrlsByType: this.failedUrls,
       passed,
       accepted,
       first: [

@@ -1,5 +1,6 @@
 import type { Report, StoredReport } from './report-format.ts';
 import { type ReportJob, stoppedBy } from './report-job.ts';
+import type { ReportView } from './report-view.ts';
 import type { Totals } from './totals.ts';
 
 type Tally = Record<string, number>;
@@ -37,4 +38,12 @@ export function changesSince(baseline: StoredReport, whole: Figures, job: Report
     words: movement(now.words, before.words, words),
     lostSitemaps: hasLostSitemaps || undefined,
   };
+}
+
+export function extentOfComparison({ baseline, state }: ReportJob): ReportView['comparison'] {
+  if (!baseline) return undefined;
+  const judged = ({ urls, external, unsure, skipped }: Totals['counts']): number => urls + external - unsure - skipped;
+  const { totalsNow, totalsBefore } = state.comparison;
+  const unjudged = Math.max(0, judged(baseline.report.counts) - judged(totalsBefore.counts));
+  return { compared: judged(totalsNow.counts), unjudged };
 }

@@ -117,6 +117,7 @@ const gateSchema = z.object({
   onlyNew: z.boolean().describe('Only if they are new.'),
   failed: count.describe('Findings that fail the run, one for each place. Any gives exit 1.'),
   failedByType: tally,
+  failedUrlsByType: tally.optional().describe('The distinct URLs among them.'),
   passed: count.describe('Problems that fail nothing, and are not accepted.'),
   accepted: count,
   first: z.array(judgedFindingSchema).describe('Up to 100 that failed, then up to 20 that passed; new ones first.'),
@@ -141,6 +142,9 @@ export const reportSchema = z.object({
   gaps: z.array(gapSchema).describe('Each cause that kept part of the site unseen, the largest first.'),
   gate: gateSchema.describe('What fails the run.'),
   counts: countsSchema,
+  problems: z
+    .record(z.string(), z.object({ urls: count, places: count }))
+    .describe('For each type of problem: its distinct URLs, and the places that hold them.'),
   kinds: tally.describe("The site's ok URLs by kind; html, doc and pdf are always present."),
   bytes: tally.describe('Their sizes by kind, where known.'),
   words: tally.describe('Each word as typed, with its total in HTML pages.'),

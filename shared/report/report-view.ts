@@ -15,6 +15,10 @@ export function append<Item>(excerpt: Excerpt<Item>, size: number, make: () => I
   if (excerpt.total++ < size) excerpt.items.push(make());
 }
 
+export interface ShownPlace extends Place {
+  accepted?: true;
+}
+
 /** One rule's findings about one URL. */
 export interface FindingGroup extends Fault {
   internal: boolean;
@@ -24,9 +28,23 @@ export interface FindingGroup extends Fault {
   failures: number;
   /** At every place. */
   isAccepted: boolean;
+  acceptedBecause?: string;
   /** How many pages hold it. */
   pages: number;
-  places: Excerpt<Place>;
+  places: Excerpt<ShownPlace>;
+  /** Where it redirects to, hop by hop. */
+  hops?: Fault[];
+  /** The redirect that leads to it, if no page holds it. */
+  via?: string;
+  /** That redirect has the same fault, so the two are one problem. */
+  isInChain?: boolean;
+}
+
+export interface RuleFindings extends Excerpt<FindingGroup> {
+  /** `total` in its parts, less the URLs that are in another's chain. */
+  links: { internal: number; external: number; accepted: number };
+  /** Of the findings that are not accepted. */
+  openPlaces: number;
 }
 
 export interface WordHolder {
@@ -58,9 +76,11 @@ export interface ReportView {
   report: Report;
   checkout?: Checkout;
   /** By rule. Those that fail the run come first, then new ones, then those that most pages hold. */
-  findings: Record<string, Excerpt<FindingGroup>>;
+  findings: Record<string, RuleFindings>;
   /** What fails the run, then the other problems, then what is accepted. */
   judged: Excerpt<JudgedFinding>;
+  /** With a baseline: how many URLs were compared, and how many that it judged have no verdict now. */
+  comparison?: { compared: number; unjudged: number };
   /** By reason. */
   skipped: Record<string, Excerpt<string>>;
   changes: Record<ChangeRow['change'], Excerpt<string>>;
@@ -76,5 +96,5 @@ export interface ReportView {
   urls: Excerpt<ListedUrl>;
 }
 
-export const findingsOf = (view: ReportView, rule: { id: string }): Excerpt<FindingGroup> =>
-  view.findings[rule.id] ?? emptyExcerpt();
+export const findingsOf = (view: ReportView, rule: { id: string }): RuleFindings =>
+  view.findings[rule.id] ?? { ...emptyExcerpt(), links: { internal: 0, external: 0, accepted: 0 }, openPlaces: 0 };

@@ -1,6 +1,7 @@
 import { VERSION } from '../model/version.ts';
 import { EXTRA_URLS } from '../plan/frontier.ts';
-import { RULE_COUNTS } from '../rules/rules.ts';
+import { isProblem } from '../rules/rule.ts';
+import { RULE_COUNTS, RULES } from '../rules/rules.ts';
 import { type Mount, mountOf } from '../url/mount.ts';
 import { pathOf } from '../url/url-parts.ts';
 import { notesOnNovelty } from './judgement.ts';
@@ -59,6 +60,10 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
   const { kinds, bytes, distinct, statuses, depths, reasons, words: wordTotals } = job.state.totals;
   const ruleCounts = RULE_COUNTS.map(({ id, key, of }) => [key, job.state.groups.of(id)[of]]);
   const counts: Counts = { ...job.state.totals.counts, ...Object.fromEntries(ruleCounts) };
+  const problems = RULES.filter(isProblem).map((rule) => {
+    const { urls, places } = job.state.groups.of(rule.id);
+    return [rule.id, { urls, places }];
+  });
   const { id, startedAt, settings } = spec;
   const { coverage } = job.state;
   const words = byWord(settings.words, wordTotals);
@@ -86,6 +91,7 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
     gaps: coverage.allGaps(crawl),
     gate: job.state.gate.summary(job.policy),
     counts,
+    problems: Object.fromEntries(problems),
     kinds,
     bytes,
     words,

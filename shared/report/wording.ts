@@ -36,6 +36,11 @@ export function counted(count: number, one: string, many = `${one}s`): string {
   return `${grouped(count)} ${count === 1 ? one : many}`;
 }
 
+/** What follows a count of links, where some stand in more than one place. */
+export function inPlaces(links: number, places: number): string {
+  return places > links ? ` in ${grouped(places)} places` : '';
+}
+
 export function signed(change: number): string {
   return `${change < 0 ? '−' : '+'}${grouped(Math.abs(change))}`;
 }

@@ -6,6 +6,7 @@ import { Checkpoint } from '../storage/checkpoint.ts';
 import { AcceptList } from './accept-list.ts';
 import { readReport } from './baseline.ts';
 import { failPolicyOf } from './fail-on.ts';
+import { extentOfComparison } from './movements.ts';
 import { PASSES } from './passes.ts';
 import type { Cost, Report } from './report-format.ts';
 import { type ReportJob, ReportState } from './report-job.ts';
@@ -59,6 +60,7 @@ export async function writeReport(backend: Backend, spec: CrawlSpec, options: Re
     checkout: spec.checkout,
     findings: state.groups.view(),
     judged: state.gate.view(),
+    comparison: extentOfComparison(job),
     ...state.highlights.view(spec.settings.words),
   };
   state.outputs.add((writer) => writer.end?.(view));

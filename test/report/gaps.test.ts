@@ -32,7 +32,9 @@ describe('a gap is named', () => {
   ])('%s at %s (%#)', async (reason, example, pages, settings = {}) => {
     const result = await census(await serve({ ...TWO_PAGES, ...pages }), settings);
     expect(gapsOf(result)).toEqual([[reason, 1, example]]);
-    expect(result.text('report.html')).toMatch(/<h1><svg class="mark warn".*in the part that was checked<\/h1>/);
+    expect(result.text('report.html')).toMatch(
+      /<h1><svg class="mark warn".*in the part that was checked <small>Not seen: /,
+    );
     expect(result.text('junit.xml')).toContain(`classname="gaps" name="${reason}"`);
   });
 

@@ -230,7 +230,7 @@ describe('the summary', () => {
     expect(summary).toContain('  /p59\n    line 3: dead link /rare');
     expect(summary).toContain('  Those are the first 100. 21 more in problems.csv.\n');
     expect(summary).toContain('Warnings:\n  /\n    line 61: broken fragment /#nope');
-    expect(summary).toContain('Failed (--fail-on dead): 121 dead links.');
+    expect(summary).toContain('Failed (--fail-on dead): 3 dead links in 121 places.');
   });
 
   test('warns of a pattern that matched nothing', async () => {

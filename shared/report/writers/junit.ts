@@ -17,6 +17,9 @@ interface Suite {
   cases: TestCase[];
 }
 
+/** How many URLs a rule shows, and how many places a URL. */
+const SHOWN = { urls: 2000, places: 25 };
+
 /** What XML 1.0 (section 2.2) forbids even as a character reference. */
 const NOT_XML = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
@@ -32,7 +35,7 @@ function isFailure(finding: FindingGroup, rule: Rule): boolean {
 function findingCase(finding: FindingGroup, rule: Rule, startedAt: string): TestCase {
   const tag = isFailure(finding, rule) ? 'failure' : 'skipped';
   const file = isProblem(rule) ? 'problems.csv' : '';
-  const { items, total } = finding.places;
+  const [items, total] = [finding.places.items.slice(0, SHOWN.places), finding.places.total];
   const details = [
     reasonSentence(finding.reason),
     finding.fix ? `Likely fix: ${finding.fix}` : '',
@@ -49,7 +52,8 @@ function findingCase(finding: FindingGroup, rule: Rule, startedAt: string): Test
 }
 
 function ruleSuite(view: ReportView, rule: Rule): Suite {
-  const { items, total } = findingsOf(view, rule);
+  const { items: all, total } = findingsOf(view, rule);
+  const items = all.slice(0, SHOWN.urls);
   const { noun, file = 'problems.csv' } = rule.wording;
   const { failOn, failedByType } = view.report.gate;
   const name = `${noun}s`;

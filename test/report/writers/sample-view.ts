@@ -30,12 +30,20 @@ export const listed = (path, more = {}) => ({
   ...more,
 });
 
+const tallied = (list) => ({
+  ...list,
+  links: { internal: list.total, external: 0, accepted: 0 },
+  openPlaces: list.items.reduce((sum, { places }) => sum + places.total, 0),
+});
+
 /** The view of a healthy site of one page, with `lists` and `report` laid over it. */
 export function sampleView({ dead, fragment, malformed, unsure, suspected, ...lists } = {}, report = {}) {
   const empty = (...names) => Object.fromEntries(names.map((name) => [name, excerpt([])]));
   const zeros = ['external', 'externalDead', 'unsure', 'skipped', 'brokenFragments', 'malformed', 'redirects'];
   return {
-    findings: { dead, fragment, malformed, unsure, suspected },
+    findings: Object.fromEntries(
+      Object.entries({ dead, fragment, malformed, unsure, suspected }).map(([id, list]) => [id, list && tallied(list)]),
+    ),
     ...empty('judged', 'redirects', 'orphans', 'duplicates', 'largest'),
     skipped: {},
     changes: empty('newlyDead', 'fixed', 'added', 'removed'),
@@ -78,7 +86,7 @@ export function sampleView({ dead, fragment, malformed, unsure, suspected, ...li
   };
 }
 
-/** Every list at the most that a view holds, and every optional part present. */
+/** Every list cut short, and every optional part present. */
 export function largestView() {
   const path = (kind, index) => `/departments/${kind}/2019/annual-report-of-the-committee-${index}.html`;
   const urls = (kind, length) => range(length, (index) => SITE + path(kind, index));

@@ -2,12 +2,15 @@ import { raw } from 'hono/html';
 import type { ReportView } from '../../report-view.ts';
 import type { Writer } from '../writer.ts';
 import { SCRIPT, STYLE } from './assets.generated.ts';
+import { renderData } from './lists/render-list.ts';
+import { pack } from './lists/shown-findings.ts';
 import { html } from './markup.ts';
 import { aboutSection } from './sections/about.ts';
 import { censusSections } from './sections/census.ts';
 import { changesSection } from './sections/changes.ts';
-import { renderOverview, verdict } from './sections/overview.ts';
-import { problemSections } from './sections/problems.ts';
+import { verdict } from './sections/headline.ts';
+import { renderOverview } from './sections/overview.ts';
+import { problemSections, shownFindings } from './sections/problems.ts';
 import { renderSection, renderSectionLink } from './sections/section.ts';
 
 /** The page shows text from any site, so it may run only its own script and may load nothing. */
@@ -30,7 +33,8 @@ export const reportHtml: Writer = { file: 'report.html', end: renderReport };
 /** One page that needs no network, and can be read with scripts off. */
 function renderReport(view: ReportView): string {
   const origin = mainOrigin(view);
-  const problems = [...changesSection(view, origin), ...problemSections(view, origin)];
+  const shown = shownFindings(view);
+  const problems = [...changesSection(view, origin), ...problemSections(view, shown, origin)];
   const census = censusSections(view, origin);
   const about = aboutSection(view.report);
   const groups = [[{ id: 'overview', title: 'Overview' }, ...problems], census, [about]];
@@ -52,17 +56,18 @@ function renderReport(view: ReportView): string {
 <a class="skip" href="#report">Skip to the report</a>
 <header><div>
 <a class="brand" href="#overview" aria-label="sitecensus: to the overview">${raw(LOGO)}<span>sitecensus</span></a>
-<input id="search" class="scripted" type="search" aria-label="Search the report" aria-keyshortcuts="/" placeholder="Search URLs and link text" autocomplete="off" spellcheck="false">
+<input id="search" class="scripted" type="search" aria-label="Search the report" aria-keyshortcuts="/" placeholder="Search links, pages and titles" autocomplete="off" spellcheck="false">
 <button id="theme" class="scripted" type="button" aria-label="Dark theme" title="Light or dark"><svg viewBox="0 0 24 24" aria-hidden="true"><circle cx="12" cy="12" r="8"/><path d="M12 4a8 8 0 0 1 0 16z"/></svg></button>
 </div></header>
 <div class="frame">
 <nav aria-label="Sections">${groups.map((group) => html`<div>${group.map(renderSectionLink)}</div>`)}</nav>
 <main id="report">
 <p id="found" role="status"></p>
-${renderOverview(view, origin)}
+${renderOverview(view, shown, origin)}
 ${[...problems, ...census, about].map(renderSection)}
 </main>
 </div>
+${renderData(pack(shown), 'findings')}
 <script>${raw(SCRIPT.text)}</script>
 </body>
 </html>

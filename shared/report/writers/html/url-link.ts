@@ -1,10 +1,16 @@
-import { html, type Markup } from './markup.ts';
+import { type Content, html, type Markup } from './markup.ts';
 
-const LONGEST_SHOWN = 240;
+/** A longer URL is shown by its start, its end, and what stands around each place where it differs from another. */
+const LONGEST_SHOWN = 200;
+const KEPT = { start: 70, end: 50, before: 15, after: 25 };
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 
-/** Letters of any script are shown as letters. What could disguise a URL, such as a bidi control, stays encoded. */
+/** For each long URL as shown: the positions at which it parts from others of its list. */
+export type Differences = Map<string, number[]>;
+
+/** Letters of any script are shown as letters. What could disguise a URL, such as a bidi control, is shown encoded. */
 export function readable(url: string): string {
-  return url.replace(/(%[89a-f][\da-f])+/gi, (encoded) => {
+  return url.replace(/[\p{Cc}\p{Cf}\u2028\u2029]/gu, encodeURIComponent).replace(/(%[89a-f][\da-f])+/gi, (encoded) => {
     try {
       const text = decodeURIComponent(encoded);
       return /[\p{C}\p{Z}\p{DI}]/u.test(text) ? encoded : text;
@@ -14,16 +20,58 @@ export function readable(url: string): string {
   });
 }
 
-/** The URL as shown: from its path on, if it is at the site's main `origin`. */
-export function shortUrl(url: string, origin: string): string {
-  const text = readable(url.startsWith(`${origin}/`) ? url.slice(origin.length) : url);
-  return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text;
+/** From its path on, if it is at the site's main `origin`. */
+export const withoutOrigin = (url: string, origin: string): string =>
+  url.startsWith(`${origin}/`) ? url.slice(origin.length) : url;
+
+export const shortUrl = (url: string, origin: string): string => readable(withoutOrigin(url, origin));
+
+function commonLength(one: string, other: string): number {
+  let length = 0;
+  while (length < one.length && one[length] === other[length]) length++;
+  return length;
+}
+
+/** In sorted order, two texts part where the least alike neighbours between them do. */
+export function differencesAmong(urls: string[], origin: string): Differences {
+  const long = urls.filter((url) => url.length > LONGEST_SHOWN).map((url) => shortUrl(url, origin));
+  const sorted = [...new Set(long)].sort();
+  const differences: Differences = new Map();
+  for (const order of [sorted, sorted.toReversed()]) {
+    let positions: number[] = [];
+    for (const [index, text] of order.entries()) {
+      const common = commonLength(text, order[index - 1] ?? '');
+      positions = [...positions.filter((position) => position < common), common];
+      differences.set(text, [...(differences.get(text) ?? []), ...positions]);
+    }
+  }
+  return differences;
+}
+
+function abridged(text: string, differences: number[] = []): string {
+  if (text.length <= LONGEST_SHOWN) return text;
+  const spans = differences.map((at): [number, number] => [at - KEPT.before, at + KEPT.after]);
+  spans.push([text.length - KEPT.end, text.length]);
+  let [shown, end] = [text.slice(0, KEPT.start), KEPT.start];
+  for (const [from, to] of spans.sort(([a], [b]) => a - b)) {
+    shown += from > end ? `…${text.slice(from, to)}` : text.slice(end, to);
+    end = Math.max(end, to);
+  }
+  return shown.replace(/\p{Cs}/gu, '');
+}
+
+/** Right-to-left folders would swap places, unless each stands alone. */
+function inOrder(text: string): Content {
+  if (!RIGHT_TO_LEFT.test(text)) return text;
+  return text.split(/([/?&=#…])/).map((part) => (RIGHT_TO_LEFT.test(part) ? html`<bdi>${part}</bdi>` : part));
 }
 
 /** Only http and https URLs become links; a crawled site chooses these strings. */
-export function urlLink(url: string, origin: string): Markup {
-  const text = shortUrl(url, origin);
+export function urlLink(url: string, origin: string, differences?: Differences): Markup {
+  const whole = shortUrl(url, origin);
+  const text = abridged(whole, differences?.get(whole));
+  const title = text !== whole && html` title="${whole}"`;
   return /^https?:\/\//i.test(url) && URL.canParse(url)
-    ? html`<a class="url" href="${url}">${text}</a>`
-    : html`<span class="url">${text}</span>`;
+    ? html`<a class="url" href="${url}"${title}>${inOrder(text)}</a>`
+    : html`<span class="url"${title}>${inOrder(text)}</span>`;
 }

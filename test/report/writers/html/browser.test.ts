@@ -1,10 +1,13 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { launchChromium, NO_CHROMIUM } from '../../../../bench/chromium.ts';
+import { formatSummary } from '../../../../cli/summary.ts';
 import { findBrowser } from '../../../../shared/render/find-browser.ts';
-import { crawlSite } from '../../../support/command.ts';
-import { anchors, movedTo, range, serve, typed } from '../../../support/site.ts';
+import { census } from '../../../support/census.ts';
+import { anchors, answer, movedTo, range, serve, typed } from '../../../support/site.ts';
 
 const MARKUP = '</script><img src=x onerror=boom()>';
 const ESCAPED = MARKUP.replaceAll('<', '&lt;');
@@ -18,6 +21,14 @@ const PAGES = {
   '/moved': movedTo('/staff'),
   '/guide.pdf': typed('application/pdf', 'x'.repeat(5000)),
 };
+
+/** A site whose 200 pages all hold `footer`. */
+const withFooter = (footer) => ({
+  '/': anchors(...range(200, (index) => `/page/${index}.html`)),
+  ...Object.fromEntries(range(200, (index) => [`/page/${index}.html`, `<title>No. ${index}</title>${footer}`])),
+});
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 
 const chromium = findBrowser();
 if (!chromium) console.warn(`The browser tests of report.html were skipped: ${NO_CHROMIUM}.`);
@@ -33,9 +44,11 @@ describe.skipIf(!chromium)('report.html in Chromium', () => {
   });
   afterAll(() => browser.close());
 
-  /** Crawls the site and opens its report. The test fails if the page then complains or asks for anything. */
-  async function openReport(options = {}) {
-    const { folder } = await crawlSite(await serve(PAGES), ['--word', 'net']);
+  const openReport = async (options = {}) => open(await census(await serve(PAGES), { words: ['net'] }), options);
+  const openSite = async (pages, settings = {}) => open(await census(await serve(pages), settings));
+
+  /** The test fails if the page complains or asks for anything. */
+  async function open({ folder, report }, options = {}) {
     const address = pathToFileURL(join(folder, 'report.html')).href;
     const page = await browser.newPage(options);
     const noise = [];
@@ -53,7 +66,7 @@ describe.skipIf(!chromium)('report.html in Chromium', () => {
       await page.getByRole('searchbox').fill(query);
       await page.locator('#found', { hasText: `“${query}”` }).waitFor();
     }
-    return { page, texts, search, dead: () => texts('#dead .target .url') };
+    return { page, report, texts, search, dead: () => texts('#dead .target .url') };
   }
 
   test('it leads with the verdict and the most linked dead URL, and shows the rest on request', async () => {
@@ -67,12 +80,12 @@ describe.skipIf(!chromium)('report.html in Chromium', () => {
   });
 
   test('the search reaches rows not yet shown, link text, and URLs as shown or as encoded', async () => {
-    const { page, texts, search, dead } = await openReport();
+    const { texts, search, dead } = await openReport();
     await search('OLD/29');
     expect(await dead()).toEqual(['/old/29']);
     await search('handbook');
     expect(await texts('#dead .place')).toEqual(['on /staff line 2 the handbook']);
-    expect(await page.locator('section:visible').count()).toBe(1);
+    expect(await texts('h2')).toEqual(['Dead links 34', 'Pages to edit 3']);
     for (const query of ['网络', encodeURI('网络')]) {
       await search(query);
       expect(await dead()).toEqual(['/网络']);
@@ -134,5 +147,178 @@ describe.skipIf(!chromium)('report.html in Chromium', () => {
     const { texts, dead } = await openReport({ javaScriptEnabled: false });
     expect(await dead()).toHaveLength(10);
     expect(await texts('input, select, .more')).toEqual([]);
+  });
+
+  test('a link on 200 pages has every place, for the search and for the keyboard', async () => {
+    const { page, texts, search } = await openSite(withFooter(anchors('/gone')));
+    await page.locator('#dead summary').press('Enter');
+    await page.getByRole('button', { name: 'Show 189 more' }).press('Enter');
+    expect(new Set(await texts('#dead :is(.place, .places) .url')).size).toBe(200);
+    expect(await texts(':focus')).toEqual([(await texts('#dead .places li'))[10]]);
+    await search('/page/100.html');
+    expect(await texts('#dead .place')).toEqual(['on /page/100.html line 1 go']);
+    expect(await texts('#pages .target')).toEqual(['/page/100.html']);
+  });
+
+  test("a search for part of the host's name finds the rows that show it, and a pasted URL its row", async () => {
+    const site = await serve({ '/': anchors('/room-127', '/other', '/http-guide') });
+    const { texts, search, dead } = await open(await census(site));
+    for (const [query, rows] of [
+      ['127', ['/room-127']],
+      ['http', ['/http-guide']],
+      [`${site.origin}/other`, ['/other']],
+      [`${new URL(site.origin).host}/room`, ['/room-127']],
+    ]) {
+      await search(query);
+      expect([await dead(), await texts('#urls td .url')]).toEqual([rows, rows]);
+    }
+  });
+
+  test.each([
+    ['the site', 'No dead links in the part that was checked Not seen: Access denied (30 URLs)'],
+    ['another', 'No dead links in the part that was checked Not seen: No clear answer from other sites (30 URLs)'],
+  ])('with 30 of 31 URLs unsure on %s, the headline names them and is not green', async (where, headline) => {
+    const other = where === 'another' ? (await serve({ '*': answer(401) })).origin : '';
+    const locked = range(30, (index) => `/locked/${index}`);
+    const pages = { '/': anchors(...locked.map((path) => other + path)) };
+    const { page, texts } = await openSite({
+      ...pages,
+      ...Object.fromEntries(locked.map((path) => [path, answer(401)])),
+    });
+    expect(await texts('h1')).toEqual([headline]);
+    expect(await page.locator('h1 .mark').getAttribute('class')).toBe('mark warn');
+  });
+
+  test('a cut crawl says what it compared with the baseline, and what not', async () => {
+    const site = await serve(withFooter(''));
+    const whole = await census(site);
+    const cut = await census(site, { maxUrls: 20 }, { baseline: whole.folder });
+    const { texts } = await open(cut);
+    expect((await texts('.since'))[0]).toMatch(/among the 20 URLs that could be compared\.$/);
+    expect(await texts('.uncompared')).toEqual([
+      'Not compared: 181 URLs that the earlier run checked and this one did not.',
+    ]);
+    const next = await open(await census(site, {}, { baseline: cut.folder }));
+    expect((await next.texts('.uncompared'))[0]).toMatch(/^The earlier run was cut short/);
+  });
+
+  test('a redirect to a 404 is one problem, with its chain and the fix of its end; so is a loop', async () => {
+    const { texts, search, dead } = await openSite({
+      '/': anchors('/old', '/ring', '/guide'),
+      '/old': movedTo('/older'),
+      '/older': movedTo('/Guide', 302),
+      '/guide': 'here',
+      '/ring': movedTo('/round'),
+      '/round': movedTo('/ring'),
+    });
+    expect([await texts('h1'), await dead()]).toEqual([['2 dead links'], ['/old', '/ring']]);
+    expect(await texts('#dead .chain li')).toEqual([
+      '/older 302',
+      '/Guide 404',
+      '/round 301',
+      'and so on, without end',
+    ]);
+    expect(await texts('#dead .fault')).toEqual(['404 Not found', 'Redirect loop']);
+    expect(await texts('#dead .fix .url')).toEqual(['/guide']);
+    await search('/older');
+    expect(await dead()).toEqual(['/old']);
+  });
+
+  test('the page and the terminal both count links and their places', async () => {
+    const { report, texts } = await openSite(withFooter(anchors('http://[oops', '/#nowhere')), {
+      failOn: ['malformed'],
+    });
+    const terminal = formatSummary(report, 'out').replace(/ +/g, ' ');
+    for (const count of ['1 malformed link in 200 places', '1 broken fragment in 200 places']) {
+      expect((await texts('.summary'))[0]).toContain(count);
+      expect(await texts('.lead b')).toContain(`${count}.`);
+      expect(terminal).toContain(`\n ${count}\n`);
+    }
+    expect(terminal).toContain('Failed (--fail-on malformed): 1 malformed link in 200 places.');
+  });
+
+  test('the overview has the census at a glance', async () => {
+    const { page } = await openReport();
+    const figures = (await page.locator('.figures > div').allInnerTexts()).map((text) => text.split('\n', 2).join(' '));
+    expect(figures).toEqual(expect.arrayContaining(['Pages 3', 'PDFs 1', 'Word files 0', '“net” 3']));
+  });
+
+  test('print has every problem with every place, and leaves the screen as it was', async () => {
+    const holders = range(15, (index) => `/holder/${index}`);
+    const { page, dead } = await openSite({
+      '/': anchors(...holders, ...range(120, (index) => `/gone/${index}`)),
+      ...Object.fromEntries(holders.map((path) => [path, `${path} ${anchors('/footer')}`])),
+    });
+    await page.evaluate(
+      `addEventListener('beforeprint', () => { window.printed = document.querySelector('#dead').innerText; })`,
+    );
+    await page.pdf();
+    const printed = await page.evaluate('window.printed');
+    expect(printed.match(/404 Not found/g)).toHaveLength(121);
+    expect(printed.match(/ line \d+/g)).toHaveLength(135);
+    expect(await dead()).toHaveLength(10);
+  });
+
+  test('right-to-left text and overrides stay in their place, and long URLs show where they differ', async () => {
+    const long = (year) => `/${'a'.repeat(400)}/${year}/${'z'.repeat(400)}`;
+    const { page, texts, dead } = await openSite({
+      '/': `<title>\u2069\u202eשלום!</title>${anchors(long(2019), long(2020), '/אב/גד', 'http://[\u202efdp.exe')}
+        <a href="/x">\u2069\u202eשלום 1</a>`,
+    });
+    const [first, second] = await dead();
+    expect([first, second]).toEqual([expect.stringContaining('/2019/'), expect.stringContaining('/2020/')]);
+    expect(first.length).toBeLessThan(200);
+    expect(await texts('#malformed .target .url')).toEqual(['http://[%E2%80%AEfdp.exe']);
+    expect(await texts('#urls td small')).toEqual(['[U+202E]שלום!']);
+    expect(await page.locator('main').innerText()).not.toMatch(/[\u202e\u2069]/);
+    const lefts = (selector) =>
+      page.locator(selector).evaluateAll((all) => all.map((one) => one.getBoundingClientRect().left));
+    for (const selector of ['#dead .target bdi', '#pages li:last-child :is(.line, q, .url, .fault)']) {
+      const found = await lefts(selector);
+      expect(found.length).toBeGreaterThan(1);
+      expect(found).toEqual(found.toSorted((a, b) => a - b));
+    }
+  });
+
+  test('an editor gets each page with its problems from the top down, by section', async () => {
+    const { page, texts } = await openSite({
+      '/': anchors('/news/a', '/news/b', '/shop/c', '/gone'),
+      '/news/a': `<title>Spring</title>${anchors('/#nowhere', '/gone')}`,
+      '/news/b': `b ${anchors('/gone')}`,
+      '/shop/c': `c ${anchors('/gone')}`,
+    });
+    await page.locator('#pages').getByLabel('Section').selectOption('/news/');
+    expect(await texts('#pages .target')).toEqual(['/news/a', '/news/b']);
+    expect(await texts('#pages tbody tr:first-child :is(small, li)')).toEqual([
+      'Spring ',
+      'line 1 go /#nowhere Broken fragment',
+      'line 2 go /gone 404 Not found',
+    ]);
+  });
+
+  test('accepted problems stand apart with their reason, and leave the headline', async () => {
+    const pages = { '/': anchors('/known', '/gone') };
+    const accept = [{ url: '/known', reason: 'Back in May' }];
+    const { texts, dead } = await openSite(pages, { accept });
+    expect([await texts('h1'), await dead(), await texts('#pages li .url')]).toEqual([
+      ['1 dead link'],
+      ['/gone'],
+      ['/gone'],
+    ]);
+    expect(await texts('#accepted :is(.target .url, .because)')).toEqual(['/known', 'Accepted Back in May']);
+    const all = await openSite(pages, { accept: [...accept, { url: '/gone' }] });
+    expect(await all.texts('h1')).toEqual(['No dead links, apart from 2 accepted']);
+  });
+
+  test('axe-core finds no fault, light and wide or dark and narrow', async () => {
+    const site = await serve({ ...PAGES, '/old/0': movedTo('/gone'), '/old/1': answer(401) });
+    const { folder } = await census(site, { maxUrls: 5 });
+    const crawled = await census(site, { words: ['net'], accept: [{ url: '/old/2' }] }, { baseline: folder });
+    for (const options of [{}, { colorScheme: 'dark', viewport: { width: 360, height: 700 } }]) {
+      const { page } = await open(crawled, options);
+      await page.evaluate('for (const fold of document.querySelectorAll("details")) fold.open = true');
+      const { violations } = await page.evaluate(`${AXE}; axe.run({ resultTypes: ['violations'] })`);
+      expect(violations.map(({ id, nodes }) => [id, nodes[0].html])).toEqual([]);
+    }
   });
 });

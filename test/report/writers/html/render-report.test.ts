@@ -1,7 +1,8 @@
+import fc from 'fast-check';
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { expect, test } from 'vitest';
 import { reportHtml } from '../../../../shared/report/writers/html/render-report.ts';
-import { shortUrl } from '../../../../shared/report/writers/html/url-link.ts';
+import { differencesAmong, shortUrl, urlLink } from '../../../../shared/report/writers/html/url-link.ts';
 import { range } from '../../../support/site.ts';
 import { excerpt, finding, largestView, listed, SITE, sampleView } from '../sample-view.ts';
 
@@ -51,7 +52,7 @@ test('the overview points to the link or the page whose fixing does most', () =>
 test('a cut list says so, and names the file with the rest', () => {
   const { text } = read(largestView());
   expect(text('dead')).toContain('the first 2,000 of 6,000. All are in problems.csv');
-  expect(text('dead')).toContain('and 2,975 more, in problems.csv');
+  expect(text('dead')).toContain('and 2,989 more, in problems.csv');
   expect(text('suspected')).toContain('All are in suspected.jsonl');
   expect(text('changes')).toContain('the first 500 of 700. All are in changes.jsonl');
   expect(text('urls')).toContain('the first 5,000 of 100,000. All are in urls.csv');
@@ -62,7 +63,7 @@ test('the fullest report has every part, each link within it leads somewhere, an
   const ids = all('section').map(({ attribs }) => `#${attribs.id}`);
   const targets = all('a').flatMap(({ attribs: { href } }) => (href.startsWith('#') ? [href] : []));
   expect(new Set(targets)).toEqual(new Set(['#report', ...ids]));
-  expect(ids).toHaveLength(16);
+  expect(ids).toHaveLength(17);
   expect(all('tr').length).toBeLessThan(300);
   expect(text('changes')).toContain('“net” +7');
   expect(text('skipped')).toContain('robots.txt forbids it');
@@ -92,4 +93,17 @@ test.each([
   [`${SITE}.other.example/`, `${SITE}.other.example/`],
 ])('%s is shown as %s', (url, shown) => {
   expect(shortUrl(url, SITE)).toBe(shown);
+});
+
+test('long URLs of one list never look alike, wherever they differ', () => {
+  const digits = fc.array(fc.constantFrom('0', '1'), { minLength: 4, maxLength: 4 });
+  fc.assert(
+    fc.property(fc.array(digits, { maxLength: 12 }), (all) => {
+      const urls = [...new Set(all.map((some) => `${SITE}/${['', ...some, ''].join('x'.repeat(300))}`))];
+      const differences = differencesAmong(urls, SITE);
+      const shown = urls.map((url) => DomUtils.textContent(parseDocument(String(urlLink(url, SITE, differences)))));
+      expect(new Set(shown).size).toBe(urls.length);
+      expect(shown.filter(({ length }) => length > 300)).toEqual([]);
+    }),
+  );
 });

@@ -1,7 +1,16 @@
 import { LAYOUTS, type LayoutName } from '../lists/layouts.ts';
-import { type Column, type ListLayout, renderRows, showing } from '../lists/list-layout.ts';
-import { readable } from '../url-link.ts';
+import {
+  type Column,
+  type ListLayout,
+  linkAmong,
+  type RowContext,
+  renderRows,
+  showing,
+  textsOf,
+} from '../lists/list-layout.ts';
 import { find, findAll } from './find.ts';
+import { itemsOf } from './list-items.ts';
+import { ORIGIN, searchText } from './query.ts';
 
 const ROWS_A_CLICK = 100;
 const FEWEST_ROWS = 5;
@@ -19,6 +28,7 @@ export class LiveList {
   readonly #firstRows: number;
   #entries: Entry[] | undefined;
   #matching: Entry[] | undefined;
+  #link: RowContext['link'] | undefined;
   #terms: string[] = [];
 
   constructor(readonly element: HTMLElement) {
@@ -27,6 +37,9 @@ export class LiveList {
 
     element.addEventListener('change', () => this.#refresh());
     find('.more', element).addEventListener('click', () => this.#showMore());
+    element.addEventListener('click', ({ target }) => {
+      if (target instanceof HTMLElement && target.dataset.places) this.#showPlaces(target);
+    });
     for (const [index, heading] of findAll('th', element).entries()) {
       const column = this.#layout.columns[index];
       if (column) heading.addEventListener('click', () => this.#sort(heading, column));
@@ -40,27 +53,38 @@ export class LiveList {
     return this.#all.filter((entry) => this.#holdsTerms(entry)).length;
   }
 
+  /** Shows every row and place of a list of problems, or of one that the reader has narrowed. Gives the way back. */
+  unfoldForPrint(): () => void {
+    const isNarrowed =
+      this.#terms.length > 0 || findAll<HTMLSelectElement>('select', this.element).some(({ value }) => value);
+    if (!isNarrowed && this.element.dataset.printsAll === undefined) return () => {};
+    const rows = [...this.#body.rows];
+    this.#body.innerHTML = this.#render(this.#listed, Number.POSITIVE_INFINITY);
+    this.#count();
+    return () => {
+      this.#body.replaceChildren(...rows);
+      this.#count();
+    };
+  }
+
+  get #listed(): Entry[] {
+    return this.#matching ?? this.#all;
+  }
+
   get #body(): HTMLTableSectionElement {
     return find<HTMLTableSectionElement>('tbody', this.element);
   }
 
   get #all(): Entry[] {
-    this.#entries ??= (JSON.parse(find('script', this.element).textContent) as unknown[]).map((item) => ({ item }));
+    this.#entries ??= itemsOf(this.element).map((item) => ({ item }));
     return this.#entries;
   }
 
   #holdsTerms(entry: Entry): boolean {
     return this.#terms.every((term) => {
-      entry.text ??= this.#searchText(entry.item);
+      entry.text ??= searchText(textsOf(this.#layout, entry.item));
       return entry.text.includes(term);
     });
-  }
-
-  /** A URL is found both as it is shown and as it is copied from an address bar. */
-  #searchText(item: unknown): string {
-    const text = this.#layout.texts(item).join('\n');
-    const shown = readable(text);
-    return (shown === text ? text : `${text}\n${shown}`).toLowerCase();
   }
 
   #sort(heading: HTMLElement, { role, sortKey }: Column<unknown>): void {
@@ -82,7 +106,8 @@ export class LiveList {
       .filter(({ value }) => value !== '')
       .map(({ dataset, value }) => ({ filter: this.#layout.filters[Number(dataset.filter)], value }));
     this.#matching = this.#all.filter(
-      (entry) => chosen.every(({ filter, value }) => filter?.choiceOf(entry.item) === value) && this.#holdsTerms(entry),
+      (entry) =>
+        chosen.every(({ filter, value }) => filter?.choiceOf(entry.item, ORIGIN) === value) && this.#holdsTerms(entry),
     );
     this.#body.replaceChildren();
     this.#append(this.#firstRows);
@@ -97,15 +122,34 @@ export class LiveList {
     row?.focus({ preventScroll: true });
   }
 
-  #append(count: number): void {
-    const matching = this.#matching ?? this.#all;
-    const { rows } = this.#body;
-    const items = matching.slice(rows.length, rows.length + count).map(({ item }) => item);
-    const context = { origin: document.body.dataset.origin ?? '', terms: this.#terms };
-    this.#body.insertAdjacentHTML('beforeend', String(renderRows(this.#layout, items, context)));
+  #showPlaces(button: HTMLElement): void {
+    const index = (button.closest('tr') as HTMLTableRowElement).sectionRowIndex;
+    const firstNew = (button.closest('ul') as HTMLElement).children.length;
+    const row = (): HTMLElement => this.#body.rows[index] as HTMLElement;
+    row().outerHTML = this.#render(this.#listed.slice(index, index + 1), Number(button.dataset.places));
+    const place = find(`ul > :nth-child(${firstNew})`, row());
+    place.tabIndex = -1;
+    place.focus({ preventScroll: true });
+  }
 
-    find('.more', this.element).hidden = rows.length === matching.length;
-    find('output', this.element).textContent =
-      matching.length === 0 ? 'Nothing matches these filters.' : showing(rows.length, matching.length);
+  #append(count: number): void {
+    const { length } = this.#body.rows;
+    this.#body.insertAdjacentHTML('beforeend', this.#render(this.#listed.slice(length, length + count)));
+    this.#count();
+  }
+
+  #render(entries: Entry[], places?: number): string {
+    const items = (some: Entry[]): unknown[] => some.map(({ item }) => item);
+    if (entries.length === 0) return '';
+    this.#link ??= linkAmong(this.#layout, items(this.#all), ORIGIN);
+    const score = (texts: string[]): number => this.#terms.filter((term) => searchText(texts).includes(term)).length;
+    const context = { link: this.#link, score: this.#terms.length > 0 ? score : undefined, places };
+    return String(renderRows(this.#layout, items(entries), context));
+  }
+
+  #count(): void {
+    const [shown, all] = [this.#body.rows.length, this.#listed.length];
+    find('.more', this.element).hidden = shown === all;
+    find('output', this.element).textContent = all === 0 ? 'Nothing matches these filters.' : showing(shown, all);
   }
 }

@@ -1,5 +1,6 @@
 import { find, findAll } from './find.ts';
 import { LiveList } from './live-list.ts';
+import { enablePrinting } from './print.ts';
 import { enableSearch } from './search.ts';
 
 /** The theme is the system's until the button is pressed. */
@@ -31,7 +32,9 @@ function markCurrentSection(): void {
   for (const section of findAll('section')) observer.observe(section);
 }
 
-enableSearch(findAll('.list').map((element) => new LiveList(element)));
+const lists = findAll('.list').map((element) => new LiveList(element));
+enableSearch(lists);
+enablePrinting(lists);
 enableThemeButton();
 markCurrentSection();
 document.body.classList.add('live');

@@ -1,6 +1,7 @@
 import { counted } from '../../../wording.ts';
 import { find, findAll } from './find.ts';
 import type { LiveList } from './live-list.ts';
+import { termsOf } from './query.ts';
 
 const TYPING_PAUSE_MS = 120;
 
@@ -18,7 +19,7 @@ export function enableSearch(lists: LiveList[]): void {
 
   function search(): void {
     const query = box.value.trim();
-    const terms = query.toLowerCase().split(/\s+/).filter(Boolean);
+    const terms = termsOf(query);
     const counts = new Map(lists.map((list) => [list.element, list.search(terms)]));
     const matchesIn = (part: HTMLElement): number =>
       findAll('.list', part).reduce((sum, list) => sum + (counts.get(list) ?? 0), 0);

@@ -1,80 +1,99 @@
-import type { Place } from '../../../../model/finding.ts';
-import type { FindingGroup } from '../../../report-view.ts';
-import { counted, day, faultName, grouped, position, reasonSentence } from '../../../wording.ts';
+import type { Fault } from '../../../../model/finding.ts';
+import type { ShownPlace } from '../../../report-view.ts';
+import { counted, day, faultName, reasonSentence } from '../../../wording.ts';
 import { type Content, html, type Markup } from '../markup.ts';
-import { readable, urlLink } from '../url-link.ts';
+import { siteText } from '../site-text.ts';
 import { type Column, type ListLayout, numberColumn, type RowContext } from './list-layout.ts';
+import { matchesFirst, renderFile, renderLinkText, renderPosition, renderSome } from './places.ts';
+import type { ShownFinding } from './shown-findings.ts';
 
-function renderPlace(place: Place, origin: string): Markup {
-  const { page, file, text } = place;
-  return html`${urlLink(page, origin)} ${file && html`in <code>${file}</code> `}<span class="line">${position(place)}</span> ${text && html`<q>${text}</q>`}`;
+const FIRST_PLACES = 10;
+
+/** A redirect to a dead URL has the fault, and so the fix, of its end. */
+const endOf = (finding: ShownFinding): Fault =>
+  (finding.reason === 'redirect-to-dead' && finding.hops?.at(-1)) || finding;
+
+export const fixOf = (finding: ShownFinding): string | null => finding.fix ?? endOf(finding).fix;
+
+export function problemName(finding: ShownFinding): string {
+  return finding.rule.showsReasons ? faultName(endOf(finding)) : finding.rule.name;
 }
 
-/** Someone who searches for a page wants to see that page, not the first of many. */
-function matchesFirst(places: Place[], terms: string[]): Place[] {
-  if (terms.length === 0) return places;
-  const score = ({ page, text }: Place): number =>
-    terms.filter((term) => `${page} ${readable(page)} ${text}`.toLowerCase().includes(term)).length;
-  return places.toSorted((a, b) => score(b) - score(a));
-}
+export const hopUrls = ({ hops = [] }: ShownFinding): string[] => hops.map(({ url }) => url);
 
-function renderPlaces({ places }: FindingGroup, { origin, terms }: RowContext, file: string | null): Markup {
-  const [first, ...rest] = matchesFirst(places.items, terms);
-  if (!first) return html`<p class="place">No page links straight to it.</p>`;
-  const unlisted = places.total - places.items.length;
-  const where = file ? html`, in <code>${file}</code>` : ', not listed';
-  return html`<p class="place">on ${renderPlace(first, origin)}</p>${
-    places.total > 1 &&
-    html`<details class="places"><summary>${counted(places.total - 1, 'more place')}</summary><ul>${rest.map(
-      (place) => html`<li>${renderPlace(place, origin)}</li>`,
-    )}${unlisted > 0 && html`<li>and ${grouped(unlisted)} more${where}</li>`}</ul></details>`
+const placeTexts = ({ page, file = '', text }: ShownPlace): string[] => [page, file, text];
+
+function renderPlaces({ places, via, rule, isAccepted }: ShownFinding, context: RowContext): Markup {
+  const render = (place: ShownPlace): Markup =>
+    html`${context.link(place.page)} ${renderFile(place.file)}${renderPosition(place)} ${renderLinkText(place, rule)}${
+      place.accepted && !isAccepted && html` <span class="badge">Accepted</span>`
+    }`;
+  const [first, ...items] = matchesFirst(places.items, placeTexts, context);
+  if (!first)
+    return html`<p class="place">${via ? html`${context.link(via)} redirects to it.` : 'No page links to it.'}</p>`;
+  const total = places.total - 1;
+  return html`<p class="place">on ${render(first)}</p>${
+    total > 0 &&
+    html`<details class="places"${context.places !== undefined && ' open'}><summary>${counted(total, 'more place')}</summary>${renderSome({ items, total }, context.places ?? FIRST_PLACES, render, rule.file)}</details>`
   }`;
 }
 
-function linkColumn(file: string | null): Column<FindingGroup> {
-  return {
-    title: 'Link',
-    role: 'main',
-    sortKey: ({ url }) => url,
-    cell(finding, context) {
-      const { url, isNew, isAccepted, fix } = finding;
-      return [
-        html`<p class="target">${urlLink(url, context.origin)} ${isNew && html`<span class="badge bad">New</span>`}${isAccepted && html` <span class="badge">Accepted</span>`}</p>`,
-        fix && html`<p class="fix"><b>Likely fix</b> ${urlLink(fix, context.origin)}</p>`,
-        renderPlaces(finding, context, file),
-      ];
-    },
-  };
+function renderHops({ hops, reason }: ShownFinding, { link }: RowContext): Content {
+  const items = hops?.map(({ url, status }) => html`<li>${link(url)} <span class="line">${status}</span></li>`);
+  const loop = reason === 'redirect-loop' && html`<li>and so on, without end</li>`;
+  return items && html`<ol class="chain" aria-label="Redirects">${items}${loop}</ol>`;
 }
 
-function renderFault(finding: FindingGroup): Content {
-  const { reason, status, deadSince } = finding;
-  const isStatus = reason === 'http-error' || reason === null;
+const LINK: Column<ShownFinding> = {
+  title: 'Link',
+  role: 'main',
+  sortKey: ({ url }) => url,
+  cell(finding, context) {
+    const { url, isNew, isAccepted, acceptedBecause } = finding;
+    const fix = fixOf(finding);
+    return [
+      html`<p class="target">${context.link(url)} ${isNew && html`<span class="badge ${isAccepted ? 'quiet' : 'bad'}">New</span>`}</p>`,
+      renderHops(finding, context),
+      fix && html`<p class="fix"><b>Likely fix</b> ${context.link(fix)}</p>`,
+      isAccepted && acceptedBecause && html`<p class="because"><b>Accepted</b> ${siteText(acceptedBecause)}</p>`,
+      renderPlaces(finding, context),
+    ];
+  },
+};
+
+function renderFault(finding: ShownFinding): Content {
+  const end = endOf(finding);
+  const { reason, status } = end;
+  const isPlain = reason === 'http-error' || reason === null || !finding.rule.showsReasons;
   return [
-    html`<span class="fault">${faultName(finding)}</span>`,
-    !isStatus && html`<small>${reasonSentence(reason)}${status !== null && status >= 400 && ` (${status})`}</small>`,
-    deadSince && html`<small>since ${day(deadSince)}</small>`,
+    html`<span class="fault">${problemName(finding)}</span>`,
+    end !== finding && html`<small>after ${counted(hopUrls(finding).length, 'redirect')}</small>`,
+    !isPlain && html`<small>${reasonSentence(reason)}${status !== null && status >= 400 && ` (${status})`}</small>`,
+    finding.deadSince && html`<small>since ${day(finding.deadSince)}</small>`,
   ];
 }
 
-const FAULT: Column<FindingGroup> = { title: 'Problem', role: 'label', cell: renderFault, sortKey: faultName };
-const PAGES = numberColumn<FindingGroup>('Pages', ({ pages }) => pages);
+const FAULT: Column<ShownFinding> = { title: 'Problem', role: 'label', cell: renderFault, sortKey: problemName };
+const PAGES = numberColumn<ShownFinding>('Pages', ({ pages }) => pages);
 
-/** `file` holds every place, if any file does. Where all rows have the same fault, the section's heading names it. */
-export function findingLayout(file: string | null, faults: 'varied' | 'alike'): ListLayout<FindingGroup> {
+/** Where all rows have the same fault, the section's heading names it. */
+export function findingLayout(faults: 'varied' | 'alike'): ListLayout<ShownFinding> {
   return {
-    columns: faults === 'varied' ? [linkColumn(file), FAULT, PAGES] : [linkColumn(file), PAGES],
+    columns: faults === 'varied' ? [LINK, FAULT, PAGES] : [LINK, PAGES],
     filters: [
       { title: 'Where', choiceOf: ({ internal }) => (internal ? 'This site' : 'Other sites') },
-      { title: 'Problem', choiceOf: faultName },
+      { title: 'Problem', choiceOf: problemName },
       { title: 'Age', choiceOf: ({ isNew }) => (isNew ? 'New' : 'Known') },
-      { title: 'Fix', choiceOf: ({ fix }) => (fix ? 'Likely fix' : 'No fix found') },
+      { title: 'Fix', choiceOf: (finding) => (fixOf(finding) ? 'Likely fix' : 'No fix found') },
     ],
     texts: (finding) => [
       finding.url,
-      finding.fix,
-      faultName(finding),
-      ...finding.places.items.flatMap(({ page, text }) => [page, text]),
+      fixOf(finding),
+      finding.via,
+      finding.isAccepted ? finding.acceptedBecause : null,
+      faults === 'varied' ? problemName(finding) : null,
+      ...hopUrls(finding),
+      ...finding.places.items.flatMap(placeTexts),
     ],
   };
 }

@@ -1,24 +1,29 @@
 import type { Excerpt, ListedUrl, RedirectChain, ReportView } from '../../../report-view.ts';
 import { counted, grouped, reasonName, size } from '../../../wording.ts';
 import { type Content, html } from '../markup.ts';
-import { urlLink } from '../url-link.ts';
+import { siteText } from '../site-text.ts';
 import { findingLayout } from './finding-layout.ts';
 import { type Column, type ListLayout, numberColumn, type RowContext } from './list-layout.ts';
+import { pageLayout } from './page-layout.ts';
 
 type Titled = Pick<ListedUrl, 'url' | 'title'>;
 type WordPage = ReportView['wordPages'][number]['pages']['items'][number];
 
-function titled({ url, title }: Titled, { origin }: RowContext): Content {
-  return [urlLink(url, origin), title && html`<small>${title}</small>`];
+function titled({ url, title }: Titled, { link }: RowContext): Content {
+  return [link(url), title && html`<small>${siteText(title)}</small>`];
 }
 
 function outcomeName(outcome: string): string {
   return outcome === 'ok' ? 'OK' : outcome === 'skipped' ? 'Not checked' : reasonName(outcome);
 }
 
-function renderOutcome({ outcome, status, reason }: ListedUrl): Content {
-  const detail = reason === null || reason === 'http-error' ? status : reasonName(reason);
-  return html`<span class="outcome ${outcome}">${outcomeName(outcome)}</span> <span class="line">${detail}</span>`;
+function outcomeDetail({ status, reason }: ListedUrl): string {
+  return reason === null || reason === 'http-error' ? String(status ?? '') : reasonName(reason);
+}
+
+function renderOutcome(listed: ListedUrl): Content {
+  const { outcome } = listed;
+  return html`<span class="outcome ${outcome}">${outcomeName(outcome)}</span> <span class="line">${outcomeDetail(listed)}</span>`;
 }
 
 const ADDRESS: Column<Titled> = { title: 'URL', role: 'main', cell: titled, sortKey: ({ url }) => url };
@@ -43,12 +48,17 @@ function urlLayout(columns: Column<ListedUrl>[]): ListLayout<ListedUrl> {
       { title: 'Outcome', choiceOf: ({ outcome }) => outcomeName(outcome) },
       { title: 'Kind', choiceOf: ({ kind }) => kind ?? 'unknown' },
     ],
-    texts: ({ url, title, kind, reason, status }) => [url, title, kind, reason, String(status ?? '')],
+    texts: (listed) => [
+      listed.url,
+      listed.title,
+      listed.kind,
+      columns.includes(OUTCOME) ? outcomeDetail(listed) : null,
+    ],
   };
 }
 
 const plain: ListLayout<string> = {
-  columns: [{ title: 'URL', role: 'main', cell: (url, { origin }) => urlLink(url, origin), sortKey: (url) => url }],
+  columns: [{ title: 'URL', role: 'main', cell: (url, { link }) => link(url), sortKey: (url) => url }],
   filters: [],
   texts: (url) => [url],
 };
@@ -58,8 +68,7 @@ const redirects: ListLayout<RedirectChain> = {
     {
       title: 'Chain',
       role: 'main',
-      cell: ({ hops }, { origin }) =>
-        html`<ol class="hops">${hops.map((hop) => html`<li>${urlLink(hop, origin)}</li>`)}</ol>`,
+      cell: ({ hops }, { link }) => html`<ol class="hops">${hops.map((hop) => html`<li>${link(hop)}</li>`)}</ol>`,
       sortKey: ({ hops }) => hops[0] ?? '',
     },
     numberColumn('Status', ({ status }) => status),
@@ -75,8 +84,8 @@ const duplicates: ListLayout<Excerpt<string>> = {
     {
       title: 'Pages with the same bytes',
       role: 'main',
-      cell: ({ items, total }, { origin }) => [
-        html`<ul>${items.map((url) => html`<li>${urlLink(url, origin)}</li>`)}</ul>`,
+      cell: ({ items, total }, { link }) => [
+        html`<ul>${items.map((url) => html`<li>${link(url)}</li>`)}</ul>`,
         total > items.length && html`<small>and ${grouped(total - items.length)} more</small>`,
       ],
       sortKey: ({ items }) => items[0] ?? '',
@@ -95,10 +104,9 @@ const wordPages: ListLayout<WordPage> = {
 
 /** The page names a list's layout by its key here. */
 export const LAYOUTS = {
-  variedProblems: findingLayout('problems.csv', 'varied'),
-  alikeProblems: findingLayout('problems.csv', 'alike'),
-  variedFindings: findingLayout(null, 'varied'),
-  alikeFindings: findingLayout(null, 'alike'),
+  variedFindings: findingLayout('varied'),
+  alikeFindings: findingLayout('alike'),
+  pages: pageLayout,
   urls: urlLayout([ADDRESS, OUTCOME, KIND, SIZE, numberColumn('Depth', ({ depth }) => depth)]),
   orphans: urlLayout([ADDRESS, OUTCOME, KIND, SIZE]),
   files: urlLayout([ADDRESS, KIND, SIZE]),

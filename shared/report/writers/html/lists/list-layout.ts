@@ -1,11 +1,14 @@
 import { grouped } from '../../../wording.ts';
 import { type Content, html, type Markup } from '../markup.ts';
+import { differencesAmong, urlLink } from '../url-link.ts';
 
 export interface RowContext {
-  /** The site's main origin, which is left off the URLs. */
-  origin: string;
-  /** The search's terms, in lower case. */
-  terms: string[];
+  /** Shows a URL so that it can be told from the others of its list. */
+  link(url: string): Markup;
+  /** During a search: how many of its terms these texts hold. */
+  score?(texts: string[]): number;
+  /** How many places a row shows, unfolded, once the reader has asked for more. */
+  places?: number;
 }
 
 export interface Column<Item> {
@@ -18,15 +21,28 @@ export interface Column<Item> {
 
 export interface Filter<Item> {
   title: string;
-  choiceOf(item: Item): string;
+  choiceOf(item: Item, origin: string): string;
 }
 
 /** How a list is shown. The first rows are rendered into the file, and the browser renders the rest the same way. */
 export interface ListLayout<Item> {
   columns: Column<Item>[];
   filters: Filter<Item>[];
-  /** What the search looks through. */
-  texts(item: Item): (string | null)[];
+  /** What a row shows, which is what the search looks through. */
+  texts(item: Item): (string | null | undefined)[];
+}
+
+export function textsOf<Item>(layout: ListLayout<Item>, item: Item): string[] {
+  return layout.texts(item).filter((text) => typeof text === 'string');
+}
+
+/** `origin` is the site's main one, which is left off the URLs. */
+export function linkAmong<Item>(layout: ListLayout<Item>, items: Item[], origin: string): RowContext['link'] {
+  const differences = differencesAmong(
+    items.flatMap((item) => textsOf(layout, item)),
+    origin,
+  );
+  return (url) => urlLink(url, origin, differences);
 }
 
 export function numberColumn<Item>(title: string, of: (item: Item) => number | null, format = grouped): Column<Item> {

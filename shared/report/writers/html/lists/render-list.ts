@@ -3,7 +3,7 @@ import type { Excerpt } from '../../../report-view.ts';
 import { grouped } from '../../../wording.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import { type ItemOf, LAYOUTS, type LayoutName } from './layouts.ts';
-import { type Filter, type ListLayout, renderRows, showing } from './list-layout.ts';
+import { type Filter, type ListLayout, linkAmong, renderRows, showing } from './list-layout.ts';
 
 export interface ListOptions {
   /** For screen readers. */
@@ -13,14 +13,18 @@ export interface ListOptions {
   file: string | null;
   /** How many rows show at first, and at all where scripts are off. */
   rows?: number;
+  /** The part of the report's findings that it shows, in place of data of its own. */
+  source?: string;
+  /** Paper gets every row and every place, not only those on show. */
+  printsAll?: boolean;
 }
 
 /** A shorter list is taken in at a glance. */
 const FEWEST_TO_FILTER = 4;
 
-function renderFilter<Item>({ title, choiceOf }: Filter<Item>, index: number, items: Item[]): Content {
+function renderFilter<Item>({ title, choiceOf }: Filter<Item>, index: number, items: Item[], origin: string): Content {
   const counts = new Map<string, number>();
-  for (const choice of items.map(choiceOf)) counts.set(choice, (counts.get(choice) ?? 0) + 1);
+  for (const choice of items.map((item) => choiceOf(item, origin))) counts.set(choice, (counts.get(choice) ?? 0) + 1);
   if (counts.size < 2) return null;
   const options = [...counts]
     .sort(([, a], [, b]) => b - a)
@@ -29,28 +33,29 @@ function renderFilter<Item>({ title, choiceOf }: Filter<Item>, index: number, it
 }
 
 /** Rows as JSON cost the browser next to nothing until someone searches, sorts or asks for more. */
-function renderData(items: unknown[]): Markup {
-  return html`<script type="application/json">${raw(JSON.stringify(items).replaceAll('<', '\\u003c'))}</script>`;
+export function renderData(data: unknown, id?: string): Markup {
+  return html`<script type="application/json"${id && html` id="${id}"`}>${raw(JSON.stringify(data).replaceAll('<', '\\u003c'))}</script>`;
 }
 
 export function renderList<Name extends LayoutName>(
   name: Name,
   { items, total }: Excerpt<ItemOf<Name>>,
-  { label, origin, file, rows = 10 }: ListOptions,
+  { label, origin, file, rows = 10, source, printsAll }: ListOptions,
 ): Markup {
   const layout = LAYOUTS[name] as ListLayout<ItemOf<Name>>;
   // A button that would reveal only a row or two is not worth the click.
   const first = items.length <= rows + 3 ? items : items.slice(0, rows);
-  const filters = items.length < FEWEST_TO_FILTER ? [] : layout.filters.map((f, i) => renderFilter(f, i, items));
+  const filters =
+    items.length < FEWEST_TO_FILTER ? [] : layout.filters.map((f, i) => renderFilter(f, i, items, origin));
   const headings = layout.columns.map(
     ({ title, role }) => html`<th scope="col" class="${role}"><button type="button">${title}</button></th>`,
   );
-  return html`<div class="list" data-layout="${name}">
+  return html`<div class="list" data-layout="${name}"${source && html` data-source="${source}"`}${printsAll && ' data-prints-all'}>
 ${filters.some(Boolean) && html`<div class="filters scripted">${filters}</div>`}
-<table aria-label="${label}"><thead><tr>${headings}</tr></thead><tbody>${renderRows(layout, first, { origin, terms: [] })}</tbody></table>
+<table aria-label="${label}"><thead><tr>${headings}</tr></thead><tbody>${renderRows(layout, first, { link: linkAmong(layout, items, origin) })}</tbody></table>
 <div class="list-end"><button type="button" class="more scripted"${first.length === items.length && ' hidden'}>Show more</button><output>${showing(first.length, items.length)}</output>${
     total > items.length &&
     html`<p class="partial">This report holds the first ${grouped(items.length)} of ${grouped(total)}.${file && html` All are in <code>${file}</code>.`}</p>`
   }${first.length < items.length && file && html`<noscript>Scripts are off. The rest are in <code>${file}</code>.</noscript>`}</div>
-${renderData(items)}</div>`;
+${!source && renderData(items)}</div>`;
 }

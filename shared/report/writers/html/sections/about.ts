@@ -1,6 +1,7 @@
 import type { Cost, Report } from '../../../report-format.ts';
 import { grouped, moment } from '../../../wording.ts';
 import { type Content, html, type Markup } from '../markup.ts';
+import { siteText } from '../site-text.ts';
 import { urlLink } from '../url-link.ts';
 import type { Section } from './section.ts';
 
@@ -19,7 +20,7 @@ function renderStarts(urls: string[]): Content {
 }
 
 function renderPairs(pairs: [name: string, value: string][]): Markup {
-  return html`<ul class="pairs">${pairs.map(([name, value]) => html`<li><span>${name}</span> ${value}</li>`)}</ul>`;
+  return html`<ul class="pairs">${pairs.map(([name, value]) => html`<li><span>${name}</span> ${siteText(value)}</li>`)}</ul>`;
 }
 
 const asText = (value: unknown): string => (typeof value === 'object' ? JSON.stringify(value) : String(value));

@@ -6,6 +6,7 @@ import { renderTrend } from '../charts/trend.ts';
 import type { ItemOf, LayoutName } from '../lists/layouts.ts';
 import { renderList } from '../lists/render-list.ts';
 import { type Content, html } from '../markup.ts';
+import { siteText } from '../site-text.ts';
 import { renderFold, type Section } from './section.ts';
 
 const LEADS: Record<string, string> = {
@@ -59,14 +60,14 @@ function renderWords({ wordPages, report }: ReportView, origin: string): Content
     const inDocuments =
       documents.total > 0 &&
       renderFold(
-        word,
+        siteText(word),
         `in ${counted(documents.total, 'document')}`,
         report.documentWords[word] ?? 0,
         renderList('wordPages', documents, { label: `Documents with ${word}`, origin, file: 'urls.jsonl', rows: 5 }),
         wordPages.length <= 2,
       );
     return [
-      renderFold(word, note, report.words[word] ?? 0, list, wordPages.length <= 2 && pages.total > 0),
+      renderFold(siteText(word), note, report.words[word] ?? 0, list, wordPages.length <= 2 && pages.total > 0),
       inDocuments,
     ];
   });

@@ -1,12 +1,13 @@
 import { RULE_COUNTS } from '../../../../rules/rules.ts';
 import type { Report } from '../../../report-format.ts';
 import type { ReportView } from '../../../report-view.ts';
-import { signed } from '../../../wording.ts';
+import { counted, grouped, moment, signed } from '../../../wording.ts';
 import { renderList } from '../lists/render-list.ts';
-import { html, type Markup } from '../markup.ts';
+import { type Content, html, type Markup } from '../markup.ts';
+import { siteText } from '../site-text.ts';
 import { renderFold, type Section } from './section.ts';
 
-export const CHANGES = [
+const CHANGES = [
   ['newlyDead', 'Newly dead', 'Dead now, and not known to be dead before.', 'bad'],
   ['fixed', 'Fixed', 'Dead before, and now answering or no longer on the pages that held it.', 'good'],
   ['added', 'Added', 'Unknown to the earlier run.', ''],
@@ -18,7 +19,9 @@ const COUNT_NAMES: Record<string, string> = {
   dead: 'Dead on the site',
   external: 'URLs on other sites',
   externalDead: 'Dead on other sites',
-  ...Object.fromEntries(RULE_COUNTS.map(({ key, wording }) => [key, wording.title])),
+  ...Object.fromEntries(
+    RULE_COUNTS.map(({ key, of, wording }) => [key, `${wording.title}${of === 'places' ? ', by place' : ''}`]),
+  ),
   unsure: 'Unsure',
   skipped: 'Not checked',
   redirects: 'Redirects',
@@ -29,10 +32,42 @@ function movements({ counts, kinds, words }: NonNullable<Report['changes']>): Ma
   return [
     ...Object.entries(COUNT_NAMES).map(([key, name]) => ({ name, change: counts[key] ?? 0 })),
     ...Object.entries(kinds).map(([kind, change]) => ({ name: `${kind} files`, change })),
-    ...Object.entries(words).map(([word, change]) => ({ name: `“${word}”`, change })),
+    ...Object.entries(words).map(([word, change]) => ({ name: html`“${siteText(word)}”`, change })),
   ]
     .filter(({ change }) => change !== 0)
     .map(({ name, change }) => html`<li><span>${name}</span> <b>${signed(change)}</b></li>`);
+}
+
+/** What kept the comparison from covering the whole site. */
+function limitsOfComparison({ comparison, report: { complete, trend } }: ReportView): string[] {
+  const unjudged = comparison?.unjudged ?? 0;
+  const limits = [
+    unjudged > 0 && `Not compared: ${counted(unjudged, 'URL')} that the earlier run checked and this one did not.`,
+    unjudged === 0 && !complete && 'Not compared: what this run did not reach.',
+    trend.at(-2)?.complete === false &&
+      'The earlier run was cut short, so what it did not reach is not compared, and counts as new if it is dead.',
+  ];
+  return limits.filter((limit) => limit !== false);
+}
+
+/** The changes in a line, for the overview. */
+export function renderSince(view: ReportView): Content {
+  const { changes } = view.report;
+  if (!changes) return null;
+  const badges = CHANGES.filter(([change]) => changes[change] > 0).map(
+    ([change, label, , tone]) =>
+      html`<a class="badge ${tone}" href="#changes">${grouped(changes[change])} ${label.toLowerCase()}</a>`,
+  );
+  const since = moment(changes.baseline.startedAt);
+  const limits = limitsOfComparison(view);
+  const compared = counted(view.comparison?.compared ?? 0, 'URL');
+  const among = limits.length > 0 && `, among the ${compared} that could be compared`;
+  return [
+    badges.length > 0
+      ? html`<p class="since"><span>Since ${since}${among}</span>${badges}</p>`
+      : html`<p class="since">No URL has died, been fixed, come or gone since ${since}${among}.</p>`,
+    limits.length > 0 && html`<p class="uncompared">${limits.join(' ')}</p>`,
+  ];
 }
 
 /** Nothing without a baseline, or where nothing changed. */

@@ -1,22 +1,93 @@
 import { isProblem, type Rule } from '../../../../rules/rule.ts';
 import { RULES } from '../../../../rules/rules.ts';
+import { suspected } from '../../../../rules/suspected.ts';
 import { findingsOf, type ReportView } from '../../../report-view.ts';
-import { reasonName, reasonSentence } from '../../../wording.ts';
+import { counted, inPlaces, reasonName, reasonSentence } from '../../../wording.ts';
 import { renderList } from '../lists/render-list.ts';
+import { findingsFrom, pagesToEdit, type ShownFinding, type ShownFindings } from '../lists/shown-findings.ts';
+import { html } from '../markup.ts';
 import { renderFold, type Section } from './section.ts';
 
-function ruleSection(view: ReportView, rule: Rule, origin: string): Section[] {
-  const { items, total } = findingsOf(view, rule);
-  if (total === 0) return [];
-  const { title, lead, showsReasons, file = 'problems.csv' } = rule.wording;
+/** How many links a rule found, without the accepted ones. A chain of redirects is one. */
+export function openLinks(view: ReportView, rule: Rule): number {
+  const { internal, external } = findingsOf(view, rule).links;
+  return internal + external;
+}
+
+export function acceptedLinks(view: ReportView, rules: Rule[] = RULES): number {
+  return rules.reduce((sum, rule) => sum + findingsOf(view, rule).links.accepted, 0);
+}
+
+function shownFindingsOf(view: ReportView, rule: Rule): ShownFinding[] {
+  const { noun, showsReasons, textExplains, file = 'problems.csv' } = rule.wording;
+  const shown = {
+    id: rule.id,
+    name: noun.charAt(0).toUpperCase() + noun.slice(1),
+    // urls.csv has no places.
+    file: file === 'urls.csv' ? null : file,
+    showsReasons,
+    textExplains,
+    isForEditors: isProblem(rule) || rule === suspected,
+  };
+  return findingsOf(view, rule)
+    .items.filter(({ isInChain }) => !isInChain)
+    .map(({ deadSince, ...group }) => ({
+      ...group,
+      rule: shown,
+      // "Dead since this very run" tells a reader nothing.
+      deadSince: deadSince === view.report.startedAt ? undefined : deadSince,
+    }));
+}
+
+export function shownFindings(view: ReportView): ShownFindings {
+  return {
+    findings: RULES.flatMap((rule) => shownFindingsOf(view, rule)),
+    titles: new Map(view.urls.items.flatMap(({ url, title }) => (title ? [[url, title]] : []))),
+  };
+}
+
+function ruleSection(view: ReportView, shown: ShownFindings, rule: Rule, origin: string): Section[] {
+  const count = openLinks(view, rule);
+  if (count === 0) return [];
+  const { title, lead, noun, showsReasons, file = 'problems.csv' } = rule.wording;
+  const { total, links, openPlaces } = findingsOf(view, rule);
   const isError = rule.severity === 'error';
-  // "Dead since this very run" tells a reader nothing.
-  const dated = items.map((item) =>
-    item.deadSince === view.report.startedAt ? { ...item, deadSince: undefined } : item,
-  );
-  const layout = `${showsReasons ? 'varied' : 'alike'}${isProblem(rule) ? 'Problems' : 'Findings'}` as const;
-  const body = renderList(layout, { items: dated, total }, { label: title, origin, file, rows: isError ? 10 : 5 });
-  return [{ id: rule.id, title, lead, tone: isError ? 'bad' : 'warn', count: total, body }];
+  const list = { items: findingsFrom(shown, rule.id), total: count };
+  const options = { label: title, origin, file, rows: isError ? 10 : 5, source: rule.id, printsAll: true };
+  const body = renderList(showsReasons ? 'variedFindings' : 'alikeFindings', list, options);
+  const inChains = total - count - links.accepted;
+  const leads = [
+    openPlaces > count && html`<b>${counted(count, noun)}${inPlaces(count, openPlaces)}.</b> `,
+    lead,
+    inChains > 0 &&
+      ` A chain of redirects is one link here; the other files also count the ${counted(inChains, 'URL')} that only a redirect leads to.`,
+  ];
+  return [{ id: rule.id, title, lead: leads, tone: isError ? 'bad' : 'warn', count, body }];
+}
+
+/** A list's rows all stand in one file. */
+function pagesSection(view: ReportView, shown: ShownFindings, origin: string): Section[] {
+  const items = pagesToEdit(shown);
+  if (items.length === 0 || view.report.list) return [];
+  const held = items.reduce((sum, { problems }) => sum + problems.length, 0);
+  const all = [...RULES.filter(isProblem), suspected].reduce((sum, rule) => sum + findingsOf(view, rule).openPlaces, 0);
+  const lead = [
+    'The same problems for whoever edits the pages. Choose a section or search, and print gives just that part.',
+    held < all &&
+      html` <span class="partial">This report holds ${counted(held, 'place')} of ${counted(all, 'place')}. All are in <code>problems.csv</code>.</span>`,
+  ];
+  const options = { label: 'Problems by page', origin, file: 'problems.csv', rows: 5, source: 'pages' };
+  const body = renderList('pages', { items, total: items.length }, options);
+  return [{ id: 'pages', title: 'Pages to edit', count: items.length, lead, body }];
+}
+
+function acceptedSection(view: ReportView, shown: ShownFindings, origin: string): Section[] {
+  const count = acceptedLinks(view);
+  if (count === 0) return [];
+  const list = { items: findingsFrom(shown, 'accepted'), total: count };
+  const options = { label: 'Accepted', origin, file: 'problems.csv', rows: 5, source: 'accepted', printsAll: true };
+  const lead = 'The settings accept these. They are still checked, and fail nothing.';
+  return [{ id: 'accepted', title: 'Accepted', count, lead, body: renderList('variedFindings', list, options) }];
 }
 
 function skippedSection({ skipped, report }: ReportView, origin: string): Section[] {
@@ -35,6 +106,11 @@ function skippedSection({ skipped, report }: ReportView, origin: string): Sectio
 }
 
 /** What needs fixing and what is unknown. A section with nothing to show is left out. */
-export function problemSections(view: ReportView, origin: string): Section[] {
-  return [...RULES.flatMap((rule) => ruleSection(view, rule, origin)), ...skippedSection(view, origin)];
+export function problemSections(view: ReportView, shown: ShownFindings, origin: string): Section[] {
+  return [
+    ...RULES.flatMap((rule) => ruleSection(view, shown, rule, origin)),
+    ...pagesSection(view, shown, origin),
+    ...acceptedSection(view, shown, origin),
+    ...skippedSection(view, origin),
+  ];
 }

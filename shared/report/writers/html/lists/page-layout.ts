@@ -1,0 +1,45 @@
+import { type Content, html } from '../markup.ts';
+import { siteText } from '../site-text.ts';
+import { shortUrl } from '../url-link.ts';
+import { fixOf, problemName } from './finding-layout.ts';
+import { type ListLayout, numberColumn, type RowContext } from './list-layout.ts';
+import { matchesFirst, renderFile, renderLinkText, renderPosition, renderSome } from './places.ts';
+import type { PageToEdit } from './shown-findings.ts';
+
+type Problem = PageToEdit['problems'][number];
+
+const FIRST_PROBLEMS = 5;
+
+function problemTexts({ finding, place }: Problem): string[] {
+  return [finding.url, place.text, problemName(finding), fixOf(finding) ?? ''];
+}
+
+function renderProblem({ finding, place }: Problem, { link }: RowContext): Content {
+  const fix = fixOf(finding);
+  return html`${renderPosition(place)} <span>${renderLinkText(place, finding.rule)} ${link(finding.url)} <span class="fault">${problemName(finding)}</span>${
+    fix && html` <span class="fix"><b>Likely fix</b> ${link(fix)}</span>`
+  }</span>`;
+}
+
+function renderPage({ url, title, file, problems }: PageToEdit, context: RowContext): Content {
+  const list = { items: matchesFirst(problems, problemTexts, context), total: problems.length };
+  return [
+    html`<p class="target">${context.link(url)}</p>`,
+    (title || file) && html`<small>${title && siteText(title)} ${renderFile(file)}</small>`,
+    html`<div class="edits">${renderSome(list, context.places ?? FIRST_PROBLEMS, (problem) => renderProblem(problem, context), 'problems.csv')}</div>`,
+  ];
+}
+
+/** The first folder of its path. */
+function sectionOf({ url }: PageToEdit, origin: string): string {
+  return /^(?:\w+:\/\/[^/]*)?\/(?:[^/?#]*\/)?/.exec(shortUrl(url, origin))?.[0].slice(0, 60) ?? '/';
+}
+
+export const pageLayout: ListLayout<PageToEdit> = {
+  columns: [
+    { title: 'Page', role: 'main', cell: renderPage, sortKey: ({ url }) => url },
+    numberColumn('Problems', ({ problems }) => problems.length),
+  ],
+  filters: [{ title: 'Section', choiceOf: sectionOf }],
+  texts: ({ url, title, file, problems }) => [url, title, file, ...problems.flatMap(problemTexts)],
+};

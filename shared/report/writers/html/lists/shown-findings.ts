@@ -1,0 +1,90 @@
+import type { FindingGroup, ShownPlace } from '../../../report-view.ts';
+
+/** What the browser needs to know of a rule. */
+export interface ShownRule {
+  id: string;
+  /** Of one finding. */
+  name: string;
+  /** It lists every place, if any file does. */
+  file: string | null;
+  showsReasons?: true;
+  textExplains?: true;
+  /** Its findings call for an edit of the page that holds them. */
+  isForEditors: boolean;
+}
+
+export interface ShownFinding extends FindingGroup {
+  rule: ShownRule;
+}
+
+/** Every finding of the report. Several lists show them, and the file holds them once. */
+export interface ShownFindings {
+  findings: ShownFinding[];
+  /** Of the pages that hold them, where known. */
+  titles: Map<string, string>;
+}
+
+export interface PageToEdit {
+  url: string;
+  title: string | null;
+  file?: string;
+  problems: { finding: ShownFinding; place: ShownPlace }[];
+}
+
+type PackedPlace = [page: number, line: number, text: string, rest?: Partial<ShownPlace>];
+
+interface Packed {
+  rules: ShownRule[];
+  pages: { page: string; file?: string; title?: string }[];
+  findings: (Omit<FindingGroup, 'places'> & { rule: number; places: PackedPlace[]; total: number })[];
+}
+
+/** A footer's links stand on the same pages, so a place names its page by number. */
+export function pack({ findings, titles }: ShownFindings): Packed {
+  const rules = [...new Set(findings.map(({ rule }) => rule))];
+  const pages: Packed['pages'] = [];
+  const numbers = new Map<string, number>();
+  function packPlace({ page, file, line, text, ...rest }: ShownPlace): PackedPlace {
+    const number = numbers.get(page) ?? pages.push({ page, file, title: titles.get(page) }) - 1;
+    numbers.set(page, number);
+    return Object.values(rest).some(Boolean) ? [number, line, text, rest] : [number, line, text];
+  }
+  const packed = findings.map(({ rule, places: { items, total }, ...group }) => {
+    return { ...group, rule: rules.indexOf(rule), places: items.map(packPlace), total };
+  });
+  return { rules, pages, findings: packed };
+}
+
+export function unpack({ rules, pages, findings }: Packed): ShownFindings {
+  function unpackPlace([number, line, text, rest]: PackedPlace): ShownPlace {
+    const { page, file } = pages[number] as Packed['pages'][number];
+    return { page, file, line, text, ...rest };
+  }
+  return {
+    findings: findings.map(({ rule, places, total, ...group }) => {
+      return { ...group, rule: rules[rule] as ShownRule, places: { items: places.map(unpackPlace), total } };
+    }),
+    titles: new Map(pages.flatMap(({ page, title }) => (title ? [[page, title]] : []))),
+  };
+}
+
+/** Those with the most problems first, and each one's problems from its top down. */
+export function pagesToEdit({ findings, titles }: ShownFindings): PageToEdit[] {
+  const pages = new Map<string, PageToEdit>();
+  for (const finding of findings.filter(({ rule }) => rule.isForEditors)) {
+    for (const place of finding.places.items.filter(({ accepted }) => !accepted)) {
+      const { page: url, file } = place;
+      const page = pages.get(url) ?? { url, title: titles.get(url) ?? null, file, problems: [] };
+      pages.set(url, page);
+      page.problems.push({ finding, place });
+    }
+  }
+  const height = ({ line, documentPage = line }: ShownPlace): number => documentPage;
+  for (const { problems } of pages.values()) problems.sort((a, b) => height(a.place) - height(b.place));
+  return [...pages.values()].sort((a, b) => b.problems.length - a.problems.length);
+}
+
+/** `source` is a rule's id, for what it found that is not accepted, or `accepted`. */
+export function findingsFrom({ findings }: ShownFindings, source: string): ShownFinding[] {
+  return findings.filter(({ rule, isAccepted }) => (isAccepted ? 'accepted' : rule.id) === source);
+}
