@@ -21,7 +21,7 @@ async function printWords(path: string, typed: string[], flags: { json?: boolean
     );
   }
   const [read, documents] = [totals.documents ?? 0, (report.kinds.pdf ?? 0) + (report.kinds.doc ?? 0)];
-  if (report.settings.documents && read < documents)
+  if (report.settings.documents && !report.list && read < documents)
     process.stderr.write(`Only ${read} of the site's ${documents} PDF and Word files are stored and could be read.\n`);
 }
 

@@ -1,3 +1,4 @@
+import { MOST_UNPACKED } from '../model/document.ts';
 import { kindByName } from '../model/kind.ts';
 import type { Link } from '../model/link.ts';
 import { excerpt } from './excerpt.ts';
@@ -11,16 +12,20 @@ const BARE_HOST = /^[\w-]+(?:\.[\w-]+)+\.[a-z]{2,}(?=$|[/?#]|:\d)/i;
 export class DocumentLinks {
   readonly list: Link[] = [];
   private readonly resolver: LinkResolver;
+  /** A file can name one long target any number of times. */
+  private characters = 0;
 
   constructor(private readonly url: string) {
     this.resolver = new LinkResolver(url);
   }
 
   get isCutShort(): boolean {
-    return this.resolver.isExhausted;
+    return this.resolver.isExhausted || this.characters > MOST_UNPACKED;
   }
 
   add(target: string, text: string, line = 1): void {
+    this.characters += target.length + text.length;
+    if (this.isCutShort) return;
     const written = target.trim();
     const isFile = (name: string): boolean => kindByName(name) !== null && !/^www\./i.test(name);
     if (BARE_ADDRESS.test(written) && !isFile(written)) return;

@@ -111,7 +111,8 @@ export class TaskRunner {
     });
     const visitor = new UrlVisitor({
       fetcher: this.fetcher,
-      settings: spec.settings,
+      // A check follows no link, so it has no use for a document's.
+      settings: spec.list ? { ...spec.settings, documents: false } : spec.settings,
       clock,
       readBody: options.readBody ?? readBody,
       readDocument: new DocumentThreads(readingLimitMs(timeout), this.ending.signal).read,

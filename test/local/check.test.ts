@@ -267,3 +267,9 @@ test('a baseline tells new faults from known ones', async () => {
     ['wrong-target', 2],
   ]);
 });
+
+test('a document in a list is not downloaded', async () => {
+  const site = await serve({ '/a.pdf': typed('application/pdf') });
+  const { report } = await checked(site, ['/a.pdf']);
+  expect([report.gaps, site.requestsFor('/a.pdf').map(({ method }) => method)]).toEqual([[], ['HEAD']]);
+});

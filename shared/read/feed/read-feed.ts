@@ -1,4 +1,5 @@
-import type { Document, DocumentSource } from '../../model/document.ts';
+import { type Document, type DocumentSource, MOST_UNPACKED } from '../../model/document.ts';
+import type { Link } from '../../model/link.ts';
 import { decodeMarkup } from '../decode-text.ts';
 import { PageParser } from '../html/page-parser.ts';
 import { linkText } from '../html/written-link.ts';
@@ -15,8 +16,8 @@ const WITH_HREF = /^(a|link|image)$/;
 const FOLLOWED_RELATION =
   /^(alternate|enclosure|related|via|self|replies|license|payment|first|last|next|prev(ious)?|(next|prev)-archive)$/;
 const HAS_SCHEME = /^[a-z][a-z\d+.-]*:/i;
-/** A base is repeated in every relative link, so a long one could fill the memory. */
-const LONGEST_BASE = 500;
+/** A base is parsed again for every element that adds to it. */
+const LONGEST_BASE = 2000;
 
 interface Written {
   value: string;
@@ -101,14 +102,18 @@ export function readFeed(body: Uint8Array, { url, charset }: DocumentSource): Do
   });
 
   const resolver = new LinkResolver(url, encoding);
-  const links = found.flatMap(
-    (link) => resolver.resolve(absolute(link, url), link.line, link.text || (link.item?.title ?? '')) ?? [],
-  );
-  return {
-    links: links.filter((link) => link.url !== url),
-    isCutShort: resolver.isExhausted,
-    unread: isWhole ? undefined : 'document-damaged',
-  };
+  const links: Link[] = [];
+  // A base is repeated in every relative link, so a small file could otherwise fill the memory.
+  let characters = 0;
+  for (const one of found) {
+    const value = absolute(one, url);
+    characters += value.length;
+    if (characters > MOST_UNPACKED) break;
+    const link = resolver.resolve(value, one.line, one.text || (one.item?.title ?? ''));
+    if (link && link.url !== url) links.push(link);
+  }
+  const isCutShort = resolver.isExhausted || characters > MOST_UNPACKED;
+  return { links, isCutShort, unread: isWhole ? undefined : 'document-damaged' };
 }
 
 /** RSS has no rule for relative links. Those in an item were written for its page, if that is the site's. */

@@ -96,3 +96,9 @@ test.each([
 ])('one that does not is %s', async (reason, body) => {
   await expect(read(body)).rejects.toMatchObject({ reason });
 });
+
+test('one long target that is named without end cuts the links short', async () => {
+  const body = docx('<a:hlinkClick r:id="a"/>'.repeat(300), { a: ['hyperlink', `/${'a'.repeat(999_999)}`] });
+  const { links, isCutShort } = await read(body);
+  expect([links.length, isCutShort]).toEqual([50, true]);
+});
