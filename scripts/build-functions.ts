@@ -45,8 +45,7 @@ export async function buildFunctions(): Promise<void> {
     })),
     outdir: FOLDER,
     outExtension: { '.js': '.mjs' },
-    // No handler loads these. PDFium runs on a thread.
-    external: ['playwright-core', '@embedpdf/pdfium'],
+    external: ['playwright-core'],
     ...BUNDLE,
   });
   await addThreads(join(FOLDER, 'worker'));
