@@ -2,19 +2,34 @@ import type { Command } from 'commander';
 import { localFolder, readLocalReport } from '../shared/local/report-places.ts';
 import { CensusError } from '../shared/model/census-error.ts';
 import { decodeMarkup } from '../shared/read/decode-text.ts';
-import { type ArchivedPage, countStoredWords, findStoredPage } from '../shared/report/stored-pages.ts';
+import type { UrlRow } from '../shared/report/report-format.ts';
+import { findStoredLinks } from '../shared/report/stored-links.ts';
+import { type ArchivedPage, findStoredPage } from '../shared/report/stored-pages.ts';
+import { countStoredWords, findStoredWords, type WordPlace, type WordTotals } from '../shared/report/stored-words.ts';
+import { urlsMeant } from '../shared/report/typed-url.ts';
+import { counted } from '../shared/report/wording.ts';
 import { parseSettings } from '../shared/settings/settings.ts';
-import { pageAt, withoutHash } from '../shared/url/route.ts';
-import { toStartUrl } from '../shared/url/start-url.ts';
 import { printable, printableJson } from './printable.ts';
 
-async function printWords(path: string, typed: string[], flags: { json?: boolean }): Promise<void> {
+function wordLines({ words, documentWords = [], where = [] }: WordTotals & { where?: WordPlace[] }): string[] {
+  const lines = (word: string, count: number, isDocument: boolean): string[] => [
+    `${count}\t${printable(word)}${isDocument ? ' (in documents)' : ''}\n`,
+    ...where
+      .filter((place) => place.word === word && place.isDocument === isDocument)
+      .map((place) => `\t${place.count}\t${printable(place.url)}\n\t\t${printable(place.snippet)}\n`),
+  ];
+  return [
+    ...words.flatMap(({ word, count }) => lines(word, count, false)),
+    ...documentWords.flatMap(({ word, count }) => lines(word, count, true)),
+  ];
+}
+
+async function printWords(path: string, typed: string[], flags: { json?: boolean; where?: boolean }): Promise<void> {
   const report = await readLocalReport(path);
   const { words } = parseSettings({ urls: report.startUrls, words: typed }).settings;
-  const totals = await countStoredWords(localFolder(path), words, Number(report.settings.timeout) || undefined);
-  const lines = totals.words.map(({ word, count }) => `${count}\t${printable(word)}\n`);
-  for (const { word, count } of totals.documentWords ?? []) lines.push(`${count}\t${printable(word)} (in documents)\n`);
-  process.stdout.write(flags.json ? `${printableJson(totals)}\n` : lines.join(''));
+  const search = flags.where ? findStoredWords : countStoredWords;
+  const totals = await search(localFolder(path), words, Number(report.settings.timeout) || undefined);
+  process.stdout.write(flags.json ? `${printableJson(totals)}\n` : wordLines(totals).join(''));
   if (totals.pages < (report.kinds.html ?? 0)) {
     process.stderr.write(
       `Only ${totals.pages} of the site's ${report.kinds.html} pages are stored, and only those were read.\n`,
@@ -31,20 +46,41 @@ function forTerminal({ body, charset }: ArchivedPage): string {
 }
 
 async function printPage(path: string, typed: string, flags: { rendered?: boolean }): Promise<void> {
-  const { startUrls, folders } = await readLocalReport(path);
-  const [start = ''] = startUrls;
-  const url = toStartUrl(typed.startsWith('/') ? new URL(start).origin + typed : typed)?.url;
-  if (url === undefined) throw new CensusError('Give the page as a URL, or as a path that starts with /.');
-  const hash = typed.slice(withoutHash(typed).length);
-  const stored = (one: string): Promise<ArchivedPage | null> => findStoredPage(localFolder(path), one, flags);
-  const find = async (one: string): Promise<ArchivedPage | null> =>
-    (hash && (await stored(pageAt(withoutHash(one) + hash)))) || stored(withoutHash(one));
-  const base = typed.startsWith('/') ? folders?.[0]?.url : undefined;
-  const page = (await find(url)) ?? (base && (await find(new URL(`.${typed}`, base).href)));
+  const meant = urlsMeant(await readLocalReport(path), typed);
+  const url = meant[0];
+  let page: ArchivedPage | null = null;
+  for (const one of meant) page ??= await findStoredPage(localFolder(path), one, flags);
   if (!page) throw new CensusError(`${url} is not among the stored pages. urls.jsonl says what it answered.`);
   if (page.isDocument && process.stdout.isTTY) throw new CensusError(`${url} is not text. Send it to a file with >.`);
   // A pipe gets the bytes as they are.
   process.stdout.write(process.stdout.isTTY ? forTerminal(page) : page.body);
+}
+
+function describeRow({ url, outcome, status, reason, finalUrl, redirectsTo }: UrlRow): string {
+  if (outcome === 'ok') return url;
+  const why = outcome === 'redirect' ? `to ${finalUrl ?? redirectsTo}` : reason === 'http-error' ? status : reason;
+  return `${url}  (${outcome} ${why})`;
+}
+
+async function printLinks(path: string, typed: string, flags: { json?: boolean }): Promise<void> {
+  await readLocalReport(path);
+  const { row, from, to, redirectedFrom, notes } = await findStoredLinks(localFolder(path), typed);
+  const list = (title: string, lines: string[]): string[] => [
+    '',
+    title + (lines.length > 0 ? ':' : '.'),
+    ...lines.map((line) => `  ${line}`),
+  ];
+  const lines = [
+    describeRow(row),
+    ...list(`Linked from ${counted(from.length, 'URL')}`, from),
+    ...(redirectedFrom.length > 0
+      ? list(`Redirected from ${counted(redirectedFrom.length, 'URL')}`, redirectedFrom)
+      : []),
+    ...list(`Links to ${counted(to.length, 'URL')}`, to.map(describeRow)),
+  ];
+  const json = { from, to: to.map(({ url }) => url) };
+  process.stdout.write(`${flags.json ? printableJson(json) : lines.map(printable).join('\n')}\n`);
+  for (const note of notes) process.stderr.write(`${note}\n`);
 }
 
 export function addArchiveCommands(program: Command): void {
@@ -53,8 +89,16 @@ export function addArchiveCommands(program: Command): void {
     .description("count words in a report's stored pages and documents, without touching the site")
     .argument('<report-folder>')
     .argument('<word...>')
+    .option('--where', 'list each page and document that holds the word, with a snippet')
     .option('--json', 'print JSON, with the number of pages that hold each word')
     .action(printWords);
+  program
+    .command('links')
+    .description('list what links to a URL and what it links to, without touching the site')
+    .argument('<report-folder>')
+    .argument('<url>', 'a URL, or a path that starts with /')
+    .option('--json', 'print JSON: from and to, two lists of URLs')
+    .action(printLinks);
   program
     .command('page')
     .description('print a stored page, without touching the site')

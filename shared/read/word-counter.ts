@@ -16,6 +16,9 @@ const LONG_FOLDS = /[ßẞİ\ufb00-\ufb06]/g;
 /** Either of the two above, so that most pages are scanned once. */
 const MAY_CHANGE = /[^\0-\u00de\u00e0-\u012f\u0131-\u02ff\u2002-\u206f]/;
 
+/** How much a snippet shows on each side of its word. */
+const SNIPPET_SIDE = 60;
+
 interface Word {
   pattern: RegExp;
   needsStart: boolean;
@@ -36,6 +39,33 @@ export class WordCounter {
     const folded = fold(text);
     return this.words.map((word) => (word === null ? 0 : occurrences(word, folded)));
   }
+
+  /** The text around the first occurrence of the word at `index`, on one line. Empty if there is none. */
+  snippet(text: string, index: number): string {
+    const word = this.words[index];
+    const line = compose(inPieces(text, (piece) => piece.replace(/\s+/g, ' '))).trim();
+    const start = word ? nextOccurrence(word, foldLetters(line), 0) : -1;
+    return word && start >= 0 ? around(line, unfolded(line, start), unfolded(line, word.pattern.lastIndex)) : '';
+  }
+}
+
+/** Where a place in the folded text is in the text itself. */
+function unfolded(text: string, foldedIndex: number): number {
+  let index = foldedIndex;
+  for (const match of text.matchAll(LONG_FOLDS)) {
+    if (match.index >= index) break;
+    index -= foldLetter(match[0]).length - 1;
+  }
+  return index;
+}
+
+/** It is cut at a space where one is near, and never within a surrogate pair. */
+function around(line: string, start: number, end: number): string {
+  const before = line.slice(Math.max(0, start - SNIPPET_SIDE), start);
+  const after = line.slice(end, end + SNIPPET_SIDE);
+  const head = before.length < start ? before.replace(/^(?:\S{0,20} |[\udc00-\udfff]?)/, '…') : before;
+  const tail = end + after.length < line.length ? after.replace(/(?: \S{0,20}|[\ud800-\udbff]?)$/, '…') : after;
+  return (head + line.slice(start, end) + tail).replace(/ {2,}/g, ' ');
 }
 
 function compile(typed: string): Word | null {
@@ -53,7 +83,10 @@ function compile(typed: string): Word | null {
 
 function fold(text: string): string {
   if (!MAY_CHANGE.test(text)) return text;
-  const composed = MAY_DECOMPOSE.test(text) ? compose(text) : text;
+  return foldLetters(MAY_DECOMPOSE.test(text) ? compose(text) : text);
+}
+
+function foldLetters(composed: string): string {
   return inPieces(composed, (piece) => piece.replace(LONG_FOLDS, foldLetter));
 }
 
@@ -68,18 +101,21 @@ function compose(text: string): string {
   return safe.normalize('NFC').replace(/\u0307(?<=i\u0307)/g, '');
 }
 
-function occurrences({ pattern, needsStart, needsEnd }: Word, text: string): number {
+function occurrences(word: Word, text: string): number {
   let total = 0;
-  pattern.lastIndex = 0;
+  for (let from = 0; nextOccurrence(word, text, from) >= 0; from = word.pattern.lastIndex) total++;
+  return total;
+}
+
+/** Where it starts, or -1. It ends at the pattern's `lastIndex`. */
+function nextOccurrence({ pattern, needsStart, needsEnd }: Word, text: string, from: number): number {
+  pattern.lastIndex = from;
   for (let match = pattern.exec(text); match !== null; match = pattern.exec(text)) {
     const start = match.index;
-    if ((needsStart && isLetterBefore(text, start)) || continuesAt(text, pattern.lastIndex, needsEnd)) {
-      pattern.lastIndex = start + ((text.codePointAt(start) ?? 0) > 0xffff ? 2 : 1);
-    } else {
-      total++;
-    }
+    if (!(needsStart && isLetterBefore(text, start)) && !continuesAt(text, pattern.lastIndex, needsEnd)) return start;
+    pattern.lastIndex = start + ((text.codePointAt(start) ?? 0) > 0xffff ? 2 : 1);
   }
-  return total;
+  return -1;
 }
 
 function isLetterBefore(text: string, index: number): boolean {

@@ -42,6 +42,15 @@ export function readUrlRows(folder: Folder, offset: number): Promise<Rows<UrlRow
   return readRows(folder, 'urls.jsonl', offset, isUrlRow);
 }
 
+/** All rows of a report's `urls.jsonl`, some at a time. */
+export async function* allUrlRows(folder: Folder): AsyncGenerator<UrlRow[]> {
+  for (let offset: number | null = 0; offset !== null; ) {
+    const slice: Rows<UrlRow> = await readRows(folder, 'urls.jsonl', offset, isUrlRow, 'The report');
+    yield slice.rows;
+    offset = slice.offset;
+  }
+}
+
 export function readProblemRows(folder: Folder, offset: number): Promise<Rows<Finding>> {
   return readRows(
     folder,
@@ -56,21 +65,20 @@ async function readRows<Row>(
   name: string,
   offset: number,
   isRow: (row: Row) => boolean,
+  owner = 'The baseline',
 ): Promise<Rows<Row>> {
   for (let size = SLICE_BYTES; size <= LONGEST_LINE; size *= 2) {
     const slice = await folder.store.read(folder.prefix + name, { start: offset, end: offset + size });
-    if (!slice) throw new CensusError(`The baseline holds no ${name}.`);
+    if (!slice) throw new CensusError(`${owner} holds no ${name}.`);
     const isLast = slice.length < size;
     const end = isLast ? slice.length : slice.lastIndexOf('\n') + 1;
     if (end === 0 && !isLast) continue;
     const lines = new TextDecoder().decode(slice.subarray(0, end)).split('\n');
-    const rows = lines
-      .filter((line) => line.trim() !== '')
-      .map((line) => parseJson(line, `The baseline's ${name}`) as Row);
+    const rows = lines.filter((line) => line.trim() !== '').map((line) => parseJson(line, `${owner}'s ${name}`) as Row);
     if (!rows.every(isRow)) break;
     return { rows, offset: isLast ? null : offset + end };
   }
-  throw new CensusError(`The baseline's ${name} does not hold a URL on each line.`);
+  throw new CensusError(`${owner}'s ${name} does not hold a URL on each line.`);
 }
 
 function parseJson(json: Buffer | string, name: string): unknown {

@@ -4,11 +4,12 @@ import { unpack } from '../fetch/unpack.ts';
 import type { Head } from '../model/answer.ts';
 import { CensusError } from '../model/census-error.ts';
 import { isDocumentKind, kindByType } from '../model/kind.ts';
+import type { Link } from '../model/link.ts';
 import type { Folder } from '../model/ports.ts';
 import { readDocument } from '../read/readers.ts';
-import { WordCounter } from '../read/word-counter.ts';
 import { type IndexRecord, parseIndex } from '../storage/cdxj.ts';
 import { parseRenderedRecord, parseWarcRecord } from '../storage/warc-record.ts';
+import { withoutHash } from '../url/route.ts';
 import { DocumentThreads, readingLimitMs } from '../worker/document-threads.ts';
 
 export interface ArchivedPage {
@@ -23,7 +24,10 @@ export interface ArchivedPage {
 
 async function* indexRecords({ store, prefix }: Folder): AsyncGenerator<IndexRecord> {
   const indexes = (await store.list(`${prefix}pages/`)).filter((key) => /\/index-\d{5}\.cdxj$/.test(key));
-  if (indexes.length === 0) throw new CensusError('This report has no stored pages.');
+  if (indexes.length === 0)
+    throw new CensusError(
+      'This report has no stored pages. Only a crawl keeps them, and --no-store or fetch --no-pages leaves them out.',
+    );
   for (const key of indexes) yield* parseIndex(String(await store.read(key)));
 }
 
@@ -62,59 +66,39 @@ export async function findStoredPage(
   return null;
 }
 
-export interface WordTotals {
-  /** How many pages were read. */
-  pages: number;
-  words: { word: string; count: number; pages: number }[];
-  /** The same for PDF and Word files. Absent if the report has none stored. */
-  documents?: number;
-  documentWords?: { word: string; count: number; documents: number }[];
+/** A stored page or document, as the crawl read it. */
+export interface StoredFile {
+  url: string;
+  isDocument: boolean;
+  text: string;
+  links: Link[];
 }
 
-/** Counts words in a report's stored pages and documents, as a crawl with this `timeout` would have. */
-export async function countStoredWords(folder: Folder, words: string[], timeout = 30): Promise<WordTotals> {
-  const counter = new WordCounter(words);
-  const settings = { words, focus: [], fragments: false, render: 'never' as const };
+/** Reads the whole archive. A document has the time that a crawl with this `timeout` gave it, or is passed over. */
+export async function* readStoredFiles(folder: Folder, timeout = 30): AsyncGenerator<StoredFile> {
+  const settings = { words: [], focus: [], fragments: false, render: 'never' as const };
   const ending = new AbortController();
   const threads = new DocumentThreads(readingLimitMs(timeout), ending.signal);
-  const [inPages, inDocuments] = [new WordTally(words), new WordTally(words)];
   try {
     for await (const record of indexRecords(folder)) {
       const { url, mime } = record;
       const { headers, body } = await readRecord(folder, record, true);
       const format = kindByType(mime);
-      if (isDocumentKind(format)) {
-        const head = { status: 200, statusText: '', headers: {} };
-        const { visit } = await threads.read({ url, format, head, body, settings, secretParams: [], archiving: null });
-        if (visit.document) inDocuments.add(visit.document.words);
-      } else {
-        inPages.add(counter.count((await readDocument('html', url, { headers }, body)).text ?? ''));
-      }
+      const isDocument = isDocumentKind(format);
+      const job = {
+        url,
+        body,
+        settings,
+        head: { status: 200, statusText: '', headers: {} },
+        secretParams: [],
+        archiving: null,
+      };
+      const document = isDocument
+        ? (await threads.read({ ...job, format, wantsDocument: true })).document
+        : await readDocument('html', withoutHash(url), { headers }, body);
+      if (document) yield { url, isDocument, text: document.text ?? '', links: document.links };
     }
   } finally {
     ending.abort();
-  }
-  const totals = {
-    pages: inPages.files,
-    words: inPages.totals.map(({ files, ...total }) => ({ ...total, pages: files })),
-  };
-  const documentWords = inDocuments.totals.map(({ files, ...total }) => ({ ...total, documents: files }));
-  return inDocuments.files === 0 ? totals : { ...totals, documents: inDocuments.files, documentWords };
-}
-
-class WordTally {
-  files = 0;
-  readonly totals: { word: string; count: number; files: number }[];
-
-  constructor(words: string[]) {
-    this.totals = words.map((word) => ({ word, count: 0, files: 0 }));
-  }
-
-  add(counts: number[]): void {
-    this.files++;
-    for (const [index, total] of this.totals.entries()) {
-      total.count += counts[index] ?? 0;
-      total.files += Math.sign(counts[index] ?? 0);
-    }
   }
 }

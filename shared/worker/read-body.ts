@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { unpack } from '../fetch/unpack.ts';
 import type { Head } from '../model/answer.ts';
 import { CensusError } from '../model/census-error.ts';
-import { type Format, isExtra, UnreadDocument } from '../model/document.ts';
+import { type Document, type Format, isExtra, UnreadDocument } from '../model/document.ts';
 import { isDocumentKind } from '../model/kind.ts';
 import { toLinkList } from '../model/link-list.ts';
 import type { Reason } from '../model/reason.ts';
@@ -30,6 +30,8 @@ export interface BodyJob {
   /** Most pages repeat none of these. */
   echoes?: SecretParam[];
   isWatched?: boolean;
+  /** Asks for what the reader made of it, and nothing else. */
+  wantsDocument?: boolean;
   /** What the browser made of the body. It is read in the body's place. */
   rendered?: Pick<Snapshot, 'html' | 'location'>;
   /** `null` if the page is not to be stored. */
@@ -39,6 +41,7 @@ export interface BodyJob {
 export interface BodyReading {
   /** What the body adds to its visit, or changes in it. */
   visit: Partial<Visit>;
+  document?: Document;
   record?: WarcRecord;
   needsBrowser?: boolean;
   /** The text of a page that has hardly any, and no link to another. */
@@ -73,6 +76,7 @@ export async function readBody(job: BodyJob): Promise<BodyReading> {
     const base = rendered ? withoutHash(rendered.location) : url;
     const written = await readDocument(format, base, rendered ? renderedHead(head) : head, shown);
     const document = redact ? redactAll(written, redact) : written;
+    if (job.wantsDocument) return { visit: {}, document };
     const page = format === 'html' ? pageFacts(url, document, shown, settings) : undefined;
     const facts = isDocumentKind(format) ? documentFacts(document, settings) : undefined;
     if (page && rendered) page.renderedAt = pageAt(redact?.(rendered.location) ?? rendered.location);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { countStoredWords, findStoredPage, localFolder } from '../../shared/index.ts';
+import { countStoredWords, findStoredLinks, findStoredPage, findStoredWords, localFolder } from '../../shared/index.ts';
 import { hasNoBrowser, renderedCensus, routedApp, shell } from '../support/app.ts';
 import { runCommand } from '../support/command.ts';
 import { anchors, answer, movedTo, serve, typed } from '../support/site.ts';
@@ -90,6 +90,13 @@ describe.skipIf(hasNoBrowser)('pages in a browser', { timeout: 180_000 }, () => 
     ]);
     expect([report.words.net, report.kinds.html, site.requestsFor('/app/').length]).toEqual([3, 8, 1]);
     expect((await runCommand(['page', folder, '/app/#/hidden', '--rendered'])).stdout).toContain('"app">A hidden net');
+    const { from, to } = await findStoredLinks(localFolder(folder), '/app/#/guide?id=top');
+    expect([from, to.map(({ url }) => url)].map((list) => list.map((url) => url.slice(site.origin.length)))).toEqual([
+      ['/app/'],
+      ['/manual.zip', '/app/#/nowhere'],
+    ]);
+    const { where } = await findStoredWords(localFolder(folder), ['hidden']);
+    expect(where).toMatchObject([{ url: `${site.origin}/app/#/hidden`, snippet: 'A hidden net' }]);
   });
 
   test('the route that a router sends missing ones to is not suspected', async () => {
