@@ -95,6 +95,21 @@ test('a comparison that is saved and taken up again at any point ends as an undi
     expect(await simulate(input, seed, { baseline: localFolder(folder) }), `seed ${seed}`).toEqual(expected);
 });
 
+test('distinct pages and sections are the same, wherever Report stops and goes on', async () => {
+  const site = await serve({
+    '/': anchors('/a/1', '/a/2', '/b/1', '/b/2'),
+    '/a/1': `net ${anchors('/gone')}`,
+    '/a/2': `net ${anchors('/gone')}`,
+    '/b/1': '<link rel=canonical href=/b/2>net',
+    '/b/2': '<link rel=canonical href=/b/1>net, too',
+  });
+  const input = { urls: [site.origin], words: ['net'] };
+  const { folder, report } = await census(site, input);
+  expect([report.distinct, report.sections.length]).toEqual([{ pages: 3, words: { net: 2 } }, 3]);
+  const expected = { ...essentials((name) => readFileSync(join(folder, name)), []), leases: 0 };
+  for (let seed = 0; seed < 5; seed++) expect(await simulate(input, seed), `seed ${seed}`).toEqual(expected);
+});
+
 test('the URLs that a trap holds back are the same, wherever Plan dies', async () => {
   const site = await serve({
     '*': ({ url }) => (/robots|sitemap|probe/.test(url) ? answer(404) : `A loop ${anchors('a/', 'b/')}`),
