@@ -1,3 +1,4 @@
+import { isDocumentKind } from '../model/kind.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { newRanking, offer, type Ranking, ranked } from './ranking.ts';
@@ -17,7 +18,8 @@ import { isDistinctPage } from './totals.ts';
 const SHOWN = {
   skipped: 200,
   changes: 500,
-  wordPages: 20,
+  wordPages: 200,
+  documents: 2000,
   redirects: 500,
   orphans: 500,
   duplicateGroups: 200,
@@ -26,8 +28,8 @@ const SHOWN = {
   urls: 5000,
 };
 
-function listed({ url, outcome, status, reason, kind, bytes, depth, title }: UrlRow): ListedUrl {
-  return { url, outcome, status, reason, kind, bytes, depth, title: title ?? null };
+function listed({ url, outcome, status, reason, kind, bytes, depth, title, inlinks }: UrlRow): ListedUrl {
+  return { url, outcome, status, reason, kind, bytes, depth, title: title ?? null, inlinks };
 }
 
 const excerptOf = <Item>(ranking: Ranking<Item>): Excerpt<Item> => ({ items: ranked(ranking), total: ranking.total });
@@ -45,6 +47,7 @@ export class Highlights {
   private wordDocuments = new Map<string, Ranking<WordHolder>>();
   private redirects = newRanking<RedirectChain>(SHOWN.redirects);
   private largest = newRanking<ListedUrl>(SHOWN.largest);
+  private documents = newRanking<ReportView['documents']['items'][number]>(SHOWN.documents);
   private orphans = emptyExcerpt<ListedUrl>();
   private urls = emptyExcerpt<ListedUrl>();
   private readonly digests = new FingerprintSet();
@@ -85,6 +88,10 @@ export class Highlights {
     append(this.urls, SHOWN.urls, () => listed(row));
     if (row.depth === null && row.outcome !== 'skipped') append(this.orphans, SHOWN.orphans, () => listed(row));
     if (row.outcome === 'ok' && row.bytes !== null) offer(this.largest, row.bytes, () => listed(row));
+    if (row.outcome === 'ok' && isDocumentKind(row.kind)) {
+      const score = (row.reason ? 1e9 : 0) + (row.inlinks ?? 0);
+      offer(this.documents, score, () => ({ ...listed(row), lastModified: row.lastModified }));
+    }
     for (const [word, count] of Object.entries(row.documentWords ?? {})) {
       const ranking = this.wordDocuments.get(word) ?? newRanking(SHOWN.wordPages);
       this.wordDocuments.set(word, ranking);
@@ -113,6 +120,7 @@ export class Highlights {
       orphans: this.orphans,
       duplicates: { items: [...this.duplicateGroups.values()], total: this.duplicateGroupCount },
       largest: excerptOf(this.largest),
+      documents: excerptOf(this.documents),
       urls: this.urls,
     };
   }

@@ -1,6 +1,6 @@
 import type { Fault, Place } from '../model/finding.ts';
 import type { Checkout } from '../settings/spec.ts';
-import type { ChangeRow, JudgedFinding, Report } from './report-format.ts';
+import type { ChangeRow, JudgedFinding, Report, UrlRow } from './report-format.ts';
 
 /** The head of a list that may be too long to show. */
 export interface Excerpt<Item> {
@@ -69,6 +69,7 @@ export interface ListedUrl {
   bytes: number | null;
   depth: number | null;
   title: string | null;
+  inlinks?: number;
 }
 
 /** What `report.html` and `junit.xml` show. It is bounded in size whatever the size of the site. */
@@ -92,6 +93,8 @@ export interface ReportView {
   /** Groups of pages with the same bytes, the largest first. */
   duplicates: Excerpt<Excerpt<string>>;
   largest: Excerpt<ListedUrl>;
+  /** The site's PDF and Word files. Those that could not be read come first, then the most linked. */
+  documents: Excerpt<ListedUrl & Pick<UrlRow, 'lastModified'>>;
   /** The site's URLs in the order of `urls.jsonl`. */
   urls: Excerpt<ListedUrl>;
 }

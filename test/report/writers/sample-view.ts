@@ -44,7 +44,7 @@ export function sampleView({ dead, fragment, malformed, unsure, suspected, ...li
     findings: Object.fromEntries(
       Object.entries({ dead, fragment, malformed, unsure, suspected }).map(([id, list]) => [id, list && tallied(list)]),
     ),
-    ...empty('judged', 'redirects', 'orphans', 'duplicates', 'largest'),
+    ...empty('judged', 'redirects', 'orphans', 'duplicates', 'largest', 'documents'),
     skipped: {},
     changes: empty('newlyDead', 'fixed', 'added', 'removed'),
     wordPages: [],
@@ -68,6 +68,7 @@ export function sampleView({ dead, fragment, malformed, unsure, suspected, ...li
       kinds: { html: 1, doc: 0, pdf: 0 },
       bytes: { html: 2000 },
       words: {},
+      documentWords: {},
       distinct: { pages: 1, words: {} },
       sections: [],
       statuses: { 200: 1 },

@@ -60,7 +60,7 @@ function renderReport(view: ReportView): string {
 <button id="theme" class="scripted" type="button" aria-label="Dark theme" title="Light or dark"><svg viewBox="0 0 24 24" aria-hidden="true"><circle cx="12" cy="12" r="8"/><path d="M12 4a8 8 0 0 1 0 16z"/></svg></button>
 </div></header>
 <div class="frame">
-<nav aria-label="Sections">${groups.map((group) => html`<div>${group.map(renderSectionLink)}</div>`)}</nav>
+<nav aria-label="Contents">${groups.map((group) => html`<div>${group.map(renderSectionLink)}</div>`)}</nav>
 <main id="report">
 <p id="found" role="status"></p>
 ${renderOverview(view, shown, origin)}

@@ -7,6 +7,7 @@ import { launchChromium, NO_CHROMIUM } from '../../../../bench/chromium.ts';
 import { formatSummary } from '../../../../cli/summary.ts';
 import { findBrowser } from '../../../../shared/render/find-browser.ts';
 import { census } from '../../../support/census.ts';
+import { asPdf, lockedPdf, pdf, uri } from '../../../support/documents.ts';
 import { anchors, answer, movedTo, range, serve, typed } from '../../../support/site.ts';
 
 const MARKUP = '</script><img src=x onerror=boom()>';
@@ -294,6 +295,42 @@ describe.skipIf(!chromium)('report.html in Chromium', () => {
       'line 1 go /#nowhere Broken fragment',
       'line 2 go /gone 404 Not found',
     ]);
+  });
+
+  test('a section counts its subfolders, and leads to its pages', async () => {
+    const { page, texts } = await openSite({
+      '/': anchors('/news/a', '/news/2019/b', '/shop/c', '/gone'),
+      '/news/a': 'a',
+      '/news/2019/b': anchors('/gone', '/lost'),
+      '/shop/c': anchors('/gone'),
+    });
+    const row = page.locator('#sections tr', { has: page.getByRole('link', { name: '/news/', exact: true }) });
+    expect(await row.locator('td').allTextContents()).toEqual(['/news/', '2', '0', '46 B', '2', '1']);
+    await page.getByRole('link', { name: '1 to edit in /news/', exact: true }).press('Enter');
+    expect(await texts('#pages .target')).toEqual(['/news/2019/b']);
+    await page.emulateMedia({ media: 'print' });
+    expect(await texts('h2')).toEqual(['Pages to edit 3']);
+    await page.emulateMedia({ media: 'screen' });
+    await page.getByRole('link', { name: '3 to edit in /', exact: true }).press('Enter');
+    expect(await texts('#pages .target')).toHaveLength(3);
+  });
+
+  test('documents are listed with their trouble, their words and the page of each problem', async () => {
+    const rules = pdf([{ lines: ['net'] }, { lines: ['Old net'], links: [uri('/gone')] }]);
+    const { texts, search } = await openSite(
+      {
+        '/': `net ${anchors('/rules.pdf', '/locked.pdf')}`,
+        '/rules.pdf': asPdf(rules),
+        '/locked.pdf': asPdf(lockedPdf()),
+      },
+      { words: ['net'] },
+    );
+    expect(await texts('#documents .url')).toEqual(['/locked.pdf', '/rules.pdf']);
+    expect(await texts('#documents .unread')).toEqual([expect.stringContaining('password')]);
+    expect(await texts('.figures.words dd')).toEqual(['1', '2 more in documents']);
+    await search('rules');
+    expect(await texts('#dead .place')).toEqual(['on /rules.pdf page 2 Old net']);
+    expect(await texts('#words td')).toEqual(['/rules.pdf', '2']);
   });
 
   test('accepted problems stand apart with their reason, and leave the headline', async () => {

@@ -107,7 +107,8 @@ export class LiveList {
       .map(({ dataset, value }) => ({ filter: this.#layout.filters[Number(dataset.filter)], value }));
     this.#matching = this.#all.filter(
       (entry) =>
-        chosen.every(({ filter, value }) => filter?.choiceOf(entry.item, ORIGIN) === value) && this.#holdsTerms(entry),
+        chosen.every(({ filter, value }) => [filter?.choiceOf(entry.item, ORIGIN)].flat().includes(value)) &&
+        this.#holdsTerms(entry),
     );
     this.#body.replaceChildren();
     this.#append(this.#firstRows);
@@ -143,7 +144,7 @@ export class LiveList {
     if (entries.length === 0) return '';
     this.#link ??= linkAmong(this.#layout, items(this.#all), ORIGIN);
     const score = (texts: string[]): number => this.#terms.filter((term) => searchText(texts).includes(term)).length;
-    const context = { link: this.#link, score: this.#terms.length > 0 ? score : undefined, places };
+    const context = { origin: ORIGIN, link: this.#link, score: this.#terms.length > 0 ? score : undefined, places };
     return String(renderRows(this.#layout, items(entries), context));
   }
 

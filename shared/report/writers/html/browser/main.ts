@@ -18,6 +18,20 @@ function enableThemeButton(): void {
   show();
 }
 
+/** A link from a section to its pages sets their filter. Where that lacks the section, it has no need of it. */
+function enableSectionLinks(): void {
+  document.addEventListener('click', ({ target }) => {
+    if (!(target instanceof HTMLElement) || target.dataset.section === undefined) return;
+    const filter = document.querySelector<HTMLSelectElement>('#pages select');
+    if (!filter) return;
+    filter.selectedIndex = Math.max(
+      0,
+      [...filter.options].findIndex(({ value }) => value === target.dataset.section),
+    );
+    filter.dispatchEvent(new Event('change', { bubbles: true }));
+  });
+}
+
 function markCurrentSection(): void {
   const links = findAll<HTMLAnchorElement>('nav a');
   const inView = new Set<Element>();
@@ -35,6 +49,7 @@ function markCurrentSection(): void {
 const lists = findAll('.list').map((element) => new LiveList(element));
 enableSearch(lists);
 enablePrinting(lists);
+enableSectionLinks();
 enableThemeButton();
 markCurrentSection();
 document.body.classList.add('live');

@@ -1,12 +1,14 @@
 import type { Excerpt, ListedUrl, RedirectChain, ReportView } from '../../../report-view.ts';
-import { counted, grouped, reasonName, size } from '../../../wording.ts';
+import { counted, day, grouped, reasonName, reasonSentence, size } from '../../../wording.ts';
 import { type Content, html } from '../markup.ts';
 import { siteText } from '../site-text.ts';
 import { findingLayout } from './finding-layout.ts';
 import { type Column, type ListLayout, numberColumn, type RowContext } from './list-layout.ts';
 import { pageLayout } from './page-layout.ts';
+import { sectionLayout } from './section-layout.ts';
 
 type Titled = Pick<ListedUrl, 'url' | 'title'>;
+type ListedDocument = ReportView['documents']['items'][number];
 type WordPage = ReportView['wordPages'][number]['pages']['items'][number];
 
 function titled({ url, title }: Titled, { link }: RowContext): Content {
@@ -34,6 +36,7 @@ const KIND: Column<ListedUrl> = {
   sortKey: (a) => a.kind ?? '',
 };
 const SIZE = numberColumn<ListedUrl>('Size', ({ bytes }) => bytes, size);
+const INLINKS = numberColumn<ListedUrl>('Linked from', ({ inlinks }) => inlinks ?? null);
 const OUTCOME: Column<ListedUrl> = {
   title: 'Outcome',
   role: 'label',
@@ -56,6 +59,35 @@ function urlLayout(columns: Column<ListedUrl>[]): ListLayout<ListedUrl> {
     ],
   };
 }
+
+const documentKind = ({ kind }: ListedUrl): string => (kind === 'pdf' ? 'PDF' : 'Word');
+
+const documents: ListLayout<ListedDocument> = {
+  columns: [
+    {
+      ...ADDRESS,
+      title: 'Document',
+      cell: (listed, context) => [
+        titled(listed, context),
+        listed.reason && html`<small class="unread">${reasonSentence(listed.reason)}</small>`,
+      ],
+    },
+    { ...KIND, cell: documentKind },
+    {
+      title: 'Modified',
+      role: 'label',
+      cell: ({ lastModified }) => lastModified && day(lastModified),
+      sortKey: ({ lastModified }) => lastModified ?? '',
+    },
+    SIZE,
+    INLINKS,
+  ],
+  filters: [
+    { title: 'Kind', choiceOf: documentKind },
+    { title: 'Trouble', choiceOf: ({ reason }) => (reason ? reasonName(reason) : 'None') },
+  ],
+  texts: (listed) => [listed.url, listed.title, documentKind(listed), reasonSentence(listed.reason)],
+};
 
 const plain: ListLayout<string> = {
   columns: [{ title: 'URL', role: 'main', cell: (url, { link }) => link(url), sortKey: (url) => url }],
@@ -97,7 +129,7 @@ const duplicates: ListLayout<Excerpt<string>> = {
 };
 
 const wordPages: ListLayout<WordPage> = {
-  columns: [{ ...ADDRESS, title: 'Page' }, numberColumn('Count', ({ count }) => count)],
+  columns: [ADDRESS, numberColumn('Count', ({ count }) => count)],
   filters: [],
   texts: ({ url, title }) => [url, title],
 };
@@ -107,7 +139,9 @@ export const LAYOUTS = {
   variedFindings: findingLayout('varied'),
   alikeFindings: findingLayout('alike'),
   pages: pageLayout,
-  urls: urlLayout([ADDRESS, OUTCOME, KIND, SIZE, numberColumn('Depth', ({ depth }) => depth)]),
+  sections: sectionLayout,
+  documents,
+  urls: urlLayout([ADDRESS, OUTCOME, KIND, SIZE, INLINKS, numberColumn('Depth', ({ depth }) => depth)]),
   orphans: urlLayout([ADDRESS, OUTCOME, KIND, SIZE]),
   files: urlLayout([ADDRESS, KIND, SIZE]),
   plain,

@@ -5,6 +5,7 @@ import { differencesAmong, urlLink } from '../url-link.ts';
 export interface RowContext {
   /** Shows a URL so that it can be told from the others of its list. */
   link(url: string): Markup;
+  origin: string;
   /** During a search: how many of its terms these texts hold. */
   score?(texts: string[]): number;
   /** How many places a row shows, unfolded, once the reader has asked for more. */
@@ -21,13 +22,16 @@ export interface Column<Item> {
 
 export interface Filter<Item> {
   title: string;
-  choiceOf(item: Item, origin: string): string;
+  /** An item may fall under several choices, or none. */
+  choiceOf(item: Item, origin: string): string | string[];
 }
 
 /** How a list is shown. The first rows are rendered into the file, and the browser renders the rest the same way. */
 export interface ListLayout<Item> {
   columns: Column<Item>[];
   filters: Filter<Item>[];
+  /** For a list whose filters must be there however short it is. */
+  fewestToFilter?: number;
   /** What a row shows, which is what the search looks through. */
   texts(item: Item): (string | null | undefined)[];
 }

@@ -30,16 +30,12 @@ function renderPage({ url, title, file, problems }: PageToEdit, context: RowCont
   ];
 }
 
-/** The first folder of its path. */
-function sectionOf({ url }: PageToEdit, origin: string): string {
-  return /^(?:\w+:\/\/[^/]*)?\/(?:[^/?#]*\/)?/.exec(shortUrl(url, origin))?.[0].slice(0, 60) ?? '/';
-}
-
 export const pageLayout: ListLayout<PageToEdit> = {
   columns: [
     { title: 'Page', role: 'main', cell: renderPage, sortKey: ({ url }) => url },
     numberColumn('Problems', ({ problems }) => problems.length),
   ],
-  filters: [{ title: 'Section', choiceOf: sectionOf }],
+  filters: [{ title: 'Section', choiceOf: ({ folders }, origin) => folders.map((folder) => shortUrl(folder, origin)) }],
+  fewestToFilter: 0,
   texts: ({ url, title, file, problems }) => [url, title, file, ...problems.flatMap(problemTexts)],
 };

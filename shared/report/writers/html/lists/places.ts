@@ -22,13 +22,15 @@ export function matchesFirst<Item>(items: Item[], texts: (item: Item) => string[
   return scored.sort((a, b) => b.score - a.score).map(({ item }) => item);
 }
 
-/** The first `most` as list items, and a button for more. `file` has the rest, also those that the report lacks. */
+/** The first `wanted` as list items, and a button for more. `file` has the rest, also those that the report lacks. */
 export function renderSome<Item>(
   { items, total }: { items: Item[]; total: number },
-  most: number,
+  wanted: number,
   render: (item: Item) => Content,
   file: string | null,
 ): Markup {
+  // One more takes no more room than the button for it.
+  const most = items.length === wanted + 1 ? items.length : wanted;
   const rest = total - Math.min(most, items.length);
   const next = Math.min(PLACES_A_CLICK, items.length - most);
   const inFile = file ? html`, in <code>${file}</code>` : ', not listed';

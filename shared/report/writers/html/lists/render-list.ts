@@ -24,8 +24,9 @@ const FEWEST_TO_FILTER = 4;
 
 function renderFilter<Item>({ title, choiceOf }: Filter<Item>, index: number, items: Item[], origin: string): Content {
   const counts = new Map<string, number>();
-  for (const choice of items.map((item) => choiceOf(item, origin))) counts.set(choice, (counts.get(choice) ?? 0) + 1);
-  if (counts.size < 2) return null;
+  for (const choice of items.flatMap((item) => choiceOf(item, origin)))
+    counts.set(choice, (counts.get(choice) ?? 0) + 1);
+  if ([...counts.values()].every((count) => count === items.length)) return null;
   const options = [...counts]
     .sort(([, a], [, b]) => b - a)
     .map(([choice, count]) => html`<option value="${choice}">${choice} (${grouped(count)})</option>`);
@@ -46,13 +47,15 @@ export function renderList<Name extends LayoutName>(
   // A button that would reveal only a row or two is not worth the click.
   const first = items.length <= rows + 3 ? items : items.slice(0, rows);
   const filters =
-    items.length < FEWEST_TO_FILTER ? [] : layout.filters.map((f, i) => renderFilter(f, i, items, origin));
+    items.length < (layout.fewestToFilter ?? FEWEST_TO_FILTER)
+      ? []
+      : layout.filters.map((f, i) => renderFilter(f, i, items, origin));
   const headings = layout.columns.map(
     ({ title, role }) => html`<th scope="col" class="${role}"><button type="button">${title}</button></th>`,
   );
   return html`<div class="list" data-layout="${name}"${source && html` data-source="${source}"`}${printsAll && ' data-prints-all'}>
 ${filters.some(Boolean) && html`<div class="filters scripted">${filters}</div>`}
-<table aria-label="${label}"><thead><tr>${headings}</tr></thead><tbody>${renderRows(layout, first, { link: linkAmong(layout, items, origin) })}</tbody></table>
+<table aria-label="${label}"><thead><tr>${headings}</tr></thead><tbody>${renderRows(layout, first, { origin, link: linkAmong(layout, items, origin) })}</tbody></table>
 <div class="list-end"><button type="button" class="more scripted"${first.length === items.length && ' hidden'}>Show more</button><output>${showing(first.length, items.length)}</output>${
     total > items.length &&
     html`<p class="partial">This report holds the first ${grouped(items.length)} of ${grouped(total)}.${file && html` All are in <code>${file}</code>.`}</p>`

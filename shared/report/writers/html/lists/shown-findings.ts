@@ -22,12 +22,16 @@ export interface ShownFindings {
   findings: ShownFinding[];
   /** Of the pages that hold them, where known. */
   titles: Map<string, string>;
+  /** The URLs of the site's sections, less its roots. */
+  folders: string[];
 }
 
 export interface PageToEdit {
   url: string;
   title: string | null;
   file?: string;
+  /** The sections in which it lies. */
+  folders: string[];
   problems: { finding: ShownFinding; place: ShownPlace }[];
 }
 
@@ -35,12 +39,13 @@ type PackedPlace = [page: number, line: number, text: string, rest?: Partial<Sho
 
 interface Packed {
   rules: ShownRule[];
+  folders: string[];
   pages: { page: string; file?: string; title?: string }[];
   findings: (Omit<FindingGroup, 'places'> & { rule: number; places: PackedPlace[]; total: number })[];
 }
 
 /** A footer's links stand on the same pages, so a place names its page by number. */
-export function pack({ findings, titles }: ShownFindings): Packed {
+export function pack({ findings, titles, folders }: ShownFindings): Packed {
   const rules = [...new Set(findings.map(({ rule }) => rule))];
   const pages: Packed['pages'] = [];
   const numbers = new Map<string, number>();
@@ -52,10 +57,10 @@ export function pack({ findings, titles }: ShownFindings): Packed {
   const packed = findings.map(({ rule, places: { items, total }, ...group }) => {
     return { ...group, rule: rules.indexOf(rule), places: items.map(packPlace), total };
   });
-  return { rules, pages, findings: packed };
+  return { rules, folders, pages, findings: packed };
 }
 
-export function unpack({ rules, pages, findings }: Packed): ShownFindings {
+export function unpack({ rules, folders, pages, findings }: Packed): ShownFindings {
   function unpackPlace([number, line, text, rest]: PackedPlace): ShownPlace {
     const { page, file } = pages[number] as Packed['pages'][number];
     return { page, file, line, text, ...rest };
@@ -64,17 +69,25 @@ export function unpack({ rules, pages, findings }: Packed): ShownFindings {
     findings: findings.map(({ rule, places, total, ...group }) => {
       return { ...group, rule: rules[rule] as ShownRule, places: { items: places.map(unpackPlace), total } };
     }),
+    folders,
     titles: new Map(pages.flatMap(({ page, title }) => (title ? [[page, title]] : []))),
   };
 }
 
 /** Those with the most problems first, and each one's problems from its top down. */
-export function pagesToEdit({ findings, titles }: ShownFindings): PageToEdit[] {
+export function pagesToEdit({ findings, titles, folders }: ShownFindings): PageToEdit[] {
+  const foldersOf = (url: string): string[] => folders.filter((folder) => url.startsWith(folder));
   const pages = new Map<string, PageToEdit>();
   for (const finding of findings.filter(({ rule }) => rule.isForEditors)) {
     for (const place of finding.places.items.filter(({ accepted }) => !accepted)) {
       const { page: url, file } = place;
-      const page = pages.get(url) ?? { url, title: titles.get(url) ?? null, file, problems: [] };
+      const page = pages.get(url) ?? {
+        url,
+        title: titles.get(url) ?? null,
+        file,
+        folders: foldersOf(url),
+        problems: [],
+      };
       pages.set(url, page);
       page.problems.push({ finding, place });
     }

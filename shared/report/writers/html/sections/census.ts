@@ -10,6 +10,7 @@ import { siteText } from '../site-text.ts';
 import { renderFold, type Section } from './section.ts';
 
 const LEADS: Record<string, string> = {
+  documents: 'PDF and Word files. Those that could not be read come first, then those that the most pages link to.',
   redirects: 'A link straight to the end of a chain saves readers the wait. The longest come first.',
   orphans: 'Only a sitemap leads to these: no reader can click through to them from the start.',
   duplicates: 'Each group is one page under several URLs.',
@@ -45,12 +46,18 @@ function renderCharts({ kinds, bytes, statuses, depths, trend }: Report): Conten
   ]}</div>`;
 }
 
+function distinctNote({ words, distinct }: Report, word: string): string {
+  const count = distinct.words[word] ?? 0;
+  return count < (words[word] ?? 0) ? `, ${counted(count, 'time')} on distinct ones` : '';
+}
+
 function renderWords({ wordPages, report }: ReportView, origin: string): Content {
   const changes = new Map(Object.entries(report.changes?.words ?? {}));
   return wordPages.map(({ word, pages, documents }) => {
     const change = changes.get(word);
     const note = [
       pages.total > 0 ? `on ${counted(pages.total, 'page')}` : 'on no page',
+      distinctNote(report, word),
       change ? `, ${signed(change)} since the earlier run` : '',
     ];
     const list =
@@ -75,7 +82,7 @@ function renderWords({ wordPages, report }: ReportView, origin: string): Content
 
 /** What the site is made of. A section with nothing to show is left out. */
 export function censusSections(view: ReportView, origin: string): Section[] {
-  const { redirects, orphans, duplicates, largest, urls, wordPages } = view;
+  const { documents, redirects, orphans, duplicates, largest, urls, wordPages } = view;
   const listSection = <Id extends LayoutName>(id: Id, title: string, list: Excerpt<ItemOf<Id>>, options = {}) => {
     const body = renderList(id, list, { label: title, origin, file: 'urls.csv', rows: 5, ...options });
     return list.total > 0 && { id, title, count: list.total, lead: LEADS[id], body };
@@ -85,9 +92,10 @@ export function censusSections(view: ReportView, origin: string): Section[] {
     wordPages.length > 0 && {
       id: 'words',
       title: 'Words',
-      lead: 'How often each occurs in visible text, and the pages that hold it most.',
+      lead: 'How often each occurs in visible text, and the pages and documents that hold it.',
       body: renderWords(view, origin),
     },
+    listSection('documents', 'Documents', documents),
     listSection('redirects', 'Redirects', redirects),
     listSection('orphans', 'Orphans', orphans),
     listSection('duplicates', 'Duplicates', duplicates, { file: null }),

@@ -11,37 +11,51 @@ function figure(name: Content, value: string, change = 0, note: Content = null):
   return html`<div><dt>${name}</dt><dd>${value}${change !== 0 && html` <small>${signed(change)}</small>`}</dd>${note && html`<dd class="note">${note}</dd>`}</div>`;
 }
 
-function renderFigures({ counts, kinds, bytes, changes }: Report): Markup {
-  const kind = (name: string, key: string): Markup => figure(name, grouped(kinds[key] ?? 0), changes?.kinds[key]);
+function renderFigures({ counts, kinds, bytes, changes, distinct }: Report): Markup {
+  const kind = (name: string, key: string, note?: Content): Markup =>
+    figure(name, grouped(kinds[key] ?? 0), changes?.kinds[key], note);
   return html`<dl class="figures">${[
-    kind('Pages', 'html'),
+    kind('Pages', 'html', distinct.pages < (kinds.html ?? 0) && `${grouped(distinct.pages)} distinct`),
     kind('PDFs', 'pdf'),
     kind('Word files', 'doc'),
     kind('Pictures', 'image'),
-    figure('URLs on the site', grouped(counts.urls), changes?.counts.urls),
-    figure('URLs elsewhere', grouped(counts.external), changes?.counts.external),
+    figure('Site URLs', grouped(counts.urls), changes?.counts.urls),
+    figure('External URLs', grouped(counts.external), changes?.counts.external),
     figure('Size', size(Object.values(bytes).reduce((sum, each) => sum + each, 0))),
   ]}</dl>`;
 }
 
-function renderWords({ words, changes }: Report): Content {
+function renderWords({ words, documentWords, distinct, changes }: Report): Content {
   const moved = new Map(Object.entries(changes?.words ?? {}));
   const figures = Object.entries(words)
     .slice(0, MOST_WORDS)
-    .map(([word, count]) => figure(html`<a href="#words">“${siteText(word)}”</a>`, grouped(count), moved.get(word)));
+    .map(([word, count]) => {
+      const [onDistinct, inDocuments] = [distinct.words[word] ?? 0, documentWords[word] ?? 0];
+      const notes = [
+        onDistinct < count && `${grouped(onDistinct)} on distinct pages`,
+        inDocuments > 0 && `${grouped(inDocuments)} more in documents`,
+      ];
+      const name = html`<a href="#words">“${siteText(word)}”</a>`;
+      return figure(name, grouped(count), moved.get(word), notes.filter(Boolean).join(', '));
+    });
   return figures.length > 0 && html`<dl class="figures words">${figures}</dl>`;
 }
 
-function renderOutcomes({ counts: { urls, external, dead, externalDead, unsure, skipped } }: Report): Markup {
+function renderOutcomes(
+  { counts: { urls, external, dead, externalDead, unsure, skipped } }: Report,
+  deadLinks: number,
+): Markup {
+  const deadLabel =
+    dead + externalDead > deadLinks ? 'dead, counting any that are accepted or behind a redirect' : 'dead';
   return renderShares([
     { label: 'working', value: urls + external - dead - externalDead - unsure - skipped, tone: 'good' },
-    { label: 'dead', value: dead + externalDead, tone: 'bad' },
+    { label: deadLabel, value: dead + externalDead, tone: 'bad' },
     { label: 'unsure', value: unsure, tone: 'warn' },
     { label: 'not checked', value: skipped, tone: 'quiet' },
   ]);
 }
 
-/** The census at a glance. */
-export function renderGlance(report: Report): Markup {
-  return html`<div class="card glance">${renderFigures(report)}${renderOutcomes(report)}${renderWords(report)}</div>`;
+/** The census at a glance. `deadLinks` is the headline's figure. */
+export function renderGlance(report: Report, deadLinks: number): Markup {
+  return html`<div class="card glance">${renderFigures(report)}${renderOutcomes(report, deadLinks)}${renderWords(report)}</div>`;
 }

@@ -77,10 +77,12 @@ function renderPartial({ complete, stoppedBy, reasons, whyInconclusive }: Report
   } the rest of the site may hold more problems.</p>`;
 }
 
-function renderGaps({ gaps }: Report, origin: string): Content {
+function renderGaps(report: Report, origin: string): Content {
+  // The notice above has told of the limit.
+  const gaps = report.gaps.filter(({ reason }) => reason !== report.stoppedBy);
   const items = gaps.map(
     ({ reason, count, example }) =>
-      html`<li><b>${gapName(reason)}</b>: ${count > 1 && `${grouped(count)}, such as `}${urlLink(example, origin)} <small>${reasonSentence(reason)}</small></li>`,
+      html`<li><b>${gapName(reason)}</b>: ${count > 1 && `${counted(count, 'URL')}, such as `}${urlLink(example, origin)} <small>${reasonSentence(reason)}</small></li>`,
   );
   return gaps.length > 0 && html`<ul class="card gaps" aria-label="What was not seen">${items}</ul>`;
 }
@@ -93,7 +95,7 @@ export function renderOverview(view: ReportView, shown: ShownFindings, origin: s
 ${renderHeadline(view)}
 <div class="summary"><p>${whereDead(view)}${otherFindings(view)}</p>${firstToFix(view, shown, origin)}</div>
 ${renderPartial(report)}${renderGaps(report, origin)}${renderSince(view)}
-${renderGlance(report)}
+${renderGlance(report, openLinks(view, deadRule))}
 ${report.notes.length > 0 && html`<ul class="notes" aria-label="Notes">${report.notes.map((note) => html`<li>${defused(note)}</li>`)}</ul>`}
 </section>`;
 }

@@ -4,8 +4,15 @@ import { suspected } from '../../../../rules/suspected.ts';
 import { findingsOf, type ReportView } from '../../../report-view.ts';
 import { counted, inPlaces, reasonName, reasonSentence } from '../../../wording.ts';
 import { renderList } from '../lists/render-list.ts';
-import { findingsFrom, pagesToEdit, type ShownFinding, type ShownFindings } from '../lists/shown-findings.ts';
+import {
+  findingsFrom,
+  type PageToEdit,
+  pagesToEdit,
+  type ShownFinding,
+  type ShownFindings,
+} from '../lists/shown-findings.ts';
 import { html } from '../markup.ts';
+import { foldersSection } from './folders.ts';
 import { renderFold, type Section } from './section.ts';
 
 /** How many links a rule found, without the accepted ones. A chain of redirects is one. */
@@ -43,6 +50,7 @@ export function shownFindings(view: ReportView): ShownFindings {
   return {
     findings: RULES.flatMap((rule) => shownFindingsOf(view, rule)),
     titles: new Map(view.urls.items.flatMap(({ url, title }) => (title ? [[url, title]] : []))),
+    folders: view.report.sections.map(({ folder }) => folder).filter((folder) => folder.split('/').length > 4),
   };
 }
 
@@ -66,13 +74,12 @@ function ruleSection(view: ReportView, shown: ShownFindings, rule: Rule, origin:
 }
 
 /** A list's rows all stand in one file. */
-function pagesSection(view: ReportView, shown: ShownFindings, origin: string): Section[] {
-  const items = pagesToEdit(shown);
+function pagesSection(view: ReportView, items: PageToEdit[], origin: string): Section[] {
   if (items.length === 0 || view.report.list) return [];
   const held = items.reduce((sum, { problems }) => sum + problems.length, 0);
   const all = [...RULES.filter(isProblem), suspected].reduce((sum, rule) => sum + findingsOf(view, rule).openPlaces, 0);
   const lead = [
-    'The same problems for whoever edits the pages. Choose a section or search, and print gives just that part.',
+    'The same problems for whoever edits the pages. Choose a section, and print gives just its pages.',
     held < all &&
       html` <span class="partial">This report holds ${counted(held, 'place')} of ${counted(all, 'place')}. All are in <code>problems.csv</code>.</span>`,
   ];
@@ -107,9 +114,11 @@ function skippedSection({ skipped, report }: ReportView, origin: string): Sectio
 
 /** What needs fixing and what is unknown. A section with nothing to show is left out. */
 export function problemSections(view: ReportView, shown: ShownFindings, origin: string): Section[] {
+  const toEdit = pagesToEdit(shown);
   return [
     ...RULES.flatMap((rule) => ruleSection(view, shown, rule, origin)),
-    ...pagesSection(view, shown, origin),
+    ...pagesSection(view, toEdit, origin),
+    ...foldersSection(view.report, toEdit, origin),
     ...acceptedSection(view, shown, origin),
     ...skippedSection(view, origin),
   ];

@@ -1,0 +1,35 @@
+import type { Report } from '../../../report-format.ts';
+import { renderList } from '../lists/render-list.ts';
+import type { ListedSection } from '../lists/section-layout.ts';
+import type { PageToEdit } from '../lists/shown-findings.ts';
+import type { Section } from './section.ts';
+
+function withSubfolders(folder: string, all: Report['sections'], toEdit: PageToEdit[]): ListedSection {
+  const within = all.filter((section) => section.folder.startsWith(folder));
+  const sum = (key: 'pages' | 'documents' | 'bytes' | 'deadLinks'): number =>
+    within.reduce((total, section) => total + section[key], 0);
+  return {
+    folder,
+    pages: sum('pages'),
+    documents: sum('documents'),
+    bytes: sum('bytes'),
+    deadLinks: sum('deadLinks'),
+    pagesToEdit: toEdit.filter(({ url }) => url.startsWith(folder)).length,
+  };
+}
+
+/** Nothing for a site of one folder. Folders of nothing but pictures, styles or dead URLs are nobody's section. */
+export function foldersSection({ sections, list }: Report, toEdit: PageToEdit[], origin: string): Section[] {
+  const items = sections
+    .map(({ folder }) => withSubfolders(folder, sections, toEdit))
+    .filter(({ pages, documents, pagesToEdit }) => pages + documents + pagesToEdit > 0)
+    .sort((a, b) => b.pagesToEdit - a.pagesToEdit || b.pages - a.pages);
+  if (items.length < 2 || list) return [];
+  const body = renderList(
+    'sections',
+    { items, total: items.length },
+    { label: 'Sections', origin, file: 'report.json' },
+  );
+  const lead = 'The largest folders, each with its subfolders. Those with the most to edit come first.';
+  return [{ id: 'sections', title: 'Sections', count: items.length, lead, body }];
+}
