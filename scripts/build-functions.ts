@@ -1,6 +1,6 @@
 import { copyFile, readdir, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build } from 'esbuild';
 import { REQUIRE_BANNER } from './require-banner.ts';
@@ -23,7 +23,7 @@ const BUNDLE: BuildOptions = {
   logLevel: 'warning',
 };
 
-/** What the worker needs to read documents: the threads' code, the file that tinypool starts them from, and PDFium. */
+/** What a function needs to read documents: the threads' code, the file that tinypool starts them from, and PDFium. */
 async function addThreads(outdir: string): Promise<void> {
   const { resolve } = createRequire(import.meta.url);
   const thread = fileURLToPath(new URL('../shared/worker/read-body.ts', import.meta.url));
@@ -38,7 +38,7 @@ async function addThreads(outdir: string): Promise<void> {
 /** Bundles each Lambda handler, with the pinned AWS SDK, into dist/functions/<name>/index.mjs. */
 export async function buildFunctions(): Promise<void> {
   const files = (await readdir(SOURCES)).filter((file) => file.endsWith('.ts'));
-  await build({
+  const { metafile } = await build({
     entryPoints: files.map((file) => ({
       in: fileURLToPath(new URL(file, SOURCES)),
       out: file.replace('.ts', '/index'),
@@ -47,8 +47,11 @@ export async function buildFunctions(): Promise<void> {
     outExtension: { '.js': '.mjs' },
     external: ['playwright-core'],
     ...BUNDLE,
+    metafile: true,
   });
-  await addThreads(join(FOLDER, 'worker'));
+  // Not only the worker fetches: Plan runs small batches itself.
+  for (const [file, { inputs }] of Object.entries(metafile.outputs))
+    if (inputs['shared/worker/document-threads.ts']?.bytesInOutput) await addThreads(dirname(file));
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) await buildFunctions();

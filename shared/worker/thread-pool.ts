@@ -12,7 +12,7 @@ const JOBS_A_THREAD = 48;
 /** A site smaller than this is read before a thread would have started. */
 const BYTES_BEFORE_THREADS = 300_000;
 
-/** The command's bundle and the Lambda function's have it beside them. The sources and the library use the command's. */
+/** The command's bundle and the Lambda functions' have it beside them. The sources and the library use the command's. */
 function threadFile(): string {
   const beside = fileURLToPath(new URL('thread.js', import.meta.url));
   if (existsSync(beside)) return beside;
