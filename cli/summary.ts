@@ -52,7 +52,8 @@ function censusLines({ kinds, bytes, counts, words, distinct, documentWords = {}
   ];
 }
 
-function faultLines({ counts, problems, reasons }: StoredReport): string[] {
+function faultLines({ counts, problems, reasons, advice = {} }: StoredReport): string[] {
+  const advised = Object.entries(advice).filter(([, number]) => number > 0);
   const where = `: ${grouped(counts.dead)} on the site, ${grouped(counts.externalDead)} elsewhere`;
   return [
     ...figure(counts.dead + counts.externalDead, 'dead', where, true),
@@ -62,6 +63,11 @@ function faultLines({ counts, problems, reasons }: StoredReport): string[] {
     }),
     ...figure(counts.unsure, 'unsure', `: ${byReason(reasons.unsure)}`),
     ...figure(counts.skipped, 'not requested', `: ${byReason(reasons.skipped)}`),
+    ...figure(
+      advised.reduce((sum, [, number]) => sum + number, 0),
+      'piece(s) of advice',
+      `, in advice.csv: ${byReason(Object.fromEntries(advised))}`,
+    ),
   ];
 }
 

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import * as z from 'zod';
 import { VERSION } from '../shared/model/version.ts';
-import { problemRowSchema, reportSchema, urlRowSchema } from '../shared/report/report-format.ts';
+import { adviceRowSchema, problemRowSchema, reportSchema, urlRowSchema } from '../shared/report/report-format.ts';
 import { settingsSchema } from '../shared/settings/settings.ts';
 
 /** A file may leave the start URLs to the command line, and may name its schema for an editor. */
@@ -17,6 +17,7 @@ const SCHEMAS: [name: string, title: string, schema: z.ZodType][] = [
   ['report', 'report.json', reportSchema],
   ['url-row', 'A line of urls.jsonl', urlRowSchema],
   ['problem-row', 'A line of problems.jsonl', problemRowSchema],
+  ['advice-row', 'A line of advice.jsonl', adviceRowSchema],
   ['settings', 'A sitecensus settings file', settingsFileSchema],
 ];
 

@@ -1,5 +1,6 @@
 import type { LookupAddress } from 'node:dns';
 import ipaddr from 'ipaddr.js';
+import { isPublicAddress } from '../url/public-address.ts';
 import { literalAddress } from '../url/url-parts.ts';
 import { addressesOf } from './names.ts';
 
@@ -13,17 +14,8 @@ const INTRANET = [
   '::1/128',
   'fc00::/7',
 ];
-const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
 
 export const PRIVATE_ADDRESS_CODE = 'ERR_PRIVATE_ADDRESS';
-
-export function isPublicAddress(address: string): boolean {
-  const parsed = ipaddr.process(address);
-  if (parsed.kind() === 'ipv4') return parsed.range() === 'unicast';
-  // A NAT64 address stands for the IPv4 address in its last four bytes.
-  if (parsed.range() === 'rfc6052') return isPublicAddress(parsed.toByteArray().slice(12).join('.'));
-  return parsed.range() === 'unicast' && parsed.match(GLOBAL_IPV6);
-}
 
 /** The private ranges that a crawl from this machine may request: none, unless it starts on one. */
 export async function rangesForStart(startUrls: string[]): Promise<string[]> {

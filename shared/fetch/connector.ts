@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { connect as connectTcp, isIP, type LookupFunction, type Socket } from 'node:net';
 import { connect as connectTls, type TLSSocket } from 'node:tls';
+import { LRUCache } from 'lru-cache';
 import { type buildConnector, errors } from 'undici';
 import { systemClock } from '../model/clock.ts';
 import { Deadline } from './deadline.ts';
@@ -10,6 +11,10 @@ type Connect = buildConnector.connector;
 type Target = buildConnector.Options & { signal?: AbortSignal };
 
 const TLS_SESSIONS = 200;
+
+/** undici takes the brackets off an IPv6 address, and a URL does not. */
+const endpointOf = ({ hostname, port }: Pick<URL, 'hostname' | 'port'>): string =>
+  `${hostname.replace(/^\[|]$/g, '')} ${port || 443}`;
 
 /** Takes a connection away from undici, which gives this error to the request that the connection was made for. */
 export class Http2Chosen extends Error {
@@ -22,6 +27,8 @@ export class Http2Chosen extends Error {
 export class Connector {
   /** Errors from connections that went to the host itself, as opposed to a proxy. */
   readonly directErrors = new WeakSet<Error>();
+  /** When each host's certificate ends. A resumed session shows none, so the last one seen stands. */
+  private readonly certificateEnds = new LRUCache<string, number>({ max: 5 * TLS_SESSIONS });
   private readonly attempts = new Set<AbortController>();
   private readonly tlsSessions = new Map<string, Buffer>();
 
@@ -66,6 +73,10 @@ export class Connector {
     };
   }
 
+  certificateEnd(url: URL): number | undefined {
+    return this.certificateEnds.get(endpointOf(url));
+  }
+
   close(): void {
     for (const attempt of this.attempts) attempt.abort();
   }
@@ -92,6 +103,8 @@ export class Connector {
     secure.on('error', () => this.tlsSessions.delete(key));
     try {
       await once(secure, 'secureConnect', { signal });
+      const end = Date.parse(secure.getPeerCertificate()?.valid_to ?? '');
+      if (end) this.certificateEnds.set(endpointOf(target), end);
       return secure;
     } catch (error) {
       secure.destroy();

@@ -104,7 +104,8 @@ export class Network implements Transport {
     if (exchange.isOver) return;
     const isHttp2InDoubt = http2Failures >= HTTP2_TRIES.beforeHttp1 || this.http1Origins.has(origin);
     const open = http2Failures === 0 ? [...(this.http2.get(origin) ?? [])].find(({ hasRoom }) => hasRoom) : undefined;
-    if (this.sloppyOrigins.has(origin)) sendLeniently(request, exchange, this.lookup);
+    if (this.sloppyOrigins.has(origin))
+      sendLeniently(request, exchange, this.lookup, (head) => this.withCertificate(request.url, head));
     else if (isHttp2InDoubt && !isHttp1Refused) this.fallBack(delivery);
     else if (http2Failures >= HTTP2_TRIES.inAll) exchange.fail('connection-lost');
     else if (open) this.sendOverHttp2(delivery, open);
@@ -192,7 +193,7 @@ export class Network implements Transport {
         if (head.status < 200) return;
         const instead = divert?.(head) ?? this.inAnyLanguage(delivery, head);
         state = instead ? 'dropped' : 'reading';
-        if (!instead) return exchange.takeHead(head);
+        if (!instead) return exchange.takeHead(this.withCertificate(delivery.request.url, head));
         flow?.abort(new Error('the request is sent again'));
         instead();
       },
@@ -203,6 +204,10 @@ export class Network implements Transport {
         else if (state === 'waiting') onFailure(error);
       },
     };
+  }
+
+  private withCertificate(url: URL, head: Head): Head {
+    return url.protocol === 'https:' ? { ...head, certificateExpires: this.connector.certificateEnd(url) } : head;
   }
 
   /** A page that can't be had in our default language is not dead for that. */

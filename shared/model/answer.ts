@@ -19,6 +19,8 @@ export interface Head {
   source?: SourceFile;
   /** From the request until as much of the reply as was wanted had come. */
   milliseconds?: number;
+  /** Over TLS: when the host's certificate ends, in epoch milliseconds. */
+  certificateExpires?: number;
 }
 
 /** How one request ended. `body` is as received, and only as much of it as was wanted. */

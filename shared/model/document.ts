@@ -33,10 +33,20 @@ export interface Indexing {
   canonical?: string;
 }
 
+/** An image that is shown, has no text in its place, and is not marked as decoration. */
+export interface UnnamedImage {
+  /** As written, or the start of that. */
+  source: string;
+  line: number;
+}
+
 /** What a reader makes of a file. One that has `text` is counted for words, and stored. */
 export interface Document extends Indexing {
   /** In the order written. */
   links: Link[];
+  /** Those of `links` that a browser loads by itself. */
+  resources?: Link[];
+  imagesWithoutAlt?: UnnamedImage[];
   /** The visible text. White space is not collapsed, and stands wherever a block parts words. */
   text?: string;
   /** On one line, at most 300 characters. */

@@ -19,6 +19,8 @@ export interface Fault {
   fix: string | null;
   /** With a baseline: the start of the first run that found it dead. */
   deadSince?: string;
+  /** For advice: what was found, in a sentence. */
+  detail?: string;
 }
 
 /** A fault at one place. `type` is the id of the rule that found it. */

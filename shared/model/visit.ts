@@ -81,11 +81,15 @@ export interface Visit {
   milliseconds?: number;
   /** ISO 8601. */
   lastModified?: string;
+  /** For the site's URLs over TLS, in epoch milliseconds. */
+  certificateExpires?: number;
   links?: LinkList;
   /** What the rules found in the document alone. */
   findings?: Omit<Finding, 'page'>[];
   page?: PageFacts;
   document?: DocumentFacts;
+  /** SHA-256 of a PDF or Word file that is not empty, whether or not it could be opened. */
+  fileDigest?: string;
   /** The ids of an SVG file, one a line. */
   svgIds?: string;
   stored?: StoredPage;

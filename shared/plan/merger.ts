@@ -108,7 +108,9 @@ export class Merger {
     entry.source = visit.source;
     entry.document = visit.document;
     entry.svgIds = visit.svgIds;
+    entry.fileDigest = visit.fileDigest;
     entry.stored = visit.stored;
+    entry.certificateExpires = visit.certificateExpires;
     entry.findings = visit.findings;
     entry.links = visit.links && this.offerAll(visit.links, { ...source, depth: oneDeeper(depth), isOnTopic });
     traps.conclude(number, urls, this.frontier.release);

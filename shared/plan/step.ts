@@ -18,10 +18,12 @@ export interface Entry
     | 'page'
     | 'document'
     | 'svgIds'
+    | 'fileDigest'
     | 'stored'
     | 'findings'
     | 'redirectFragment'
     | 'isCutShort'
+    | 'certificateExpires'
   > {
   taskId: number;
   /** It stands only if this is the URL's last revision. */

@@ -1,7 +1,14 @@
 import { CensusError } from '../model/census-error.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Folder } from '../model/ports.ts';
-import { handedOnSchema, REPORT_FORMAT, type StoredReport, storedReportSchema, type UrlRow } from './report-format.ts';
+import {
+  type AdviceRow,
+  handedOnSchema,
+  REPORT_FORMAT,
+  type StoredReport,
+  storedReportSchema,
+  type UrlRow,
+} from './report-format.ts';
 
 const SLICE_BYTES = 1 << 22;
 /** A crawl that ended at its start page has one row for all the dead URLs that it hands on. */
@@ -57,6 +64,15 @@ export function readProblemRows(folder: Folder, offset: number): Promise<Rows<Fi
     'problems.jsonl',
     offset,
     (row) => typeof row?.url === 'string' && typeof row.page === 'string',
+  );
+}
+
+export function readAdviceRows(folder: Folder, offset: number): Promise<Rows<AdviceRow>> {
+  return readRows(
+    folder,
+    'advice.jsonl',
+    offset,
+    (row) => typeof row?.url === 'string' && typeof row.rule === 'string',
   );
 }
 

@@ -3,7 +3,7 @@ import { NO_URL } from '../plan/url-table.ts';
 import { Scope } from '../url/scope.ts';
 import { findSecretParams, redactor } from '../url/secret-params.ts';
 import { isAcceptedUrl } from './accepted-urls.ts';
-import { readProblemRows, readUrlRows } from './baseline.ts';
+import { readAdviceRows, readProblemRows, readUrlRows } from './baseline.ts';
 import { readdresser } from './baseline-address.ts';
 import { isOpen, type Sight } from './blind-spots.ts';
 import { only, overNumbers, overUrls } from './pass.ts';
@@ -124,6 +124,20 @@ const readUnseenProblems = overBaseline((job, rows) => {
   }
 });
 
+const readAdvice: Pass = async (job) => {
+  const translate = translatorOf(job);
+  try {
+    const { rows, offset } = await readAdviceRows((job.baseline as Baseline).folder, job.state.cursor);
+    for (const { rule, url } of rows) job.state.known.addAdvice(rule, translate(url));
+    job.state.cursor = offset ?? 0;
+    return offset === null;
+  } catch (error) {
+    if (!(error instanceof CensusError)) throw error;
+    job.state.known.lacksAdviceRows = true;
+    return true;
+  }
+};
+
 function writeAll(change: ChangeRow['change']): Pass {
   return overUrls((job, numbers) => {
     for (const number of numbers) {
@@ -169,6 +183,7 @@ export const CHANGE_PASSES: Pass[] = [
   placeUrls,
   readProblems,
   only(({ state }) => state.known.hasUnseen, readUnseenProblems),
+  readAdvice,
   writeAll('newlyDead'),
   writeAll('fixed'),
   settleKnownDead,

@@ -7,7 +7,11 @@ import type { JudgedFinding } from './report-format.ts';
 import { emptyExcerpt, type FindingGroup, type ReportView, type RuleFindings } from './report-view.ts';
 
 /** How many URLs each rule shows, and how many places all of them together. */
-const SHOWN = { problems: { urls: 10_000, places: 100_000 }, others: { urls: 1000, places: 20_000 } };
+const SHOWN = {
+  problems: { urls: 10_000, places: 100_000 },
+  others: { urls: 1000, places: 20_000 },
+  advice: { urls: 500, places: 10_000 },
+};
 /** A URL keeps so many places also when the room for them is used up. */
 const FEWEST_PLACES = 5;
 /** A longer place counts as several, so that the room is one of bytes too. */
@@ -27,7 +31,7 @@ interface RuleTally {
 }
 
 function newTally(rule: Rule): RuleTally {
-  const tier = isProblem(rule) ? 'problems' : 'others';
+  const tier = isProblem(rule) ? 'problems' : rule.isAdvice ? 'advice' : 'others';
   return {
     urls: 0,
     places: 0,
@@ -47,7 +51,7 @@ const byUrgency = (a: FindingGroup, b: FindingGroup): number =>
 export class FindingGroups {
   private readonly tallies = new Map(RULES.map((rule) => [rule.id, newTally(rule)]));
   private readonly seenUrls = new FingerprintSet();
-  private readonly room = { problems: SHOWN.problems.places, others: SHOWN.others.places };
+  private readonly room = { problems: SHOWN.problems.places, others: SHOWN.others.places, advice: SHOWN.advice.places };
 
   of(ruleId: string): RuleTally {
     const tally = this.tallies.get(ruleId);
@@ -95,7 +99,13 @@ export class FindingGroups {
     const tally = this.of(type);
     tally.places++;
     if (!accepted) tally.openPlaces++;
-    if (!tally.isRanked && !this.seenUrls.repeats(`${type} ${fault.url}`) && tally.urls++ < tally.ranking.size) {
+    // Advice on a page itself comes once, and may come for a million pages.
+    const isOnce = fault.detail !== undefined && fault.url === page;
+    if (
+      !tally.isRanked &&
+      (isOnce || !this.seenUrls.repeats(`${type} ${fault.url}`)) &&
+      tally.urls++ < tally.ranking.size
+    ) {
       tally.shown.set(fault.url, {
         ...fault,
         internal: true,

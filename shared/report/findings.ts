@@ -2,13 +2,14 @@ import type { Fault, Finding, Place } from '../model/finding.ts';
 import type { Entry } from '../plan/step.ts';
 import { FLAG, NO_URL } from '../plan/url-table.ts';
 import { faultOfUrl, type JoinedCrawl, type Rule } from '../rules/rule.ts';
-import { RULES } from '../rules/rules.ts';
+import { RULES, ruleOf } from '../rules/rules.ts';
 import { isAcceptedUrl } from './accepted-urls.ts';
 import { joinedCrawl } from './joined-crawl.ts';
-import { hasSpread, judge } from './judgement.ts';
+import { hasSpread, judge, mayBeAccepted } from './judgement.ts';
 import type { ReportJob } from './report-job.ts';
 import type { FindingGroup } from './report-view.ts';
 import { endOfRow } from './row-ends.ts';
+import { visitAdvice } from './visit-advice.ts';
 
 const FINDINGS_AT_ONCE = 2000;
 
@@ -40,16 +41,19 @@ export function checkUrls(job: ReportJob, numbers: number[]): void {
         ...redirectsOf(job, crawl, rule, number),
         internal: job.crawl.urls.has(number, FLAG.site),
         pages: state.graph.pages.get(number),
-        isAccepted: isAcceptedUrl(job, number),
-        isNew: baseline !== null && (state.comparison.is('newlyDead', job.verdicts, number) || hasSpread(job, number)),
+        isAccepted: mayBeAccepted(job, rule) && isAcceptedUrl(job, number),
+        isNew:
+          baseline !== null &&
+          !rule.isAdvice &&
+          (state.comparison.is('newlyDead', job.verdicts, number) || hasSpread(job, number)),
       });
     }
   }
 }
 
 /** The keys are in the order of `problems.jsonl`. */
-function findingAt(place: Place, type: string, { url, status, reason, fix, deadSince }: Fault): Finding {
-  return { type, url, ...place, status, reason, fix, deadSince };
+function findingAt(place: Place, type: string, { url, status, reason, fix, deadSince, detail }: Fault): Finding {
+  return { type, url, ...place, status, reason, fix, deadSince, detail };
 }
 
 /** The findings on one page, style sheet or sitemap: its links in the order in which they stand, then the rest. */
@@ -92,15 +96,26 @@ function* findingsOn(job: ReportJob, crawl: JoinedCrawl, entry: Entry): Generato
 
 /** A file that answers under several URLs, such as `/` and `/index.html`, has each of its faults once. */
 function repeatsInFile({ state }: ReportJob, { type, url, page, file, line, documentPage, text }: Finding): boolean {
-  const target = url.startsWith(`${page}#`) ? url.slice(page.length) : url;
+  const target = `${url}#`.startsWith(`${page}#`) ? url.slice(page.length) : url;
   return (
     file !== undefined && state.placesInFiles.repeats(`${type} ${target}\n${file}\n${documentPage ?? line} ${text}`)
   );
 }
 
+/** Judges and counts a finding. Gives its row, unless it is advice that has one from an earlier place. */
+export function countFinding(job: ReportJob, finding: Finding, isFirstOnPage: boolean): Finding[] {
+  const { gate, groups, advice } = job.state;
+  const judged = judge(job, finding);
+  gate.add(judged);
+  groups.addFinding(judged, isFirstOnPage);
+  const { fails, ...row } = judged;
+  const { type, url, page, accepted } = row;
+  return ruleOf(type).isAdvice && url !== page && advice.listed.repeats(`${type} ${accepted} ${url}`) ? [] : [row];
+}
+
 /** Hands the findings on these entries to the writers, each once. */
 export async function writeFindings(job: ReportJob, entries: Entry[]): Promise<void> {
-  const { outputs, flagged, groups, gate, sections } = job.state;
+  const { outputs, flagged, sections } = job.state;
   const crawl = joinedCrawl(job);
   const isFlagged = (target: number): boolean => flagged.get(target) === 1;
   const held: Finding[] = [];
@@ -109,18 +124,19 @@ export async function writeFindings(job: ReportJob, entries: Entry[]): Promise<v
     outputs.add((writer) => writer.findings?.(rows));
     return outputs.spill(job.backend);
   };
-  for (const entry of entries.filter(({ findings, links }) => findings || links?.targets.some(isFlagged))) {
+  for (const entry of entries) {
+    for (const finding of visitAdvice(job, crawl, entry)) {
+      if (repeatsInFile(job, finding)) continue;
+      if (held.push(...countFinding(job, finding, true)) >= FINDINGS_AT_ONCE) await flush();
+    }
+    if (!entry.findings && !entry.links?.targets.some(isFlagged)) continue;
     const seen = new Set<string>();
     const isFirst = (key: string): boolean => seen.size < seen.add(key).size;
     for (const finding of findingsOn(job, crawl, entry)) {
       const { type, url, line, documentPage, text } = finding;
       if (!isFirst(`${type} ${url}\n${documentPage ?? line} ${text}`) || repeatsInFile(job, finding)) continue;
-      const judged = judge(job, finding);
-      const { fails, ...row } = judged;
-      gate.add(judged);
       if (type === 'dead' && entry.taskId >= 0) sections.addDeadLink(finding.page);
-      groups.addFinding(judged, isFirst(`${type} ${url}`));
-      if (held.push(row) >= FINDINGS_AT_ONCE) await flush();
+      if (held.push(...countFinding(job, finding, isFirst(`${type} ${url}`))) >= FINDINGS_AT_ONCE) await flush();
     }
   }
   await flush();

@@ -26,10 +26,11 @@ export const linkTextOf = ({ type, text }: JudgedFinding): string => (wordingOf(
 
 /** What is wrong, in a sentence. `quote` marks off the text that comes from the site. */
 export function describeFinding(finding: JudgedFinding, quote: (text: string) => string = clipped): string {
-  const { type, url, fix, text } = finding;
+  const { type, url, fix, text, detail } = finding;
   const { noun, showsReasons, textExplains } = wordingOf(type);
   const why = showsReasons ? ` (${faultName(finding)})` : textExplains ? `: ${quote(text)}` : '';
-  return `${finding.new ? 'new ' : ''}${noun} ${quote(url)}${why}${fix ? `; did you mean ${quote(fix)}` : ''}`;
+  const more = detail ? `: ${quote(detail)}` : fix ? `; did you mean ${quote(fix)}` : '';
+  return `${finding.new ? 'new ' : ''}${noun} ${quote(url)}${why}${more}`;
 }
 
 /** Whether the run passes, and why, in a sentence. */

@@ -28,12 +28,17 @@ function isNew(job: ReportJob, rule: Rule, finding: Finding, number: number): bo
   return leadsToNewlyDead(job, number) || (hasSpread(job, number) && !known.heldDeadLink(finding));
 }
 
+/** An entry for a link that has been fixed must show as unused, whatever advice its page draws. */
+export const mayBeAccepted = ({ policy }: ReportJob, rule: Rule): boolean =>
+  !rule.isAdvice || policy.failOn.includes(rule.id);
+
 /** The one place that decides whether a finding fails the run. `isLink` is false for a URL that no page holds. */
 export function judge(job: ReportJob, finding: Finding, isLink = true): JudgedFinding {
   const { policy, accept, state } = job;
   const rule = ruleOf(finding.type);
   const number = rule.checkUrl && (job.baseline || !accept.isEmpty) ? job.crawl.urls.find(finding.url) : NO_URL;
-  const entries = accept.matching(number === NO_URL || accept.isEmpty ? [finding] : chainOf(job, number), finding);
+  const chain = number === NO_URL || accept.isEmpty ? [finding] : chainOf(job, number);
+  const entries = mayBeAccepted(job, rule) ? accept.matching(chain, finding) : [];
   for (const position of entries) state.usedAccepts.add(position);
   const accepted = entries.length > 0 || (!isLink && isAcceptedUrl(job, number));
   const novelty = isNew(job, rule, finding, number);

@@ -6,7 +6,7 @@ import { RULES } from '../rules/rules.ts';
 import { type Settings, SettingsError } from '../settings/settings.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
-import { readProblemRows } from './baseline.ts';
+import { readAdviceRows, readProblemRows } from './baseline.ts';
 import { failPolicyOf } from './fail-on.ts';
 import type { ProblemRecord, StoredReport, UrlRow } from './report-format.ts';
 
@@ -18,26 +18,30 @@ export const isOnMostPages = (holders: number, baseline: StoredReport): boolean 
 const ownFragment = ({ url, page }: ProblemRecord): string | null =>
   url.startsWith(`${page}#`) ? url.slice(page.length) : null;
 
-/** Whether only `problems.jsonl` can tell which findings of a rule a report has. */
-function needsProblemRows(rule: Rule, { counts }: StoredReport): boolean {
+/** Whether only `problems.jsonl` or `advice.jsonl` can tell which findings of a rule a report has. */
+function needsRows(rule: Rule, { counts, advice }: StoredReport): boolean {
+  if (rule.isAdvice) return (advice?.[rule.id] ?? 0) > 0;
   return rule !== dead && !rule.checkRow && (!rule.count || Reflect.get(counts, rule.count.key) > 0);
 }
 
 /** Says before the crawl that a baseline is not enough for `--fail-on new`. Throws a `SettingsError`. */
 export async function checkBaselineTells(settings: Settings, folder: Folder, report: StoredReport): Promise<void> {
   const { failOn, onlyNew } = failPolicyOf(settings);
-  const rule = RULES.find((rule) => failOn.includes(rule.id) && isProblem(rule) && needsProblemRows(rule, report));
-  if (!onlyNew || !rule) return;
-  await readProblemRows(folder, 0).catch((error) => {
-    if (!(error instanceof CensusError)) throw error;
-    throw new SettingsError('failOn', `cannot tell which ${rule.wording.noun}s are new. ${error.message}`);
-  });
+  for (const rule of onlyNew ? RULES.filter((rule) => failOn.includes(rule.id) && needsRows(rule, report)) : []) {
+    const read = rule.isAdvice ? readAdviceRows : isProblem(rule) ? readProblemRows : null;
+    await read?.(folder, 0).catch((error) => {
+      if (!(error instanceof CensusError)) throw error;
+      throw new SettingsError('failOn', `cannot tell which ${rule.wording.noun}s are new. ${error.message}`);
+    });
+  }
 }
 
 /** The baseline's findings. `KnownDead` has the dead URLs themselves, and this the pages that held them. */
 export class KnownFindings {
   /** The baseline's `problems.jsonl` is missing or damaged. */
   lacksProblemRows = false;
+  /** The same for its `advice.jsonl`. */
+  lacksAdviceRows = false;
   /** Its `urls.jsonl` hands on problems that it could not look at. */
   hasUnseen = false;
   private readonly urls = new FingerprintSet();
@@ -48,6 +52,10 @@ export class KnownFindings {
   addRow(row: UrlRow): void {
     this.hasUnseen ||= row.unseenProblems !== undefined;
     for (const { id, checkRow } of RULES) if (checkRow?.(row)) this.urls.add(`${id} ${row.url}`);
+  }
+
+  addAdvice(rule: string, url: string): void {
+    this.urls.add(`${rule} ${url}`);
   }
 
   addProblem(found: ProblemRecord): void {
@@ -61,9 +69,10 @@ export class KnownFindings {
 
   /** Why the baseline cannot say which findings of a rule are new, if it cannot. */
   whyUntold(rule: Rule, baseline: StoredReport): string | null {
-    if (rule.whyOff?.(baseline.settings)) return 'did not look for them';
-    const isUnlisted = this.lacksProblemRows || !isProblem(rule);
-    return isUnlisted && needsProblemRows(rule, baseline) ? 'does not list them' : null;
+    if (rule.whyOff?.(baseline.settings) || (rule.isAdvice && baseline.advice?.[rule.id] === undefined))
+      return 'did not look for them';
+    const isUnlisted = rule.isAdvice ? this.lacksAdviceRows : this.lacksProblemRows || !isProblem(rule);
+    return isUnlisted && needsRows(rule, baseline) ? 'does not list them' : null;
   }
 
   has(found: ProblemRecord, baseline: StoredReport): boolean {

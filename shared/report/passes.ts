@@ -4,6 +4,7 @@ import { FLAG, NO_URL } from '../plan/url-table.ts';
 import { namesSvgElement } from '../url/fragment.ts';
 import { Scope } from '../url/scope.ts';
 import { isAcceptedUrl, readAcceptedLinks } from './accepted-urls.ts';
+import { settleTwins, writeCertificateAdvice } from './advice-passes.ts';
 import { CHANGE_PASSES } from './change-passes.ts';
 import { checkUrls, judgeUnlinked, writeFindings } from './findings.ts';
 import { findUnseenRows, writeRowEnds } from './list-passes.ts';
@@ -31,6 +32,7 @@ const readLinks = overSteps(({ crawl, spec, verdicts, state }, entries, step) =>
   for (const entry of entries) {
     const { taskId, links, page, stored } = entry;
     state.graph.read(urls, entry, step);
+    state.advice.read(urls, entry);
     state.fragments.landings.read(urls, scope, entry);
     state.comparison.blindSpots.readEntry(crawl, entry);
     if (page) state.highlights.countDigest(page.digest);
@@ -177,8 +179,10 @@ export const PASSES: Pass[] = [
   findUnseenRows,
   only(({ state }) => !state.fixes.isEmpty, findFixes),
   ...CHANGE_PASSES,
+  settleTwins,
   overUrls(checkUrls),
   beginFiles,
+  writeCertificateAdvice,
   writeVisited,
   writeUnvisited,
   overUrls(judgeUnlinked),

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Finding } from '../model/finding.ts';
 import { OUTCOMES } from '../model/visit.ts';
 import { isProblem } from '../rules/rule.ts';
-import { RULE_COUNTS, RULES } from '../rules/rules.ts';
+import { ADVICE, RULE_COUNTS, RULES } from '../rules/rules.ts';
 
 export const REPORT_FORMAT = 1;
 
@@ -110,7 +110,27 @@ export const problemRowSchema = z.object({
   acceptedBecause: z.string().optional().describe("That entry's reason."),
 }) satisfies z.ZodType<Finding>;
 
-const judgedFindingSchema = problemRowSchema.extend({ type: z.string(), fails: z.boolean() });
+export const adviceRowSchema = z.object({
+  rule: z.enum(ADVICE.map(({ id }) => id)),
+  url: z.string(),
+  detail: z.string().describe('What was found, for a person to read.'),
+  page: z.string().describe('For a link: the first page that holds it. Otherwise the same as url.'),
+  ...problemRowSchema.pick({
+    file: true,
+    line: true,
+    documentPage: true,
+    text: true,
+    new: true,
+    accepted: true,
+    acceptedBecause: true,
+  }).shape,
+});
+
+const judgedFindingSchema = problemRowSchema.extend({
+  type: z.string(),
+  detail: z.string().optional(),
+  fails: z.boolean(),
+});
 
 const gateSchema = z.object({
   failOn: z.array(z.string()).describe('The types of finding that fail the run.'),
@@ -145,6 +165,7 @@ export const reportSchema = z.object({
   problems: z
     .record(z.string(), z.object({ urls: count, places: count }))
     .describe('For each type of problem: its distinct URLs, and the places that hold them.'),
+  advice: tally.describe('For each advice rule, how many URLs it names.'),
   kinds: tally.describe("The site's ok URLs by kind; html, doc and pdf are always present."),
   bytes: tally.describe('Their sizes by kind, where known.'),
   words: tally.describe('Each word as typed, with its total in HTML pages.'),
@@ -233,6 +254,7 @@ export const handedOnSchema = urlRowSchema.pick({ unreachedDead: true, unseenPro
 export type Report = z.infer<typeof reportSchema>;
 export type StoredReport = z.infer<typeof storedReportSchema>;
 export type JudgedFinding = z.infer<typeof judgedFindingSchema>;
+export type AdviceRow = z.infer<typeof adviceRowSchema>;
 export type Counts = Report['counts'];
 export type Section = z.infer<typeof sectionSchema>;
 export type Cost = z.infer<typeof costSchema>;

@@ -4,6 +4,7 @@ import type { CrawlSpec } from '../settings/spec.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import type { AcceptList } from './accept-list.ts';
+import { AdviceFacts } from './advice-facts.ts';
 import { Comparison } from './comparison.ts';
 import { Coverage } from './coverage.ts';
 import { DistinctPages } from './distinct-pages.ts';
@@ -31,6 +32,7 @@ export class ReportState {
   readonly graph = new LinkGraph();
   readonly fragments = new FragmentCheck();
   readonly groups = new FindingGroups();
+  readonly advice = new AdviceFacts();
   readonly placesInFiles = new FingerprintSet();
   readonly fixes = new LikelyFixes();
   readonly comparison = new Comparison();

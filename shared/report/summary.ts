@@ -1,7 +1,7 @@
 import { VERSION } from '../model/version.ts';
 import { EXTRA_URLS } from '../plan/frontier.ts';
 import { isProblem } from '../rules/rule.ts';
-import { RULE_COUNTS, RULES } from '../rules/rules.ts';
+import { ADVICE, RULE_COUNTS, RULES } from '../rules/rules.ts';
 import { type Mount, mountOf } from '../url/mount.ts';
 import { pathOf } from '../url/url-parts.ts';
 import { notesOnNovelty } from './judgement.ts';
@@ -92,6 +92,7 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
     gate: job.state.gate.summary(job.policy),
     counts,
     problems: Object.fromEntries(problems),
+    advice: Object.fromEntries(ADVICE.map(({ id }) => [id, job.state.groups.of(id).urls])),
     kinds,
     bytes,
     words,

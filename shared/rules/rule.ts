@@ -1,12 +1,27 @@
 import type { Document } from '../model/document.ts';
 import type { Fault, Place } from '../model/finding.ts';
+import type { Kind } from '../model/kind.ts';
 import type { Reason } from '../model/reason.ts';
 import type { RowEnd } from '../model/url-list.ts';
-import type { Outcome } from '../model/visit.ts';
+import type { Outcome, Visit } from '../model/visit.ts';
 
 /** A finished crawl, with all its visits joined. URLs are given by number. */
 export interface JoinedCrawl {
+  startUrl: string;
+  startedAt: string;
+  /** Private addresses may be requested. */
+  mayReachIntranet: boolean;
   url(number: number): string;
+  kind(number: number): Kind | null;
+  isSite(number: number): boolean;
+  isMarkdown(number: number): boolean;
+  /** A page, file or sitemap names it. */
+  isLinked(number: number): boolean;
+  isInSitemap(number: number): boolean;
+  /** The URL, then each that it redirects to. */
+  hops(number: number): number[];
+  /** If other URLs have its `likeness`: how many have it in all, and one of the others. */
+  twins(number: number): { count: number; other: string } | null;
   status(number: number): number | null;
   /** These two take into account where its redirects end. */
   outcome(number: number): Outcome;
@@ -21,11 +36,16 @@ export interface JoinedCrawl {
   missingAnchor(number: number, fragment: string): { fix: string | null } | null;
 }
 
+/** What the rules may know of one answer. */
+type VisitFacts = Pick<Visit, 'bytes' | 'milliseconds' | 'page' | 'fileDigest'>;
+
 /** One kind of finding. It has one of the checks. */
 export interface Rule<CountKey extends string = string> {
   id: string;
   /** Errors and warnings are problems, which `problems.jsonl` lists. `unknown` is the lack of a verdict. */
   severity: 'error' | 'warning' | 'advice' | 'unknown';
+  /** `advice.jsonl` lists its findings, which have a `detail`. */
+  isAdvice?: true;
   /** Its figure among the `counts` of `report.json`, unless it is an outcome, which has its own. */
   count?: { key: CountKey; of: 'urls' | 'places'; description: string };
   wording: {
@@ -51,6 +71,12 @@ export interface Rule<CountKey extends string = string> {
   checkListRow?(end: RowEnd): (Fault & Omit<Place, 'page'>) | null;
   /** A fault of the URL itself. Each link to it is a finding. */
   checkUrl?(crawl: JoinedCrawl, number: number): Fault | null;
+  /** Advice on one of the site's `ok` URLs, whatever links to it. Gives the `detail`. */
+  checkVisit?(crawl: JoinedCrawl, number: number, visit: VisitFacts): string | null;
+  /** For a `checkVisit` that asks for `twins`: what must be the same. No two rules give one for the same URL. */
+  likeness?(visit: VisitFacts): string | null;
+  /** Advice on one of the site's hosts. Gives the `detail`. */
+  checkCertificate?(crawl: JoinedCrawl, expires: number): string | null;
   /** Whether a baseline's row of `urls.jsonl` has this fault, for a rule whose findings are no problems. */
   checkRow?(row: { outcome: Outcome; suspected?: true }): boolean;
   /** A fault of some links to a URL. There are too many links to check each, so `to` picks the URLs. */

@@ -2,6 +2,19 @@ import type { Document } from '../model/document.ts';
 import type { Finding } from '../model/finding.ts';
 import { keptUrl } from '../model/link-list.ts';
 import type { Visit } from '../model/visit.ts';
+import { certificateExpiring } from './advice/certificate-expiring.ts';
+import { damagedFile } from './advice/damaged-file.ts';
+import { duplicateFile } from './advice/duplicate-file.ts';
+import { duplicateTitle } from './advice/duplicate-title.ts';
+import { largeFile } from './advice/large-file.ts';
+import { localLink } from './advice/local-link.ts';
+import { missingAlt } from './advice/missing-alt.ts';
+import { missingTitle } from './advice/missing-title.ts';
+import { mixedContent } from './advice/mixed-content.ts';
+import { movedLink } from './advice/moved-link.ts';
+import { noindexInSitemap } from './advice/noindex-in-sitemap.ts';
+import { redirectChain } from './advice/redirect-chain.ts';
+import { slowPage } from './advice/slow-page.ts';
 import { dead } from './dead.ts';
 import { fragment } from './fragment.ts';
 import { malformed } from './malformed.ts';
@@ -10,8 +23,24 @@ import { suspected } from './suspected.ts';
 import { unsure } from './unsure.ts';
 import { wrongTarget } from './wrong-target.ts';
 
+export const ADVICE = [
+  missingTitle,
+  duplicateTitle,
+  missingAlt,
+  redirectChain,
+  movedLink,
+  mixedContent,
+  localLink,
+  noindexInSitemap,
+  slowPage,
+  largeFile,
+  duplicateFile,
+  damagedFile,
+  certificateExpiring,
+];
+
 /** In the order in which reports show them. */
-export const RULES = [dead, wrongTarget, fragment, malformed, suspected, unsure];
+export const RULES = [dead, wrongTarget, fragment, malformed, suspected, unsure, ...ADVICE];
 
 export function ruleOf(id: string): Rule {
   const rule = RULES.find((one) => one.id === id);
@@ -33,3 +62,5 @@ const PROBLEM_TYPES = RULES.filter(isProblem).map(({ id }) => id);
 
 export const problemsAmong = (findings: Finding[]): Finding[] =>
   findings.filter(({ type }) => PROBLEM_TYPES.includes(type));
+
+export const adviceAmong = (findings: Finding[]): Finding[] => findings.filter(({ detail }) => detail !== undefined);

@@ -68,6 +68,7 @@ export async function readBody(job: BodyJob): Promise<BodyReading> {
   if (typeof body === 'string')
     return { visit: { ...unreadVisit(format, body), ...(!isExtra(format) && { kind: null }), bytes: null } };
   const bytes = body.length;
+  const fileDigest = isDocumentKind(format) && bytes > 0 ? hash('sha256', body) : undefined;
   try {
     const shown = rendered ? Buffer.from(rendered.html) : body;
     const echoes = (job.echoes ?? []).filter(({ value }) => body.includes(value) || rendered?.html.includes(value));
@@ -88,6 +89,7 @@ export async function readBody(job: BodyJob): Promise<BodyReading> {
       reason: document.unread ?? null,
       page,
       document: facts,
+      fileDigest,
       svgIds: format === 'svg' && document.anchors ? anchorLines(document, settings) : undefined,
       links,
       findings,
@@ -107,12 +109,12 @@ export async function readBody(job: BodyJob): Promise<BodyReading> {
     if (facts && (redacted !== body || !isDeepStrictEqual(document, written))) return reading;
     const unpacked = { ...head, headers: { ...head.headers, 'content-encoding': undefined } };
     const reply = redacted === body ? { head, body: received } : { head: unpacked, body: redacted };
-    const sha256 = page && reply.body === shown ? page.digest : hash('sha256', reply.body);
+    const sha256 = (reply.body === shown && (page?.digest ?? fileDigest)) || hash('sha256', reply.body);
     const conversion = rendered && (redact ? redactBytes(shown, redact) : shown);
     const record = warcRecord({ url, ...reply, sha256, time: archiving.time, rendered: conversion }, archiving.secrets);
     return { ...reading, record };
   } catch (error) {
-    if (error instanceof UnreadDocument) return { visit: { reason: error.reason, bytes } };
+    if (error instanceof UnreadDocument) return { visit: { reason: error.reason, bytes, fileDigest } };
     const reason = error instanceof CensusError ? 'damaged-body' : 'crawler-error';
     return { visit: { ...unreadVisit(format, reason), bytes }, error };
   }

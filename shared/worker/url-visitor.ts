@@ -118,6 +118,7 @@ export class UrlVisitor {
       redirectsTo: redirectsTo && keptUrl(redactor(this.echoesOf(hop, answer.head))(redirectsTo)),
       redirectFragment,
       milliseconds: answer.head?.milliseconds,
+      certificateExpires: hop.isSite ? answer.head?.certificateExpires : undefined,
     };
     const visited: Visited = { visit, setCookies: redirectsTo || hop.role === 'start' ? setCookies : [] };
     const { head, fault } = answer;

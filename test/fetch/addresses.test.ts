@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { AddressGuard, isPublicAddress, rangesForStart } from '../../shared/fetch/address-guard.ts';
+import { AddressGuard, rangesForStart } from '../../shared/fetch/address-guard.ts';
 import { Exchange } from '../../shared/fetch/exchange.ts';
 import { faultOf, meansDead } from '../../shared/fetch/faults.ts';
 import { Fetcher } from '../../shared/fetch/fetcher.ts';
@@ -7,6 +7,7 @@ import { Network } from '../../shared/fetch/network.ts';
 import { twinOrigins } from '../../shared/fetch/request-headers.ts';
 import { Semaphore } from '../../shared/fetch/semaphore.ts';
 import { compileGlob } from '../../shared/url/glob.ts';
+import { isPublicAddress } from '../../shared/url/public-address.ts';
 import { toStartUrl } from '../../shared/url/start-url.ts';
 import { fakeClock } from '../support/clock.ts';
 import { serve } from '../support/site.ts';

@@ -23,7 +23,7 @@ const ifKilled = (value) => (error) => {
 /** What must be the same after every crawl of one site. */
 export function essentials(read, warcFiles) {
   const { id, startedAt, finishedAt, trend, ...report } = JSON.parse(read('report.json'));
-  const files = ['urls.jsonl', 'problems.jsonl', 'deadlink.txt', 'urls.csv'].map((name) =>
+  const files = ['urls.jsonl', 'problems.jsonl', 'advice.jsonl', 'deadlink.txt', 'urls.csv'].map((name) =>
     withoutTiming(String(read(name))),
   );
   const index = parseIndex(String(read('pages/index-00000.cdxj')));

@@ -15,5 +15,5 @@ function readStylesheet(body: Uint8Array, source: DocumentSource): Document {
     // In a style sheet a fragment picks a part of an image or a font.
     if (link !== null) links.push(withoutFragment(link));
   });
-  return { links, isCutShort: resolver.isExhausted };
+  return { links, resources: links, isCutShort: resolver.isExhausted };
 }

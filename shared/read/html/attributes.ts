@@ -26,6 +26,10 @@ export const Attribute = {
   property: 1 << 20,
   'data-src': 1 << 21,
   'data-srcset': 1 << 22,
+  role: 1 << 23,
+  'aria-hidden': 1 << 24,
+  'aria-labelledby': 1 << 25,
+  width: 1 << 26,
 } as const;
 
 const NAMES = new NameTable<number>(new Map(Object.entries(Attribute)));

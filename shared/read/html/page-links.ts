@@ -13,6 +13,8 @@ const UNLOADED_RELATION =
   /^(?:preconnect|dns-prefetch|pingback|webmention|edituri|profile|hub|micropub|microsub|\w+_endpoint|(?:openid2?|schema)\..*)$/;
 const PREVIEW_IMAGE = /(?:^|\s)(?:og|twitter):image(?::(?:url|secure_url|src))?(?:\s|$)/;
 
+const LOADED_RELATION = /(?:^|\s)(?:stylesheet|icon|preload|modulepreload|manifest)(?:\s|$)/;
+
 const NOFOLLOW = /(^|[\s,])nofollow($|[\s,])/i;
 
 /** Collects a page's links as they are written, in order. */
@@ -42,7 +44,9 @@ export class PageLinks {
       } else if (attribute === Attribute.content && isRefresh(attributes)) {
         this.add(refreshUrl(value) ?? '', line, labelOf(attributes));
       } else {
+        const before = this.links.length;
         this.addResources(attribute, value, line, attribute === Attribute.style ? '' : labelOf(attributes));
+        if (comesWithPage(tag, attribute, attributes)) this.markResources(before);
       }
     }
     if (attributes.has(Attribute.rel) && NOFOLLOW.test(attributes.value(Attribute.rel))) {
@@ -54,7 +58,18 @@ export class PageLinks {
   /** The content of a `<style>` element, which starts at `offset` in the page. */
   addStyle(css: string, offset: number): void {
     const linesBefore = this.lines.lineAt(offset) - 1;
+    const before = this.links.length;
     findCssUrls(css, (written, line) => this.add(written, linesBefore + line, ''));
+    this.markResources(before);
+  }
+
+  /** Not for an offset before the last link's line. */
+  lineAt(offset: number): number {
+    return this.lines.lineAt(offset);
+  }
+
+  private markResources(first: number): void {
+    for (const link of this.links.slice(first)) link.isResource = true;
   }
 
   private addResources(attribute: number, value: string, line: number, label: string): void {
@@ -72,7 +87,12 @@ export class PageLinks {
         break;
       case Attribute.srcdoc:
         for (const link of this.linksOfSrcdoc(value)) {
-          this.keep(Object.assign(new WrittenLink(link.value, line, link.text()), { nofollow: link.nofollow }));
+          this.keep(
+            Object.assign(new WrittenLink(link.value, line, link.text()), {
+              nofollow: link.nofollow,
+              isResource: link.isResource,
+            }),
+          );
         }
         break;
       default:
@@ -117,6 +137,12 @@ function isLoaded(tag: Tag, attribute: number, attributes: TagAttributes): boole
     default:
       return true;
   }
+}
+
+/** A preview image, a canonical link or a feed is for others to fetch. The links of a `srcdoc` speak for themselves. */
+function comesWithPage(tag: Tag, attribute: number, attributes: TagAttributes): boolean {
+  if (attribute & (Attribute.content | Attribute.srcdoc)) return false;
+  return tag.name !== 'link' || LOADED_RELATION.test(attributes.keyword(Attribute.rel));
 }
 
 function isOnlyHint(relations: string): boolean {

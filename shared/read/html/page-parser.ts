@@ -1,11 +1,14 @@
+import type { UnnamedImage } from '../../model/document.ts';
 import { detach } from '../excerpt.ts';
 import { isCanonical, saysNoindex } from '../indexing.ts';
+import { LINKS_PER_FILE } from '../link-resolver.ts';
 import { Attribute, type TagAttributes } from './attributes.ts';
 import { type MarkupListener, MarkupScanner } from './markup-scanner.ts';
 import { isRefresh, labelOf, PageLinks } from './page-links.ts';
 import { PageStructure } from './page-structure.ts';
 import { isValidRefresh, refreshUrl } from './refresh.ts';
 import { PageTags, type Tag, Trait } from './tags.ts';
+import { isUnnamed, sourceOf } from './unnamed-image.ts';
 import type { WrittenLink } from './written-link.ts';
 
 const MAX_SRCDOC_NESTING = 2;
@@ -27,6 +30,7 @@ export class PageParser implements MarkupListener {
   /** Its `srcdoc` frames are nested too deep. */
   hasUnreadFrame = false;
   readonly anchors: string[] = [];
+  readonly imagesWithoutAlt: UnnamedImage[] = [];
   private readonly tags: PageTags;
   private readonly structure = new PageStructure();
   private readonly found: PageLinks;
@@ -76,6 +80,7 @@ export class PageParser implements MarkupListener {
 
     this.textRole = 'content';
     const isLive = !structure.isInTemplate;
+    if (isLive && tag.name === 'img') this.noteImage(attributes, nameStart);
     const link = isLive && attributes.has(tag.linkAttributes) ? this.found.addTag(tag, attributes) : null;
     if (link && !structure.isInNoscript) this.pageLinks.push(link.value);
     const isOpened = structure.start(tag, attributes.has(Attribute.hidden), link);
@@ -146,6 +151,12 @@ export class PageParser implements MarkupListener {
         this.hasBodyOrFrames = true;
         break;
     }
+  }
+
+  private noteImage(attributes: TagAttributes, offset: number): void {
+    const isShown = this.structure.current.flow !== null;
+    if (isShown && isUnnamed(attributes) && this.imagesWithoutAlt.length < LINKS_PER_FILE)
+      this.imagesWithoutAlt.push({ source: sourceOf(attributes), line: this.found.lineAt(offset) });
   }
 
   private addAnchor(name: string): void {

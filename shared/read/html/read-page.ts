@@ -21,12 +21,14 @@ export function readPage(body: Uint8Array, source: DocumentSource): Document {
   const resolver = new LinkResolver(source.url, encoding, parser.baseHref);
   const headerLink = source.refresh === undefined ? null : refreshLink(source.refresh, source.url);
   const links: Link[] = headerLink ? [headerLink] : [];
+  const resources: Link[] = [];
   const values: string[] = [];
   for (const written of content.links) {
     const link = resolver.resolve(written.value, written.line, written.text());
     if (link === null) continue;
     if (written.nofollow) link.nofollow = true;
     links.push(link);
+    if (written.isResource) resources.push(link);
     values.push(written.value);
   }
 
@@ -34,6 +36,8 @@ export function readPage(body: Uint8Array, source: DocumentSource): Document {
     title: excerpt(parser.title ?? '', TITLE_LENGTH),
     text: withoutInvisibles(content.text),
     links,
+    resources,
+    imagesWithoutAlt: parser.imagesWithoutAlt,
     anchors: parser.anchors,
     refresh: refreshOf(source, parser, resolver),
     isNoindex: parser.isNoindex || source.indexing?.isNoindex,

@@ -11,6 +11,8 @@ export class WrittenLink {
   /** Its own `alt`, `aria-label` or `title`. */
   private readonly label: string;
   nofollow = false;
+  /** A browser loads it with the page. */
+  isResource = false;
   private imageLabel = '';
   private visibleText = '';
   private isFull = false;

@@ -58,6 +58,7 @@ export function readMarkdown(body: Uint8Array, { url }: DocumentSource, top = `$
     title: excerpt(headings[0] ?? '', TITLE_LENGTH),
     text: withoutInvisibles(content.text),
     links,
+    imagesWithoutAlt: parser.imagesWithoutAlt.map(({ source, line }) => ({ source, line: sourceLines[line - 1] ?? 1 })),
     anchors: [...headings.map((heading) => slugger.slug(heading)), ...ids].flatMap((name) => [name, ID_PREFIX + name]),
     isCutShort: resolver.isExhausted,
     uncheckedLines: uncheckedLines.length > 0 ? uncheckedLines : undefined,

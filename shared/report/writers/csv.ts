@@ -1,7 +1,8 @@
 import { stringify } from 'csv-stringify/sync';
 import type { Finding } from '../../model/finding.ts';
 import { problemsAmong } from '../../rules/rules.ts';
-import type { UrlRow } from '../report-format.ts';
+import type { AdviceRow, UrlRow } from '../report-format.ts';
+import { adviceRows } from './json.ts';
 import type { Writer } from './writer.ts';
 
 export type Cell = string | number | boolean | null | undefined;
@@ -41,6 +42,20 @@ const PROBLEM_COLUMNS = [
   'acceptedBecause',
   'documentPage',
 ] as const satisfies (keyof Finding)[];
+
+const ADVICE_COLUMNS = [
+  'rule',
+  'url',
+  'detail',
+  'page',
+  'line',
+  'text',
+  'file',
+  'new',
+  'accepted',
+  'acceptedBecause',
+  'documentPage',
+] as const satisfies (keyof AdviceRow)[];
 
 /** Without it Excel reads the file in the system's legacy code page. */
 export const BYTE_ORDER_MARK = '\ufeff';
@@ -90,4 +105,10 @@ export const problemsCsv: Writer = {
   file: 'problems.csv',
   start: () => BYTE_ORDER_MARK + toCsv([[...PROBLEM_COLUMNS]]),
   findings: (all) => toCsv(problemsAmong(all).map((row) => PROBLEM_COLUMNS.map((column) => row[column]))),
+};
+
+export const adviceCsv: Writer = {
+  file: 'advice.csv',
+  start: () => BYTE_ORDER_MARK + toCsv([[...ADVICE_COLUMNS]]),
+  findings: (all) => toCsv(adviceRows(all).map((row) => ADVICE_COLUMNS.map((column) => row[column]))),
 };

@@ -1,5 +1,7 @@
-import { problemsAmong } from '../../rules/rules.ts';
+import type { Finding } from '../../model/finding.ts';
+import { adviceAmong, problemsAmong } from '../../rules/rules.ts';
 import { suspected } from '../../rules/suspected.ts';
+import type { AdviceRow } from '../report-format.ts';
 import type { Writer } from './writer.ts';
 
 const jsonLines = (rows: object[]): string => rows.map((row) => `${JSON.stringify(row)}\n`).join('');
@@ -26,3 +28,13 @@ export const suspectedJsonl: Writer = {
         })),
     ),
 };
+
+export const adviceRows = (all: Finding[]): AdviceRow[] =>
+  adviceAmong(all).map(({ type, url, detail = '', status, reason, fix, ...rest }) => ({
+    rule: type,
+    url,
+    detail,
+    ...rest,
+  }));
+
+export const adviceJsonl: Writer = { file: 'advice.jsonl', findings: (all) => jsonLines(adviceRows(all)) };

@@ -47,7 +47,7 @@ function findingCase(finding: FindingGroup, rule: Rule, startedAt: string): Test
     total > items.length ? `and ${counted(total - items.length, 'more place')}${file ? `, in ${file}` : ''}` : '',
   ];
   const state = finding.isAccepted ? 'Accepted: ' : finding.isNew ? 'New: ' : '';
-  const message = `${state}${faultName(finding)}, linked from ${counted(finding.pages, 'page')}`;
+  const message = state + (finding.detail ?? `${faultName(finding)}, linked from ${counted(finding.pages, 'page')}`);
   return { name: finding.url, result: { tag, message, details: details.filter(Boolean).join('\n') } };
 }
 

@@ -1,7 +1,7 @@
-import { problemsCsv, urlsCsv } from './csv.ts';
+import { adviceCsv, problemsCsv, urlsCsv } from './csv.ts';
 import { deadList } from './dead-list.ts';
 import { reportHtml } from './html/render-report.ts';
-import { changesJsonl, problemsJsonl, reportJson, suspectedJsonl, urlsJsonl } from './json.ts';
+import { adviceJsonl, changesJsonl, problemsJsonl, reportJson, suspectedJsonl, urlsJsonl } from './json.ts';
 import { junitXml } from './junit.ts';
 import { listCsv } from './list-csv.ts';
 import { reportSarif } from './sarif.ts';
@@ -15,6 +15,8 @@ export const WRITERS: Writer[] = [
   problemsJsonl,
   problemsCsv,
   suspectedJsonl,
+  adviceJsonl,
+  adviceCsv,
   changesJsonl,
   listCsv,
   deadList,
