@@ -137,10 +137,13 @@ export class FindingGroups {
   }
 
   view(): ReportView['findings'] {
-    const excerpts = [...this.tallies].map(([id, { shown, urls, isRanked, links, openPlaces }]) => {
+    const excerpts = [...this.tallies].map(([id, { shown, urls, isRanked, tier, links, openPlaces }]) => {
       const items = [...shown.values()].sort(byUrgency);
-      const accepted = items.filter(({ isAccepted }) => isAccepted).length;
-      const parts = isRanked ? links : { internal: urls - accepted, external: 0, accepted };
+      const listed = items.filter(({ isInChain }) => !isInChain);
+      const accepted = listed.filter(({ isAccepted }) => isAccepted).length;
+      // Of the other rules' URLs, only the shown ones are known to be accepted.
+      const internal = urls - (items.length - listed.length) - accepted;
+      const parts = isRanked && tier !== 'advice' ? links : { internal, external: 0, accepted };
       return [id, { items, total: urls, links: parts, openPlaces }];
     });
     return Object.fromEntries(excerpts);

@@ -33,7 +33,7 @@ export const reportHtml: Writer = { file: 'report.html', end: renderReport };
 /** One page that needs no network, and can be read with scripts off. */
 function renderReport(view: ReportView): string {
   const origin = mainOrigin(view);
-  const shown = shownFindings(view);
+  const shown = shownFindings(view, origin);
   const problems = [...changesSection(view, origin), ...problemSections(view, shown, origin)];
   const census = censusSections(view, origin);
   const about = aboutSection(view.report);

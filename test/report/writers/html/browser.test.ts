@@ -72,7 +72,7 @@ describe.skipIf(!chromium)('report.html in Chromium', () => {
 
   test('it leads with the verdict and the most linked dead URL, and shows the rest on request', async () => {
     const { page, texts, dead } = await openReport();
-    expect(await texts('h1')).toEqual(['34 dead links']);
+    expect(await texts('h1')).toEqual(['34 dead links Not seen: Document damaged (1 URL)']);
     expect((await dead())[0]).toBe('/gone');
     expect(await dead()).toHaveLength(10);
     await page.locator('#dead').getByRole('button', { name: 'Show more' }).click();
@@ -331,6 +331,25 @@ describe.skipIf(!chromium)('report.html in Chromium', () => {
     await search('rules');
     expect(await texts('#dead .place')).toEqual(['on /rules.pdf page 2 Old net']);
     expect(await texts('#words td')).toEqual(['/rules.pdf', '2']);
+  });
+
+  test('advice stays folded and leaves the mark green, until it fails the run', async () => {
+    const pages = {
+      '/': `<title>Home</title>${anchors('/bare', '/old')}`,
+      '/bare': 'no title',
+      '/old': movedTo('/new'),
+      '/new': '<title>New</title>new',
+    };
+    const { page, texts, search } = await openSite(pages);
+    expect(await page.locator('h1 .mark').getAttribute('class')).toBe('mark good');
+    expect([await texts('#advice h2'), await texts('#advice td')]).toEqual([['Advice 2'], []]);
+    await search('moved to');
+    expect(await texts('#advice td p')).toEqual(['/old ', 'It has moved to /new', 'on / line 2 go']);
+
+    const failed = await openSite(pages, { failOn: ['missing-title'] });
+    expect(await failed.texts('#advice .url')).toEqual(['/bare']);
+    expect(await failed.texts('.summary b')).toEqual(['Failed (--fail-on missing-title): 1 missing title.']);
+    expect(await failed.page.locator('h1 .mark').getAttribute('class')).toBe('mark bad');
   });
 
   test('accepted problems stand apart with their reason, and leave the headline', async () => {

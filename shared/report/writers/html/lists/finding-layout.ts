@@ -38,6 +38,12 @@ function renderPlaces({ places, via, rule, isAccepted }: ShownFinding, context: 
   }`;
 }
 
+/** Advice on a page itself has no place but, at most, a line of that page. */
+function renderOwnPlace({ places: { items } }: ShownFinding): Content {
+  const [place] = items.filter(({ file, line }) => file || line > 1);
+  return place && html`<p class="place">${renderFile(place.file)}${place.line > 1 && renderPosition(place)}</p>`;
+}
+
 function renderHops({ hops, reason }: ShownFinding, { link }: RowContext): Content {
   const items = hops?.map(({ url, status }) => html`<li>${link(url)} <span class="line">${status}</span></li>`);
   const loop = reason === 'redirect-loop' && html`<li>and so on, without end</li>`;
@@ -49,14 +55,17 @@ const LINK: Column<ShownFinding> = {
   role: 'main',
   sortKey: ({ url }) => url,
   cell(finding, context) {
-    const { url, isNew, isAccepted, acceptedBecause } = finding;
+    const { url, isNew, isAccepted, acceptedBecause, detail, places } = finding;
     const fix = fixOf(finding);
     return [
       html`<p class="target">${context.link(url)} ${isNew && html`<span class="badge ${isAccepted ? 'quiet' : 'bad'}">New</span>`}</p>`,
-      renderHops(finding, context),
-      fix && html`<p class="fix"><b>Likely fix</b> ${context.link(fix)}</p>`,
+      detail
+        ? html`<p class="detail">${siteText(detail)}</p>`
+        : [renderHops(finding, context), fix && html`<p class="fix"><b>Likely fix</b> ${context.link(fix)}</p>`],
       isAccepted && acceptedBecause && html`<p class="because"><b>Accepted</b> ${siteText(acceptedBecause)}</p>`,
-      renderPlaces(finding, context),
+      detail && places.total === 1 && places.items[0]?.page === url
+        ? renderOwnPlace(finding)
+        : renderPlaces(finding, context),
     ];
   },
 };
@@ -90,6 +99,7 @@ export function findingLayout(faults: 'varied' | 'alike'): ListLayout<ShownFindi
       finding.url,
       fixOf(finding),
       finding.via,
+      finding.detail,
       finding.isAccepted ? finding.acceptedBecause : null,
       faults === 'varied' ? problemName(finding) : null,
       ...hopUrls(finding),
@@ -97,3 +107,9 @@ export function findingLayout(faults: 'varied' | 'alike'): ListLayout<ShownFindi
     ],
   };
 }
+
+export const adviceLayout: ListLayout<ShownFinding> = {
+  ...findingLayout('alike'),
+  columns: [{ ...LINK, title: 'URL' }],
+  filters: [],
+};

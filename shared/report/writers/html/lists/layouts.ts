@@ -2,7 +2,7 @@ import type { Excerpt, ListedUrl, RedirectChain, ReportView } from '../../../rep
 import { counted, day, grouped, reasonName, reasonSentence, size } from '../../../wording.ts';
 import { type Content, html } from '../markup.ts';
 import { siteText } from '../site-text.ts';
-import { findingLayout } from './finding-layout.ts';
+import { adviceLayout, findingLayout } from './finding-layout.ts';
 import { type Column, type ListLayout, numberColumn, type RowContext } from './list-layout.ts';
 import { pageLayout } from './page-layout.ts';
 import { sectionLayout } from './section-layout.ts';
@@ -138,6 +138,7 @@ const wordPages: ListLayout<WordPage> = {
 export const LAYOUTS = {
   variedFindings: findingLayout('varied'),
   alikeFindings: findingLayout('alike'),
+  advice: adviceLayout,
   pages: pageLayout,
   sections: sectionLayout,
   documents,

@@ -92,7 +92,7 @@ export function censusSections(view: ReportView, origin: string): Section[] {
     wordPages.length > 0 && {
       id: 'words',
       title: 'Words',
-      lead: 'How often each occurs in visible text, and the pages and documents that hold it.',
+      lead: html`How often each occurs in visible text, and the pages and documents that hold it. <code>sitecensus words --where</code> quotes the passages.`,
       body: renderWords(view, origin),
     },
     listSection('documents', 'Documents', documents),

@@ -1,5 +1,5 @@
 import { dead as deadRule } from '../../../../rules/dead.ts';
-import { RULES } from '../../../../rules/rules.ts';
+import { describeGate } from '../../../gate-wording.ts';
 import type { Report } from '../../../report-format.ts';
 import { findingsOf, type ReportView } from '../../../report-view.ts';
 import { counted, duration, grouped, inPlaces, moment, reasonSentence, STOPS } from '../../../wording.ts';
@@ -10,7 +10,7 @@ import { urlLink } from '../url-link.ts';
 import { renderSince } from './changes.ts';
 import { renderGlance } from './glance.ts';
 import { gapName, renderHeadline } from './headline.ts';
-import { acceptedLinks, openLinks } from './problems.ts';
+import { acceptedLinks, adviceCount, CHECKS, openLinks } from './problems.ts';
 
 function whereDead(view: ReportView): string {
   const { internal, external } = findingsOf(view, deadRule).links;
@@ -31,7 +31,7 @@ function allClear({ complete, counts: { skipped }, stoppedBy }: Report): Content
 
 function otherFindings(view: ReportView): Content {
   const hasDead = openLinks(view, deadRule) > 0;
-  const found = RULES.filter((rule) => rule !== deadRule && openLinks(view, rule) > 0).map((rule) => {
+  const found = CHECKS.filter((rule) => rule !== deadRule && openLinks(view, rule) > 0).map((rule) => {
     const [one, many] = rule.wording.phrases ?? [rule.wording.noun];
     const count = openLinks(view, rule);
     return html`<a href="#${rule.id}">${counted(count, one, many)}</a>${inPlaces(count, findingsOf(view, rule).openPlaces)}`;
@@ -41,6 +41,17 @@ function otherFindings(view: ReportView): Content {
   if (found.length === 0) return !hasDead && allClear(view.report);
   const links = found.map((link, index) => [index > 0 && (index === found.length - 1 ? ' and ' : ', '), link]);
   return html`The crawl ${hasDead ? 'also found' : 'did find'} ${links}.`;
+}
+
+function renderAdvice(view: ReportView): Content {
+  const count = adviceCount(view);
+  return count > 0 && html` See also <a href="#advice">${counted(count, 'piece of advice', 'pieces of advice')}</a>.`;
+}
+
+/** A red mark beside "No dead links" needs its reason. */
+function renderFailure(view: ReportView): Content {
+  const { gate } = view.report;
+  return gate.failed > 0 && openLinks(view, deadRule) === 0 && html`<p><b>${describeGate(gate)}</b></p>`;
 }
 
 /** New breakage, or else whichever fixes more: the dead link that is on the most pages, or the page that has the most dead links. */
@@ -93,7 +104,7 @@ export function renderOverview(view: ReportView, shown: ShownFindings, origin: s
   return html`<section id="overview" aria-label="Overview">
 <p class="run">${urlLink(origin, '')} <span>${moment(report.startedAt)}</span> <span>took ${duration(seconds)}</span></p>
 ${renderHeadline(view)}
-<div class="summary"><p>${whereDead(view)}${otherFindings(view)}</p>${firstToFix(view, shown, origin)}</div>
+<div class="summary"><p>${whereDead(view)}${otherFindings(view)}${renderAdvice(view)}</p>${renderFailure(view)}${firstToFix(view, shown, origin)}</div>
 ${renderPartial(report)}${renderGaps(report, origin)}${renderSince(view)}
 ${renderGlance(report, openLinks(view, deadRule))}
 ${report.notes.length > 0 && html`<ul class="notes" aria-label="Notes">${report.notes.map((note) => html`<li>${defused(note)}</li>`)}</ul>`}

@@ -1,6 +1,7 @@
 import { isProblem, type Rule } from '../../../../rules/rule.ts';
-import { RULES } from '../../../../rules/rules.ts';
+import { ADVICE, RULES } from '../../../../rules/rules.ts';
 import { suspected } from '../../../../rules/suspected.ts';
+import { clipped } from '../../../gate-wording.ts';
 import { findingsOf, type ReportView } from '../../../report-view.ts';
 import { counted, inPlaces, reasonName, reasonSentence } from '../../../wording.ts';
 import { renderList } from '../lists/render-list.ts';
@@ -12,8 +13,12 @@ import {
   type ShownFindings,
 } from '../lists/shown-findings.ts';
 import { html } from '../markup.ts';
+import { readable } from '../url-link.ts';
 import { foldersSection } from './folders.ts';
 import { renderFold, type Section } from './section.ts';
+
+/** Each has a section of its own. */
+export const CHECKS = RULES.filter(({ isAdvice }) => !isAdvice);
 
 /** How many links a rule found, without the accepted ones. A chain of redirects is one. */
 export function openLinks(view: ReportView, rule: Rule): number {
@@ -25,7 +30,7 @@ export function acceptedLinks(view: ReportView, rules: Rule[] = RULES): number {
   return rules.reduce((sum, rule) => sum + findingsOf(view, rule).links.accepted, 0);
 }
 
-function shownFindingsOf(view: ReportView, rule: Rule): ShownFinding[] {
+function shownFindingsOf(view: ReportView, rule: Rule, origin: string): ShownFinding[] {
   const { noun, showsReasons, textExplains, file = 'problems.csv' } = rule.wording;
   const shown = {
     id: rule.id,
@@ -38,17 +43,18 @@ function shownFindingsOf(view: ReportView, rule: Rule): ShownFinding[] {
   };
   return findingsOf(view, rule)
     .items.filter(({ isInChain }) => !isInChain)
-    .map(({ deadSince, ...group }) => ({
+    .map(({ deadSince, detail, ...group }) => ({
       ...group,
       rule: shown,
+      detail: detail && clipped(detail.replaceAll(`${origin}/`, '/').replace(/(%\w\w)+/g, readable), 1000),
       // "Dead since this very run" tells a reader nothing.
       deadSince: deadSince === view.report.startedAt ? undefined : deadSince,
     }));
 }
 
-export function shownFindings(view: ReportView): ShownFindings {
+export function shownFindings(view: ReportView, origin: string): ShownFindings {
   return {
-    findings: RULES.flatMap((rule) => shownFindingsOf(view, rule)),
+    findings: RULES.flatMap((rule) => shownFindingsOf(view, rule, origin)),
     titles: new Map(view.urls.items.flatMap(({ url, title }) => (title ? [[url, title]] : []))),
     folders: view.report.sections.map(({ folder }) => folder).filter((folder) => folder.split('/').length > 4),
   };
@@ -88,6 +94,24 @@ function pagesSection(view: ReportView, items: PageToEdit[], origin: string): Se
   return [{ id: 'pages', title: 'Pages to edit', count: items.length, lead, body }];
 }
 
+export const adviceCount = (view: ReportView): number => ADVICE.reduce((sum, rule) => sum + openLinks(view, rule), 0);
+
+/** Advice stays folded, unless it fails the run. */
+function adviceSection(view: ReportView, shown: ShownFindings, origin: string): Section[] {
+  const fails = ({ id }: Rule): boolean => Boolean(view.report.gate.failedByType[id]);
+  const folds = ADVICE.filter((rule) => openLinks(view, rule) > 0).map((rule) => {
+    const { title, lead, file = null } = rule.wording;
+    const list = { items: findingsFrom(shown, rule.id), total: openLinks(view, rule) };
+    const options = { label: title, origin, file, rows: 5, source: rule.id, printsAll: fails(rule) };
+    const name = [title, fails(rule) && html` <span class="badge bad">Fails the run</span>`];
+    return renderFold(name, lead, list.total, renderList('advice', list, options), fails(rule));
+  });
+  if (folds.length === 0) return [];
+  const lead = 'Nothing here is a dead link, but a visitor or a search engine would be better served without it.';
+  const tone = ADVICE.some(fails) ? 'bad' : undefined;
+  return [{ id: 'advice', title: 'Advice', count: adviceCount(view), tone, lead, body: folds }];
+}
+
 function acceptedSection(view: ReportView, shown: ShownFindings, origin: string): Section[] {
   const count = acceptedLinks(view);
   if (count === 0) return [];
@@ -116,9 +140,10 @@ function skippedSection({ skipped, report }: ReportView, origin: string): Sectio
 export function problemSections(view: ReportView, shown: ShownFindings, origin: string): Section[] {
   const toEdit = pagesToEdit(shown);
   return [
-    ...RULES.flatMap((rule) => ruleSection(view, shown, rule, origin)),
+    ...CHECKS.flatMap((rule) => ruleSection(view, shown, rule, origin)),
     ...pagesSection(view, toEdit, origin),
     ...foldersSection(view.report, toEdit, origin),
+    ...adviceSection(view, shown, origin),
     ...acceptedSection(view, shown, origin),
     ...skippedSection(view, origin),
   ];
