@@ -7,6 +7,9 @@ import { LinkResolver } from './link-resolver.ts';
 const TEXT_LENGTH = 200;
 const BARE_ADDRESS = /^[^/:@]+@[^/:@]+$/;
 const BARE_HOST = /^[\w-]+(?:\.[\w-]+)+\.[a-z]{2,}(?=$|[/?#]|:\d)/i;
+/** Word saves a link to its author's own disk as a relative path, which only such a folder gives away. */
+const PERSONAL_FOLDER =
+  /^(?:\/|(?:\.\.[/\\])+)(?:Users|Volumes|AppData|Desktop|OneDrive|Dropbox|(?:Local|Documents(?: |%20)and)(?: |%20)Settings|My(?: |%20)Documents)[/\\]/;
 
 /** The links of a PDF or Word file, resolved as a viewer does. */
 export class DocumentLinks {
@@ -33,6 +36,7 @@ export class DocumentLinks {
     const host = BARE_HOST.exec(written)?.[0];
     const completed = host && !isFile(host) ? `http://${written}` : written;
     const link = this.resolver.resolve(completed, line, excerpt(text, TEXT_LENGTH));
-    if (link && link.url !== this.url) this.list.push(link);
+    if (!link || link.url === this.url) return;
+    this.list.push(PERSONAL_FOLDER.test(written) ? { ...link, url: written, fragment: '', malformed: true } : link);
   }
 }

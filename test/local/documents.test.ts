@@ -50,6 +50,8 @@ describe('documents', () => {
     expect([methods(site, '/a.pdf'), methods(site, '/b.docx')]).toEqual([['GET'], ['GET']]);
     expect(text('report.html')).toContain('in 3 documents');
     expect(text('junit.xml')).toContain('/a.pdf page 2: Old net');
+    expect(text('summary.md')).toContain('page 2: ');
+    expect(text('report.sarif')).toContain(', on page 2');
   });
 
   test('are stored, and `words` keeps their total apart', async () => {
@@ -164,6 +166,15 @@ describe('feeds and SVG files', () => {
     });
     expect(await census(site, {}, { path: '/feed' })).toMatchObject({ dead: ['/gone'], report: { complete: true } });
     expect((await census(site, {}, { path: '/empty' })).report.stoppedBy).toBe('unreachable');
+  });
+
+  test("a picture's fragment, or one in a page's CSS, need not be an id", async () => {
+    const site = await serve({
+      '/': `<img src="a.svg#only-dark" data-src="a.svg#center" srcset="a.svg#left 2x" style="mask: url(a.svg#m)">
+        <style>@font-face { src: url(a.svg#regular) }</style><object data="a.svg#lost"></object>`,
+      '/a.svg': typed('image/svg+xml', '<svg/>'),
+    });
+    expect((await census(site)).problems.map(({ url }) => url)).toEqual(['/a.svg#lost']);
   });
 
   test('a fragment that leads into an SVG file names one of its ids, or a view', async () => {

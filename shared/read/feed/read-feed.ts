@@ -8,7 +8,9 @@ import { LINKS_PER_FILE, LinkResolver } from '../link-resolver.ts';
 import { walkXml, type XmlElement } from '../xml.ts';
 
 /** Elements whose text is a URL, as `parent>child`. Atom's `id` is a name, and so may a `guid` be. */
-const URL_TEXT = /^((item|channel|image)>link|item>comments|image>url|feed>(icon|logo)|(author|contributor)>uri)$/;
+const URL_TEXT = /^((item|channel|image)>link|image>url|feed>(icon|logo))$/;
+/** Feeds also put a count or a name in these. */
+const MAYBE_URL_TEXT = /^(item>comments|(author|contributor)>uri)$/;
 /** Elements whose attribute is a URL: those of RSS, Atom, Media RSS and podcasts, and HTML that was not escaped. */
 const WITH_SOURCE = /^(enclosure|source|content|thumbnail|img|audio|video)$/;
 const WITH_HREF = /^(a|link|image)$/;
@@ -84,7 +86,7 @@ export function readFeed(body: Uint8Array, { url, charset }: DocumentSource): Do
       const text = open.at(-1)?.text ?? '';
       // Another prefix marks an extension, whose words may mean anything.
       const path = prefix === parent?.prefix ? `${parent.name}>${name}` : '';
-      if (URL_TEXT.test(path)) keep(written(text));
+      if (URL_TEXT.test(path) || (MAYBE_URL_TEXT.test(path) && /\/|\.html?\b/.test(text))) keep(written(text));
       else if (path === 'item>guid') keepGuid(text, attributes.get('isPermaLink') ?? attributes.get('ispermalink'));
       else if (holdsHtml(element) && text.includes('<')) {
         for (const link of new PageParser(text, false).read().links)

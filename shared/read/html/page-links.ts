@@ -45,7 +45,7 @@ export class PageLinks {
         this.add(refreshUrl(value) ?? '', line, labelOf(attributes));
       } else {
         const before = this.links.length;
-        this.addResources(attribute, value, line, attribute === Attribute.style ? '' : labelOf(attributes));
+        this.addResources(tag, attribute, value, line, attribute === Attribute.style ? '' : labelOf(attributes));
         if (comesWithPage(tag, attribute, attributes)) this.markResources(before);
       }
     }
@@ -59,7 +59,7 @@ export class PageLinks {
   addStyle(css: string, offset: number): void {
     const linesBefore = this.lines.lineAt(offset) - 1;
     const before = this.links.length;
-    findCssUrls(css, (written, line) => this.add(written, linesBefore + line, ''));
+    findCssUrls(css, (written, line) => this.add(written, linesBefore + line, '', true));
     this.markResources(before);
   }
 
@@ -72,37 +72,39 @@ export class PageLinks {
     for (const link of this.links.slice(first)) link.isResource = true;
   }
 
-  private addResources(attribute: number, value: string, line: number, label: string): void {
+  private addResources(tag: Tag, attribute: number, value: string, line: number, label: string): void {
     switch (attribute) {
       case Attribute.style:
-        findCssUrls(value, (written) => this.add(written, line, label));
+        findCssUrls(value, (written) => this.add(written, line, label, true));
         break;
       case Attribute.srcset:
       case Attribute.imagesrcset:
-        for (const written of srcsetUrls(value)) this.add(written, line, label);
+        for (const written of srcsetUrls(value)) this.add(written, line, label, true);
         break;
       case Attribute['data-src']:
       case Attribute['data-srcset']:
-        for (const written of lazyUrls(value, attribute === Attribute['data-srcset'])) this.add(written, line, label);
+        for (const written of lazyUrls(value, attribute === Attribute['data-srcset']))
+          this.add(written, line, label, tag.name !== 'iframe');
         break;
       case Attribute.srcdoc:
         for (const link of this.linksOfSrcdoc(value)) {
+          const { nofollow, isResource, ignoresFragment } = link;
           this.keep(
-            Object.assign(new WrittenLink(link.value, line, link.text()), {
-              nofollow: link.nofollow,
-              isResource: link.isResource,
-            }),
+            Object.assign(new WrittenLink(link.value, line, link.text()), { nofollow, isResource, ignoresFragment }),
           );
         }
         break;
       default:
-        this.add(value, line, label);
+        this.add(value, line, label, tag.name === 'img');
     }
   }
 
   /** An empty `href` leads to the page itself, but an empty resource is not loaded. */
-  private add(written: string, line: number, label: string): void {
-    if (written.trim() !== '') this.keep(new WrittenLink(written, line, label));
+  private add(written: string, line: number, label: string, ignoresFragment = false): void {
+    if (written.trim() === '') return;
+    const link = new WrittenLink(written, line, label);
+    link.ignoresFragment = ignoresFragment;
+    this.keep(link);
   }
 
   private keep(link: WrittenLink): void {

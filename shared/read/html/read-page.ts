@@ -26,6 +26,7 @@ export function readPage(body: Uint8Array, source: DocumentSource): Document {
   for (const written of content.links) {
     const link = resolver.resolve(written.value, written.line, written.text());
     if (link === null) continue;
+    if (written.ignoresFragment) link.fragment = '';
     if (written.nofollow) link.nofollow = true;
     links.push(link);
     if (written.isResource) resources.push(link);

@@ -13,6 +13,8 @@ export class WrittenLink {
   nofollow = false;
   /** A browser loads it with the page. */
   isResource = false;
+  /** A picture's fragment is mostly a hook for styles (`#only-dark`), and one in CSS need not be an id. */
+  ignoresFragment = false;
   private imageLabel = '';
   private visibleText = '';
   private isFull = false;

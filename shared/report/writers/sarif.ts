@@ -7,7 +7,7 @@ import { mountOf, targetWithin } from '../../url/mount.ts';
 import { clipped, describeFinding } from '../gate-wording.ts';
 import { isInconclusive, type JudgedFinding, type Report } from '../report-format.ts';
 import type { ReportView } from '../report-view.ts';
-import { counted, grouped, reasonSentence, STOPS } from '../wording.ts';
+import { counted, grouped, position, reasonSentence, STOPS } from '../wording.ts';
 import type { Writer } from './writer.ts';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
@@ -50,7 +50,9 @@ function fingerprinter({ folders }: Report): (finding: JudgedFinding) => string 
 
 function resultOf(finding: JudgedFinding, fingerprint: string): object {
   const { type, url, page, line, reason, fails, accepted, acceptedBecause } = finding;
-  const sentence = describeFinding(finding).replace(/^./, (first) => first.toUpperCase());
+  // A region knows only lines, and viewers show no properties.
+  const where = finding.documentPage ? `, on ${position(finding)}` : '';
+  const sentence = (describeFinding(finding) + where).replace(/^./, (first) => first.toUpperCase());
   const explanation = reason === 'http-error' ? '' : reasonSentence(reason);
   return {
     ruleId: type,

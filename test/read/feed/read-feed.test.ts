@@ -14,6 +14,8 @@ test.each([
   ],
   [rss('', '<link>/</link><image><url>/i.png</url></image><itunes:image href="/p.jpg"/>'), ['/', '/i.png', '/p.jpg']],
   [rss('<media:content url="/m.mp4"/><media:thumbnail url="/t.jpg"/>'), ['/m.mp4', '/t.jpg']],
+  [rss('<comments>3</comments>'), []],
+  [atom('<author><uri>Ann B. Lee</uri></author>'), []],
   [rss('<guid>http://site.test/g</guid>'), ['/g']],
   [rss('<guid isPermaLink="true">http://site.test/g</guid><link>/a</link>'), ['/g', '/a']],
   [rss('<guid>http://site.test/?p=1</guid><link>/a</link>'), ['/a']],

@@ -61,6 +61,19 @@ test('only a relationship that can be clicked is a link', async () => {
   ]);
 });
 
+test.each([
+  ['../../../AppData/Local/Temp/b.docx', true],
+  ['..\\..\\Local Settings\\Temp\\b.doc', true],
+  ['../Documents%20and%20Settings/ann/b.doc', true],
+  ['/Users/ann/b.docx', true],
+  ['../desktop/b.docx', false],
+  ['/users/ann/', false],
+  ['http://site.test/Users/ann/', false],
+])("whether %s is a path on its author's disk: %s", async (target, malformed) => {
+  const { links } = await read(docx('<a:hlinkClick r:id="a"/>', { a: ['hyperlink', target] }));
+  expect(links).toMatchObject([malformed ? { malformed, url: target } : { malformed }]);
+});
+
 test('a .doc joins its pieces of one and two bytes a character', async () => {
   const document = await read(
     doc(['\x93net\x1fwork\x94 e\x1email \x13 HYPERLINK "..\\\\', '规.doc" \x01\x14网络\x15\rend\x07']),
