@@ -1,3 +1,4 @@
+import { basename } from 'node:path/posix';
 import { LRUCache } from 'lru-cache';
 import { contentType } from '../fetch/content-type.ts';
 import { unpack } from '../fetch/unpack.ts';
@@ -93,7 +94,9 @@ export class PageRenderer {
       if (isUnsettled) return unsure(served, 'render-failed');
       if (hadTrouble || requests.hadFailure) return unsure(served, 'still-empty');
     }
-    const renderGap = isUnsettled || requests.isIncomplete ? 'partly-rendered' : undefined;
+    // Code that the document names is checked as a link. Nothing else would tell of a view that failed to load.
+    const lacksCode = requests.missingCode.some(({ pathname }) => !html.includes(basename(pathname)));
+    const renderGap = isUnsettled || requests.isIncomplete || lacksCode ? 'partly-rendered' : undefined;
     const unread = { page: undefined, links: undefined, findings: undefined };
     return { ...rest, setCookies: served.setCookies, visit: { ...served.visit, ...unread, ...visit, renderGap } };
   }

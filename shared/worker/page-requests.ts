@@ -8,6 +8,7 @@ import { isGraphQlQuery } from '../render/graphql.ts';
 import type { PageRequest, Resource, ResourceSource } from '../render/renderer.ts';
 import { isSendable } from '../settings/options.ts';
 import type { ChainCookies } from './cookies.ts';
+import { redactAll } from './redaction.ts';
 
 const MOST_A_PAGE = { requests: 1000, bytes: 100_000_000 };
 const CACHE_BYTES = 64_000_000;
@@ -23,6 +24,8 @@ export interface RequestRules {
   /** With the headers and the secret parameters that its origin is owed. */
   address(url: URL, isSite: boolean): { url: URL; headers: Record<string, string> };
   isSite(url: string, page: string): boolean;
+  /** Takes out the crawl's secrets, which a page or a redirect may repeat to another site. */
+  redact(text: string): string;
   refusal(url: URL, isSite: boolean): Promise<Reason | null>;
 }
 
@@ -49,6 +52,8 @@ export class PageRequests implements ResourceSource {
   hadFailure = false;
   /** A visitor would probably have got something from the site that the page did not. */
   isIncomplete = false;
+  /** The site's scripts and style sheets that answered with an error. */
+  readonly missingCode: URL[] = [];
   private readonly awaited = new Set<Download>();
   private readonly ending = new AbortController();
   private readonly used = { requests: 0, bytes: 0 };
@@ -72,17 +77,20 @@ export class PageRequests implements ResourceSource {
     this.ending.abort();
   }
 
-  async load(request: PageRequest): Promise<Resource | null> {
-    const url = URL.parse(request.url);
+  async load(asked: PageRequest): Promise<Resource | null> {
+    const url = URL.parse(asked.url);
     if (!url || !/^https?:$/.test(url.protocol)) return null;
     Object.assign(url, { username: '', password: '', hash: '' });
     const isSite = this.rules.isSite(url.href, this.page);
+    const request = isSite ? asked : redactAll(asked, this.rules.redact);
+    if (!isSite) url.href = url.origin + this.rules.redact(url.pathname + url.search);
     // These reject only when the crawl ends.
     const refusal = await this.refusal(request, url, isSite).catch(() => 'cancelled');
     const resource = refusal ? null : await this.fetch(request, url, isSite).catch(() => null);
     const status = resource?.status ?? 500;
     this.hadFailure ||= status >= 400;
     this.isIncomplete ||= isSite && refusal !== 'excluded' && (status === 429 || status >= 500);
+    if (isSite && request.isCode && status >= 400 && resource) this.missingCode.push(url);
     return resource;
   }
 

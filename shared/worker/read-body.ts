@@ -54,6 +54,20 @@ export type BodyReader = (job: BodyJob) => Promise<BodyReading>;
 
 const renderedHead = (head: Head): Head => ({ ...head, headers: { ...head.headers, 'content-type': RENDERED_TYPE } });
 
+/** A router may change the address after the page has loaded its files, whose relative URLs still lead from the old one. */
+async function keepServedTargets(
+  { links }: Document,
+  url: string,
+  movedTo: string,
+  head: Head,
+  body: Buffer,
+): Promise<void> {
+  const served = (await readDocument('html', url, head, body)).links;
+  const moved = (await readDocument('html', movedTo, head, body)).links;
+  const targets = new Map(moved.map((link, index) => [link.url, served[index]?.url]));
+  for (const link of links) if (link.url !== movedTo) link.url = targets.get(link.url) ?? link.url;
+}
+
 /** What it means for a file's visit that its body could not be read. */
 export function unreadVisit(format: Format, fault: Reason): Partial<Visit> {
   if (!isExtra(format) || fault === 'crawler-error') return { outcome: 'unsure', reason: fault };
@@ -76,6 +90,7 @@ export async function readBody(job: BodyJob): Promise<BodyReading> {
     const redact = secrets.length > 0 ? redactor(secrets) : null;
     const base = rendered ? withoutHash(rendered.location) : url;
     const written = await readDocument(format, base, rendered ? renderedHead(head) : head, shown);
+    if (rendered && base !== withoutHash(url)) await keepServedTargets(written, withoutHash(url), base, head, body);
     const document = redact ? redactAll(written, redact) : written;
     if (job.wantsDocument) return { visit: {}, document };
     const page = format === 'html' ? pageFacts(url, document, shown, settings) : undefined;

@@ -20,7 +20,7 @@ import { redactor } from '../url/secret-params.ts';
 import { Backlog } from './backlog.ts';
 import { ChainCookies, memoryVault, startCookies } from './cookies.ts';
 import { DocumentThreads, readingLimitMs } from './document-threads.ts';
-import { withEchoes } from './echoes.ts';
+import { echoesOf, withEchoes } from './echoes.ts';
 import { PageRenderer } from './page-renderer.ts';
 import type { RequestRules } from './page-requests.ts';
 import { type BodyReader, readBody } from './read-body.ts';
@@ -188,8 +188,11 @@ export class TaskRunner {
   /** `include` and `external` choose what is checked. They do not stop what a page needs in order to be read. */
   private rulesForPages(): RequestRules {
     const { spec, secrets } = this.options;
+    const { urls } = spec.settings;
+    const echoes = urls.flatMap((url) => echoesOf(this.headersFor(new URL(url).origin), [], urls));
     return {
       fetcher: this.fetcher,
+      redact: redactor([...secrets.params, ...echoes]),
       address: (url, isSite) => ({
         url: isSite ? urlToRequest(withEchoes(url, this.lastingHeaders(url, true)), spec.settings, secrets) : url,
         headers: this.headersFor(url.origin),

@@ -36,6 +36,18 @@ describe.skipIf(hasNoBrowser)('pages in a browser', { timeout: 180_000 }, () => 
     expect((await runCommand(['page', folder, '/', '--rendered'])).stdout).toContain('<h1 id="made">net 网络</h1>');
   });
 
+  test('the files of a page stay where they were when its router changes the address', async () => {
+    const site = await serve({
+      '/': '<link rel="icon" href="icon.png"><body><script src="./app.js"></script>',
+      '/icon.png': typed('image/png'),
+      '/app.js': typed(
+        'text/javascript',
+        `history.replaceState(null, '', '/en/start'); document.body.innerHTML += '<a href="gone">net</a>';`,
+      ),
+    });
+    expect((await renderedCensus(site)).dead).toEqual(['/en/gone']);
+  });
+
   test('a page is waited for until it has settled, and no longer', async () => {
     const pages = {
       '/timer': shell(`app.innerHTML = '<a href="/">Home</a>'; setTimeout(() => app.append(' net'), 1500);`),

@@ -33,6 +33,35 @@ describe.skipIf(hasNoBrowser)("the browser's requests", { timeout: 180_000 }, ()
     ]);
   });
 
+  test('take no secret to another site, though a redirect or the page repeats it', async () => {
+    const other = await serve(
+      { '*': typed('text/plain', '', { 'access-control-allow-origin': '*' }) },
+      { host: '127.0.0.2' },
+    );
+    const page = afterAll([
+      `fetch('/away' + location.search)`,
+      get(`${other.origin}/echo?key=h3aderh3ader`, { headers: { 'x-key': 'h3aderh3ader' } }),
+    ]);
+    const away = ({ url }) => movedTo(`${other.origin}${url}`);
+    const site = await serve({ '*': (request) => (request.url.startsWith('/away') ? away(request) : page) });
+    const settings = { headers: { 'x-key': 'h3aderh3ader' }, sitemap: false };
+    await renderedCensus(site, settings, { path: '/?token=s3cr3ts3cr3t' });
+    expect(site.log.map(({ path }) => path)).toContain('/away?token=s3cr3ts3cr3t');
+    expect(new Set(other.log.map(({ path }) => path.slice(0, 5)))).toEqual(new Set(['/away', '/echo']));
+    expect(JSON.stringify(other.log.map(({ path, headers }) => [path, headers]))).not.toMatch(/s3cr3t|h3ader/);
+  });
+
+  test('a view whose script is missing is a gap, unless a link says so', async () => {
+    const menu = `app.innerHTML = '<a href="/">net</a>';`;
+    const site = await serve({
+      '/': anchors('/lazy', '/named'),
+      '/lazy': shell(`${menu} import('/view.js')`),
+      '/named': `${shell(menu)}<script src="gone.js"></script>`,
+    });
+    const { report, dead } = await renderedCensus(site);
+    expect([dead, report.gaps]).toMatchObject([['/gone.js'], [{ reason: 'partly-rendered', count: 1 }]]);
+  });
+
   test('waiting for a turn does not use up the time-out', async () => {
     const site = await serve({ '/': afterAll(range(8, (index) => get(`/data${index}`))), '*': typed('text/plain') });
     const { report } = await renderedCensus(site, { rate: 1, timeout: 6, sitemap: false });
