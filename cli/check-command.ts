@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { check } from '../shared/local/crawl-locally.ts';
+import { auditOfList, tellAndThrow } from '../shared/local/with-news.ts';
 import { addRunFlags, attend } from './crawl-command.ts';
 import { givenSettings } from './crawl-flags.ts';
 
@@ -21,11 +22,13 @@ export function addCheckCommand(program: Command): void {
     async (file: string, flags) => {
       const settings = await givenSettings(flags);
       // Standard input is read before Ctrl-C becomes a cancel, which only a run can obey.
-      const list = await (await import('../shared/local/list-file.ts')).loadList(file);
-      const { out, baseline, remote } = flags;
-      if (remote === undefined) return attend(flags, (hooks) => check(list, settings, { out, baseline, ...hooks }));
+      const { loadList } = await import('../shared/local/list-file.ts');
+      const list = await loadList(file).catch((error) => tellAndThrow(auditOfList(file, settings), {}, error));
+      const { out, baseline, remote, json } = flags;
+      const shown = { json, quiet: settings.quiet };
+      if (remote === undefined) return attend(shown, (hooks) => check(list, settings, { out, baseline, ...hooks }));
       const { checkOnStack } = await import('../shared/client/crawl-on-stack.ts');
-      return attend(flags, (hooks) => checkOnStack(remote, list, settings, { out, baseline, ...hooks }));
+      return attend(shown, (hooks) => checkOnStack(remote, list, settings, { out, baseline, ...hooks }));
     },
   );
 }

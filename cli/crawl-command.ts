@@ -6,20 +6,27 @@ import type { Census } from '../shared/local/report-folder.ts';
 import { CensusError } from '../shared/model/census-error.ts';
 import { exitCodeOf } from '../shared/report/fail-on.ts';
 import type { StoredReport } from '../shared/report/report-format.ts';
-import { addSettingsFlags, collect, headersFromFlags, type OwnHelp, settingsFromFlags } from './crawl-flags.ts';
+import {
+  addSettingsFlags,
+  collect,
+  headersFromFlags,
+  type OwnHelp,
+  settingsFromFlags,
+  webhookFromEnvironment,
+} from './crawl-flags.ts';
 import { tellGitHub } from './github-actions.ts';
 import { printable, printableJson, printableLines } from './printable.ts';
 import { ProgressDisplay } from './progress-display.ts';
-import { formatSummary } from './summary.ts';
+import { formatNews, formatSummary } from './summary.ts';
 
 const JSON_HELP = 'print report.json in place of the summary';
 
 /** Shows a run's progress, turns Ctrl-C into a cancel, and ends with its summary and exit code. */
 export async function attend(
-  { json }: { json?: boolean },
+  { json, quiet }: { json?: boolean; quiet?: boolean },
   run: (hooks: AttendedHooks) => Promise<Census<StoredReport>>,
 ): Promise<void> {
-  const display = new ProgressDisplay(process.stderr);
+  const display = new ProgressDisplay(process.stderr, quiet);
   const cancelling = new AbortController();
   let cancelledAt = 0;
   const cancel = (): void => {
@@ -33,17 +40,20 @@ export async function attend(
   };
   process.on('SIGINT', cancel).on('SIGTERM', cancel);
 
-  const { report, folder, resumeFrom } = await run({
+  const { report, folder, resumeFrom, news, notifyError } = await run({
     signal: cancelling.signal,
     onProgress: display.update,
     onReadError(url, error) {
       if (process.env.SITECENSUS_DEBUG) display.say(printableLines(`Could not read ${url}:\n${inspect(error)}`));
     },
   }).finally(() => display.end());
-  process.stdout.write(json ? `${printableJson(report)}\n` : formatSummary(report, folder));
-  await tellGitHub(report, folder, json ? process.stderr : process.stdout);
+  const isSilent = quiet && !news;
+  const inWords = (): string => (quiet && news ? formatNews(news, folder) : formatSummary(report, folder));
+  if (!isSilent) process.stdout.write(json ? `${printableJson(report)}\n` : inWords());
+  await tellGitHub(report, folder, isSilent ? null : json ? process.stderr : process.stdout);
+  if (notifyError) process.stderr.write(`sitecensus: ${notifyError}\n`);
   process.exitCode = exitCodeOf(report);
-  if (process.exitCode !== 2) return;
+  if (process.exitCode !== 2 || (quiet && news)) return;
   if (report.whyInconclusive) throw new CensusError(report.whyInconclusive);
   const next = resumeFrom ? ` To go on, run: sitecensus resume ${printable(resumeFrom)}` : '';
   process.stderr.write(
@@ -69,10 +79,11 @@ export function addCrawlCommands(program: Command): void {
     .argument('[url-or-folder...]', 'where to start');
   addRunFlags(command).action(async (starts: string[], flags) => {
     const settings = await settingsFromFlags(starts, flags);
-    const { out, baseline, remote } = flags;
-    if (remote === undefined) return attend(flags, (hooks) => crawl(settings, { out, baseline, ...hooks }));
+    const { out, baseline, remote, json } = flags;
+    const shown = { json, quiet: settings.quiet };
+    if (remote === undefined) return attend(shown, (hooks) => crawl(settings, { out, baseline, ...hooks }));
     const { crawlOnStack } = await import('../shared/client/crawl-on-stack.ts');
-    return attend(flags, (hooks) => crawlOnStack(remote, settings, { out, baseline, ...hooks }));
+    return attend(shown, (hooks) => crawlOnStack(remote, settings, { out, baseline, ...hooks }));
   });
 
   program
@@ -81,8 +92,11 @@ export function addCrawlCommands(program: Command): void {
     .argument('<report-folder>')
     .argument('[url...]', "the start URLs or a check's list again, if they had a secret")
     .option('--header <header>', 'the headers that the crawl began with (repeats)', collect)
+    .option('--notify <url>', 'post news to this webhook (or set SITECENSUS_NOTIFY)')
+    .option('--quiet', 'print only news')
     .option('--json', JSON_HELP)
-    .action((path: string, urls: string[], flags) =>
-      attend(flags, (hooks) => resume(path, { urls, headers: headersFromFlags(flags.header), ...hooks })),
-    );
+    .action((path: string, urls: string[], flags) => {
+      const given = { urls, headers: headersFromFlags(flags.header), notify: flags.notify ?? webhookFromEnvironment() };
+      return attend(flags, (hooks) => resume(path, { ...given, ...hooks }));
+    });
 }

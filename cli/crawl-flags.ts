@@ -71,13 +71,17 @@ export function headersFromFlags(lines: string[] = []): Record<string, string> {
   return Object.fromEntries(headers);
 }
 
-/** The settings file's values, overridden by the flags that were given. They are not checked yet. */
+/** An empty variable is an unset one: CI systems set a missing secret that way. */
+export const webhookFromEnvironment = (): string | undefined => process.env.SITECENSUS_NOTIFY?.trim() || undefined;
+
+/** The settings file's values, overridden by the environment and the flags that were given. They are not checked yet. */
 export async function givenSettings(flags: Record<string, unknown>): Promise<Partial<SettingsInput>> {
   const settings: Record<string, unknown> = {};
   if (typeof flags.config === 'string') {
     const { readSettingsFile } = await import('../shared/settings/settings-file.ts');
     Object.assign(settings, await readSettingsFile(flags.config));
   }
+  settings.notify = webhookFromEnvironment() ?? settings.notify;
   for (const [key, flag] of FLAGS) {
     const value = flags[flag.attributeName()];
     // Commander sets a `--no-` switch to true when it is not given.

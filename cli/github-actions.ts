@@ -46,12 +46,16 @@ function annotations({ gate, whyInconclusive }: StoredReport, workspace: string)
 }
 
 /** Under GitHub Actions: annotates the problems on `stream`, and adds `summary.md` of `folder` to the step summary. */
-export async function tellGitHub(report: StoredReport, folder: string, stream: NodeJS.WriteStream): Promise<void> {
+export async function tellGitHub(
+  report: StoredReport,
+  folder: string,
+  stream: NodeJS.WriteStream | null,
+): Promise<void> {
   const { GITHUB_ACTIONS, GITHUB_WORKSPACE, GITHUB_STEP_SUMMARY } = process.env;
   if (GITHUB_ACTIONS !== 'true') return;
   // The working directory is a real path, and the workspace may be named through a symbolic link.
   const workspace = await realpath(GITHUB_WORKSPACE || '.').catch(() => resolve());
-  stream.write(annotations(report, workspace).join(''));
+  stream?.write(annotations(report, workspace).join(''));
   if (!GITHUB_STEP_SUMMARY || !report.gate) return;
   try {
     await appendFile(GITHUB_STEP_SUMMARY, `\n${await readFile(join(folder, summaryMarkdown.file), 'utf8')}`);

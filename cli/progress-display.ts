@@ -9,13 +9,16 @@ const CLEAR_LINE = '\r\u001b[2K';
 /** One line that redraws itself on a terminal, and a plain line now and then anywhere else. */
 export class ProgressDisplay {
   private readonly isLive: boolean;
-  private readonly timer: NodeJS.Timeout;
+  private readonly timer: NodeJS.Timeout | undefined;
   private progress: Progress = { done: 0, queued: 0, dead: 0 };
   private samples: { time: number; done: number }[] = [];
 
-  constructor(private readonly stream: NodeJS.WriteStream) {
-    this.isLive = stream.isTTY && process.env.TERM !== 'dumb';
-    this.timer = setInterval(() => this.draw(), this.isLive ? TERMINAL_MS : PLAIN_MS).unref();
+  constructor(
+    private readonly stream: NodeJS.WriteStream,
+    isQuiet = false,
+  ) {
+    this.isLive = !isQuiet && stream.isTTY && process.env.TERM !== 'dumb';
+    if (!isQuiet) this.timer = setInterval(() => this.draw(), this.isLive ? TERMINAL_MS : PLAIN_MS).unref();
   }
 
   readonly update = (progress: Progress): void => {

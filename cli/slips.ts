@@ -15,6 +15,9 @@ export function refuseSplitHeaders(command: Command, argv: string[]): void {
   const values = Object.values(command.opts()).flat();
   if (values.some((value) => /^(--header(=|$)|-H[\w-]+:)/.test(String(value))))
     throw new CensusError('The option before --header needs a value.');
+  // Its URL would be taken for a start URL, and stand in the report.
+  if (values.some((value) => /^--notify(=|$)/.test(String(value))))
+    throw new CensusError('The option before --notify needs a value.');
 
   const { args, registeredArguments } = command;
   const spare = args.length > registeredArguments.length ? args.slice(registeredArguments[0]?.required ? 1 : 0) : [];

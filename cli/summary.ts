@@ -2,6 +2,8 @@ import { join, relative } from 'node:path';
 import { nameOfList } from '../shared/model/url-list.ts';
 import { exitCodeOf } from '../shared/report/fail-on.ts';
 import { clipped, describeFinding, describeGate, linkTextOf, listingsOf } from '../shared/report/gate-wording.ts';
+import type { News } from '../shared/report/news/news.ts';
+import { newsLines } from '../shared/report/news/news-lines.ts';
 import type { JudgedFinding, StoredReport } from '../shared/report/report-format.ts';
 import {
   counted,
@@ -105,6 +107,11 @@ function problemParagraphs({ gate, counts }: StoredReport): string[][] {
     ...groups.flatMap(placeLines),
     ...(rest ? [`  ${rest}`] : []),
   ]);
+}
+
+export function formatNews(news: News, folder: string): string {
+  const lines = newsLines(news, { Report: join(folder, 'report.html') });
+  return `${lines.map(printable).join('\n')}\n`;
 }
 
 /** What a person needs to know of a report at a glance. `folder` holds its files. */

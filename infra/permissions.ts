@@ -1,4 +1,7 @@
+import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import { contextOf } from '../shared/aws/encryption-context.ts';
 import { ALL_CRAWLS, RUNNING_CRAWLS } from '../shared/aws/table-layout.ts';
+import { FOR_WEBHOOKS } from '../shared/service/sealed-secrets.ts';
 import { CRAWLS_ROOT, SCHEDULES_ROOT, WORK_ROOT } from '../shared/service/store-layout.ts';
 import type { CensusFunction } from './census-function.ts';
 import type { Schedules } from './schedules.ts';
@@ -63,10 +66,17 @@ export function grantPermissions(functions: Functions, { storage, schedules, mac
   const consuming = ['ChangeMessageVisibility', 'DeleteMessage', 'GetQueueAttributes', 'ReceiveMessage'];
   worker.allow('sqs', consuming, queue.queueArn);
 
+  // The condition keeps log-ins and cookies shut to them.
+  const openingWebhooks = new PolicyStatement({
+    actions: ['kms:Decrypt'],
+    resources: [key.keyArn],
+    conditions: { StringEquals: { 'kms:EncryptionContext:startUrls': contextOf(FOR_WEBHOOKS).startUrls } },
+  });
   for (const closer of [report, sweeper]) {
     closer.allow('s3', ['DeleteObject', 'GetObject', 'PutObject'], scratch);
     closer.allow('dynamodb', ['DeleteItem', 'GetItem', 'UpdateItem'], registry.tableArn);
     closer.allow('sns', ['Publish'], topicArn);
+    closer.role.addToPolicy(openingWebhooks);
   }
 
   report.allow('s3', ['GetObject', 'PutObject'], reports);

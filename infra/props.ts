@@ -6,8 +6,8 @@ import type { SettingsInput } from '../shared/settings/settings.ts';
 
 const SECONDS_A_DAY = 86_400;
 
-/** A template is no place for a secret, so an audit that logs in is scheduled through the API. */
-export interface ScheduledAudit extends Omit<SettingsInput, 'headers' | 'baseUrl'> {
+/** A template is no place for a secret, so an audit with a log-in or a webhook is scheduled through the API. */
+export interface ScheduledAudit extends Omit<SettingsInput, 'headers' | 'notify' | 'baseUrl'> {
   /** Five fields, as in crontab. */
   cron: string;
   /** A name from the IANA database. Default: UTC. */

@@ -51,6 +51,8 @@ export class Schedules extends Construct {
 function checked(name: string, audit: object, ceilings: Ceilings): Schedule {
   try {
     const { schedule } = defineSchedule(name, audit, 'stack', ceilings);
+    if (Reflect.get(audit, 'notify') !== undefined)
+      throw new SettingsError('notify', "a template cannot keep a webhook's URL secret; use the API");
     if (!schedule.loggedIn) return schedule;
     throw new SettingsError(
       'headers',

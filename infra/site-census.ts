@@ -29,7 +29,7 @@ export class SiteCensus extends Construct {
   readonly api: RestApi;
   /** Reports are under `crawls/<id>/`, and each schedule's newest under `schedules/<name>/latest/`. */
   readonly bucket: IBucket;
-  /** Gets a message when a scheduled audit finds new breakage or fails. */
+  /** Gets a message when a scheduled audit has news. */
   readonly notices: ITopic;
   /** Gets a message when the stack itself has a fault. */
   readonly alarms: ITopic;

@@ -8,6 +8,7 @@ export type { Progress } from './model/progress.ts';
 export { REASONS, type Reason } from './model/reason.ts';
 export type { CheckSettings } from './read/list/parse-check.ts';
 export { exitCodeOf } from './report/fail-on.ts';
+export type { News } from './report/news/news.ts';
 export type { ChangeRow, Report, Section, StoredReport, UrlRow } from './report/report-format.ts';
 export { findStoredLinks, type StoredLinks } from './report/stored-links.ts';
 export { type ArchivedPage, findStoredPage } from './report/stored-pages.ts';

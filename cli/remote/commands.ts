@@ -30,7 +30,9 @@ export function addRemoteCommands(program: Command): void {
   const add = remote(schedule, 'add <name> [urls...]', 'add a recurring audit, or replace the one of that name')
     .requiredOption('--cron <line>', 'five fields, as in crontab: "0 6 * * 1" is Mondays at 06:00')
     .option('--time-zone <zone>', 'a name such as Europe/Berlin (default: UTC)');
-  addSettingsFlags(add).action(async (name, urls, flags) => (await schedules()).add(name, urls, flags));
+  addSettingsFlags(add, { quiet: null }).action(async (name, urls, flags) =>
+    (await schedules()).add(name, urls, flags),
+  );
 
   remote(schedule, 'list', 'list the recurring audits, with their next runs')
     .option('--json', 'print JSON')

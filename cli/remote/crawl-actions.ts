@@ -27,6 +27,7 @@ export async function show(id: string, flags: { remote: string; json?: boolean }
     Finished: crawl.finishedAt,
     Progress: crawl.state === 'running' ? `${done} done, ${queued} queued, ${dead} dead` : undefined,
     Error: crawl.error,
+    Webhook: crawl.notifyError,
     ...(crawl.summary && factsOf(crawl.summary)),
     Report: crawl.location,
   };

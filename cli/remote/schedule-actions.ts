@@ -13,6 +13,7 @@ export async function add(name: string, urls: string[], flags: AddFlags): Promis
   console.log(`Schedule ${name} runs next at these times (${schedule.timeZone}):`);
   for (const run of schedule.nextRuns) console.log(`  ${localTime(run, schedule.timeZone)}`);
   console.log(`Its newest report will be in ${schedule.latestReport}`);
+  if (schedule.notifies) console.log('Its news goes to the notice topic and to the webhook.');
 }
 
 export async function list(flags: { remote: string; json?: boolean }): Promise<void> {

@@ -1,4 +1,4 @@
-"""Starts MiniStack with five of its differences from AWS closed. docs/emulators.md lists them."""
+"""Starts MiniStack with six of its differences from AWS closed. docs/emulators.md lists them."""
 
 import json
 import os
@@ -15,6 +15,7 @@ invoke_target = eventbridge._invoke_target
 pin_request_origin = app.pin_request_origin
 resource_arn = iam_actions.extract_resource_arn
 iam_action = iam_actions.extract_iam_action
+tag_context = iam_actions.request_tag_context
 
 
 def concurrency_across_groups(mapping, function, config, queue=None):
@@ -51,6 +52,13 @@ def action_without_batch(*request):
     return "sqs:SendMessage" if action == "sqs:SendMessageBatch" else action
 
 
+def context_with_encryption(service, action, body, *rest):
+    """On AWS, each pair of a KMS call's encryption context is a condition key."""
+    pairs = json.loads(body or "{}").get("EncryptionContext", {}) if service == "kms" else {}
+    keys = {f"kms:EncryptionContext:{name}": value for name, value in pairs.items()}
+    return {**tag_context(service, action, body, *rest), **keys}
+
+
 def end_with_parent():
     """Standard input closes when the parent ends, even if that was killed. The functions are in this process group."""
     os.read(0, 1)
@@ -62,5 +70,6 @@ eventbridge._invoke_target = invoke_with_scheduled_time
 app.pin_request_origin = pin_as_tls
 iam_actions.extract_resource_arn = resource_arn_with_group
 iam_actions.extract_iam_action = action_without_batch
+iam_actions.request_tag_context = context_with_encryption
 threading.Thread(target=end_with_parent, daemon=True).start()
 app.main()

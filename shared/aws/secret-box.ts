@@ -1,5 +1,6 @@
-import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
 import { DecryptCommand, GenerateDataKeyCommand, type KMSClient } from '@aws-sdk/client-kms';
+import { contextOf } from './encryption-context.ts';
 
 const CIPHER = 'aes-256-gcm';
 const NONCE_BYTES = 12;
@@ -38,9 +39,4 @@ export class SecretBox {
     const decipher = createDecipheriv(CIPHER, Plaintext, nonce, { authTagLength: TAG_BYTES }).setAuthTag(tag);
     return JSON.parse(Buffer.concat([decipher.update(text), decipher.final()]).toString());
   }
-}
-
-/** CloudTrail logs the context, and a URL's query may be private. */
-function contextOf(startUrls: string[]): Record<string, string> {
-  return { startUrls: createHash('sha256').update(startUrls.join('\n')).digest('hex') };
 }

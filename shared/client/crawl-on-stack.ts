@@ -4,7 +4,16 @@ import type { CrawlOptions } from '../local/crawl-locally.ts';
 import { MARKDOWN_FILE } from '../local/folder/repository-host.ts';
 import { type ListSource, loadList } from '../local/list-file.ts';
 import { type Census, ReportFolder } from '../local/report-folder.ts';
-import { isLikeRun, lastCompleteRun, newRunId, REPORTS, readLocalReport, siteFolder } from '../local/report-places.ts';
+import {
+  defaultBaseline,
+  isLikeRun,
+  newRunId,
+  REPORTS,
+  readLocalReport,
+  siteFolder,
+  wantsNews,
+} from '../local/report-places.ts';
+import { auditOfList, withNews } from '../local/with-news.ts';
 import { CensusError } from '../model/census-error.ts';
 import { ListError } from '../read/list/list-input.ts';
 import { type CheckSettings, parseCheck } from '../read/list/parse-check.ts';
@@ -24,12 +33,14 @@ const isFolder = (path: string): boolean => existsSync(path) && statSync(path).i
 const ranOnStack = (report: StoredReport): boolean => report.cost !== undefined;
 
 async function baselineId(
-  site: string,
+  start: string,
   { baseline, out }: CrawlOptions,
-  list?: { file?: string },
+  request: CrawlRequest,
 ): Promise<string | undefined> {
-  const fits = (report: StoredReport): boolean => ranOnStack(report) && isLikeRun(report, list);
-  if (baseline === undefined) return out === undefined ? (await lastCompleteRun(site, fits))?.report.id : undefined;
+  const fits = (report: StoredReport): boolean => ranOnStack(report) && isLikeRun(report, request.list);
+  if (baseline === undefined)
+    return (await defaultBaseline({ site: siteFolder(start), start, out, wantsNews: wantsNews(request) }, fits))?.report
+      .id;
   const report = await readLocalReport(baseline);
   if (!ranOnStack(report))
     throw new CensusError(`With --remote the baseline must come from the same stack; ${baseline} was made locally.`);
@@ -42,6 +53,10 @@ export async function crawlOnStack(
   input: SettingsInput,
   options: CrawlOptions & RemoteRun,
 ): Promise<Census<StoredReport>> {
+  return withNews(input, options, async () => runOnStack(api, input, settingsForStack(input), options));
+}
+
+function settingsForStack(input: SettingsInput): Settings {
   const folderStart = [input.urls]
     .flat()
     .find(
@@ -54,7 +69,7 @@ export async function crawlOnStack(
     );
   const { settings } = parseSettings(input);
   refuseBaseUrl(settings);
-  return runOnStack(api, input, settings, options);
+  return settings;
 }
 
 /** The same for a check. The list is read here, and only the columns that matter are sent. */
@@ -64,15 +79,17 @@ export async function checkOnStack(
   input: CheckSettings,
   options: CrawlOptions & RemoteRun,
 ): Promise<Census<StoredReport>> {
-  const list = await loadList(source);
-  const { settings } = parseCheck(list, input);
-  const request = { ...input, urls: undefined, list };
-  const bytes = Buffer.byteLength(JSON.stringify(request));
-  if (bytes > LARGEST_BODY) {
-    const sizes = `${grouped(bytes)} bytes, and a stack takes ${grouped(LARGEST_BODY)}`;
-    throw new ListError(list, `its rows make a request of ${sizes}; split it, or check it without --remote`);
-  }
-  return runOnStack(api, request, settings, options);
+  return withNews(auditOfList(source, input), options, async () => {
+    const list = await loadList(source);
+    const { settings } = parseCheck(list, input);
+    const request = { ...input, urls: undefined, list };
+    const bytes = Buffer.byteLength(JSON.stringify(request));
+    if (bytes > LARGEST_BODY) {
+      const sizes = `${grouped(bytes)} bytes, and a stack takes ${grouped(LARGEST_BODY)}`;
+      throw new ListError(list, `its rows make a request of ${sizes}; split it, or check it without --remote`);
+    }
+    return runOnStack(api, request, settings, options);
+  });
 }
 
 async function runOnStack(
@@ -82,10 +99,16 @@ async function runOnStack(
   options: CrawlOptions & RemoteRun,
 ): Promise<Census<StoredReport>> {
   checkFailOn(settings, options.baseline);
-  const site = siteFolder(settings.urls[0] ?? '');
-  const baseline = await baselineId(site, options, input.list);
-  return receive(options.out ?? join(site, newRunId(new Date())), (into) =>
-    crawlRemotely(api, { ...input, failOn: settings.failOn, baseline }, into, options),
+  const [start = ''] = settings.urls;
+  const baseline = await baselineId(start, options, input);
+  return receive(options.out ?? join(siteFolder(start), newRunId(new Date())), (into) =>
+    // The news is told from here, so the stack never sees the webhook.
+    crawlRemotely(
+      api,
+      { ...input, notify: undefined, quiet: undefined, failOn: settings.failOn, baseline },
+      into,
+      options,
+    ),
   );
 }
 

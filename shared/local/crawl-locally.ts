@@ -19,19 +19,28 @@ import type { ListSource } from './list-file.ts';
 import { LocalRun, type LocalSpec, type RunHooks, StartRefused } from './local-run.ts';
 import { throwIfNothingSeen } from './nothing-seen.ts';
 import { type Census, ReportFolder } from './report-folder.ts';
-import { isLikeRun, lastCompleteRun, localFolder, newRunId, readLocalReport, siteFolder } from './report-places.ts';
+import {
+  defaultBaseline,
+  isLikeRun,
+  localFolder,
+  newRunId,
+  readLocalReport,
+  siteFolder,
+  wantsNews,
+} from './report-places.ts';
 import { type GivenAgain, needsOf, secretsGivenAgain } from './resume-secrets.ts';
 import { STAGING, type Staging, WORK } from './staging.ts';
+import { auditOfList, withNews } from './with-news.ts';
 
 export interface CrawlOptions extends RunHooks {
   /** The report folder. By default a new one under `./sitecensus-reports/<site>/`. */
   out?: string;
-  /** An earlier report to compare with. By default, without `out`, the site's last complete run. */
+  /** An earlier report to compare with. By default, without `out`, the site's last complete run; with `notify`, that in `out`. */
   baseline?: string;
 }
 
 /** `list` is a check's list again, for the secrets in its rows. By default its file is read again. */
-type ResumeOptions = RunHooks & GivenAgain & { list?: ListSource };
+type ResumeOptions = RunHooks & GivenAgain & Pick<SettingsInput, 'notify'> & { list?: ListSource };
 type Subject = Pick<LocalSpec, 'settings' | 'loggedIn' | 'mounts' | 'list'>;
 
 /** A crawl does not pay for loading the readers of lists. */
@@ -42,10 +51,14 @@ const timeOf = ({ clock = systemClock }: RunHooks): Date => new Date(clock.now()
 
 /** Takes the census of sites or built folders on this machine. Throws a `CensusError` if no audit is possible. */
 export async function crawl(input: SettingsInput, options: CrawlOptions = {}): Promise<Census> {
+  return withNews(input, options, () => crawlSites(input, options));
+}
+
+async function crawlSites(input: SettingsInput, options: CrawlOptions): Promise<Census> {
   const isList = Array.isArray(input.urls) && input.urls.every((start) => typeof start === 'string');
   const { urls, mounts } = isList ? await mountFolders(input.urls, input.baseUrl) : { urls: input.urls, mounts: [] };
   const { settings, secrets } = parseSettings({ ...input, urls });
-  return begin({ settings, loggedIn: isLoggedIn(secrets), mounts }, secrets, options, input.urls).catch((error) =>
+  return begin({ settings, loggedIn: isLoggedIn(secrets), mounts }, secrets, options, input).catch((error) =>
     Promise.reject(withFolderHint(error, input.urls)),
   );
 }
@@ -56,12 +69,19 @@ export async function check(
   input: CheckSettings = {},
   options: CrawlOptions = {},
 ): Promise<Census> {
-  const { secrets, ...subject } = await (await listFiles()).loadCheck(source, input);
-  return begin({ ...subject, mounts: [] }, secrets, options);
+  return withNews(auditOfList(source, input), options, async () => {
+    const { secrets, ...subject } = await (await listFiles()).loadCheck(source, input);
+    return begin({ ...subject, mounts: [] }, secrets, options, input);
+  });
 }
 
-/** `typed` has the start points as the user gave them. */
-async function begin(subject: Subject, secrets: Secrets, options: CrawlOptions, typed: string[] = []): Promise<Census> {
+/** `typed` has the settings as the user gave them. */
+async function begin(
+  subject: Subject,
+  secrets: Secrets,
+  options: CrawlOptions,
+  typed: Partial<SettingsInput>,
+): Promise<Census> {
   const { settings, mounts, list } = subject;
   checkFailOn(settings, options.baseline);
 
@@ -69,7 +89,8 @@ async function begin(subject: Subject, secrets: Secrets, options: CrawlOptions, 
   const site = siteFolder(first, mountOf(mounts, first)?.root);
   const isLike = (report: StoredReport): boolean => isLikeRun(report, list);
   const baseline =
-    options.baseline ?? (options.out === undefined ? (await lastCompleteRun(site, isLike))?.path : undefined);
+    options.baseline ??
+    (await defaultBaseline({ site, start: first, out: options.out, wantsNews: wantsNews(typed) }, isLike))?.path;
   if (baseline !== undefined) {
     if (options.out !== undefined && resolve(baseline) === resolve(options.out, STAGING))
       throw new CensusError(`The new run would be built in ${baseline}. Copy the baseline elsewhere first.`);
@@ -95,13 +116,15 @@ async function begin(subject: Subject, secrets: Secrets, options: CrawlOptions, 
     needs: needsOf(secrets),
   };
   return ReportFolder.claim(options.out ?? join(site, spec.id), (folder) =>
-    runIn(folder, spec, secrets, options, typed),
+    runIn(folder, spec, secrets, options, typed.urls),
   );
 }
 
 /** Goes on with the unfinished crawl in a report folder. Secrets are never saved, so it needs them again. */
 export function resume(path: string, options: ResumeOptions = {}): Promise<Census> {
-  return ReportFolder.reopen(path, (folder) => resumeIn(folder, options));
+  return withNews({ urls: [path], notify: options.notify }, options, () =>
+    ReportFolder.reopen(path, (folder) => resumeIn(folder, options)),
+  );
 }
 
 async function resumeIn(folder: ReportFolder, options: ResumeOptions): Promise<Census> {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, rmdir } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { CensusError } from '../model/census-error.ts';
+import type { News } from '../report/news/news.ts';
 import { isInconclusive, type Report } from '../report/report-format.ts';
 import { FolderLock, OLD_MARK } from './folder-lock.ts';
 import { filesOfReport, type ReportHead, reportEntries, reportIn } from './report-files.ts';
@@ -14,6 +15,9 @@ export interface Census<Summary = Report> {
   folder: string;
   /** The folder to give to `resume`, if the crawl was cancelled. */
   resumeFrom: string | null;
+  news?: News;
+  /** Why the news did not reach the webhook. */
+  notifyError?: string;
 }
 
 /** The folder that a run's report goes to. An earlier report in it stays until the new one is whole. */

@@ -2,7 +2,9 @@ import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { Folder } from '../model/ports.ts';
 import { readReport } from '../report/baseline.ts';
-import type { StoredReport } from '../report/report-format.ts';
+import { isInconclusive, type StoredReport } from '../report/report-format.ts';
+import type { SettingsInput } from '../settings/settings.ts';
+import { hostOf } from '../url/url-parts.ts';
 import { ReportStore } from './report-move.ts';
 
 export const REPORTS = 'sitecensus-reports';
@@ -32,15 +34,27 @@ export function isLikeRun(report: StoredReport, list?: { file?: string }): boole
   return list ? report.list !== undefined && report.list.file === list.file : report.list === undefined;
 }
 
-/** The newest run in a site's folder that is complete and that `fits`. */
-export async function lastCompleteRun(
-  site: string,
-  fits: (report: StoredReport) => boolean = () => true,
-): Promise<{ path: string; report: StoredReport } | null> {
-  const names: string[] = await readdir(site).catch(() => []);
-  for (const name of names.sort().reverse()) {
-    const report = await readLocalReport(join(site, name)).catch(() => null);
-    if (report?.complete && fits(report)) return { path: join(site, name), report };
+type Run = { path: string; report: StoredReport };
+
+/**
+ * The run to compare with if none is named: without `out`, the newest complete one in the site's folder that `fits`.
+ * News needs a baseline, so where it is wanted the site's report in `out` serves too, or else a run that a limit cut.
+ */
+export async function defaultBaseline(
+  { site, start, out, wantsNews }: { site: string; start: string; out?: string; wantsNews: boolean },
+  fits: (report: StoredReport) => boolean,
+): Promise<Run | null> {
+  const inSite = async (): Promise<string[]> => (await readdir(site)).sort().map((name) => join(site, name));
+  const paths = out === undefined ? await inSite().catch(() => []) : wantsNews ? [out] : [];
+  let cut: Run | null = null;
+  for (const path of paths.reverse()) {
+    const report = await readLocalReport(path).catch(() => null);
+    if (!report || !fits(report) || (out !== undefined && hostOf(report.startUrls[0] ?? '') !== hostOf(start)))
+      continue;
+    if (report.complete) return { path, report };
+    if (wantsNews && !isInconclusive(report)) cut ??= { path, report };
   }
-  return null;
+  return cut;
 }
+
+export const wantsNews = ({ notify, quiet }: Partial<SettingsInput>): boolean => notify !== undefined || quiet === true;

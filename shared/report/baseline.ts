@@ -3,6 +3,7 @@ import type { Finding } from '../model/finding.ts';
 import type { Folder } from '../model/ports.ts';
 import {
   type AdviceRow,
+  type ChangeRow,
   handedOnSchema,
   REPORT_FORMAT,
   type StoredReport,
@@ -74,6 +75,10 @@ export function readAdviceRows(folder: Folder, offset: number): Promise<Rows<Adv
     offset,
     (row) => typeof row?.url === 'string' && typeof row.rule === 'string',
   );
+}
+
+export function readChangeRows(folder: Folder, offset: number): Promise<Rows<ChangeRow>> {
+  return readRows(folder, 'changes.jsonl', offset, (row) => typeof row?.url === 'string');
 }
 
 async function readRows<Row>(

@@ -17,11 +17,21 @@ function figuresOf({ counts: { orphans, ...counts }, kinds, words }: Totals, nam
   return { counts, kinds, words: Object.fromEntries(names.map((name, index) => [name, words[index] ?? 0])) };
 }
 
+/** A page that is unsure, excluded or behind such a one is not lost, nor is one that moved or is accepted as dead. */
+function lostPages(baseline: StoredReport, whole: Figures, job: ReportJob): number {
+  if (stoppedBy(job) !== null) return 0;
+  const { totalsNow: now, totalsBefore: before } = job.state.comparison;
+  const fewer = (one: Tally, other: Tally): number => (one.html ?? 0) - (other.html ?? 0);
+  const accepted = Math.min(job.state.acceptedNewlyDead, Math.max(0, now.counts.dead - before.counts.dead));
+  return Math.max(0, Math.min(fewer(baseline.kinds, whole.kinds), fewer(before.kinds, now.kinds)) - accepted);
+}
+
 /** `changes` in `report.json`. Where either run was cut short, its whole figures would pass the cut off as a change. */
 export function changesSince(baseline: StoredReport, whole: Figures, job: ReportJob): Report['changes'] {
   const { newlyDead, fixed, added, removed } = job.state.highlights.changes;
   const { totalsNow, totalsBefore, hasLostSitemaps } = job.state.comparison;
   const words = inBoth(whole.words, baseline.words);
+  const newWords = words.filter((word) => baseline.words[word] === 0 && whole.words[word] !== 0);
   const [now, before]: [Figures, Figures] =
     baseline.complete && stoppedBy(job) === null
       ? [whole, baseline]
@@ -36,6 +46,8 @@ export function changesSince(baseline: StoredReport, whole: Figures, job: Report
     counts: movement(now.counts, before.counts, inBoth(now.counts, before.counts)),
     kinds: movement(now.kinds, before.kinds, Object.keys({ ...now.kinds, ...before.kinds })),
     words: movement(now.words, before.words, words),
+    lostPages: lostPages(baseline, whole, job) || undefined,
+    newWords: newWords.length > 0 ? newWords : undefined,
     lostSitemaps: hasLostSitemaps || undefined,
   };
 }

@@ -43,6 +43,8 @@ const changesSchema = z.object({
   counts: movement.describe('This run less the baseline. If either was cut short: over what can be compared.'),
   kinds: movement,
   words: movement.describe('For the words that both runs counted.'),
+  lostPages: count.optional().describe('How many pages fewer the site is known to have. Never in a run that was cut.'),
+  newWords: z.array(z.string()).optional().describe('Words that this run found, and of which the baseline counted 0.'),
   lostSitemaps: z.literal(true).optional().describe('This run did not read sitemaps that an earlier one did.'),
 });
 

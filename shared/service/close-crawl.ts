@@ -3,6 +3,7 @@ import type { CrawlEnding, CrawlRecord } from './crawl-record.ts';
 import type { Cloud } from './ports.ts';
 import { followUp } from './schedules/follow-up.ts';
 import { forgetSecrets } from './sealed-secrets.ts';
+import { tellNews } from './tell-news.ts';
 
 export const FAULT_MESSAGE = "The crawl ended with an error. The stack's logs have the cause.";
 
@@ -15,9 +16,11 @@ export async function closeCrawl(cloud: Cloud, record: CrawlRecord, result: Craw
   const ending: CrawlEnding = 'error' in result ? { state: 'failed', error: result.error } : endingOf(result);
 
   // The registry comes last: a crash before it repeats these steps, and one after it would lose them.
+  const crawl = { ...record, ...ending };
+  if (record.schedule !== undefined && report) await followUp(cloud, record.schedule, crawl, report);
+  const notifyError = await tellNews(cloud, crawl, report);
   await forgetSecrets(cloud, record.id);
-  if (record.schedule !== undefined) await followUp(cloud, record.schedule, { ...record, ...ending }, report);
-  if (!(await cloud.registry.close(record, ending))) return;
+  if (!(await cloud.registry.close(record, { ...ending, notifyError }))) return;
 
   cloud.log.info('crawl ended', { crawlId: record.id, ...ending });
   cloud.addMetric('CrawlsEnded', 1);

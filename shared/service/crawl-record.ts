@@ -19,6 +19,7 @@ export const crawlSchema = z.object({
   progress: z.object({ done: count, queued: count, dead: count }),
   cancelRequested: z.boolean().optional(),
   error: z.string().optional().describe('Why it failed.'),
+  notifyError: z.string().optional().describe('Why its news did not reach the webhook.'),
   stoppedBy: stoppedBySchema.nullable().optional(),
   counts: storedCountsSchema.optional().describe('Present once it has a report.'),
 });
@@ -30,7 +31,9 @@ export const crawlRecordSchema = crawlSchema.extend({
 
 export type Crawl = z.infer<typeof crawlSchema>;
 export type CrawlRecord = z.infer<typeof crawlRecordSchema>;
-export type CrawlEnding = Pick<Crawl, 'error' | 'stoppedBy' | 'counts'> & { state: Exclude<Crawl['state'], 'running'> };
+export type CrawlEnding = Pick<Crawl, 'error' | 'notifyError' | 'stoppedBy' | 'counts'> & {
+  state: Exclude<Crawl['state'], 'running'>;
+};
 export type Opening =
   { result: 'opened' | 'known'; record: CrawlRecord } | { result: 'busy'; host: string; crawlId: string };
 /** Where a listing goes on. */

@@ -1,8 +1,8 @@
 import type { CookieVault } from '../model/ports.ts';
-import type { Secrets } from '../settings/settings.ts';
+import { checkedWebhook, type Secrets } from '../settings/settings.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import type { Cloud } from './ports.ts';
-import { cookiesPrefix, secretsKey } from './store-layout.ts';
+import { cookiesPrefix, secretsKey, webhookKey } from './store-layout.ts';
 
 const NO_SECRETS: Secrets = { headers: {}, logins: {}, params: [] };
 
@@ -33,6 +33,17 @@ export function sealedVault({ store, secretBox }: Cloud, { id, settings }: Crawl
   };
 }
 
+/** Webhooks are sealed for this in place of start URLs, so that a role can be let open them and no log-in. */
+export const FOR_WEBHOOKS = ['webhook'];
+
+export async function sealWebhook({ secretBox }: Cloud, request: object): Promise<Buffer | null> {
+  const webhook = checkedWebhook(Reflect.get(request, 'notify'));
+  return webhook === undefined ? null : secretBox.seal(webhook, FOR_WEBHOOKS);
+}
+
+export const openWebhook = ({ secretBox }: Cloud, sealed: Buffer): Promise<string> =>
+  secretBox.open(sealed, FOR_WEBHOOKS);
+
 export async function forgetSecrets({ store }: Cloud, crawlId: string): Promise<void> {
-  await store.remove([secretsKey(crawlId), ...(await store.list(cookiesPrefix(crawlId)))]);
+  await store.remove([secretsKey(crawlId), webhookKey(crawlId), ...(await store.list(cookiesPrefix(crawlId)))]);
 }

@@ -6,12 +6,13 @@ import { lockedHosts } from './admission.ts';
 import type { Opening } from './crawl-record.ts';
 import type { Cloud } from './ports.ts';
 import { firstState } from './steps/execution-state.ts';
-import { secretsKey } from './store-layout.ts';
+import { secretsKey, webhookKey } from './store-layout.ts';
 
 export interface CrawlOrder {
   id: string;
   settings: Settings;
   sealedSecrets: Uint8Array | null;
+  sealedWebhook: Uint8Array | null;
   loggedIn: boolean;
   list?: UrlList;
   baseline?: string;
@@ -45,6 +46,7 @@ export async function startCrawl(cloud: Cloud, order: CrawlOrder): Promise<Start
   if (opening.record.state !== 'running') return opening;
 
   if (sealedSecrets) await cloud.store.write(secretsKey(id), sealedSecrets);
+  if (order.sealedWebhook) await cloud.store.write(webhookKey(id), order.sealedWebhook);
   await saveSpec(cloud.backendOf(id), {
     id,
     startedAt: opening.record.startedAt,

@@ -6,6 +6,8 @@ export const workPrefix = (crawlId: string): string => `${WORK_ROOT}${crawlId}/`
 export const reportPrefix = (crawlId: string): string => `${CRAWLS_ROOT}${crawlId}/`;
 export const pagesPrefix = (crawlId: string): string => `${reportPrefix(crawlId)}pages/`;
 export const secretsKey = (crawlId: string): string => `${workPrefix(crawlId)}sealed-secrets`;
+export const webhookKey = (crawlId: string): string => `${workPrefix(crawlId)}sealed-webhook`;
+export const toldKey = (crawlId: string): string => `${workPrefix(crawlId)}told`;
 export const cookiesPrefix = (crawlId: string): string => `${workPrefix(crawlId)}sealed-cookies/`;
 export const latestPrefix = (schedule: string): string => `${SCHEDULES_ROOT}${schedule}/latest/`;
 export const isPageKey = (key: string): boolean => key.startsWith(CRAWLS_ROOT) && key.split('/')[2] === 'pages';

@@ -82,6 +82,12 @@ const headers = z.record(z.string(), z.string().max(8000)).refine(
   'holds a name or a value that cannot be sent as an HTTP header',
 );
 
+const webhookUrl = z
+  .string()
+  .trim()
+  .max(4000)
+  .refine((text) => /^https?:\/\/\S+$/i.test(text) && URL.canParse(text), 'must be a whole http or https URL');
+
 /** Every option, by its key. The flags, the settings file, the JSON Schema and the API all derive from this list. */
 export const OPTIONS = {
   urls: { schema: z.array(startUrl).min(1).max(1000).describe('Where the crawl starts.') },
@@ -195,6 +201,13 @@ export const OPTIONS = {
     flag: '--accept <glob>',
     help: 'list the problems of URLs that match, but let them fail nothing',
   },
+  notify: {
+    schema: webhookUrl.optional().describe('A chat webhook that gets the news. It is never written out.'),
+    flag: '--notify <url>',
+    help: 'post news to a Slack, Teams, Discord or other webhook (or set SITECENSUS_NOTIFY)',
+    secret: true,
+  },
+  quiet: { schema: z.boolean().optional().describe('Print only news.'), flag: '--quiet' },
 } satisfies Record<string, Option>;
 
 /** The types that a user may give for a schema: itself without its wrappers or, for a union, each member. */

@@ -16,8 +16,8 @@ type Order = NonNullable<SettingsInput['order']>;
 /** Settings with every default filled in and every secret taken out, so they are safe to write anywhere. */
 export type Settings = Omit<z.output<typeof settingsSchema>, SecretKey | 'order'> & { order: Order };
 
-/** The secret options. `headers` are by lower-case name. */
-export interface Secrets extends Pick<z.output<typeof settingsSchema>, SecretKey> {
+/** The secrets that requests carry. `headers` are by lower-case name. */
+export interface Secrets extends Pick<z.output<typeof settingsSchema>, Exclude<SecretKey, 'notify'>> {
   /** `Authorization` values by origin, from the passwords in start URLs. */
   logins: Record<string, string>;
   params: SecretParam[];
@@ -61,7 +61,8 @@ export function parseSettings(input: unknown): { settings: Settings; secrets: Se
   const parsed = settingsSchema.safeParse(input);
   if (!parsed.success) throw describeIssue(parsed.error.issues);
 
-  const [open, secret] = splitSecrets(parsed.data);
+  // Nothing that fetches pages gets the webhook.
+  const [open, { notify, ...secret }] = splitSecrets(parsed.data);
   const { order = open.focus.length > 0 ? 'best' : 'breadth', ...rest } = open;
   if (rest.focus.length > 0 && order !== 'best') throw new SettingsError('order', 'a focused crawl needs "best"');
   if (rest.maxDepth !== undefined && order !== 'breadth') {
@@ -98,6 +99,13 @@ export function parseSettings(input: unknown): { settings: Settings; secrets: Se
       logins: Object.fromEntries(starts.flatMap(({ url, login }) => (login ? [[new URL(url).origin, login]] : []))),
     },
   };
+}
+
+/** The setting `notify`. Throws a `SettingsError`. */
+export function checkedWebhook(notify: unknown): string | undefined {
+  const parsed = settingsSchema.pick({ notify: true }).safeParse({ notify });
+  if (!parsed.success) throw describeIssue(parsed.error.issues);
+  return parsed.data.notify;
 }
 
 function describeIssue(issues: z.core.$ZodIssue[]): SettingsError {

@@ -1,5 +1,7 @@
 import { Template } from 'aws-cdk-lib/assertions';
 import { describe, expect, test } from 'vitest';
+import { sealWebhook } from '../../shared/service/sealed-secrets.ts';
+import { webhookKey } from '../../shared/service/store-layout.ts';
 import { recordOf } from '../aws/records.ts';
 import { grantsOf } from '../infra/role-grants.ts';
 import { appWith } from '../infra/synthesis.ts';
@@ -42,7 +44,8 @@ const UNSEEN = {
 async function exerciseEverything() {
   const home = typed('text/html', anchors(...range(20, (n) => `/${n}`)), { 'set-cookie': 'b=2' });
   const site = await serveSite({ '/': home, '/0': home, '/1': 'ok' });
-  const request = { urls: [site.origin], headers: { cookie: 'a=1' }, cron: '0 0 29 2 *' };
+  const notify = (await serveSite({ '/': 'ok' })).origin;
+  const request = { urls: [site.origin], notify, headers: { cookie: 'a=1' }, cron: '0 0 29 2 *' };
   for (const minute of [0, 1]) {
     await call('PUT', '/schedules/roles', request);
     await deliverFiring('roles', `2028-02-29T00:0${minute}:00Z`);
@@ -61,9 +64,11 @@ async function exerciseEverything() {
   await ended(id);
   await Promise.all([call('GET', '/crawls'), call('GET', '/schedules'), call('DELETE', '/schedules/roles')]);
 
-  const { registry } = await cloudOfStack();
+  const cloud = await cloudOfStack();
+  const { registry, store } = cloud;
   const now = new Date().toISOString();
   await registry.open(recordOf('orphan', { hosts: ['orphan'], schedule: 'roles', startedAt: now, updatedAt: now }));
+  await store.write(webhookKey('orphan'), await sealWebhook(cloud, { notify }));
   await call('POST', '/crawls/orphan/cancel');
   await invoke('Sweeper', '{}');
   await invoke('Sweeper', JSON.stringify({ crawlId: 'orphan' }));

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { Template } from 'aws-cdk-lib/assertions';
 import { expect, test } from 'vitest';
 import { grantsOf } from './role-grants.ts';
@@ -28,7 +29,12 @@ const STARTING = {
   'states:StartExecution': ['stateMachine'],
 };
 
-const CLOSING = { 'dynamodb:DeleteItem': ['Registry'], 's3:ListBucket': ['Bucket'], 'sns:Publish': ['Notices'] };
+const CLOSING = {
+  'kms:Decrypt': ['Key'],
+  'dynamodb:DeleteItem': ['Registry'],
+  's3:ListBucket': ['Bucket'],
+  'sns:Publish': ['Notices'],
+};
 
 const GRANTS = {
   Api: {
@@ -90,4 +96,13 @@ test('each role has exactly these permissions, and no managed policy', () => {
     expect(grantsOf(template, job), job).toEqual({ ...grants, ...logging });
   }
   expect(JSON.stringify(template)).not.toContain('ManagedPolicyArns');
+});
+
+test.each(['Report', 'Sweeper'])('%s can decrypt a webhook and no log-in', (job) => {
+  const policies = Object.entries(Template.fromStack(appWith().stack).findResources('AWS::IAM::Policy'));
+  const [, { Properties }] = policies.find(([id]) => id.startsWith(`Census${job}Role`));
+  const startUrls = createHash('sha256').update('webhook').digest('hex');
+  expect(Properties.PolicyDocument.Statement.filter(({ Action }) => Action.includes('kms:Decrypt'))).toMatchObject([
+    { Condition: { StringEquals: { 'kms:EncryptionContext:startUrls': startUrls } } },
+  ]);
 });

@@ -108,6 +108,10 @@ test.each([
   [{ allowedRanges: '10.0.0.0' }, /must be a range.*allowedRanges/s],
   [{ maxUrls: 'many' }, /maxUrls/],
   [{ schedules: { a: { urls: ['a.example'], cron: '0 6 1 * 1' } } }, /Schedule "a": cron: /],
+  [
+    { schedules: { a: { urls: ['a.example'], cron: '@daily', notify: 'https://a.example/h' } } },
+    /cannot keep a webhook/,
+  ],
   [{ schedules: { a: { urls: ['ann:pa55@a.example'], cron: '@daily' } } }, /cannot keep headers or passwords secret/],
 ])('%o is refused before anything is deployed', (context, message) => {
   expect(() => appWith(context)).toThrow(message);

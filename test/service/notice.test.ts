@@ -1,37 +1,39 @@
 import { expect, test } from 'vitest';
-import { breakageNotice, failureNotice } from '../../shared/service/schedules/notice.ts';
+import { newsOfFailure } from '../../shared/report/news/news.ts';
+import { noticeOf } from '../../shared/service/schedules/notice.ts';
 import { range } from '../support/site.ts';
 
-const reportWith = (newlyDead) => ({ id: 'weekly-1', startUrls: ['https://a.example/'], changes: { newlyDead } });
+const dead = (headline, urls, total = urls.length) => ({
+  kind: 'newly-dead',
+  headline,
+  details: urls.map((text) => ({ text })),
+  total,
+});
+const LOST = { kind: 'lost-pages', headline: '10,000,000 of 10,000,000 pages lost', details: [], total: 0 };
+const newsWith = (...items) => ({ site: 'https://a.example/', items });
 
 test('a notice names what broke, and where the report is', () => {
-  const { subject, text } = breakageNotice(
-    'weekly',
-    reportWith(1),
-    ['https://a.example/gone'],
-    's3://b/crawls/weekly-1/',
-  );
+  const news = newsWith(dead('1 newly dead link', ['https://a.example/gone']));
+  const { subject, text } = noticeOf('weekly', news, { Report: 's3://b/crawls/weekly-1/report.html' });
   expect(subject).toBe('sitecensus weekly: 1 newly dead link');
   expect(text).toContain('\n  https://a.example/gone\n');
-  expect(text).toContain('s3://b/crawls/weekly-1/report.html');
+  expect(text).toContain('Report: s3://b/crawls/weekly-1/report.html');
 });
 
 test('a notice stays short however much broke', () => {
-  const urls = range(500, (index) => `https://a.example/${index}/${'x'.repeat(7000)}`);
-  const { subject, text } = breakageNotice('n'.repeat(40), reportWith(10_000_000), urls, 's3://b/');
-  expect(subject.length).toBeLessThan(100);
+  const urls = range(20, (index) => `https://a.example/${index}/${'x'.repeat(7000)}`);
+  const { text } = noticeOf('n', newsWith(dead('10,000,000 newly dead links', urls, 10_000_000)), {});
   expect(text.length).toBeLessThan(11_000);
-  expect(text).toContain('and 9999980 more');
+  expect(text).toContain('and 9,999,980 more');
+  expect(noticeOf('n'.repeat(40), newsWith(LOST, LOST), {}).subject.length).toBeLessThan(100);
 });
 
 test("text from a site can't add lines to a notice", () => {
-  const { text } = failureNotice('weekly', { id: 'x', url: 'https://a.example/', error: 'No.\r\nReport: \u001b[2J' });
-  expect(text).toContain('\n  No. Report: [2J\n');
+  const { text } = noticeOf('weekly', newsOfFailure('https://a.example/', 'No.\r\nReport: \u001b[2J'), {});
+  expect(text).toMatch(/\n {2}No\. Report: \[2J$/);
 });
 
-test('what is accepted is no news', () => {
-  const report = { ...reportWith(3), changes: { newlyDead: 3, accepted: 2 } };
-  expect(breakageNotice('weekly', report, ['https://a.example/gone'], 's3://b/').subject).toContain(
-    ': 1 newly dead link',
-  );
+test('breakage always means dead links', () => {
+  const all = [newsWith(dead('1', ['/a']), LOST), newsWith(LOST), newsOfFailure('a', 'b')];
+  expect(all.map((news) => noticeOf('n', news, {}).event)).toEqual(['breakage', 'change', 'failure']);
 });

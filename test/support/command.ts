@@ -16,7 +16,10 @@ export function scratchFolder() {
 
 /** Starts the built command. `ended` gives its exit code and what it printed. */
 export function startCommand(args, { cwd = scratchFolder(), env = {} } = {}) {
-  const child = spawn(process.execPath, [BIN, ...args], { cwd, env: { ...process.env, GITHUB_ACTIONS: '', ...env } });
+  const child = spawn(process.execPath, [BIN, ...args], {
+    cwd,
+    env: { ...process.env, GITHUB_ACTIONS: '', SITECENSUS_NOTIFY: '', ...env },
+  });
   onTestFinished(() => void child.kill('SIGKILL'));
   const collect = async (stream) => Buffer.concat(await stream.toArray()).toString();
   const exit = new Promise((resolve) => child.on('close', resolve));

@@ -7,6 +7,7 @@ import { toStartUrl } from '../../url/start-url.ts';
 import { admitRequest } from '../admission.ts';
 import { CRAWL_ID, type Crawl, type CrawlRecord, crawlSchema, type ListPosition } from '../crawl-record.ts';
 import type { Cloud } from '../ports.ts';
+import { sealWebhook } from '../sealed-secrets.ts';
 import { startCrawl } from '../start-crawl.ts';
 import { pagesPrefix, reportPrefix } from '../store-layout.ts';
 import { reportFilesOf, reportOf } from '../stored-report.ts';
@@ -31,8 +32,9 @@ export function crawlRoutes(cloud: Cloud): OpenAPIHono {
     const { settings, secrets, loggedIn, list } = admitRequest(input, cloud.deployment.ceilings);
     const baseline = named === undefined ? undefined : await checkedBaseline(cloud, named);
     const sealedSecrets = hasSecrets(secrets) ? await cloud.secretBox.seal(secrets, settings.urls) : null;
+    const sealedWebhook = await sealWebhook(cloud, input);
 
-    const start = await startCrawl(cloud, { id, settings, sealedSecrets, loggedIn, list, baseline });
+    const start = await startCrawl(cloud, { id, settings, sealedSecrets, sealedWebhook, loggedIn, list, baseline });
     if (start.result === 'clash') throw new SettingsError('Idempotency-Key', 'was already used for other settings');
     if (start.result !== 'busy') return context.json(shown(start.record), 202);
     const { host, crawlId } = start;

@@ -5,6 +5,7 @@ import { isLoggedIn, parseSettings } from '../../settings/settings.ts';
 import type { Cloud, Scheduler } from '../ports.ts';
 import { nextRuns } from '../schedules/next-runs.ts';
 import { defineSchedule, redactedLike, SCHEDULE_NAME, type Schedule } from '../schedules/schedule.ts';
+import { sealWebhook } from '../sealed-secrets.ts';
 import { latestPrefix } from '../store-layout.ts';
 import type { ApiReply } from './api-format.ts';
 import { AFTER, BAD, MISSING, reply, route } from './openapi.ts';
@@ -19,15 +20,17 @@ export function scheduleRoutes(cloud: Cloud, schedules: Scheduler): OpenAPIHono 
   const saved = { 200: reply('Replaced.', 'Schedule'), 201: reply('Created.', 'Schedule'), ...BAD, ...DEPLOYED };
   routes.openapi(route(['putSchedule', 'put', '/{name}'], saved, [], 'ScheduleRequest'), async (context) => {
     const name = context.req.param('name');
-    const { schedule, secrets } = defineSchedule(name, await bodyOf(context.req), 'api', cloud.deployment.ceilings);
+    const request = await bodyOf(context.req);
+    const { schedule, secrets } = defineSchedule(name, request, 'api', cloud.deployment.ceilings);
     const earlier = await schedules.find(name);
     refuseIfDeployed(earlier);
     const sealedSecrets = schedule.loggedIn ? await cloud.secretBox.seal(secrets, schedule.settings.urls) : null;
+    const sealedWebhook = await sealWebhook(cloud, request);
     // A crawl that outlived an earlier schedule of this name may have left notes.
     if (!earlier) await cloud.scheduleNotes.forget(name);
     await schedules.save(schedule);
     // Only now, so that a refused change leaves the earlier schedule its secrets.
-    await cloud.scheduleNotes.note(name, { sealedSecrets, isAnonymous: !isLoggedIn(secrets) });
+    await cloud.scheduleNotes.note(name, { sealedSecrets, sealedWebhook, isAnonymous: !isLoggedIn(secrets) });
     return context.json(await viewOf(cloud, schedule), earlier ? 200 : 201);
   });
 
@@ -71,13 +74,14 @@ function refuseIfDeployed(schedule: Schedule | null): void {
 }
 
 async function viewOf(cloud: Cloud, schedule: Schedule): Promise<ApiReply<'Schedule'>> {
-  const { lastStarted, lastSkipped } = await cloud.scheduleNotes.read(schedule.name);
+  const { lastStarted, lastSkipped, sealedWebhook } = await cloud.scheduleNotes.read(schedule.name);
   return {
     ...schedule,
     // The first release stored secret parameters in the schedule.
     settings: redactedLike(schedule.settings, parseSettings(schedule.settings).settings),
     nextRuns: nextRuns(schedule.cron, schedule.timeZone, new Date(cloud.clock.now()), RUNS_SHOWN),
     latestReport: cloud.store.addressOf(latestPrefix(schedule.name)),
+    notifies: Boolean(sealedWebhook),
     lastStarted,
     lastSkipped,
   };

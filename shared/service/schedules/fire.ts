@@ -17,7 +17,7 @@ export async function fire(cloud: Cloud, { schedule, scheduledTime }: Firing): P
   } = parseSettings(schedule.settings);
   const settings = underCeilings(stored, cloud.deployment.ceilings);
 
-  const { sealedSecrets = null, isAnonymous, baseline } = await cloud.scheduleNotes.read(name);
+  const { sealedSecrets = null, sealedWebhook = null, isAnonymous, baseline } = await cloud.scheduleNotes.read(name);
   if (schedule.loggedIn && !sealedSecrets) throw new Error(`Schedule ${name} has lost its headers: put it again`);
   let sealed = schedule.loggedIn ? sealedSecrets : null;
   if (params.length > 0) {
@@ -32,6 +32,7 @@ export async function fire(cloud: Cloud, { schedule, scheduledTime }: Firing): P
     id,
     settings,
     sealedSecrets: sealed,
+    sealedWebhook,
     loggedIn: sealed !== null && !isAnonymous,
     baseline: isSameSite ? baseline?.crawlId : undefined,
     schedule: name,

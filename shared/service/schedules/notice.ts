@@ -1,46 +1,23 @@
-import type { StoredReport } from '../../report/report-format.ts';
-import type { Crawl } from '../crawl-record.ts';
-
-export const URLS_A_NOTICE = 20;
-const LONGEST_LINE = 500;
+import type { News, NewsItem } from '../../report/news/news.ts';
+import { newsLines } from '../../report/news/news-lines.ts';
 
 export interface Notice {
   schedule: string;
-  event: 'breakage' | 'failure';
+  event: 'breakage' | 'failure' | 'change';
   /** SNS takes under 100 characters on one line, so no text from a site goes here. */
   subject: string;
   text: string;
 }
 
-const oneLine = (text: string): string => text.replace(/[\p{Cc}\s]+/gu, ' ').slice(0, LONGEST_LINE);
+const EVENTS: Partial<Record<NewsItem['kind'], Notice['event']>> = { failed: 'failure', 'newly-dead': 'breakage' };
 
-/** How many URLs are newly dead, and not accepted. */
-export const newsIn = ({ changes }: StoredReport): number => (changes?.newlyDead ?? 0) - (changes?.accepted ?? 0);
-
-export function breakageNotice(schedule: string, report: StoredReport, newlyDead: string[], folder: string): Notice {
-  const total = newsIn(report);
-  const links = `${total} newly dead ${total === 1 ? 'link' : 'links'}`;
-  const named = newlyDead.slice(0, URLS_A_NOTICE).map((url) => `  ${oneLine(url)}`);
-  const rest = total > named.length ? [`  and ${total - named.length} more, in changes.jsonl`] : [];
-  const lines = [
-    `The audit of ${oneLine(report.startUrls[0] ?? '')} found ${links}:`,
-    '',
-    ...named,
-    ...rest,
-    '',
-    `Report: ${folder}report.html`,
-    `Download: sitecensus fetch ${report.id}`,
-  ];
-  return { schedule, event: 'breakage', subject: `sitecensus ${schedule}: ${links}`, text: lines.join('\n') };
-}
-
-export function failureNotice(schedule: string, { id, url, error = '' }: Crawl): Notice {
-  const lines = [
-    `The audit of ${oneLine(url)} failed.`,
-    '',
-    `  ${oneLine(error)}`,
-    '',
-    `Details: sitecensus show ${id}`,
-  ];
-  return { schedule, event: 'failure', subject: `sitecensus ${schedule}: the audit failed`, text: lines.join('\n') };
+/** A schedule's news for the topic. The gravest item gives the subject and the event. */
+export function noticeOf(schedule: string, news: News, pointers: Record<string, string>, notifyError?: string): Notice {
+  const [{ kind, headline }, ...others] = news.items as [NewsItem, ...NewsItem[]];
+  return {
+    schedule,
+    event: EVENTS[kind] ?? 'change',
+    subject: `sitecensus ${schedule}: ${headline}${others.length > 0 ? ', and more' : ''}`,
+    text: [...newsLines(news, pointers), ...(notifyError ? ['', notifyError] : [])].join('\n'),
+  };
 }

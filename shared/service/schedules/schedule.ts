@@ -31,6 +31,7 @@ export interface ScheduleState {
   sealedSecrets?: Uint8Array | null;
   /** Those are only `Accept` headers, which make no log-in. */
   isAnonymous?: boolean;
+  sealedWebhook?: Uint8Array | null;
   lastStarted?: { at: string; crawlId: string };
   lastSkipped?: { at: string; because: string };
   /** The crawl that the next one is compared with. */

@@ -1,0 +1,73 @@
+import type { Folder } from '../../model/ports.ts';
+import { readChangeRows } from '../baseline.ts';
+import type { StoredReport } from '../report-format.ts';
+import { counted, faultName, grouped, STOPS } from '../wording.ts';
+
+const MOST_NAMED = 20;
+/** Losing one page in so many is news. */
+const LOSS = 5;
+
+/** What a run has to tell someone who is not watching it. */
+export interface News {
+  /** What was audited. */
+  site: string;
+  /** At least one, the gravest first. */
+  items: NewsItem[];
+}
+
+export interface NewsItem {
+  kind: 'failed' | 'newly-dead' | 'lost-pages' | 'new-word';
+  /** It holds no text from the site. */
+  headline: string;
+  /** The first 20 of `total` URLs or words, or the cause of a failure. */
+  details: { text: string; fault?: string; page?: string }[];
+  total: number;
+}
+
+/** For a run that gives no verdict on the site. */
+export function newsOfFailure(site: string, cause: string): News {
+  return { site, items: [{ kind: 'failed', headline: 'the audit failed', details: [{ text: cause }], total: 1 }] };
+}
+
+/** The one place that decides what is news. `folder` holds the report's files. */
+export async function newsOf(report: StoredReport, folder: Folder): Promise<News | undefined> {
+  const { stoppedBy, whyInconclusive } = report;
+  const site = report.list?.file ?? report.folders?.[0]?.path ?? report.startUrls[0] ?? '';
+  // Whoever cancelled it knows. Such runs become no baseline, so the next one tells what they found.
+  if (stoppedBy === 'cancelled') return undefined;
+  if (stoppedBy === 'unreachable' || stoppedBy === 'error')
+    return newsOfFailure(site, whyInconclusive ?? STOPS[stoppedBy]);
+  const items = [...(await newlyDead(report, folder)), ...lostPages(report), ...newWords(report)];
+  return items.length > 0 ? { site, items } : undefined;
+}
+
+async function newlyDead({ changes, gate }: StoredReport, folder: Folder): Promise<NewsItem[]> {
+  const total = (changes?.newlyDead ?? 0) - (changes?.accepted ?? 0);
+  if (total === 0) return [];
+  const urls: string[] = [];
+  for (let offset: number | null = 0; offset !== null && urls.length < Math.min(total, MOST_NAMED); ) {
+    const slice = await readChangeRows(folder, offset);
+    for (const { change, url, accepted } of slice.rows) if (change === 'newlyDead' && !accepted) urls.push(url);
+    offset = slice.offset;
+  }
+  const details = urls.slice(0, MOST_NAMED).map((text) => {
+    const place = gate?.first.find(({ type, url }) => type === 'dead' && url === text);
+    return place ? { text, fault: faultName(place), page: place.file ?? place.page } : { text };
+  });
+  return [{ kind: 'newly-dead', headline: counted(total, 'newly dead link'), details, total }];
+}
+
+function lostPages({ changes, trend }: StoredReport): NewsItem[] {
+  const [lost, before] = [changes?.lostPages ?? 0, trend.at(-2)?.pages ?? 0];
+  if (lost === 0 || lost * LOSS < before) return [];
+  const headline = `${grouped(lost)} of ${counted(before, 'page')} lost`;
+  return [{ kind: 'lost-pages', headline, details: [], total: 0 }];
+}
+
+function newWords({ changes }: StoredReport): NewsItem[] {
+  const words = changes?.newWords ?? [];
+  if (words.length === 0) return [];
+  const headline = `${counted(words.length, 'word')} seen for the first time`;
+  const details = words.slice(0, MOST_NAMED).map((text) => ({ text }));
+  return [{ kind: 'new-word', headline, details, total: words.length }];
+}

@@ -1,0 +1,52 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { crawl } from '../../shared/index.ts';
+import { chatServer, TOKEN } from '../support/chat.ts';
+import { runCommand, scratchFolder } from '../support/command.ts';
+import { anchors, answer, serve } from '../support/site.ts';
+
+test('one cron line is silent until there is news, and a failing webhook changes no verdict', async () => {
+  const [site, chat] = [await serve({ '/': anchors('/old') }), await chatServer(() => answer(403))];
+  const out = scratchFolder();
+  const env = { SITECENSUS_NOTIFY: chat.url, GITHUB_ACTIONS: 'true', GITHUB_STEP_SUMMARY: '' };
+  const run = () => runCommand(['crawl', site.origin, '--out', out, '--quiet'], { env });
+  expect([await run(), chat.heard]).toEqual([{ code: 1, stdout: '', stderr: '' }, []]);
+
+  site.pages['/'] = anchors('/old', '/broken');
+  const { code, stdout, stderr } = await run();
+  expect(stdout).toContain(`1 newly dead link:\n  ${site.origin}/broken\n    404 Not found, on ${site.origin}/\n`);
+  expect([code, stderr]).toEqual([1, 'sitecensus: The news did not reach the webhook: it answered 403.\n']);
+  const files = readdirSync(out).filter((name) => name !== 'pages');
+  expect(stdout + files.map((name) => readFileSync(join(out, name))).join()).not.toContain(TOKEN);
+});
+
+test('resume tells the news, and the unfinished run holds no webhook', async () => {
+  const [site, chat] = [await serve({ '/': 'home' }), await chatServer()];
+  const out = scratchFolder();
+  await crawl({ urls: [site.origin] }, { out });
+  site.pages['/'] = anchors('/broken');
+  await crawl({ urls: [site.origin], notify: chat.url }, { out, signal: AbortSignal.abort() });
+  const files = readdirSync(out, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  expect(files.map(({ parentPath, name }) => readFileSync(join(parentPath, name))).join()).not.toContain(TOKEN);
+  expect((await runCommand(['resume', out, '--quiet', '--notify', chat.url])).stdout).toMatch(/^News of /);
+  expect(chat.heard).toEqual([{ text: expect.stringContaining('/broken') }]);
+});
+
+test('check takes both from a settings file, and a list that is gone is news', async () => {
+  const [site, chat, cwd] = [await serve({ '/a': 'a' }), await chatServer(), scratchFolder()];
+  writeFileSync(join(cwd, 'list.txt'), `${site.origin}/a\n`);
+  writeFileSync(join(cwd, 'audit.yaml'), `quiet: yes\nnotify: ${chat.url}\n`);
+  const run = (list) => runCommand(['check', list, '--config', 'audit.yaml'], { cwd });
+  expect(await run('list.txt')).toEqual({ code: 0, stdout: '', stderr: '' });
+  expect((await run('gone.txt')).code).toBe(2);
+  expect(chat.heard).toEqual([{ text: expect.stringMatching(/`gone.txt`\n\nThe audit failed/) }]);
+});
+
+test.each([[['--notify', `chat/${TOKEN}`]], [['--out', '--notify', `http://chat.invalid/${TOKEN}`]]])(
+  'a slip such as %j is refused without the secret',
+  async (flags) => {
+    const { code, stderr } = await runCommand(['crawl', (await serve()).origin, ...flags]);
+    expect([code, stderr.includes('--notify'), stderr.includes(TOKEN)]).toEqual([2, true, false]);
+  },
+);
