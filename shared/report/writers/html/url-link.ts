@@ -26,6 +26,8 @@ export const withoutOrigin = (url: string, origin: string): string =>
 
 export const shortUrl = (url: string, origin: string): string => readable(withoutOrigin(url, origin));
 
+export const isLong = (text: string): boolean => text.length > LONGEST_SHOWN;
+
 function commonLength(one: string, other: string): number {
   let length = 0;
   while (length < one.length && one[length] === other[length]) length++;
@@ -34,8 +36,7 @@ function commonLength(one: string, other: string): number {
 
 /** In sorted order, two texts part where the least alike neighbours between them do. */
 export function differencesAmong(urls: string[], origin: string): Differences {
-  const long = urls.filter((url) => url.length > LONGEST_SHOWN).map((url) => shortUrl(url, origin));
-  const sorted = [...new Set(long)].sort();
+  const sorted = [...new Set(urls)].map((url) => shortUrl(url, origin)).sort();
   const differences: Differences = new Map();
   for (const order of [sorted, sorted.toReversed()]) {
     let positions: number[] = [];
@@ -49,7 +50,7 @@ export function differencesAmong(urls: string[], origin: string): Differences {
 }
 
 function abridged(text: string, differences: number[] = []): string {
-  if (text.length <= LONGEST_SHOWN) return text;
+  if (!isLong(text)) return text;
   const spans = differences.map((at): [number, number] => [at - KEPT.before, at + KEPT.after]);
   spans.push([text.length - KEPT.end, text.length]);
   let [shown, end] = [text.slice(0, KEPT.start), KEPT.start];

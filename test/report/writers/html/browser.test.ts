@@ -1,7 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import axe from 'axe-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { launchChromium, NO_CHROMIUM } from '../../../../bench/chromium.ts';
 import { formatSummary } from '../../../../cli/summary.ts';
@@ -28,8 +27,6 @@ const withFooter = (footer) => ({
   '/': anchors(...range(200, (index) => `/page/${index}.html`)),
   ...Object.fromEntries(range(200, (index) => [`/page/${index}.html`, `<title>No. ${index}</title>${footer}`])),
 });
-
-const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 
 const chromium = findBrowser();
 if (!chromium) console.warn(`The browser tests of report.html were skipped: ${NO_CHROMIUM}.`);
@@ -373,7 +370,7 @@ describe.skipIf(!chromium)('report.html in Chromium', () => {
     for (const options of [{}, { colorScheme: 'dark', viewport: { width: 360, height: 700 } }]) {
       const { page } = await open(crawled, options);
       await page.evaluate('for (const fold of document.querySelectorAll("details")) fold.open = true');
-      const { violations } = await page.evaluate(`${AXE}; axe.run({ resultTypes: ['violations'] })`);
+      const { violations } = await page.evaluate(`${axe.source}; axe.run({ resultTypes: ['violations'] })`);
       expect(violations.map(({ id, nodes }) => [id, nodes[0].html])).toEqual([]);
     }
   });

@@ -34,6 +34,13 @@ test('a dead link shows its fix, its place and since when', () => {
   );
 });
 
+test("a folder's problem names its source file, by link and by page", () => {
+  const places = excerpt([{ page: `${SITE}/a/`, file: 'site/a/index.html', line: 7, text: 'go' }]);
+  const { text } = read(sampleView({ dead: excerpt([finding('/gone', { places })]) }));
+  expect(text('dead')).toContain('on /a/ in site/a/index.html line 7 go');
+  expect(text('pages')).toContain('/a/ in site/a/index.html line 7 go /gone 404 Not found');
+});
+
 test('a first run dates no dead link', () => {
   const dead = excerpt([finding('/a', { deadSince: sampleView().report.startedAt })]);
   expect(read(sampleView({ dead })).text('dead')).not.toContain('since');

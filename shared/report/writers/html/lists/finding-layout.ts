@@ -19,7 +19,7 @@ export function problemName(finding: ShownFinding): string {
   return finding.rule.showsReasons ? faultName(endOf(finding)) : finding.rule.name;
 }
 
-export const hopUrls = ({ hops = [] }: ShownFinding): string[] => hops.map(({ url }) => url);
+const hopUrls = ({ hops = [] }: ShownFinding): string[] => hops.map(({ url }) => url);
 
 const placeTexts = ({ page, file = '', text }: ShownPlace): string[] => [page, file, text];
 

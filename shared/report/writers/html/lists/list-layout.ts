@@ -1,6 +1,6 @@
 import { grouped } from '../../../wording.ts';
 import { type Content, html, type Markup } from '../markup.ts';
-import { differencesAmong, urlLink } from '../url-link.ts';
+import { differencesAmong, isLong, urlLink } from '../url-link.ts';
 
 export interface RowContext {
   /** Shows a URL so that it can be told from the others of its list. */
@@ -43,7 +43,7 @@ export function textsOf<Item>(layout: ListLayout<Item>, item: Item): string[] {
 /** `origin` is the site's main one, which is left off the URLs. */
 export function linkAmong<Item>(layout: ListLayout<Item>, items: Item[], origin: string): RowContext['link'] {
   const differences = differencesAmong(
-    items.flatMap((item) => textsOf(layout, item)),
+    items.flatMap((item) => textsOf(layout, item).filter(isLong)),
     origin,
   );
   return (url) => urlLink(url, origin, differences);

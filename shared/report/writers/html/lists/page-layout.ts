@@ -1,6 +1,6 @@
 import { type Content, html } from '../markup.ts';
 import { siteText } from '../site-text.ts';
-import { shortUrl } from '../url-link.ts';
+import { withoutOrigin } from '../url-link.ts';
 import { fixOf, problemName } from './finding-layout.ts';
 import { type ListLayout, numberColumn, type RowContext } from './list-layout.ts';
 import { matchesFirst, renderFile, renderLinkText, renderPosition, renderSome } from './places.ts';
@@ -35,7 +35,13 @@ export const pageLayout: ListLayout<PageToEdit> = {
     { title: 'Page', role: 'main', cell: renderPage, sortKey: ({ url }) => url },
     numberColumn('Problems', ({ problems }) => problems.length),
   ],
-  filters: [{ title: 'Section', choiceOf: ({ folders }, origin) => folders.map((folder) => shortUrl(folder, origin)) }],
+  filters: [
+    {
+      title: 'Section',
+      choiceOf: ({ folders }, origin) =>
+        folders.filter((folder) => folder !== `${origin}/`).map((folder) => withoutOrigin(folder, origin)),
+    },
+  ],
   fewestToFilter: 0,
   texts: ({ url, title, file, problems }) => [url, title, file, ...problems.flatMap(problemTexts)],
 };

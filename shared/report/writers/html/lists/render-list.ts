@@ -2,6 +2,7 @@ import { raw } from 'hono/html';
 import type { Excerpt } from '../../../report-view.ts';
 import { grouped } from '../../../wording.ts';
 import { type Content, html, type Markup } from '../markup.ts';
+import { readable } from '../url-link.ts';
 import { type ItemOf, LAYOUTS, type LayoutName } from './layouts.ts';
 import { type Filter, type ListLayout, linkAmong, renderRows, showing } from './list-layout.ts';
 
@@ -24,12 +25,13 @@ const FEWEST_TO_FILTER = 4;
 
 function renderFilter<Item>({ title, choiceOf }: Filter<Item>, index: number, items: Item[], origin: string): Content {
   const counts = new Map<string, number>();
-  for (const choice of items.flatMap((item) => choiceOf(item, origin)))
-    counts.set(choice, (counts.get(choice) ?? 0) + 1);
+  for (const item of items) {
+    for (const choice of [choiceOf(item, origin)].flat()) counts.set(choice, (counts.get(choice) ?? 0) + 1);
+  }
   if ([...counts.values()].every((count) => count === items.length)) return null;
   const options = [...counts]
     .sort(([, a], [, b]) => b - a)
-    .map(([choice, count]) => html`<option value="${choice}">${choice} (${grouped(count)})</option>`);
+    .map(([choice, count]) => html`<option value="${choice}">${readable(choice)} (${grouped(count)})</option>`);
   return html`<label>${title} <select data-filter="${index}" autocomplete="off"><option value="">All</option>${options}</select></label>`;
 }
 

@@ -1,7 +1,7 @@
 import type { Section } from '../../../report-format.ts';
 import { grouped, size } from '../../../wording.ts';
 import { html } from '../markup.ts';
-import { shortUrl } from '../url-link.ts';
+import { readable, withoutOrigin } from '../url-link.ts';
 import { type Column, type ListLayout, numberColumn } from './list-layout.ts';
 
 /** A folder's figures, with those of the folders in it. */
@@ -13,8 +13,8 @@ const TO_EDIT: Column<ListedSection> = {
   ...numberColumn('Pages to edit', ({ pagesToEdit }) => pagesToEdit),
   cell({ folder, pagesToEdit }, { origin }) {
     if (pagesToEdit === 0) return 0;
-    const [name, count] = [shortUrl(folder, origin), grouped(pagesToEdit)];
-    return html`<a href="#pages" data-section="${name}" aria-label="${count} to edit in ${name}">${count}</a>`;
+    const [name, count] = [withoutOrigin(folder, origin), grouped(pagesToEdit)];
+    return html`<a href="#pages" data-section="${name}" aria-label="${count} to edit in ${readable(name)}">${count}</a>`;
   },
 };
 

@@ -22,7 +22,7 @@ export interface ShownFindings {
   findings: ShownFinding[];
   /** Of the pages that hold them, where known. */
   titles: Map<string, string>;
-  /** The URLs of the site's sections, less its roots. */
+  /** The URLs of the site's sections. */
   folders: string[];
 }
 
@@ -49,10 +49,10 @@ export function pack({ findings, titles, folders }: ShownFindings): Packed {
   const rules = [...new Set(findings.map(({ rule }) => rule))];
   const pages: Packed['pages'] = [];
   const numbers = new Map<string, number>();
-  function packPlace({ page, file, line, text, ...rest }: ShownPlace): PackedPlace {
+  function packPlace({ page, file, line, text, documentPage, accepted }: ShownPlace): PackedPlace {
     const number = numbers.get(page) ?? pages.push({ page, file, title: titles.get(page) }) - 1;
     numbers.set(page, number);
-    return Object.values(rest).some(Boolean) ? [number, line, text, rest] : [number, line, text];
+    return documentPage || accepted ? [number, line, text, { documentPage, accepted }] : [number, line, text];
   }
   const packed = findings.map(({ rule, places: { items, total }, ...group }) => {
     return { ...group, rule: rules.indexOf(rule), places: items.map(packPlace), total };
@@ -74,9 +74,19 @@ export function unpack({ rules, folders, pages, findings }: Packed): ShownFindin
   };
 }
 
+/** Gives the map's own strings, so that the pages of a folder share its name. */
+function foldersOf(url: string, listed: Map<string, string>): string[] {
+  const folders: string[] = [];
+  for (let slash = url.indexOf('/'); slash >= 0; slash = url.indexOf('/', slash + 1)) {
+    const folder = listed.get(url.slice(0, slash + 1));
+    if (folder) folders.push(folder);
+  }
+  return folders;
+}
+
 /** Those with the most problems first, and each one's problems from its top down. */
 export function pagesToEdit({ findings, titles, folders }: ShownFindings): PageToEdit[] {
-  const foldersOf = (url: string): string[] => folders.filter((folder) => url.startsWith(folder));
+  const listed = new Map(folders.map((folder) => [folder, folder]));
   const pages = new Map<string, PageToEdit>();
   for (const finding of findings.filter(({ rule }) => rule.isForEditors)) {
     for (const place of finding.places.items.filter(({ accepted }) => !accepted)) {
@@ -85,7 +95,7 @@ export function pagesToEdit({ findings, titles, folders }: ShownFindings): PageT
         url,
         title: titles.get(url) ?? null,
         file,
-        folders: foldersOf(url),
+        folders: foldersOf(url, listed),
         problems: [],
       };
       pages.set(url, page);

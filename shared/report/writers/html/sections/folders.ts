@@ -4,7 +4,7 @@ import type { ListedSection } from '../lists/section-layout.ts';
 import type { PageToEdit } from '../lists/shown-findings.ts';
 import type { Section } from './section.ts';
 
-function withSubfolders(folder: string, all: Report['sections'], toEdit: PageToEdit[]): ListedSection {
+function withSubfolders(folder: string, all: Report['sections'], pagesToEdit: number): ListedSection {
   const within = all.filter((section) => section.folder.startsWith(folder));
   const sum = (key: 'pages' | 'documents' | 'bytes' | 'deadLinks'): number =>
     within.reduce((total, section) => total + section[key], 0);
@@ -14,14 +14,16 @@ function withSubfolders(folder: string, all: Report['sections'], toEdit: PageToE
     documents: sum('documents'),
     bytes: sum('bytes'),
     deadLinks: sum('deadLinks'),
-    pagesToEdit: toEdit.filter(({ url }) => url.startsWith(folder)).length,
+    pagesToEdit,
   };
 }
 
 /** Nothing for a site of one folder. Folders of nothing but pictures, styles or dead URLs are nobody's section. */
 export function foldersSection({ sections, list }: Report, toEdit: PageToEdit[], origin: string): Section[] {
+  const counts = new Map<string, number>();
+  for (const { folders } of toEdit) for (const folder of folders) counts.set(folder, (counts.get(folder) ?? 0) + 1);
   const items = sections
-    .map(({ folder }) => withSubfolders(folder, sections, toEdit))
+    .map(({ folder }) => withSubfolders(folder, sections, counts.get(folder) ?? 0))
     .filter(({ pages, documents, pagesToEdit }) => pages + documents + pagesToEdit > 0)
     .sort((a, b) => b.pagesToEdit - a.pagesToEdit || b.pages - a.pages);
   if (items.length < 2 || list) return [];

@@ -56,7 +56,7 @@ export function shownFindings(view: ReportView, origin: string): ShownFindings {
   return {
     findings: RULES.flatMap((rule) => shownFindingsOf(view, rule, origin)),
     titles: new Map(view.urls.items.flatMap(({ url, title }) => (title ? [[url, title]] : []))),
-    folders: view.report.sections.map(({ folder }) => folder).filter((folder) => folder.split('/').length > 4),
+    folders: view.report.sections.map(({ folder }) => folder),
   };
 }
 
