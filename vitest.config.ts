@@ -2,8 +2,11 @@ import { defineConfig } from 'vitest/config';
 
 const ADAPTERS = ['test/{model/ports,aws}/**/*.test.ts'];
 const END_TO_END = ['test/e2e/**/*.test.ts'];
-/** These take long, or need a browser or Python. */
-const SLOW = ['test/{simulation,infra}/**/*.test.ts', 'test/**/{*browser,kills}.test.ts'];
+/** These take long, start many processes, or need a browser or Python. */
+const SLOW = [
+  'test/{cli,simulation,infra}/**/*.test.ts',
+  'test/**/{*browser,kills,traps,http2,names,change-sequences}.test.ts',
+];
 
 // A project's emulator starts only if some of its tests are to run.
 export default defineConfig({
