@@ -24,7 +24,14 @@ const SETTINGS = [
 async function cleanRun(seed) {
   const other = await serve({ '/fine': 'fine' }, { host: '127.0.0.2' });
   const site = await serve(generatedSite(seed, other.origin));
-  const input = { urls: [site.origin], words: ['net'], concurrency: 32, ...SETTINGS[seed % SETTINGS.length] };
+  // Simulated time would run on while a real thread reads a document.
+  const input = {
+    documents: false,
+    urls: [site.origin],
+    words: ['net'],
+    concurrency: 32,
+    ...SETTINGS[seed % SETTINGS.length],
+  };
   const { folder } = await census(site, input);
   return { input, expected: { ...essentials((name) => readFileSync(join(folder, name)), []), leases: 0 } };
 }
