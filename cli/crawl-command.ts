@@ -17,7 +17,7 @@ import {
 import { tellGitHub } from './github-actions.ts';
 import { printable, printableJson, printableLines } from './printable.ts';
 import { ProgressDisplay } from './progress-display.ts';
-import { formatNews, formatSummary } from './summary.ts';
+import { formatFirstFailure, formatNews, formatSummary } from './summary.ts';
 
 const JSON_HELP = 'print report.json in place of the summary';
 
@@ -52,7 +52,11 @@ export async function attend(
   if (!isSilent) process.stdout.write(json ? `${printableJson(report)}\n` : inWords());
   await tellGitHub(report, folder, isSilent ? null : json ? process.stderr : process.stdout);
   if (notifyError) process.stderr.write(`sitecensus: ${notifyError}\n`);
+  // The next run compares with this one, so it will not tell this news again.
+  if (notifyError && news && (json || !quiet)) process.stderr.write(formatNews(news, folder));
   process.exitCode = exitCodeOf(report);
+  // A job that keeps no reports would otherwise fail without a word, run after run.
+  if (isSilent && process.exitCode === 1 && !report.changes) process.stderr.write(formatFirstFailure(folder));
   if (process.exitCode !== 2 || (quiet && news)) return;
   if (report.whyInconclusive) throw new CensusError(report.whyInconclusive);
   const next = resumeFrom ? ` To go on, run: sitecensus resume ${printable(resumeFrom)}` : '';

@@ -114,6 +114,11 @@ export function formatNews(news: News, folder: string): string {
   return `${lines.map(printable).join('\n')}\n`;
 }
 
+export function formatFirstFailure(folder: string): string {
+  const report = printable(join(folder, 'report.html'));
+  return `sitecensus: this run found problems, and has no baseline to tell which are news. The report is ${report}\n`;
+}
+
 /** What a person needs to know of a report at a glance. `folder` holds its files. */
 export function formatSummary(report: StoredReport, folder: string): string {
   const { counts, cost, list } = report;

@@ -69,7 +69,7 @@ async function send(url: URL, body: string, signal: AbortSignal, guard?: Address
   const headers = {
     'content-type': 'application/json; charset=utf-8',
     'user-agent': `sitecensus/${VERSION}`,
-    ...(url.username && { authorization: `Basic ${login}` }),
+    ...((url.username || url.password) && { authorization: `Basic ${login}` }),
   };
   const reply = await request(url.origin + url.pathname + url.search, { method: 'POST', headers, body, dispatcher });
   reply.body.on('error', () => {});

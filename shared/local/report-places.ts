@@ -49,8 +49,9 @@ export async function defaultBaseline(
   let cut: Run | null = null;
   for (const path of paths.reverse()) {
     const report = await readLocalReport(path).catch(() => null);
-    if (!report || !fits(report) || (out !== undefined && hostOf(report.startUrls[0] ?? '') !== hostOf(start)))
-      continue;
+    if (!report || !fits(report)) continue;
+    // A list is known by its file, whichever host its first row has today.
+    if (out !== undefined && !report.list?.file && hostOf(report.startUrls[0] ?? '') !== hostOf(start)) continue;
     if (report.complete) return { path, report };
     if (wantsNews && !isInconclusive(report)) cut ??= { path, report };
   }

@@ -19,19 +19,33 @@ function figuresOf({ counts: { orphans, ...counts }, kinds, words }: Totals, nam
 
 /** A page that is unsure, excluded or behind such a one is not lost, nor is one that moved or is accepted as dead. */
 function lostPages(baseline: StoredReport, whole: Figures, job: ReportJob): number {
-  if (stoppedBy(job) !== null) return 0;
+  // A list's pages come and go with its rows, which says nothing of the site.
+  if (stoppedBy(job) !== null || job.spec.list) return 0;
   const { totalsNow: now, totalsBefore: before } = job.state.comparison;
   const fewer = (one: Tally, other: Tally): number => (one.html ?? 0) - (other.html ?? 0);
   const accepted = Math.min(job.state.acceptedNewlyDead, Math.max(0, now.counts.dead - before.counts.dead));
   return Math.max(0, Math.min(fewer(baseline.kinds, whole.kinds), fewer(before.kinds, now.kinds)) - accepted);
 }
 
+/** The words that the baseline counted and did not find, and that now stand in a page or a document. */
+function firstSeen(baseline: StoredReport, now: Pick<Report, 'words' | 'documentWords'>): string[] {
+  const inDocumentsBefore = baseline.settings.documents ? baseline.documentWords : undefined;
+  const isNewInDocuments = (word: string): boolean => inDocumentsBefore?.[word] === 0 && now.documentWords[word] !== 0;
+  return inBoth(now.words, baseline.words).filter(
+    (word) => baseline.words[word] === 0 && (now.words[word] !== 0 || isNewInDocuments(word)),
+  );
+}
+
 /** `changes` in `report.json`. Where either run was cut short, its whole figures would pass the cut off as a change. */
-export function changesSince(baseline: StoredReport, whole: Figures, job: ReportJob): Report['changes'] {
+export function changesSince(
+  baseline: StoredReport,
+  whole: Figures & Pick<Report, 'documentWords'>,
+  job: ReportJob,
+): Report['changes'] {
   const { newlyDead, fixed, added, removed } = job.state.highlights.changes;
   const { totalsNow, totalsBefore, hasLostSitemaps } = job.state.comparison;
   const words = inBoth(whole.words, baseline.words);
-  const newWords = words.filter((word) => baseline.words[word] === 0 && whole.words[word] !== 0);
+  const newWords = firstSeen(baseline, whole);
   const [now, before]: [Figures, Figures] =
     baseline.complete && stoppedBy(job) === null
       ? [whole, baseline]

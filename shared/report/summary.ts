@@ -67,6 +67,7 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
   const { id, startedAt, settings } = spec;
   const { coverage } = job.state;
   const words = byWord(settings.words, wordTotals);
+  const documentWords = byWord(settings.words, job.state.totals.documentWords);
   const complete = stoppedBy(job) === null;
   const point = {
     startedAt,
@@ -96,7 +97,7 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
     kinds,
     bytes,
     words,
-    documentWords: byWord(settings.words, job.state.totals.documentWords),
+    documentWords,
     distinct: { pages: distinct.pages, words: byWord(settings.words, distinct.words) },
     sections: job.state.sections.list(),
     statuses,
@@ -109,7 +110,7 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
       ...(baseline ? notesOnNovelty(job, baseline.report) : []),
     ],
     settings,
-    changes: baseline ? changesSince(baseline.report, { counts, kinds, words }, job) : undefined,
+    changes: baseline ? changesSince(baseline.report, { counts, kinds, words, documentWords }, job) : undefined,
     trend: [...(baseline?.report.trend ?? []), point].slice(-TREND_RUNS),
     cost,
   };

@@ -11,6 +11,8 @@ test('one cron line is silent until there is news, and a failing webhook changes
   const out = scratchFolder();
   const env = { SITECENSUS_NOTIFY: chat.url, GITHUB_ACTIONS: 'true', GITHUB_STEP_SUMMARY: '' };
   const run = () => runCommand(['crawl', site.origin, '--out', out, '--quiet'], { env });
+  const firstWords = expect.stringMatching(/^sitecensus: this run found problems, .*report\.html\n$/);
+  expect(await run()).toEqual({ code: 1, stdout: '', stderr: firstWords });
   expect([await run(), chat.heard]).toEqual([{ code: 1, stdout: '', stderr: '' }, []]);
 
   site.pages['/'] = anchors('/old', '/broken');
@@ -19,6 +21,17 @@ test('one cron line is silent until there is news, and a failing webhook changes
   expect([code, stderr]).toEqual([1, 'sitecensus: The news did not reach the webhook: it answered 403.\n']);
   const files = readdirSync(out).filter((name) => name !== 'pages');
   expect(stdout + files.map((name) => readFileSync(join(out, name))).join()).not.toContain(TOKEN);
+});
+
+test.each([[[]], [['--quiet', '--json']]])('news that a webhook refused is printed, with %j', async (flags) => {
+  const [site, chat] = [await serve({ '/': 'home' }), await chatServer(() => answer(403))];
+  const out = scratchFolder();
+  const settings = { urls: [site.origin], words: ['casino'] };
+  await crawl(settings, { out });
+  site.pages['/'] = 'casino';
+  const given = ['--word', 'casino', '--out', out, '--notify', chat.url, ...flags];
+  const { stderr } = await runCommand(['crawl', site.origin, ...given]);
+  expect(stderr).toMatch(/it answered 403\.\nNews of .*1 word seen for the first time:\n {2}casino\n/s);
 });
 
 test('resume tells the news, and the unfinished run holds no webhook', async () => {

@@ -40,6 +40,8 @@ test('a password is sent, and a proxy is obeyed', async ({ onTestFinished }) => 
   const [chat, proxy] = [await chatServer(), await chatServer()];
   await post(chat.url.replace('//', '//ann:a%40b@'));
   expect(chat.site.log[0].headers.authorization).toBe(`Basic ${btoa('ann:a@b')}`);
+  await post(chat.url.replace('//', '//:key@'));
+  expect(chat.site.log[1].headers.authorization).toBe(`Basic ${btoa(':key')}`);
 
   onTestFinished(() => void vi.unstubAllEnvs());
   vi.stubEnv('http_proxy', proxy.site.origin).stubEnv('no_proxy', '').stubEnv('NO_PROXY', '');

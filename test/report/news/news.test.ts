@@ -1,9 +1,11 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { crawl } from '../../../shared/index.ts';
+import { check, crawl } from '../../../shared/index.ts';
 import { chatServer } from '../../support/chat.ts';
 import { fakeClock } from '../../support/clock.ts';
 import { scratchFolder } from '../../support/command.ts';
+import { asPdf, pdf } from '../../support/documents.ts';
 import { anchors, answer, range, serve } from '../../support/site.ts';
 
 const NAMES = ['ash', 'birch', 'cedar', 'elm', 'fir', 'larch', 'maple', 'oak', 'pine'];
@@ -79,6 +81,17 @@ test('a word is news when it first appears, and not when it is first counted', a
   expect(await again()).toEqual([]);
 });
 
+test.each([
+  [true, ['1 word seen for the first time']],
+  [false, []],
+])('a word that first appears in a document, where the baseline had documents: %s', async (documents, headlines) => {
+  const { site, again } = await watched({ documents });
+  site.pages['/ash'] = anchors('/offer.pdf');
+  site.pages['/offer.pdf'] = asPdf(pdf([{ lines: ['casino oak'] }]));
+  expect(await again()).toEqual(headlines);
+  expect(await again()).toEqual([]);
+});
+
 test('an inconclusive audit is news and claims no more; a cancelled one is none', async () => {
   const { site, again } = await watched();
   expect(await again({}, { signal: AbortSignal.abort() })).toEqual([]);
@@ -95,6 +108,18 @@ test('a site that a limit always cuts has news too', async () => {
 test("another site's report in the folder is no baseline", async () => {
   const { again } = await watched();
   expect(await again({ urls: [(await serve({ '/': anchors('/gone') })).origin] })).toEqual([]);
+});
+
+test('a list keeps its baseline, and loses no pages, when another host comes first in it', async () => {
+  const [site, other] = [await serve({ '/a': 'a' }), await serve()];
+  const [list, out] = [join(scratchFolder(), 'list.txt'), scratchFolder()];
+  const run = (...urls) => {
+    writeFileSync(list, urls.join('\n'));
+    return check(list, { quiet: true }, { out, clock: fakeClock() });
+  };
+  await run(`${site.origin}/a`);
+  const { news } = await run(`${other.origin}/gone`, `${site.origin}/a`);
+  expect(news?.items).toMatchObject([{ kind: 'newly-dead', details: [{ text: `${other.origin}/gone` }] }]);
 });
 
 test("a run that throws is posted, without the start URL's secrets", async () => {
