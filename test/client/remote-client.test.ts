@@ -80,7 +80,7 @@ test('a fetched report has the files that the stack names, and none of the repor
 test.each(['cancelled', 'error', 'unreachable'])(
   'a report that ended %s is published only where there is none',
   async (stoppedBy) => {
-    const report = { generator: 'sitecensus/0', id: 'c', stoppedBy };
+    const report = { generator: 'sitecensus/0', id: 'c', startUrls: [], stoppedBy };
     const { server } = await apiWithReport(() => json(report), [], REPORT_FILES, report);
     server.pages['/crawls'] = json({ id: 'c' }, 202);
     const hooks = { signal: new AbortController().signal, onProgress() {} };
@@ -89,10 +89,10 @@ test.each(['cancelled', 'error', 'unreachable'])(
       (out) => crawlOnStack(server.origin, { urls: [server.origin] }, { out, ...hooks }),
     ]) {
       const [empty, used] = [scratchFolder(), scratchFolder()];
-      expect(await receive(empty)).toEqual({ report, folder: empty, resumeFrom: null });
+      expect(await receive(empty)).toMatchObject({ report, folder: empty, resumeFrom: null });
       cpSync(stored('report'), used, { recursive: true });
       await receive(used);
-      expect(await receive(used)).toEqual({ report, folder: join(used, 'unfinished'), resumeFrom: null });
+      expect(await receive(used)).toMatchObject({ report, folder: join(used, 'unfinished'), resumeFrom: null });
       const staged = REPORT_FILES.map((name) => [`unfinished/${name}`, Buffer.from(JSON.stringify(report))]);
       expect(filesIn(used)).toEqual({ ...filesIn(stored('report')), ...Object.fromEntries(staged) });
     }

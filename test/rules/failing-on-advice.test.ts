@@ -58,6 +58,6 @@ test('accept takes advice only where it would fail the run', async () => {
   expect([exitCodeOf(gated.report), gated.report.gate.accepted]).toEqual([0, 1]);
   expect(gated.rows('advice.jsonl')).toContainEqual(expect.objectContaining({ url: '/a', acceptedBecause: 'a frame' }));
   const { report, text } = await census(site, { accept });
-  expect(text('report.html')).toContain('<section id="moved-link"');
+  expect(text('report.html')).toContain('aria-label="Moved links"');
   expect([report.gate.accepted, report.notes]).toEqual([0, ['The accept entry /a matched nothing (a frame).']]);
 });
