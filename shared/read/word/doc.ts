@@ -99,6 +99,7 @@ export function readDoc(body: Buffer, url: string): Document {
   let start = 0;
   for (const [index, story] of STORIES.entries()) {
     const end = start + word.readUInt32LE(FIB.storyLengths + 4 * index);
+    if (end > text.length) throw new RangeError('a story leaves the text');
     if (story !== 'comments') readStory(text.slice(start, end), shown);
     start = end;
   }

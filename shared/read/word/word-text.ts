@@ -13,15 +13,15 @@ interface Field {
 
 const RESULT_LENGTH = 400;
 const DEEPEST_FIELD = 64;
-/** These take an argument: a place within the target, a tool tip and a frame (ECMA-376, 17.16.5.25). */
-const SWITCHES_WITH_ARGUMENT = /^\\[lot]$/i;
+/** A place within the target, a tool tip, a frame (ECMA-376, 17.16.5.25), old Word's selection, and the formats. */
+const SWITCHES_WITH_ARGUMENT = /^\\[lots*#@]$/i;
 
 export const withAnchor = (target: string, anchor: string | undefined): string =>
   anchor && !target.includes('#') ? `${target}#${anchor}` : target;
 
 /** Where a field leads, if it is a `HYPERLINK`. */
 function targetOf(instruction: string): string | null {
-  const [name = '', ...rest] = instruction.match(/"[^"]*"?|[^\s"]+/g) ?? [];
+  const [name = '', ...rest] = instruction.match(/"(?:\\["\\]|[^"])*"?|[^\s"]+/g) ?? [];
   if (name.toUpperCase() !== 'HYPERLINK') return null;
   const unquoted = (token = ''): string => token.replaceAll('"', '').replaceAll('\\\\', '\\');
   const target = rest.find(

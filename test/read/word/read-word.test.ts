@@ -47,6 +47,16 @@ test('a .docx field may be simple, or split over runs', async () => {
   ]);
 });
 
+test.each([
+  String.raw`\l "_Toc1" \* MERGEFORMAT`,
+  String.raw`\l "_Hlk1" \s "1,20,25,0,,Rules"`,
+  String.raw`\l "part" \o "The \"new\" rules"`,
+])("a switch's argument is no target: HYPERLINK %s", async (switches) => {
+  const field = (instruction) => `\x13 HYPERLINK ${instruction} \x14go\x15`;
+  const document = await read(doc([field(switches), field(`"/rules" ${switches}`)]));
+  expect(document.links.map(({ url }) => url)).toEqual(['http://site.test/rules']);
+});
+
 test('only a relationship that can be clicked is a link', async () => {
   const related = {
     template: ['attachedTemplate', 'file:///C:/Normal.dotm'],
@@ -97,6 +107,15 @@ function looping() {
   return body;
 }
 
+/** Its piece table ends after the first of the two pieces. */
+function lackingText() {
+  const body = doc(['net', '\x13HYPERLINK /gone\x14go\x15']);
+  const table = body.indexOf(Buffer.from([2, 28, 0, 0, 0]));
+  body.writeUInt32LE(16, table + 1);
+  body.copy(body, table + 13, table + 17, table + 25);
+  return body;
+}
+
 test.each([
   ['document-encrypted', doc(['net'], { flags: 0x100 })],
   ['document-encrypted', compoundFile({ EncryptedPackage: Buffer.alloc(4096) })],
@@ -105,6 +124,7 @@ test.each([
   ['document-too-large', docx(' '.repeat(50_000_000))],
   ['document-damaged', docx(paragraph(run('net'))).subarray(0, 200)],
   ['document-damaged', looping()],
+  ['document-damaged', lackingText()],
   ['document-damaged', Buffer.alloc(0)],
 ])('one that does not is %s', async (reason, body) => {
   await expect(read(body)).rejects.toMatchObject({ reason });
