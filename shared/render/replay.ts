@@ -11,6 +11,8 @@ const MOST_CHARACTERS = 6_000_000;
 const MOST_ROUNDS = 20;
 /** With a last round, this fits in a worker's invocation. */
 const LONGEST_MS = 300_000;
+/** A page has this long to settle, and as long again to give its document. Both must fit in the function's time. */
+const LONGEST_TIMEOUT_MS = 90_000;
 /** A round goes on this long after a request that has no answer, to gather those that come with it. */
 const GATHERING_MS = 200;
 
@@ -90,7 +92,8 @@ export class ReplayRenderer implements Renderer {
   constructor(private readonly play: (round: string, signal: AbortSignal) => Promise<string>) {}
 
   async render(job: RenderJob, source: ResourceSource, signal: AbortSignal): Promise<Rendering> {
-    const round: Round = { job, since: Date.now(), answers: [], isLast: false };
+    const timeoutMs = Math.min(job.timeoutMs, LONGEST_TIMEOUT_MS);
+    const round: Round = { job: { ...job, timeoutMs }, since: Date.now(), answers: [], isLast: false };
     const folder = new URL('.', job.url).href;
     const { opening } = this;
     let wanted = opening?.folder === folder && opening.page.equals(job.page.body) ? opening.code : [];

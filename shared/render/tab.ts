@@ -150,7 +150,7 @@ export class Tab {
     // Other methods go on as a POST without a body, which is refused.
     const body = isRead ? undefined : method === 'POST' ? (postData ?? '') : '';
     const wanted = { url, headers, isCode: type === 'Script' || type === 'Stylesheet', body };
-    const key = `${isRead} ${requestKey(wanted, this.startedAt)}`;
+    const key = requestKey(wanted, this.startedAt);
     const answer = this.answers.get(key) ?? this.source.load(wanted);
     this.answers.set(key, answer);
     return this.settling.during(url, answer);
