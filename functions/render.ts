@@ -14,11 +14,12 @@ async function unpackChromium(): Promise<BrowserBuild> {
   return { path: await chromium.executablePath(), args, env: { LD_LIBRARY_PATH, FONTCONFIG_PATH } };
 }
 
-let unpacking: Promise<BrowserBuild> | undefined;
+/** Kept only once it has worked, so that the next call tries again after a failure. */
+let unpacked: BrowserBuild | undefined;
 
 /** Each call has a browser of its own, so that nothing of one crawl's page is there for the next. */
 export async function handler({ round }: { round: string }): Promise<{ reply: string }> {
-  unpacking ??= unpackChromium();
-  const build = await unpacking;
+  const build = unpacked ?? (await unpackChromium());
+  unpacked = build;
   return { reply: await playRound(round, { render: (...call) => renderAlone(build, ...call) }) };
 }

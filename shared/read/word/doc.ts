@@ -36,13 +36,17 @@ function hides(properties: Buffer): boolean {
 function hiddenBytes(word: Buffer, table: Buffer): Uint8Array {
   const hidden = new Uint8Array(word.length);
   const index = tablePart(word, table, FIB.characterFormats);
+  // Runs ascend. A damaged file's may overlap, and must not have the same bytes marked again and again.
+  let marked = 0;
   for (let at = (index.length + 4) / 2; at + 4 <= index.length; at += 4) {
     const page = word.subarray((index.readUInt32LE(at) & 0x3fffff) * PAGE_BYTES);
     const runs = page.readUInt8(PAGE_BYTES - 1);
     for (let run = 0; run < runs; run++) {
       const start = 2 * page.readUInt8(4 * (runs + 1) + run);
-      if (start > 0 && hides(page.subarray(start + 1, start + 1 + page.readUInt8(start))))
-        hidden.fill(1, page.readUInt32LE(4 * run), page.readUInt32LE(4 * run + 4));
+      if (start === 0 || !hides(page.subarray(start + 1, start + 1 + page.readUInt8(start)))) continue;
+      const end = page.readUInt32LE(4 * run + 4);
+      hidden.fill(1, Math.max(marked, page.readUInt32LE(4 * run)), end);
+      marked = Math.max(marked, end);
     }
   }
   return hidden;

@@ -15,6 +15,9 @@ const CHARACTERS = new Map([
   ['noBreakHyphen', '-'],
 ]);
 
+/** Word's own are under 50 characters. Each relationship costs time in step with its part's name. */
+const LONGEST_PART_NAME = 1000;
+
 interface Relationship {
   id: string;
   type: string;
@@ -47,6 +50,7 @@ class Package {
   }
 
   relationships(path: string): Relationship[] {
+    if (path.length > LONGEST_PART_NAME) throw new UnreadDocument('document-damaged');
     const found: Relationship[] = [];
     const isWhole = walkXml(this.xml(path.replace(/[^/]*$/, '_rels/$&.rels')) ?? '', {
       open({ attributes }) {

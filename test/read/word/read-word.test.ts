@@ -123,6 +123,10 @@ test.each([
   ['document-unsupported', Buffer.from('{\\rtf1 net}')],
   ['document-too-large', docx(' '.repeat(50_000_000))],
   ['document-damaged', docx(paragraph(run('net'))).subarray(0, 200)],
+  [
+    'document-damaged',
+    docx('', {}, { '_rels/.rels': `<Relationship Type="/officeDocument" Target="${'a'.repeat(2000)}"/>` }),
+  ],
   ['document-damaged', looping()],
   ['document-damaged', lackingText()],
   ['document-damaged', Buffer.alloc(0)],
