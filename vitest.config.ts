@@ -5,7 +5,12 @@ const END_TO_END = ['test/e2e/**/*.test.ts'];
 /** These take long, start many processes, or need a browser or Python. */
 const SLOW = [
   'test/{cli,simulation,infra}/**/*.test.ts',
-  'test/**/{*browser,kills,traps,http2,names,change-sequences}.test.ts',
+  'test/**/*browser.test.ts',
+  'test/fetch/{http2,names,outages}.test.ts',
+  'test/plan/{traps,steering}.test.ts',
+  'test/report/{changes,change-sequences,gaps}.test.ts',
+  'test/local/{census,documents,kills,report-folder}.test.ts',
+  'test/**/{parse5-oracle,logical-ids}.test.ts',
 ];
 
 // A project's emulator starts only if some of its tests are to run.

@@ -45,7 +45,8 @@ describe.skipIf(!deployed)('a schedule', () => {
       expect(JSON.parse(latest).id).toBe(second.id);
 
       const [notice, ...others] = await notices();
-      expect([notice.Subject, others]).toEqual(['sitecensus minutely: 1 newly dead link', []]);
+      expect([notice.Subject, others]).toEqual(['sitecensus minutely: 1 newly dead link, and more', []]);
+      expect(notice.Message).toContain('1 of 2 pages lost');
       expect(notice.Message).toContain(`${site.origin}/prices`);
       expect(notice.Message).not.toContain('long-dead');
     },
