@@ -32,6 +32,11 @@ export function header(head: Pick<Head, 'headers'>, name: string): string | unde
   return Array.isArray(value) ? value.at(-1) : value;
 }
 
+/** Every value of a header that may come several times. */
+export function headerValues(head: Pick<Head, 'headers'> | null, name: string): string[] {
+  return [head?.headers[name] ?? []].flat();
+}
+
 export function declaredLength(head: Head): number | null {
   const value = header(head, 'content-length')?.trim() ?? '';
   return /^\d{1,15}$/.test(value) ? Number(value) : null;

@@ -1,4 +1,4 @@
-import type { Head } from '../model/answer.ts';
+import { type Head, headerValues } from '../model/answer.ts';
 import type { Indexing } from '../model/document.ts';
 
 /** Any other name before a colon is that of one crawler, and what follows is for it alone. */
@@ -20,9 +20,9 @@ export function saysNoindex(rules: string): boolean {
 export const isCanonical = (relations: string): boolean => /(?:^|\s)canonical(?:\s|$)/i.test(relations);
 
 /** What `X-Robots-Tag` and `Link` say of the reply to `url`. */
-export function indexingInHeaders({ headers }: Pick<Head, 'headers'>, url: string): Indexing {
-  const isNoindex = [headers['x-robots-tag'] ?? []].flat().some(saysNoindex);
-  for (const [, target = '', parameters = ''] of String(headers.link ?? '').matchAll(LINK_VALUE)) {
+export function indexingInHeaders(head: Pick<Head, 'headers'>, url: string): Indexing {
+  const isNoindex = headerValues(head, 'x-robots-tag').some(saysNoindex);
+  for (const [, target = '', parameters = ''] of headerValues(head, 'link').join().matchAll(LINK_VALUE)) {
     const [, quoted, bare = ''] = RELATIONS.exec(parameters) ?? [];
     const canonical = isCanonical(quoted ?? bare) && URL.parse(target, url);
     if (canonical) return { isNoindex, canonical: canonical.origin + canonical.pathname + canonical.search };

@@ -2,6 +2,7 @@ import { basename } from 'node:path/posix';
 import { LRUCache } from 'lru-cache';
 import { contentType } from '../fetch/content-type.ts';
 import { unpack } from '../fetch/unpack.ts';
+import { headerValues } from '../model/answer.ts';
 import type { Reason } from '../model/reason.ts';
 import { decodeMarkup } from '../read/decode-text.ts';
 import type { Renderer, Rendering, Resource } from '../render/renderer.ts';
@@ -33,7 +34,7 @@ function asResource({ head, body: received }: BodyJob): Resource {
   const body = unpack(head, Buffer.from(received)) as Buffer;
   const { charset, isXhtml } = contentType(head);
   const type = `${isXhtml ? 'application/xhtml+xml' : 'text/html'}; charset=${decodeMarkup(body, charset).encoding}`;
-  const policy = [head.headers['content-security-policy'] ?? []].flat().join(', ');
+  const policy = headerValues(head, 'content-security-policy').join(', ');
   return { status: 200, headers: { 'content-type': type, ...(policy && { 'content-security-policy': policy }) }, body };
 }
 
@@ -68,7 +69,7 @@ export class PageRenderer {
     }
     if (!isRoute) this.shells.set(url, Promise.resolve(served));
     const own = cookies.fork();
-    await own.take([shell.head.headers['set-cookie'] ?? []].flat(), url);
+    await own.take(headerValues(shell.head, 'set-cookie'), url);
     return this.render(hop, visited, shell, new PageRequests(url, own, this.tools.rules, this.downloads));
   }
 

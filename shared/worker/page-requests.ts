@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { LRUCache } from 'lru-cache';
 import type { Fetcher } from '../fetch/fetcher.ts';
 import { unpack } from '../fetch/unpack.ts';
-import { type Head, header } from '../model/answer.ts';
+import { type Head, header, headerValues } from '../model/answer.ts';
 import type { Reason } from '../model/reason.ts';
 import { isGraphQlQuery } from '../render/graphql.ts';
 import type { PageRequest, Resource, ResourceSource } from '../render/renderer.ts';
@@ -140,7 +140,7 @@ export class PageRequests implements ResourceSource {
       const { head } = answer;
       const body = unpack(head, answer.body);
       if (typeof body === 'string') return null;
-      const setCookies = [head.headers['set-cookie'] ?? []].flat();
+      const setCookies = headerValues(head, 'set-cookie');
       const isPrivate = setCookies.length > 0 || /no-store/i.test(header(head, 'cache-control') ?? '');
       const isLasting = head.status < 500 && head.status !== 429;
       if (isLasting && (isCode || !isPrivate)) this.cache.set(key, download, { size: key.length + body.length });

@@ -1,4 +1,4 @@
-import type { Head } from '../model/answer.ts';
+import { type Head, headerValues } from '../model/answer.ts';
 import { isAcceptHeader } from '../settings/settings.ts';
 import { SHORTEST_SECRET } from '../url/secret-params.ts';
 
@@ -25,7 +25,7 @@ export function redactBytes(body: Buffer, redact: Redact): Buffer {
 
 /** What a reply's headers must not repeat: the credentials in the request's headers, and the cookies that it sets. */
 export function secretsOfExchange(sent: Record<string, string>, head: Head): string[] {
-  const cookies = [head.headers['set-cookie'] ?? []].flat().map((cookie) => cookie.split(';', 1)[0] ?? '');
+  const cookies = headerValues(head, 'set-cookie').map((cookie) => cookie.split(';', 1)[0] ?? '');
   const values = Object.entries(sent).flatMap(([name, value]) => {
     if (name === 'cookie') cookies.push(...value.split(';'));
     if (name === 'cookie' || name === 'user-agent' || isAcceptHeader(name)) return [];

@@ -5,7 +5,7 @@ import type { Fetcher } from '../fetch/fetcher.ts';
 import { urlToRequest } from '../fetch/request-headers.ts';
 import { unpackStart } from '../fetch/unpack.ts';
 import { judge, type Standing, type Verdict } from '../fetch/verdict.ts';
-import { type Answer, declaredLength, type Head, isSuccess, lastModified } from '../model/answer.ts';
+import { type Answer, declaredLength, type Head, headerValues, isSuccess, lastModified } from '../model/answer.ts';
 import type { Role } from '../model/batch.ts';
 import type { Clock } from '../model/clock.ts';
 import { type Format, isExtra } from '../model/document.ts';
@@ -148,7 +148,7 @@ export class UrlVisitor {
       return needOf(hop, head, bytes, settings);
     };
     const answer = await this.ask(hop, need);
-    const setCookies = [answer.head?.headers['set-cookie'] ?? []].flat();
+    const setCookies = headerValues(answer.head, 'set-cookie');
     if (secrets.params.length > 0) answer.head = redactAll(answer.head, redactor(secrets.params));
     return { answer, setCookies, start };
   }
@@ -173,7 +173,7 @@ export class UrlVisitor {
   }
 
   private echoesOf({ role, headers, lastingHeaders = headers }: Hop, head: Head | null): SecretParam[] {
-    const setCookies = role === 'start' ? [head?.headers['set-cookie'] ?? []].flat() : [];
+    const setCookies = role === 'start' ? headerValues(head, 'set-cookie') : [];
     return echoesOf(lastingHeaders, setCookies, this.tools.settings.urls);
   }
 
