@@ -8,7 +8,6 @@ import { isGraphQlQuery } from '../render/graphql.ts';
 import type { PageRequest, Resource, ResourceSource } from '../render/renderer.ts';
 import { isSendable } from '../settings/options.ts';
 import type { ChainCookies } from './cookies.ts';
-import { redactAll } from './redaction.ts';
 
 const MOST_A_PAGE = { requests: 1000, bytes: 100_000_000 };
 const CACHE_BYTES = 64_000_000;
@@ -25,7 +24,7 @@ export interface RequestRules {
   address(url: URL, isSite: boolean): { url: URL; headers: Record<string, string> };
   isSite(url: string, page: string): boolean;
   /** Takes out the crawl's secrets, which a page or a redirect may repeat to another site. */
-  redact(text: string): string;
+  redact<Value>(value: Value): Value;
   refusal(url: URL, isSite: boolean): Promise<Reason | null>;
 }
 
@@ -82,7 +81,7 @@ export class PageRequests implements ResourceSource {
     if (!url || !/^https?:$/.test(url.protocol)) return null;
     Object.assign(url, { username: '', password: '', hash: '' });
     const isSite = this.rules.isSite(url.href, this.page);
-    const request = isSite ? asked : redactAll(asked, this.rules.redact);
+    const request = isSite ? asked : this.rules.redact(asked);
     if (!isSite) url.href = url.origin + this.rules.redact(url.pathname + url.search);
     // These reject only when the crawl ends.
     const refusal = await this.refusal(request, url, isSite).catch(() => 'cancelled');

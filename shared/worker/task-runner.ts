@@ -23,6 +23,7 @@ import { KnownSite } from './known-site.ts';
 import { PageRenderer } from './page-renderer.ts';
 import type { RequestRules } from './page-requests.ts';
 import { type BodyReader, readBody } from './read-body.ts';
+import { redactAll } from './redaction.ts';
 import { RequestDigests } from './request-digest.ts';
 import { Revalidator } from './revalidator.ts';
 import { RobotsCache } from './robots-cache.ts';
@@ -210,9 +211,10 @@ export class TaskRunner {
     const { spec, secrets } = this.options;
     const { urls } = spec.settings;
     const echoes = urls.flatMap((url) => echoesOf(this.headersFor(new URL(url).origin), [], urls));
+    const redact = redactor([...secrets.params, ...echoes]);
     return {
       fetcher: this.fetcher,
-      redact: redactor([...secrets.params, ...echoes]),
+      redact: (value) => redactAll(value, redact),
       address: (url, isSite) => ({
         url: isSite ? urlToRequest(withEchoes(url, this.lastingHeaders(url, true)), spec.settings, secrets) : url,
         headers: this.headersFor(url.origin),
