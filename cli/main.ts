@@ -7,6 +7,7 @@ import { addArchiveCommands } from './archive-commands.ts';
 import { addCheckCommand } from './check-command.ts';
 import { addCrawlCommands } from './crawl-command.ts';
 import { flagOfSetting } from './crawl-flags.ts';
+import { watchOutput } from './output.ts';
 import { printable, printableLines } from './printable.ts';
 import { addRemoteCommands } from './remote/commands.ts';
 import { refuseSplitHeaders, withoutSecrets, withoutTypedValues } from './slips.ts';
@@ -44,8 +45,7 @@ addCheckCommand(program);
 addArchiveCommands(program);
 addRemoteCommands(program);
 
-// A reader such as `head` may close the pipe early.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+watchOutput();
 process.on('uncaughtException', (error) => {
   fail(error);
   process.exit();
