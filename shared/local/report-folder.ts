@@ -134,7 +134,7 @@ export class ReportFolder {
 
   private async foreignFile(): Promise<string | undefined> {
     const report = await this.published();
-    const own = new Set([`${STAGING}/`, ...(report ? await filesOfReport(this.path, report) : [])]);
+    const own = new Set([`${STAGING}/`, 'untold-news/', ...(report ? await filesOfReport(this.path, report) : [])]);
     const foreign = (await reportEntries(this.path)).find((name) => !own.has(name));
     return foreign ?? (await this.staging.foreignFile())?.replace(/^/, `${STAGING}/`);
   }

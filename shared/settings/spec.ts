@@ -24,6 +24,10 @@ export interface CrawlSpec {
   pagesFrom?: string;
   /** It began with a baseline, which has been deleted since. */
   lostBaseline?: true;
+  /** What the report is to say of how the run began, such as that a damaged baseline was passed over. */
+  notes?: string[];
+  /** On this machine: a digest of where its folders, or its list, really lie. */
+  place?: string;
   /** The private ranges, in CIDR notation, that may be requested. */
   allowedRanges: string[];
   /** On this machine: the folders that answer in place of the network. */
