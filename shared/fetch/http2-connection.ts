@@ -1,8 +1,10 @@
 import { STATUS_CODES } from 'node:http';
 import { type ClientHttp2Session, type ClientHttp2Stream, connect, constants } from 'node:http2';
+import { Duplex } from 'node:stream';
 import type { TLSSocket } from 'node:tls';
 import { declaredLength, type Head } from '../model/answer.ts';
 import { type Flow, HEADER_BYTES, type Receiver, type Request } from './exchange.ts';
+import { FrameWatcher } from './http2-frames.ts';
 
 /** RFC 9113, 8.2.2 and 8.3.1. */
 const HTTP1_HEADERS = /^(host|connection|keep-alive|proxy-connection|te|transfer-encoding|upgrade|http2-settings)$/;
@@ -26,6 +28,7 @@ export class Http2Connection {
   /** Settles once the server has heard of the streams that were cancelled. Until then they count against its limit. */
   cancelsHeard: Promise<unknown> = Promise.resolve();
   private readonly session: ClientHttp2Session;
+  private readonly frames = new FrameWatcher();
   private streams = 0;
   /** One, until the server's settings arrive. */
   private mostStreams = 1;
@@ -37,8 +40,10 @@ export class Http2Connection {
     private readonly socket: TLSSocket,
     onClose: () => void,
   ) {
+    socket.on('data', (bytes: Buffer) => this.frames.take(bytes));
     this.session = connect(origin, {
-      createConnection: () => socket,
+      // Given the socket itself, the session would keep its bytes from other listeners.
+      createConnection: () => Duplex.from({ readable: socket, writable: socket }),
       settings: { enablePush: false, initialWindowSize: WINDOW_BYTES.stream, maxHeaderListSize: HEADER_BYTES },
       maxHeaderListPairs: 2000,
       maxSessionMemory: 512,
@@ -89,40 +94,37 @@ export class Http2Connection {
   }
 
   private read(stream: ClientHttp2Stream, { method }: Request, receiver: Receiver): void {
-    let missingBytes: number | null = null;
+    let declaredBytes: number | null = null;
+    /** Known from the last frame on. */
+    let sentBytes: number | null = null;
+    let receivedBytes = 0;
     /** Node can tell of data before the head that came with it. */
     let early: Buffer[] | null = [];
-    let hasLastFrame = false;
     let isOver = false;
     let fault = new Error('the stream was closed early');
     const flow: Flow = {
-      pause: () => hasLastFrame || stream.pause(),
+      pause: () => sentBytes === null && stream.pause(),
       resume: () => stream.resume(),
       abort: () => {
         isOver = true;
-        if (!hasLastFrame && !stream.closed) this.noteCancel();
+        if (sentBytes === null && !stream.closed) this.noteCancel();
         stream.close(constants.NGHTTP2_CANCEL);
         stream.resume();
       },
     };
     const takeData = (chunk: Buffer): void => {
-      if (missingBytes !== null) missingBytes -= chunk.length;
+      receivedBytes += chunk.length;
       if (!isOver) receiver.takeData(chunk);
     };
-    // Node also ends a stream that was reset. Only here does the order show: END_STREAM comes while it is still open.
-    const push = stream.push.bind(stream);
-    stream.push = (chunk) => {
-      if (chunk === null && !stream.closed) {
-        hasLastFrame = true;
-        // What a paused stream holds would be lost if the server hung up.
-        stream.resume();
-      }
-      return push(chunk);
-    };
+    const stopWatching = this.frames.watch(stream.id ?? 0, (bodyBytes) => {
+      sentBytes = bodyBytes;
+      // What a paused stream holds would be lost if the server hung up.
+      stream.resume();
+    });
     stream
       .on('response', (headers: { ':status'?: number }, _: number, raw: string[] = []) => {
         const head = headOf(headers[':status'] ?? 0, raw);
-        missingBytes = method === 'HEAD' ? 0 : declaredLength(head);
+        declaredBytes = method === 'HEAD' ? 0 : declaredLength(head);
         this.hasAnswered = true;
         if (!isOver) receiver.takeHead(head);
         early?.forEach(takeData);
@@ -133,9 +135,10 @@ export class Http2Connection {
         fault = error;
       })
       .on('close', () => {
+        stopWatching();
         this.release();
         if (isOver) return;
-        const isWhole = missingBytes === 0 || (hasLastFrame && stream.readableLength === 0);
+        const isWhole = !early && (receivedBytes === declaredBytes || receivedBytes === sentBytes);
         if (isWhole) receiver.end();
         else receiver.fail(fault);
       });

@@ -133,6 +133,17 @@ test.each([ONLY_HTTP2, { allowHTTP1: false }])('broken pages are not judged by H
   expect(result.report.reasons.unsure).toEqual({ 'connection-lost': 1, 'damaged-body': 2 });
 });
 
+test('large bodies of no stated length are whole, though they wait for their turns', async () => {
+  const paths = PAGES.slice(0, 12);
+  const large = (_, response) => {
+    response.writeHead(200, { 'content-type': 'text/html' }).write(' '.repeat(2_050_000));
+    response.end('net');
+  };
+  const site = await serveHttp2(withHome(large, paths), { ...ONLY_HTTP2, maxSessionMemory: 100 });
+  expect(seen(await crawl(site, '--concurrency', '12'))).toEqual([12, 0, 0]);
+  expect(site.log.filter(({ path }) => paths.includes(path))).toHaveLength(12);
+});
+
 test("the user's headers are sent, and the archive holds plain HTTP", async () => {
   const site = await serveHttp2(
     (_, response) => {
