@@ -1,7 +1,6 @@
-import { runBundle } from './bundle.ts';
-import { tuneEngine } from './engine.ts';
+#!/usr/bin/env node
+import module from 'node:module';
 
-// The build makes this file CommonJS, which spares Node.js its loader of ES modules.
-runBundle(__dirname, 'command');
-// Only now, since V8 refuses bytecode that was compiled under other flags.
-tuneEngine();
+// From Node.js 22.8 on, this keeps what is compiled for the next start. It covers only what is loaded after it.
+(module as { enableCompileCache?(): void }).enableCompileCache?.();
+await import('./main.ts');

@@ -1,10 +1,10 @@
-import { once } from 'node:events';
-import type { Tinypool } from 'tinypool';
+import { availableParallelism } from 'node:os';
 import { Semaphore } from '../fetch/semaphore.ts';
 import { systemClock } from '../model/clock.ts';
 import type { BodyReader } from './read-body.ts';
-import { MOST_THREADS, runOn, startPool } from './thread-pool.ts';
+import { ThreadPool } from './thread-pool.ts';
 
+const MOST_THREADS = Math.max(1, Math.min(3, availableParallelism() - 2));
 const HEAP_MEGABYTES = 512;
 const SHORTEST_LIMIT_MS = 10_000;
 
@@ -16,14 +16,19 @@ export const readingLimitMs = (timeout: number): number => Math.max(SHORTEST_LIM
  * costs no other file. The first one starts the threads, and `signal` ends them.
  */
 export class DocumentThreads {
-  private pool: Promise<Tinypool> | null = null;
+  private readonly pool = new ThreadPool({
+    maxThreads: MOST_THREADS,
+    resourceLimits: { maxOldGenerationSizeMb: HEAP_MEGABYTES },
+  });
   /** The wait is here and not in the pool, so that it does not count against the limit. */
   private readonly turns = new Semaphore(MOST_THREADS);
 
   constructor(
     private readonly limitMs: number,
     private readonly signal: AbortSignal,
-  ) {}
+  ) {
+    signal.addEventListener('abort', () => this.pool.close());
+  }
 
   /** Rejects only when the signal aborts, or no thread can start. */
   readonly read: BodyReader = async (job) => {
@@ -33,8 +38,7 @@ export class DocumentThreads {
     const stopTimer = systemClock.setTimer(this.limitMs, () => overtime.abort());
     try {
       this.signal.throwIfAborted();
-      this.pool ??= this.start();
-      return await runOn(await this.pool, job, overtime.signal);
+      return await this.pool.readOne(job, overtime.signal);
     } catch (error) {
       this.signal.throwIfAborted();
       if (!overtime.signal.aborted && (error as NodeJS.ErrnoException).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
@@ -44,12 +48,4 @@ export class DocumentThreads {
       this.turns.leave();
     }
   };
-
-  private start(): Promise<Tinypool> {
-    const pool = startPool({ resourceLimits: { maxOldGenerationSizeMb: HEAP_MEGABYTES } });
-    once(this.signal, 'abort')
-      .then(async () => (await pool).destroy())
-      .catch(() => {});
-    return pool;
-  }
 }

@@ -1,28 +1,47 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Options, Tinypool } from 'tinypool';
 import type { BodyJob, BodyReading } from './read-body.ts';
 
-export const MOST_THREADS = Math.max(1, Math.min(3, availableParallelism() - 2));
-
 /** The command's bundle and the Lambda functions' have it beside them. The sources and the library use the command's. */
-export function threadFile(): string {
+function threadFile(): string {
   const beside = fileURLToPath(new URL('thread.js', import.meta.url));
   if (existsSync(beside)) return beside;
   return join(createRequire(import.meta.url).resolve('sitecensus/package.json'), '../dist/bin/thread.js');
 }
 
-export async function startPool(options: Options): Promise<Tinypool> {
-  const { Tinypool } = await import('tinypool');
-  const sizes = { minThreads: 1, maxThreads: MOST_THREADS, idleTimeout: 60_000 };
-  return new Tinypool({ filename: threadFile(), name: 'readBody', execArgv: [], ...sizes, ...options });
-}
+/** Threads that read bodies, from the first task on. A thread that dies fails its tasks, and is replaced. */
+export class ThreadPool {
+  private pool: Promise<Tinypool> | null = null;
 
-/** `signal` ends the thread. */
-export function runOn(pool: Tinypool, job: BodyJob, signal?: AbortSignal): Promise<BodyReading> {
-  const body = new Uint8Array(job.body);
-  return pool.run({ ...job, body }, { transferList: [body.buffer], signal });
+  constructor(private readonly options: Options) {}
+
+  /** The jobs are one task. `signal` ends its thread. */
+  async read(jobs: BodyJob[], signal?: AbortSignal): Promise<BodyReading[]> {
+    this.pool ??= this.start();
+    // A body may share its buffer, and is still needed here, so a copy is handed over.
+    const copies = jobs.map((job) => ({ ...job, body: new Uint8Array(job.body) }));
+    return (await this.pool).run(copies, { transferList: copies.map(({ body }) => body.buffer), signal });
+  }
+
+  async readOne(job: BodyJob, signal?: AbortSignal): Promise<BodyReading> {
+    return (await this.read([job], signal))[0] as BodyReading;
+  }
+
+  /** Fails the tasks that are left. */
+  async close(): Promise<void> {
+    const { pool } = this;
+    this.pool = null;
+    await pool?.then((started) => started.destroy()).catch(() => {});
+  }
+
+  private async start(): Promise<Tinypool> {
+    const { Tinypool } = await import('tinypool');
+    const sizes = { minThreads: 1, maxThreads: 1, idleTimeout: 60_000 };
+    const pool = new Tinypool({ filename: threadFile(), execArgv: [], ...sizes, ...this.options });
+    // A thread failed without a task, as one does that can't start. Tasks would wait for it for ever.
+    return pool.on('error', () => this.close());
+  }
 }

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { parseWarcRecord } from '../../shared/storage/warc-record.ts';
@@ -9,7 +8,7 @@ const jobOf = (number) => ({
   url: `http://site.test/${number}`,
   format: 'html' as const,
   head: { status: 200, statusText: 'OK', headers: { 'content-type': 'text/html' } },
-  // From empty to larger than a message, so that replies come back out of order.
+  // From empty to larger than a task, so that replies come back out of order.
   body: Buffer.from(
     `<p id=a${number}>net 网络 <a href="/${number + 1}#b">next</a>`.repeat(number % 7 ? number : 50 * number),
   ),
@@ -21,10 +20,8 @@ const jobOf = (number) => ({
 test('a page reads the same on the thread, and its record holds its own bytes', async () => {
   const thread = new ReadingThread();
   onTestFinished(() => thread.close());
-  const ready = new Promise((resolve) => process.once('worker', (worker) => worker.once('message', resolve)));
-  thread.start();
-  await ready;
-  await sleep(0);
+  // A large page waits for the thread, and from then on all go there.
+  await thread.read({ ...jobOf(1), body: Buffer.alloc(5_000_000, ' ') });
 
   const jobs = Array.from({ length: 150 }, (_, number) => jobOf(number));
   for (const [number, { visit, record }] of (await Promise.all(jobs.map(thread.read))).entries()) {
