@@ -3,13 +3,33 @@ import { localFolder, readLocalReport } from '../shared/local/report-places.ts';
 import { CensusError } from '../shared/model/census-error.ts';
 import { decodeMarkup } from '../shared/read/decode-text.ts';
 import type { UrlRow } from '../shared/report/report-format.ts';
-import { findStoredLinks } from '../shared/report/stored-links.ts';
-import { type ArchivedPage, findStoredPage } from '../shared/report/stored-pages.ts';
-import { countStoredWords, findStoredWords, type WordPlace, type WordTotals } from '../shared/report/stored-words.ts';
-import { urlsMeant } from '../shared/report/typed-url.ts';
-import { counted } from '../shared/report/wording.ts';
+import { counted, grouped } from '../shared/report/wording.ts';
+import { toCsv } from '../shared/report/writers/csv.ts';
 import { parseSettings } from '../shared/settings/settings.ts';
+import type { IndexOptions } from '../shared/stored/index-tables.ts';
+import { findStoredLinks } from '../shared/stored/links.ts';
+import { type ArchivedPage, findStoredPage } from '../shared/stored/pages.ts';
+import { type QueryOptions, type QueryRow, query } from '../shared/stored/query.ts';
+import { urlsMeant } from '../shared/stored/typed-url.ts';
+import { countStoredWords, findStoredWords, type WordPlace, type WordTotals } from '../shared/stored/words.ts';
 import { printable, printableJson } from './printable.ts';
+import { ProgressDisplay } from './progress-display.ts';
+
+const ROWS_A_WRITE = 100;
+
+/** Shows how far the index is, if `ask` has to build it. */
+async function withProgress<Answer>(ask: (options: IndexOptions, end: () => void) => Promise<Answer>): Promise<Answer> {
+  let display: ProgressDisplay | undefined;
+  const end = (): void => {
+    display?.end();
+    display = undefined;
+  };
+  const onProgress = (done: number, total: number): void => {
+    display ??= new ProgressDisplay(process.stderr);
+    display.show(`Indexing the report, which is done once: ${grouped(done)} of ${counted(total, 'file')}`);
+  };
+  return ask({ onProgress }, end).finally(end);
+}
 
 function wordLines({ words, documentWords = [], where = [] }: WordTotals & { where?: WordPlace[] }): string[] {
   const lines = (word: string, count: number, isDocument: boolean): string[] => [
@@ -28,7 +48,7 @@ async function printWords(path: string, typed: string[], flags: { json?: boolean
   const report = await readLocalReport(path);
   const { words } = parseSettings({ urls: report.startUrls, words: typed }).settings;
   const search = flags.where ? findStoredWords : countStoredWords;
-  const totals = await search(localFolder(path), words, Number(report.settings.timeout) || undefined);
+  const totals = await withProgress((options) => search(localFolder(path), words, options));
   process.stdout.write(flags.json ? `${printableJson(totals)}\n` : wordLines(totals).join(''));
   if (totals.pages < (report.kinds.html ?? 0)) {
     process.stderr.write(
@@ -64,7 +84,9 @@ function describeRow({ url, outcome, status, reason, finalUrl, redirectsTo }: Ur
 
 async function printLinks(path: string, typed: string, flags: { json?: boolean }): Promise<void> {
   await readLocalReport(path);
-  const { row, from, to, redirectedFrom, notes } = await findStoredLinks(localFolder(path), typed);
+  const { row, from, to, redirectedFrom, notes } = await withProgress((options) =>
+    findStoredLinks(localFolder(path), typed, options),
+  );
   const list = (title: string, lines: string[]): string[] => [
     '',
     title + (lines.length > 0 ? ':' : '.'),
@@ -81,6 +103,32 @@ async function printLinks(path: string, typed: string, flags: { json?: boolean }
   const json = { from, to: to.map(({ url }) => url) };
   process.stdout.write(`${flags.json ? printableJson(json) : lines.map(printable).join('\n')}\n`);
   for (const note of notes) process.stderr.write(`${note}\n`);
+}
+
+/** An empty line would be no row to most readers. */
+const csvLine = (cells: QueryRow[string][]): string =>
+  `${toCsv([cells.map((cell) => (typeof cell === 'string' ? printable(cell) : cell))]).slice(0, -2) || '""'}\n`;
+
+async function printAnswer(path: string, sql: string, { json }: { json?: boolean }): Promise<void> {
+  await readLocalReport(path);
+  let [columns, text, count] = [[] as string[], '', 0];
+  await withProgress(async (options, endProgress) => {
+    const onStart: QueryOptions['onStart'] = (answer) => {
+      endProgress();
+      columns = answer.columns;
+      text = json ? '[' : csvLine(columns);
+      for (const note of answer.notes) process.stderr.write(`${note}\n`);
+    };
+    for await (const row of query(localFolder(path), sql, { ...options, onStart })) {
+      if (json) text += (count > 0 ? ',' : '') + printableJson([row]).slice(1, -2);
+      else text += csvLine(columns.map((column) => row[column] ?? null));
+      if (++count % ROWS_A_WRITE > 0) continue;
+      const hasFailed = await new Promise((resolve) => process.stdout.write(text, resolve));
+      if (hasFailed) return;
+      text = '';
+    }
+    process.stdout.write(json ? `${text}${count > 0 ? '\n' : ''}]\n` : text);
+  });
 }
 
 export function addArchiveCommands(program: Command): void {
@@ -100,8 +148,15 @@ export function addArchiveCommands(program: Command): void {
     .option('--json', 'print JSON: from and to, two lists of URLs')
     .action(printLinks);
   program
+    .command('query')
+    .description('ask a report in SQL, without touching the site')
+    .argument('<report-folder>')
+    .argument('<sql>', 'one SELECT, on the tables urls, problems, advice, links and documents')
+    .option('--json', 'print a JSON array of rows in place of CSV')
+    .action(printAnswer);
+  program
     .command('page')
-    .description('print a stored page, without touching the site')
+    .description('print a stored page or other file, without touching the site')
     .argument('<report-folder>')
     .argument('<url>', 'a URL, or a path that starts with /')
     .option('--rendered', 'print what the browser made of it, if it was rendered')

@@ -11,6 +11,7 @@ export class ProgressDisplay {
   private readonly isLive: boolean;
   private readonly timer: NodeJS.Timeout | undefined;
   private progress: Progress = { done: 0, queued: 0, dead: 0 };
+  private task: string | undefined;
   private samples: { time: number; done: number }[] = [];
 
   constructor(
@@ -26,6 +27,11 @@ export class ProgressDisplay {
     this.progress = progress;
   };
 
+  /** Shows this in place of a crawl's figures. */
+  show(task: string): void {
+    this.task = task;
+  }
+
   say(message: string): void {
     this.stream.write(`${this.isLive ? CLEAR_LINE : ''}${message}\n`);
   }
@@ -36,6 +42,11 @@ export class ProgressDisplay {
   }
 
   private draw(): void {
+    const line = this.task ?? this.figures();
+    this.stream.write(this.isLive ? CLEAR_LINE + line.slice(0, (this.stream.columns || 80) - 1) : `${line}\n`);
+  }
+
+  private figures(): string {
     const { done, queued, dead } = this.progress;
     const time = performance.now();
     while (time - (this.samples[1]?.time ?? time) > RATE_SPAN_MS) this.samples.shift();
@@ -43,7 +54,6 @@ export class ProgressDisplay {
     const rate = (1000 * (done - oldest.done)) / Math.max(1, time - oldest.time);
     if (this.samples.length > 0) this.samples.push({ time, done });
 
-    const line = `${grouped(done)} done, ${grouped(queued)} queued, ${grouped(dead)} dead, ${rate.toFixed(rate < 10 ? 1 : 0)} a second`;
-    this.stream.write(this.isLive ? CLEAR_LINE + line.slice(0, (this.stream.columns || 80) - 1) : `${line}\n`);
+    return `${grouped(done)} done, ${grouped(queued)} queued, ${grouped(dead)} dead, ${rate.toFixed(rate < 10 ? 1 : 0)} a second`;
   }
 }

@@ -16,6 +16,7 @@ const LAYERS = [
   ['shared/rules'],
   ['shared/worker', 'shared/plan'],
   ['shared/report'],
+  ['shared/stored'],
   ['shared/service'],
   ['shared/local', 'shared/aws'],
   ['shared/client'],

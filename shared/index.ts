@@ -13,10 +13,12 @@ export type { CheckSettings } from './read/list/parse-check.ts';
 export { exitCodeOf } from './report/fail-on.ts';
 export type { News } from './report/news/news.ts';
 export type { ChangeRow, Report, Section, StoredReport, UrlRow } from './report/report-format.ts';
-export { findStoredLinks, type StoredLinks } from './report/stored-links.ts';
-export { type ArchivedPage, findStoredPage } from './report/stored-pages.ts';
-export { countStoredWords, findStoredWords, type WordPlace, type WordTotals } from './report/stored-words.ts';
 export { SettingsError, type SettingsInput } from './settings/settings.ts';
+export type { IndexOptions } from './stored/index-tables.ts';
+export { findStoredLinks, type StoredLinks } from './stored/links.ts';
+export { type ArchivedPage, findStoredPage } from './stored/pages.ts';
+export { type QueryOptions, type QueryRow, query } from './stored/query.ts';
+export { countStoredWords, findStoredWords, type WordPlace, type WordTotals } from './stored/words.ts';
 export type { Diagnosis, DoctorOptions };
 
 /** Tries a deployed stack from end to end. Only this loads the AWS signer. */

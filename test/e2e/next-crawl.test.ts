@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { findStoredPage } from '../../shared/report/stored-pages.ts';
 import { pagesPrefix, reportPrefix } from '../../shared/service/store-layout.ts';
+import { findStoredPage } from '../../shared/stored/pages.ts';
 import { anchors, range } from '../support/site.ts';
 import { tagged } from '../support/validating.ts';
 import { cloudOfStack, deliverFiring } from './inside-stack.ts';

@@ -6,7 +6,7 @@ import { CensusError } from '../../model/census-error.ts';
 import type { Clock } from '../../model/clock.ts';
 import { allUrlRows } from '../../report/baseline.ts';
 import type { UrlRow } from '../../report/report-format.ts';
-import { countStoredWords } from '../../report/stored-words.ts';
+import { countStoredWords } from '../../stored/words.ts';
 import type { ApiClient } from '../api-client.ts';
 import { downloadReport } from '../download.ts';
 import { Refusal } from '../refusals.ts';

@@ -1,7 +1,8 @@
 import { CensusError } from '../model/census-error.ts';
+import type { StoredReport } from '../report/report-format.ts';
 import { pageAt, withoutHash } from '../url/route.ts';
+import { Scope } from '../url/scope.ts';
 import { toStartUrl } from '../url/start-url.ts';
-import type { StoredReport } from './report-format.ts';
 
 /** The URLs of a report that a typed URL or path may mean, the likeliest first. A path may also start at a folder's top. */
 export function urlsMeant({ startUrls: [start = ''], folders }: StoredReport, typed: string): string[] {
@@ -12,4 +13,13 @@ export function urlsMeant({ startUrls: [start = ''], folders }: StoredReport, ty
   const hash = typed.slice(withoutHash(typed).length);
   const pages = base ? [url, withoutHash(new URL(`.${typed}`, base).href)] : [url];
   return [...new Set(pages.flatMap((page) => [pageAt(page + hash), page]))];
+}
+
+/** It drops from a URL the parameters that the report's crawl did. */
+export function scopeOf({ settings, hosts }: StoredReport): Scope {
+  const dropParams = (settings.dropParams ?? []) as string[];
+  return new Scope(
+    { loggedIn: false, settings: { urls: [], include: [], exclude: [], dropParams, external: true } },
+    hosts,
+  );
 }

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { findStoredLinks, findStoredWords, localFolder } from '../../shared/index.ts';
 import { WordCounter } from '../../shared/read/word-counter.ts';
-import { stored } from '../stored/fixtures.ts';
 import { census } from '../support/census.ts';
 import { runCommand } from '../support/command.ts';
 import { asPdf, pdf, uri } from '../support/documents.ts';
 import { anchors, movedTo, serve, typed } from '../support/site.ts';
+import { stored } from './fixtures.ts';
 
 async function smallSite(settings = {}) {
   const site = await serve({
