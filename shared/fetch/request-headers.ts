@@ -1,5 +1,6 @@
 import type { Secrets, Settings } from '../settings/settings.ts';
-import { PLACEHOLDER, withSecrets } from '../url/secret-params.ts';
+import type { Secret } from '../url/redactor.ts';
+import { PLACEHOLDER } from '../url/secret-params.ts';
 import { literalAddress, originOf } from '../url/url-parts.ts';
 import { ACCEPT_ENCODING } from './unpack.ts';
 
@@ -38,15 +39,15 @@ export function requestHeaders(settings: Settings, secrets: Secrets): (origin: s
 }
 
 /**
- * A URL as it is requested, with secret parameters in the place of their placeholders. A secret goes to
- * its own origin and to a host that a start URL moved to; never to another start URL's, nor from https to http.
+ * Whether a URL that holds a secret is requested with it. A secret goes to its own origin and to a host that a start URL
+ * moved to; never to another start URL's, nor from https to http. An ordinary word goes wherever the site links it.
  */
-export function urlToRequest(url: URL, { urls }: Settings, { params }: Secrets, isSite = true): URL {
-  if (params.length === 0 || !PLACEHOLDER.test(url.href)) return url;
-  const isTwinOf = (origin: string): boolean => twinOrigins(origin).includes(url.origin);
-  const hasMoved = isSite && !urls.map(originOf).some(isTwinOf);
-  const owed = params.filter(({ origin }) =>
-    hasMoved ? url.protocol === 'https:' || origin.startsWith('http:') : isTwinOf(origin),
-  );
-  return new URL(withSecrets(url.href, owed));
+export function mayBeSent(secret: Secret, url: string, isSite: boolean, { urls }: Settings): boolean {
+  const { origin, isOrdinary, placeholder } = secret;
+  const isStart = (one: string): boolean => urls.some((start) => twinOrigins(originOf(start)).includes(originOf(one)));
+  if (isOrdinary || (origin !== '' && twinOrigins(origin).includes(originOf(url)))) return true;
+  if (origin === '') return isSite && isStart(url);
+  // A log-in service hands its cookie on to the site that sent the crawl there.
+  const isHandedOn = !isStart(origin) && !PLACEHOLDER.test(placeholder);
+  return isSite && (!isStart(url) || isHandedOn) && (url.startsWith('https:') || origin.startsWith('http:'));
 }

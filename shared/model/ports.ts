@@ -60,10 +60,10 @@ export interface Ledger {
   count(name: string, change: number): Promise<number>;
 }
 
-/** Keeps the cookies that each start URL set, by its number, where nothing can read them in clear. */
+/** Keeps the cookies that each start URL set, by its number, and other secrets by their placeholders, where nothing can read them in clear. */
 export interface CookieVault {
-  read(taskId: number): Promise<string | null>;
-  write(taskId: number, json: string): Promise<void>;
+  read(key: number | string): Promise<string | null>;
+  write(key: number | string, json: string): Promise<void>;
 }
 
 /** A report folder: the keys in `store` that start with `prefix`. */

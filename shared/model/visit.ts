@@ -131,6 +131,8 @@ export interface Result {
   robots?: RobotsFacts;
   /** For a start URL that set cookies: a hash of their names and places. */
   cookieNames?: string;
+  /** For `Corrections`. */
+  corrections?: [url: string, patterns: string[]][];
 }
 
 /** Some of a batch's results. Parts are numbered from 0, and each result is in exactly one. */

@@ -76,6 +76,8 @@ export class CrawlState {
   /** Links to routes, by the URL that has yet to answer and then by route. */
   waitingRoutes = new Map<number, Map<string, RouteLink>>();
   routeQueries = new Map<number, string>();
+  /** See `Corrections`. */
+  corrections = new Map<string, string[]>();
   batches = 0;
   steps = 0;
   /** Known once every start URL has answered. */

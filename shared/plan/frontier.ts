@@ -58,7 +58,7 @@ export class Frontier {
 
   /** Not before the start URLs have answered. */
   get scope(): Scope {
-    this.knownScope ??= new Scope(this.spec, this.state.site?.hosts ?? []);
+    this.knownScope ??= new Scope(this.spec, this.state.site?.hosts ?? [], this.state.corrections);
     return this.knownScope;
   }
 

@@ -107,7 +107,7 @@ export class Stepper {
     const taskId = sequence.taskIds.get(sequence.merged);
     const batch = this.state.openBatches.get(sequence.batchIds.get(sequence.merged));
     const result = batch && (await source(batch.id, taskId));
-    if (result) merger.merge(result);
+    if (result) merger.merge(this.withCorrections(result));
     else if (step.stop) step.abandoned.push(taskId);
     else return false;
 
@@ -124,6 +124,11 @@ export class Stepper {
     return true;
   }
 
+  private withCorrections(result: Result): Result {
+    for (const [url, patterns] of result.corrections ?? []) this.state.corrections.set(url, patterns);
+    return result;
+  }
+
   /** Learns from the start URLs' answers what the site is. Gives `false` while some are missing. */
   private async survey(merger: Merger, source: ResultSource): Promise<boolean> {
     const { state, spec } = this;
@@ -131,7 +136,7 @@ export class Stepper {
     const results: Result[] = [];
     for (let position = 0; position < taskIds.length; position++) {
       const result = await source(batchIds.get(position), taskIds.get(position));
-      if (result) results.push(result);
+      if (result) results.push(this.withCorrections(result));
       else if (state.stop === null) return false;
     }
 

@@ -3,7 +3,7 @@ import type { Fault, Place } from '../model/finding.ts';
 import type { AcceptEntry } from '../settings/options.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { compileGlob } from '../url/glob.ts';
-import { folderMatcher } from '../url/scope.ts';
+import { type Corrections, folderMatcher } from '../url/scope.ts';
 
 /** A faulty URL, then each URL that it redirects to. */
 export type Chain = Pick<Fault, 'url' | 'status'>[];
@@ -11,9 +11,11 @@ export type Chain = Pick<Fault, 'url' | 'status'>[];
 type Matcher = (text: string) => boolean;
 
 /** A malformed link is no URL, and has no path, so a pattern is also tried on the text as it is. */
-function matcherOf(pattern: string, { mounts }: CrawlSpec): Matcher {
+function matcherOf(pattern: string, { mounts }: CrawlSpec, corrections: Corrections): Matcher {
   const [asUrl, asText] = [folderMatcher([pattern], mounts), compileGlob(pattern)];
-  return (text) => asText(text) || (/^https?:\/\//.test(text) && asUrl(text));
+  return (text) =>
+    (asText(text) || (/^https?:\/\//.test(text) && asUrl(text))) !==
+    (corrections.get(text)?.includes(pattern) ?? false);
 }
 
 const nameOf = ({ url, page, status }: AcceptEntry): string =>
@@ -26,7 +28,7 @@ export class AcceptList {
   /** One dead link may stand on every page. */
   private readonly byUrl = new LRUCache<string, number[]>({ max: 10_000 });
 
-  constructor(spec: CrawlSpec) {
+  constructor(spec: CrawlSpec, corrections: Corrections) {
     const today = spec.startedAt.slice(0, 10);
     const isExpired = ({ until = today }: AcceptEntry): boolean => until < today;
     this.expired = spec.settings.accept.filter(isExpired);
@@ -34,8 +36,8 @@ export class AcceptList {
       .filter((entry) => !isExpired(entry))
       .map((entry) => ({
         ...entry,
-        matchesUrl: matcherOf(entry.url, spec),
-        matchesPage: entry.page === undefined ? null : matcherOf(entry.page, spec),
+        matchesUrl: matcherOf(entry.url, spec, corrections),
+        matchesPage: entry.page === undefined ? null : matcherOf(entry.page, spec, corrections),
       }));
   }
 

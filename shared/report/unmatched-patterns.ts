@@ -9,7 +9,9 @@ function unmatched({ spec, state, crawl }: ReportJob): { key: keyof Settings; pa
     .flatMap((key) => spec.settings[key].map((pattern) => ({ key, pattern, name: `--${key} '${pattern}'` })))
     .filter(({ name }) => !state.matchedPatterns.has(name))
     .filter(
-      ({ key, pattern }) => key === 'include' || !crawl.excludedSitemaps.some(folderMatcher([pattern], spec.mounts)),
+      ({ key, pattern }) =>
+        key === 'include' ||
+        !crawl.excludedSitemaps.some(folderMatcher([pattern], spec.mounts, false, crawl.corrections)),
     );
 }
 
@@ -19,7 +21,7 @@ export const matchPatterns = only(
     const { urls } = job.crawl;
     const found = numbers.map((number) => ({ url: urls.url(number), isSite: urls.has(number, FLAG.site) }));
     for (const { key, pattern, name } of unmatched(job)) {
-      const matches = folderMatcher([pattern], job.spec.mounts);
+      const matches = folderMatcher([pattern], job.spec.mounts, false, job.crawl.corrections);
       if (found.some(({ url, isSite }) => (isSite || key === 'exclude') && matches(url)))
         job.state.matchedPatterns.add(name);
     }

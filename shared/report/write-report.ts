@@ -40,7 +40,7 @@ export async function writeReport(backend: Backend, spec: CrawlSpec, options: Re
     state,
     verdicts: new Verdicts(crawl, spec),
     policy: failPolicyOf(spec.settings),
-    accept: new AcceptList(spec),
+    accept: new AcceptList(spec, crawl.corrections),
     log: new StepLog(backend, crawl),
     baseline: options.baseline && {
       folder: options.baseline,

@@ -25,11 +25,11 @@ export async function secretsOf({ store, secretBox }: Cloud, spec: CrawlSpec): P
 /** Carries the start URLs' cookies from the function that met them to all others. */
 export function sealedVault({ store, secretBox }: Cloud, { id, settings }: CrawlSpec): CookieVault {
   return {
-    async read(taskId) {
-      const sealed = await store.read(cookiesPrefix(id) + taskId);
+    async read(key) {
+      const sealed = await store.read(cookiesPrefix(id) + key);
       return sealed && secretBox.open<string>(sealed, settings.urls);
     },
-    write: async (taskId, json) => store.write(cookiesPrefix(id) + taskId, await secretBox.seal(json, settings.urls)),
+    write: async (key, json) => store.write(cookiesPrefix(id) + key, await secretBox.seal(json, settings.urls)),
   };
 }
 

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { CensusError } from '../model/census-error.ts';
-import { findSecretParams, redactor, redactStartUrls, type SecretParam } from '../url/secret-params.ts';
+import { isAcceptHeader, Redactor, type Secret } from '../url/redactor.ts';
+import { findSecretParams } from '../url/secret-params.ts';
 import { toStartUrl } from '../url/start-url.ts';
 import { OPTIONS } from './options.ts';
 
@@ -20,7 +21,7 @@ export type Settings = Omit<z.output<typeof settingsSchema>, SecretKey | 'order'
 export interface Secrets extends Pick<z.output<typeof settingsSchema>, Exclude<SecretKey, 'notify'>> {
   /** `Authorization` values by origin, from the passwords in start URLs. */
   logins: Record<string, string>;
-  params: SecretParam[];
+  params: Secret[];
 }
 
 /** A setting that is wrong. `key` is its name in the API and in settings files. */
@@ -36,9 +37,6 @@ export class SettingsError extends CensusError {
 export function hasSecrets(secrets: Secrets): boolean {
   return Object.keys(secrets.headers).length + Object.keys(secrets.logins).length + secrets.params.length > 0;
 }
-
-/** `Accept`, `Accept-Language` and their kind say what is wanted, not who wants it. */
-export const isAcceptHeader = (name: string): boolean => /^accept(-|$)/.test(name);
 
 export function isLoggedIn({ headers, logins, params }: Secrets): boolean {
   return Object.keys(logins).length + params.length > 0 || !Object.keys(headers).every(isAcceptHeader);
@@ -78,29 +76,24 @@ export function parseSettings(input: unknown): { settings: Settings; secrets: Se
 
   const starts = rest.urls.flatMap((text) => toStartUrl(text) ?? []);
   const typed = [...new Set(starts.map(({ url }) => url))];
-  const params = findSecretParams(typed);
-  // Patterns are matched against redacted URLs.
-  const redact = redactor(params);
-  const accept = rest.accept.map((entry) => ({
-    ...entry,
-    url: redact(entry.url),
-    page: entry.page && redact(entry.page),
-  }));
-  const patterns = { include: rest.include.map(redact), exclude: rest.exclude.map(redact), accept };
+  const secrets = {
+    ...secret,
+    params: findSecretParams(typed),
+    headers: Object.fromEntries(Object.entries(secret.headers).map(([name, value]) => [name.toLowerCase(), value])),
+    logins: Object.fromEntries(starts.flatMap(({ url, login }) => (login ? [[new URL(url).origin, login]] : []))),
+  };
+  const settings = { ...rest, order, urls: typed, words: [...new Set(rest.words)] };
+  return { settings: redactSettings(settings, new Redactor(secrets)), secrets };
+}
+
+export function redactSettings(settings: Settings, { hideUrl }: Redactor): Settings {
+  const { urls, include, exclude, accept } = settings;
   return {
-    settings: {
-      ...rest,
-      ...patterns,
-      order,
-      urls: [...new Set(redactStartUrls(typed))],
-      words: [...new Set(rest.words)],
-    },
-    secrets: {
-      ...secret,
-      params,
-      headers: Object.fromEntries(Object.entries(secret.headers).map(([name, value]) => [name.toLowerCase(), value])),
-      logins: Object.fromEntries(starts.flatMap(({ url, login }) => (login ? [[new URL(url).origin, login]] : []))),
-    },
+    ...settings,
+    urls: [...new Set(urls.map(hideUrl))],
+    include: include.map(hideUrl),
+    exclude: exclude.map(hideUrl),
+    accept: accept.map((entry) => ({ ...entry, url: hideUrl(entry.url), page: entry.page && hideUrl(entry.page) })),
   };
 }
 

@@ -39,12 +39,6 @@ export interface WarcRecord {
   renderedLength?: number;
 }
 
-/** What a page can't be read without, of a header that repeats a secret. There, the likeness is chance. */
-function essenceOf(name: string, value: string): string | null {
-  if (name === 'content-type') return value.replace(/;(?!\s*charset=)[^;]*/gi, '');
-  return /^(content-encoding|content-language|last-modified|date)$/.test(name) ? value : null;
-}
-
 export const isStoredHeader = (name: string): boolean => !LEFT_OUT.test(name);
 
 const newId = (): string => `<urn:uuid:${randomUUID()}>`;
@@ -66,21 +60,13 @@ function recordPieces(fields: string[], ...block: Buffer[]): Buffer[] {
   return [Buffer.from(head, 'latin1'), END_OF_RECORD, ...block, END_OF_RECORD];
 }
 
-/**
- * A WARC 1.1 response record, and after it a conversion record if the page was rendered. Headers that repeat one of
- * `secrets` are left out.
- */
-export async function warcRecord(reply: Reply, secrets: string[]): Promise<WarcRecord> {
-  const { url, head, body, sha256, time, rendered } = reply;
-  let { requestDigest } = reply;
+/** A WARC 1.1 response record, and after it a conversion record if the page was rendered. */
+export async function warcRecord(reply: Reply): Promise<WarcRecord> {
+  const { url, head, body, sha256, time, rendered, requestDigest } = reply;
   let http = `HTTP/1.1 ${head.status} ${head.statusText}\r\n`;
   for (const [name, values] of Object.entries(head.headers)) {
     if (values === undefined || LEFT_OUT.test(name)) continue;
-    for (const value of Array.isArray(values) ? values : [values]) {
-      const kept = secrets.some((secret) => value.includes(secret)) ? essenceOf(name, value) : value;
-      if (kept !== value) requestDigest = undefined;
-      if (kept !== null) http += `${name}: ${kept}\r\n`;
-    }
+    for (const value of Array.isArray(values) ? values : [values]) http += `${name}: ${value}\r\n`;
   }
   http += `content-length: ${body.length}\r\n\r\n`;
 

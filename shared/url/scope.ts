@@ -19,6 +19,13 @@ export interface LinkMarks {
   nofollow: boolean;
 }
 
+/**
+ * By a URL's written name: the patterns, and `ACTION`, that say otherwise of the URL with its secrets in it. A worker
+ * works these out, so Plan and Report need no secret, and a step can be repeated after one was renewed.
+ */
+export type Corrections = Pick<ReadonlyMap<string, string[]>, 'get'>;
+export const ACTION = '';
+
 function urlMatcher(patterns: string[]): (url: string) => boolean {
   const globs = patterns.map((pattern) => ({ matches: compileGlob(pattern), isPath: pattern.startsWith('/') }));
   return (url) =>
@@ -42,6 +49,7 @@ export function folderMatcher(
   patterns: string[],
   mounts: Mount[] = [],
   sparesFolder = false,
+  corrections?: Corrections,
 ): (url: string) => boolean {
   const elsewhere = urlMatcher(patterns);
   const folders = mounts.map((mount, position) => ({
@@ -50,6 +58,8 @@ export function folderMatcher(
     matches: urlMatcher(patterns.filter((pattern) => !(sparesFolder && coversAddress(pattern, mount)))),
   }));
   return (url) => {
+    const wrong = patterns.length > 0 && corrections?.get(url);
+    if (wrong) return patterns.some((one) => folderMatcher([one], mounts, sparesFolder)(url) !== wrong.includes(one));
     const folder = patterns.length > 0 ? mountOf(folders, url) : undefined;
     if (!folder) return elsewhere(url);
     return folder.matches(url) || folder.matches(folder.origin + targetWithin(folder.url, url));
@@ -69,6 +79,7 @@ export class Scope {
   constructor(
     private readonly spec: ScopeSpec,
     hosts: string[],
+    private readonly corrections?: Corrections,
   ) {
     const { urls, include, exclude, dropParams } = spec.settings;
     this.hosts = new Set(hosts.flatMap((host) => [host, withoutWww(host), `www.${withoutWww(host)}`]));
@@ -77,8 +88,8 @@ export class Scope {
       urls.some((url) => isSameSite(url, mount.url) && !mountOf(spec.mounts, url));
     this.folderHosts = new Set(spec.mounts?.flatMap((mount) => (isLive(mount) ? [] : withoutWww(hostOf(mount.url)))));
     for (const host of this.folderHosts) this.loggedInHosts.delete(host);
-    this.isIncluded = include.length > 0 ? folderMatcher(include, spec.mounts) : () => true;
-    this.isExcluded = folderMatcher(exclude, spec.mounts, true);
+    this.isIncluded = include.length > 0 ? folderMatcher(include, spec.mounts, false, corrections) : () => true;
+    this.isExcluded = folderMatcher(exclude, spec.mounts, true, corrections);
     this.dropped = dropParams.map(compileGlob);
   }
 
@@ -104,7 +115,10 @@ export class Scope {
 
   isUnsafe(url: string, link?: LinkMarks): boolean {
     if (!this.spec.loggedIn || !this.loggedInHosts.has(withoutWww(hostOf(url)))) return false;
-    return link?.nofollow === true || looksLikeAction(url, link?.text ?? '');
+    if (link?.nofollow) return true;
+    return this.corrections?.get(url)?.includes(ACTION)
+      ? !looksLikeAction(url, '')
+      : looksLikeAction(url, link?.text ?? '');
   }
 
   /** Takes the unwanted parameters out of one of the site's URLs, and leaves the rest of it byte for byte. */

@@ -62,10 +62,10 @@ export class ChainCookies {
 
 /** Keeps cookies for as long as the process lives. */
 export function memoryVault(): CookieVault {
-  const saved = new Map<number, string>();
+  const saved = new Map<number | string, string>();
   return {
-    read: async (taskId) => saved.get(taskId) ?? null,
-    write: async (taskId, json) => void saved.set(taskId, json),
+    read: async (key) => saved.get(key) ?? null,
+    write: async (key, json) => void saved.set(key, json),
   };
 }
 
@@ -78,6 +78,7 @@ export async function startCookies(
   startUrls: string[],
   vault: CookieVault,
   revisit: (task: Task) => Promise<boolean>,
+  onCookie?: (cookie: string, startUrl: string) => void,
 ): Promise<CookieJar> {
   const { Cookie } = await import('tough-cookie');
   const jar = await newJar();
@@ -88,7 +89,9 @@ export async function startCookies(
       throw new CensusError(`The crawl needs the cookies of ${url}, which does not answer now. Resume it later.`);
     for (const fields of JSON.parse(saved ?? (await vault.read(taskId)) ?? '[]')) {
       const cookie = Cookie.fromJSON(fields);
-      if (cookie) await jar.store.putCookie(cookie);
+      if (!cookie) continue;
+      await jar.store.putCookie(cookie);
+      onCookie?.(cookie.cookieString(), url);
     }
   }
   return jar;

@@ -2,24 +2,27 @@ import { type Site, UNKNOWN_SITE } from '../model/batch.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { BloomFilter } from '../tables/bloom-filter.ts';
 import { isSameSite } from '../url/mount.ts';
-import { Scope } from '../url/scope.ts';
+import { type Corrections, Scope } from '../url/scope.ts';
 import type { Hop } from './url-visitor.ts';
 
-/** What a worker has learnt of the site from Plan's batches, and where that lets it go. */
+/** What a worker has learnt of the site from Plan's batches, and where that lets it go. It takes URLs by their written names. */
 export class KnownSite {
   readonly unsafeLinks = new BloomFilter();
   site: Site = UNKNOWN_SITE;
   scope: Scope;
 
-  constructor(private readonly spec: CrawlSpec) {
-    this.scope = new Scope(spec, []);
+  constructor(
+    private readonly spec: CrawlSpec,
+    private readonly corrections: Corrections,
+  ) {
+    this.scope = new Scope(spec, [], corrections);
   }
 
   learn(site: Site): void {
     if (site.unsafeLinks) this.unsafeLinks.addAll(site.unsafeLinks);
     if (site.hosts.length <= this.site.hosts.length) return;
     this.site = site;
-    this.scope = new Scope(this.spec, site.hosts);
+    this.scope = new Scope(this.spec, site.hosts, this.corrections);
   }
 
   /** Those that a server has answered for, and not a folder. */

@@ -103,6 +103,7 @@ export class PartWriter {
         visits: answer.chain.map(({ visit }) => visit),
         robots: answer.robots,
         cookieNames: answer.cookieNames,
+        corrections: answer.corrections,
       }));
       return createScratchValue(this.backend.store, key, { results, handedBack } satisfies Part);
     };

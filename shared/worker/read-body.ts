@@ -1,5 +1,4 @@
 import { hash } from 'node:crypto';
-import { isDeepStrictEqual } from 'node:util';
 import { unpack } from '../fetch/unpack.ts';
 import type { Head } from '../model/answer.ts';
 import { CensusError } from '../model/census-error.ts';
@@ -13,10 +12,8 @@ import type { Snapshot } from '../render/renderer.ts';
 import { checkDocument } from '../rules/rules.ts';
 import { RENDERED_TYPE, type Reply, type WarcRecord, warcRecord } from '../storage/warc-record.ts';
 import { pageAt, withoutHash } from '../url/route.ts';
-import { redactor, type SecretParam } from '../url/secret-params.ts';
 import { anchorLines, documentFacts, linksWorthKeeping, pageFacts, type ReadSettings } from './page-facts.ts';
 import { wordingOf } from './page-wording.ts';
-import { redactAll, redactBytes } from './redaction.ts';
 
 /** Plain data, so that it can go to another thread. */
 export interface BodyJob {
@@ -26,16 +23,23 @@ export interface BodyJob {
   /** As received. */
   body: Uint8Array;
   settings: ReadSettings;
-  secretParams: SecretParam[];
-  /** Most pages repeat none of these. */
-  echoes?: SecretParam[];
+  secretParams?: never[];
   isWatched?: boolean;
   /** Asks for what the reader made of it, and nothing else. */
   wantsDocument?: boolean;
   /** What the browser made of the body. It is read in the body's place. */
   rendered?: Pick<Snapshot, 'html' | 'location'>;
   /** `null` if the page is not to be stored. */
-  archiving: { time: string; secrets: string[]; requestDigest?: string } | null;
+  archiving: { time: string; hasSecrets?: boolean; secrets?: never[]; requestDigest?: string } | null;
+}
+
+/** What a record is made of, once the crawl's secrets are out of it. */
+export interface Unstored {
+  reply: Reply;
+  /** Absent if the body was not packed. */
+  unpacked?: Uint8Array;
+  /** All that was read in a PDF or Word file. */
+  documentText?: string;
 }
 
 export interface BodyReading {
@@ -43,6 +47,8 @@ export interface BodyReading {
   visit: Partial<Visit>;
   document?: Document;
   record?: WarcRecord;
+  /** In place of `record`, if the crawl has secrets. */
+  unstored?: Unstored;
   needsBrowser?: boolean;
   /** The text of a page that has hardly any, and no link to another. */
   bareText?: string;
@@ -83,12 +89,13 @@ export function isToBeStored({ page, document }: Partial<Visit>, { focus }: Read
 export async function readBody(job: BodyJob): Promise<BodyReading> {
   // In two functions, so that the page's text and links are garbage while its record waits for gzip.
   const reading = await examine(job);
-  if (reading.toStore) reading.record = await warcRecord(reading.toStore, job.archiving?.secrets ?? []);
-  reading.toStore = undefined;
+  if (!reading.unstored || job.archiving?.hasSecrets) return reading;
+  reading.record = await warcRecord(reading.unstored.reply);
+  reading.unstored = undefined;
   return reading;
 }
 
-async function examine(job: BodyJob): Promise<BodyReading & { toStore?: Reply }> {
+async function examine(job: BodyJob): Promise<BodyReading> {
   const { url, format, head, settings, archiving, rendered } = job;
   const received = Buffer.from(job.body.buffer, job.body.byteOffset, job.body.length);
   const body = unpack(head, received);
@@ -98,19 +105,15 @@ async function examine(job: BodyJob): Promise<BodyReading & { toStore?: Reply }>
   const fileDigest = isDocumentKind(format) && bytes > 0 ? hash('sha256', body) : undefined;
   try {
     const shown = rendered ? Buffer.from(rendered.html) : body;
-    const echoes = (job.echoes ?? []).filter(({ value }) => body.includes(value) || rendered?.html.includes(value));
-    const secrets = [...job.secretParams, ...echoes];
-    const redact = secrets.length > 0 ? redactor(secrets) : null;
     const base = rendered ? withoutHash(rendered.location) : url;
     // Links that are yet to be changed must come one by one.
-    const allowsRuns = !rendered && !redact && !job.wantsDocument;
-    const written = await readDocument(format, base, rendered ? renderedHead(head) : head, shown, allowsRuns);
-    if (rendered && base !== withoutHash(url)) await keepServedTargets(written, withoutHash(url), base, head, body);
-    const document = redact ? redactAll(written, redact) : written;
+    const allowsRuns = !rendered && !job.wantsDocument;
+    const document = await readDocument(format, base, rendered ? renderedHead(head) : head, shown, allowsRuns);
+    if (rendered && base !== withoutHash(url)) await keepServedTargets(document, withoutHash(url), base, head, body);
     if (job.wantsDocument) return { visit: {}, document };
     const page = format === 'html' ? pageFacts(url, document, shown, settings) : undefined;
     const facts = isDocumentKind(format) ? documentFacts(document, settings) : undefined;
-    if (page && rendered) page.renderedAt = pageAt(redact?.(rendered.location) ?? rendered.location);
+    if (page && rendered) page.renderedAt = pageAt(rendered.location);
     if (page && job.isWatched) page.wording = wordingOf(url, document.text ?? '');
     const findings = checkDocument(document, url);
     const links = toLinkList(linksWorthKeeping(base, document, settings, rendered !== undefined));
@@ -133,22 +136,18 @@ async function examine(job: BodyJob): Promise<BodyReading & { toStore?: Reply }>
     const bareText = isBare ? text : undefined;
     const reading = { visit, needsBrowser, bareText };
     if (!archiving || !isToBeStored(visit, settings)) return reading;
-    // A page that repeats a secret is stored unpacked, and without it.
-    const redacted = redact ? redactBytes(body, redact) : body;
-    // A secret can't be taken out of a document, so that is not stored.
-    if (facts && (redacted !== body || !isDeepStrictEqual(document, written))) return reading;
-    const isAsReceived = redacted === body;
-    const stored = isAsReceived ? received : redacted;
-    const toStore: Reply = {
+    const reply: Reply = {
       url,
-      head: isAsReceived ? head : { ...head, headers: { ...head.headers, 'content-encoding': undefined } },
-      body: stored,
-      sha256: (stored === shown && (page?.digest ?? fileDigest)) || hash('sha256', stored),
+      head,
+      body: received,
+      sha256: (received === shown && (page?.digest ?? fileDigest)) || hash('sha256', received),
       time: archiving.time,
-      requestDigest: isAsReceived ? archiving.requestDigest : undefined,
-      rendered: rendered && (redact ? redactBytes(shown, redact) : shown),
+      requestDigest: archiving.requestDigest,
+      rendered: rendered && shown,
     };
-    return { visit, needsBrowser, bareText, toStore };
+    const documentText = facts && archiving.hasSecrets ? JSON.stringify(document) : undefined;
+    const unstored = { reply, unpacked: body === received ? undefined : body, documentText };
+    return { visit, needsBrowser, bareText, unstored };
   } catch (error) {
     if (error instanceof UnreadDocument) return { visit: { reason: error.reason, bytes, fileDigest } };
     const reason = error instanceof CensusError ? 'damaged-body' : 'crawler-error';

@@ -7,7 +7,7 @@ import type { Backend } from '../model/ports.ts';
 import type { Reason } from '../model/reason.ts';
 import { ROBOTS_BYTES, type Robots, readRobots } from '../read/robots/robots.ts';
 import { createScratchValue, readScratchValue } from '../storage/scratch-values.ts';
-import { redactBytes } from './redaction.ts';
+import { mapBytes, type SecretsEdge } from './secrets-edge.ts';
 
 /** RFC 9309, 2.3.1.2. */
 const MOST_REDIRECTS = 5;
@@ -44,7 +44,7 @@ export interface RobotsSource {
   backend: Pick<Backend, 'store' | 'workPrefix' | 'clock'>;
   fetcher: Fetcher;
   headersFor(origin: string): Record<string, string>;
-  redact(text: string): string;
+  edge: SecretsEdge;
   onRead(origin: string, robots: Robots): void;
 }
 
@@ -90,7 +90,11 @@ export class RobotsCache {
     } while (saved.until <= clock.now());
 
     const userAgent = this.source.headersFor(origin)['user-agent'] ?? '';
-    const reading = { ...saved, number, robots: readRobots(Buffer.from(saved.base64, 'base64'), origin, userAgent) };
+    const { edge } = this.source;
+    const written = Buffer.from(saved.base64, 'base64');
+    await edge.recall(written.toString());
+    const rules = mapBytes(written, (text) => edge.redactor.reveal(text));
+    const reading = { ...saved, number, robots: readRobots(rules, origin, userAgent) };
     this.readings.set(origin, reading);
     this.source.onRead(origin, reading.robots);
     return reading;
@@ -133,10 +137,9 @@ export class RobotsCache {
       if (outcome !== 'ok') return { base64: '', trouble: null };
       const body = unpack(answer.head, answer.body);
       if (typeof body === 'string') return { base64: '', trouble: body };
-      return {
-        base64: redactBytes(body.subarray(0, 2 * ROBOTS_BYTES), this.source.redact).toString('base64'),
-        trouble: null,
-      };
+      const written = mapBytes(body.subarray(0, 2 * ROBOTS_BYTES), this.source.edge.redactor.hideUrl);
+      await this.source.edge.share();
+      return { base64: written.toString('base64'), trouble: null };
     }
     return { base64: '', trouble: null, isGuess: true };
   }

@@ -3,10 +3,10 @@ import type { CookieJar } from 'tough-cookie';
 import type { Request, Transport } from '../fetch/exchange.ts';
 import { Fetcher, Forbidden } from '../fetch/fetcher.ts';
 import { nameCheck } from '../fetch/name-check.ts';
-import { requestHeaders, urlToRequest } from '../fetch/request-headers.ts';
+import { mayBeSent, requestHeaders } from '../fetch/request-headers.ts';
 import type { Batch, Site, Task } from '../model/batch.ts';
 import type { Backend, CookieVault } from '../model/ports.ts';
-import { MOST_REDIRECTS, type RobotsFacts } from '../model/visit.ts';
+import { MOST_REDIRECTS, type Result } from '../model/visit.ts';
 import type { Renderer } from '../render/renderer.ts';
 import type { Secrets } from '../settings/settings.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
@@ -14,21 +14,19 @@ import { endOfTime } from '../storage/scratch.ts';
 import { WarcReader } from '../storage/warc-reader.ts';
 import { isSameSite, mountOf } from '../url/mount.ts';
 import { withoutHash } from '../url/route.ts';
-import { redactor } from '../url/secret-params.ts';
 import { Backlog } from './backlog.ts';
 import { ChainCookies, memoryVault, startCookies } from './cookies.ts';
 import { DocumentThreads, readingLimitMs } from './document-threads.ts';
-import { echoesOf, withEchoes } from './echoes.ts';
 import { KnownSite } from './known-site.ts';
 import { PageRenderer } from './page-renderer.ts';
 import type { RequestRules } from './page-requests.ts';
 import { type BodyReader, readBody } from './read-body.ts';
-import { redactAll } from './redaction.ts';
 import { RequestDigests } from './request-digest.ts';
 import { Revalidator } from './revalidator.ts';
 import { RobotsCache } from './robots-cache.ts';
 import { forbidden, type RobotsCheck, robotsCheck } from './robots-check.ts';
 import { asRowVisit } from './row-visit.ts';
+import { mapStrings, SecretsEdge } from './secrets-edge.ts';
 import { TaskFeeder } from './task-feeder.ts';
 import { type Hop, UrlVisitor, type Visited } from './url-visitor.ts';
 
@@ -52,10 +50,8 @@ export interface TaskRunnerOptions {
   share?: Batch['share'];
 }
 
-export interface TaskAnswer {
+export interface TaskAnswer extends Omit<Result, 'taskId' | 'visits'> {
   chain: Visited[];
-  robots?: RobotsFacts;
-  cookieNames?: string;
 }
 
 /** One process's part in a crawl: its connections, its allowances, and how it carries out a task. */
@@ -70,6 +66,7 @@ export class TaskRunner {
   private readonly visitor: PageRenderer;
   private readonly headersFor: (origin: string) => Record<string, string>;
   private readonly vault: CookieVault;
+  private readonly edge: SecretsEdge;
   private readonly known: KnownSite;
   private readonly heldByRobots: RobotsCheck;
   private startJar: CookieJar | null = null;
@@ -82,8 +79,9 @@ export class TaskRunner {
     const { index, of } = share ?? { index: 0, of: 1 };
     const lastStart = share ? clock.elapsed() : Number.NEGATIVE_INFINITY;
     setMaxListeners(0, this.ending.signal);
-    this.known = new KnownSite(spec);
     this.vault = options.vault ?? memoryVault();
+    this.edge = new SecretsEdge(spec, secrets, this.vault);
+    this.known = new KnownSite(spec, this.edge);
     this.backlog = new Backlog(3 * backend.tuning.partSize);
     // A folder's address may come from its own pages, and says nothing of the server that stands there.
     const liveUrls = spec.settings.urls.filter((url) => !mountOf(spec.mounts, url));
@@ -112,7 +110,7 @@ export class TaskRunner {
       backend,
       fetcher: this.fetcher,
       headersFor: this.headersFor,
-      redact: redactor(secrets.params),
+      edge: this.edge,
       onRead: (origin, { crawlDelay }) =>
         this.fetcher.hosts.get(origin, true).gate.setDelay(origin, ignoreRobots ? 0 : 1000 * (crawlDelay ?? 0)),
     });
@@ -140,7 +138,8 @@ export class TaskRunner {
       readDocument: new DocumentThreads(readingLimitMs(timeout), this.ending.signal).read,
       signal: this.ending.signal,
       unread: this.unread,
-      secrets,
+      redactor: this.edge.redactor,
+      onCookie: (cookie, { url, role, isSite }) => isSite && this.edge.addCookie(cookie, url.href, role === 'start'),
     });
     this.visitor = new PageRenderer({
       visitor,
@@ -183,71 +182,66 @@ export class TaskRunner {
     const answer: TaskAnswer = { chain: [] };
     const asked = new Set<string>();
     const cookies = await this.cookiesFor(role);
+    const { redactor } = this.edge;
+    if (!redactor.isEmpty) await this.edge.recall(task.url + task.routeQuery);
+    const routeQuery = task.routeQuery && redactor.reveal(task.routeQuery);
     for (let href: string | null = task.url; href !== null && answer.chain.length <= MOST_REDIRECTS; ) {
-      const url: URL = new URL(href);
       const isSite = role === 'start' || this.known.scope.isSite(href);
-      const headers = cookies.addTo(this.headersFor(url.origin), href, isSite);
+      const url: URL = this.toRequest(href, isSite);
+      const headers = cookies.addTo(this.headersFor(url.origin), url.href, isSite);
       if (asked.has(`${href} ${headers.cookie}`)) break;
       asked.add(`${href} ${headers.cookie}`);
 
-      const { hadLogin = false, isWatched, routeQuery } = task;
+      const { hadLogin = false, isWatched } = task;
       const hop: Hop = { url, role, isSite, hadLogin, isWatched, routeQuery, headers };
       if (task.earlier && href === task.url) hop.earlier = task.earlier;
-      if (cookies.hasOwn && role !== 'start') hop.lastingHeaders = this.lastingHeaders(url, isSite);
       const visited: Visited =
         (await this.heldByRobots(hop, answer)) ?? (await this.visitUnlessForbidden(hop, cookies));
       answer.chain.push(visited);
-      await cookies.take(visited.setCookies, href);
-      href = visited.visit.redirectsTo;
+      await cookies.take(visited.setCookies, url.href);
+      href = visited.visit.redirectsTo && redactor.hideUrl(visited.visit.redirectsTo);
       if (href !== null && !this.known.follows(href, role, cookies.hasOwn)) break;
       if (href !== null && href !== task.url && role !== 'start' && this.known.unsafeLinks.mayHold(href)) break;
     }
     if (role === 'start') answer.cookieNames = await cookies.saveIn(this.vault, task.taskId);
-    return answer;
+    return redactor.isEmpty ? answer : this.edge.written(answer, task.url, this.known.site.hosts);
+  }
+
+  /** A URL by its written name, with the secrets back in it that its host may have. */
+  private toRequest(name: string, isSite: boolean): URL {
+    return new URL(
+      this.edge.redactor.reveal(name, (secret) => mayBeSent(secret, name, isSite, this.options.spec.settings)),
+    );
   }
 
   /** `include` and `external` choose what is checked. They do not stop what a page needs in order to be read. */
   private rulesForPages(): RequestRules {
-    const { spec, secrets } = this.options;
-    const { urls } = spec.settings;
-    const echoes = urls.flatMap((url) => echoesOf(this.headersFor(new URL(url).origin), [], urls));
-    const redact = redactor([...secrets.params, ...echoes]);
+    const { hideUrl, withhold } = this.edge.redactor;
     return {
       fetcher: this.fetcher,
-      redact: (value) => redactAll(value, redact),
-      address: (url, isSite) => ({
-        url: isSite ? urlToRequest(withEchoes(url, this.lastingHeaders(url, true)), spec.settings, secrets) : url,
-        headers: this.headersFor(url.origin),
-      }),
+      redact: (value) => mapStrings(value, withhold),
+      address: (url) => ({ url, headers: this.headersFor(url.origin) }),
       // A start page is rendered before the site is known.
       isSite: (url, page) =>
         this.known.scope.isSite(url) || (this.known.site.hosts.length === 0 && isSameSite(url, page)),
       refusal: async (url, isSite) => {
-        const isUnsafe = this.known.scope.isUnsafe(url.href) || this.known.unsafeLinks.mayHold(url.href);
-        const refusal = this.known.scope.startRefusal(url.href) ?? (isUnsafe ? 'unsafe-action' : null);
+        const name = hideUrl(url.href);
+        const isUnsafe = this.known.scope.isUnsafe(name) || this.known.unsafeLinks.mayHold(name);
+        const refusal = this.known.scope.startRefusal(name) ?? (isUnsafe ? 'unsafe-action' : null);
         return refusal ?? (await this.heldByRobots({ url, role: 'link', isSite }))?.visit.reason ?? null;
       },
     };
   }
 
-  private lastingHeaders(url: URL, isSite: boolean): Record<string, string> {
-    return new ChainCookies(this.startJar).addTo(this.headersFor(url.origin), url.href, isSite);
-  }
-
   private canariesFor(origin: string): Request[] {
-    const urls = this.known.site.pages.map((page) => new URL(withoutHash(page)));
+    const urls = this.known.site.pages.map((page) => this.toRequest(withoutHash(page), true));
     const own = urls.filter((url) => url.origin === origin);
     return (own.length > 0 ? own : urls).map((url) => this.canaryAt(url));
   }
 
   private canaryAt(url: URL): Request {
-    const headers = this.lastingHeaders(url, true);
-    return {
-      url: urlToRequest(withEchoes(url, headers), this.options.spec.settings, this.options.secrets),
-      method: 'GET',
-      headers,
-      need: () => 'none',
-    };
+    const headers = new ChainCookies(this.startJar).addTo(this.headersFor(url.origin), url.href, true);
+    return { url, method: 'GET', headers, need: () => 'none' };
   }
 
   private visitUnlessForbidden(hop: Hop, cookies: ChainCookies): Promise<Visited> {
@@ -278,7 +272,13 @@ export class TaskRunner {
     if (role === 'start' || !cookieSetters) return new ChainCookies(null);
     const revisit = async (task: Task): Promise<boolean> =>
       (await this.runTask(task)).chain.at(-1)?.visit.outcome === 'ok';
-    this.loadingJar ??= startCookies(cookieSetters, this.options.spec.settings.urls, this.vault, revisit);
+    this.loadingJar ??= startCookies(
+      cookieSetters,
+      this.options.spec.settings.urls,
+      this.vault,
+      revisit,
+      (cookie, url) => this.edge.addCookie(cookie, url, true),
+    );
     this.startJar = await this.loadingJar;
     return new ChainCookies(this.startJar);
   }

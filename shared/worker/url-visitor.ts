@@ -3,7 +3,6 @@ import { contentType, guessKind } from '../fetch/content-type.ts';
 import type { Need, Request } from '../fetch/exchange.ts';
 import type { Fetcher } from '../fetch/fetcher.ts';
 import { pageVersion } from '../fetch/page-version.ts';
-import { urlToRequest } from '../fetch/request-headers.ts';
 import { unpackStart } from '../fetch/unpack.ts';
 import { hasValidator } from '../fetch/validation.ts';
 import { judge, type Standing, type Verdict } from '../fetch/verdict.ts';
@@ -16,16 +15,15 @@ import { keptUrl } from '../model/link-list.ts';
 import type { Reason } from '../model/reason.ts';
 import type { Visit } from '../model/visit.ts';
 import { formatOf, mayBeRead } from '../read/format-of.ts';
-import type { Secrets, Settings } from '../settings/settings.ts';
-import { PLACEHOLDER, redactor, type SecretParam } from '../url/secret-params.ts';
+import type { Settings } from '../settings/settings.ts';
+import { PLACEHOLDERS, type Redactor } from '../url/redactor.ts';
 import { type Backlog, weightOf } from './backlog.ts';
-import { ECHO_PLACEHOLDER, echoesOf, withEchoes } from './echoes.ts';
 import { type BodyJob, type BodyReader, type BodyReading, isToBeStored, unreadVisit } from './read-body.ts';
-import { redactAll, secretsOfExchange } from './redaction.ts';
 import type { RequestDigests } from './request-digest.ts';
 import type { Revalidation, Revalidator } from './revalidator.ts';
 
 export interface Hop {
+  /** As it is requested. */
   url: URL;
   role: Role;
   isSite: boolean;
@@ -33,8 +31,6 @@ export interface Hop {
   isWatched?: boolean;
   routeQuery?: string;
   headers: Record<string, string>;
-  /** `headers`, less the cookies that end with this chain of redirects. */
-  lastingHeaders?: Record<string, string>;
   earlier?: RecordPlace;
 }
 
@@ -59,7 +55,8 @@ export interface VisitorTools {
   signal: AbortSignal;
   /** Counts the bodies that wait to be read. */
   unread: Backlog;
-  secrets: Secrets;
+  redactor: Redactor;
+  onCookie(setCookie: string, hop: Hop): void;
 }
 
 const DENIED: Verdict = { outcome: 'unsure', reason: 'access-denied', redirectsTo: null };
@@ -74,10 +71,6 @@ function kindOf(url: URL, head: Head, bodyStart: Buffer): Kind {
 function standingOf({ isSite, hadLogin }: Hop): Standing {
   if (!isSite) return 'other-site';
   return hadLogin ? 'guest' : 'site';
-}
-
-function requestedUrl({ url, isSite, headers, lastingHeaders = headers }: Hop): URL {
-  return isSite ? withEchoes(url, lastingHeaders) : url;
 }
 
 /** What a reply with a good status is read as, if at all. `'start'` asks for its first bytes. */
@@ -105,19 +98,16 @@ function looksUnread({ role, url, isSite }: Hop, { documents }: Settings): boole
 
 /** Requests one URL, without following its redirect, and reads as much of it as the census needs. */
 export class UrlVisitor {
-  /** Requests without cookies share their headers. */
-  private readonly knownEchoes = new WeakMap<Hop['headers'], SecretParam[]>();
-
   constructor(private readonly tools: VisitorTools) {}
 
   async visit(hop: Hop): Promise<Visited> {
-    const { settings, secrets } = this.tools;
-    const url = urlToRequest(requestedUrl(hop), settings, secrets, hop.isSite);
-    const { answer, downloadedAt, record, setCookies, start } = await this.askWithSecrets(hop, url);
+    const { settings } = this.tools;
+    const { answer, downloadedAt, record, start } = await this.answerTo(hop);
+    const setCookies = headerValues(answer.head, 'set-cookie');
+    for (const cookie of setCookies) this.tools.onCookie(cookie, hop);
     const verdict = judge(answer, hop.url, standingOf(hop));
-    // Another site is not sent the secret that its link held, so its error proves nothing.
-    const lacksParam = verdict.reason === 'http-error' && !hop.isSite && PLACEHOLDER.test(url.href);
-    const lacksSecret = lacksParam || (verdict.outcome === 'dead' && ECHO_PLACEHOLDER.test(url.href));
+    // It was not sent the secret that its link held, so its error proves nothing.
+    const lacksSecret = verdict.reason === 'http-error' && hop.url.href.search(PLACEHOLDERS) >= 0;
     const { outcome, reason, redirectsTo, redirectFragment } = lacksSecret ? DENIED : verdict;
     const visit: Visit = {
       url: hop.url.href,
@@ -126,7 +116,7 @@ export class UrlVisitor {
       reason,
       kind: null,
       bytes: null,
-      redirectsTo: redirectsTo && keptUrl(redactor(this.echoesOf(hop, answer.head))(redirectsTo)),
+      redirectsTo: redirectsTo && keptUrl(redirectsTo),
       redirectFragment,
       milliseconds: answer.head?.milliseconds,
       certificateExpires: hop.isSite ? answer.head?.certificateExpires : undefined,
@@ -157,21 +147,17 @@ export class UrlVisitor {
     return Object.assign(visited, reading, { visit: Object.assign(visit, reading.visit) });
   }
 
-  /** Only the request has the secret parameters: they are taken out of the answer's head at once. */
-  private async askWithSecrets(named: Hop, url: URL): Promise<Revalidation & { setCookies: string[]; start: Buffer }> {
-    const { settings, secrets } = this.tools;
-    const hop = url === named.url ? named : { ...named, url };
+  private async answerTo(hop: Hop): Promise<Revalidation & { start: Buffer }> {
+    const { settings, redactor } = this.tools;
     // An answer that fails has no body, and the first bytes may be all that tells its kind.
     let start: Buffer = NO_BYTES;
     const need: Request['need'] = (head, bytes) => {
       start = bytes ?? NO_BYTES;
       return needOf(hop, head, bytes, settings);
     };
-    const known = hop.earlier && (await this.revalidate(hop, need, named.url.href, hop.earlier));
+    const known = hop.earlier && (await this.revalidate(hop, need, redactor.hideUrl(hop.url.href), hop.earlier));
     const answer = known?.answer ?? (await this.ask(hop, need));
-    const setCookies = headerValues(answer.head, 'set-cookie');
-    if (secrets.params.length > 0) answer.head = redactAll(answer.head, redactor(secrets.params));
-    return { answer, downloadedAt: known?.downloadedAt, record: known?.record, setCookies, start };
+    return { answer, downloadedAt: known?.downloadedAt, record: known?.record, start };
   }
 
   private async revalidate(
@@ -204,14 +190,6 @@ export class UrlVisitor {
     );
   }
 
-  private echoesOf({ role, headers, lastingHeaders = headers }: Hop, head: Head | null): SecretParam[] {
-    const { urls } = this.tools.settings;
-    if (role === 'start') return echoesOf(lastingHeaders, headerValues(head, 'set-cookie'), urls);
-    const echoes = this.knownEchoes.get(lastingHeaders) ?? echoesOf(lastingHeaders, [], urls);
-    this.knownEchoes.set(lastingHeaders, echoes);
-    return echoes;
-  }
-
   private async read(
     hop: Hop,
     format: Format,
@@ -221,19 +199,16 @@ export class UrlVisitor {
     downloadedAt: string | undefined,
   ): Promise<BodyReading & Pick<Visited, 'shell'>> {
     const { url, role, headers, isWatched } = hop;
-    const { clock, digests } = this.tools;
-    const secretParams = this.tools.secrets.params;
-    const secrets = secretsOfExchange(headers, head);
+    const { clock, digests, redactor } = this.tools;
     const { words, focus, fragments, render } = this.tools.settings;
     // A folder's file says nothing of what a server at its address would send.
     const requestDigest = store && hasValidator(head) && !head.source ? digests.of(headers) : undefined;
     const archiving =
       store && role !== 'probe'
-        ? { time: downloadedAt ?? new Date(clock.now()).toISOString(), secrets, requestDigest }
+        ? { time: downloadedAt ?? new Date(clock.now()).toISOString(), hasSecrets: !redactor.isEmpty, requestDigest }
         : null;
     const settings = { words, focus, fragments, render };
-    const echoes = this.echoesOf(hop, head);
-    const job = { url: url.href, format, head, body, settings, secretParams, echoes, isWatched, archiving };
+    const job = { url: url.href, format, head, body, settings, isWatched, archiving };
     const reading = await this.readJob(job);
     return reading.needsBrowser ? { ...reading, shell: job } : reading;
   }

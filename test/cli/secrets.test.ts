@@ -166,10 +166,7 @@ test('a cookie or a header that the site repeats in links is sent there, and wri
     '/english': 'text',
   });
   const result = await census(site, { headers: { 'x-pass': 's3cr3tHeader+x', cookie: 'language=english' } });
-  expect([result.report.kinds.html, result.dead]).toEqual([
-    3,
-    [expect.stringMatching(/^.gone.key=__redacted_\w+%2Bx$/)],
-  ]);
+  expect([result.report.kinds.html, result.dead]).toEqual([3, [expect.stringMatching(/^.gone.key=__redacted_\w+__$/)]]);
   expect(result.report.reasons).toMatchObject({ unsure: { 'access-denied': 1 }, skipped: { 'unsafe-action': 1 } });
   expect(everythingIn(result.folder) + JSON.stringify(other.log)).not.toContain('s3cr3t');
 });

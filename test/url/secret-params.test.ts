@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findSecretParams, redactor, redactStartUrls, withSecrets } from '../../shared/url/secret-params.ts';
+import { Redactor } from '../../shared/url/redactor.ts';
+import { findSecretParams, redactor } from '../../shared/url/secret-params.ts';
 
 const at = (query) => `https://site.test/?${query}`;
+const redactStartUrls = (urls) => urls.map(redactor(findSecretParams(urls)));
 
 test.for(
   'access_token api_key apiKey APIKEY token password pwd client_secret sig X-Amz-Signature auth%5Btoken%5D key'.split(
@@ -18,7 +20,7 @@ test.for('page_token=s3cr3t sort_key=s3cr3t key=about author=ann compass=n token
 );
 
 test('a secret is found however the site escapes it', () => {
-  const redact = redactor(findSecretParams([at('token=ab%2Bc%2Fd%26e')]));
+  const { hide: redact } = new Redactor({ params: findSecretParams([at('token=ab%2Bc%2Fd%26e')]) });
   const spellings = ['ab+c/d&e', 'ab%2bc%2fd%26e', 'ab%252Bc%252Fd%2526e', 'ab&#43;c\\/d&amp;e', 'ab c/d\\u0026e'];
   expect(spellings.map(redact)).toEqual(Array(5).fill('__redacted1__'));
 });
@@ -35,7 +37,10 @@ test('any start URL is sent as it was typed', () => {
     fc.property(fc.string({ minLength: 1 }), fc.string({ unit: 'grapheme', minLength: 1 }), (one, other) => {
       const { href } = new URL(at(`token=${one.replaceAll('#', '')}&api_key=${encodeURIComponent(other)}`));
       const [redacted] = redactStartUrls([href]);
-      expect([findSecretParams([redacted]), withSecrets(redacted, findSecretParams([href]))]).toEqual([[], href]);
+      expect([
+        findSecretParams([redacted]),
+        new Redactor({ params: findSecretParams([href]) }).reveal(redacted),
+      ]).toEqual([[], href]);
     }),
   );
 });

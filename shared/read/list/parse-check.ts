@@ -3,13 +3,15 @@ import type { ListRow, UrlList } from '../../model/url-list.ts';
 import {
   isLoggedIn,
   parseSettings,
+  redactSettings,
   type Secrets,
   type Settings,
   SettingsError,
   type SettingsInput,
 } from '../../settings/settings.ts';
+import { Redactor } from '../../url/redactor.ts';
 import { Scope } from '../../url/scope.ts';
-import { findSecretParams, redactor } from '../../url/secret-params.ts';
+import { findSecretParams } from '../../url/secret-params.ts';
 import { toStartUrl } from '../../url/start-url.ts';
 import { hostOf, originOf, targetOf, withoutWww } from '../../url/url-parts.ts';
 import { isMistyped } from '../mistyped-link.ts';
@@ -18,8 +20,6 @@ import { readListText } from './read-list.ts';
 import { tooManyRows } from './table.ts';
 import { isBareHost, isMeantAsUrl, isUrlCell } from './url-cells.ts';
 
-/** Each is looked for in every answer. */
-const MOST_SECRETS = 1000;
 const LINES_NAMED = 5;
 const FAIL_ON = 'dead,wrong-target';
 /** What steers a crawl means nothing to a check, so a settings file can serve both. */
@@ -162,25 +162,26 @@ export function parseCheck(
   const params = new Map(
     findSecretParams(written).map((param) => [`${param.origin} ${param.name} ${param.value}`, param]),
   );
-  if (params.size > MOST_SECRETS)
-    throw new ListError(
-      { file },
-      `its URLs hold over ${MOST_SECRETS} secret parameters; split it, or use --drop-param`,
-    );
-  const redact = redactor([...params.values()]);
-  const safe = (url: string): string => originOf(url) + redact(targetOf(url));
+  const all = { ...secrets, params: [...params.values()] };
+  const redactor = new Redactor(all);
+  const safe = redactor.hideUrl;
   const rows = pairs.map(({ line, from, to, isPath }): ListRow => {
-    const [url = '', fragment] = safe(from).split(/#(.*)/);
-    return { line, url: keptUrl(url), fragment, target: to && keptUrl(isPath ? targetOf(safe(to)) : safe(to)) };
+    const [url = '', fragment] = from.split(/#(.*)/);
+    return {
+      line,
+      url: keptUrl(safe(url)),
+      fragment: fragment && redactor.hide(fragment),
+      target: to && keptUrl(isPath ? targetOf(safe(to)) : safe(to)),
+    };
   });
 
   const others = read.filter(({ from }) => !from);
   const isMalformed = ({ url }: TypedRow): boolean => isMeantAsUrl(url) || (!/^mailto:/i.test(url) && isMistyped(url));
   return {
-    settings: { ...settings, include: settings.include.map(redact), exclude: settings.exclude.map(redact) },
+    settings: redactSettings(settings, redactor),
     // A row's secret parameter opens that row alone, so it is no log-in.
     loggedIn: isLoggedIn(secrets),
-    secrets: { ...secrets, params: [...params.values()] },
+    secrets: all,
     list: {
       file,
       pathsAt: origin,
