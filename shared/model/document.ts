@@ -41,6 +41,15 @@ export interface UnnamedImage {
   line: number;
 }
 
+/**
+ * How much own content a page has.
+ * - `placeholder`: it has a place for scripts to fill and hardly a word, or only asks for scripts.
+ * - `slight`: fewer than 10 words, which may be all that it has to say.
+ * - `links`: as few words besides its links, which lead to other pages.
+ * - `short`: fewer than 50 words.
+ */
+export type Fullness = 'placeholder' | 'slight' | 'links' | 'short' | 'full';
+
 /** What a reader makes of a file. One that has `text` is counted for words, and stored. */
 export interface Document extends Indexing {
   /** In the order written. Those in runs are not among them. */
@@ -52,6 +61,8 @@ export interface Document extends Indexing {
   imagesWithoutAlt?: UnnamedImage[];
   /** The visible text. White space is not collapsed, and stands wherever a block parts words. */
   text?: string;
+  /** Of a page: `text` without its menus, header, footer, sidebars, dialogs and `noscript`. Only `main`, if it has one. */
+  ownText?: string;
   /** On one line, at most 300 characters. */
   title?: string;
   /** The names that a fragment can lead to. */
@@ -59,7 +70,8 @@ export interface Document extends Indexing {
   refresh?: Refresh;
   hasPasswordField?: boolean;
   hasScripts?: boolean;
-  /** It has fewer than 10 words outside `noscript`, and no link to another page. */
+  fullness?: Fullness;
+  /** Its own content is nearly empty, and it sends the visitor nowhere else. */
   isBare?: boolean;
   /** The values of all its links before they were resolved, one a line. */
   writtenLinks?: string;

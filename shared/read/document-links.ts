@@ -1,15 +1,18 @@
 import { MOST_UNPACKED } from '../model/document.ts';
 import { kindByName } from '../model/kind.ts';
 import type { Link } from '../model/link.ts';
+import { pathOf } from '../url/url-parts.ts';
 import { excerpt } from './excerpt.ts';
 import { LinkResolver } from './link-resolver.ts';
 
 const TEXT_LENGTH = 200;
 const BARE_ADDRESS = /^[^/:@]+@[^/:@]+$/;
 const BARE_HOST = /^[\w-]+(?:\.[\w-]+)+\.[a-z]{2,}(?=$|[/?#]|:\d)/i;
-/** Word saves a link to its author's own disk as a relative path, which only such a folder gives away. */
+const LEVELS_UP = /^(?:\.\.[/\\])+/;
 const PERSONAL_FOLDER =
   /^(?:\/|(?:\.\.[/\\])+)(?:Users|Volumes|AppData|Desktop|OneDrive|Dropbox|(?:Local|Documents(?: |%20)and)(?: |%20)Settings|My(?: |%20)Documents)[/\\]/;
+
+const isOnDisk = (base: string): boolean => !/^https?:\/\//i.test(base);
 
 /** The links of a PDF or Word file, resolved as a viewer does. */
 export class DocumentLinks {
@@ -18,8 +21,12 @@ export class DocumentLinks {
   /** A file can name one long target any number of times. */
   private characters = 0;
 
-  constructor(private readonly url: string) {
-    this.resolver = new LinkResolver(url);
+  /** `base` is where the file itself says that its relative links start. */
+  constructor(
+    private readonly url: string,
+    private readonly base = '',
+  ) {
+    this.resolver = new LinkResolver(url, 'utf-8', isOnDisk(base) ? null : base.replace(/[^/]$/, '$&/'));
   }
 
   get isCutShort(): boolean {
@@ -37,6 +44,13 @@ export class DocumentLinks {
     const completed = host && !isFile(host) ? `http://${written}` : written;
     const link = this.resolver.resolve(completed, line, excerpt(text, TEXT_LENGTH));
     if (!link || link.url === this.url) return;
-    this.list.push(PERSONAL_FOLDER.test(written) ? { ...link, url: written, fragment: '', malformed: true } : link);
+    this.list.push(this.leadsToDisk(completed) ? { ...link, url: written, fragment: '', malformed: true } : link);
+  }
+
+  /** Word saves a link to its author's own disk as a relative path, which may climb higher than any link on the site. */
+  private leadsToDisk(written: string): boolean {
+    if (this.base !== '') return isOnDisk(this.base) && !URL.canParse(written);
+    const levelsUp = (LEVELS_UP.exec(written)?.[0].length ?? 0) / '../'.length;
+    return levelsUp > pathOf(this.url).split('/').length - 2 || PERSONAL_FOLDER.test(written);
   }
 }

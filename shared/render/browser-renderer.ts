@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { Semaphore } from '../fetch/semaphore.ts';
+import { removeAbandonedFolders } from './browser-folder.ts';
 import { type BrowserBuild, Chromium } from './chromium.ts';
 import { findBrowser } from './find-browser.ts';
 import type { Renderer, Rendering, RenderJob, ResourceSource } from './renderer.ts';
@@ -58,7 +59,7 @@ export class BrowserRenderer implements Renderer {
   /** Call once no page is being rendered. */
   async close(): Promise<void> {
     this.retire(this.shared);
-    await Promise.all(this.closings);
+    await Promise.all([...this.closings, removeAbandonedFolders()]);
   }
 
   private async renderShared(build: BrowserBuild, ...call: Parameters<Renderer['render']>): Promise<Rendering> {

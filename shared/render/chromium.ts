@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
-import { mkdtemp, readFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser } from 'playwright-core';
+import { makeBrowserFolder, removeAbandonedFolders } from './browser-folder.ts';
 
 /** What is not intercepted (WebSockets, WebRTC, prefetches) finds no proxy, no name and no address. */
 const NO_NETWORK = [
@@ -49,14 +49,17 @@ export class Chromium {
 
   static async launch({ path, args = [], env }: BrowserBuild): Promise<Chromium> {
     const { chromium } = await import('playwright-core');
-    const home = await mkdtemp(join(tmpdir(), 'sitecensus-'));
+    await removeAbandonedFolders();
+    const home = await makeBrowserFolder();
     const removeHome = (): void => {
       process.off('exit', removeHome);
       rmSync(home, { recursive: true, force: true, maxRetries: 5 });
     };
     process.on('exit', removeHome);
     try {
-      const browser = await chromium.launch({
+      // A plain launch would keep its profile outside the home folder.
+      const context = await chromium.launchPersistentContext(join(home, 'profile'), {
+        artifactsDir: join(home, 'artifacts'),
         executablePath: path,
         args: [
           ...args,
@@ -72,6 +75,7 @@ export class Chromium {
         // Signals are the caller's.
         ...{ handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false },
       });
+      const browser = context.browser() as Browser;
       // On a sudden exit this now runs after Playwright has killed the browser.
       process.off('exit', removeHome).on('exit', removeHome);
       // It ends with the browser.

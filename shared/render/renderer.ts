@@ -38,8 +38,10 @@ export interface Snapshot {
   html: string;
   /** The address bar's, which a router may have changed. */
   location: string;
-  /** A script threw, or the page tried a WebSocket, an event stream, a form or endless reloads, which get nowhere. */
+  /** A script threw, or the page tried a form or endless reloads, which get nowhere. */
   hadTrouble: boolean;
+  /** It tried a WebSocket or an event stream, which get nowhere either. */
+  triedStream: boolean;
   /** The time limit came first. */
   isUnsettled: boolean;
 }

@@ -27,7 +27,13 @@ interface Round {
 
 /** A page may have taken the function over, so its reply is checked like anything from a site. */
 const replySchema = z.union([
-  z.object({ html: z.string(), location: z.string(), hadTrouble: z.boolean(), isUnsettled: z.boolean() }),
+  z.object({
+    html: z.string(),
+    location: z.string(),
+    hadTrouble: z.boolean(),
+    triedStream: z.boolean(),
+    isUnsettled: z.boolean(),
+  }),
   z.object({ fault: z.enum(['needs-browser', 'render-failed', 'too-large']), error: z.string().optional() }),
   z.object({
     wanted: z.array(

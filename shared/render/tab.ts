@@ -43,6 +43,7 @@ export class Tab {
   private loads = 0;
   private leavesFor: string | null = null;
   private hadTrouble = false;
+  private triedStream = false;
   private isOver = false;
 
   constructor(
@@ -53,7 +54,7 @@ export class Tab {
   /** Rejects if the page crashes or hangs, or `signal` aborts. The caller closes the context. */
   async render(context: Promise<BrowserContext>, signal: AbortSignal): Promise<Rendering> {
     const [page, session] = await within(OPEN_MS, this.open(context), signal);
-    page.on('websocket', () => this.deny()).on('pageerror', () => this.deny());
+    page.on('websocket', () => this.denyStream()).on('pageerror', () => this.deny());
     page.on('popup', (popup) => void popup.close().catch(() => {}));
     const lost = new Promise<never>((_, reject) => {
       page.on('crash', () => reject(new Error('the page crashed')));
@@ -117,7 +118,7 @@ export class Tab {
     // A script that sends the visitor on works as a refresh does.
     const target = this.leavesFor?.replace(/[&"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
     const refresh = target ? `<meta http-equiv="refresh" content="0;url=${target}">` : '';
-    return { html: html + refresh, location, hadTrouble: this.hadTrouble, isUnsettled };
+    return { html: html + refresh, location, hadTrouble: this.hadTrouble, triedStream: this.triedStream, isUnsettled };
   }
 
   private async intercept(session: CDPSession, paused: PausedRequest): Promise<void> {
@@ -144,7 +145,8 @@ export class Tab {
     if (type === 'Image' || (type === 'Other' && headers.accept?.startsWith('image/'))) return BLANK_IMAGE;
     if (UNWANTED.includes(type) || headers['sec-purpose']?.startsWith('prefetch')) return null;
     if (method === 'OPTIONS' && headers['access-control-request-method']) return preflightAnswer(headers);
-    if (type === 'EventSource' || (type !== 'Script' && headers.accept === 'text/event-stream')) return this.deny();
+    if (type === 'EventSource' || (type !== 'Script' && headers.accept === 'text/event-stream'))
+      return this.denyStream();
 
     const isRead = method === 'GET' || method === 'HEAD';
     // Other methods go on as a POST without a body, which is refused.
@@ -166,8 +168,12 @@ export class Tab {
     return STAY;
   }
 
-  private deny(): null {
+  private deny(): void {
     this.hadTrouble = true;
+  }
+
+  private denyStream(): null {
+    this.triedStream = true;
     return null;
   }
 }

@@ -1,8 +1,8 @@
-import { basename } from 'node:path/posix';
 import { LRUCache } from 'lru-cache';
 import { contentType } from '../fetch/content-type.ts';
 import { unpack } from '../fetch/unpack.ts';
 import { headerValues } from '../model/answer.ts';
+import type { Document } from '../model/document.ts';
 import type { Reason } from '../model/reason.ts';
 import { decodeMarkup } from '../read/decode-text.ts';
 import type { Renderer, Rendering, Resource } from '../render/renderer.ts';
@@ -12,11 +12,10 @@ import { type Backlog, weightOf } from './backlog.ts';
 import type { ChainCookies } from './cookies.ts';
 import { DownloadCache, PageRequests, type RequestRules } from './page-requests.ts';
 import type { BodyJob } from './read-body.ts';
+import { renderFault, showsSomething, troubleOf } from './render-fault.ts';
 import type { Hop, UrlVisitor, Visited } from './url-visitor.ts';
 
 const SHELLS_KEPT = 16;
-/** What an app says in place of its content. "Not found" is content. */
-const PLACEHOLDER = /loading|please wait|failed|error|went wrong|加载|chargement|cargando|wird geladen/i;
 
 export interface RenderTools {
   visitor: UrlVisitor;
@@ -38,8 +37,10 @@ function asResource({ head, body: received }: BodyJob): Resource {
   return { status: 200, headers: { 'content-type': type, ...(policy && { 'content-security-policy': policy }) }, body };
 }
 
-function saysNothingNew(rendered: string, served: string): boolean {
-  return PLACEHOLDER.test(rendered) || (rendered.match(/\p{L}+/gu) ?? []).every((word) => served.includes(word));
+/** It is read as it was served, so its links are followed, and the gap says that there may be more. */
+function asServed(served: Visited): Visited {
+  const page = served.visit.page && { ...served.visit.page, isBlank: undefined };
+  return { ...served, visit: { ...served.visit, page, renderGap: 'needs-browser' } };
 }
 
 /** The links that were served are still checked: a missing script is often why a page is empty. */
@@ -63,10 +64,7 @@ export class PageRenderer {
     const { shell, ...rest } = served;
     const visited = { ...rest, visit: { ...served.visit, url } };
     if (!shell) return visited;
-    if (this.tools.settings.render === 'never') {
-      const page = visited.visit.page && { ...visited.visit.page, isBlank: undefined };
-      return { ...visited, visit: { ...visited.visit, page, renderGap: 'needs-browser' } };
-    }
+    if (this.tools.settings.render === 'never') return asServed(visited);
     if (!isRoute) this.shells.set(url, Promise.resolve(served));
     const own = cookies.fork();
     await own.take(headerValues(shell.head, 'set-cookie'), url);
@@ -84,22 +82,36 @@ export class PageRenderer {
 
   private async render(hop: Hop, served: Visited, shell: BodyJob, requests: PageRequests): Promise<Visited> {
     const rendering = await this.inBrowser(hop, shell, requests);
-    if ('fault' in rendering) return unsure(served, rendering.fault, rendering.error);
+    if ('fault' in rendering) {
+      const isOfUse =
+        rendering.fault === 'needs-browser' &&
+        !hop.url.href.includes('#') &&
+        showsSomething(hop.url.href, await this.documentOf(shell));
+      return isOfUse
+        ? { ...asServed(served), error: rendering.error }
+        : unsure(served, rendering.fault, rendering.error);
+    }
 
-    const { html, location, hadTrouble, isUnsettled } = rendering;
+    const { html, location } = rendering;
     if (URL.parse(location)?.origin !== hop.url.origin) return unsure(served, 'render-failed');
     const archiving = hop.role === 'probe' ? null : shell.archiving;
     const job = { ...shell, url: hop.url.href, isWatched: hop.isWatched, archiving, rendered: { html, location } };
-    const { visit, bareText, ...rest } = await this.tools.visitor.readJob(job);
-    if (bareText !== undefined && saysNothingNew(bareText, served.bareText ?? '')) {
-      if (isUnsettled) return unsure(served, 'render-failed');
-      if (hadTrouble || requests.hadFailure) return unsure(served, 'still-empty');
-    }
-    // Code that the document names is checked as a link. Nothing else would tell of a view that failed to load.
-    const lacksCode = requests.missingCode.some(({ pathname }) => !html.includes(basename(pathname)));
-    const renderGap = isUnsettled || requests.isIncomplete || lacksCode ? 'partly-rendered' : undefined;
+    const trouble = troubleOf(rendering, requests);
+    const fault = Object.values(trouble).includes(true)
+      ? renderFault(hop.url.href, await this.documentOf(shell), await this.documentOf(job), trouble)
+      : undefined;
+    if (fault === 'still-empty' || fault === 'render-failed') return unsure(served, fault);
+    const { visit, ...rest } = await this.tools.visitor.readJob(job);
     const unread = { page: undefined, links: undefined, findings: undefined };
-    return { ...rest, setCookies: served.setCookies, visit: { ...served.visit, ...unread, ...visit, renderGap } };
+    return {
+      ...rest,
+      setCookies: served.setCookies,
+      visit: { ...served.visit, ...unread, ...visit, renderGap: fault },
+    };
+  }
+
+  private async documentOf(job: BodyJob): Promise<Document> {
+    return (await this.tools.visitor.readJob({ ...job, wantsDocument: true })).document ?? { links: [] };
   }
 
   private async inBrowser({ url, routeQuery = '' }: Hop, shell: BodyJob, requests: PageRequests): Promise<Rendering> {

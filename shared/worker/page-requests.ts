@@ -51,6 +51,10 @@ export class PageRequests implements ResourceSource {
   hadFailure = false;
   /** A visitor would probably have got something from the site that the page did not. */
   isIncomplete = false;
+  /** It loads another site's script, whose own requests may be all that failed. */
+  hasForeignCode = false;
+  /** Data that it asked to read did not come. A 404 is an answer, and analytics mostly write. */
+  readonly lostReads = { onSite: false, elsewhere: false };
   /** The site's scripts and style sheets that answered with an error. */
   readonly missingCode: URL[] = [];
   private readonly awaited = new Set<Download>();
@@ -89,6 +93,11 @@ export class PageRequests implements ResourceSource {
     const status = resource?.status ?? 500;
     this.hadFailure ||= status >= 400;
     this.isIncomplete ||= isSite && refusal !== 'excluded' && (status === 429 || status >= 500);
+    this.hasForeignCode ||= request.isCode && !isSite && !request.headers.accept?.startsWith('text/css');
+    // Without an `Origin`, a page can't read what another site answers.
+    const isRead = !request.isCode && refusal !== 'unsafe-action' && (isSite || 'origin' in request.headers);
+    if (isRead && refusal !== 'excluded' && status >= 400 && status !== 404)
+      this.lostReads[isSite ? 'onSite' : 'elsewhere'] = true;
     if (isSite && request.isCode && status >= 400 && resource) this.missingCode.push(url);
     return resource;
   }

@@ -50,7 +50,7 @@ de l’été</a>
 
 const summary = (body) => {
   const page = read(body);
-  return { ...page, text: collapse(page.text) };
+  return { ...page, text: collapse(page.text), ownText: collapse(page.ownText) };
 };
 
 test.each([

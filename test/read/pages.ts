@@ -21,7 +21,9 @@ export const textOf = (html, source = {}) => collapse(read(html, source).text);
 /** What each of the two readers makes of a page. `scanned` is null if the scanner gives it up. */
 export function readBothWays(html, xhtml = false) {
   const bytes = Buffer.from(html);
-  const documentOf = (notes) => notes && pageDocument(notes, 'utf-8', { url: PAGE_URL, charset: null, xhtml });
+  const unscanned = { ownText: undefined, fullness: undefined, isBare: undefined };
+  const documentOf = (notes) =>
+    notes && { ...pageDocument(notes, 'utf-8', { url: PAGE_URL, charset: null, xhtml }), ...unscanned };
   return {
     scanned: documentOf(scanPage(bytes, xhtml)),
     parsed: documentOf(new PageParser(decodeUtf8(bytes), xhtml).read()),

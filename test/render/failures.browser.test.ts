@@ -68,6 +68,21 @@ describe.skipIf(hasNoBrowser || process.platform !== 'linux')("the command's bro
     expect(readdirSync(TMPDIR)).toEqual([]);
   });
 
+  test("leaves folders when it is killed, which the next run removes, and not a living run's", async () => {
+    const { child, ended, TMPDIR } = await startHeld(() => undefined);
+    const site = await serve({ '/': 'Home' });
+    const runNext = () => startCommand(['crawl', site.origin], { env: { TMPDIR } }).ended;
+    const folders = readdirSync(TMPDIR);
+    await runNext();
+    expect([folders.length, readdirSync(TMPDIR)]).toEqual([1, folders]);
+    child.kill('SIGKILL');
+    await ended;
+    await expect.poll(() => processesUnder(TMPDIR), { timeout: 20_000 }).toEqual([]);
+    expect(readdirSync(TMPDIR)).toEqual(folders);
+    await runNext();
+    expect(readdirSync(TMPDIR)).toEqual([]);
+  });
+
   test('has none of its variables, and does not outlive Ctrl-C', async () => {
     const { child, ended, TMPDIR } = await startHeld(() => undefined);
     const environments = processesUnder(TMPDIR).map((id) => procFile(id, 'environ'));

@@ -143,9 +143,6 @@ describe.skipIf(hasNoBrowser)('pages in a browser', { timeout: 180_000 }, () => 
   test('a page that stays empty after a failure is unsure, and its missing script is dead', async () => {
     const pages = {
       '/no-script': '<p>Loading</p><script src="/gone.js"></script>',
-      '/no-data': shell(
-        `fetch('/broken').then((reply) => reply.json()).catch(() => { app.textContent = 'Failed to load'; })`,
-      ),
       '/socket': shell(`new WebSocket('ws://' + location.host)`),
       '/throws': shell('missing();'),
     };
@@ -159,9 +156,42 @@ describe.skipIf(hasNoBrowser)('pages in a browser', { timeout: 180_000 }, () => 
     const { having, dead, report } = await renderedCensus(site);
     expect([having('unsure'), dead]).toEqual([Object.keys(pages).sort(), ['/gone.js']]);
     expect(report.gaps.map(({ reason, count }) => [reason, count])).toEqual([
-      ['still-empty', 4],
+      ['still-empty', 3],
       ['partly-rendered', 1],
     ]);
+  });
+
+  test('a menu around content that did not come is a gap, and a short page with failed analytics is none', async () => {
+    const other = await serve({
+      '/track.js': typed(
+        'text/javascript',
+        `fetch(document.currentScript.src, { method: 'POST' }); new WebSocket('ws://' + location.host);`,
+      ),
+      '*': answer(503),
+    });
+    const menu = `app.innerHTML = '<nav><a href="/">Home</a></nav><main id="view"></main>';`;
+    const failing = (text) => `fetch('${other.origin}/items').catch(() => { view.textContent = '${text}'; })`;
+    const card = '<h1>Ann Smith, architect</h1>';
+    const unseen = {
+      '/api': shell(menu + failing('Tietoja ei voitu ladata')),
+      '/wordy': shell(menu + failing('We are sorry, but the list could not be shown. Do come back later on.')),
+      '/socket': shell(`${menu} new WebSocket('ws://' + location.host)`),
+      '/stream': `<nav>${anchors('/')}</nav>${shell(`new EventSource('/events')`)}`,
+      '/list': `${card}<div></div><script>fetch('${other.origin}/items')</script>`,
+    };
+    const whole = {
+      '/tracked': `${card}<script src="${other.origin}/track.js"></script>`,
+      '/self-tracked': `${card}<script>fetch('/event', { method: 'POST' })</script>`,
+      '/tracker-down': `<nav>${anchors('/')}</nav>${card}<script src="${other.origin}/down.js"></script>`,
+    };
+    for (const [pages, gaps] of [
+      [unseen, [['partly-rendered', 5]]],
+      [whole, []],
+    ]) {
+      const site = await serve({ ...pages, '/': anchors(...Object.keys(pages)) });
+      const { report, having } = await renderedCensus(site, { external: false });
+      expect([having('unsure'), report.gaps.map(({ reason, count }) => [reason, count])]).toEqual([[], gaps]);
+    }
   });
 
   test('`always` renders a page that has words, in its own charset', async () => {

@@ -16,7 +16,7 @@ function renderInRounds(page, answer) {
       const get = async (path) =>
         (await source.load({ url: url + path, headers: {}, isCode: path.endsWith('.js') }))?.body;
       const html = await Promise.race([page(get), new Promise((resolve) => ending.addEventListener('abort', resolve))]);
-      return { html: String(html), location: url, hadTrouble: false, isUnsettled: false };
+      return { html: String(html), location: url, hadTrouble: false, triedStream: false, isUnsettled: false };
     },
   };
   const renderer = new ReplayRenderer((round) => {
@@ -42,7 +42,7 @@ test('a write that is refused does not share its answer with a read of the same 
       const ended = new Promise((resolve) => ending.addEventListener('abort', () => resolve([])));
       const answers = await Promise.race([Promise.all(loads), ended]);
       const html = answers.map((answer) => answer?.body ?? 'refused').join();
-      return { html, location: url, hadTrouble: false, isUnsettled: false };
+      return { html, location: url, hadTrouble: false, triedStream: false, isUnsettled: false };
     },
   };
   const load = async ({ body }) => (body === undefined ? resource('read') : null);

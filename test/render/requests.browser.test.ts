@@ -52,7 +52,7 @@ describe.skipIf(hasNoBrowser)("the browser's requests", { timeout: 180_000 }, ()
   });
 
   test('a view whose script is missing is a gap, unless a link says so', async () => {
-    const menu = `app.innerHTML = '<a href="/">net</a>';`;
+    const menu = `app.innerHTML = '<a href="/">net</a> ${'word '.repeat(20)}';`;
     const site = await serve({
       '/': anchors('/lazy', '/named'),
       '/lazy': shell(`${menu} import('/view.js')`),

@@ -20,6 +20,18 @@ test.each([
   [true, `${SCRIPT}<noscript><iframe src="https://tags.example/"></iframe></noscript>`],
   [true, `${SCRIPT}${anchors('#main', '#/about', '/', 'mailto:a@example.com')}<img src="/a.png">`],
   [true, `${SCRIPT}正在加载，请稍候`],
+  [true, `${SCRIPT}<header>${words(60)}</header><nav>${anchors('/a')}</nav><footer>${words(60)}</footer>`],
+  [true, `${SCRIPT}<div role="navigation">${anchors('/a')}</div><div role="dialog">${words(60)}</div>`],
+  [true, `${SCRIPT}<div>${words(60)}${anchors('/a')}</div><main></main>`],
+  [true, `${SCRIPT}<div class="menu">${anchors('/a', '/b')}</div><h1>Shop</h1><div id="list"></div>`],
+  [true, `${SCRIPT}${anchors('/a')}<app-root>Wird geladen</app-root>`],
+  [true, `${SCRIPT}<div id="root"><p>Ota komentosarjat käyttöön selaimessasi ${words(15)}</p></div>`],
+  [true, `${SCRIPT}<p>Для работы приложения включите JavaScript ${words(15)}</p>`],
+  [false, `${SCRIPT}<nav>${anchors('/a')}</nav><main><h1>Index</h1>${anchors('/b')}<div class="clear"></div></main>`],
+  [false, `${SCRIPT}<main><h1>Search</h1>${words(12)}<noscript>JavaScript</noscript><div id="results"></div></main>`],
+  [false, `${SCRIPT}<div id="__next"><h1>Hours</h1>${words(15)}</div>`],
+  [false, `${SCRIPT}<article><header>${words(10)}</header></article>`],
+  [false, `${SCRIPT}JavaScript ${words(50)}`],
   [false, `${SCRIPT}${words(10)}`],
   [false, `${SCRIPT}这一页的文字都写在服务器发来的网页里面不需要脚本`],
   [false, `${SCRIPT}${anchors('/next')}`],
@@ -41,6 +53,13 @@ test('without a browser such a page is unsure, and its served links are still ch
   const site = await serve({ '/': anchors('/app'), '/app': SCRIPT });
   const { row, report, dead } = await census(site);
   expect([row('/app').outcome, row('/app').reason, dead]).toEqual(['unsure', 'needs-browser', ['/app.js']]);
+  expect(report.gaps).toMatchObject([{ reason: 'needs-browser', count: 1 }]);
+});
+
+test.each(['auto', 'never'])('with `%s` and no browser, a served menu is followed', async (render) => {
+  const site = await serve({ '/': `<nav>${anchors('/about')}</nav>${shell('')}`, '/about': anchors('/gone') });
+  const { report, dead } = await census(site, { render });
+  expect([report.complete, dead]).toEqual([true, ['/gone']]);
   expect(report.gaps).toMatchObject([{ reason: 'needs-browser', count: 1 }]);
 });
 

@@ -30,9 +30,20 @@ export const Attribute = {
   'aria-hidden': 1 << 24,
   'aria-labelledby': 1 << 25,
   width: 1 << 26,
+  'data-method': 1 << 27,
+  turboMethod: 1 << 28,
+  onclick: 1 << 29,
+  /** Any attribute with this word in its name, as `data-turbo-confirm`, `hx-confirm` and `wire:confirm`. */
+  confirm: 1 << 30,
 } as const;
 
-const NAMES = new NameTable<number>(new Map(Object.entries(Attribute)));
+const NAMES = new NameTable<number>(
+  new Map([
+    ...Object.entries(Attribute),
+    ...['data-turbo-method', 'data-ajax-method', 'up-method'].map((name) => [name, Attribute.turboMethod] as const),
+  ]),
+);
+const CONFIRM = /confirm/i;
 
 /** Not a typed array, which takes far longer to make. */
 const slots = (): number[] => new Array(32);
@@ -59,7 +70,9 @@ export class TagAttributes {
   }
 
   addName(start: number, end: number): void {
-    this.add(NAMES.find(this.html, start, end) ?? 0, start);
+    const known = NAMES.find(this.html, start, end);
+    const isConfirm = known === undefined && end - start > 7 && CONFIRM.test(this.html.slice(start, end));
+    this.add(isConfirm ? Attribute.confirm : (known ?? 0), start);
   }
 
   add(attribute: number, offset: number): void {

@@ -1,3 +1,4 @@
+import { Region, Sign } from './regions.ts';
 import { htmlTag, TAG_IDS, type Tag, Trait } from './tags.ts';
 import { TextFlow } from './text-flow.ts';
 import type { WrittenLink } from './written-link.ts';
@@ -14,6 +15,12 @@ export class OpenElement {
   flow: TextFlow | null = null;
   /** The link that its text belongs to. */
   link: WrittenLink | null = null;
+  /** A set of `Region`s. */
+  region = 0;
+  /** The signs that it gives if it is not filled, and the counts of texts and of substance where it began. */
+  slot = 0;
+  textsBefore = 0;
+  substanceBefore = 0;
   below: OpenElement = this;
   /** The parent of the nearest table. */
   outsideTable: OpenElement = this;
@@ -39,6 +46,11 @@ export class OpenElements {
   top = new OpenElement(htmlTag('html'));
   /** By tag id. */
   private readonly depths = new Uint16Array(TAG_IDS);
+  /** The signs of all that is outside the frame, and of what of that is in `main`. */
+  private unframedSigns = 0;
+  private mainSigns = 0;
+  private texts = 0;
+  private substance = 0;
 
   constructor() {
     this.top.flow = this.text;
@@ -55,10 +67,30 @@ export class OpenElements {
   }
 
   addText(text: string): void {
-    const { flow, link } = this.parentFor(0);
+    const { flow, link, region } = this.parentFor(0);
     if (flow === null) return;
-    flow.add(text);
+    flow.add(text, region);
     link?.addText(text);
+    if (!(region & Region.frame) && /\S/.test(text)) this.texts++;
+  }
+
+  /** Those of the page's own content. */
+  get signs(): number {
+    return this.mainSigns & Sign.main ? this.mainSigns : this.unframedSigns;
+  }
+
+  addSign(sign: number, { flow, region }: OpenElement): void {
+    if (flow === null || region & Region.frame) return;
+    if (sign & Sign.substance) this.substance++;
+    this.unframedSigns |= sign;
+    if (region & Region.main) this.mainSigns |= sign;
+  }
+
+  /** Makes the top element one that scripts may be meant to fill. */
+  markSlot(slot: number): void {
+    this.top.slot = slot;
+    this.top.textsBefore = this.texts;
+    this.top.substanceBefore = this.substance;
   }
 
   /** For an element without content. */
@@ -79,6 +111,7 @@ export class OpenElements {
     element.depth = depth;
     element.flow = !isShown ? null : tag === TABLE ? new TextFlow() : parent.flow;
     element.link = element.ownLink ?? parent.link;
+    element.region = parent.region;
     element.below = below;
     element.outsideTable = tag === TABLE ? parent : below.outsideTable;
     element.namesakeDepth = this.depthOf(tag);
@@ -111,8 +144,14 @@ export class OpenElements {
     while (depth > 0 && this.top.depth >= depth) {
       const element = this.lift();
       if (element.tag.traits & Trait.partsWords) partWords(element);
+      if (element.slot !== 0) this.endSlot(element);
       if (element.tag === TABLE && element.flow !== null) element.outsideTable.flow?.addTable(element.flow);
     }
+  }
+
+  private endSlot(element: OpenElement): void {
+    if (this.texts === element.textsBefore) this.addSign(Sign.vacancy, element);
+    else if (this.substance === element.substanceBefore) this.addSign(element.slot & Sign.fallback, element);
   }
 
   /** Whatever does not belong between a table's cells is moved to before the table ("foster parenting"). */

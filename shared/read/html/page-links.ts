@@ -3,6 +3,7 @@ import type { LineCounter } from '../line-counter.ts';
 import { LINKS_PER_FILE } from '../link-resolver.ts';
 import { Attribute, type TagAttributes } from './attributes.ts';
 import { lazyUrls } from './lazy-source.ts';
+import { hasOtherMethod, isNofollow, mayBeAction } from './link-manner.ts';
 import { refreshUrl } from './refresh.ts';
 import { srcsetUrls } from './srcset.ts';
 import type { Tag } from './tags.ts';
@@ -14,8 +15,6 @@ const UNLOADED_RELATION =
 const PREVIEW_IMAGE = /(?:^|\s)(?:og|twitter):image(?::(?:url|secure_url|src))?(?:\s|$)/;
 
 const LOADED_RELATION = /(?:^|\s)(?:stylesheet|icon|preload|modulepreload|manifest)(?:\s|$)/;
-
-const NOFOLLOW = /(^|[\s,])nofollow($|[\s,])/i;
 
 export type Lines = Pick<LineCounter, 'lineAt'>;
 
@@ -38,6 +37,7 @@ export class PageLinks {
       const value = attributes.value(attribute);
       const line = this.lines.lineAt(attributes.offsetOf(attribute));
       if (attribute & (Attribute.href | Attribute['xlink:href']) && (tag.name === 'a' || tag.name === 'area')) {
+        if (hasOtherMethod(attributes)) continue;
         anchor = new WrittenLink(value, line, labelOf(attributes));
         this.keep(anchor);
       } else if (attribute === Attribute.content && isRefresh(attributes)) {
@@ -48,9 +48,8 @@ export class PageLinks {
         if (comesWithPage(tag, attribute, attributes)) this.markResources(before);
       }
     }
-    if (attributes.has(Attribute.rel) && NOFOLLOW.test(attributes.value(Attribute.rel))) {
-      for (const link of this.links.slice(first)) link.nofollow = true;
-    }
+    if (anchor && mayBeAction(attributes)) anchor.nofollow = true;
+    if (isNofollow(attributes)) for (const link of this.links.slice(first)) link.nofollow = true;
     return anchor;
   }
 

@@ -26,9 +26,11 @@ export class PageNotes {
   isNoindex = false;
   hasPasswordField = false;
   hasScripts = false;
-  noscriptText = '';
-  /** Where its `a`, `area`, frames and refresh lead, as written. Only the refresh may stand in `noscript`. */
-  readonly pageLinks: string[] = [];
+  /** The scanner has neither. It only reads pages that are all own content. */
+  ownText: string | undefined;
+  signs = 0;
+  /** It has a refresh, with a delay or without. */
+  movesOn = false;
   /** Its `srcdoc` frames are nested too deep. */
   hasUnreadFrame = false;
   readonly imagesWithoutAlt: UnnamedImage[] = [];
@@ -46,10 +48,9 @@ export class PageNotes {
     return this.found.links;
   }
 
-  addText(text: string, offset: number, isInNoscript: boolean): void {
+  addText(text: string, offset: number): void {
     if (this.textRole === 'css') this.found.addStyle(text, offset);
     else if (this.textRole === 'title') this.title += text;
-    else if (isInNoscript) this.noscriptText += ` ${text}`;
   }
 
   /** For an `img` in a part of the page that is shown. */
@@ -59,16 +60,13 @@ export class PageNotes {
   }
 
   /** Returns the link that the element's content is the text of, if there is one. */
-  addLinks(tag: Tag, attributes: TagAttributes, isInNoscript: boolean): WrittenLink | null {
-    const link = attributes.has(tag.linkAttributes) ? this.found.addTag(tag, attributes) : null;
-    if (link && !isInNoscript) this.pageLinks.push(link.value);
-    return link;
+  addLinks(tag: Tag, attributes: TagAttributes): WrittenLink | null {
+    return attributes.has(tag.linkAttributes) ? this.found.addTag(tag, attributes) : null;
   }
 
   /** What `addLinks` does for an `a` outside `noscript` that has nothing but an `href` and a label. */
   addPlainLink(link: WrittenLink): void {
     this.found.keep(link);
-    this.pageLinks.push(link.value);
   }
 
   /** For a tag with the trait `noted`. `link` is the one that it stands in. */
@@ -83,10 +81,6 @@ export class PageNotes {
         break;
       case 'script':
         this.hasScripts ||= SCRIPT_TYPE.test(attributes.keyword(Attribute.type));
-        break;
-      case 'frame':
-      case 'iframe':
-        if (!isInNoscript) this.pageLinks.push(attributes.value(Attribute.src));
         break;
       case 'style':
         if (['', 'text/css'].includes(attributes.keyword(Attribute.type))) this.textRole = 'css';
@@ -119,6 +113,6 @@ export class PageNotes {
     const content = isRefresh(attributes) ? attributes.value(Attribute.content) : '';
     if (content === '') return;
     if (isValidRefresh(content)) this.refresh ??= { content, isInNoscript };
-    this.pageLinks.push(refreshUrl(content) ?? '');
+    this.movesOn ||= Boolean(refreshUrl(content));
   }
 }

@@ -4,6 +4,7 @@ import { Attribute, type TagAttributes } from './attributes.ts';
 import { type MarkupListener, MarkupScanner } from './markup-scanner.ts';
 import { PageNotes } from './page-notes.ts';
 import { PageStructure } from './page-structure.ts';
+import { Region, regionOf, Sign, slotOf } from './regions.ts';
 import { PageTags, type Tag, Trait } from './tags.ts';
 import type { WrittenLink } from './written-link.ts';
 
@@ -27,7 +28,11 @@ export class PageParser implements MarkupListener {
 
   read(): PageNotes {
     new MarkupScanner(this.html, this.isXhtml, this).scan();
-    if (this.notes.showsText) this.notes.text = this.structure.visibleText();
+    const { notes, structure } = this;
+    const text = structure.visibleText();
+    notes.signs = structure.stack.signs;
+    if (notes.showsText) notes.text = text;
+    if (notes.showsText) notes.ownText = structure.stack.text.ownText((notes.signs & Sign.main) !== 0);
     return this.notes;
   }
 
@@ -44,7 +49,7 @@ export class PageParser implements MarkupListener {
   }
 
   text(text: string, offset: number): void {
-    this.notes.addText(text, offset, this.structure.isInNoscript);
+    this.notes.addText(text, offset);
     if (this.notes.textRole === 'content') this.structure.addText(text);
   }
 
@@ -57,9 +62,10 @@ export class PageParser implements MarkupListener {
     notes.textRole = 'content';
     const isLive = !structure.isInTemplate;
     if (isLive && tag.name === 'img' && structure.current.flow !== null) notes.addImage(attributes, nameStart);
-    const link = isLive ? notes.addLinks(tag, attributes, structure.isInNoscript) : null;
+    const link = isLive ? notes.addLinks(tag, attributes) : null;
     const isOpened = structure.start(tag, attributes.has(Attribute.hidden), link);
     if (isLive) this.note(tag, attributes);
+    if (isLive && isOpened) this.place(tag, attributes, link);
     if (isSelfClosing && isOpened && !(tag.traits & Trait.void) && (this.isXhtml || tag.traits & Trait.foreign)) {
       this.endTag(nameStart, nameEnd);
     }
@@ -81,6 +87,21 @@ export class PageParser implements MarkupListener {
     if (tag.name === 'frameset' && !this.hasBodyOrFrames && structure.textSoFar().trim() === '')
       notes.showsText = false;
     this.hasBodyOrFrames ||= tag.name === 'body' || tag.name === 'frameset';
+  }
+
+  /** Notes what an element that has just started means for the page's own content. */
+  private place(tag: Tag, attributes: TagAttributes, link: WrittenLink | null): void {
+    const { stack } = this.structure;
+    const element = stack.top;
+    if (element.tag === tag && !(tag.traits & Trait.implied)) {
+      element.region = regionOf(tag, attributes, element.region);
+      if (element.region & ~element.below.region & Region.main) stack.addSign(Sign.main, element);
+      stack.markSlot(slotOf(tag, attributes));
+    }
+    if (link && element.flow !== null) link.region = element.region;
+    if (link || tag.traits & Trait.substance) stack.addSign(Sign.substance, element);
+    if (tag.name === 'frame' || (tag.name === 'iframe' && attributes.has(Attribute.src)))
+      stack.addSign(Sign.frame | Sign.substance, tag.name === 'frame' ? element : element.below);
   }
 
   private addAnchor(name: string): void {

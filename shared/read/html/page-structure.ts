@@ -30,7 +30,7 @@ const RUBY_PARTS = tagsNamed('rb rp rt');
 export class PageStructure {
   /** Without a doctype, a table does not end a paragraph. */
   hasDoctype = false;
-  private readonly stack = new OpenElements();
+  readonly stack = new OpenElements();
   private readonly formatting = new FormattingElements(this.stack);
 
   get current(): OpenElement {

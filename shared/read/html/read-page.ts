@@ -1,16 +1,21 @@
-import type { Document, DocumentSource, Reader, Refresh } from '../../model/document.ts';
+import type { Document, DocumentSource, Fullness, Reader, Refresh } from '../../model/document.ts';
 import type { Link } from '../../model/link.ts';
 import { pageAt } from '../../url/route.ts';
 import { decodeUtf8, recodeMarkup } from '../decode-text.ts';
 import { excerpt, withoutInvisibles } from '../excerpt.ts';
 import { LinkResolver } from '../link-resolver.ts';
-import { isBare } from './bare-page.ts';
+import { fullnessOf } from './own-content.ts';
 import type { PageNotes } from './page-notes.ts';
 import { PageParser } from './page-parser.ts';
 import { instantRefresh, isValidRefresh, refreshLink } from './refresh.ts';
+import { Region, Sign } from './regions.ts';
 import { scanPage } from './scan-page.ts';
+import type { WrittenLink } from './written-link.ts';
 
 export const TITLE_LENGTH = 300;
+
+/** The scanner knows neither a page's regions nor how a link is sent. */
+const BEYOND_SCANNER = /<(?:script|noscript|nav|main|header|footer|aside|dialog|search)|role\s*=|-method|confirm/i;
 
 export const pageReader: Reader = { format: 'html', read: readPage };
 
@@ -18,7 +23,9 @@ export const pageReader: Reader = { format: 'html', read: readPage };
 export function readPage(body: Uint8Array, source: DocumentSource): Document {
   const { bytes, encoding } = recodeMarkup(body, source.charset);
   const notes =
-    scanPage(bytes, source.xhtml, source.allowsRuns ? source.url : undefined) ??
+    (BEYOND_SCANNER.test(bytes.toString('latin1'))
+      ? null
+      : scanPage(bytes, source.xhtml, source.allowsRuns ? source.url : undefined)) ??
     new PageParser(decodeUtf8(bytes), source.xhtml).read();
   return pageDocument(notes, encoding, source);
 }
@@ -27,9 +34,13 @@ export function pageDocument(notes: PageNotes, encoding: string, source: Documen
   const resolver = new LinkResolver(source.url, encoding, notes.baseHref);
   const headerLink = source.refresh === undefined ? null : refreshLink(source.refresh, source.url);
   const { links, linksAndRuns, resources, values } = resolveLinks(notes, resolver, headerLink);
+  const shown = (text: string): string => (notes.mayHaveInvisibles ? withoutInvisibles(text) : text);
+  const ownText = shown(notes.ownText ?? notes.text);
+  const fullness = fullnessOfPage(notes, ownText, resolver, source.url);
   return {
     title: excerpt(notes.title ?? '', TITLE_LENGTH),
-    text: notes.mayHaveInvisibles ? withoutInvisibles(notes.text) : notes.text,
+    text: shown(notes.text),
+    ownText,
     links,
     linksAndRuns: notes.runs.length > 0 ? linksAndRuns : undefined,
     resources,
@@ -41,9 +52,29 @@ export function pageDocument(notes: PageNotes, encoding: string, source: Documen
     hasPasswordField: notes.hasPasswordField,
     isCutShort: resolver.isExhausted || notes.hasUnreadFrame,
     hasScripts: notes.hasScripts,
-    isBare: !headerLink && isBare(notes, resolver, source.url),
+    fullness,
+    isBare: !headerLink && !notes.movesOn && (fullness === 'placeholder' || fullness === 'slight'),
     writtenLinks: values.join('\n'),
   };
+}
+
+function fullnessOfPage({ links, signs }: PageNotes, text: string, resolver: LinkResolver, url: string): Fullness {
+  const wanted = signs & Sign.main ? Region.main : 0;
+  const own = (): WrittenLink[] =>
+    links.filter(({ region }) => region !== null && (region & (Region.frame | Region.main)) === wanted);
+  const leadsOn = ({ value }: WrittenLink): boolean => {
+    const link = resolver.resolve(value, 1, '');
+    return link !== null && !link.malformed && link.url !== url;
+  };
+  return fullnessOf({
+    text,
+    signs,
+    leadsOn: () => own().some(leadsOn),
+    linkText: () =>
+      own()
+        .map((link) => link.shownText())
+        .join(' '),
+  });
 }
 
 interface ResolvedLinks extends Required<Pick<Document, 'links' | 'linksAndRuns' | 'resources'>> {

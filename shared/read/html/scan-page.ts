@@ -143,7 +143,7 @@ class ScannerOutput {
     }
     notes.textRole = 'content';
     if (tag.name === 'img' && flags & RecordFlag.isShown) notes.addImage(attributes, this.field(at + 1));
-    const link = notes.addLinks(tag, attributes, isInNoscript);
+    const link = notes.addLinks(tag, attributes);
     if (tag.traits & Trait.noted)
       notes.note(tag, attributes, isInNoscript, flags & RecordFlag.isInLink ? this.link : null);
     if (link !== null && tag.name === 'a') {
@@ -156,7 +156,7 @@ class ScannerOutput {
   private readText(at: number): number {
     const flags = this.field(at + 4);
     if (!(flags & RecordFlag.followsTag)) this.notes.textRole = 'content';
-    this.notes.addText(this.range(this.values, at + 2), this.field(at + 1), (flags & RecordFlag.isInNoscript) !== 0);
+    this.notes.addText(this.range(this.values, at + 2), this.field(at + 1));
     return RecordSize.text;
   }
 }

@@ -34,6 +34,13 @@ export const Trait = {
   holdsOnlyText: 1 << 17,
   /** It can say something of the page, other than by a link or an `id`. */
   noted: 1 << 18,
+  /** It starts a `Region`. */
+  landmark: 1 << 19,
+  /** Scripts put content into such an element. */
+  container: 1 << 20,
+  list: 1 << 21,
+  /** A heading, a picture or a form's field. */
+  substance: 1 << 22,
 } as const;
 
 export interface Tag {
@@ -79,6 +86,10 @@ const HTML_TRAITS: [number, string][] = [
     `${HEADINGS} b big blockquote body br center code dd div dl dt em embed head hr i img li listing menu meta nobr ol
     p pre ruby s small span strike strong sub sup table tt u ul var`,
   ],
+  [Trait.landmark, 'article aside dialog footer header main nav noscript search section'],
+  [Trait.container, 'article div p pre section table'],
+  [Trait.list, 'ol tbody ul'],
+  [Trait.substance, `${HEADINGS} audio embed img input object select textarea video`],
   [Trait.implied, 'body head html'],
   // No traits, but common enough to deserve the fast look-up, or named by a rule.
   [0, 'abbr acronym cite del dfn ins kbd label mark math picture q rb rt samp svg time'],
@@ -160,7 +171,9 @@ export class PageTags {
     const key = this.unknown.size < UNKNOWN_TAGS || this.unknown.has(written) ? written : prefix;
     let tag = this.unknown.get(key);
     if (tag === undefined) {
-      tag = newTag(KNOWN_TAGS + this.unknown.size, '', isForeign);
+      const isCustom = !isForeign && key.includes('-');
+      tag = newTag(KNOWN_TAGS + this.unknown.size, isCustom ? key : '', isForeign);
+      if (isCustom) tag.traits |= Trait.container;
       this.unknown.set(key, tag);
     }
     return tag;

@@ -11,6 +11,8 @@ export class WrittenLink {
   /** Its own `alt`, `aria-label` or `title`. */
   private readonly label: string;
   nofollow = false;
+  /** The `Region` of an `a` or `area` that is shown. */
+  region: number | null = null;
   /** A browser loads it with the page. */
   isResource = false;
   /** A picture's fragment is mostly a hook for styles (`#only-dark`), and one in CSS need not be an id. */
@@ -42,6 +44,10 @@ export class WrittenLink {
 
   addImage(label: string): void {
     this.imageLabel ||= label;
+  }
+
+  shownText(): string {
+    return this.wholeText || this.visibleText;
   }
 
   text(): string {

@@ -69,6 +69,6 @@ export function readSvg(body: Uint8Array, { url, charset }: DocumentSource): Doc
     return link === null ? [] : styles.has(written) ? withoutFragment(link) : link;
   });
   // An id may stand in the part that is missing.
-  const unread = isWhole ? undefined : 'document-damaged';
+  const unread = isSvg && isWhole ? undefined : 'document-damaged';
   return { links, anchors: isSvg && isWhole ? anchors : undefined, isCutShort: resolver.isExhausted, unread };
 }

@@ -1,6 +1,7 @@
 import { windows1252toString } from '@exodus/bytes/single-byte.js';
 import { type Document, MOST_UNPACKED, UnreadDocument } from '../../model/document.ts';
 import { CompoundFile } from './compound-file.ts';
+import { hyperlinkBase } from './hyperlink-base.ts';
 import { WordText } from './word-text.ts';
 
 /** Offsets in the File Information Block ([MS-DOC], 2.5.1), and its flags. */
@@ -99,7 +100,7 @@ export function readDoc(body: Buffer, url: string): Document {
   if (word.readUInt16LE(FIB.version) < WORD_97) throw new UnreadDocument('document-unsupported');
 
   const text = characters(word, file.stream(flags & FLAG.secondTable ? '1Table' : '0Table'));
-  const shown = new WordText(url);
+  const shown = new WordText(url, hyperlinkBase(file));
   let start = 0;
   for (const [index, story] of STORIES.entries()) {
     const end = start + word.readUInt32LE(FIB.storyLengths + 4 * index);

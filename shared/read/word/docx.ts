@@ -109,13 +109,25 @@ function readStory(files: Package, path: string, shown: WordText): boolean {
   return isWhole && Boolean(xml);
 }
 
+function hyperlinkBase(files: Package): string {
+  const [properties = ''] = files.related('/', /\/extended-?properties$/i);
+  let base = '';
+  walkXml(files.xml(properties) ?? '', {
+    open() {},
+    text(text, { name }) {
+      if (name === 'HyperlinkBase') base += text;
+    },
+  });
+  return base;
+}
+
 /** Reads Office Open XML (ECMA-376), transitional or strict. */
 export function readDocx(body: Uint8Array, url: string): Document {
   const files = new Package(body);
   const [main] = files.related('/', /\/officeDocument$/);
   if (main === undefined)
     throw new UnreadDocument(files.xml('/content.xml') ? 'document-unsupported' : 'document-damaged');
-  const shown = new WordText(url);
+  const shown = new WordText(url, hyperlinkBase(files));
   const wholes = [...new Set([main, ...files.related(main, STORIES)])].map((path) => readStory(files, path, shown));
   const document = shown.toDocument(DOCX_TYPE);
   return wholes.includes(false) ? { ...document, unread: 'document-damaged' } : document;

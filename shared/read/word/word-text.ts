@@ -37,8 +37,8 @@ export class WordText {
   private readonly pieces: string[] = [];
   private readonly fields: Field[] = [];
 
-  constructor(url: string) {
-    this.links = new DocumentLinks(url);
+  constructor(url: string, hyperlinkBase: string) {
+    this.links = new DocumentLinks(url, hyperlinkBase.trim());
   }
 
   add(text: string): void {

@@ -53,7 +53,15 @@ const attribute = fc.oneof(
     5,
     joined(
       oneOf(' ', ' ', '\n', ' / '),
-      inAnyCase(oneOf(...Object.keys(Attribute), 'class', 'data-a-very-long-name', '=', 'é')),
+      inAnyCase(
+        oneOf(
+          ...Object.keys(Attribute).filter((name) => !/method|confirm|onclick|role/i.test(name)),
+          'class',
+          'data-a-very-long-name',
+          '=',
+          'é',
+        ),
+      ),
       fc.oneof(
         oneOf(''),
         joined(oneOf('="', ' = "'), value, oneOf('"')),

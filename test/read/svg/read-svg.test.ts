@@ -30,3 +30,7 @@ test('one that ends early, or nests without end, is not asked for its ids', asyn
   for (const xml of ['<svg><g id="a">', `<svg>${'<g>'.repeat(100_000)}</svg>`])
     expect(await read(xml)).toMatchObject({ anchors: undefined, unread: 'document-damaged' });
 });
+
+test.each(['', 'Not found', '<html><body>Not found</body></html>', '\x89PNG'])('%j is a damaged one', async (xml) => {
+  expect((await read(xml)).unread).toBe('document-damaged');
+});

@@ -1,6 +1,9 @@
 import { readFileSync } from 'node:fs';
+import { unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { readDocument } from '../../../shared/read/readers.ts';
+import { CompoundFile } from '../../../shared/read/word/compound-file.ts';
+import { hyperlinkBase } from '../../../shared/read/word/hyperlink-base.ts';
 import { compoundFile, DOCX, doc, docx, paragraph, run } from '../../support/documents.ts';
 
 const read = (body) => readDocument('doc', 'http://site.test/files/a.doc', { headers: {} }, body);
@@ -76,12 +79,30 @@ test.each([
   ['..\\..\\Local Settings\\Temp\\b.doc', true],
   ['../Documents%20and%20Settings/ann/b.doc', true],
   ['/Users/ann/b.docx', true],
+  ['../../Projects/b.docx', true],
   ['../desktop/b.docx', false],
   ['/users/ann/', false],
   ['http://site.test/Users/ann/', false],
 ])("whether %s is a path on its author's disk: %s", async (target, malformed) => {
   const { links } = await read(docx('<a:hlinkClick r:id="a"/>', { a: ['hyperlink', target] }));
   expect(links).toMatchObject([malformed ? { malformed, url: target } : { malformed }]);
+});
+
+test.each([
+  ['http://other.test/docs', { url: 'http://other.test/docs/b.pdf', malformed: false }],
+  ['C:\\docs\\', { url: 'b.pdf', malformed: true }],
+])('a relative link starts from the hyperlink base %s', async (base, link) => {
+  const parts = unzipSync(docx('<a:hlinkClick r:id="a"/>', { a: ['hyperlink', 'b.pdf'] }));
+  const relationship = '<Relationship Type="x/extended-properties" Target="app.xml"/>';
+  parts['_rels/.rels'] = Buffer.from(String(Buffer.from(parts['_rels/.rels'])).replace('</', `${relationship}</`));
+  parts['app.xml'] = Buffer.from(`<Properties><HyperlinkBase>${base}</HyperlinkBase></Properties>`);
+  expect((await read(zipSync(parts))).links).toMatchObject([link]);
+
+  const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
+  const value = Buffer.from(`${base}\0`, 'utf16le');
+  const set = [words(0, 2, 0, 24, 2, 52), words(1, 2, 14), Buffer.from('_PID_LINKBASE\0\0\0'), words(65, value.length)];
+  const summary = Buffer.concat([Buffer.alloc(64), words(68), ...set, value], 4096);
+  expect(hyperlinkBase(new CompoundFile(compoundFile({ '\x05DocumentSummaryInformation': summary })))).toBe(base);
 });
 
 test('a .doc joins its pieces of one and two bytes a character', async () => {

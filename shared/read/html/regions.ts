@@ -1,0 +1,61 @@
+import { Attribute, type TagAttributes } from './attributes.ts';
+import { type Tag, Trait } from './tags.ts';
+
+/** Where in a page an element stands, one bit each. Its content inherits them. */
+export const Region = {
+  /** Not the page's own content: a menu, the site's header, footer or sidebar, a dialog, or `noscript`. */
+  frame: 1 << 0,
+  main: 1 << 1,
+  /** A `header`, `footer` or `aside` in here belongs to the content (HTML Accessibility API Mappings). */
+  section: 1 << 2,
+} as const;
+
+const BY_ROLE = new Map<string, number>([
+  ...'navigation menu menubar banner contentinfo complementary search dialog alertdialog'
+    .split(' ')
+    .map((role) => [role, Region.frame] as const),
+  ['main', Region.main | Region.section],
+  ['article', Region.section],
+  ['region', Region.section],
+]);
+const BY_TAG = new Map<string, number>([
+  ['main', Region.main | Region.section],
+  ['article', Region.section],
+  ['section', Region.section],
+]);
+const AROUND_CONTENT = new Set(['header', 'footer', 'aside']);
+
+/** The region of an element's content, given that of its parent. */
+export function regionOf(tag: Tag, attributes: TagAttributes, outer: number): number {
+  const own = attributes.has(Attribute.role) ? BY_ROLE.get(attributes.keyword(Attribute.role)) : undefined;
+  if (own === undefined && !(tag.traits & Trait.landmark)) return outer;
+  const isContent = AROUND_CONTENT.has(tag.name) && outer & Region.section;
+  const region = own ?? BY_TAG.get(tag.name) ?? (isContent ? 0 : Region.frame);
+  // A `header` or `nav` that was never closed does not take the content with it.
+  return region & Region.main && tag.name !== 'noscript' ? region : region | outer;
+}
+
+/** What tells whether content is all there, besides its words. One bit each. */
+export const Sign = {
+  /** It has a `main` element. Only that is the page's own content then. */
+  main: 1 << 0,
+  /** It shows another page in a frame. */
+  frame: 1 << 1,
+  /** A heading, a picture, a form's field or any link, which a placeholder seldom has. */
+  substance: 1 << 2,
+  /** An element without text that a script can find and fill. */
+  vacancy: 1 << 3,
+  /** An element that frameworks put an app into, with no more than plain text in it. */
+  fallback: 1 << 4,
+} as const;
+
+const APP_ROOT = /^_*(?:[a-z]+[-_])?(?:app|root|next|nuxt|gatsby|svelte)$/i;
+
+/** The sign that an element gives if it stays without text, or 0. With `fallback`, plain text does not fill it. */
+export function slotOf(tag: Tag, attributes: TagAttributes): number {
+  if (tag.traits & Trait.list || tag.name === 'main') return Sign.vacancy;
+  if (!(tag.traits & Trait.container)) return 0;
+  const name = tag.name.includes('-') ? tag.name : attributes.value(Attribute.id);
+  if (name === '') return 0;
+  return APP_ROOT.test(name) ? Sign.vacancy | Sign.fallback : Sign.vacancy;
+}
