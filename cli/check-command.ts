@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { check } from '../shared/local/crawl-locally.ts';
 import { auditOfList, tellAndThrow } from '../shared/local/with-news.ts';
-import { addRunFlags, attend } from './crawl-command.ts';
+import { addRunFlags, attend, namedBaseline } from './crawl-command.ts';
 import { givenSettings } from './crawl-flags.ts';
 
 /** These steer a crawl. */
@@ -23,8 +23,11 @@ export function addCheckCommand(program: Command): void {
       const settings = await givenSettings(flags);
       // Standard input is read before Ctrl-C becomes a cancel, which only a run can obey.
       const { loadList } = await import('../shared/local/list-file.ts');
-      const list = await loadList(file).catch((error) => tellAndThrow(auditOfList(file, settings), {}, error));
-      const { out, baseline, remote, json } = flags;
+      const list = await loadList(file).catch((error) =>
+        tellAndThrow(auditOfList(file, settings), { out: flags.out }, error),
+      );
+      const { out, remote, json } = flags;
+      const baseline = namedBaseline(flags);
       const shown = { json, quiet: settings.quiet };
       if (remote === undefined) return attend(shown, (hooks) => check(list, settings, { out, baseline, ...hooks }));
       const { checkOnStack } = await import('../shared/client/crawl-on-stack.ts');

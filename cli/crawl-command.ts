@@ -24,7 +24,7 @@ const JSON_HELP = 'print report.json in place of the summary';
 /** Shows a run's progress, turns Ctrl-C into a cancel, and ends with its summary and exit code. */
 export async function attend(
   { json, quiet }: { json?: boolean; quiet?: boolean },
-  run: (hooks: AttendedHooks) => Promise<Census<StoredReport>>,
+  run: (hooks: AttendedHooks) => Promise<Census<StoredReport> & { notes?: string[] }>,
 ): Promise<void> {
   const display = new ProgressDisplay(process.stderr, quiet);
   const cancelling = new AbortController();
@@ -40,7 +40,14 @@ export async function attend(
   };
   process.on('SIGINT', cancel).on('SIGTERM', cancel);
 
-  const { report, folder, resumeFrom, news, notifyError } = await run({
+  const {
+    report,
+    folder,
+    resumeFrom,
+    news,
+    notifyError,
+    notes = [],
+  } = await run({
     signal: cancelling.signal,
     onProgress: display.update,
     onReadError(url, error) {
@@ -51,8 +58,9 @@ export async function attend(
   const inWords = (): string => (quiet && news ? formatNews(news, folder) : formatSummary(report, folder));
   if (!isSilent) process.stdout.write(json ? `${printableJson(report)}\n` : inWords());
   await tellGitHub(report, folder, isSilent ? null : json ? process.stderr : process.stdout);
+  for (const note of notes) process.stderr.write(`sitecensus: ${printable(note)}\n`);
   if (notifyError) process.stderr.write(`sitecensus: ${notifyError}\n`);
-  // The next run compares with this one, so it will not tell this news again.
+  // There may be no next run to tell it.
   if (notifyError && news && (json || !quiet)) process.stderr.write(formatNews(news, folder));
   process.exitCode = exitCodeOf(report);
   // A job that keeps no reports would otherwise fail without a word, run after run.
@@ -65,12 +73,16 @@ export async function attend(
   );
 }
 
+/** `--no-baseline` shares its value, and is a setting. */
+export const namedBaseline = ({ baseline }: { baseline?: unknown }): string | undefined =>
+  typeof baseline === 'string' ? baseline : undefined;
+
 export function addRunFlags(command: Command, own?: OwnHelp): Command {
   return addSettingsFlags(command, own)
     .option('--out <folder>', 'the report folder (default: a new one under ./sitecensus-reports/<site>/)')
     .option(
       '--baseline <folder>',
-      "compare with an earlier report (default without --out: the site's last complete run)",
+      'compare with an earlier report (default without --out: the last complete run like this one)',
     )
     .option('--remote <api-url>', 'run on a deployed stack, and download the report')
     .option('--json', JSON_HELP);
@@ -83,7 +95,8 @@ export function addCrawlCommands(program: Command): void {
     .argument('[url-or-folder...]', 'where to start');
   addRunFlags(command).action(async (starts: string[], flags) => {
     const settings = await settingsFromFlags(starts, flags);
-    const { out, baseline, remote, json } = flags;
+    const { out, remote, json } = flags;
+    const baseline = namedBaseline(flags);
     const shown = { json, quiet: settings.quiet };
     if (remote === undefined) return attend(shown, (hooks) => crawl(settings, { out, baseline, ...hooks }));
     const { crawlOnStack } = await import('../shared/client/crawl-on-stack.ts');

@@ -5,25 +5,27 @@ import { MARKDOWN_FILE } from '../local/folder/repository-host.ts';
 import { type ListSource, loadList } from '../local/list-file.ts';
 import { type Census, ReportFolder } from '../local/report-folder.ts';
 import {
-  defaultBaseline,
-  isLikeRun,
+  earlierRuns,
   newRunId,
   REPORTS,
   readLocalReport,
   siteFolder,
+  type Whereabouts,
   wantsNews,
 } from '../local/report-places.ts';
 import { auditOfList, withNews } from '../local/with-news.ts';
 import { CensusError } from '../model/census-error.ts';
 import { ListError } from '../read/list/list-input.ts';
 import { type CheckSettings, CRAWL_ONLY, parseCheck } from '../read/list/parse-check.ts';
+import { defaultBaseline } from '../report/default-baseline.ts';
 import { checkFailOn } from '../report/fail-on.ts';
+import type { Subject } from '../report/likeness.ts';
 import type { StoredReport } from '../report/report-format.ts';
 import { grouped } from '../report/wording.ts';
 import type { ApiReply, CrawlRequest, ScheduleRequest } from '../service/api/api-format.ts';
 import { LARGEST_BODY } from '../service/api/request-reading.ts';
-import { parseSettings, refuseBaseUrl, type Settings, type SettingsInput } from '../settings/settings.ts';
-import { ApiClient } from './api-client.ts';
+import { isLoggedIn, parseSettings, refuseBaseUrl, type SettingsInput } from '../settings/settings.ts';
+import { ApiClient, ApiError } from './api-client.ts';
 import { type Destination, downloadReport } from './download.ts';
 import { crawlRemotely, type RemoteRun } from './remote-crawl.ts';
 
@@ -32,19 +34,31 @@ const isFolder = (path: string): boolean => existsSync(path) && statSync(path).i
 /** Only a stack prices its runs. */
 const ranOnStack = (report: StoredReport): boolean => report.cost !== undefined;
 
-async function baselineId(
-  start: string,
-  { baseline, out }: CrawlOptions,
-  request: CrawlRequest,
-): Promise<string | undefined> {
-  const fits = (report: StoredReport): boolean => ranOnStack(report) && isLikeRun(report, request.list);
-  if (baseline === undefined)
-    return (await defaultBaseline({ site: siteFolder(start), start, out, wantsNews: wantsNews(request) }, fits))?.report
-      .id;
-  const report = await readLocalReport(baseline);
-  if (!ranOnStack(report))
-    throw new CensusError(`With --remote the baseline must come from the same stack; ${baseline} was made locally.`);
-  return report.id;
+/** `notes` say why reports were passed over as baselines. The stack writes the report, and does not know of them. */
+type StackCensus = Census<StoredReport> & { notes?: string[] };
+
+async function namedBaseline(path: string): Promise<string> {
+  const report = await readLocalReport(path);
+  if (ranOnStack(report)) return report.id;
+  throw new CensusError(`With --remote the baseline must come from the same stack; ${path} was made locally.`);
+}
+
+async function lastLikeRun(
+  api: ApiClient,
+  subject: Subject,
+  where: Whereabouts,
+): Promise<{ id?: string; notes: string[] }> {
+  const { baseline, notes } = await defaultBaseline(await earlierRuns(where), subject, {
+    takesCut: where.wantsNews,
+    fits: ranOnStack,
+    async faultOf({ report }) {
+      const crawl = await api
+        .crawl(report.id)
+        .catch((error) => (error instanceof ApiError && error.status === 404 ? null : Promise.reject(error)));
+      return crawl?.summary ? undefined : 'The stack does not have it.';
+    },
+  });
+  return { id: baseline?.report.id, notes };
 }
 
 /** Runs a crawl on a deployed stack, and leaves the same report folder as a local one. */
@@ -53,7 +67,7 @@ export async function crawlOnStack(
   input: SettingsInput,
   options: CrawlOptions & RemoteRun,
 ): Promise<Census<StoredReport>> {
-  return withNews(input, options, async () => runOnStack(api, input, settingsForStack(input), options));
+  return withNews(input, options, async () => runOnStack(api, input, subjectOf(input), options));
 }
 
 function refuseFolders({ urls = [] }: Partial<SettingsInput>): void {
@@ -69,11 +83,11 @@ function refuseFolders({ urls = [] }: Partial<SettingsInput>): void {
     );
 }
 
-function settingsForStack(input: SettingsInput): Settings {
+function subjectOf(input: SettingsInput): Subject {
   refuseFolders(input);
-  const { settings } = parseSettings(input);
+  const { settings, secrets } = parseSettings(input);
   refuseBaseUrl(settings);
-  return settings;
+  return { settings, loggedIn: isLoggedIn(secrets) };
 }
 
 /** The same for a check. The list is read here, and only the columns that matter are sent. */
@@ -84,22 +98,22 @@ export async function checkOnStack(
   options: CrawlOptions & RemoteRun,
 ): Promise<Census<StoredReport>> {
   return withNews(auditOfList(source, input), options, async () => {
-    const { request, settings } = await checkForStack(source, input);
-    return runOnStack(api, request, settings, options);
+    const { request, subject } = await checkForStack(source, input);
+    return runOnStack(api, request, subject, options);
   });
 }
 
 async function checkForStack(
   source: ListSource,
   input: CheckSettings,
-): Promise<{ request: CrawlRequest; settings: Settings }> {
+): Promise<{ request: Omit<CrawlRequest, 'baseline'>; subject: Subject }> {
   const list = await loadList(source);
-  const { settings } = parseCheck(list, input);
+  const subject = parseCheck(list, input);
   // One settings file may serve a crawl and a check. The API refuses what a check can't use.
   const usable = Object.entries(input).filter(([key]) => key !== 'urls' && !CRAWL_ONLY.includes(key));
   const request = { ...Object.fromEntries(usable), list };
   const bytes = Buffer.byteLength(JSON.stringify(request));
-  if (bytes <= LARGEST_BODY) return { request, settings };
+  if (bytes <= LARGEST_BODY) return { request, subject };
   const sizes = `${grouped(bytes)} bytes, and a stack takes ${grouped(LARGEST_BODY)}`;
   throw new ListError(list, `its rows make a request of ${sizes}; split it, or check it without --remote`);
 }
@@ -119,21 +133,28 @@ export async function scheduleOnStack(
 async function runOnStack(
   api: string,
   input: CrawlRequest,
-  settings: Settings,
+  subject: Subject,
   options: CrawlOptions & RemoteRun,
-): Promise<Census<StoredReport>> {
+): Promise<StackCensus> {
+  const { settings } = subject;
+  const { out } = options;
   checkFailOn(settings, options.baseline);
-  const [start = ''] = settings.urls;
-  const baseline = await baselineId(start, options, input);
-  return receive(options.out ?? join(siteFolder(start), newRunId(new Date())), (into) =>
-    // The news is told from here, so the stack never sees the webhook.
-    crawlRemotely(
-      api,
-      { ...input, notify: undefined, quiet: undefined, failOn: settings.failOn, baseline },
-      into,
-      options,
-    ),
+  const site = siteFolder(settings.urls[0] ?? '');
+  const wanted = options.baseline ?? settings.baseline ?? true;
+  const { id: baseline, notes } =
+    wanted === true
+      ? await lastLikeRun(new ApiClient(api), subject, {
+          site,
+          out,
+          wantsNews: wantsNews({ notify: input.notify, quiet: input.quiet }),
+        })
+      : { id: wanted ? await namedBaseline(wanted) : undefined, notes: [] };
+  // The news is told from here, so the stack never sees the webhook.
+  const request = { ...input, notify: undefined, quiet: undefined, failOn: settings.failOn, baseline };
+  const census = await receive(out ?? join(site, newRunId(new Date())), (into) =>
+    crawlRemotely(api, request, into, options),
   );
+  return { ...census, notes };
 }
 
 /** Downloads a finished crawl's report folder, which is published as that of a crawl is. */

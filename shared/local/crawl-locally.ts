@@ -4,10 +4,9 @@ import { CensusError } from '../model/census-error.ts';
 import { systemClock } from '../model/clock.ts';
 import type { Step } from '../plan/step.ts';
 import type { CheckSettings } from '../read/list/parse-check.ts';
-import { findReport, readUrlRows } from '../report/baseline.ts';
 import { checkFailOn } from '../report/fail-on.ts';
-import { checkBaselineTells } from '../report/known-findings.ts';
-import type { Report, StoredReport } from '../report/report-format.ts';
+import { keptBaseline } from '../report/kept-baseline.ts';
+import type { Report } from '../report/report-format.ts';
 import { isLoggedIn, parseSettings, reusesPages, type Secrets, type SettingsInput } from '../settings/settings.ts';
 import { loadSpec, saveSpec, stepKey } from '../storage/scratch.ts';
 import { forgetScratchValue, readScratchValue } from '../storage/scratch-values.ts';
@@ -16,28 +15,21 @@ import { checkoutOf } from './checkout.ts';
 import { wasMeantAsFolder, withFolderHint } from './folder/mistyped-folder.ts';
 import { mountFolders } from './folder/start-points.ts';
 import type { ListSource } from './list-file.ts';
+import { keepBaseline, keptIn, type LocalBaseline, lastLikeRun, namedBaseline, placeOf } from './local-baseline.ts';
 import { LocalRun, type LocalSpec, type RunHooks, StartRefused } from './local-run.ts';
 import { throwIfNothingSeen } from './nothing-seen.ts';
 import { reportIn } from './report-files.ts';
 import { type Census, ReportFolder } from './report-folder.ts';
-import {
-  defaultBaseline,
-  isLikeRun,
-  localFolder,
-  newRunId,
-  readLocalReport,
-  siteFolder,
-  wantsNews,
-} from './report-places.ts';
+import { newRunId, siteFolder, wantsNews } from './report-places.ts';
 import { type GivenAgain, needsOf, secretsGivenAgain } from './resume-secrets.ts';
-import { STAGING, type Staging, WORK } from './staging.ts';
+import { type Staging, WORK } from './staging.ts';
 import { auditOfList, withNews } from './with-news.ts';
 
 export interface CrawlOptions extends RunHooks {
   /** The report folder. By default a new one under `./sitecensus-reports/<site>/`. */
   out?: string;
-  /** An earlier report to compare with. By default, without `out`, the site's last complete run; with `notify`, that in `out`. */
-  baseline?: string;
+  /** An earlier report to compare with, or `false` for none. By default the last run that is like this one. */
+  baseline?: string | false;
 }
 
 /** `list` is a check's list again, for the secrets in its rows. By default its file is read again. */
@@ -88,20 +80,16 @@ async function begin(
 
   const [first = ''] = settings.urls;
   const site = siteFolder(first, mountOf(mounts, first)?.root);
-  const isLike = (report: StoredReport): boolean => isLikeRun(report, list);
-  const baseline =
-    options.baseline ??
-    (await defaultBaseline({ site, start: first, out: options.out, wantsNews: wantsNews(typed) }, isLike))?.path;
-  if (baseline !== undefined) {
-    if (options.out !== undefined && resolve(baseline) === resolve(options.out, STAGING))
-      throw new CensusError(`The new run would be built in ${baseline}. Copy the baseline elsewhere first.`);
-    const report = await readLocalReport(baseline);
-    await readUrlRows(localFolder(baseline), 0);
-    await checkBaselineTells(settings, localFolder(baseline), report);
-  }
+  const { out } = options;
+  const place = placeOf(subject);
+  const wanted = options.baseline ?? settings.baseline ?? true;
+  const { baseline, notes } =
+    wanted === true
+      ? await lastLikeRun({ ...subject, place }, { site, out, wantsNews: wantsNews(typed) })
+      : { baseline: wanted ? await namedBaseline(wanted, subject, out) : null, notes: [] };
 
   // The report that this run replaces is compared with only for news, but its pages save requests in any case.
-  const stored = baseline ?? (options.out !== undefined && (await reportIn(options.out)) ? options.out : undefined);
+  const stored = baseline?.path ?? (wanted && out !== undefined && (await reportIn(out)) ? out : undefined);
 
   // The rest of a host that the user named may be requested even if it is private. A learnt address opens nothing.
   const givenHosts =
@@ -116,18 +104,20 @@ async function begin(
     allowedRanges: await rangesForStart([...settings.urls.filter((url) => !mountOf(mounts, url)), ...givenHosts]),
     mounts,
     checkout: checkoutOf(mounts[0]?.path ?? dirname(list?.file ?? '.')),
-    baseline: baseline === undefined ? null : resolve(baseline),
+    place,
+    notes,
+    baseline: null,
     pagesFrom: stored !== undefined && reusesPages(settings) ? resolve(stored) : undefined,
     needs: needsOf(secrets),
   };
-  return ReportFolder.claim(options.out ?? join(site, spec.id), (folder) =>
-    runIn(folder, spec, secrets, options, typed.urls),
+  return ReportFolder.claim(out ?? join(site, spec.id), (folder) =>
+    runIn(folder, spec, secrets, options, { typed: typed.urls, baseline }),
   );
 }
 
 /** Goes on with the unfinished crawl in a report folder. Secrets are never saved, so it needs them again. */
 export function resume(path: string, options: ResumeOptions = {}): Promise<Census> {
-  return withNews({ urls: [path], notify: options.notify }, options, () =>
+  return withNews({ urls: [path], notify: options.notify }, { ...options, out: path }, () =>
     ReportFolder.reopen(path, (folder) => resumeIn(folder, options)),
   );
 }
@@ -136,7 +126,7 @@ async function resumeIn(folder: ReportFolder, options: ResumeOptions): Promise<C
   const spec = (await loadSpec(scratchIn(folder.staging))) as LocalSpec;
   const published = await folder.published();
   const isPublished = published?.id === spec.id;
-  // Only the clearing up was cut short. A second report would be wrong, since its baseline may be gone.
+  // Only the clearing up was cut short. A second report would be wrong, since its copy of the baseline may be gone.
   if (isPublished && published.stoppedBy !== 'cancelled') {
     await folder.staging.clear();
     return { report: published as Report, folder: folder.path, resumeFrom: null };
@@ -149,12 +139,7 @@ async function resumeIn(folder: ReportFolder, options: ResumeOptions): Promise<C
   if (isPublished) await folder.takeBackPages(published);
   await undoStop(folder.staging);
   const resumed = { ...spec, resumedAt: timeOf(options).toISOString() };
-  if (await isBaselineGone(spec)) Object.assign(resumed, { baseline: null, lostBaseline: true });
   return runIn(folder, resumed, secrets, options);
-}
-
-async function isBaselineGone({ baseline }: LocalSpec): Promise<boolean> {
-  return baseline !== null && (await findReport(localFolder(baseline), 'The baseline')) === null;
 }
 
 /** A stop is only the last few steps of the log. Without them, the crawl is as it was just before. */
@@ -176,19 +161,18 @@ async function runIn(
   spec: LocalSpec,
   secrets: Secrets,
   hooks: RunHooks,
-  typed: string[] = [],
+  { typed = [], baseline }: { typed?: string[]; baseline?: LocalBaseline | null } = {},
 ): Promise<Census> {
   try {
-    await saveSpec(scratchIn(folder.staging), spec);
-    const report = await new LocalRun(folder.staging, spec, secrets, hooks).run();
+    const { staging } = folder;
+    if (baseline) await keepBaseline(baseline, staging);
+    await saveSpec(scratchIn(staging), spec);
+    const kept = (await keptBaseline(scratchIn(staging))) && keptIn(staging);
+    const report = await new LocalRun(staging, { ...spec, baseline: kept }, secrets, hooks).run();
     if (wasMeantAsFolder(report.whyInconclusive ?? '', typed)) throw new StartRefused(report.whyInconclusive);
     return throwIfNothingSeen(await folder.publish(report));
   } catch (error) {
     if (error instanceof StartRefused) await folder.staging.clear();
-    else if (error instanceof CensusError && (await isBaselineGone(spec)))
-      throw new CensusError(
-        `The baseline ${spec.baseline} is gone. Put it back if you can, then run: sitecensus resume ${folder.path}`,
-      );
     const { syscall, code, message } = error as NodeJS.ErrnoException;
     if (syscall === undefined) throw error;
     const cause = code === 'ENOSPC' || code === 'EDQUOT' ? 'the disk is full' : message;

@@ -1,10 +1,10 @@
+import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { Folder } from '../model/ports.ts';
 import { readReport } from '../report/baseline.ts';
-import { isInconclusive, type StoredReport } from '../report/report-format.ts';
+import type { StoredReport } from '../report/report-format.ts';
 import type { SettingsInput } from '../settings/settings.ts';
-import { hostOf } from '../url/url-parts.ts';
 import { ReportStore } from './report-move.ts';
 
 export const REPORTS = 'sitecensus-reports';
@@ -29,33 +29,22 @@ export function newRunId(startedAt: Date): string {
   return `${time}-${crypto.randomUUID().slice(0, 4)}`;
 }
 
-/** A check is compared only with a check of the same list, and a crawl with a crawl. */
-export function isLikeRun(report: StoredReport, list?: { file?: string }): boolean {
-  return list ? report.list !== undefined && report.list.file === list.file : report.list === undefined;
+export interface Whereabouts {
+  /** The site's folder. */
+  site: string;
+  out?: string;
+  wantsNews: boolean;
 }
 
-type Run = { path: string; report: StoredReport };
-
-/**
- * The run to compare with if none is named: without `out`, the newest complete one in the site's folder that `fits`.
- * News needs a baseline, so where it is wanted the site's report in `out` serves too, or else a run that a limit cut.
- */
-export async function defaultBaseline(
-  { site, start, out, wantsNews }: { site: string; start: string; out?: string; wantsNews: boolean },
-  fits: (report: StoredReport) => boolean,
-): Promise<Run | null> {
+/** Where a default baseline may be, newest first. The report in `out` is compared with only for news. */
+export async function earlierRuns({ site, out, wantsNews }: Whereabouts): Promise<{ name: string; folder: Folder }[]> {
   const inSite = async (): Promise<string[]> => (await readdir(site)).sort().map((name) => join(site, name));
   const paths = out === undefined ? await inSite().catch(() => []) : wantsNews ? [out] : [];
-  let cut: Run | null = null;
-  for (const path of paths.reverse()) {
-    const report = await readLocalReport(path).catch(() => null);
-    if (!report || !fits(report)) continue;
-    // A list is known by its file, whichever host its first row has today.
-    if (out !== undefined && !report.list?.file && hostOf(report.startUrls[0] ?? '') !== hostOf(start)) continue;
-    if (report.complete) return { path, report };
-    if (wantsNews && !isInconclusive(report)) cut ??= { path, report };
-  }
-  return cut;
+  const isFolder = (path: string): boolean => existsSync(`${path}/`);
+  return paths
+    .filter(isFolder)
+    .reverse()
+    .map((name) => ({ name, folder: localFolder(name) }));
 }
 
 export const wantsNews = ({ notify, quiet }: Partial<SettingsInput>): boolean => notify !== undefined || quiet === true;

@@ -4,10 +4,10 @@ import type { Folder } from '../model/ports.ts';
 import {
   type AdviceRow,
   type ChangeRow,
-  handedOnSchema,
   REPORT_FORMAT,
   type StoredReport,
   storedReportSchema,
+  storedRowSchema,
   type UrlRow,
 } from './report-format.ts';
 
@@ -42,8 +42,7 @@ interface Rows<Row> {
   offset: number | null;
 }
 
-const isUrlRow = (row: UrlRow): boolean =>
-  typeof row?.url === 'string' && (!(row.unreachedDead || row.unseenProblems) || handedOnSchema.safeParse(row).success);
+const isUrlRow = (row: UrlRow): boolean => storedRowSchema.safeParse(row).success;
 
 /** Some whole rows of `urls.jsonl`, from `offset` on. */
 export function readUrlRows(folder: Folder, offset: number): Promise<Rows<UrlRow>> {
@@ -79,6 +78,40 @@ export function readAdviceRows(folder: Folder, offset: number): Promise<Rows<Adv
 
 export function readChangeRows(folder: Folder, offset: number): Promise<Rows<ChangeRow>> {
   return readRows(folder, 'changes.jsonl', offset, (row) => typeof row?.url === 'string');
+}
+
+/** What a failed read says of a report. Throws what says nothing of it, such as that the store is out of reach. */
+export function damageOf(error: unknown): string {
+  const { code = '', message } = error as NodeJS.ErrnoException;
+  if (error instanceof CensusError) return message;
+  if (/^E(ACCES|IO|ISDIR|LOOP|PERM)$/.test(code)) return `A file of the baseline cannot be read: ${message}.`;
+  throw error;
+}
+
+/** Reads all of a report's rows, and says by file what is wrong with them. Only `urls.jsonl` has to be there. */
+export async function damageIn(folder: Folder, report: StoredReport): Promise<Map<string, string>> {
+  const sum = (numbers: number[]): number => numbers.reduce((all, one) => all + one, 0);
+  const files = [
+    ['urls.jsonl', readUrlRows, report.counts.urls + report.counts.external],
+    ['problems.jsonl', readProblemRows, sum(Object.values(report.problems ?? {}).map(({ places }) => places))],
+    ['advice.jsonl', readAdviceRows, sum(Object.values(report.advice ?? {}))],
+  ] as const;
+  const damage = new Map<string, string>();
+  for (const [name, read, expected] of files) {
+    try {
+      if (read !== readUrlRows && !(await folder.store.read(folder.prefix + name, { start: 0, end: 1 }))) continue;
+      let found = 0;
+      for (let offset: number | null = 0; offset !== null; ) {
+        const slice: Rows<unknown> = await read(folder, offset);
+        found += slice.rows.length;
+        offset = slice.offset;
+      }
+      if (found < expected) throw new CensusError(`The baseline's ${name} is cut short.`);
+    } catch (error) {
+      damage.set(name, damageOf(error));
+    }
+  }
+  return damage;
 }
 
 async function readRows<Row>(

@@ -19,8 +19,12 @@ export interface Sight {
   /** Some links found no room in the table, so a URL that is not in it may be linked all the same. */
   hasUnlisted: boolean;
   hasReadSitemaps: boolean;
-  /** Whether the baseline's patterns leave a URL out. */
+  /** It is a check, whose list holds just the rows that its user still cares about. */
+  isList: boolean;
+  /** Whether the baseline's settings leave a URL out. */
   wasExcluded(url: string): boolean;
+  /** Whether this run's settings leave out a URL of a baseline that had another reach. */
+  isOutOfReach(row: UrlRow): boolean;
   /** The run that left them unread: this one after a baseline that read them, or one before it too. */
   lostSitemaps: 'now' | 'earlier' | null;
   /** The baseline had left them unread, whatever this run did. */
@@ -106,7 +110,7 @@ export class BlindSpots {
 
   /** What became of a page, redirect or sitemap that led to a URL: in the baseline, or with `isOld` before it. */
   fateOf(sight: Sight, url: string, isOld: boolean): 'read' | 'unread' | 'gone' {
-    if (this.sitemapsRead.find(url) >= 0) return 'read';
+    if (this.sitemapsRead.find(url) >= 0) return sight.isList ? 'gone' : 'read';
     const { urls, verdicts } = sight;
     const number = urls.find(url);
     if (number === NO_URL) {
@@ -128,13 +132,15 @@ export class BlindSpots {
     return isHidden && urls.has(end, FLAG.site);
   }
 
-  private cutsOff(sight: Sight, { url, foundOn, depth, internal }: UrlRow): boolean {
+  private cutsOff(sight: Sight, row: UrlRow): boolean {
+    const { url, foundOn, depth, internal } = row;
     const { urls, verdicts, isComplete, hasReadSitemaps, lostSitemaps } = sight;
     const parent = foundOn ? urls.find(foundOn) : NO_URL;
     const isParentUnread = parent !== NO_URL && (isOpen(verdicts.outcome(parent)) || this.isUnread(sight, parent));
     if (isParentUnread) this.marks.set(parent, 1);
     const mayBeInSitemap = depth === null ? foundOn !== null && !hasReadSitemaps : internal && lostSitemaps === 'now';
-    const isCutOff = !isComplete || isParentUnread || mayBeInSitemap || this.isCutOff(foundOn ?? '');
+    const isCutOff =
+      !isComplete || isParentUnread || mayBeInSitemap || this.isCutOff(foundOn ?? '') || sight.isOutOfReach(row);
     if (isCutOff) this.cutOff.add(url);
     return isCutOff;
   }

@@ -2,10 +2,14 @@ import { CensusError } from '../model/census-error.ts';
 import { NO_URL } from '../plan/url-table.ts';
 import { Scope } from '../url/scope.ts';
 import { findSecretParams, redactor } from '../url/secret-params.ts';
+import { targetOf } from '../url/url-parts.ts';
 import { isAcceptedUrl } from './accepted-urls.ts';
 import { readAdviceRows, readProblemRows, readUrlRows } from './baseline.ts';
-import { readdresser } from './baseline-address.ts';
+import { landingsIn, readdresser } from './baseline-address.ts';
 import { isOpen, type Sight } from './blind-spots.ts';
+import { Comparison } from './comparison.ts';
+import { KnownFindings } from './known-findings.ts';
+import { areSame, hasSameReach } from './likeness.ts';
 import { only, overNumbers, overUrls } from './pass.ts';
 import type { ChangeRow, StoredReport, UrlRow } from './report-format.ts';
 import { type Pass, type ReportJob, stoppedBy } from './report-job.ts';
@@ -22,20 +26,27 @@ function hasReadSitemaps({ settings, gaps, notes }: StoredReport): boolean {
 
 const patternsIn = (setting: unknown): string[] => (Array.isArray(setting) ? setting.map(String) : []);
 
+const leavesOut = (scope: Scope, url: string): boolean => ['excluded', 'external'].includes(scope.refusal(url) ?? '');
+
 function sightOf(job: ReportJob): Sight {
   const { crawl, spec, verdicts } = job;
   const { report } = job.baseline as Baseline;
   const isRead = spec.settings.sitemap && !crawl.hasUnreadSitemap;
   const lost = report.changes?.lostSitemaps ? 'earlier' : hasReadSitemaps(report) ? 'now' : null;
   const [include, exclude] = [patternsIn(report.settings.include), patternsIn(report.settings.exclude)];
-  const scope = new Scope({ ...spec, settings: { ...spec.settings, include, exclude } }, crawl.site?.hosts ?? []);
+  const hosts = crawl.site?.hosts ?? [];
+  const external = report.settings.external !== false;
+  const then = new Scope({ ...spec, settings: { ...spec.settings, include, exclude, external } }, hosts);
+  const now = job.state.comparison.otherReach === 'now' ? new Scope(spec, hosts) : null;
   return {
     urls: crawl.urls,
     verdicts,
     isComplete: stoppedBy(job) === null,
     hasUnlisted: crawl.unlisted > 0,
     hasReadSitemaps: isRead,
-    wasExcluded: (url) => scope.refusal(url) === 'excluded',
+    isList: spec.list !== undefined,
+    wasExcluded: (url) => leavesOut(then, url),
+    isOutOfReach: ({ url, foundOn }) => now !== null && (foundOn === null || leavesOut(now, url)),
     lostSitemaps: isRead ? null : lost,
     hadLostSitemaps: lost === 'earlier',
   };
@@ -46,11 +57,57 @@ function writeChange({ state }: ReportJob, row: ChangeRow): void {
   state.highlights.addChange(row);
 }
 
-/** A baseline's URL as this run writes it: a folder may have moved, and the first release wrote secret parameters. */
-function translatorOf({ baseline, spec }: ReportJob): (url: string, reason?: string | null) => string {
+/** A baseline's URL as this run writes it: the site may have moved, and the first release wrote secret parameters. */
+function translatorOf({
+  baseline,
+  spec,
+  crawl: { urls },
+  verdicts,
+  state,
+}: ReportJob): (url: string, reason?: string | null) => string {
   const { report } = baseline as Baseline;
-  const [redact, readdress] = [redactor(findSecretParams(report.startUrls)), readdresser(report, spec.mounts)];
-  return (url, reason) => readdress(redact(url), reason);
+  const redact = redactor(findSecretParams(report.startUrls));
+  const readdress = readdresser(report, spec, {
+    before: (start) => state.comparison.landings.get(start) ?? start,
+    now(start) {
+      const end = verdicts.end(urls.find(start));
+      return end === NO_URL ? start : urls.url(end);
+    },
+  });
+  const isLinked = (url: string): boolean => urls.find(url.replace(/#.*/s, '')) !== NO_URL;
+  return (written, reason) => {
+    const url = redact(written);
+    const moved = readdress(url, reason);
+    // A copy of a site keeps its absolute links to the original.
+    return moved !== url && !isLinked(moved) && isLinked(url) ? url : moved;
+  };
+}
+
+const beginComparison: Pass = async (job) => {
+  const { folder, report } = job.baseline as Baseline;
+  const { comparison } = job.state;
+  comparison.landings = landingsIn(report, (await readUrlRows(folder, 0)).rows);
+  const translate = translatorOf(job);
+  const starts = report.startUrls.map((start) => translate(start));
+  const isSame = hasSameReach(report, job.spec) && areSame(starts.map(targetOf), job.spec.settings.urls.map(targetOf));
+  comparison.otherReach = isSame ? report.changes?.otherReach && 'earlier' : 'now';
+  comparison.isOutsideUncharted = !isSame && !report.changes?.otherReach;
+  return true;
+};
+
+/** A crawl is worth more than its comparison. */
+function unlessDamaged(pass: Pass): Pass {
+  return (job) =>
+    pass(job).catch((error) => {
+      if (!(error instanceof CensusError)) throw error;
+      Object.assign(job.state, {
+        baselineFault: error.message,
+        comparison: new Comparison(),
+        known: new KnownFindings(),
+      });
+      job.baseline = null;
+      return true;
+    });
 }
 
 function overBaseline(read: (job: ReportJob, rows: UrlRow[]) => void): Pass {
@@ -84,10 +141,12 @@ const readBaseline = overBaseline((job, rows) => {
 const placeUrls = overUrls((job, numbers) => {
   const sight = sightOf(job);
   const { report } = job.baseline as Baseline;
+  const translate = translatorOf(job);
   const isRead = report.complete && hasReadSitemaps(report);
   for (const number of numbers) {
     const parent = sight.urls.parent.get(number);
-    job.state.comparison.readUrl(sight, number, parent < NO_URL ? job.crawl.urlOf(parent) : null, isRead);
+    const sitemap = parent < NO_URL ? job.crawl.urlOf(parent) : null;
+    job.state.comparison.readUrl(sight, number, sitemap, isRead, translate);
   }
 });
 
@@ -179,7 +238,8 @@ const writeRemoved = overBaseline((job, rows) => {
 
 /** The comparison with a baseline. New breakage is written first. */
 export const CHANGE_PASSES: Pass[] = [
-  readBaseline,
+  unlessDamaged(beginComparison),
+  unlessDamaged(readBaseline),
   placeUrls,
   readProblems,
   only(({ state }) => state.known.hasUnseen, readUnseenProblems),

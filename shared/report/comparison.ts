@@ -7,8 +7,12 @@ import type { ChangeRow, UrlRow } from './report-format.ts';
 import { Totals } from './totals.ts';
 import type { Verdicts } from './verdicts.ts';
 
-/** What the baseline made of a URL. `unreached` is absent too, but the baseline did not read what leads to it. */
-const BEFORE = { absent: 0, unreached: 1, open: 2, failed: 3, judged: 4 };
+/**
+ * What the baseline made of a URL. `unreached` is absent too, but the baseline did not read what leads to it.
+ * `outside`: its settings kept it from there.
+ */
+const BEFORE = { absent: 0, unreached: 1, outside: 2, open: 3, failed: 4, judged: 5 };
+const OUT_OF_REACH: (string | null)[] = ['excluded', 'external', 'max-depth'];
 
 export type DeadFields = Pick<UrlRow, 'deadSince' | 'holders' | 'unreadHolders'>;
 
@@ -27,6 +31,12 @@ export class Comparison {
   readonly totalsNow = new Totals();
   /** This run leaves unread the sitemaps that an earlier one read. */
   hasLostSitemaps = false;
+  /** The baseline had another reach than this run, or one before it had. */
+  otherReach: 'now' | 'earlier' | undefined = undefined;
+  /** No run of the chain has looked outside the baseline's reach, so nothing there is known to have changed. */
+  isOutsideUncharted = false;
+  /** Where the baseline's start URLs ended. */
+  landings = new Map<string, string>();
   private readonly before = new Column(Uint8Array);
   /** An index into `knownDead`, plus 1. */
   private readonly deadIndex = new Column(Int32Array);
@@ -41,7 +51,8 @@ export class Comparison {
     this.blindSpots.readRow(sight, row, number);
     if (number !== NO_URL) {
       const isUnread = hidesContent(outcome, row.status) && !redirectsTo;
-      this.before.set(number, isOpen(outcome) ? BEFORE.open : isUnread ? BEFORE.failed : BEFORE.judged);
+      const open = OUT_OF_REACH.includes(row.reason) ? BEFORE.outside : BEFORE.open;
+      this.before.set(number, isOpen(outcome) ? open : isUnread ? BEFORE.failed : BEFORE.judged);
     }
     if (row.depth === null && foundOn) this.orphanSources.add(foundOn);
 
@@ -54,26 +65,47 @@ export class Comparison {
   }
 
   /** Takes this crawl's URLs in their order, after the baseline's rows. `sitemap` is the one that led to it, if any. */
-  readUrl(sight: Sight, number: number, sitemap: string | null, baselineReadSitemaps: boolean): void {
+  readUrl(
+    sight: Sight,
+    number: number,
+    sitemap: string | null,
+    baselineReadSitemaps: boolean,
+    translate: (url: string) => string,
+  ): void {
     const { urls } = sight;
     const isListed = this.before.get(number) !== BEFORE.absent;
     this.blindSpots.readUrl(sight, number, isListed);
-    this.deadIndex.set(number, this.knownDead.size > 0 ? this.knownDead.find(urls.url(number)) + 1 : 0);
+    // A link to the baseline's own address is known by what became of that.
+    const url = this.knownDead.size > 0 ? urls.url(number) : null;
+    this.deadIndex.set(
+      number,
+      url === null ? 0 : this.knownDead.find(url) + 1 || this.knownDead.find(translate(url)) + 1,
+    );
     if (isListed) return;
     const parent = this.before.get(urls.parent.get(number));
     const wasInSight =
       sitemap === null
         ? parent === BEFORE.absent || parent === BEFORE.judged
         : baselineReadSitemaps || this.orphanSources.find(sitemap) >= 0;
-    if (!wasInSight || this.wasDead(number)) this.before.set(number, BEFORE.unreached);
+    if (parent === BEFORE.outside || (this.otherReach === 'now' && sight.wasExcluded(urls.url(number))))
+      this.before.set(number, BEFORE.outside);
+    else if (!wasInSight || this.wasDead(number)) this.before.set(number, BEFORE.unreached);
   }
 
   /** The changes of a URL that this crawl has. */
   is(change: ChangeRow['change'], verdicts: Verdicts, number: number): boolean {
     const outcome = verdicts.outcome(number);
-    if (change === 'newlyDead') return outcome === 'dead' && !this.wasDead(number);
+    if (change === 'newlyDead')
+      return (
+        this.isUnknownDead(verdicts, number) && !(this.isOutsideUncharted && this.before.get(number) === BEFORE.outside)
+      );
     if (change === 'fixed') return outcome !== 'dead' && this.wasDead(number) && hasVerdict(verdicts, number);
     return change === 'added' && !isOpen(outcome) && this.before.get(number) === BEFORE.absent;
+  }
+
+  /** Whether it is dead, and the baseline does not have it so. */
+  isUnknownDead(verdicts: Verdicts, number: number): boolean {
+    return verdicts.outcome(number) === 'dead' && !this.wasDead(number);
   }
 
   /** Whether both runs judged a URL of this crawl. */

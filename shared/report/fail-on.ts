@@ -21,9 +21,8 @@ export function failPolicyOf({ failOn }: Pick<Settings, 'failOn'>): FailPolicy {
 }
 
 /** Failing on new breakage needs a baseline that the user chose, not the default one. */
-export function checkFailOn(settings: Settings, baseline: string | undefined): void {
-  if (failPolicyOf(settings).onlyNew && baseline === undefined)
-    throw new SettingsError('failOn', '"new" needs --baseline');
+export function checkFailOn(settings: Settings, baseline: string | false | undefined): void {
+  if (failPolicyOf(settings).onlyNew && !baseline) throw new SettingsError('failOn', '"new" needs --baseline');
 }
 
 /** What the command exits with. */

@@ -46,7 +46,7 @@ export function checkUrls(job: ReportJob, numbers: number[]): void {
         isNew:
           baseline !== null &&
           !rule.isAdvice &&
-          (state.comparison.is('newlyDead', job.verdicts, number) || hasSpread(job, number)),
+          (state.comparison.isUnknownDead(job.verdicts, number) || hasSpread(job, number)),
       });
     }
   }

@@ -10,7 +10,7 @@ import type { ReportJob } from './report-job.ts';
 
 /** Whether it is newly dead, or redirects to a URL that is. */
 function leadsToNewlyDead({ verdicts, state }: ReportJob, number: number): boolean {
-  return verdicts.hops(number).some((hop) => state.comparison.is('newlyDead', verdicts, hop));
+  return verdicts.hops(number).some((hop) => state.comparison.isUnknownDead(verdicts, hop));
 }
 
 /** Whether a known dead URL is on more pages than before. */

@@ -1,4 +1,3 @@
-import { CensusError } from '../model/census-error.ts';
 import type { Folder } from '../model/ports.ts';
 import { dead } from '../rules/dead.ts';
 import { isProblem, type Rule } from '../rules/rule.ts';
@@ -6,7 +5,6 @@ import { RULES } from '../rules/rules.ts';
 import { type Settings, SettingsError } from '../settings/settings.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
-import { readAdviceRows, readProblemRows } from './baseline.ts';
 import { failPolicyOf } from './fail-on.ts';
 import type { ProblemRecord, StoredReport, UrlRow } from './report-format.ts';
 
@@ -25,14 +23,18 @@ function needsRows(rule: Rule, { counts, advice }: StoredReport): boolean {
 }
 
 /** Says before the crawl that a baseline is not enough for `--fail-on new`. Throws a `SettingsError`. */
-export async function checkBaselineTells(settings: Settings, folder: Folder, report: StoredReport): Promise<void> {
+export async function checkBaselineTells(
+  settings: Settings,
+  folder: Folder,
+  report: StoredReport,
+  damage: Map<string, string>,
+): Promise<void> {
   const { failOn, onlyNew } = failPolicyOf(settings);
   for (const rule of onlyNew ? RULES.filter((rule) => failOn.includes(rule.id) && needsRows(rule, report)) : []) {
-    const read = rule.isAdvice ? readAdviceRows : isProblem(rule) ? readProblemRows : null;
-    await read?.(folder, 0).catch((error) => {
-      if (!(error instanceof CensusError)) throw error;
-      throw new SettingsError('failOn', `cannot tell which ${rule.wording.noun}s are new. ${error.message}`);
-    });
+    const file = rule.isAdvice ? 'advice.jsonl' : isProblem(rule) ? 'problems.jsonl' : null;
+    if (!file || (!damage.has(file) && (await folder.store.read(folder.prefix + file, { start: 0, end: 1 })))) continue;
+    const why = damage.get(file) ?? `The baseline holds no ${file}.`;
+    throw new SettingsError('failOn', `cannot tell which ${rule.wording.noun}s are new. ${why}`);
   }
 }
 

@@ -1,7 +1,9 @@
 import type { Report, StoredReport } from './report-format.ts';
 import { type ReportJob, stoppedBy } from './report-job.ts';
 import type { ReportView } from './report-view.ts';
-import type { Totals } from './totals.ts';
+import { byWord, type Totals } from './totals.ts';
+
+const TREND_RUNS = 60;
 
 type Tally = Record<string, number>;
 type Figures = Record<'counts' | 'kinds' | 'words', Tally>;
@@ -36,18 +38,23 @@ function firstSeen(baseline: StoredReport, now: Pick<Report, 'words' | 'document
   );
 }
 
-/** `changes` in `report.json`. Where either run was cut short, its whole figures would pass the cut off as a change. */
+/** `changes` in `report.json`. Where a run was cut short or had another reach, whole figures would pass that off as a change. */
 export function changesSince(
   baseline: StoredReport,
   whole: Figures & Pick<Report, 'documentWords'>,
   job: ReportJob,
 ): Report['changes'] {
   const { newlyDead, fixed, added, removed } = job.state.highlights.changes;
-  const { totalsNow, totalsBefore, hasLostSitemaps } = job.state.comparison;
+  const { totalsNow, totalsBefore, hasLostSitemaps, otherReach } = job.state.comparison;
   const words = inBoth(whole.words, baseline.words);
-  const newWords = firstSeen(baseline, whole);
+  const compared = {
+    ...whole,
+    words: figuresOf(totalsNow, job.spec.settings.words).words,
+    documentWords: byWord(job.spec.settings.words, totalsNow.documentWords),
+  };
+  const newWords = firstSeen(baseline, otherReach === 'now' ? compared : whole);
   const [now, before]: [Figures, Figures] =
-    baseline.complete && stoppedBy(job) === null
+    baseline.complete && stoppedBy(job) === null && otherReach !== 'now'
       ? [whole, baseline]
       : [figuresOf(totalsNow, job.spec.settings.words), figuresOf(totalsBefore, job.spec.settings.words)];
   return {
@@ -63,7 +70,29 @@ export function changesSince(
     lostPages: lostPages(baseline, whole, job) || undefined,
     newWords: newWords.length > 0 ? newWords : undefined,
     lostSitemaps: hasLostSitemaps || undefined,
+    otherReach,
   };
+}
+
+type Point = Report['trend'][number];
+
+function pointOf(
+  { startedAt, complete }: Pick<Point, 'startedAt' | 'complete'>,
+  { counts, kinds }: Pick<StoredReport | Totals, 'counts' | 'kinds'>,
+): Point {
+  return { startedAt, complete, urls: counts.urls, pages: kinds.html ?? 0, dead: counts.dead + counts.externalDead };
+}
+
+/** All points of a trend cover the same ground. Where the reach changes, that is what both runs judged, and then it starts anew. */
+export function trendOf(job: ReportJob): Point[] {
+  const { comparison, totals } = job.state;
+  const run = { startedAt: job.spec.startedAt, complete: stoppedBy(job) === null };
+  const before = job.baseline?.report;
+  if (!before) return [pointOf(run, totals)];
+  if (comparison.otherReach === 'now')
+    return [pointOf(before, comparison.totalsBefore), pointOf(run, comparison.totalsNow)];
+  const earlier = before.changes?.otherReach === 'now' ? [pointOf(before, before)] : before.trend;
+  return [...earlier, pointOf(run, totals)].slice(-TREND_RUNS);
 }
 
 export function extentOfComparison({ baseline, state }: ReportJob): ReportView['comparison'] {

@@ -40,12 +40,18 @@ const changesSchema = z.object({
   added: count,
   removed: count,
   baseline: z.object({ id: z.string(), startedAt: z.string() }),
-  counts: movement.describe('This run less the baseline. If either was cut short: over what can be compared.'),
+  counts: movement.describe(
+    'This run less the baseline. If either was cut short or reached further: over what both judged.',
+  ),
   kinds: movement,
   words: movement.describe('For the words that both runs counted.'),
   lostPages: count.optional().describe('How many pages fewer the site is known to have. Never in a run that was cut.'),
   newWords: z.array(z.string()).optional().describe('Words that this run found, and of which the baseline counted 0.'),
   lostSitemaps: z.literal(true).optional().describe('This run did not read sitemaps that an earlier one did.'),
+  otherReach: z
+    .enum(['now', 'earlier'])
+    .optional()
+    .describe('The baseline had another reach than this run, or an earlier baseline of the chain had.'),
 });
 
 const trendPointSchema = z.object({
@@ -155,6 +161,8 @@ export const reportSchema = z.object({
     .object({ file: z.string().optional().describe('Absent for standard input.'), rows: count })
     .optional()
     .describe('Present for a check. Its start URL only names the site.'),
+  place: z.string().optional().describe('A digest of where its folders or its list really lie.'),
+  loggedIn: z.boolean().describe('Its requests carried a log-in.'),
   hosts: z.array(z.string()).describe('The hosts that make up the site.'),
   startedAt: z.string(),
   finishedAt: z.string(),
@@ -252,7 +260,11 @@ export const urlRowSchema = z.object({
     .describe('Likewise: other known problems, such as broken fragments, whose pages this run could not read.'),
 });
 
-export const handedOnSchema = urlRowSchema.pick({ unreachedDead: true, unseenProblems: true });
+/** What every release's rows have, and what a comparison relies on. */
+export const storedRowSchema = urlRowSchema.pick({
+  ...everyKey('url', 'internal', 'outcome', 'status', 'reason', 'kind', 'depth', 'redirectsTo', 'foundOn'),
+  ...everyKey('deadSince', 'holders', 'unreachedDead', 'unseenProblems'),
+});
 
 export type Report = z.infer<typeof reportSchema>;
 export type StoredReport = z.infer<typeof storedReportSchema>;

@@ -35,7 +35,9 @@ export class ReportState {
   readonly advice = new AdviceFacts();
   readonly placesInFiles = new FingerprintSet();
   readonly fixes = new LikelyFixes();
-  readonly comparison = new Comparison();
+  /** Why the baseline was given up, once its rows had proved damaged. */
+  baselineFault: string | null = null;
+  comparison = new Comparison();
   readonly totals = new Totals();
   readonly distinct = new DistinctPages();
   readonly sections = new Sections();
@@ -50,7 +52,7 @@ export class ReportState {
   /** Where each WARC file's last wanted record ends. */
   archiveLengths = new Map<string, number>();
   readonly coverage = new Coverage();
-  readonly known = new KnownFindings();
+  known = new KnownFindings();
   readonly unseenProblems = new UnseenProblems();
   readonly gate = new Gate();
   /** For a faulty URL: whether the links that lead to it are accepted. */

@@ -73,7 +73,7 @@ export function writeUrlRows(job: ReportJob, sources: { number: number; entry?: 
       job.baseline &&
       (comparison.isJudgedTwice(job.verdicts, number) || comparison.is('added', job.verdicts, number))
     )
-      comparison.totalsNow.count(row, entry?.page?.words);
+      comparison.totalsNow.count(row, entry?.page?.words, entry?.document?.words);
     return row;
   });
   outputs.add((writer) => writer.urls?.(rows, job.spec.settings));

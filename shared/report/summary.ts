@@ -5,14 +5,12 @@ import { ADVICE, RULE_COUNTS, RULES } from '../rules/rules.ts';
 import { type Mount, mountOf } from '../url/mount.ts';
 import { pathOf } from '../url/url-parts.ts';
 import { notesOnNovelty } from './judgement.ts';
-import { changesSince } from './movements.ts';
+import { changesSince, trendOf } from './movements.ts';
 import { type Cost, type Counts, REPORT_FORMAT, type Report } from './report-format.ts';
 import { type ReportJob, stoppedBy } from './report-job.ts';
 import { byWord } from './totals.ts';
 import { notesOnPatterns } from './unmatched-patterns.ts';
 import { grouped } from './wording.ts';
-
-const TREND_RUNS = 60;
 
 function addressNote({ path, url, source, isMarkdown }: Mount): string {
   const folder = path === '.' ? 'This folder' : `The folder ${path}`;
@@ -23,8 +21,8 @@ function addressNote({ path, url, source, isMarkdown }: Mount): string {
 }
 
 function notesOn({ crawl, spec, state, baseline }: ReportJob): string[] {
-  const { settings, mounts = [], list, lostBaseline } = spec;
-  const notes = [...mounts.map(addressNote), ...crawl.notes];
+  const { settings, mounts = [], list } = spec;
+  const notes = [...mounts.map(addressNote), ...(spec.notes ?? []), ...crawl.notes];
   const path = settings.urls
     .filter((url) => !mountOf(mounts, url))
     .map(pathOf)
@@ -49,8 +47,12 @@ function notesOn({ crawl, spec, state, baseline }: ReportJob): string[] {
     notes.push('Only the start page was read: it links to no other page that could be.');
   if (state.totals.reasons.unsure['host-down'])
     notes.push('A host stopped answering during the crawl, so its later URLs are unsure.');
-  if (lostBaseline) notes.push('The baseline was deleted during the crawl, so nothing is compared.');
-  if (baseline && !baseline.report.complete)
+  if (state.baselineFault) notes.push(`The baseline was passed over, so nothing is compared. ${state.baselineFault}`);
+  if (state.comparison.otherReach === 'now')
+    notes.push(
+      'The baseline had another reach, so only what both runs looked at is compared. Problems elsewhere count as new.',
+    );
+  else if (baseline && !baseline.report.complete)
     notes.push(
       'The baseline was cut short, so what it did not reach is not compared, and counts as new if it is dead.',
     );
@@ -71,13 +73,6 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
   const words = byWord(settings.words, wordTotals);
   const documentWords = byWord(settings.words, job.state.totals.documentWords);
   const complete = stoppedBy(job) === null;
-  const point = {
-    startedAt,
-    complete,
-    urls: counts.urls,
-    pages: kinds.html ?? 0,
-    dead: counts.dead + counts.externalDead,
-  };
   return {
     format: REPORT_FORMAT,
     generator: `sitecensus/${VERSION}`,
@@ -85,6 +80,8 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
     startUrls: settings.urls,
     folders: spec.mounts?.length ? spec.mounts.map(({ path, url, source }) => ({ path, url, source })) : undefined,
     list: spec.list && { file: spec.list.file, rows: spec.list.rows.length },
+    place: spec.place,
+    loggedIn: spec.loggedIn,
     hosts: crawl.site?.hosts ?? [],
     startedAt,
     finishedAt: new Date(job.backend.clock.now()).toISOString(),
@@ -114,7 +111,7 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
     ],
     settings,
     changes: baseline ? changesSince(baseline.report, { counts, kinds, words, documentWords }, job) : undefined,
-    trend: [...(baseline?.report.trend ?? []), point].slice(-TREND_RUNS),
+    trend: trendOf(job),
     cost,
   };
 }

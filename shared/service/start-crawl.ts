@@ -5,6 +5,7 @@ import { saveSpec } from '../storage/scratch.ts';
 import { lockedHosts } from './admission.ts';
 import type { Opening } from './crawl-record.ts';
 import type { Cloud } from './ports.ts';
+import { keepBaseline, type StackBaseline } from './stack-baseline.ts';
 import { firstState } from './steps/execution-state.ts';
 import { secretsKey, webhookKey } from './store-layout.ts';
 
@@ -15,7 +16,9 @@ export interface CrawlOrder {
   sealedWebhook: Uint8Array | null;
   loggedIn: boolean;
   list?: UrlList;
-  baseline?: string;
+  baseline?: StackBaseline;
+  /** Why a baseline was passed over. */
+  notes?: string[];
   schedule?: string;
 }
 
@@ -27,7 +30,7 @@ export async function startCrawl(cloud: Cloud, order: CrawlOrder): Promise<Start
   const { id, settings, sealedSecrets, loggedIn, list, baseline, schedule } = order;
   const now = new Date(cloud.clock.now()).toISOString();
   // A schedule's baseline moves on between two deliveries of one firing.
-  const request = JSON.stringify([settings, sealedSecrets !== null, schedule ?? baseline, ...(list ? [list] : [])]);
+  const request = JSON.stringify([settings, sealedSecrets !== null, schedule ?? baseline?.id, ...(list ? [list] : [])]);
   const requestHash = createHash('sha256').update(request).digest('base64url');
   const opening = await cloud.registry.open({
     id,
@@ -35,7 +38,7 @@ export async function startCrawl(cloud: Cloud, order: CrawlOrder): Promise<Start
     url: settings.urls[0] ?? '',
     hosts: lockedHosts(settings.urls),
     schedule,
-    baseline,
+    baseline: baseline?.id,
     startedAt: now,
     updatedAt: now,
     progress: { done: 0, queued: (list?.rows ?? settings.urls).length, dead: 0 },
@@ -47,12 +50,14 @@ export async function startCrawl(cloud: Cloud, order: CrawlOrder): Promise<Start
 
   if (sealedSecrets) await cloud.store.write(secretsKey(id), sealedSecrets);
   if (order.sealedWebhook) await cloud.store.write(webhookKey(id), order.sealedWebhook);
+  if (baseline && baseline.id === opening.record.baseline) await keepBaseline(cloud.store, baseline, id);
   await saveSpec(cloud.backendOf(id), {
     id,
     startedAt: opening.record.startedAt,
     settings,
     loggedIn,
     list,
+    notes: order.notes,
     pagesFrom: reusesPages(settings) ? opening.record.baseline : undefined,
     hasSealedSecrets: sealedSecrets !== null,
     allowedRanges: cloud.deployment.allowedRanges,

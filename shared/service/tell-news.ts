@@ -1,4 +1,5 @@
 import { AddressGuard } from '../fetch/address-guard.ts';
+import { deliver } from '../report/news/deliver.ts';
 import { type News, newsOf, newsOfFailure } from '../report/news/news.ts';
 import { notDelivered, notify } from '../report/news/notify.ts';
 import type { StoredReport } from '../report/report-format.ts';
@@ -6,7 +7,7 @@ import type { Crawl } from './crawl-record.ts';
 import type { Cloud } from './ports.ts';
 import { noticeOf } from './schedules/notice.ts';
 import { openWebhook } from './sealed-secrets.ts';
-import { reportPrefix, toldKey, webhookKey } from './store-layout.ts';
+import { reportPrefix, toldKey, untoldPrefix, webhookKey } from './store-layout.ts';
 
 /** Who has had a crawl's news. It is stored, so that a step that is run again tells nobody twice. */
 interface Told {
@@ -21,7 +22,7 @@ export async function tellNews(cloud: Cloud, crawl: Crawl, report: StoredReport 
   const { id, schedule, error } = crawl;
   const prefix = reportPrefix(id);
   const news = error ? newsOfFailure(crawl.url, error) : report && (await newsOf(report, { store, prefix }));
-  if (!news) return undefined;
+  if (crawl.state === 'cancelled') return undefined;
   const pointers: Record<string, string> = error
     ? { Details: `sitecensus show ${id}` }
     : { Report: `${store.addressOf(prefix)}report.html`, Download: `sitecensus fetch ${id}` };
@@ -30,8 +31,13 @@ export async function tellNews(cloud: Cloud, crawl: Crawl, report: StoredReport 
   const note = (more: Told): Promise<void> =>
     store.write(toldKey(id), Buffer.from(JSON.stringify(Object.assign(told, more))));
   const sealed = told.webhook ? null : await store.read(webhookKey(id));
-  if (sealed) await note({ webhook: true, notifyError: await post(cloud, id, sealed, news, pointers) });
-  if (schedule !== undefined && !told.topic) {
+  if (sealed) {
+    const fresh = news ? { at: crawl.startedAt, news, pointers } : undefined;
+    const untold = { store, prefix: untoldPrefix(crawl.url, schedule) };
+    const notifyError = await deliver(untold, fresh, (one, more) => post(cloud, id, sealed, one, more));
+    await note({ webhook: true, notifyError });
+  }
+  if (news && schedule !== undefined && !told.topic) {
     await cloud.notices.publish(noticeOf(schedule, news, pointers, told.notifyError));
     await note({ topic: true });
   }

@@ -171,6 +171,11 @@ export const OPTIONS = {
     schema: z.boolean().optional().describe('Download every page, even if it has not changed since the baseline.'),
     flag: '--fresh',
   },
+  baseline: {
+    schema: z.boolean().optional().describe('With false: compare with no earlier run, and reuse none of its pages.'),
+    flag: '--no-baseline',
+    help: 'compare with no earlier run, and reuse none of its pages',
+  },
   ignoreRobots: {
     schema: z.boolean().default(false).describe('Ignore the rules and the delay in robots.txt.'),
     flag: '--ignore-robots',

@@ -1,6 +1,6 @@
 import leven from 'leven';
 
-const FLAGS_ONLY = ['out', 'baseline', 'remote', 'config'];
+const FLAGS_ONLY = ['out', 'remote', 'config'];
 /** Anything else may be a URL with a password, or a piece of a header that slipped out of its place. */
 const SAFE_TO_REPEAT = /^[\p{L}\d_.$<-]{1,30}( \p{L}{1,12})?$/u;
 

@@ -19,7 +19,7 @@ test('one cron line is silent until there is news, and a failing webhook changes
   const { code, stdout, stderr } = await run();
   expect(stdout).toContain(`1 newly dead link:\n  ${site.origin}/broken\n    404 Not found, on ${site.origin}/\n`);
   expect([code, stderr]).toEqual([1, 'sitecensus: The news did not reach the webhook: it answered 403.\n']);
-  const files = readdirSync(out).filter((name) => name !== 'pages');
+  const files = readdirSync(out, { recursive: true }).filter((name) => name.includes('.'));
   expect(stdout + files.map((name) => readFileSync(join(out, name))).join()).not.toContain(TOKEN);
 });
 

@@ -1,25 +1,30 @@
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { crawl, resume } from '../../shared/index.ts';
 import { scratchFolder } from '../support/command.ts';
 import { anchors, serve } from '../support/site.ts';
 
-test('a crawl whose baseline is deleted says so, and is reported without it on resume', async () => {
-  const site = await serve({ '/': `net ${anchors('/gone')}` });
+async function afterFirstCrawl() {
+  const site = await serve({ '/': anchors('/gone', '/a#nowhere'), '/a': 'a page' });
   const [baseline, out] = [join(scratchFolder(), 'baseline'), join(scratchFolder(), 'out')];
-  const settings = { urls: [site.origin], words: ['net'] };
-  await crawl(settings, { out: baseline });
+  const { report: first } = await crawl({ urls: [site.origin] }, { out: baseline });
+  return { baseline, out, first, settings: { urls: [site.origin], failOn: 'new,dead,fragment' } };
+}
 
-  const onProgress = () => rmSync(baseline, { recursive: true, force: true });
-  await expect(crawl({ ...settings, failOn: ['new', 'dead'] }, { out, baseline, onProgress })).rejects.toThrow(
-    `The baseline ${baseline} is gone. Put it back if you can, then run: sitecensus resume ${out}`,
-  );
+test.each([
+  ['deleted', (baseline) => rmSync(baseline, { recursive: true, force: true })],
+  ['written over', (baseline) => writeFileSync(join(baseline, 'urls.jsonl'), '{')],
+])('a baseline that is %s during the crawl is still compared with', async (_, spoil) => {
+  const { baseline, out, first, settings } = await afterFirstCrawl();
+  const { report } = await crawl(settings, { out, baseline, onProgress: () => spoil(baseline) });
+  expect([report.changes.baseline.id, report.changes.newlyDead, report.gate.failed]).toEqual([first.id, 0, 0]);
+});
 
-  const requests = site.log.length;
+test('and so is one that is deleted before the crawl is resumed', async () => {
+  const { baseline, out, first, settings } = await afterFirstCrawl();
+  await crawl(settings, { out, baseline, signal: AbortSignal.abort() });
+  rmSync(baseline, { recursive: true });
   const { report } = await resume(out);
-  expect([report.complete, report.words, report.changes]).toEqual([true, { net: 1 }, undefined]);
-  expect(report.notes).toContain('The baseline was deleted during the crawl, so nothing is compared.');
-  expect(report.gate.failed).toBe(1);
-  expect(site.log).toHaveLength(requests);
+  expect([report.complete, report.changes.baseline.id, report.gate.failed]).toEqual([true, first.id, 0]);
 });

@@ -138,10 +138,10 @@ describe('changes since a baseline', () => {
     const second = await census(site, { exclude: ['/a'], maxUrls: 1 }, { baseline: first.folder });
     const rows = second.rows('urls.jsonl').map((row) => row.unreachedDead);
     const merged = { ...JSON.parse(second.text('urls.jsonl').split('\n')[0]), unreachedDead: rows.flat() };
-    writeFileSync(
-      join(second.folder, 'urls.jsonl'),
-      `${JSON.stringify(merged).replaceAll('":"/', `":"${site.origin}/`)}\n`,
+    const lines = [merged, ...second.urls.slice(1).map((row) => ({ ...row, unreachedDead: undefined }))].map(
+      (row) => `${JSON.stringify(row)}\n`,
     );
+    writeFileSync(join(second.folder, 'urls.jsonl'), lines.join('').replaceAll('":"/', `":"${site.origin}/`));
     const third = await census(site, {}, { baseline: second.folder });
     expect([first.dead.length, third.report.changes.newlyDead]).toEqual([700, 0]);
     expect(second.text('report.json').length).toBeLessThan(5000);

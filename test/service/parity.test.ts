@@ -23,9 +23,10 @@ const refusals = (body) =>
   Promise.all([refusal('POST', '/crawls', body), refusal('PUT', '/schedules/weekly', { ...body, cron })]);
 
 test('every option is either shown to work on a stack, or refused there', () => {
-  const covered = [...EFFECTS.flatMap(Object.keys), ...REFUSED.map(([key]) => key), ...Object.keys(SHOWN_ELSEWHERE)];
+  const elsewhere = { ...SHOWN_ELSEWHERE, baseline: 'next-crawl' };
+  const covered = [...EFFECTS.flatMap(Object.keys), ...REFUSED.map(([key]) => key), ...Object.keys(elsewhere)];
   expect(new Set(covered)).toEqual(new Set(Object.keys(OPTIONS)));
-  for (const [key, name] of Object.entries(SHOWN_ELSEWHERE))
+  for (const [key, name] of Object.entries(elsewhere))
     expect(readFileSync(`test/e2e/${name}.test.ts`, 'utf8')).toContain(key);
 });
 

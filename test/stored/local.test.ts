@@ -32,7 +32,17 @@ test('a stored report serves as a baseline, and the new one takes its place', as
   writeFileSync(join(site, 'index.html'), `<p>net</p>${anchors('about.html', 'news.html')}`);
   const out = copyOf('report');
   const before = readFolder(stored('report'));
-  const { code } = await runCommand(['crawl', site, '--word', 'net', '--baseline', before.folder, '--out', out]);
+  const { code } = await runCommand([
+    'crawl',
+    site,
+    '--word',
+    'net',
+    '--no-external',
+    '--baseline',
+    before.folder,
+    '--out',
+    out,
+  ]);
 
   const { report, row } = readFolder(out, 'http://site.localhost');
   expect(code).toBe(1);

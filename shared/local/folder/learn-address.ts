@@ -4,7 +4,7 @@ import { decodeMarkup, decodePlainText } from '../../read/decode-text.ts';
 import { readPage } from '../../read/html/read-page.ts';
 import { readRobots } from '../../read/robots/robots.ts';
 import { sitemapReader } from '../../read/sitemap/sitemap.ts';
-import { isPlaceholder, type Mount, mountOf, sourcePath, urlOfFile } from '../../url/mount.ts';
+import { isPlaceholder, isUnder, type Mount, mountOf, sourcePath, urlOfFile } from '../../url/mount.ts';
 import { toStartUrl } from '../../url/start-url.ts';
 import { isTemplate } from '../../url/template.ts';
 import { originOf, pathOf } from '../../url/url-parts.ts';
@@ -15,10 +15,16 @@ export type Address = Pick<Mount, 'url' | 'source'>;
 
 const SITEMAP_NAMES = ['sitemap.xml', 'sitemap-index.xml', 'sitemap_index.xml', 'sitemap.xml.gz'];
 const MOST_SAMPLES = 1000;
+const SAMPLED_PAGES = 50;
 const DEEPEST_BASE = 12;
 
 /** Where a built folder will stand, by its own word. `index` is its first page, and `origin` its placeholder. */
-export async function learnAddress(files: FolderFiles, index: string, origin: string): Promise<Address> {
+export async function learnAddress(
+  files: FolderFiles,
+  index: string,
+  pages: string[],
+  origin: string,
+): Promise<Address> {
   const page = sourcePath(files, index);
   for (const [source, named] of ownUrls(files, index)) {
     const url = likeliestBase([named], (rest) => mayBeNamed(files, rest, named));
@@ -31,7 +37,7 @@ export async function learnAddress(files: FolderFiles, index: string, origin: st
   const [host = ''] = decodePlainText(bytesOf(files, 'CNAME')).text.trim().split(/\s/);
   const named = toStartUrl(host)?.url;
   if (named && !isPlaceholder(named)) return { url: `${originOf(named)}/`, source: sourcePath(files, 'CNAME') };
-  const url = baseOfLinks(files, index, origin);
+  const url = baseOfLinks(files, index, pages, origin);
   return url ? { url, source: `the root-relative links in ${page}` } : { url: `${origin}/`, source: null };
 }
 
@@ -45,7 +51,7 @@ export function sitemapsOf(files: FolderFiles, url: string): string[] {
 
 /** For a file that need not be there. One that is unreadable is noted. */
 function bytesOf(files: FolderFiles, name: string): Uint8Array {
-  const file = files.file([name]);
+  const file = files.file(name.split('/'));
   try {
     return file === null ? new Uint8Array() : files.read(file);
   } catch {
@@ -88,14 +94,28 @@ async function urlsInSitemap(files: FolderFiles, name: string, origin: string): 
   }
 }
 
-/** The prefix under which the index page's root-relative links exist, if none does as written. */
-function baseOfLinks(files: FolderFiles, index: string, origin: string): string | null {
-  const page = readPage(files.read(index), { url: urlOfFile(`${origin}/`, index), charset: null, xhtml: false });
+function rootRelativePaths(files: FolderFiles, file: string, origin: string): string[] {
+  const page = readPage(bytesOf(files, file), { url: urlOfFile(`${origin}/`, file), charset: null, xhtml: false });
   const written = page.writtenLinks?.split('\n').filter((value) => /^\s*\/(?![/\\])/.test(value)) ?? [];
   // `/` exists under any base, and is often a link to the host's own home page.
-  const urls = written.map((value) => new URL(value, origin).href).filter((url) => pathOf(url) !== '/');
-  if (urls.some((url) => heldAt(files, pathOf(url)) !== null)) return null;
-  return likeliestBase(urls, (rest) => rest !== '/' && heldAt(files, rest) !== null);
+  return written.map((value) => new URL(value, origin).pathname).filter((path) => path !== '/');
+}
+
+/**
+ * The prefix under which the index page's root-relative links exist, if none does as written. A wrong one would hand the
+ * site's dead links to another site, so most of the root-relative links in a sample of all pages must lie under it.
+ */
+function baseOfLinks(files: FolderFiles, index: string, pages: string[], origin: string): string | null {
+  const own = rootRelativePaths(files, index, origin);
+  if (own.some((path) => heldAt(files, path) !== null)) return null;
+  const base = likeliestBase(
+    own.map((path) => origin + path),
+    (rest) => rest !== '/' && heldAt(files, rest) !== null,
+  );
+  if (!base) return null;
+  const sample = pages.filter((_, position) => position % Math.ceil(pages.length / SAMPLED_PAGES) === 0);
+  const paths = [...new Set([...own, ...sample.flatMap((page) => rootRelativePaths(files, page, origin))])];
+  return 2 * paths.filter((path) => isUnder(base, origin + path)).length > paths.length ? base : null;
 }
 
 /** The address under which the folder holds the most of these URLs, and of several the shortest. */

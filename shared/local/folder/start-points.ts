@@ -160,7 +160,7 @@ async function mountSite(files: FolderFiles, origin: string, given: Address | nu
     const lack = `The folder ${files.path} has no index.html, no other page, and no Markdown file at its top.`;
     throw new CensusError([lack, ...files.notes].join(' '));
   }
-  let address = given ?? (await learnAddress(files, index, origin));
+  let address = given ?? (await learnAddress(files, index, pages, origin));
   const isTaken = others.some(({ url }) => isUnder(url, address.url) && isUnder(address.url, url));
   if (isTaken) address = { url: origin + pathOf(address.url), source: null };
 

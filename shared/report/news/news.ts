@@ -1,5 +1,6 @@
+import * as z from 'zod';
 import type { Folder } from '../../model/ports.ts';
-import { readChangeRows } from '../baseline.ts';
+import { readChangeRows, readProblemRows } from '../baseline.ts';
 import type { StoredReport } from '../report-format.ts';
 import { counted, faultName, grouped, STOPS } from '../wording.ts';
 
@@ -7,37 +8,48 @@ const MOST_NAMED = 20;
 /** Losing one page in so many is news. */
 const LOSS = 5;
 
-/** What a run has to tell someone who is not watching it. */
-export interface News {
-  /** What was audited. */
-  site: string;
-  /** At least one, the gravest first. */
-  items: NewsItem[];
-}
-
-export interface NewsItem {
-  kind: 'failed' | 'newly-dead' | 'lost-pages' | 'new-word';
+const itemSchema = z.object({
+  kind: z.enum(['failed', 'newly-dead', 'wrong-target', 'lost-pages', 'new-word']),
   /** It holds no text from the site. */
-  headline: string;
+  headline: z.string(),
   /** The first 20 of `total` URLs or words, or the cause of a failure. */
-  details: { text: string; fault?: string; page?: string }[];
-  total: number;
-}
+  details: z.array(z.object({ text: z.string(), fault: z.string().optional(), page: z.string().optional() })),
+  total: z.int(),
+});
+
+/** What a run has to tell someone who is not watching it. */
+export const newsSchema = z.object({
+  /** What was audited. */
+  site: z.string(),
+  /** The gravest first. */
+  items: z.array(itemSchema).min(1),
+});
+
+export type News = z.infer<typeof newsSchema>;
+export type NewsItem = z.infer<typeof itemSchema>;
 
 /** For a run that gives no verdict on the site. */
 export function newsOfFailure(site: string, cause: string): News {
   return { site, items: [{ kind: 'failed', headline: 'the audit failed', details: [{ text: cause }], total: 1 }] };
 }
 
+export const siteOf = ({ list, folders, startUrls }: StoredReport): string =>
+  list?.file ?? folders?.[0]?.path ?? startUrls[0] ?? '';
+
 /** The one place that decides what is news. `folder` holds the report's files. */
 export async function newsOf(report: StoredReport, folder: Folder): Promise<News | undefined> {
   const { stoppedBy, whyInconclusive } = report;
-  const site = report.list?.file ?? report.folders?.[0]?.path ?? report.startUrls[0] ?? '';
+  const site = siteOf(report);
   // Whoever cancelled it knows. Such runs become no baseline, so the next one tells what they found.
   if (stoppedBy === 'cancelled') return undefined;
   if (stoppedBy === 'unreachable' || stoppedBy === 'error')
     return newsOfFailure(site, whyInconclusive ?? STOPS[stoppedBy]);
-  const items = [...(await newlyDead(report, folder)), ...lostPages(report), ...newWords(report)];
+  const items = [
+    ...(await newlyDead(report, folder)),
+    ...(await wrongTargets(report, folder)),
+    ...lostPages(report),
+    ...newWords(report),
+  ];
   return items.length > 0 ? { site, items } : undefined;
 }
 
@@ -55,6 +67,19 @@ async function newlyDead({ changes, gate }: StoredReport, folder: Folder): Promi
     return place ? { text, fault: faultName(place), page: place.file ?? place.page } : { text };
   });
   return [{ kind: 'newly-dead', headline: counted(total, 'newly dead link'), details, total }];
+}
+
+async function wrongTargets({ changes, counts }: StoredReport, folder: Folder): Promise<NewsItem[]> {
+  const details: NewsItem['details'] = [];
+  let total = 0;
+  for (let offset = changes && counts.wrongTargets ? 0 : null; offset !== null; ) {
+    const slice = await readProblemRows(folder, offset);
+    for (const row of slice.rows)
+      if (row.type === 'wrong-target' && row.new && !row.accepted && ++total <= MOST_NAMED)
+        details.push({ text: row.url });
+    offset = slice.offset;
+  }
+  return total > 0 ? [{ kind: 'wrong-target', headline: counted(total, 'new wrong target'), details, total }] : [];
 }
 
 function lostPages({ changes, trend }: StoredReport): NewsItem[] {

@@ -13,7 +13,10 @@ const auditSchema = settingsSchema.partial({ urls: true }).extend({
 });
 
 export const crawlRequestSchema = auditSchema.extend({
-  baseline: z.string().optional().describe('The id of an earlier crawl to compare with.'),
+  baseline: z
+    .union([z.string(), z.boolean()])
+    .optional()
+    .describe('The id of an earlier crawl to compare with. Without one, or with false, there is no comparison.'),
 });
 
 export const crawlDetailSchema = crawlSchema.extend({

@@ -7,6 +7,7 @@ import { admitRequest } from '../admission.ts';
 import { CRAWL_ID, type Crawl, type CrawlRecord, crawlSchema, type ListPosition } from '../crawl-record.ts';
 import type { Cloud } from '../ports.ts';
 import { sealWebhook } from '../sealed-secrets.ts';
+import type { StackBaseline } from '../stack-baseline.ts';
 import { startCrawl } from '../start-crawl.ts';
 import { pagesPrefix, reportPrefix } from '../store-layout.ts';
 import { reportFilesOf, reportOf } from '../stored-report.ts';
@@ -28,7 +29,8 @@ export function crawlRoutes(cloud: Cloud): OpenAPIHono {
     const id = idFor(context.req);
     const { baseline: named, ...input }: { baseline?: unknown; list?: unknown } = await bodyOf(context.req);
     const { settings, secrets, loggedIn, list } = admitRequest(input, cloud.deployment.ceilings);
-    const baseline = named === undefined ? undefined : await checkedBaseline(cloud, named);
+    const baseline =
+      named === undefined || typeof named === 'boolean' ? undefined : await checkedBaseline(cloud, named);
     const sealedSecrets = hasSecrets(secrets) ? await cloud.secretBox.seal(secrets, settings.urls) : null;
     const sealedWebhook = await sealWebhook(cloud, input);
 
@@ -92,8 +94,9 @@ async function found(cloud: Cloud, id: string): Promise<CrawlRecord> {
   return record;
 }
 
-async function checkedBaseline(cloud: Cloud, id: unknown): Promise<string> {
-  if (typeof id === 'string' && CRAWL_ID.test(id) && !isTrial(id) && (await reportOf(cloud.store, id))) return id;
+async function checkedBaseline(cloud: Cloud, id: unknown): Promise<StackBaseline> {
+  if (typeof id === 'string' && CRAWL_ID.test(id) && !isTrial(id) && (await reportOf(cloud.store, id)))
+    return { id, prefix: reportPrefix(id) };
   throw new SettingsError('baseline', 'must be the id of a crawl that has a report on this stack');
 }
 

@@ -1,7 +1,6 @@
 import { OpenAPIHono } from '@hono/zod-openapi';
 import { HTTPException } from 'hono/http-exception';
 import pMap from 'p-map';
-import { nameOfList } from '../../model/url-list.ts';
 import { parseSettings } from '../../settings/settings.ts';
 import type { Cloud, Scheduler } from '../ports.ts';
 import { nextRuns } from '../schedules/next-runs.ts';
@@ -31,10 +30,8 @@ export function scheduleRoutes(cloud: Cloud, schedules: Scheduler): OpenAPIHono 
     // A crawl that outlived an earlier schedule of this name may have left notes.
     if (!earlier) await cloud.scheduleNotes.forget(name);
     await schedules.save(schedule);
-    // A check is compared only with a check of the same list, and a crawl with a crawl.
-    const baseline = earlier && subjectOf(earlier) !== subjectOf(schedule) ? null : undefined;
     // Only now, so that a refused change leaves the earlier schedule its secrets.
-    await cloud.scheduleNotes.note(name, { sealedSecrets, sealedWebhook, isAnonymous, baseline });
+    await cloud.scheduleNotes.note(name, { sealedSecrets, sealedWebhook, isAnonymous });
     return context.json(await viewOf(cloud, schedule), earlier ? 200 : 201);
   });
 
@@ -65,8 +62,6 @@ export function scheduleRoutes(cloud: Cloud, schedules: Scheduler): OpenAPIHono 
 
   return routes;
 }
-
-const subjectOf = ({ list }: Schedule): string | undefined => list && nameOfList(list);
 
 async function found(schedules: Scheduler, name: string): Promise<Schedule> {
   const schedule = SCHEDULE_NAME.test(name) ? await schedules.find(name) : null;

@@ -38,11 +38,11 @@ export function trialRoutes(cloud: Cloud, schedules: Scheduler): OpenAPIHono {
 
   const scheduled = { 202: reply('It fires within about a minute.', 'Trial'), ...BAD, ...MISSING };
   routes.openapi(route(['scheduleTrial', 'post', '/{id}/schedule'], scheduled), async (context) => {
-    const { id, url, hosts, state } = await found(cloud, context.req.param('id'));
+    const { id, url, state } = await found(cloud, context.req.param('id'));
     if (state !== 'done') throw new SettingsError('id', 'must be a trial whose first crawl is done');
     const given = { ...sampleSettings(id), urls: [url] };
     const sealedSecrets = await cloud.secretBox.seal(parseSettings(given).secrets, given.urls);
-    await cloud.scheduleNotes.note(id, { sealedSecrets, baseline: { crawlId: id, hosts, complete: true } });
+    await cloud.scheduleNotes.note(id, { sealedSecrets, baseline: { crawlId: id, complete: true } });
     const onceAt = new Date(cloud.clock.now() + FIRING_DELAY_MS).toISOString();
     const [settings] = splitSecrets(given);
     await schedules.save({ name: id, cron: '', onceAt, timeZone: 'UTC', settings, loggedIn: true, managedBy: 'api' });

@@ -1,7 +1,8 @@
 import { parseSettings } from '../../settings/settings.ts';
-import { lockedHosts, underCeilings } from '../admission.ts';
+import { underCeilings } from '../admission.ts';
 import type { Cloud } from '../ports.ts';
 import type { SealedSecrets } from '../sealed-secrets.ts';
+import { baselineOfSchedule } from '../stack-baseline.ts';
 import { startCrawl } from '../start-crawl.ts';
 import { isTrial } from '../trial/trial-id.ts';
 import type { Firing } from './schedule.ts';
@@ -31,15 +32,15 @@ export async function fire(cloud: Cloud, { schedule, scheduledTime }: Firing): P
       : undefined;
     sealed = await cloud.secretBox.seal({ params, inner } satisfies SealedSecrets, settings.urls);
   }
-  const isSameSite = String(baseline?.hosts) === String(lockedHosts(settings.urls));
+  const subject = { settings, loggedIn: sealed !== null && !isAnonymous, list: schedule.list };
+  const compared =
+    baseline && settings.baseline !== false && (await baselineOfSchedule(cloud.store, name, baseline.crawlId, subject));
   const start = await startCrawl(cloud, {
     id,
-    settings,
+    ...subject,
+    ...compared,
     sealedSecrets: sealed,
     sealedWebhook,
-    loggedIn: sealed !== null && !isAnonymous,
-    list: schedule.list,
-    baseline: isSameSite ? baseline?.crawlId : undefined,
     schedule: name,
   });
 

@@ -16,9 +16,10 @@ export async function followUp(cloud: Cloud, name: string, crawl: Crawl, report:
   await store.remove(POSSIBLE_FILES.filter((file) => !files.includes(file)).map((file) => latest + file));
   for (const file of files) await store.join(latest + file, [prefix + file]);
 
-  // A schedule that always meets a limit has no complete run, so a cut one serves until there is one.
+  // A schedule that always meets a limit has no complete run, so a cut one serves until there is one
+  // that it can be compared with.
   const { baseline } = await scheduleNotes.read(name);
-  if (report.complete || !baseline?.complete || String(baseline.hosts) !== String(crawl.hosts)) {
-    await scheduleNotes.note(name, { baseline: { crawlId: crawl.id, hosts: crawl.hosts, complete: report.complete } });
+  if (report.complete || !baseline?.complete || report.changes?.baseline.id !== baseline.crawlId) {
+    await scheduleNotes.note(name, { baseline: { crawlId: crawl.id, complete: report.complete } });
   }
 }

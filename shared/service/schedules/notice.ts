@@ -9,7 +9,11 @@ export interface Notice {
   text: string;
 }
 
-const EVENTS: Partial<Record<NewsItem['kind'], Notice['event']>> = { failed: 'failure', 'newly-dead': 'breakage' };
+const EVENTS: Partial<Record<NewsItem['kind'], Notice['event']>> = {
+  failed: 'failure',
+  'newly-dead': 'breakage',
+  'wrong-target': 'breakage',
+};
 
 /** A schedule's news for the topic. The gravest item gives the subject and the event. */
 export function noticeOf(schedule: string, news: News, pointers: Record<string, string>, notifyError?: string): Notice {

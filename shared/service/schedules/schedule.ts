@@ -42,7 +42,7 @@ export interface ScheduleState {
   lastStarted?: { at: string; crawlId: string };
   lastSkipped?: { at: string; because: string };
   /** The crawl that the next one is compared with. */
-  baseline?: { crawlId: string; hosts: string[]; complete: boolean } | null;
+  baseline?: { crawlId: string; complete: boolean } | null;
 }
 
 /** What Scheduler sends at each firing. */
@@ -59,7 +59,8 @@ export function defineSchedule(
   ceilings: Ceilings,
 ): { schedule: Schedule; secrets: Secrets; isAnonymous: boolean } {
   if (!SCHEDULE_NAME.test(name)) throw new SettingsError('name', 'must be 1 to 40 letters, digits, "-" or "_"');
-  if ('baseline' in request) throw new SettingsError('baseline', "is always the schedule's own last run");
+  if (typeof Reflect.get(request, 'baseline') === 'string')
+    throw new SettingsError('baseline', "is the schedule's own last run, or false for none");
   const {
     cron,
     timeZone = 'UTC',

@@ -49,6 +49,16 @@ test.each([
     { 'index.html': anchors('/old/a.css', '/a.css'), 'a.css': '' },
     'http://site.localhost/',
   ],
+  [
+    'no stale link among others',
+    { 'index.html': anchors('/docs/guide.html', '/gone.html'), 'guide.html': 'x' },
+    'http://site.localhost/',
+  ],
+  [
+    "no stale link against other pages' links",
+    { 'index.html': anchors('/docs/guide.html'), 'guide.html': anchors('/gone.html', '/lost.png') },
+    'http://site.localhost/',
+  ],
   ['no template', { 'index.html': canonical('https://{{host}}/') }, 'http://site.localhost/'],
 ])('the address is learnt from %s', async (name, files, address) => {
   const result = await checkFolder({ ...(!name.includes('below') && { 'index.html': 'x' }), ...files });

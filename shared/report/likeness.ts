@@ -1,0 +1,51 @@
+import type { CrawlSpec } from '../settings/spec.ts';
+import { isPlaceholder, isSameSite, mountOf } from '../url/mount.ts';
+import { findSecretParams, redactor } from '../url/secret-params.ts';
+import type { StoredReport } from './report-format.ts';
+
+/** What a run looks at, and how far. */
+export type Subject = Pick<CrawlSpec, 'settings' | 'loggedIn' | 'mounts' | 'list' | 'place'>;
+
+const REACH = ['include', 'exclude', 'maxDepth', 'external'] as const;
+
+/** Order and repeats make no difference. */
+export const areSame = (one: unknown[], other: unknown[]): boolean =>
+  JSON.stringify([...new Set(one)].sort()) === JSON.stringify([...new Set(other)].sort());
+
+export function hasSameReach({ settings }: StoredReport, now: Subject): boolean {
+  return REACH.every((key) => areSame([settings[key]].flat(), [now.settings[key]].flat()));
+}
+
+/** Whether an earlier run may serve as a baseline unasked. What an older report does not say does not speak against it. */
+export function isAlike(report: StoredReport, now: Subject): boolean {
+  const wasLoggedIn = report.loggedIn ?? (report.reasons.skipped['unsafe-action'] ? true : now.loggedIn);
+  return (
+    wasLoggedIn === now.loggedIn && hasSameReach(report, now) && isInSamePlace(report, now) && startsAlike(report, now)
+  );
+}
+
+/** Folders and lists are known by where they really lie, or else by how they were named. */
+function isInSamePlace({ place, list, folders, startUrls }: StoredReport, now: Subject): boolean {
+  if (Boolean(list) !== Boolean(now.list)) return false;
+  if (place && now.place) return place === now.place;
+  if (list) return list.file === now.list?.file;
+  const paths = (now.mounts ?? []).map(({ path }) => path);
+  return folders
+    ? areSame(
+        folders.map(({ path }) => path),
+        paths,
+      )
+    : startUrls.some(isPlaceholder) === paths.length > 0;
+}
+
+function startsAlike({ startUrls, folders }: StoredReport, { settings, mounts, list }: Subject): boolean {
+  // A list's start URL only names the host of its first row, and rows come and go.
+  if (list) return list.file !== undefined || isSameSite(startUrls[0] ?? '', settings.urls[0] ?? '');
+  const served = startUrls.filter((url) => !mountOf(folders, url) && !isPlaceholder(url));
+  // The first release wrote secret parameters.
+  const redact = redactor(findSecretParams(served));
+  return areSame(
+    served.map((url) => redact(url)),
+    settings.urls.filter((url) => !mountOf(mounts, url)),
+  );
+}

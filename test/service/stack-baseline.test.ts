@@ -1,0 +1,48 @@
+import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { DiskStore } from '../../shared/local/disk-store.ts';
+import { readReport } from '../../shared/report/baseline.ts';
+import { keptBaseline } from '../../shared/report/kept-baseline.ts';
+import { baselineOfSchedule, keepBaseline } from '../../shared/service/stack-baseline.ts';
+import { latestPrefix, reportPrefix, workPrefix } from '../../shared/service/store-layout.ts';
+import { census } from '../support/census.ts';
+import { scratchFolder } from '../support/command.ts';
+import { serve } from '../support/site.ts';
+
+/** A bucket after one run of the schedule `weekly`. */
+async function afterOneRun() {
+  const root = scratchFolder();
+  const store = Object.assign(new DiskStore(root), { namesIn: async (prefix) => readdirSync(join(root, prefix)) });
+  const { folder, report } = await census(await serve({ '/': 'Home' }));
+  const { id, settings } = report;
+  const [own, latest] = [reportPrefix(id), latestPrefix('weekly')].map((prefix) => join(root, prefix));
+  for (const place of [own, latest]) cpSync(folder, place, { recursive: true });
+  const choose = (more = {}) => baselineOfSchedule(store, 'weekly', id, { settings, loggedIn: false, ...more });
+  return { store, id, settings, own, latest, choose };
+}
+
+test('a schedule is compared with its last run only if that is alike', async () => {
+  const { id, settings, choose } = await afterOneRun();
+  expect(await choose()).toEqual({ baseline: { id, prefix: reportPrefix(id) }, notes: [] });
+  for (const more of [{ loggedIn: true }, { settings: { ...settings, exclude: ['/a'] } }, { list: { rows: [] } }])
+    expect(await choose(more)).toEqual({ notes: [] });
+});
+
+test("where that run's report is damaged or gone, the schedule's copy serves", async () => {
+  const { id, own, choose } = await afterOneRun();
+  const baseline = { id, prefix: latestPrefix('weekly') };
+  writeFileSync(join(own, 'urls.jsonl'), '{');
+  expect(await choose()).toEqual({ baseline, notes: [expect.stringContaining('urls.jsonl is damaged')] });
+  rmSync(own, { recursive: true });
+  expect(await choose()).toEqual({ baseline, notes: [] });
+});
+
+test('a crawl keeps its baseline', async () => {
+  const { store, id, own, choose } = await afterOneRun();
+  const next = { store, workPrefix: workPrefix('next') };
+  expect(await keptBaseline(next)).toBeNull();
+  await keepBaseline(store, (await choose()).baseline, 'next');
+  rmSync(own, { recursive: true });
+  expect((await readReport(await keptBaseline(next), 'It')).id).toBe(id);
+});
