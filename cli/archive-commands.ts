@@ -92,7 +92,7 @@ async function printLinks(path: string, typed: string, flags: { json?: boolean }
     title + (lines.length > 0 ? ':' : '.'),
     ...lines.map((line) => `  ${line}`),
   ];
-  const lines = [
+  const lines = (): string[] => [
     describeRow(row),
     ...list(`Linked from ${counted(from.length, 'URL')}`, from),
     ...(redirectedFrom.length > 0
@@ -101,7 +101,7 @@ async function printLinks(path: string, typed: string, flags: { json?: boolean }
     ...list(`Links to ${counted(to.length, 'URL')}`, to.map(describeRow)),
   ];
   const json = { from, to: to.map(({ url }) => url) };
-  process.stdout.write(`${flags.json ? printableJson(json) : lines.map(printable).join('\n')}\n`);
+  process.stdout.write(`${flags.json ? printableJson(json) : lines().map(printable).join('\n')}\n`);
   for (const note of notes) process.stderr.write(`${note}\n`);
 }
 

@@ -3,6 +3,8 @@ const UNSEEN = String.raw`[\p{Cf}\p{DI}]*`;
 const COMMAND_AT_START = new RegExp(String.raw`^([\s\p{Cf}\p{DI}]*:)(?=${UNSEEN}:)`, 'u');
 const COMMAND_ANYWHERE = new RegExp(String.raw`#(?=${UNSEEN}#${UNSEEN}(?:vso)?\[)`, 'gu');
 const CONTROL = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+/** `JSON.stringify` escapes the others. */
+const CONTROL_IN_JSON = /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
 
 /** One line, in which a site's text can neither steer the terminal nor form a CI runner's command (`::`, `##[`). */
 export function printable(text: string): string {
@@ -13,7 +15,6 @@ export const printableLines = (text: string): string => text.split('\n').map(pri
 
 /** As safe, and it loses nothing: no line of JSON starts with a colon, and any character may be escaped. */
 export function printableJson(value: unknown): string {
-  const escaped = (sign: string): string =>
-    sign === '\n' ? sign : `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value, null, 2).replace(CONTROL, escaped).replace(COMMAND_ANYWHERE, escaped);
+  const escaped = (sign: string): string => `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value, null, 2).replace(CONTROL_IN_JSON, escaped).replace(COMMAND_ANYWHERE, escaped);
 }

@@ -1,12 +1,14 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { Database, JSValue, Statement } from 'node-sqlite3-wasm';
 import type { ZodObject } from 'zod';
+import type { Document } from '../model/document.ts';
 import { keptUrl } from '../model/link-list.ts';
 import type { Folder } from '../model/ports.ts';
 import { allUrlRows, readAdviceRows, readProblemRows } from '../report/baseline.ts';
 import { adviceRowSchema, problemRowSchema, type StoredReport, urlRowSchema } from '../report/report-format.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { routeOf, withoutHash } from '../url/route.ts';
+import type { Scope } from '../url/scope.ts';
 import { indexRecords, StoredReader } from './pages.ts';
 import { scopeOf } from './typed-url.ts';
 
@@ -17,6 +19,7 @@ export interface IndexOptions {
 
 /** This SQLite sorts only in memory, so links are indexed as they come, in blocks that fit its cache. */
 const BLOCK_LINKS = 250_000;
+const ROWS_AN_INSERT = 64;
 
 /** A column for each field. A flag is 0 or 1, and a list or a tally is JSON. */
 function rowTable(name: string, { shape }: ZodObject): { sql: string; cells(row: object): JSValue[] } {
@@ -60,12 +63,16 @@ export const SCHEMA = `
 export class IndexBuilder {
   private readonly inserts = new Map<string, Statement>();
   private readonly names = new FingerprintSet();
+  private readonly scope: Scope;
+  private links = 0;
 
   constructor(
     private readonly db: Database,
     private readonly folder: Folder,
     private readonly report: StoredReport,
-  ) {}
+  ) {
+    this.scope = scopeOf(report);
+  }
 
   /** `false` if a document took too long to read, as it may not another time. Closes the database. */
   async build(options: IndexOptions): Promise<boolean> {
@@ -83,26 +90,31 @@ export class IndexBuilder {
     }
   }
 
-  private insert(table: string, cells: JSValue[]): void {
-    if (!this.inserts.has(table))
-      this.inserts.set(table, this.db.prepare(`INSERT OR IGNORE INTO ${table} VALUES (${cells.map(() => '?')})`));
-    this.inserts.get(table)?.run(cells);
+  private insert(table: string, rows: JSValue[][]): void {
+    for (let start = 0; start < rows.length; start += ROWS_AN_INSERT) {
+      const some = rows.slice(start, start + ROWS_AN_INSERT);
+      const key = `${table} ${some.length}`;
+      if (!this.inserts.has(key)) {
+        const values = some.map((cells) => `(${cells.map(() => '?')})`);
+        this.inserts.set(key, this.db.prepare(`INSERT OR IGNORE INTO ${table} VALUES ${values}`));
+      }
+      this.inserts.get(key)?.run(([] as JSValue[]).concat(...some));
+    }
   }
 
   private idOf(url: string): number {
     const next = this.names.size;
     const id = this.names.add(url);
-    if (id === next) this.insert('_names', [id, url]);
+    if (id === next) this.insert('_names', [[id, url]]);
     return id;
   }
 
   private async addRows(): Promise<void> {
     const { folder, report } = this;
     for await (const rows of allUrlRows(folder)) {
-      for (const row of rows) {
-        this.insert('urls', urls.cells(row));
-        this.insert('_rows', [this.idOf(row.url), JSON.stringify(row)]);
-      }
+      const whole = rows.map((row) => [this.idOf(row.url), JSON.stringify(row)]);
+      this.insert('_rows', whole);
+      this.insert('urls', rows.map(urls.cells));
       await letOthersRun();
     }
     const lists = [['problems', problems, readProblemRows] as const, ['advice', advice, readAdviceRows] as const];
@@ -110,16 +122,15 @@ export class IndexBuilder {
     for (const [name, table, read] of lists.slice(0, report.advice ? 2 : 1)) {
       for (let offset: number | null = 0; offset !== null; await letOthersRun()) {
         const slice: { rows: object[]; offset: number | null } = await read(folder, offset);
-        for (const row of slice.rows) this.insert(name, table.cells(row));
+        this.insert(name, slice.rows.map(table.cells));
         offset = slice.offset;
       }
     }
   }
 
   private async addFiles({ onProgress }: IndexOptions): Promise<boolean> {
-    const scope = scopeOf(this.report);
     const reader = new StoredReader(this.folder, Number(this.report.settings.timeout) || undefined);
-    let [done, total, links, isWhole] = [0, 0, 0, true];
+    let [done, total, isWhole] = [0, 0, true];
     for await (const records of indexRecords(this.folder)) total += records.length;
     try {
       for await (const records of indexRecords(this.folder)) {
@@ -131,25 +142,31 @@ export class IndexBuilder {
           if (done % 16 === 0) await letOthersRun();
           isWhole &&= document !== undefined;
           if (!document) continue;
-          this.insert('_files', [id, format]);
-          if (document.text) this.insert('_texts', [id, Buffer.from(document.text)]);
-          const block = Math.floor(links / BLOCK_LINKS);
-          const loaded = new Set(document.resources);
-          for (const link of document.links) {
-            if (link.malformed) continue;
-            const page = scope.dropParams(keptUrl(link.url));
-            const route = link.fragment && routeOf(link.fragment);
-            // Only a page that was rendered has routes. On any other, what follows `#` is a fragment.
-            const url = route && this.names.find(`${page}#${route}`) >= 0 ? `${page}#${route}` : page;
-            // As in the crawl, a route's `#place` is no link to the page that started the app.
-            if (url !== record.url && url !== withoutHash(record.url))
-              this.insert('_links', [id, links++, block, this.idOf(url), link.line, link.text, loaded.has(link)]);
-          }
+          this.insert('_files', [[id, format]]);
+          if (document.text) this.insert('_texts', [[id, Buffer.from(document.text)]]);
+          this.addLinks(id, record.url, document);
         }
       }
       return isWhole;
     } finally {
       reader.close();
     }
+  }
+
+  private addLinks(id: number, ownUrl: string, { links, resources }: Document): void {
+    const block = Math.floor(this.links / BLOCK_LINKS);
+    const loaded = new Set(resources);
+    const rows: JSValue[][] = [];
+    for (const link of links) {
+      const page = this.scope.dropParams(keptUrl(link.url));
+      const route = link.fragment && routeOf(link.fragment);
+      // Only a page that was rendered has routes. On any other, what follows `#` is a fragment.
+      const url = route && this.names.find(`${page}#${route}`) >= 0 ? `${page}#${route}` : page;
+      // As in the crawl, a route's `#place` is no link to the page that started the app.
+      if (link.malformed || url === ownUrl || url === withoutHash(ownUrl)) continue;
+      rows.push([id, rows.length, block, this.idOf(url), link.line, link.text, loaded.has(link)]);
+    }
+    this.links += rows.length;
+    this.insert('_links', rows);
   }
 }

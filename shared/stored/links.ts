@@ -31,7 +31,9 @@ function linksOf({ report, rows }: Index, typed: string): StoredLinks {
   if (!row) throw new CensusError(`${meant[0]} is not in the report: nothing that was read links to it.`);
   const { url, inlinks } = row;
 
-  const from = new Set(values('SELECT page AS value FROM links WHERE url = ?', url));
+  // As one text, since a home page has as many as the site has pages.
+  const [holders] = values('SELECT group_concat(page, char(10)) AS value FROM links WHERE url = ?', url);
+  const from = new Set(holders?.split('\n'));
   // Of a file that is not stored, the rows know the links that were found there first.
   const [finder] = urlRows('WHERE url = ?', row.foundOn ?? '');
   if (finder?.redirectsTo === null && from.size < (inlinks ?? Number.POSITIVE_INFINITY)) from.add(finder.url);
