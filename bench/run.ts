@@ -1,5 +1,6 @@
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { Argument, Command, InvalidArgumentError } from 'commander';
+import { askingRow } from './rows/asking.ts';
 import { docSiteRow } from './rows/doc-site.ts';
 import { folderRow } from './rows/folder.ts';
 import { latencyRow } from './rows/latency.ts';
@@ -22,6 +23,7 @@ const ROWS: Record<string, Row> = {
   scale: scaleRow,
   rendering: renderingRow,
   report: reportOpeningRow,
+  asking: askingRow,
 };
 
 function positive(text: string): number {

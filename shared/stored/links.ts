@@ -32,8 +32,8 @@ function linksOf({ report, rows }: Index, typed: string): StoredLinks {
   const { url, inlinks } = row;
 
   // As one text, since a home page has as many as the site has pages.
-  const [holders] = values('SELECT group_concat(page, char(10)) AS value FROM links WHERE url = ?', url);
-  const from = new Set(holders?.split('\n'));
+  const [holders = '[]'] = values('SELECT json_group_array(page) AS value FROM links WHERE url = ?', url);
+  const from = new Set<string>(JSON.parse(holders));
   // Of a file that is not stored, the rows know the links that were found there first.
   const [finder] = urlRows('WHERE url = ?', row.foundOn ?? '');
   if (finder?.redirectsTo === null && from.size < (inlinks ?? Number.POSITIVE_INFINITY)) from.add(finder.url);

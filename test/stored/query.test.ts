@@ -1,0 +1,116 @@
+import { once } from 'node:events';
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { localFolder, query } from '../../shared/index.ts';
+import { census } from '../support/census.ts';
+import { runCommand, scratchFolder, startCommand } from '../support/command.ts';
+import { asPdf, pdf, uri } from '../support/documents.ts';
+import { anchors, serve, typed } from '../support/site.ts';
+import { filesIn, stored } from './fixtures.ts';
+
+async function ask(folder, sql, options = {}) {
+  const rows = [];
+  for await (const row of query(localFolder(folder), sql, options)) rows.push(row);
+  return rows;
+}
+
+test('the tables hold the rows, the links and the documents', async () => {
+  const site = await serve({
+    '/': `<title>Home</title><a href="/a#x">To a</a>\n<img src=/i.png>${anchors('#top', 'htp://x', '/r.pdf', '/t.xlsx')}`,
+    '/a': `<meta name=robots content=noindex><p id=x>net${anchors('/gone')}`,
+    '/i.png': typed('image/png'),
+    '/t.xlsx': typed('application/vnd.openxmlformats-officedocument.spreadsheetml.sheet'),
+  });
+  site.pages['/r.pdf'] = asPdf(pdf([{ lines: ['Rules'], links: [uri(`${site.origin}/a`)] }]));
+  const { folder, rows } = await census(site, { words: ['net'] });
+  const cells = async (sql) =>
+    JSON.parse(JSON.stringify((await ask(folder, sql)).map(Object.values)).replaceAll(site.origin, ''));
+
+  expect(await cells("SELECT * FROM links WHERE url NOT LIKE '%.xlsx' ORDER BY page, url")).toEqual([
+    ['/', '/a', 1, 'To a', 0],
+    ['/', '/i.png', 2, '', 1],
+    ['/', '/r.pdf', 4, 'go', 0],
+    ['/a', '/gone', 1, 'go', 0],
+    ['/r.pdf', '/a', 1, expect.any(String), 0],
+  ]);
+  expect(await cells("SELECT url, noindex, words ->> 'net' FROM urls WHERE kind = 'html' AND status = '200'")).toEqual([
+    ['/', 0, 0],
+    ['/a', 1, 1],
+  ]);
+  expect(await cells('SELECT url, format, tagged, inlinks, foundOn FROM documents ORDER BY url')).toEqual([
+    ['/r.pdf', 'pdf', null, 1, '/'],
+    ['/t.xlsx', 'sheet', null, 1, '/'],
+  ]);
+  for (const table of ['problems', 'advice']) {
+    const found = JSON.parse(JSON.stringify(await ask(folder, `SELECT * FROM ${table}`)).replaceAll(site.origin, ''));
+    expect([found.length > 0, found]).toMatchObject([true, rows(`${table}.jsonl`)]);
+  }
+});
+
+test.each(['report', 'stack/report'])('the stored %s of format 1 answers, and stays as it is', async (name) => {
+  const before = filesIn(stored(name));
+  const counts = ['urls', 'problems', 'advice', 'links'].map((table) => `(SELECT count(*) FROM ${table}) AS ${table}`);
+  expect(await ask(stored(name), `SELECT ${counts}`)).toEqual([{ urls: 3, problems: 1, advice: 0, links: 2 }]);
+  expect(filesIn(stored(name))).toEqual(before);
+});
+
+test("a list's report answers, and says which links it lacks", async () => {
+  const [site, cwd] = [await serve({ '/': anchors('/a') }), scratchFolder()];
+  writeFileSync(join(cwd, 'list.txt'), `${site.origin}/\n${site.origin}/gone\n`);
+  await runCommand(['check', 'list.txt', '--out', 'out', '--no-store'], { cwd });
+  const answer = (sql) => runCommand(['query', 'out', sql], { cwd });
+  expect(await answer('SELECT status FROM urls')).toEqual({ code: 0, stdout: 'status\n200\n404\n', stderr: '' });
+  expect(await answer('SELECT page, url FROM links')).toMatchObject({
+    stdout: 'page,url\n',
+    stderr: expect.stringContaining('lacks the links of 1 page'),
+  });
+});
+
+test.each([
+  ['DELETE FROM problems', 'can only read'],
+  ["ATTACH '$FILE' AS other", 'can only read'],
+  ["VACUUM INTO '$FILE'", 'can only read'],
+  ['/* SELECT */ PRAGMA writable_schema = 1', 'can only read'],
+  ['', 'can only read'],
+  ['WITH one AS (SELECT 1) DELETE FROM problems', 'near "DELETE": syntax error'],
+  ["SELECT ';'; ATTACH '$FILE' AS other", 'one statement'],
+  ["SELECT load_extension('$FILE')", 'no such function: load_extension'],
+  ['SELECT * FROM pages', 'no such table: pages. The tables are urls, problems'],
+  ['SELECT href FROM links', 'no such column: href. links has page, url, line, text, loaded.'],
+  ["SELECT json('{')", 'The query failed: malformed JSON.'],
+])('%s is refused', async (sql, message) => {
+  const file = join(scratchFolder(), 'other.db');
+  await expect(ask(stored('report'), sql.replace('$FILE', file))).rejects.toThrow(message);
+  expect([existsSync(file), (await ask(stored('report'), 'SELECT * FROM problems')).length]).toEqual([false, 1]);
+});
+
+test('no value and no column is lost', async () => {
+  const sql = `-- one; only
+    SELECT 'a;b' AS x, 2 AS x, 9007199254740993 AS big, x'00ff' AS bytes, NULL AS "n;"; -- end`;
+  expect(await ask(stored('report'), sql)).toEqual([
+    { x: 'a;b', 'x:1': 2, big: '9007199254740993', bytes: '00ff', 'n;': null },
+  ]);
+});
+
+test("a site's text is no formula and no control sequence", async () => {
+  const sql = "SELECT '=1+1' AS a, -1 AS [7], char(27) || '[2J' || char(155, 8238) || 'b, \"c\"' AS c, NULL AS d";
+  const print = async (...args) => (await runCommand(['query', stored('report'), ...args])).stdout;
+  expect(await print(sql)).toBe('a,7,c,d\n\'=1+1,-1," [2J  b, ""c""",\n');
+  const json = await print(sql, '--json');
+  expect(json).toMatch(/^[ -~\n]+$/);
+  expect(JSON.parse(json)).toEqual([{ a: '=1+1', 7: -1, c: '\x1b[2J\x9b\u202eb, "c"', d: null }]);
+  expect([await print('SELECT NULL AS n'), await print('SELECT 1 WHERE 0', '--json')]).toEqual(['n\n""\n', '[]\n']);
+});
+
+test('an endless answer streams, and ends with its reader', async () => {
+  const endless = 'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n';
+  const { stdout } = await runCommand(['query', stored('report'), `${endless} LIMIT 300`, '--json']);
+  expect(JSON.parse(stdout)).toHaveLength(300);
+
+  const { child, ended } = startCommand(['query', stored('report'), endless]);
+  ended.catch(() => {});
+  await once(child.stdout, 'readable');
+  child.stdout.destroy();
+  expect(await once(child, 'exit')).toEqual([0, null]);
+});
