@@ -103,8 +103,10 @@ export class Redactor {
    */
   addCookie(setCookie: string, url: string, from: { isStart: boolean; isEverywhere: boolean }): void {
     const [name, clear] = cookieParts(setCookie);
+    // What the page's own URL holds has been written already.
+    if (from.isStart ? this.isOpen(clear) : clear.length < 8 || url.includes(clear)) return;
     for (const [number, secret] of this.partsOf(originOf(url), name, clear)) {
-      if (secret.isOrdinary ? !from.isEverywhere : !from.isStart && (clear.length < 8 || url.includes(clear))) continue;
+      if (secret.isOrdinary && !from.isEverywhere) continue;
       // Only a start URL's cookie has one value for the whole crawl.
       const placeholder = placeholderFor(
         `cookie ${name} ${from.isStart && !secret.isOrdinary ? number : secret.value}`,

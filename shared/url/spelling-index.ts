@@ -7,6 +7,7 @@ const IN_HOST = /(?:https?:|["'=(])\/\/(?:[^\s/"<>]*@)?[\w.-]*$/i;
 const BEFORE_HOST = /^[^\s/"<>?]*@/;
 /** Of a value that was cut short, this much is no chance likeness. */
 const TELLING_START = 12;
+const HASHES = 2 ** 14;
 
 /** Takes every escape off. A `+` and a space become the same. */
 function unescaped(text: string, onEscape?: (at: number, length: number, plain: string) => void): string {
@@ -20,7 +21,7 @@ function unescaped(text: string, onEscape?: (at: number, length: number, plain: 
 }
 
 const hashAt = (text: string, at: number): number =>
-  (text.charCodeAt(at) * 7919 + text.charCodeAt(at + 1) * 89 + text.charCodeAt(at + 2)) & 0x3fff;
+  (text.charCodeAt(at) * 7919 + text.charCodeAt(at + 1) * 89 + text.charCodeAt(at + 2)) & (HASHES - 1);
 
 export interface Sought<Value> {
   value: Value;
@@ -35,7 +36,7 @@ export class SpellingIndex<Value> {
   private readonly entries = new Map<string, Sought<Value>>();
   private readonly starts = new Map<string, string>();
   /** By the hash of an entry's first characters, longest first. */
-  private readonly lengths: (number[] | undefined)[] = [];
+  private readonly lengths = new Array<number[] | undefined>(HASHES);
 
   /** The first entry for a text stays. Gives a function that takes this one out again. */
   add(text: string, entry: Sought<Value>): () => void {

@@ -159,3 +159,9 @@ test('a crawl goes on with a renewed secret', async () => {
   const { report, dead } = readFolder(folder, site.origin);
   expect([report.kinds.html, dead, report.reasons.skipped]).toEqual([2, [], { excluded: 1 }]);
 });
+
+test('a cookie that repeats a part of the start URL does not give that URL a second name', async () => {
+  const path = '/?ref=n3ws4you';
+  const site = await serve({ [path]: typed('text/html', anchors(path), { 'set-cookie': 'ref=n3ws4you' }) });
+  expect((await census(site, { headers: LOGGED_IN }, { path })).urls).toHaveLength(1);
+});
