@@ -18,7 +18,7 @@ async function ask(folder, sql, options = {}) {
 test('the tables hold the rows, the links and the documents', async () => {
   const site = await serve({
     '/': `<title>Home</title><a href="/a#x">To a</a>\n<img src=/i.png>${anchors('#top', 'htp://x', '/r.pdf', '/t.xlsx')}`,
-    '/a': `<meta name=robots content=noindex><p id=x>net${anchors('/gone')}`,
+    '/a': `<meta name=robots content=noindex><p id=x>net ${anchors('/gone')}`,
     '/i.png': typed('image/png'),
     '/t.xlsx': typed('application/vnd.openxmlformats-officedocument.spreadsheetml.sheet'),
   });
