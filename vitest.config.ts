@@ -1,3 +1,5 @@
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
 const ADAPTERS = ['test/{model/ports,aws}/**/*.test.ts'];
@@ -20,6 +22,7 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     maxWorkers: '100%',
+    env: { XDG_CACHE_HOME: join(tmpdir(), 'sitecensus-test-cache') },
     projects: [
       {
         extends: true,

@@ -6,7 +6,7 @@ import { adoptEmulator } from '../scripts/emulator/local-environment.ts';
 import { estimateCost, PRICES, type Unit, type Usage } from '../shared/aws/cost.ts';
 import { ApiClient } from '../shared/client/api-client.ts';
 import { waitUntilOver } from '../shared/client/remote-crawl.ts';
-import type { StoredReport } from '../shared/report/report-format.ts';
+import type { StoredReport } from '../shared/format/report-format.ts';
 import { grouped } from '../shared/report/wording.ts';
 import { billedUsage } from './billed-usage.ts';
 import { serveGenerated } from './sites/generated-site.ts';

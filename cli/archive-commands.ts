@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
+import type { UrlRow } from '../shared/format/report-format.ts';
 import { localFolder, readLocalReport } from '../shared/local/report-places.ts';
 import { CensusError } from '../shared/model/census-error.ts';
 import { decodeMarkup } from '../shared/read/decode-text.ts';
-import type { UrlRow } from '../shared/report/report-format.ts';
 import { counted, grouped } from '../shared/report/wording.ts';
 import { toCsv } from '../shared/report/writers/csv.ts';
 import { parseSettings } from '../shared/settings/settings.ts';

@@ -1,11 +1,11 @@
 import { inspect } from 'node:util';
 import type { Command } from 'commander';
+import type { StoredReport } from '../shared/format/report-format.ts';
 import { crawl, resume } from '../shared/local/crawl-locally.ts';
 import type { AttendedHooks } from '../shared/local/local-run.ts';
 import type { Census } from '../shared/local/report-folder.ts';
 import { CensusError } from '../shared/model/census-error.ts';
 import { exitCodeOf } from '../shared/report/fail-on.ts';
-import type { StoredReport } from '../shared/report/report-format.ts';
 import {
   addSettingsFlags,
   collect,

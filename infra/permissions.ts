@@ -1,6 +1,7 @@
 import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { contextOf } from '../shared/aws/encryption-context.ts';
 import { ALL_CRAWLS, RUNNING_CRAWLS } from '../shared/aws/table-layout.ts';
+import { UNTOLD } from '../shared/report/news/deliver.ts';
 import { FOR_WEBHOOKS } from '../shared/service/sealed-secrets.ts';
 import { CRAWLS_ROOT, SCHEDULES_ROOT, WORK_ROOT } from '../shared/service/store-layout.ts';
 import type { CensusFunction } from './census-function.ts';
@@ -37,7 +38,8 @@ export function grantPermissions(functions: Functions, { storage, schedules, mac
   const [openingWebhooks, openingLogIns] = [decrypting('StringEquals'), decrypting('StringNotEquals')];
 
   // Without it, S3 answers 403 for a missing key, not 404.
-  for (const reader of [api, plan, worker, report, sweeper]) reader.allow('s3', ['ListBucket'], bucket.bucketArn);
+  for (const reader of [api, trigger, plan, worker, report, sweeper])
+    reader.allow('s3', ['ListBucket'], bucket.bucketArn);
 
   for (const starter of [api, trigger]) {
     starter.allow('dynamodb', ['GetItem', 'PutItem', 'UpdateItem'], registry.tableArn);
@@ -45,6 +47,9 @@ export function grantPermissions(functions: Functions, { storage, schedules, mac
     starter.allow('kms', ['GenerateDataKey'], key.keyArn);
     starter.allow('states', ['StartExecution'], machineArn);
   }
+
+  // It tests a baseline for likeness, and copies it.
+  trigger.allow('s3', ['GetObject'], reports, latest, scratch);
 
   api.allow('dynamodb', ['DeleteItem'], registry.tableArn);
   api.allow('dynamodb', ['Query'], index(ALL_CRAWLS));
@@ -79,7 +84,7 @@ export function grantPermissions(functions: Functions, { storage, schedules, mac
   worker.allow('states', ['SendTaskSuccess'], '*');
 
   for (const closer of [report, sweeper]) {
-    closer.allow('s3', ['DeleteObject', 'GetObject', 'PutObject'], scratch);
+    closer.allow('s3', ['DeleteObject', 'GetObject', 'PutObject'], scratch, bucket.arnForObjects(`${UNTOLD}*`));
     closer.allow('dynamodb', ['DeleteItem', 'GetItem', 'UpdateItem'], registry.tableArn);
     closer.allow('sns', ['Publish'], topicArn);
     closer.role.addToPolicy(openingWebhooks);

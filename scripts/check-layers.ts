@@ -14,6 +14,7 @@ const LAYERS = [
   ['shared/read'],
   ['shared/render'],
   ['shared/rules'],
+  ['shared/format'],
   ['shared/worker', 'shared/plan'],
   ['shared/report'],
   ['shared/stored'],

@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import * as z from 'zod';
+import { adviceRowSchema, problemRowSchema, reportSchema, urlRowSchema } from '../shared/format/report-format.ts';
 import { VERSION } from '../shared/model/version.ts';
-import { adviceRowSchema, problemRowSchema, reportSchema, urlRowSchema } from '../shared/report/report-format.ts';
 import { settingsSchema } from '../shared/settings/settings.ts';
 
 /** A file may leave the start URLs to the command line, and may name its schema for an editor. */

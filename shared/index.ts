@@ -1,6 +1,7 @@
 import type { Diagnosis, DoctorOptions } from './client/doctor/doctor.ts';
 
 export type { DoctorCheck } from './client/doctor/check.ts';
+export type { ChangeRow, Report, Section, StoredReport, UrlRow } from './format/report-format.ts';
 export { type CrawlOptions, check, crawl, resume } from './local/crawl-locally.ts';
 export type { ListSource } from './local/list-file.ts';
 export type { Census } from './local/report-folder.ts';
@@ -12,7 +13,6 @@ export { REASONS, type Reason } from './model/reason.ts';
 export type { CheckSettings } from './read/list/parse-check.ts';
 export { exitCodeOf } from './report/fail-on.ts';
 export type { News } from './report/news/news.ts';
-export type { ChangeRow, Report, Section, StoredReport, UrlRow } from './report/report-format.ts';
 export { SettingsError, type SettingsInput } from './settings/settings.ts';
 export type { IndexOptions } from './stored/index-tables.ts';
 export { findStoredLinks, type StoredLinks } from './stored/links.ts';

@@ -1,4 +1,4 @@
-import type { Cost } from '../report/report-format.ts';
+import type { Cost } from '../format/report-format.ts';
 
 /** US dollars a unit. Written bytes cost nothing until they have been stored for a while. */
 export const PRICES = {

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { StoredReport } from '../format/report-format.ts';
 import type { CrawlOptions } from '../local/crawl-locally.ts';
 import { MARKDOWN_FILE } from '../local/folder/repository-host.ts';
 import { type ListSource, loadList } from '../local/list-file.ts';
@@ -20,7 +21,6 @@ import { type CheckSettings, CRAWL_ONLY, parseCheck } from '../read/list/parse-c
 import { defaultBaseline } from '../report/default-baseline.ts';
 import { checkFailOn } from '../report/fail-on.ts';
 import type { Subject } from '../report/likeness.ts';
-import type { StoredReport } from '../report/report-format.ts';
 import { grouped } from '../report/wording.ts';
 import type { ApiReply, CrawlRequest, ScheduleRequest } from '../service/api/api-format.ts';
 import { LARGEST_BODY } from '../service/api/request-reading.ts';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { StoredReport } from '../format/report-format.ts';
 import type { AttendedHooks } from '../local/local-run.ts';
 import { CensusError } from '../model/census-error.ts';
-import type { StoredReport } from '../report/report-format.ts';
 import type { CrawlRequest } from '../service/api/api-format.ts';
 import { ApiClient } from './api-client.ts';
 import { type Destination, downloadReport } from './download.ts';

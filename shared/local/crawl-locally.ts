@@ -1,12 +1,12 @@
 import { dirname, join, resolve } from 'node:path';
 import { rangesForStart } from '../fetch/address-guard.ts';
+import { keptBaseline } from '../format/kept-baseline.ts';
+import type { Report } from '../format/report-format.ts';
 import { CensusError } from '../model/census-error.ts';
 import { systemClock } from '../model/clock.ts';
 import type { Step } from '../plan/step.ts';
 import type { CheckSettings } from '../read/list/parse-check.ts';
 import { checkFailOn } from '../report/fail-on.ts';
-import { keptBaseline } from '../report/kept-baseline.ts';
-import type { Report } from '../report/report-format.ts';
 import { isLoggedIn, parseSettings, reusesPages, type Secrets, type SettingsInput } from '../settings/settings.ts';
 import { loadSpec, saveSpec, stepKey } from '../storage/scratch.ts';
 import { forgetScratchValue, readScratchValue } from '../storage/scratch-values.ts';

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { Network } from '../fetch/network.ts';
+import type { Report } from '../format/report-format.ts';
 import { CensusError } from '../model/census-error.ts';
 import { type Clock, systemClock } from '../model/clock.ts';
 import type { Backend, Tuning } from '../model/ports.ts';
@@ -9,7 +10,6 @@ import type { CrawlState } from '../plan/crawl-state.ts';
 import { Planner } from '../plan/planner.ts';
 import { FIRST_CURSOR } from '../plan/waiting.ts';
 import { BrowserRenderer } from '../render/browser-renderer.ts';
-import type { Report } from '../report/report-format.ts';
 import { writeReport } from '../report/write-report.ts';
 import type { Secrets, Settings } from '../settings/settings.ts';
 import type { CrawlSpec } from '../settings/spec.ts';

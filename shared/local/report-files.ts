@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { constants, gunzipSync } from 'node:zlib';
-import type { StoredReport } from '../report/report-format.ts';
+import type { StoredReport } from '../format/report-format.ts';
 import { POSSIBLE_FILES } from '../report/writers/writers.ts';
 import { INDEX_LINES, type IndexRecord, indexName, parseIndex } from '../storage/cdxj.ts';
 import { DiskStore } from './disk-store.ts';

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rmdir } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { isInconclusive, type Report } from '../format/report-format.ts';
 import { CensusError } from '../model/census-error.ts';
 import type { News } from '../report/news/news.ts';
-import { isInconclusive, type Report } from '../report/report-format.ts';
 import { FolderLock, OLD_MARK } from './folder-lock.ts';
 import { filesOfReport, type ReportHead, reportEntries, reportIn } from './report-files.ts';
 import { beginMove, finishMove, type Move, pendingMove } from './report-move.ts';

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { readReport } from '../format/read-rows.ts';
+import type { StoredReport } from '../format/report-format.ts';
 import type { Folder } from '../model/ports.ts';
-import { readReport } from '../report/baseline.ts';
-import type { StoredReport } from '../report/report-format.ts';
 import type { SettingsInput } from '../settings/settings.ts';
 import { ReportStore } from './report-move.ts';
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { copyFile, link, mkdir, readdir, rename, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { isInconclusive } from '../format/report-format.ts';
 import { CensusError } from '../model/census-error.ts';
-import { isInconclusive } from '../report/report-format.ts';
 import { POSSIBLE_FILES } from '../report/writers/writers.ts';
 import { indexName } from '../storage/cdxj.ts';
 import { warcName } from './disk-archive.ts';

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { rmdir } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
+import type { StoredReport } from '../format/report-format.ts';
 import { CensusError } from '../model/census-error.ts';
 import { systemClock } from '../model/clock.ts';
 import { deliver, shortDigest, UNTOLD } from '../report/news/deliver.ts';
 import { type News, newsOf, newsOfFailure, siteOf } from '../report/news/news.ts';
 import { notDelivered, notify } from '../report/news/notify.ts';
-import type { StoredReport } from '../report/report-format.ts';
 import { checkedWebhook, SettingsError, type SettingsInput } from '../settings/settings.ts';
 import { findSecretParams, redactor } from '../url/secret-params.ts';
 import { toStartUrl } from '../url/start-url.ts';

@@ -54,12 +54,13 @@ export const REASONS = {
   'url-too-long': 'The URL has more than 8,000 characters.',
   'too-many-redirects': 'More than 20 redirects lead to it.',
   'private-address': 'It is on a private or loopback address.',
-  'unsafe-action': 'The crawl is logged in, and the link is nofollow or looks like an action.',
+  'unsafe-action':
+    'The crawl is logged in, and the link is nofollow, a button, asks for confirmation or looks like an action.',
   duplicate: 'It is recorded under another number.',
   // gaps that are no URL's outcome
   'sitemap-unread': 'A sitemap was not read whole, so pages that only it lists are missing.',
   'page-cut-short': 'It has more links than are read in one file.',
-  'partly-rendered': 'The page did not settle in time, or one of its requests to the site failed or was not sent.',
+  'partly-rendered': 'The page did not settle in time, or a request for its content failed or was not sent.',
   'start-not-a-page': 'The start URL is empty, or is a file that has no links to follow.',
   'target-not-reached': 'It redirects to a URL that was left out, so where it ends is not known.',
   // gaps that are the reason of a file that answers

@@ -1,3 +1,4 @@
+import type { UrlRow } from '../format/report-format.ts';
 import { isMissing } from '../model/answer.ts';
 import { isDocumentKind, kindByName } from '../model/kind.ts';
 import { isUnreadReason } from '../model/reason.ts';
@@ -8,7 +9,6 @@ import { FLAG, NO_URL, type UrlTable } from '../plan/url-table.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { pathOf } from '../url/url-parts.ts';
-import type { UrlRow } from './report-format.ts';
 import type { Verdicts } from './verdicts.ts';
 
 /** What this crawl saw. */

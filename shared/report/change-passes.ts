@@ -1,17 +1,17 @@
+import { landingsIn, readdresser } from '../format/baseline-address.ts';
+import { readAdviceRows, readProblemRows, readUrlRows } from '../format/read-rows.ts';
+import type { ChangeRow, StoredReport, UrlRow } from '../format/report-format.ts';
 import { CensusError } from '../model/census-error.ts';
 import { NO_URL } from '../plan/url-table.ts';
 import { Scope } from '../url/scope.ts';
 import { findSecretParams, redactor } from '../url/secret-params.ts';
 import { targetOf } from '../url/url-parts.ts';
 import { isAcceptedUrl } from './accepted-urls.ts';
-import { readAdviceRows, readProblemRows, readUrlRows } from './baseline.ts';
-import { landingsIn, readdresser } from './baseline-address.ts';
 import { isOpen, type Sight } from './blind-spots.ts';
 import { Comparison } from './comparison.ts';
 import { KnownFindings } from './known-findings.ts';
 import { areSame, hasSameReach } from './likeness.ts';
 import { only, overNumbers, overUrls } from './pass.ts';
-import type { ChangeRow, StoredReport, UrlRow } from './report-format.ts';
 import { type Pass, type ReportJob, stoppedBy } from './report-job.ts';
 
 type Baseline = NonNullable<ReportJob['baseline']>;

@@ -1,9 +1,9 @@
+import type { ChangeRow, UrlRow } from '../format/report-format.ts';
 import { NO_URL } from '../plan/url-table.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { BlindSpots, hidesContent, isOpen, type Sight } from './blind-spots.ts';
 import { KnownDead } from './known-dead.ts';
-import type { ChangeRow, UrlRow } from './report-format.ts';
 import { Totals } from './totals.ts';
 import type { Verdicts } from './verdicts.ts';
 

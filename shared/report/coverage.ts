@@ -1,9 +1,9 @@
+import type { StoppedBy } from '../format/report-format.ts';
 import { isOverload } from '../model/answer.ts';
 import { type Gap, Gaps } from '../model/gaps.ts';
 import { isUnreadReason } from '../model/reason.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
 import { FLAG, NO_URL, type UrlTable } from '../plan/url-table.ts';
-import type { StoppedBy } from './report-format.ts';
 import { RowCoverage } from './row-coverage.ts';
 import { isMuchOf, type Verdicts } from './verdicts.ts';
 import { grouped } from './wording.ts';

@@ -1,7 +1,7 @@
+import { damageOf, findReport } from '../format/read-rows.ts';
+import { isInconclusive, type StoredReport } from '../format/report-format.ts';
 import type { Folder } from '../model/ports.ts';
-import { damageOf, findReport } from './baseline.ts';
 import { isAlike, type Subject } from './likeness.ts';
-import { isInconclusive, type StoredReport } from './report-format.ts';
 
 export interface EarlierRun {
   /** What to call it in a message. */

@@ -1,6 +1,6 @@
+import { isInconclusive, type StoredReport } from '../format/report-format.ts';
 import { RULES } from '../rules/rules.ts';
 import { type Settings, SettingsError } from '../settings/settings.ts';
-import { isInconclusive, type StoredReport } from './report-format.ts';
 
 /** Which findings fail a run. */
 export interface FailPolicy {

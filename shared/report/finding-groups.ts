@@ -1,9 +1,9 @@
+import type { JudgedFinding } from '../format/report-format.ts';
 import type { Fault } from '../model/finding.ts';
 import { isProblem, type Rule } from '../rules/rule.ts';
 import { RULES } from '../rules/rules.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { newRanking, offer, type Ranking, ranked } from './ranking.ts';
-import type { JudgedFinding } from './report-format.ts';
 import { emptyExcerpt, type FindingGroup, type ReportView, type RuleFindings } from './report-view.ts';
 
 /** How many URLs each rule shows, and how many places all of them together. */

@@ -1,6 +1,6 @@
+import type { JudgedFinding, Report } from '../format/report-format.ts';
 import type { Rule } from '../rules/rule.ts';
 import { RULES } from '../rules/rules.ts';
-import type { JudgedFinding, Report } from './report-format.ts';
 import { counted, faultName, grouped, inPlaces } from './wording.ts';
 
 type Gate = Report['gate'];

@@ -1,9 +1,9 @@
+import type { JudgedFinding, Report } from '../format/report-format.ts';
 import { isProblem } from '../rules/rule.ts';
 import { ruleOf } from '../rules/rules.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import type { FailPolicy } from './fail-on.ts';
 import { newRanking, offer, ranked } from './ranking.ts';
-import type { JudgedFinding, Report } from './report-format.ts';
 import type { Excerpt } from './report-view.ts';
 
 /** GitHub keeps no more results of one SARIF run. */

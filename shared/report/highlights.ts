@@ -1,8 +1,8 @@
+import type { ChangeRow, UrlRow } from '../format/report-format.ts';
 import { isDocumentKind } from '../model/kind.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { newRanking, offer, type Ranking, ranked } from './ranking.ts';
-import type { ChangeRow, UrlRow } from './report-format.ts';
 import {
   append,
   type Excerpt,

@@ -1,3 +1,4 @@
+import type { JudgedFinding, StoredReport } from '../format/report-format.ts';
 import type { Finding } from '../model/finding.ts';
 import { NO_URL } from '../plan/url-table.ts';
 import { dead } from '../rules/dead.ts';
@@ -5,7 +6,6 @@ import type { Rule } from '../rules/rule.ts';
 import { RULES, ruleOf } from '../rules/rules.ts';
 import { chainOf, isAcceptedUrl } from './accepted-urls.ts';
 import { isOnMostPages } from './known-findings.ts';
-import type { JudgedFinding, StoredReport } from './report-format.ts';
 import type { ReportJob } from './report-job.ts';
 
 /** Whether it is newly dead, or redirects to a URL that is. */

@@ -1,10 +1,10 @@
+import type { DeadRecord } from '../format/report-format.ts';
 import { keptUrl } from '../model/link-list.ts';
 import { NO_URL } from '../plan/url-table.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet, hash32 } from '../tables/fingerprint-set.ts';
 import { TextColumn } from '../tables/text-column.ts';
 import type { BlindSpots, Sight } from './blind-spots.ts';
-import type { DeadRecord } from './report-format.ts';
 
 const MARK = {
   /** The baseline had it from an earlier run, and did not reach it. */

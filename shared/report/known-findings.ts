@@ -1,3 +1,4 @@
+import type { ProblemRecord, StoredReport, UrlRow } from '../format/report-format.ts';
 import type { Folder } from '../model/ports.ts';
 import { dead } from '../rules/dead.ts';
 import { isProblem, type Rule } from '../rules/rule.ts';
@@ -6,7 +7,6 @@ import { type Settings, SettingsError } from '../settings/settings.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { failPolicyOf } from './fail-on.ts';
-import type { ProblemRecord, StoredReport, UrlRow } from './report-format.ts';
 
 /** Such a link is part of the site's template, so every new page has it too. */
 export const isOnMostPages = (holders: number, baseline: StoredReport): boolean =>

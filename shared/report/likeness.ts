@@ -1,7 +1,7 @@
+import type { StoredReport } from '../format/report-format.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { isPlaceholder, isSameSite, mountOf } from '../url/mount.ts';
 import { findSecretParams, redactor } from '../url/secret-params.ts';
-import type { StoredReport } from './report-format.ts';
 
 /** What a run looks at, and how far. */
 export type Subject = Pick<CrawlSpec, 'settings' | 'loggedIn' | 'mounts' | 'list' | 'place'>;

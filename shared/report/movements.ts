@@ -1,4 +1,4 @@
-import type { Report, StoredReport } from './report-format.ts';
+import type { Report, StoredReport } from '../format/report-format.ts';
 import { type ReportJob, stoppedBy } from './report-job.ts';
 import type { ReportView } from './report-view.ts';
 import { byWord, type Totals } from './totals.ts';

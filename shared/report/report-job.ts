@@ -1,3 +1,4 @@
+import type { StoppedBy, StoredReport } from '../format/report-format.ts';
 import type { Backend, Folder } from '../model/ports.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
@@ -17,7 +18,6 @@ import { KnownFindings } from './known-findings.ts';
 import { LikelyFixes } from './likely-fix.ts';
 import { LinkGraph } from './link-graph.ts';
 import { Outputs } from './outputs.ts';
-import type { StoppedBy, StoredReport } from './report-format.ts';
 import { Sections } from './sections.ts';
 import type { StepLog } from './step-log.ts';
 import { Totals } from './totals.ts';

@@ -1,6 +1,6 @@
+import type { ChangeRow, JudgedFinding, Report, UrlRow } from '../format/report-format.ts';
 import type { Fault, Place } from '../model/finding.ts';
 import type { Checkout } from '../settings/spec.ts';
-import type { ChangeRow, JudgedFinding, Report, UrlRow } from './report-format.ts';
 
 /** The head of a list that may be too long to show. */
 export interface Excerpt<Item> {

@@ -1,10 +1,13 @@
+import type { UrlRow } from '../format/report-format.ts';
 import type { Entry } from '../plan/step.ts';
 import { FLAG, NO_URL, ORPHAN } from '../plan/url-table.ts';
 import { indexLine } from '../storage/cdxj.ts';
 import type { DeadFields } from './comparison.ts';
-import type { UrlRow } from './report-format.ts';
 import type { ReportJob } from './report-job.ts';
 import { byWord } from './totals.ts';
+
+/** What a stored file was read as. The root of XML says whether it is a feed or an SVG file. */
+const STORED_TYPES: Record<string, string> = { html: 'text/html', css: 'text/css', image: 'image/svg+xml' };
 
 export function deadFields({ baseline, state, verdicts, spec }: ReportJob, number: number): DeadFields {
   const holders = state.graph.pages.get(number);
@@ -63,12 +66,14 @@ export function writeUrlRows(job: ReportJob, sources: { number: number; entry?: 
   const rows = sources.map(({ number, entry }) => {
     const row = urlRow(job, number, entry);
     totals.count(row, entry?.page?.words, entry?.document?.words);
-    if (entry?.isUnchanged) totals.unchanged++;
+    if (entry?.isUnchanged && (entry.page || entry.document)) totals.unchanged++;
     sections.addRow(row);
     highlights.addRow(row, entry?.page);
     if (row.outcome === 'redirect') highlightRedirect(job, number);
-    if (entry?.stored)
-      outputs.addToIndex(indexLine(row.url, entry.document?.mimeType ?? 'text/html', row.status ?? 200, entry.stored));
+    if (entry?.stored) {
+      const mime = entry.document?.mimeType ?? STORED_TYPES[row.kind ?? ''] ?? 'application/xml';
+      outputs.addToIndex(indexLine(row.url, mime, row.status ?? 200, entry.stored));
+    }
     if (
       job.baseline &&
       (comparison.isJudgedTwice(job.verdicts, number) || comparison.is('added', job.verdicts, number))

@@ -1,7 +1,7 @@
+import type { Section, UrlRow } from '../format/report-format.ts';
 import { isDocumentKind } from '../model/kind.ts';
 import { detach } from '../read/excerpt.ts';
 import { originOf } from '../url/url-parts.ts';
-import type { Section, UrlRow } from './report-format.ts';
 import { isDistinctPage } from './totals.ts';
 
 const MOST_FOLDERS = 200;

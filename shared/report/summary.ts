@@ -1,3 +1,4 @@
+import { type Cost, type Counts, REPORT_FORMAT, type Report } from '../format/report-format.ts';
 import { VERSION } from '../model/version.ts';
 import { EXTRA_URLS } from '../plan/frontier.ts';
 import { isProblem } from '../rules/rule.ts';
@@ -6,7 +7,6 @@ import { type Mount, mountOf } from '../url/mount.ts';
 import { pathOf } from '../url/url-parts.ts';
 import { notesOnNovelty } from './judgement.ts';
 import { changesSince, trendOf } from './movements.ts';
-import { type Cost, type Counts, REPORT_FORMAT, type Report } from './report-format.ts';
 import { type ReportJob, stoppedBy } from './report-job.ts';
 import { byWord } from './totals.ts';
 import { notesOnPatterns } from './unmatched-patterns.ts';

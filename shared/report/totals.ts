@@ -1,4 +1,4 @@
-import type { Report, UrlRow } from './report-format.ts';
+import type { Report, UrlRow } from '../format/report-format.ts';
 
 /** Deeper URLs share one figure, which keeps `report.json` small for a chain of any length. */
 const DEPTHS_APART = 20;

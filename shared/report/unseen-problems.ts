@@ -1,7 +1,7 @@
+import type { ProblemRecord } from '../format/report-format.ts';
 import { NO_URL } from '../plan/url-table.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import type { BlindSpots, Sight } from './blind-spots.ts';
-import type { ProblemRecord } from './report-format.ts';
 
 const MOST_KEPT = 100_000;
 /** Records in the first rows of `urls.jsonl`; more where there are too few rows. */

@@ -1,6 +1,6 @@
+import type { StoppedBy } from '../format/report-format.ts';
 import type { Place } from '../model/finding.ts';
 import { REASONS, type Reason } from '../model/reason.ts';
-import type { StoppedBy } from './report-format.ts';
 
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 const SIZE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];

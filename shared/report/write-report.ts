@@ -1,15 +1,15 @@
+import { readReport } from '../format/read-rows.ts';
+import type { Cost, Report } from '../format/report-format.ts';
 import type { Backend, Folder } from '../model/ports.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
 import { Planner } from '../plan/planner.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { Checkpoint } from '../storage/checkpoint.ts';
 import { AcceptList } from './accept-list.ts';
-import { readReport } from './baseline.ts';
 import { failPolicyOf } from './fail-on.ts';
 import { extentOfComparison } from './movements.ts';
 import { allEnded } from './pass.ts';
 import { PASSES } from './passes.ts';
-import type { Cost, Report } from './report-format.ts';
 import { type ReportJob, ReportState } from './report-job.ts';
 import { StepLog } from './step-log.ts';
 import { summarise } from './summary.ts';
@@ -42,10 +42,10 @@ export async function writeReport(backend: Backend, spec: CrawlSpec, options: Re
     policy: failPolicyOf(spec.settings),
     accept: new AcceptList(spec, crawl.corrections),
     log: new StepLog(backend, crawl),
-    baseline: options.baseline && {
-      folder: options.baseline,
-      report: await readReport(options.baseline, 'The baseline'),
-    },
+    baseline:
+      options.baseline && !state.baselineFault
+        ? { folder: options.baseline, report: await readReport(options.baseline, 'The baseline') }
+        : null,
   };
 
   for (let pass = PASSES[state.pass]; pass; pass = PASSES[state.pass]) {

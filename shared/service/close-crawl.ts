@@ -1,4 +1,4 @@
-import type { StoredReport } from '../report/report-format.ts';
+import type { StoredReport } from '../format/report-format.ts';
 import type { CrawlEnding, CrawlRecord } from './crawl-record.ts';
 import type { Cloud } from './ports.ts';
 import { followUp } from './schedules/follow-up.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { stoppedBySchema, storedCountsSchema } from '../report/report-format.ts';
+import { stoppedBySchema, storedCountsSchema } from '../format/report-format.ts';
 
 export const CRAWL_ID = /^[\w-]{1,64}$/;
 

@@ -1,6 +1,6 @@
-import { damageOf, readUrlRows } from '../report/baseline.ts';
+import { COMPARED_FILES, keptPrefix } from '../format/kept-baseline.ts';
+import { damageOf, readUrlRows } from '../format/read-rows.ts';
 import { defaultBaseline, type EarlierRun } from '../report/default-baseline.ts';
-import { COMPARED_FILES, keptPrefix } from '../report/kept-baseline.ts';
 import type { Subject } from '../report/likeness.ts';
 import type { SharedStore } from './ports.ts';
 import { latestPrefix, reportPrefix, workPrefix } from './store-layout.ts';

@@ -1,5 +1,5 @@
-import { findReport } from '../report/baseline.ts';
-import type { StoredReport } from '../report/report-format.ts';
+import { findReport } from '../format/read-rows.ts';
+import type { StoredReport } from '../format/report-format.ts';
 import { POSSIBLE_FILES } from '../report/writers/writers.ts';
 import type { SharedStore } from './ports.ts';
 import { reportPrefix } from './store-layout.ts';

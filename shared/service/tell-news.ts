@@ -1,8 +1,8 @@
 import { AddressGuard } from '../fetch/address-guard.ts';
+import type { StoredReport } from '../format/report-format.ts';
 import { deliver } from '../report/news/deliver.ts';
 import { type News, newsOf, newsOfFailure } from '../report/news/news.ts';
 import { notDelivered, notify } from '../report/news/notify.ts';
-import type { StoredReport } from '../report/report-format.ts';
 import type { Crawl } from './crawl-record.ts';
 import type { Cloud } from './ports.ts';
 import { noticeOf } from './schedules/notice.ts';

@@ -22,8 +22,6 @@ export interface CrawlSpec {
   hasSealedSecrets?: boolean;
   /** The report whose stored pages are asked for conditionally: its path or, on a stack, its crawl's id. */
   pagesFrom?: string;
-  /** It began with a baseline, which has been deleted since. */
-  lostBaseline?: true;
   /** What the report is to say of how the run began, such as that a damaged baseline was passed over. */
   notes?: string[];
   /** On this machine: a digest of where its folders, or its list, really lie. */

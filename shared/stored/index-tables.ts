@@ -1,11 +1,11 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { Database, JSValue, Statement } from 'node-sqlite3-wasm';
 import type { ZodObject } from 'zod';
+import { allUrlRows, readAdviceRows, readProblemRows } from '../format/read-rows.ts';
+import { adviceRowSchema, problemRowSchema, type StoredReport, urlRowSchema } from '../format/report-format.ts';
 import type { Document } from '../model/document.ts';
 import { keptUrl } from '../model/link-list.ts';
 import type { Folder } from '../model/ports.ts';
-import { allUrlRows, readAdviceRows, readProblemRows } from '../report/baseline.ts';
-import { adviceRowSchema, problemRowSchema, type StoredReport, urlRowSchema } from '../report/report-format.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { routeOf, withoutHash } from '../url/route.ts';
 import type { Scope } from '../url/scope.ts';

@@ -1,6 +1,6 @@
+import type { UrlRow } from '../format/report-format.ts';
 import { CensusError } from '../model/census-error.ts';
 import type { Folder } from '../model/ports.ts';
-import type { UrlRow } from '../report/report-format.ts';
 import { askArchive, type Index } from './ask-index.ts';
 import type { IndexOptions } from './index-tables.ts';
 import { scopeOf, urlsMeant } from './typed-url.ts';

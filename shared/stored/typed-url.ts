@@ -1,5 +1,5 @@
+import type { StoredReport } from '../format/report-format.ts';
 import { CensusError } from '../model/census-error.ts';
-import type { StoredReport } from '../report/report-format.ts';
 import { pageAt, withoutHash } from '../url/route.ts';
 import { Scope } from '../url/scope.ts';
 import { toStartUrl } from '../url/start-url.ts';

@@ -23,14 +23,13 @@ export interface BodyJob {
   /** As received. */
   body: Uint8Array;
   settings: ReadSettings;
-  secretParams?: never[];
   isWatched?: boolean;
   /** Asks for what the reader made of it, and nothing else. */
   wantsDocument?: boolean;
   /** What the browser made of the body. It is read in the body's place. */
   rendered?: Pick<Snapshot, 'html' | 'location'>;
   /** `null` if the page is not to be stored. */
-  archiving: { time: string; hasSecrets?: boolean; secrets?: never[]; requestDigest?: string } | null;
+  archiving: { time: string; hasSecrets?: boolean; requestDigest?: string } | null;
 }
 
 /** What a record is made of, once the crawl's secrets are out of it. */
@@ -50,8 +49,6 @@ export interface BodyReading {
   /** In place of `record`, if the crawl has secrets. */
   unstored?: Unstored;
   needsBrowser?: boolean;
-  /** The text of a page that has hardly any, and no link to another. */
-  bareText?: string;
   /** What a reader threw. */
   error?: unknown;
 }
@@ -80,9 +77,14 @@ export function unreadVisit(format: Format, fault: Reason): Partial<Visit> {
   return { outcome: 'ok', reason: fault === 'too-large' ? 'document-too-large' : 'document-damaged' };
 }
 
-export function isToBeStored({ page, document }: Partial<Visit>, { focus }: ReadSettings): boolean {
-  const counted = page ?? document;
-  return counted !== undefined && (focus.length === 0 || counted.isOnTopic);
+/** Every file whose links were read, so that a report knows them all. A sitemap is no URL of the census. */
+export function isToBeStored(
+  format: Format,
+  { page, document, links }: Partial<Visit>,
+  { focus }: ReadSettings,
+): boolean {
+  const isOffTopic = focus.length > 0 && (page ?? document)?.isOnTopic === false;
+  return links !== undefined && format !== 'sitemap' && !isOffTopic;
 }
 
 /** All the work that a body takes: unpacks, reads, checks and archives it. */
@@ -130,12 +132,11 @@ async function examine(job: BodyJob): Promise<BodyReading> {
       uncheckedLines: document.uncheckedLines,
       isCutShort: document.isCutShort || undefined,
     };
-    const { hasScripts, isBare, text } = document;
+    const { hasScripts, isBare } = document;
     // Only HTML says whether it has scripts.
     const needsBrowser = settings.render === 'always' ? hasScripts !== undefined : hasScripts && isBare;
-    const bareText = isBare ? text : undefined;
-    const reading = { visit, needsBrowser, bareText };
-    if (!archiving || !isToBeStored(visit, settings)) return reading;
+    const reading = { visit, needsBrowser };
+    if (!archiving || !isToBeStored(format, visit, settings)) return reading;
     const reply: Reply = {
       url,
       head,
@@ -147,7 +148,7 @@ async function examine(job: BodyJob): Promise<BodyReading> {
     };
     const documentText = facts && archiving.hasSecrets ? JSON.stringify(document) : undefined;
     const unstored = { reply, unpacked: body === received ? undefined : body, documentText };
-    return { visit, needsBrowser, bareText, unstored };
+    return { visit, needsBrowser, unstored };
   } catch (error) {
     if (error instanceof UnreadDocument) return { visit: { reason: error.reason, bytes, fileDigest } };
     const reason = error instanceof CensusError ? 'damaged-body' : 'crawler-error';

@@ -141,7 +141,7 @@ export class UrlVisitor {
       // The browser needs the cookies that a page sets, and a 304 need not have them.
       if (reading.shell && settings.render !== 'never') return this.visit({ ...hop, earlier: undefined });
       visit.isUnchanged = true;
-      if (record && settings.store && isToBeStored(reading.visit, settings)) reading.record = record;
+      if (record && settings.store && isToBeStored(format, reading.visit, settings)) reading.record = record;
     }
     // Spreading several objects into one takes V8 five times as long.
     return Object.assign(visited, reading, { visit: Object.assign(visit, reading.visit) });

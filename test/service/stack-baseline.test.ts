@@ -1,9 +1,9 @@
 import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { keptBaseline } from '../../shared/format/kept-baseline.ts';
+import { readReport } from '../../shared/format/read-rows.ts';
 import { DiskStore } from '../../shared/local/disk-store.ts';
-import { readReport } from '../../shared/report/baseline.ts';
-import { keptBaseline } from '../../shared/report/kept-baseline.ts';
 import { baselineOfSchedule, keepBaseline } from '../../shared/service/stack-baseline.ts';
 import { latestPrefix, reportPrefix, workPrefix } from '../../shared/service/store-layout.ts';
 import { census } from '../support/census.ts';

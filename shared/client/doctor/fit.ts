@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { REPORT_FORMAT } from '../../format/report-format.ts';
 import { VERSION } from '../../model/version.ts';
-import { REPORT_FORMAT } from '../../report/report-format.ts';
 import { crawlRequestSchema } from '../../service/api/api-format.ts';
 import { failed, passed, type Verdict, warned } from './check.ts';
 

@@ -1,11 +1,11 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { allUrlRows } from '../../format/read-rows.ts';
+import type { UrlRow } from '../../format/report-format.ts';
 import { localFolder, readLocalReport } from '../../local/report-places.ts';
 import { CensusError } from '../../model/census-error.ts';
 import type { Clock } from '../../model/clock.ts';
-import { allUrlRows } from '../../report/baseline.ts';
-import type { UrlRow } from '../../report/report-format.ts';
 import { countStoredWords } from '../../stored/words.ts';
 import type { ApiClient } from '../api-client.ts';
 import { downloadReport } from '../download.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { readChangeRows, readProblemRows } from '../../format/read-rows.ts';
+import type { StoredReport } from '../../format/report-format.ts';
 import type { Folder } from '../../model/ports.ts';
-import { readChangeRows, readProblemRows } from '../baseline.ts';
-import type { StoredReport } from '../report-format.ts';
 import { counted, faultName, grouped, STOPS } from '../wording.ts';
 
 const MOST_NAMED = 20;

@@ -1,6 +1,6 @@
+import type { AdviceRow, UrlRow } from '../../format/report-format.ts';
 import type { Finding } from '../../model/finding.ts';
 import { problemsAmong } from '../../rules/rules.ts';
-import type { AdviceRow, UrlRow } from '../report-format.ts';
 import { adviceRows } from './json.ts';
 import type { Writer } from './writer.ts';
 

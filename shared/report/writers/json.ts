@@ -1,7 +1,7 @@
+import type { AdviceRow } from '../../format/report-format.ts';
 import type { Finding } from '../../model/finding.ts';
 import { adviceAmong, problemsAmong } from '../../rules/rules.ts';
 import { suspected } from '../../rules/suspected.ts';
-import type { AdviceRow } from '../report-format.ts';
 import type { Writer } from './writer.ts';
 
 const jsonLines = (rows: object[]): string => rows.map((row) => `${JSON.stringify(row)}\n`).join('');

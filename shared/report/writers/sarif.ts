@@ -1,11 +1,11 @@
 import { hash as digest } from 'node:crypto';
 import { relative, resolve, sep } from 'node:path';
+import { isInconclusive, type JudgedFinding, type Report } from '../../format/report-format.ts';
 import { VERSION } from '../../model/version.ts';
 import { RULES } from '../../rules/rules.ts';
 import type { Checkout } from '../../settings/spec.ts';
 import { mountOf, targetWithin } from '../../url/mount.ts';
 import { clipped, describeFinding } from '../gate-wording.ts';
-import { isInconclusive, type JudgedFinding, type Report } from '../report-format.ts';
 import type { ReportView } from '../report-view.ts';
 import { counted, grouped, position, reasonSentence, STOPS } from '../wording.ts';
 import type { Writer } from './writer.ts';

@@ -1,5 +1,5 @@
+import { isInconclusive, type JudgedFinding, type Report } from '../../format/report-format.ts';
 import { clipped, describeFinding, describeGate, type Listing, listingsOf } from '../gate-wording.ts';
-import { isInconclusive, type JudgedFinding, type Report } from '../report-format.ts';
 import { counted, grouped, position, STOPS } from '../wording.ts';
 import type { Writer } from './writer.ts';
 

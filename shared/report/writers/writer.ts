@@ -1,7 +1,7 @@
+import type { ChangeRow, UrlRow } from '../../format/report-format.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { MalformedRow, RowEnd } from '../../model/url-list.ts';
 import type { Settings } from '../../settings/settings.ts';
-import type { ChangeRow, UrlRow } from '../report-format.ts';
 import type { ReportView } from '../report-view.ts';
 
 /**

@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { storedReportSchema } from '../../format/report-format.ts';
 import { OUTCOMES } from '../../model/visit.ts';
 import { listInputSchema } from '../../read/list/list-input.ts';
-import { storedReportSchema } from '../../report/report-format.ts';
 import { settingsSchema } from '../../settings/settings.ts';
 import { crawlSchema } from '../crawl-record.ts';
 

@@ -1,4 +1,4 @@
-import type { StoredReport } from '../../report/report-format.ts';
+import type { StoredReport } from '../../format/report-format.ts';
 import { POSSIBLE_FILES } from '../../report/writers/writers.ts';
 import type { Crawl } from '../crawl-record.ts';
 import type { Cloud } from '../ports.ts';

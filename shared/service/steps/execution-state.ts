@@ -1,4 +1,4 @@
-import type { Cost } from '../../report/report-format.ts';
+import type { Cost } from '../../format/report-format.ts';
 
 /** The item at which an execution leaves word that it waits, and when that expires. */
 export interface WakeUpPlace {

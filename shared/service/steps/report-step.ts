@@ -1,10 +1,10 @@
+import { keptBaseline } from '../../format/kept-baseline.ts';
 import { writeReport } from '../../report/write-report.ts';
 import { loadSpec, requestStop } from '../../storage/scratch.ts';
 import { ScratchVersionError } from '../../storage/scratch-version.ts';
 import { type CrawlResult, closeCrawl } from '../close-crawl.ts';
 import type { CrawlRecord } from '../crawl-record.ts';
 import type { Cloud } from '../ports.ts';
-import { reportPrefix } from '../store-layout.ts';
 import { reportOf } from '../stored-report.ts';
 import type { ExecutionState, Invocation } from './execution-state.ts';
 
@@ -27,16 +27,14 @@ export async function reportStep(cloud: Cloud, state: ExecutionState, invocation
 }
 
 async function continueReport(cloud: Cloud, record: CrawlRecord, call: Invocation): Promise<CrawlResult | null> {
-  const { id, baseline } = record;
+  const { id } = record;
   const backend = cloud.backendOf(id);
-  // Someone may have deleted the baseline since the crawl started.
-  const canCompare = baseline !== undefined && (await reportOf(cloud.store, baseline)) !== null;
   try {
     const spec = await loadSpec(backend);
     if (!spec) throw new Error(`The files of crawl ${id} are gone`);
     return await writeReport(backend, spec, {
       deadline: call.deadline - EXTRA_MARGIN_MS,
-      baseline: canCompare ? { store: cloud.store, prefix: reportPrefix(baseline) } : null,
+      baseline: await keptBaseline(backend),
       cost: () => call.costOf(id),
     });
   } catch (error) {

@@ -1,4 +1,4 @@
-import type { Report } from '../../../report-format.ts';
+import type { Report } from '../../../../format/report-format.ts';
 import { day, grouped, moment } from '../../../wording.ts';
 import { html, type Markup } from '../markup.ts';
 

@@ -1,4 +1,4 @@
-import type { Section } from '../../../report-format.ts';
+import type { Section } from '../../../../format/report-format.ts';
 import { grouped, size } from '../../../wording.ts';
 import { html } from '../markup.ts';
 import { readable, withoutOrigin } from '../url-link.ts';

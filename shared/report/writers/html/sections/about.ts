@@ -1,4 +1,4 @@
-import type { Cost, Report } from '../../../report-format.ts';
+import type { Cost, Report } from '../../../../format/report-format.ts';
 import { grouped, moment } from '../../../wording.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import { siteText } from '../site-text.ts';

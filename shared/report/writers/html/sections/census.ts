@@ -1,4 +1,4 @@
-import type { Report } from '../../../report-format.ts';
+import type { Report } from '../../../../format/report-format.ts';
 import type { Excerpt, ReportView } from '../../../report-view.ts';
 import { counted, grouped, signed, size } from '../../../wording.ts';
 import { type Bar, renderBars } from '../charts/bars.ts';

@@ -1,5 +1,5 @@
+import type { Report } from '../../../../format/report-format.ts';
 import { RULE_COUNTS } from '../../../../rules/rules.ts';
-import type { Report } from '../../../report-format.ts';
 import type { ReportView } from '../../../report-view.ts';
 import { counted, grouped, moment, signed } from '../../../wording.ts';
 import { renderList } from '../lists/render-list.ts';

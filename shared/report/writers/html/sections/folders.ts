@@ -1,4 +1,4 @@
-import type { Report } from '../../../report-format.ts';
+import type { Report } from '../../../../format/report-format.ts';
 import { renderList } from '../lists/render-list.ts';
 import type { ListedSection } from '../lists/section-layout.ts';
 import type { PageToEdit } from '../lists/shown-findings.ts';

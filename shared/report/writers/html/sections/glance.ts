@@ -1,4 +1,4 @@
-import type { Report } from '../../../report-format.ts';
+import type { Report } from '../../../../format/report-format.ts';
 import { grouped, signed, size } from '../../../wording.ts';
 import { renderShares } from '../charts/bars.ts';
 import { type Content, html, type Markup } from '../markup.ts';

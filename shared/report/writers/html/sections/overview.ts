@@ -1,6 +1,6 @@
+import type { Report } from '../../../../format/report-format.ts';
 import { dead as deadRule } from '../../../../rules/dead.ts';
 import { describeGate } from '../../../gate-wording.ts';
-import type { Report } from '../../../report-format.ts';
 import { findingsOf, type ReportView } from '../../../report-view.ts';
 import { counted, duration, grouped, inPlaces, moment, reasonSentence, STOPS } from '../../../wording.ts';
 import { findingsFrom, type ShownFindings } from '../lists/shown-findings.ts';
