@@ -30,7 +30,7 @@ function explain(index: Index, sql: string, { message }: Error): string {
   const named = TABLES.filter((table) => sql.toLowerCase().includes(table));
   const columns = named.map((table) => ` ${table} has ${columnsOf(index, table).join(', ')}.`).join('');
   const tables = message.startsWith('no such table') ? ` The tables are ${TABLES.join(', ')}.` : '';
-  return `The query failed: ${message.replace(/\.?$/, '.')}${message.startsWith('no such column') ? columns : tables}`;
+  return `The query failed: ${message.replace(/(?<![.?])$/, '.')}${message.startsWith('no such column') ? columns : tables}`;
 }
 
 function notesOn({ rows }: Index, sql: string): string[] {

@@ -67,17 +67,26 @@ describe('what links to a URL', () => {
     expect(row('/b').inlinks).toBe(3);
   });
 
-  test('any URL of the report has an answer, and a note says what the archive lacks', async () => {
+  test('any URL of the report has an answer', async () => {
     const { linksOf, folder, short } = await smallSite({ documents: false });
     expect(await linksOf('/')).toMatchObject({ from: [], to: ['/a', '/b', '/old', '/r.pdf', '/s.css'] });
     expect(await linksOf('/old')).toMatchObject({ from: ['/'], to: [], notes: [] });
-    expect(await linksOf('/i.png')).toMatchObject({ from: ['/s.css'], notes: [expect.stringContaining('1 of the 2')] });
-    expect(await linksOf('/s.css')).toMatchObject({ to: ['/i.png'], notes: [expect.stringContaining('not stored')] });
+    expect(await linksOf('/i.png')).toMatchObject({ from: ['/s.css', '/t.css'], notes: [] });
+    expect(await linksOf('/s.css')).toMatchObject({ to: ['/i.png'], notes: [] });
     await expect(linksOf('/unknown')).rejects.toThrow('/unknown is not in the report');
     await expect(linksOf('./a')).rejects.toThrow('as a path that starts with /');
     expect(short((await runCommand(['links', folder, '/a'])).stdout)).toBe(
       '/a\n\nLinked from 1 URL:\n  /\n\nLinks to 2 URLs:\n  /gone  (dead 404)\n  /b\n',
     );
+  });
+
+  test('a note says what the archive lacks', async () => {
+    const { linksOf } = await smallSite({ focus: ['roof'] });
+    expect(await linksOf('/b')).toMatchObject({
+      from: ['/', '/a'],
+      to: ['/t.css'],
+      notes: [expect.stringContaining('1 of the 3'), expect.stringContaining('It is not stored')],
+    });
   });
 
   test('a report without an archive says how to get one', async () => {
