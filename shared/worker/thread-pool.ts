@@ -2,8 +2,14 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import type { ResourceLimits } from 'node:worker_threads';
 import type { Options, Tinypool } from 'tinypool';
 import type { BodyJob, BodyReading } from './read-body.ts';
+
+type PoolOptions = Pick<Options, 'maxThreads' | 'concurrentTasksPerWorker'> & { resourceLimits?: ResourceLimits };
+
+/** Node.js 24 would allow each thread 192, and one body's garbage needs far less. */
+const YOUNG_HEAP_MEGABYTES = 24;
 
 /** The command's bundle and the Lambda functions' have it beside them. The sources and the library use the command's. */
 function threadFile(): string {
@@ -16,7 +22,7 @@ function threadFile(): string {
 export class ThreadPool {
   private pool: Promise<Tinypool> | null = null;
 
-  constructor(private readonly options: Options) {}
+  constructor(private readonly options: PoolOptions) {}
 
   /** The jobs are one task. `signal` ends its thread. */
   async read(jobs: BodyJob[], signal?: AbortSignal): Promise<BodyReading[]> {
@@ -40,7 +46,8 @@ export class ThreadPool {
   private async start(): Promise<Tinypool> {
     const { Tinypool } = await import('tinypool');
     const sizes = { minThreads: 1, maxThreads: 1, idleTimeout: 60_000 };
-    const pool = new Tinypool({ filename: threadFile(), execArgv: [], ...sizes, ...this.options });
+    const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_HEAP_MEGABYTES, ...this.options.resourceLimits };
+    const pool = new Tinypool({ filename: threadFile(), execArgv: [], ...sizes, ...this.options, resourceLimits });
     // A thread failed without a task, as one does that can't start. Tasks would wait for it for ever.
     return pool.on('error', () => this.close());
   }
