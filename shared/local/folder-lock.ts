@@ -6,7 +6,6 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CensusError } from '../model/census-error.ts';
 import { hasCode, ifMissing } from './durable-file.ts';
-import { readJson } from './report-files.ts';
 
 // Other processes go by these times, so they are real ones and not the crawl's `Clock`.
 const HEARTBEAT_MS = 1000;
@@ -14,8 +13,6 @@ const LEASE_MS = 30_000;
 
 /** The name says who holds it, so that there is no moment at which a lock exists and is unsigned. */
 export const LOCK_FILE = /^sitecensus-(\w+)-(\d+)-(\d+)-\w+\.lock$/;
-/** What version 0.1 left in its place. */
-export const OLD_MARK = 'sitecensus-run.json';
 
 interface Holder {
   /** The same for processes that see each other's ids: those of one machine, or of one container. */
@@ -67,13 +64,6 @@ async function isRunning(pid: number): Promise<boolean> {
   return !(await linuxProcess(pid))?.isZombie;
 }
 
-/** The process of version 0.1 that is still at work in the folder, if any. */
-async function oldHolder(folder: string): Promise<number | null> {
-  const { pid, host, bootedAt } = (await readJson(folder, OLD_MARK)) ?? {};
-  const isNear = host === hostname() && Math.abs(Number(bootedAt) / 1000 - bootSecond()) < 60;
-  return isNear && pid !== process.pid && (await isRunning(Number(pid))) ? Number(pid) : null;
-}
-
 /**
  * Gives a folder to one run at a time. Each contender first adds its own file and then looks for others, so of two that
  * start together at least one sees the other, and steps back. A holder that can't be seen from here, as in another
@@ -95,8 +85,6 @@ export class FolderLock {
   static async take(folder: string, name: string): Promise<FolderLock> {
     const self = await thisProcess();
     const inUse = (who: string): CensusError => new CensusError(`${name} is in use by another crawl (${who}).`);
-    const old = await oldHolder(folder);
-    if (old) throw inUse(`process ${old}`);
     const firstSeen = new Map<string, number>();
     for (; ; await sleep(50 + Math.random() * 200)) {
       const own = `sitecensus-${self.machine}-${self.pid}-${self.born}-${randomUUID().slice(0, 8)}.lock`;

@@ -4,7 +4,8 @@ import { dirname, join, resolve } from 'node:path';
 import { isInconclusive, type Report } from '../format/report-format.ts';
 import { CensusError } from '../model/census-error.ts';
 import type { News } from '../report/news/news.ts';
-import { FolderLock, OLD_MARK } from './folder-lock.ts';
+import { moveOfMarkedRun } from './first-release.ts';
+import { FolderLock } from './folder-lock.ts';
 import { filesOfReport, type ReportHead, reportEntries, reportIn } from './report-files.ts';
 import { beginMove, finishMove, type Move, pendingMove } from './report-move.ts';
 import { SPEC, STAGING, Staging } from './staging.ts';
@@ -124,12 +125,8 @@ export class ReportFolder {
     const { path, staging } = this;
     const move = await pendingMove(path);
     if (move) return finishMove(path, move);
-    // Version 0.1 left no note. It removed report.json and then the rest of the earlier report, and moved `pages` first.
-    const staged = staging.owns(OLD_MARK) && !existsSync(join(path, 'report.json')) && (await reportIn(staging.path));
-    if (!staged) return;
-    const [present, incoming] = [await filesOfReport(path, staged), await staging.reportFiles()];
-    const hasBegun = !existsSync(join(staging.path, 'pages'));
-    await this.moveUp({ incoming: hasBegun ? [...present, ...incoming] : incoming, outgoing: present });
+    const unnoted = await moveOfMarkedRun(path, staging.path, await staging.reportFiles());
+    if (unnoted) await this.moveUp(unnoted);
   }
 
   private async foreignFile(): Promise<string | undefined> {

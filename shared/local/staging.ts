@@ -3,20 +3,17 @@ import { copyFile, link, mkdir, readdir, rename, rm, rmdir } from 'node:fs/promi
 import { dirname, join } from 'node:path';
 import { isInconclusive } from '../format/report-format.ts';
 import { CensusError } from '../model/census-error.ts';
-import { POSSIBLE_FILES } from '../report/writers/writers.ts';
-import { indexName } from '../storage/cdxj.ts';
-import { warcName } from './disk-archive.ts';
 import { DiskStore } from './disk-store.ts';
 import { ifMissing, writeDurably } from './durable-file.ts';
-import { type FolderLock, LOCK_FILE, OLD_MARK } from './folder-lock.ts';
-import { entriesOf, filesOfReport, reportIn, STACK_WARC } from './report-files.ts';
+import { filesOfMarkedRun, RUN_MARK } from './first-release.ts';
+import { type FolderLock, LOCK_FILE } from './folder-lock.ts';
+import { entriesOf, filesOfReport, reportIn } from './report-files.ts';
 
 /** A run is built here, inside the report folder, and moved up when it is whole. */
 export const STAGING = 'unfinished';
 export const WORK = 'work/';
 export const SPEC = `${WORK}spec.json`;
 const JOURNAL = 'sitecensus-files.txt';
-const OLD_SCRATCH = /^work\/(spec\.json$|stop$|(results|steps|robots|snapshot|report|pieces)\/)/;
 
 const withoutDraft = (name: string): string => name.replace(/\.[0-9a-f-]{36}\.draft$/, '');
 
@@ -99,7 +96,7 @@ export class Staging extends DiskStore {
 
   /** The run's report files, of which a newer stack may send more than are known here. */
   async reportFiles(): Promise<string[]> {
-    const isScratch = (name: string): boolean => name.startsWith(WORK) || name === OLD_MARK || name.endsWith('.draft');
+    const isScratch = (name: string): boolean => name.startsWith(WORK) || name === RUN_MARK || name.endsWith('.draft');
     return (await this.entries()).filter((name) => this.owns(name) && !isScratch(name));
   }
 
@@ -143,16 +140,11 @@ export class Staging extends DiskStore {
   }
 }
 
-/** Those of a finished, inconclusive run, or of a run of version 0.1, which kept no journal. */
+/** Those of a finished, inconclusive run, or of a run of the first release. */
 async function unjournalledFiles(path: string, entries: string[]): Promise<string[]> {
+  if (entries.includes(RUN_MARK)) return filesOfMarkedRun(path, new Set(entries.map(withoutDraft)));
   const report = await reportIn(path);
-  if (!entries.includes(OLD_MARK)) return report && isInconclusive(report) ? filesOfReport(path, report) : [];
-  const names = new Set([OLD_MARK, ...POSSIBLE_FILES, ...(report ? await filesOfReport(path, report) : [])]);
-  const present = new Set(entries.map(withoutDraft));
-  for (const nameOf of [indexName, (number: number): string => `pages/${warcName(number)}`]) {
-    for (let number = 0; present.has(nameOf(number)); number++) names.add(nameOf(number));
-  }
-  return [...present].filter((name) => names.has(name) || OLD_SCRATCH.test(name) || STACK_WARC.test(name));
+  return report && isInconclusive(report) ? filesOfReport(path, report) : [];
 }
 
 async function removeEmptyFolders(path: string): Promise<void> {

@@ -1,5 +1,4 @@
 import { readdirSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
-import { hostname, uptime } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { crawl } from '../../shared/index.ts';
@@ -49,13 +48,6 @@ test.runIf(process.platform === 'linux')(
     await second.release();
   },
 );
-
-test('a live run of the first release keeps the folder', async () => {
-  const folder = scratchFolder();
-  const mark = { pid: process.ppid, host: hostname(), bootedAt: Date.now() - 1000 * uptime() };
-  writeFileSync(join(folder, 'sitecensus-run.json'), JSON.stringify(mark));
-  await expect(FolderLock.take(folder, 'out')).rejects.toThrow(`process ${process.ppid}`);
-});
 
 test('a run that has lost the folder stops, and publishes nothing', async () => {
   const out = scratchFolder();
