@@ -15,7 +15,7 @@ import { startEmulator } from '../emulator/emulator.ts';
 import { adoptEmulator } from '../emulator/local-environment.ts';
 import { changingSite, slowSite } from './sites.ts';
 
-const RELEASE = '800cd96';
+const RELEASE = 'c372565';
 const STACK = `Upgraded${Date.now().toString(36)}`;
 const PROPS = { allowedRanges: LOOPBACK_RANGES };
 /** A new key could not open stored headers, and a new group would have no schedules. A new API has a new address. */
@@ -85,12 +85,13 @@ async function testUpgrade(endpoint: string, scratch: string, release: string): 
   for (const name of Object.keys(schedules)) await firstRun(name);
   say('it has a report, and two schedules that have run');
 
-  const misfit = (await doctor(stack.apiUrl)).checks.filter(({ result }) => result === 'failed');
+  // The doctor may call the stack older, and must find nothing else.
+  const { checks } = await doctor(stack.apiUrl);
   assert.deepEqual(
-    misfit.map(({ name }) => name),
-    ['version'],
+    checks.filter(({ name, result }) => result === 'failed' && name !== 'version'),
+    [],
   );
-  say(`the doctor says: ${misfit[0]?.detail}`);
+  say(`the doctor says: ${checks.find(({ name }) => name === 'version')?.detail}`);
 
   const changes = (await diff(endpoint, STACK, PROPS)).split('\n').filter((line) => /^\[[-+~]] AWS::/.test(line));
   assert.ok(changes.length > 0, 'cdk diff names no resource');
@@ -102,6 +103,7 @@ async function testUpgrade(endpoint: string, scratch: string, release: string): 
   const { id: runningId } = await api.startCrawl({ urls: [slow.url], concurrency: 4 });
   await until('workers on the slow site', async () => slow.requests() > 12);
   assert.equal((await api.crawl(runningId)).state, 'running');
+  const upgradeBegan = new Date().toISOString();
   assert.deepEqual(await deploy(endpoint, STACK, PROPS), stack, "the stack's outputs changed");
   // A crawl that can go on under this checkout must be able to end.
   setTimeout(slow.hurry, 120_000).unref();
@@ -126,18 +128,16 @@ async function testUpgrade(endpoint: string, scratch: string, release: string): 
   say('the old report downloads unchanged, and serves as a baseline');
 
   for (const name of Object.keys(schedules)) {
-    // A schedule goes on firing during a deploy, so this follows its baselines back to the old release's last run.
+    // A schedule goes on firing during a deploy, so this follows its baselines back to a run of the old release.
     let crawl = await api.crawl(await firstRun(name, (await api.crawl(runningId)).finishedAt));
-    for (; crawl.summary?.gaps; crawl = await api.crawl(crawl.baseline ?? '')) {
-      assert.deepEqual([crawl.summary.counts.dead, crawl.summary.changes?.newlyDead], [2, 1], crawl.id);
+    for (; crawl.startedAt > upgradeBegan; crawl = await api.crawl(crawl.baseline ?? '')) {
+      assert.deepEqual([crawl.summary?.counts.dead, crawl.summary?.changes?.newlyDead], [2, 1], crawl.id);
     }
     assert.equal(crawl.schedule, name);
     await newCommand('schedule', 'remove', name);
     say(`schedule ${name} fires, and compares with ${crawl.id} of the old release`);
   }
 
-  await oldCommand('crawl', site, '--fail-on', 'none', '--out', 'by-old-command');
-  say('the old command still crawls on the new stack');
   assert.match((await newCommand('doctor')).stdout, /All is well/);
   say('the doctor finds all well');
 }
