@@ -5,7 +5,7 @@ import { census } from '../support/census.ts';
 import { runCommand } from '../support/command.ts';
 import { asPdf, pdf, uri } from '../support/documents.ts';
 import { anchors, movedTo, serve, typed } from '../support/site.ts';
-import { stored } from './fixtures.ts';
+import { RELEASES, stored } from './fixtures.ts';
 
 async function smallSite(settings = {}) {
   const site = await serve({
@@ -96,8 +96,10 @@ describe('what links to a URL', () => {
   });
 });
 
-test.each(['report', 'stack/report'])('the stored %s of format 1 answers both', async (name) => {
-  const folder = localFolder(stored(name));
+const REPORTS = RELEASES.flatMap((release) => ['report', 'stack/report'].map((name) => [name, release]));
+
+test.each(REPORTS)('the stored %s of %s answers both', async (name, release) => {
+  const folder = localFolder(stored(name, release));
   const { from, to, notes } = await findStoredLinks(folder, '/about.html');
   expect([from.map((url) => new URL(url).pathname), to, notes]).toEqual([['/'], [], []]);
   expect((await findStoredWords(folder, ['fish'])).where).toMatchObject([

@@ -2,8 +2,13 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-/** The path of something that the first release wrote. */
-export const stored = (path) => fileURLToPath(new URL(`format-1/${path}`, import.meta.url));
+const FOLDERS = { '800cd96': 'format-1', c372565: 'format-1-c372565' };
+/** The commits that were released, oldest first. */
+export const RELEASES = Object.keys(FOLDERS);
+
+/** The path of something that a release wrote. */
+export const stored = (path, release = RELEASES[0]) =>
+  fileURLToPath(new URL(`${FOLDERS[release]}/${path}`, import.meta.url));
 
 /** The bytes of each file under `folder`, by its path there. */
 export function filesIn(folder) {
