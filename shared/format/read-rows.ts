@@ -36,7 +36,10 @@ export async function findReport({ store, prefix }: Folder, name: string): Promi
   throw new CensusError(`${name} holds a report.json that is not a sitecensus report.`);
 }
 
-interface Rows<Row> {
+export const hasFile = async ({ store, prefix }: Folder, name: string): Promise<boolean> =>
+  (await store.read(prefix + name, { start: 0, end: 1 })) !== null;
+
+export interface Rows<Row> {
   rows: Row[];
   /** Where the next rows start; `null` at the file's end. */
   offset: number | null;
@@ -99,7 +102,7 @@ export async function damageIn(folder: Folder, report: StoredReport): Promise<Ma
   const damage = new Map<string, string>();
   for (const [name, read, expected] of files) {
     try {
-      if (read !== readUrlRows && !(await folder.store.read(folder.prefix + name, { start: 0, end: 1 }))) continue;
+      if (read !== readUrlRows && !(await hasFile(folder, name))) continue;
       let found = 0;
       for (let offset: number | null = 0; offset !== null; ) {
         const slice: Rows<unknown> = await read(folder, offset);

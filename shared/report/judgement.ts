@@ -22,7 +22,7 @@ export function hasSpread({ state, baseline }: ReportJob, number: number): boole
 
 /** `null` if no baseline tells. */
 function isNew(job: ReportJob, rule: Rule, finding: Finding, number: number): boolean | null {
-  const { known } = job.state;
+  const { known } = job.state.comparison;
   if (!job.baseline || known.whyUntold(rule, job.baseline.report)) return null;
   if (rule !== dead) return !known.has(finding, job.baseline.report);
   return leadsToNewlyDead(job, number) || (hasSpread(job, number) && !known.heldDeadLink(finding));
@@ -55,7 +55,7 @@ export function judge(job: ReportJob, finding: Finding, isLink = true): JudgedFi
 /** What `--fail-on new` could not be sure of. */
 export function notesOnNovelty({ policy, state }: ReportJob, baseline: StoredReport): string[] {
   return RULES.flatMap((rule) => {
-    const why = policy.onlyNew && state.gate.failures[rule.id] && state.known.whyUntold(rule, baseline);
+    const why = policy.onlyNew && state.gate.failures[rule.id] && state.comparison.known.whyUntold(rule, baseline);
     return why ? `All ${rule.wording.noun}s count as new, since the baseline ${why}.` : [];
   });
 }

@@ -1,3 +1,4 @@
+import { hasFile } from '../format/read-rows.ts';
 import type { ProblemRecord, StoredReport, UrlRow } from '../format/report-format.ts';
 import type { Folder } from '../model/ports.ts';
 import { dead } from '../rules/dead.ts';
@@ -16,6 +17,9 @@ export const isOnMostPages = (holders: number, baseline: StoredReport): boolean 
 const ownFragment = ({ url, page }: ProblemRecord): string | null =>
   url.startsWith(`${page}#`) ? url.slice(page.length) : null;
 
+const fileOf = (rule: Rule): string | null =>
+  rule.isAdvice ? 'advice.jsonl' : isProblem(rule) ? 'problems.jsonl' : null;
+
 /** Whether only `problems.jsonl` or `advice.jsonl` can tell which findings of a rule a report has. */
 function needsRows(rule: Rule, { counts, advice }: StoredReport): boolean {
   if (rule.isAdvice) return (advice?.[rule.id] ?? 0) > 0;
@@ -31,28 +35,22 @@ export async function checkBaselineTells(
 ): Promise<void> {
   const { failOn, onlyNew } = failPolicyOf(settings);
   for (const rule of onlyNew ? RULES.filter((rule) => failOn.includes(rule.id) && needsRows(rule, report)) : []) {
-    const file = rule.isAdvice ? 'advice.jsonl' : isProblem(rule) ? 'problems.jsonl' : null;
-    if (!file || (!damage.has(file) && (await folder.store.read(folder.prefix + file, { start: 0, end: 1 })))) continue;
+    const file = fileOf(rule);
+    if (!file || (!damage.has(file) && (await hasFile(folder, file)))) continue;
     const why = damage.get(file) ?? `The baseline holds no ${file}.`;
     throw new SettingsError('failOn', `cannot tell which ${rule.wording.noun}s are new. ${why}`);
   }
 }
 
-/** The baseline's findings. `KnownDead` has the dead URLs themselves, and this the pages that held them. */
+/** The baseline's findings as fingerprints, which tell whether one of this run is new. */
 export class KnownFindings {
-  /** The baseline's `problems.jsonl` is missing or damaged. */
-  lacksProblemRows = false;
-  /** The same for its `advice.jsonl`. */
-  lacksAdviceRows = false;
-  /** Its `urls.jsonl` hands on problems that it could not look at. */
-  hasUnseen = false;
+  missingFiles: string[] = [];
   private readonly urls = new FingerprintSet();
   private readonly places = new FingerprintSet();
   private readonly ownFragments = new FingerprintSet();
   private readonly ownFragmentPages = new Column(Int32Array);
 
   addRow(row: UrlRow): void {
-    this.hasUnseen ||= row.unseenProblems !== undefined;
     for (const { id, checkRow } of RULES) if (checkRow?.(row)) this.urls.add(`${id} ${row.url}`);
   }
 
@@ -60,20 +58,23 @@ export class KnownFindings {
     this.urls.add(`${rule} ${url}`);
   }
 
-  addProblem(found: ProblemRecord): void {
+  /** `false` if it is known to repeat one on the same page. */
+  addProblem(found: ProblemRecord): boolean {
     const { type, url, page } = found;
     this.urls.add(`${type} ${url}`);
     const fragment = ownFragment(found);
-    if (type !== dead.id && fragment === null) return;
-    if (!this.places.repeats(`${url}\n${page}`) && fragment !== null)
-      this.ownFragmentPages.add(this.ownFragments.add(fragment), 1);
+    if (type !== dead.id && fragment === null) return true;
+    if (this.places.repeats(`${url}\n${page}`)) return false;
+    if (fragment !== null) this.ownFragmentPages.add(this.ownFragments.add(fragment), 1);
+    return true;
   }
 
   /** Why the baseline cannot say which findings of a rule are new, if it cannot. */
   whyUntold(rule: Rule, baseline: StoredReport): string | null {
     if (rule.whyOff?.(baseline.settings) || (rule.isAdvice && baseline.advice?.[rule.id] === undefined))
       return 'did not look for them';
-    const isUnlisted = rule.isAdvice ? this.lacksAdviceRows : this.lacksProblemRows || !isProblem(rule);
+    const file = fileOf(rule);
+    const isUnlisted = file === null || this.missingFiles.includes(file);
     return isUnlisted && needsRows(rule, baseline) ? 'does not list them' : null;
   }
 

@@ -1,6 +1,7 @@
 import type { Report, StoredReport } from '../format/report-format.ts';
 import { type ReportJob, stoppedBy } from './report-job.ts';
 import type { ReportView } from './report-view.ts';
+import { runPairOf } from './run-pair.ts';
 import { byWord, type Totals } from './totals.ts';
 
 const TREND_RUNS = 60;
@@ -45,7 +46,8 @@ export function changesSince(
   job: ReportJob,
 ): Report['changes'] {
   const { newlyDead, fixed, added, removed } = job.state.highlights.changes;
-  const { totalsNow, totalsBefore, hasLostSitemaps, otherReach } = job.state.comparison;
+  const { totalsNow, totalsBefore } = job.state.comparison;
+  const { lostSitemaps, otherReach } = runPairOf(job, baseline);
   const words = inBoth(whole.words, baseline.words);
   const compared = {
     ...whole,
@@ -69,7 +71,7 @@ export function changesSince(
     words: movement(now.words, before.words, words),
     lostPages: lostPages(baseline, whole, job) || undefined,
     newWords: newWords.length > 0 ? newWords : undefined,
-    lostSitemaps: hasLostSitemaps || undefined,
+    lostSitemaps: lostSitemaps !== null || undefined,
     otherReach,
   };
 }
@@ -89,7 +91,7 @@ export function trendOf(job: ReportJob): Point[] {
   const run = { startedAt: job.spec.startedAt, complete: stoppedBy(job) === null };
   const before = job.baseline?.report;
   if (!before) return [pointOf(run, totals)];
-  if (comparison.otherReach === 'now')
+  if (runPairOf(job, before).otherReach === 'now')
     return [pointOf(before, comparison.totalsBefore), pointOf(run, comparison.totalsNow)];
   const earlier = before.changes?.otherReach === 'now' ? [pointOf(before, before)] : before.trend;
   return [...earlier, pointOf(run, totals)].slice(-TREND_RUNS);

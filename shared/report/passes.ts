@@ -34,7 +34,7 @@ const readLinks = overSteps(({ crawl, spec, verdicts, state }, entries, step) =>
     state.graph.read(urls, entry, step);
     state.advice.read(urls, entry);
     state.fragments.landings.read(urls, scope, entry);
-    state.comparison.blindSpots.readEntry(crawl, entry);
+    state.comparison.fates.readEntry(crawl, entry);
     if (page) state.highlights.countDigest(page.digest);
     if (page && verdicts.outcome(taskId) === 'ok') {
       const named = page.canonical === undefined ? NO_URL : urls.find(scope.dropParams(page.canonical));

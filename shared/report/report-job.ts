@@ -14,14 +14,12 @@ import { FindingGroups } from './finding-groups.ts';
 import { FragmentCheck } from './fragment-check.ts';
 import { Gate } from './gate.ts';
 import { Highlights } from './highlights.ts';
-import { KnownFindings } from './known-findings.ts';
 import { LikelyFixes } from './likely-fix.ts';
 import { LinkGraph } from './link-graph.ts';
 import { Outputs } from './outputs.ts';
 import { Sections } from './sections.ts';
 import type { StepLog } from './step-log.ts';
 import { Totals } from './totals.ts';
-import { UnseenProblems } from './unseen-problems.ts';
 import type { Verdicts } from './verdicts.ts';
 
 /** What Report has worked out so far. A `Checkpoint` can hold it. */
@@ -52,8 +50,6 @@ export class ReportState {
   /** Where each WARC file's last wanted record ends. */
   archiveLengths = new Map<string, number>();
   readonly coverage = new Coverage();
-  known = new KnownFindings();
-  readonly unseenProblems = new UnseenProblems();
   readonly gate = new Gate();
   /** For a faulty URL: whether the links that lead to it are accepted. */
   readonly acceptedLinks = new Column(Uint8Array);

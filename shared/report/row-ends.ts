@@ -1,6 +1,6 @@
 import type { ListRow, RowEnd } from '../model/url-list.ts';
 import { NO_URL } from '../plan/url-table.ts';
-import { isOpen } from './blind-spots.ts';
+import { isOpen } from './page-fates.ts';
 import type { ReportJob } from './report-job.ts';
 
 const withFragment = (url: string, fragment?: string): string => (fragment ? `${url}#${fragment}` : url);

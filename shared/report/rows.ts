@@ -2,6 +2,7 @@ import type { UrlRow } from '../format/report-format.ts';
 import type { Entry } from '../plan/step.ts';
 import { FLAG, NO_URL, ORPHAN } from '../plan/url-table.ts';
 import { indexLine } from '../storage/cdxj.ts';
+import { writeChange } from './change-passes.ts';
 import type { DeadFields } from './comparison.ts';
 import type { ReportJob } from './report-job.ts';
 import { byWord } from './totals.ts';
@@ -45,9 +46,8 @@ function urlRow(job: ReportJob, number: number, entry?: Entry): UrlRow {
     words: page && byWord(spec.settings.words, page.words),
     documentWords: entry?.document && byWord(spec.settings.words, entry.document.words),
     ...deadFields(job, number),
-    blindSpot: state.comparison.blindSpots.has(number) || undefined,
-    unreachedDead: state.comparison.knownDead.takeUnreached(urls.size),
-    unseenProblems: state.unseenProblems.take(urls.size),
+    blindSpot: state.comparison.fates.blindSpots.get(number) === 1 || undefined,
+    ...state.comparison.carried.take(urls.size),
   };
 }
 
@@ -74,10 +74,9 @@ export function writeUrlRows(job: ReportJob, sources: { number: number; entry?: 
       const mime = entry.document?.mimeType ?? STORED_TYPES[row.kind ?? ''] ?? 'application/xml';
       outputs.addToIndex(indexLine(row.url, mime, row.status ?? 200, entry.stored));
     }
-    if (
-      job.baseline &&
-      (comparison.isJudgedTwice(job.verdicts, number) || comparison.is('added', job.verdicts, number))
-    )
+    const isAdded = job.baseline !== null && comparison.isAdded(job.verdicts, number);
+    if (isAdded) writeChange(job, { change: 'added', url: row.url });
+    if (isAdded || (job.baseline && comparison.isJudgedTwice(job.verdicts, number)))
       comparison.totalsNow.count(row, entry?.page?.words, entry?.document?.words);
     return row;
   });

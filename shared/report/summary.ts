@@ -8,6 +8,7 @@ import { pathOf } from '../url/url-parts.ts';
 import { notesOnNovelty } from './judgement.ts';
 import { changesSince, trendOf } from './movements.ts';
 import { type ReportJob, stoppedBy } from './report-job.ts';
+import { runPairOf } from './run-pair.ts';
 import { byWord } from './totals.ts';
 import { notesOnPatterns } from './unmatched-patterns.ts';
 import { grouped } from './wording.ts';
@@ -20,7 +21,8 @@ function addressNote({ path, url, source, isMarkdown }: Mount): string {
   return `${folder} was checked at ${url}${why}.${source === '--base-url' ? '' : ' --base-url sets another.'}`;
 }
 
-function notesOn({ crawl, spec, state, baseline }: ReportJob): string[] {
+function notesOn(job: ReportJob): string[] {
+  const { crawl, spec, state, baseline } = job;
   const { settings, mounts = [], list } = spec;
   const notes = [...mounts.map(addressNote), ...(spec.notes ?? []), ...crawl.notes];
   const path = settings.urls
@@ -48,7 +50,7 @@ function notesOn({ crawl, spec, state, baseline }: ReportJob): string[] {
   if (state.totals.reasons.unsure['host-down'])
     notes.push('A host stopped answering during the crawl, so its later URLs are unsure.');
   if (state.baselineFault) notes.push(`The baseline was passed over, so nothing is compared. ${state.baselineFault}`);
-  if (state.comparison.otherReach === 'now')
+  if (baseline && runPairOf(job, baseline.report).otherReach === 'now')
     notes.push(
       'The baseline had another reach, so only what both runs looked at is compared. Problems elsewhere count as new.',
     );

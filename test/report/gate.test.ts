@@ -100,7 +100,7 @@ describe('new', () => {
   test.each(['/holder', '/target'])('is no known problem that runs could not see while %s was busy', async (path) => {
     const site = await serve({
       '/': anchors('/holder', '/target'),
-      '/holder': anchors('/target#old', 'htp://a.example'),
+      '/holder': `<meta charset=utf-8>${anchors('/target#old', 'htp://bücher.example/网')}`,
       '/target': 'text',
     });
     const pages = { ...site.pages };
