@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
@@ -102,6 +102,23 @@ test('a comparison that is saved and taken up again at any point ends as an undi
   for (let seed = 0; seed < 10; seed++)
     expect(await simulate(input, seed, { baseline: localFolder(folder) }), `seed ${seed}`).toEqual(expected);
 });
+
+test.each(['urls.jsonl', 'advice.jsonl'])(
+  'a baseline whose %s proves damaged in Report is given up for good',
+  async (name) => {
+    const site = await serve({ '/': anchors('/a', '/gone'), '/a': 'a page' });
+    const { folder } = await census(site);
+    writeFileSync(join(folder, name), '{', { flag: 'a' });
+    site.pages['/'] = anchors('/typo');
+    const input = { urls: [site.origin] };
+    const alone = await simulate(input, 0);
+    for (let seed = 0; seed < 3; seed++) {
+      const { report, ...files } = await simulate(input, seed, { baseline: localFolder(folder) });
+      expect(report.notes).toContainEqual(expect.stringContaining(`${name} is damaged`));
+      expect({ ...files, report: { ...report, notes: alone.report.notes } }).toEqual(alone);
+    }
+  },
+);
 
 test('distinct pages and sections are the same, wherever Report stops and goes on', async () => {
   const site = await serve({
