@@ -51,7 +51,7 @@ describe.each(RELEASES)('what %s wrote', (release) => {
       site,
       '--word',
       'net',
-      '--no-external',
+      ...(before.report.settings.external ? [] : ['--no-external']),
       '--baseline',
       before.folder,
       '--out',
