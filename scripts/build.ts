@@ -5,7 +5,6 @@ import { build } from 'esbuild';
 import { buildCommand } from './build-command.ts';
 import { buildFunctions } from './build-functions.ts';
 import { buildReportAssets } from './build-report-assets.ts';
-import { buildScanner } from './build-scanner.ts';
 import { REQUIRE_BANNER } from './require-banner.ts';
 
 function buildLibrary(): void {
@@ -29,7 +28,6 @@ async function bundleSigner(): Promise<void> {
 }
 
 await buildReportAssets();
-await buildScanner();
 await buildCommand();
 if (!process.argv.includes('--command')) {
   await buildFunctions();

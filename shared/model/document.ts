@@ -1,5 +1,4 @@
 import type { Link } from './link.ts';
-import type { LinkRun } from './link-list.ts';
 import type { UnreadReason } from './reason.ts';
 
 /** What a file is read as. A sitemap is known by who names it, not by its type. */
@@ -52,12 +51,8 @@ export type Fullness = 'placeholder' | 'slight' | 'links' | 'short' | 'full';
 
 /** What a reader makes of a file. One that has `text` is counted for words, and stored. */
 export interface Document extends Indexing {
-  /** In the order written. Those in runs are not among them. */
+  /** All of them, in the order written. */
   links: Link[];
-  /** Only if the source `allowsRuns`: `links`, with the runs between them. */
-  linksAndRuns?: (Link | LinkRun)[];
-  /** Those of `links` that a browser loads by itself. */
-  resources?: Link[];
   imagesWithoutAlt?: UnnamedImage[];
   /** The visible text. White space is not collapsed, and stands wherever a block parts words. */
   text?: string;
@@ -95,8 +90,6 @@ export interface DocumentSource {
   /** The `Refresh` header. */
   refresh?: string;
   indexing?: Indexing;
-  /** A page's ordinary links may come in runs, which cost far less. `url` must be serialised. */
-  allowsRuns?: boolean;
 }
 
 export interface Reader {

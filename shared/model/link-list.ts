@@ -23,28 +23,13 @@ export interface LinkList {
   routes?: [number, string][];
 }
 
-/**
- * Links that follow each other, in columns from the start. They are well-formed links of `a` elements to the page's own
- * origin, with nothing more to say of them. Those to anchors that the page itself has are left out.
- */
-export type LinkRun = Required<Pick<LinkList, 'urls' | 'texts' | 'fragments' | 'lines'>>;
-
-export function toLinkList(links: (Link | LinkRun)[]): LinkList {
+export function toLinkList(links: Link[]): LinkList {
   const urls: string[] = [];
   const texts: string[] = [];
   const fragments: string[] = [];
   const list: LinkList = { urls: '', texts: '', lines: [] };
   let hasFragment = false;
-  for (const link of links) {
-    if ('lines' in link) {
-      urls.push(link.urls);
-      texts.push(link.texts);
-      fragments.push(link.fragments);
-      for (const line of link.lines) list.lines.push(line);
-      hasFragment ||= link.fragments.length >= link.lines.length;
-      continue;
-    }
-    const { url, text, fragment, line, hadLogin, nofollow, route } = link;
+  for (const { url, text, fragment, line, hadLogin, nofollow, route } of links) {
     if (hadLogin) {
       list.logins ??= [];
       list.logins.push(list.lines.length);

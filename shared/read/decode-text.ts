@@ -31,8 +31,6 @@ export function recodeMarkup(body: Uint8Array, charset: string | null): { bytes:
   return { bytes: Buffer.from(body.buffer, body.byteOffset, body.length).subarray(bom ? 3 : 0), encoding };
 }
 
-export const decodeUtf8 = (bytes: Buffer): string => withLineFeeds(bytes.toString());
-
 export function decodeStylesheet(body: Uint8Array, charset: string | null): DecodedText {
   const declared = known(/^@charset "([^"]*)";/.exec(isomorphicDecode(body.subarray(0, 1024)))?.[1]);
   // A rule that was readable as ASCII is not in UTF-16, whatever it says (CSS Syntax, 3.2).

@@ -2,7 +2,7 @@ import { inPieces } from './in-pieces.ts';
 
 /** V8 makes a substring of this length or more a view of its parent. */
 const SHORTEST_VIEW = 13;
-export const EXCERPT_SOURCE = 65_536;
+const EXCERPT_SOURCE = 65_536;
 const UNTIDY = /[^\S ]|[\0\u00ad]| {2}|^ | $/;
 
 /** A copy that does not keep the page it was cut from in memory. */

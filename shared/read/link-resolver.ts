@@ -79,12 +79,12 @@ export class LinkResolver {
   resolve(written: string, line: number, text: string): Link | null {
     if (this.linksLeft-- <= 0) return null;
     const { plainOrigin, plainUrl } = this.folder;
-    if (plainOrigin !== '' && PLAIN_PATH.test(written)) {
+    const fragmentStart = written.indexOf('#') + 1;
+    if (fragmentStart === 0 && plainOrigin !== '' && PLAIN_PATH.test(written)) {
       const url = (written[0] === '/' ? plainOrigin : plainUrl) + written;
       return { url, fragment: '', line, text, malformed: false, hadLogin: false };
     }
     // The `#` stays on the first part, so that a space before it is not trimmed.
-    const fragmentStart = written.indexOf('#') + 1;
     const target = this.targetOf(fragmentStart === 0 ? written : written.slice(0, fragmentStart));
     if (target === null) return null;
     if (target.malformed) return malformedLink(written, line, text);
@@ -93,6 +93,8 @@ export class LinkResolver {
   }
 
   private targetOf(written: string): Target {
+    const known = (written.length === 1 ? this.inFile : this.folder.inFolder).get(written);
+    if (known !== undefined) return known;
     const targets = SAME_ON_ORIGIN.test(written)
       ? this.folder.onOrigin
       : SAME_IN_FOLDER.test(written)
@@ -165,7 +167,7 @@ function targetsOf(scope: string): Targets {
 }
 
 function serialiseFragment(written: string): string {
-  return PLAIN_FRAGMENT.test(written) ? detach(written) : new URL(`http://host/#${written}`).hash.slice(1);
+  return PLAIN_FRAGMENT.test(written) ? written : new URL(`http://host/#${written}`).hash.slice(1);
 }
 
 function malformedLink(written: string, line: number, text: string): Link {

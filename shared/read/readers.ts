@@ -31,7 +31,6 @@ export async function readDocument(
   url: string,
   head: Pick<Head, 'headers'>,
   body: Uint8Array,
-  allowsRuns = false,
 ): Promise<Document> {
   const { charset, isXhtml } = contentType(head);
   const source = {
@@ -40,7 +39,6 @@ export async function readDocument(
     xhtml: isXhtml,
     refresh: header(head, 'refresh'),
     indexing: indexingInHeaders(head, url),
-    allowsRuns,
   };
   if (format === 'html' && header(head, 'content-type') === MARKDOWN_TYPE) {
     const { readMarkdown } = await import('./markdown/read-markdown.ts');

@@ -1,5 +1,4 @@
-import { PIECE_LENGTH } from './html/scan-records.ts';
-import { sharedScanner } from './html/scanner-instance.ts';
+import { hash32 } from '../tables/fingerprint-set.ts';
 
 /** Its hashes are not made to withstand forgery. */
 export interface TextSums {
@@ -11,22 +10,28 @@ export interface TextSums {
   letterSum: number;
 }
 
-/** One pass in WebAssembly costs far less than SHA-1 and CRC-32, which need UTF-8, and a loop in JavaScript. */
+/** A random weight for each low byte, but none for white space and digits. */
+const WEIGHTS = Int32Array.from({ length: 256 }, (_, byte) =>
+  byte <= 0x20 || (byte >= 0x30 && byte <= 0x39) ? 0 : hash32(`weight of ${byte}`),
+);
+
 export function sumTexts(text: string, title = '', links = ''): TextSums {
-  const { exports, bytes, words } = sharedScanner();
-  const hash = exports.clearHash();
-  add(links);
-  // The upper half is the better mixed.
-  const linkHash = words[hash / 4 + 1] as number;
-  add(title);
-  const letterSum = add(text);
-  return { linkHash, hash: bytes.toString('base64', hash, hash + 8), letterSum };
+  const sums = new Int32Array(3);
+  addUp(text, sums);
+  const linkHash = links === '' ? 0 : hash32(links) | 0;
+  return { linkHash, hash: `${sums[1]} ${sums[2]} ${hash32(`${linkHash} ${title}`)}`, letterSum: sums[0] as number };
 }
 
-function add(text: string): number {
-  const { exports, bytes, piece } = sharedScanner();
-  let sum = 0;
-  for (let start = 0; start <= text.length; start += PIECE_LENGTH)
-    sum = exports.addPiece(bytes.write(text.slice(start, start + PIECE_LENGTH), piece, 'utf16le'), sum);
-  return sum;
+/** The sum of the letters, and two multiplicative hashes in the same pass. */
+function addUp(text: string, sums: Int32Array): void {
+  let letterSum = 0;
+  let high = 1;
+  let low = 1;
+  for (let index = 0; index < text.length; index++) {
+    const unit = text.charCodeAt(index);
+    letterSum = (letterSum + (WEIGHTS[unit & 0xff] as number)) | 0;
+    high = Math.imul(high ^ unit, 0x9e3779b1);
+    low = (Math.imul(low, 0x85ebca77) + (high >>> 13)) | 0;
+  }
+  sums.set([letterSum, high, low]);
 }

@@ -153,9 +153,8 @@ export class IndexBuilder {
     }
   }
 
-  private addLinks(id: number, ownUrl: string, { links, resources }: Document): void {
+  private addLinks(id: number, ownUrl: string, { links }: Document): void {
     const block = Math.floor(this.links / BLOCK_LINKS);
-    const loaded = new Set(resources);
     const rows: JSValue[][] = [];
     for (const link of links) {
       const page = this.scope.dropParams(keptUrl(link.url));
@@ -164,7 +163,7 @@ export class IndexBuilder {
       const url = route && this.names.find(`${page}#${route}`) >= 0 ? `${page}#${route}` : page;
       // As in the crawl, a route's `#place` is no link to the page that started the app.
       if (link.malformed || url === ownUrl || url === withoutHash(ownUrl)) continue;
-      rows.push([id, rows.length, block, this.idOf(url), link.line, link.text, loaded.has(link)]);
+      rows.push([id, rows.length, block, this.idOf(url), link.line, link.text, link.isLoaded === true]);
     }
     this.links += rows.length;
     this.insert('_links', rows);

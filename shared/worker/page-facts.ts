@@ -1,8 +1,9 @@
 import { hash } from 'node:crypto';
 import type { Document } from '../model/document.ts';
 import type { Link } from '../model/link.ts';
-import { keptFragment, keptUrl, type LinkRun } from '../model/link-list.ts';
+import { keptFragment, keptUrl } from '../model/link-list.ts';
 import type { DocumentFacts, PageFacts } from '../model/visit.ts';
+import { detach } from '../read/excerpt.ts';
 import { WordCounter } from '../read/word-counter.ts';
 import type { Settings } from '../settings/settings.ts';
 import { anchorSpellings, needsAnchor } from '../url/fragment.ts';
@@ -33,7 +34,7 @@ function wordsIn(text: string, { words, focus }: ReadSettings): Pick<PageFacts, 
 }
 
 export function anchorLines({ anchors = [] }: Document, { fragments }: ReadSettings): string {
-  return fragments ? anchors.filter((anchor) => !anchor.includes('\n')).join('\n') : '';
+  return fragments ? detach(anchors.filter((anchor) => !anchor.includes('\n')).join('\n')) : '';
 }
 
 export function documentFacts({ text = '', mimeType = '' }: Document, settings: ReadSettings): DocumentFacts {
@@ -61,7 +62,7 @@ export function pageFacts(url: string, document: Document, body: Buffer, setting
     canonical: canonical && canonical !== url && canonical !== withoutHash(url) ? keptUrl(canonical) : undefined,
     shapeHash,
     linkHash,
-    isBlank: ((document.linksAndRuns ?? document.links).length === 0 && text.trim() === '') || undefined,
+    isBlank: (document.links.length === 0 && text.trim() === '') || undefined,
     isNotice: isNotice(title, text) || undefined,
     isLogInForm: hasPasswordField && !MORE_THAN_LOG_IN_FORM.test(text),
   };
@@ -73,14 +74,10 @@ export function linksWorthKeeping(
   document: Document,
   { fragments }: ReadSettings,
   isRendered: boolean,
-): (Link | LinkRun)[] {
+): Link[] {
   let anchors: Set<string> | undefined;
-  return (document.linksAndRuns ?? document.links).filter((link) => {
-    if ('lines' in link) {
-      if (!fragments) link.fragments = '\n'.repeat(Math.max(0, link.lines.length - 1));
-      return link.lines.length > 0;
-    }
-    if (link.fragment !== '' && routeOf(link.fragment) !== '') link.route = keptFragment(link.fragment);
+  return document.links.filter((link) => {
+    if (link.fragment !== '' && routeOf(link.fragment) !== '') link.route = detach(keptFragment(link.fragment));
     if (!fragments || (link.fragment !== '' && !needsAnchor(link.fragment))) link.fragment = '';
     if (link.url !== url || document.anchors === undefined) return !link.malformed;
     if (link.fragment === '') return isRendered && link.route !== undefined;

@@ -109,8 +109,7 @@ async function examine(job: BodyJob): Promise<BodyReading> {
     const shown = rendered ? Buffer.from(rendered.html) : body;
     const base = rendered ? withoutHash(rendered.location) : url;
     // Links that are yet to be changed must come one by one.
-    const allowsRuns = !rendered && !job.wantsDocument;
-    const document = await readDocument(format, base, rendered ? renderedHead(head) : head, shown, allowsRuns);
+    const document = await readDocument(format, base, rendered ? renderedHead(head) : head, shown);
     if (rendered && base !== withoutHash(url)) await keepServedTargets(document, withoutHash(url), base, head, body);
     if (job.wantsDocument) return { visit: {}, document };
     const page = format === 'html' ? pageFacts(url, document, shown, settings) : undefined;

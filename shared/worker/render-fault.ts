@@ -37,13 +37,9 @@ export function troubleOf({ html, hadTrouble, triedStream, isUnsettled }: Snapsh
 }
 
 /** Even if its scripts fail, a page has something for a visitor: a short text of its own, or a menu of the site. */
-export function showsSomething(pageUrl: string, { fullness, links, resources }: Document): boolean {
-  const loaded = new Set(resources);
+export function showsSomething(pageUrl: string, { fullness, links }: Document): boolean {
   const isInMenu = (link: Link): boolean =>
-    !loaded.has(link) &&
-    link.text !== '' &&
-    link.url !== withoutHash(pageUrl) &&
-    originOf(link.url) === originOf(pageUrl);
+    !link.isLoaded && link.text !== '' && link.url !== withoutHash(pageUrl) && originOf(link.url) === originOf(pageUrl);
   return fullness !== 'placeholder' || links.some(isInMenu);
 }
 

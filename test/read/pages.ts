@@ -1,7 +1,4 @@
-import { decodeUtf8 } from '../../shared/read/decode-text.ts';
-import { PageParser } from '../../shared/read/html/page-parser.ts';
-import { pageDocument, readPage } from '../../shared/read/html/read-page.ts';
-import { scanPage } from '../../shared/read/html/scan-page.ts';
+import { readPage } from '../../shared/read/html/read-page.ts';
 
 export const ORIGIN = 'http://site.test';
 export const PAGE_URL = `${ORIGIN}/dir/page.html`;
@@ -17,15 +14,3 @@ export const pathsIn = (html, source = {}) => read(html, source).links.map(pathO
 export const collapse = (text) => text.replace(/\s+/g, ' ').trim();
 
 export const textOf = (html, source = {}) => collapse(read(html, source).text);
-
-/** What each of the two readers makes of a page. `scanned` is null if the scanner gives it up. */
-export function readBothWays(html, xhtml = false) {
-  const bytes = Buffer.from(html);
-  const unscanned = { ownText: undefined, fullness: undefined, isBare: undefined };
-  const documentOf = (notes) =>
-    notes && { ...pageDocument(notes, 'utf-8', { url: PAGE_URL, charset: null, xhtml }), ...unscanned };
-  return {
-    scanned: documentOf(scanPage(bytes, xhtml)),
-    parsed: documentOf(new PageParser(decodeUtf8(bytes), xhtml).read()),
-  };
-}

@@ -1,5 +1,5 @@
 import type { Document, DocumentSource, Reader } from '../../model/document.ts';
-import { type Link, withoutFragment } from '../../model/link.ts';
+import type { Link } from '../../model/link.ts';
 import { decodeStylesheet } from '../decode-text.ts';
 import { LinkResolver } from '../link-resolver.ts';
 import { findCssUrls } from './css-urls.ts';
@@ -13,7 +13,7 @@ function readStylesheet(body: Uint8Array, source: DocumentSource): Document {
   findCssUrls(text, (written, line) => {
     const link = resolver.resolve(written, line, '');
     // In a style sheet a fragment picks a part of an image or a font.
-    if (link !== null) links.push(withoutFragment(link));
+    if (link !== null) links.push({ ...link, fragment: '', isLoaded: true });
   });
-  return { links, resources: links, isCutShort: resolver.isExhausted };
+  return { links, isCutShort: resolver.isExhausted };
 }

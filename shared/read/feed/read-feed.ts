@@ -1,7 +1,7 @@
 import { type Document, type DocumentSource, MOST_UNPACKED } from '../../model/document.ts';
 import type { Link } from '../../model/link.ts';
 import { decodeMarkup } from '../decode-text.ts';
-import { PageParser } from '../html/page-parser.ts';
+import { parsePage } from '../html/page-parser.ts';
 import { linkText } from '../html/written-link.ts';
 import { LineCounter } from '../line-counter.ts';
 import { LINKS_PER_FILE, LinkResolver } from '../link-resolver.ts';
@@ -89,8 +89,7 @@ export function readFeed(body: Uint8Array, { url, charset }: DocumentSource): Do
       if (URL_TEXT.test(path) || (MAYBE_URL_TEXT.test(path) && /\/|\.html?\b/.test(text))) keep(written(text));
       else if (path === 'item>guid') keepGuid(text, attributes.get('isPermaLink') ?? attributes.get('ispermalink'));
       else if (holdsHtml(element) && text.includes('<')) {
-        for (const link of new PageParser(text, false).read().links)
-          keep(written(link.value, link.text(), link.line - 1));
+        for (const link of parsePage(text).links) keep(written(link.value, link.text(), link.line - 1));
       }
       if (item && path === 'item>link') item.link ||= text.trim();
       if (item && /^(item|entry)>title$/.test(path)) item.title = linkText(text);

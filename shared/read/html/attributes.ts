@@ -1,4 +1,5 @@
 import { decodeHTMLAttribute } from 'entities/decode';
+import type { Markup } from './markup.ts';
 import { NameTable } from './name-table.ts';
 
 /** The attributes that matter, one bit each, so that a set of them is a number. */
@@ -31,7 +32,7 @@ export const Attribute = {
   'aria-labelledby': 1 << 25,
   width: 1 << 26,
   'data-method': 1 << 27,
-  turboMethod: 1 << 28,
+  'data-turbo-method': 1 << 28,
   onclick: 1 << 29,
   /** Any attribute with this word in its name, as `data-turbo-confirm`, `hx-confirm` and `wire:confirm`. */
   confirm: 1 << 30,
@@ -40,25 +41,24 @@ export const Attribute = {
 const NAMES = new NameTable<number>(
   new Map([
     ...Object.entries(Attribute),
-    ...['data-turbo-method', 'data-ajax-method', 'up-method'].map((name) => [name, Attribute.turboMethod] as const),
+    ...['data-ajax-method', 'up-method'].map((name) => [name, Attribute['data-turbo-method']] as const),
   ]),
 );
 const CONFIRM = /confirm/i;
 
 /** Not a typed array, which takes far longer to make. */
-const slots = (): number[] => new Array(32);
+const slots = (): number[] => new Array(32).fill(0);
 
 /** The attributes of the tag being read, kept as offsets: a value is cut out only when it is asked for. */
 export class TagAttributes {
   private present = 0;
-  private reading = 0;
   private count = 0;
   private readonly order = slots();
   private readonly nameStarts = slots();
   private readonly valueStarts = slots();
   private readonly valueEnds = slots();
 
-  constructor(private readonly html: string) {}
+  constructor(private readonly markup: Markup) {}
 
   get length(): number {
     return this.count;
@@ -69,27 +69,21 @@ export class TagAttributes {
     this.count = 0;
   }
 
-  addName(start: number, end: number): void {
-    const known = NAMES.find(this.html, start, end);
-    const isConfirm = known === undefined && end - start > 7 && CONFIRM.test(this.html.slice(start, end));
-    this.add(isConfirm ? Attribute.confirm : (known ?? 0), start);
-  }
-
-  add(attribute: number, offset: number): void {
+  add(nameStart: number, nameEnd: number, valueStart: number, valueEnd: number): void {
+    const named = NAMES.find(this.markup.bytes, nameStart, nameEnd) ?? this.unlisted(nameStart, nameEnd);
     // Of two attributes with one name, the first holds.
-    this.reading = attribute & ~this.present;
-    if (this.reading === 0) return;
-    this.present |= this.reading;
-    this.order[this.count++] = this.reading;
-    this.nameStarts[slotOf(this.reading)] = offset;
-    this.addValue(0, 0);
+    const attribute = named & ~this.present;
+    if (attribute === 0) return;
+    const slot = slotOf(attribute);
+    this.present |= attribute;
+    this.order[this.count++] = attribute;
+    this.nameStarts[slot] = nameStart;
+    this.valueStarts[slot] = valueStart;
+    this.valueEnds[slot] = valueEnd;
   }
 
-  addValue(start: number, end: number): void {
-    if (this.reading === 0) return;
-    const slot = slotOf(this.reading);
-    this.valueStarts[slot] = start;
-    this.valueEnds[slot] = end;
+  private unlisted(start: number, end: number): number {
+    return end - start > 'confirm'.length && CONFIRM.test(this.markup.latin1.slice(start, end)) ? Attribute.confirm : 0;
   }
 
   /** Whether any of the set is present. */
@@ -110,7 +104,7 @@ export class TagAttributes {
   value(attribute: number): string {
     if (!this.has(attribute)) return '';
     const slot = slotOf(attribute);
-    const written = this.html.slice(this.valueStarts[slot], this.valueEnds[slot]);
+    const written = this.markup.slice(this.valueStarts[slot] as number, this.valueEnds[slot] as number);
     return written.includes('&') ? decodeHTMLAttribute(written) : written;
   }
 

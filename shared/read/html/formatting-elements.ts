@@ -1,8 +1,8 @@
-import { OpenElement, type OpenElements, partWords } from './open-elements.ts';
+import { OpenElement, type OpenElements } from './open-elements.ts';
 import { type Tag, Trait } from './tags.ts';
 
 /** These bound the work for one tag. The standard has like limits, of 3 equal elements and 8 blocks. */
-export const MAX_REMEMBERED = 8;
+const MAX_REMEMBERED = 8;
 const MAX_MISNESTED = 16;
 
 /**
@@ -31,8 +31,15 @@ export class FormattingElements {
     }
   }
 
+  /** Some are to be opened again. */
+  get isPending(): boolean {
+    const { active } = this;
+    return active.length > 0 && this.isInterrupted(active[active.length - 1] as OpenElement);
+  }
+
   /** Opens again those that the end of a block has closed. */
   reopen(): void {
+    if (!this.isPending) return;
     const { active, stack } = this;
     let index = active.length;
     while (index > 0 && this.isInterrupted(active[index - 1] as OpenElement)) index--;
@@ -41,7 +48,7 @@ export class FormattingElements {
       const copy = new OpenElement(tag, isHidden, ownLink);
       stack.push(copy);
       active[index] = copy;
-      if (copy.flow?.endsInBreak) ownLink?.addText(' ');
+      if (ownLink && copy.flow?.endsInBreak) stack.text.partWords(copy);
     }
   }
 
@@ -84,7 +91,7 @@ export class FormattingElements {
         if (!(moved.tag.traits & (Trait.special | Trait.formatting))) continue;
         const wasShown = moved.flow !== null;
         stack.push(moved);
-        if (!wasShown && moved.tag.traits & Trait.partsWords) partWords(moved);
+        if (!wasShown && moved.tag.traits & Trait.partsWords) stack.text.partWords(moved);
       }
     }
   }

@@ -1,12 +1,12 @@
 import { Attribute, type TagAttributes } from './attributes.ts';
 
 const NOFOLLOW = /(^|[\s,])nofollow($|[\s,])/i;
+const METHODS = [Attribute['data-method'], Attribute['data-turbo-method']];
 const ASKS_FIRST = /confirm\w*\s*\(/i;
 
 /** A script sends it as it would a form, as Rails and Turbo do. A GET of its URL would prove nothing. */
 export function hasOtherMethod(attributes: TagAttributes): boolean {
-  const isOther = (attribute: number): boolean => !['', 'get'].includes(attributes.keyword(attribute));
-  return isOther(Attribute['data-method']) || isOther(Attribute.turboMethod);
+  return METHODS.some((name) => attributes.has(name) && !['', 'get'].includes(attributes.keyword(name)));
 }
 
 export const isNofollow = (attributes: TagAttributes): boolean =>
@@ -17,6 +17,6 @@ export function mayBeAction(attributes: TagAttributes): boolean {
   return (
     attributes.has(Attribute.confirm) ||
     attributes.keyword(Attribute.role) === 'button' ||
-    ASKS_FIRST.test(attributes.value(Attribute.onclick))
+    (attributes.has(Attribute.onclick) && ASKS_FIRST.test(attributes.value(Attribute.onclick)))
   );
 }

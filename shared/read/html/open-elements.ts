@@ -1,6 +1,6 @@
+import type { PageText, Place, TextFlow } from './page-text.ts';
 import { Region, Sign } from './regions.ts';
 import { htmlTag, TAG_IDS, type Tag, Trait } from './tags.ts';
-import { TextFlow } from './text-flow.ts';
 import type { WrittenLink } from './written-link.ts';
 
 /** Deeper elements become siblings, as they do in browsers. */
@@ -8,7 +8,7 @@ const MAX_DEPTH = 10_000;
 const TABLE = htmlTag('table');
 
 /** An element whose end is not yet reached, with what it inherits from its ancestors. */
-export class OpenElement {
+export class OpenElement implements Place {
   isOpen = false;
   depth = 0;
   /** Where its text goes; null if that is not shown. */
@@ -42,7 +42,6 @@ export class OpenElement {
 
 /** The stack of open elements, which sends text and word breaks to where a browser would show them. */
 export class OpenElements {
-  readonly text = new TextFlow();
   top = new OpenElement(htmlTag('html'));
   /** By tag id. */
   private readonly depths = new Uint16Array(TAG_IDS);
@@ -52,8 +51,8 @@ export class OpenElements {
   private texts = 0;
   private substance = 0;
 
-  constructor() {
-    this.top.flow = this.text;
+  constructor(readonly text: PageText) {
+    this.top.flow = text.body;
   }
 
   /** The depth of the innermost open element with this tag, or 0. */
@@ -66,12 +65,9 @@ export class OpenElements {
     return depth > 0 && depth >= this.top.scopeDepth;
   }
 
-  addText(text: string): void {
-    const { flow, link, region } = this.parentFor(0);
-    if (flow === null) return;
-    flow.add(text, region);
-    link?.addText(text);
-    if (!(region & Region.frame) && /\S/.test(text)) this.texts++;
+  addText(start: number, end: number, hasEntities: boolean): void {
+    const parent = this.parentFor(0);
+    if (this.text.add(parent, start, end, hasEntities) && !(parent.region & Region.frame)) this.texts++;
   }
 
   /** Those of the page's own content. */
@@ -95,7 +91,7 @@ export class OpenElements {
 
   /** For an element without content. */
   addVoid(tag: Tag, isHidden: boolean): void {
-    if (tag.traits & Trait.partsWords && !isHidden) partWords(this.parentFor(tag.traits));
+    if (tag.traits & Trait.partsWords && !isHidden) this.text.partWords(this.parentFor(tag.traits));
   }
 
   push(element: OpenElement): void {
@@ -105,11 +101,11 @@ export class OpenElements {
     const below = this.top;
     const parent = this.parentFor(traits);
     const depth = below.depth + 1;
-    const isShown = parent.flow !== null && !element.isHidden && !(traits & Trait.unrendered);
+    const flow = element.isHidden || traits & Trait.unrendered ? null : parent.flow;
 
     element.isOpen = true;
     element.depth = depth;
-    element.flow = !isShown ? null : tag === TABLE ? new TextFlow() : parent.flow;
+    element.flow = flow !== null && tag === TABLE ? this.text.beginTable(flow) : flow;
     element.link = element.ownLink ?? parent.link;
     element.region = parent.region;
     element.below = below;
@@ -127,7 +123,7 @@ export class OpenElements {
   /** Pushes an element that starts here, as against one that is put back. */
   open(element: OpenElement): void {
     this.push(element);
-    if (element.tag.traits & Trait.partsWords) partWords(element);
+    if (element.tag.traits & Trait.partsWords) this.text.partWords(element);
   }
 
   /** Takes the top element off without ending it. */
@@ -143,9 +139,10 @@ export class OpenElements {
   closeFrom(depth: number): void {
     while (depth > 0 && this.top.depth >= depth) {
       const element = this.lift();
-      if (element.tag.traits & Trait.partsWords) partWords(element);
+      if (element.tag.traits & Trait.partsWords) this.text.partWords(element);
       if (element.slot !== 0) this.endSlot(element);
-      if (element.tag === TABLE && element.flow !== null) element.outsideTable.flow?.addTable(element.flow);
+      if (element.tag === TABLE && element.flow !== null)
+        this.text.endTable(element.flow, element.outsideTable.flow as TextFlow);
     }
   }
 
@@ -164,10 +161,4 @@ export class OpenElements {
     const { flow, below, depth } = this.top;
     if (flow !== null || below.flow === null || depth > MAX_DEPTH) this.closeFrom(depth);
   }
-}
-
-export function partWords({ flow, link }: OpenElement): void {
-  if (flow === null) return;
-  flow.partWords();
-  link?.addText(' ');
 }

@@ -6,7 +6,7 @@ import { lazyUrls } from './lazy-source.ts';
 import { hasOtherMethod, isNofollow, mayBeAction } from './link-manner.ts';
 import { refreshUrl } from './refresh.ts';
 import { srcsetUrls } from './srcset.ts';
-import type { Tag } from './tags.ts';
+import { type Tag, Trait } from './tags.ts';
 import { linkText, WrittenLink } from './written-link.ts';
 
 /** `<link>` types that name a host, a vocabulary or an endpoint for POST. No browser loads them; many refuse a GET. */
@@ -16,14 +16,12 @@ const PREVIEW_IMAGE = /(?:^|\s)(?:og|twitter):image(?::(?:url|secure_url|src))?(
 
 const LOADED_RELATION = /(?:^|\s)(?:stylesheet|icon|preload|modulepreload|manifest)(?:\s|$)/;
 
-export type Lines = Pick<LineCounter, 'lineAt'>;
-
 /** Collects a page's links as they are written, in order. */
 export class PageLinks {
   readonly links: WrittenLink[] = [];
 
   constructor(
-    private readonly lines: Lines,
+    private readonly lines: LineCounter,
     private readonly linksOfSrcdoc: (html: string) => WrittenLink[],
   ) {}
 
@@ -33,10 +31,10 @@ export class PageLinks {
     const first = this.links.length;
     for (let index = 0; index < attributes.length; index++) {
       const attribute = attributes.at(index);
-      if (!(attribute & tag.linkAttributes) || !isLoaded(tag, attribute, attributes)) continue;
+      if (!(attribute & tag.linkAttributes) || !isLink(tag, attribute, attributes)) continue;
       const value = attributes.value(attribute);
       const line = this.lines.lineAt(attributes.offsetOf(attribute));
-      if (attribute & (Attribute.href | Attribute['xlink:href']) && (tag.name === 'a' || tag.name === 'area')) {
+      if (attribute & (Attribute.href | Attribute['xlink:href']) && tag.traits & Trait.hyperlink) {
         if (hasOtherMethod(attributes)) continue;
         anchor = new WrittenLink(value, line, labelOf(attributes));
         this.keep(anchor);
@@ -44,8 +42,14 @@ export class PageLinks {
         this.add(refreshUrl(value) ?? '', line, labelOf(attributes));
       } else {
         const before = this.links.length;
-        this.addResources(tag, attribute, value, line, attribute === Attribute.style ? '' : labelOf(attributes));
-        if (comesWithPage(tag, attribute, attributes)) this.markResources(before);
+        this.addResources(
+          tag,
+          attribute,
+          value,
+          line,
+          attribute === Attribute.style ? '' : linkText(labelOf(attributes)),
+        );
+        if (comesWithPage(tag, attribute, attributes)) this.markLoaded(before);
       }
     }
     if (anchor && mayBeAction(attributes)) anchor.nofollow = true;
@@ -58,7 +62,7 @@ export class PageLinks {
     const linesBefore = this.lines.lineAt(offset) - 1;
     const before = this.links.length;
     findCssUrls(css, (written, line) => this.add(written, linesBefore + line, '', true));
-    this.markResources(before);
+    this.markLoaded(before);
   }
 
   /** Not for an offset before the last link's line. */
@@ -66,8 +70,8 @@ export class PageLinks {
     return this.lines.lineAt(offset);
   }
 
-  private markResources(first: number): void {
-    for (let index = first; index < this.links.length; index++) (this.links[index] as WrittenLink).isResource = true;
+  private markLoaded(first: number): void {
+    for (let index = first; index < this.links.length; index++) (this.links[index] as WrittenLink).isLoaded = true;
   }
 
   private addResources(tag: Tag, attribute: number, value: string, line: number, label: string): void {
@@ -86,9 +90,9 @@ export class PageLinks {
         break;
       case Attribute.srcdoc:
         for (const link of this.linksOfSrcdoc(value)) {
-          const { nofollow, isResource, ignoresFragment } = link;
+          const { nofollow, isLoaded, ignoresFragment } = link;
           this.keep(
-            Object.assign(new WrittenLink(link.value, line, link.text()), { nofollow, isResource, ignoresFragment }),
+            Object.assign(new WrittenLink(link.value, line, link.text()), { nofollow, isLoaded, ignoresFragment }),
           );
         }
         break;
@@ -105,15 +109,15 @@ export class PageLinks {
     this.keep(link);
   }
 
-  keep(link: WrittenLink): void {
+  private keep(link: WrittenLink): void {
     // The one too many shows that the page was cut short.
     if (this.links.length <= LINKS_PER_FILE) this.links.push(link);
   }
 }
 
 export function labelOf(attributes: TagAttributes): string {
-  return linkText(
-    attributes.value(Attribute.alt) || attributes.value(Attribute['aria-label']) || attributes.value(Attribute.title),
+  return (
+    attributes.value(Attribute.alt) || attributes.value(Attribute['aria-label']) || attributes.value(Attribute.title)
   );
 }
 
@@ -121,10 +125,10 @@ export function isRefresh(attributes: TagAttributes): boolean {
   return attributes.keyword(Attribute['http-equiv']) === 'refresh';
 }
 
-function isLoaded(tag: Tag, attribute: number, attributes: TagAttributes): boolean {
+function isLink(tag: Tag, attribute: number, attributes: TagAttributes): boolean {
   switch (attribute) {
     case Attribute.href:
-      return tag.name !== 'link' || !isOnlyHint(attributes.keyword(Attribute.rel));
+      return !attributes.has(Attribute.rel) || tag.name !== 'link' || !isOnlyHint(attributes.keyword(Attribute.rel));
     case Attribute['xlink:href']:
       return !attributes.has(Attribute.href);
     case Attribute.src:

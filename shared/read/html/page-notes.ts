@@ -1,9 +1,9 @@
 import type { UnnamedImage } from '../../model/document.ts';
-import type { LinkRun } from '../../model/link-list.ts';
 import { isCanonical, saysNoindex } from '../indexing.ts';
+import type { LineCounter } from '../line-counter.ts';
 import { LINKS_PER_FILE } from '../link-resolver.ts';
 import { Attribute, type TagAttributes } from './attributes.ts';
-import { isRefresh, type Lines, labelOf, PageLinks } from './page-links.ts';
+import { isRefresh, labelOf, PageLinks } from './page-links.ts';
 import { isValidRefresh, refreshUrl } from './refresh.ts';
 import type { Tag } from './tags.ts';
 import { isUnnamed, sourceOf } from './unnamed-image.ts';
@@ -12,13 +12,12 @@ import type { WrittenLink } from './written-link.ts';
 /** Any other `script` is a block of data. */
 const SCRIPT_TYPE = /^$|^module$|(java|ecma)script$/;
 
-/** All that the census wants from a page. The scanner and the parser find the tags, and this knows what they say. */
+/** All that the census wants from a page. The parser finds the tags, and this knows what they say. */
 export class PageNotes {
   /** The visible text. */
   text = '';
-  mayHaveInvisibles = true;
   showsText = true;
-  anchors: string[] = [];
+  readonly anchors: string[] = [];
   title: string | null = null;
   baseHref: string | null = null;
   refresh: { content: string; isInNoscript: boolean } | null = null;
@@ -26,21 +25,19 @@ export class PageNotes {
   isNoindex = false;
   hasPasswordField = false;
   hasScripts = false;
-  /** The scanner has neither. It only reads pages that are all own content. */
-  ownText: string | undefined;
+  ownText = '';
+  /** The `Sign`s of its own content. */
   signs = 0;
   /** It has a refresh, with a delay or without. */
   movesOn = false;
   /** Its `srcdoc` frames are nested too deep. */
   hasUnreadFrame = false;
   readonly imagesWithoutAlt: UnnamedImage[] = [];
-  /** Each stands before the link at `position`, and has its values as `written`, one a line. */
-  readonly runs: (LinkRun & { position: number; written: string })[] = [];
   /** What the text that follows the last tag is. */
   textRole: 'content' | 'title' | 'css' = 'content';
   private readonly found: PageLinks;
 
-  constructor(lines: Lines, linksOfSrcdoc: (html: string) => WrittenLink[]) {
+  constructor(lines: LineCounter, linksOfSrcdoc: (html: string) => WrittenLink[]) {
     this.found = new PageLinks(lines, linksOfSrcdoc);
   }
 
@@ -64,9 +61,11 @@ export class PageNotes {
     return attributes.has(tag.linkAttributes) ? this.found.addTag(tag, attributes) : null;
   }
 
-  /** What `addLinks` does for an `a` outside `noscript` that has nothing but an `href` and a label. */
-  addPlainLink(link: WrittenLink): void {
-    this.found.keep(link);
+  addAnchors(tag: Tag, attributes: TagAttributes): void {
+    const id = attributes.value(Attribute.id);
+    const name = attributes.has(Attribute.name) && tag.name === 'a' ? attributes.value(Attribute.name) : '';
+    if (id !== '') this.anchors.push(id);
+    if (name !== '') this.anchors.push(name);
   }
 
   /** For a tag with the trait `noted`. `link` is the one that it stands in. */

@@ -1,97 +1,145 @@
-import { detach } from '../excerpt.ts';
+import { decodeHTML } from 'entities/decode';
 import { LineCounter } from '../line-counter.ts';
 import { Attribute, type TagAttributes } from './attributes.ts';
-import { type MarkupListener, MarkupScanner } from './markup-scanner.ts';
+import { Markup } from './markup.ts';
+import { OpenElements } from './open-elements.ts';
 import { PageNotes } from './page-notes.ts';
 import { PageStructure } from './page-structure.ts';
+import { PageText } from './page-text.ts';
 import { Region, regionOf, Sign, slotOf } from './regions.ts';
 import { PageTags, type Tag, Trait } from './tags.ts';
+import { Tokenizer, type TokenListener } from './tokenizer.ts';
 import type { WrittenLink } from './written-link.ts';
 
 const MAX_SRCDOC_NESTING = 2;
+/** Most tags have none of these and no attribute that matters, and only nest. */
+const TELLING = Trait.noted | Trait.landmark | Trait.list | Trait.custom | Trait.substance;
 
-/** One pass over decoded HTML of any kind, however sloppy. */
-export class PageParser implements MarkupListener {
+/** One pass over HTML of any kind, however sloppy. A buffer is valid UTF-8. */
+export function parsePage(html: Buffer | string, isXhtml = false, srcdocNesting = 0): PageNotes {
+  const markup = new Markup(typeof html === 'string' ? Buffer.from(html) : html);
+  return new PageParser(markup, isXhtml, srcdocNesting).read();
+}
+
+/** Passes each token to the page's structure, and to its notes. */
+class PageParser implements TokenListener {
   private readonly notes: PageNotes;
   private readonly tags: PageTags;
-  private readonly structure = new PageStructure();
+  private readonly stack: OpenElements;
+  private readonly structure: PageStructure;
   private hasBodyOrFrames = false;
+  /** A `span` or the like that has only had text so far. Most end like that, and never need a place on the stack. */
+  private waiting: Tag | null = null;
 
   constructor(
-    private readonly html: string,
+    private readonly markup: Markup,
     private readonly isXhtml: boolean,
-    srcdocNesting = 0,
+    srcdocNesting: number,
   ) {
-    this.tags = new PageTags(html);
-    this.notes = new PageNotes(new LineCounter(html), (srcdoc) => this.linksOfSrcdoc(srcdoc, srcdocNesting + 1));
+    this.tags = new PageTags(markup);
+    this.stack = new OpenElements(new PageText(markup));
+    this.structure = new PageStructure(this.stack);
+    this.notes = new PageNotes(new LineCounter(markup.latin1), (html) => this.linksOfSrcdoc(html, srcdocNesting + 1));
   }
 
   read(): PageNotes {
-    new MarkupScanner(this.html, this.isXhtml, this).scan();
-    const { notes, structure } = this;
-    const text = structure.visibleText();
-    notes.signs = structure.stack.signs;
-    if (notes.showsText) notes.text = text;
-    if (notes.showsText) notes.ownText = structure.stack.text.ownText((notes.signs & Sign.main) !== 0);
-    return this.notes;
+    const { notes, stack } = this;
+    new Tokenizer(this.markup, this.isXhtml, this).run();
+    stack.closeFrom(1);
+    notes.signs = stack.signs;
+    const texts = stack.text.finish((notes.signs & Sign.main) !== 0);
+    return notes.showsText ? Object.assign(notes, texts) : notes;
   }
 
   isForeign(): boolean {
     return this.structure.isForeign;
   }
 
-  isRawText(): boolean {
-    return (this.structure.current.tag.traits & Trait.rawText) !== 0;
-  }
-
   doctype(): void {
     this.structure.hasDoctype = true;
   }
 
-  text(text: string, offset: number): void {
-    this.notes.addText(text, offset);
-    if (this.notes.textRole === 'content') this.structure.addText(text);
+  text(start: number, end: number, hasEntities: boolean): void {
+    const { notes, markup } = this;
+    if (notes.textRole !== 'content') {
+      const text = markup.slice(start, end);
+      notes.addText(hasEntities ? decodeHTML(text) : text, start);
+    } else if (!(this.stack.top.tag.traits & Trait.tableFrame) || !this.isBlank(start, end)) {
+      this.structure.addText(start, end, hasEntities);
+    }
   }
 
-  startTag(nameStart: number, nameEnd: number, attributes: TagAttributes, isSelfClosing: boolean): void {
+  startTag(nameStart: number, nameEnd: number, attributes: TagAttributes, isSelfClosing: boolean): Tag | null {
     const { structure, notes } = this;
     let tag = this.tags.at(nameStart, nameEnd, false);
-    if (structure.isForeign && tag.traits & Trait.leavesForeign) structure.leaveForeign();
-    if (structure.isForeign || tag.name === 'svg' || tag.name === 'math') tag = this.tags.at(nameStart, nameEnd, true);
-
     notes.textRole = 'content';
-    const isLive = !structure.isInTemplate;
-    if (isLive && tag.name === 'img' && structure.current.flow !== null) notes.addImage(attributes, nameStart);
-    const link = isLive ? notes.addLinks(tag, attributes) : null;
-    const isOpened = structure.start(tag, attributes.has(Attribute.hidden), link);
-    if (isLive) this.note(tag, attributes);
-    if (isLive && isOpened) this.place(tag, attributes, link);
-    if (isSelfClosing && isOpened && !(tag.traits & Trait.void) && (this.isXhtml || tag.traits & Trait.foreign)) {
-      this.endTag(nameStart, nameEnd);
+    this.startWaiting();
+    if (attributes.length === 0 && !isSelfClosing && structure.onlyNests(tag)) {
+      this.waiting = tag;
+      return null;
     }
+    if (structure.isForeign && tag.traits & Trait.leavesForeign) structure.leaveForeign();
+    if (structure.isForeign || tag.traits & Trait.entersForeign) tag = this.tags.at(nameStart, nameEnd, true);
+
+    const isTelling = (attributes.length > 0 || tag.traits & TELLING) && !structure.isInTemplate;
+    const isOpened = isTelling
+      ? this.startAndNote(tag, attributes, nameStart)
+      : structure.start(tag, attributes.has(Attribute.hidden), null);
+    if (!isOpened || tag.traits & Trait.void) return null;
+    if (!isSelfClosing || !(this.isXhtml || tag.traits & Trait.foreign)) return tag;
+    this.endTag(nameStart, nameEnd);
+    return null;
   }
 
   endTag(nameStart: number, nameEnd: number): void {
     const { structure, tags } = this;
     this.notes.textRole = 'content';
-    if (structure.current.tag.traits & Trait.foreign && structure.endForeign(tags.at(nameStart, nameEnd, true))) return;
-    structure.end(tags.at(nameStart, nameEnd, false));
+    const tag = tags.at(nameStart, nameEnd, false);
+    if (tag === this.waiting) {
+      this.waiting = null;
+      return;
+    }
+    this.startWaiting();
+    if (this.stack.top.tag.traits & Trait.foreign && structure.endForeign(tags.at(nameStart, nameEnd, true))) return;
+    structure.end(tag);
+  }
+
+  private startWaiting(): void {
+    if (this.waiting === null) return;
+    this.structure.start(this.waiting, false, null);
+    this.waiting = null;
+  }
+
+  private isBlank(start: number, end: number): boolean {
+    return !/[^\t\n\f ]/.test(this.markup.latin1.slice(start, end));
+  }
+
+  /** False if browsers ignore the tag where it stands. */
+  private startAndNote(tag: Tag, attributes: TagAttributes, offset: number): boolean {
+    const { structure, stack, notes } = this;
+    const isNoted = (tag.traits & Trait.noted) !== 0;
+    if (isNoted && tag.name === 'img' && stack.top.flow !== null) notes.addImage(attributes, offset);
+    const link = notes.addLinks(tag, attributes);
+    const isOpened = structure.start(tag, attributes.has(Attribute.hidden), link);
+    notes.addAnchors(tag, attributes);
+    if (isNoted) this.note(tag, attributes);
+    if (isOpened) this.place(tag, attributes, link);
+    return isOpened;
   }
 
   private note(tag: Tag, attributes: TagAttributes): void {
-    const { structure, notes } = this;
-    this.addAnchor(attributes.value(Attribute.id));
-    if (tag.name === 'a') this.addAnchor(attributes.value(Attribute.name));
-    if (tag.traits & Trait.noted) notes.note(tag, attributes, structure.isInNoscript, structure.current.link);
+    const { stack, notes } = this;
+    notes.note(tag, attributes, this.structure.isInNoscript, stack.top.link);
+    if (tag.name === 'frame' || (tag.name === 'iframe' && attributes.has(Attribute.src)))
+      stack.addSign(Sign.frame | Sign.substance, tag.name === 'frame' ? stack.top : stack.top.below);
     // Frames take the place of a body that has not begun.
-    if (tag.name === 'frameset' && !this.hasBodyOrFrames && structure.textSoFar().trim() === '')
-      notes.showsText = false;
+    if (tag.name === 'frameset' && !this.hasBodyOrFrames && !stack.text.hasInk) notes.showsText = false;
     this.hasBodyOrFrames ||= tag.name === 'body' || tag.name === 'frameset';
   }
 
   /** Notes what an element that has just started means for the page's own content. */
   private place(tag: Tag, attributes: TagAttributes, link: WrittenLink | null): void {
-    const { stack } = this.structure;
+    const { stack } = this;
     const element = stack.top;
     if (element.tag === tag && !(tag.traits & Trait.implied)) {
       element.region = regionOf(tag, attributes, element.region);
@@ -100,17 +148,11 @@ export class PageParser implements MarkupListener {
     }
     if (link && element.flow !== null) link.region = element.region;
     if (link || tag.traits & Trait.substance) stack.addSign(Sign.substance, element);
-    if (tag.name === 'frame' || (tag.name === 'iframe' && attributes.has(Attribute.src)))
-      stack.addSign(Sign.frame | Sign.substance, tag.name === 'frame' ? element : element.below);
-  }
-
-  private addAnchor(name: string): void {
-    if (name !== '') this.notes.anchors.push(detach(name));
   }
 
   /** A bare fragment in an inline frame names a place in that frame, which has no URL to check it against. */
   private linksOfSrcdoc(html: string, nesting: number): WrittenLink[] {
-    const frame = nesting <= MAX_SRCDOC_NESTING ? new PageParser(html, false, nesting).read() : null;
+    const frame = nesting <= MAX_SRCDOC_NESTING ? parsePage(html, false, nesting) : null;
     this.notes.hasUnreadFrame ||= frame?.hasUnreadFrame ?? true;
     return frame?.links.filter((link) => !link.value.startsWith('#')) ?? [];
   }

@@ -1,5 +1,5 @@
 import { FormattingElements } from './formatting-elements.ts';
-import { OpenElement, OpenElements } from './open-elements.ts';
+import { OpenElement, type OpenElements } from './open-elements.ts';
 import { htmlTag, type Tag, Trait } from './tags.ts';
 import type { WrittenLink } from './written-link.ts';
 
@@ -30,11 +30,10 @@ const RUBY_PARTS = tagsNamed('rb rp rt');
 export class PageStructure {
   /** Without a doctype, a table does not end a paragraph. */
   hasDoctype = false;
-  readonly stack = new OpenElements();
-  private readonly formatting = new FormattingElements(this.stack);
+  private readonly formatting: FormattingElements;
 
-  get current(): OpenElement {
-    return this.stack.top;
+  constructor(private readonly stack: OpenElements) {
+    this.formatting = new FormattingElements(stack);
   }
 
   /** Inside SVG or MathML, and not in a part of it that holds HTML. */
@@ -50,21 +49,15 @@ export class PageStructure {
     return this.stack.depthOf(TEMPLATE) > 0;
   }
 
-  textSoFar(): string {
-    return this.stack.text.join();
+  addText(start: number, end: number, hasEntities: boolean): void {
+    if (!(this.stack.top.tag.traits & Trait.holdsOnlyText) && !this.isForeign) this.formatting.reopen();
+    this.stack.addText(start, end, hasEntities);
   }
 
-  /** Ends the page. */
-  visibleText(): string {
-    this.stack.closeFrom(1);
-    return this.textSoFar();
-  }
-
-  addText(text: string): void {
-    const { tag } = this.stack.top;
-    if (tag.traits & Trait.tableFrame && !/[^\t\n\f ]/.test(text)) return;
-    if (!(tag.traits & Trait.holdsOnlyText) && !this.isForeign) this.formatting.reopen();
-    this.stack.addText(text);
+  /** Whether an element that starts here changes nothing for the text in it. */
+  onlyNests(tag: Tag): boolean {
+    const isPlain = (tag.traits & ~Trait.leavesForeign) === 0;
+    return isPlain && !(this.stack.top.tag.traits & (Trait.tableFrame | Trait.foreign)) && !this.formatting.isPending;
   }
 
   leaveForeign(): void {
@@ -81,7 +74,8 @@ export class PageStructure {
       if (tag === FORM && this.stack.depthOf(FORM) > 0 && !this.isInTemplate) return false;
       this.prepareBlock(tag);
     } else if (!this.isForeign) {
-      this.prepareInline(tag);
+      if (traits & Trait.endsOthers) this.prepareInline(tag);
+      if (!(traits & Trait.holdsOnlyText) && tag !== TEMPLATE) this.formatting.reopen();
     }
 
     // A form between a table's rows is left empty.
@@ -137,7 +131,7 @@ export class PageStructure {
 
   private prepareBlock(tag: Tag): void {
     const { stack } = this;
-    if (tag === LI || tag.name === 'dd' || tag.name === 'dt') {
+    if (tag === LI || DEFINITIONS.includes(tag)) {
       const depth = tag === LI ? stack.depthOf(LI) : this.innermost(DEFINITIONS);
       if (depth >= stack.top.itemsDepth) this.close(depth);
     } else if (tag === TABLE) {
@@ -147,7 +141,7 @@ export class PageStructure {
       if (!this.hasDoctype) return;
     }
     this.closeParagraph();
-    if (tag.name === 'xmp') this.formatting.reopen();
+    if (tag.traits & Trait.rawText) this.formatting.reopen();
     if (tag.traits & stack.top.tag.traits & Trait.heading) this.close(stack.top.depth);
   }
 
@@ -177,7 +171,6 @@ export class PageStructure {
         if (RUBY_PARTS.includes(stack.top.tag)) this.close(stack.top.depth);
         break;
     }
-    if (!(tag.traits & Trait.holdsOnlyText) && tag !== TEMPLATE) this.formatting.reopen();
   }
 
   /** Closes what the part ends and opens what it implies. False outside a table. */

@@ -1,5 +1,5 @@
 import { Attribute, type TagAttributes } from './attributes.ts';
-import { type Tag, Trait } from './tags.ts';
+import { htmlTag, type Tag, Trait } from './tags.ts';
 
 /** Where in a page an element stands, one bit each. Its content inherits them. */
 export const Region = {
@@ -32,7 +32,7 @@ export function regionOf(tag: Tag, attributes: TagAttributes, outer: number): nu
   const isContent = AROUND_CONTENT.has(tag.name) && outer & Region.section;
   const region = own ?? BY_TAG.get(tag.name) ?? (isContent ? 0 : Region.frame);
   // A `header` or `nav` that was never closed does not take the content with it.
-  return region & Region.main && tag.name !== 'noscript' ? region : region | outer;
+  return region & Region.main ? region : region | outer;
 }
 
 /** What tells whether content is all there, besides its words. One bit each. */
@@ -49,13 +49,14 @@ export const Sign = {
   fallback: 1 << 4,
 } as const;
 
+const MAIN = htmlTag('main');
 const APP_ROOT = /^_*(?:[a-z]+[-_])?(?:app|root|next|nuxt|gatsby|svelte)$/i;
 
 /** The sign that an element gives if it stays without text, or 0. With `fallback`, plain text does not fill it. */
 export function slotOf(tag: Tag, attributes: TagAttributes): number {
-  if (tag.traits & Trait.list || tag.name === 'main') return Sign.vacancy;
+  if (tag.traits & Trait.list || tag === MAIN) return Sign.vacancy;
   if (!(tag.traits & Trait.container)) return 0;
-  const name = tag.name.includes('-') ? tag.name : attributes.value(Attribute.id);
+  const name = tag.traits & Trait.custom ? tag.name : attributes.value(Attribute.id);
   if (name === '') return 0;
   return APP_ROOT.test(name) ? Sign.vacancy | Sign.fallback : Sign.vacancy;
 }

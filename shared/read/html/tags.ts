@@ -1,4 +1,5 @@
 import { Attribute } from './attributes.ts';
+import type { Markup } from './markup.ts';
 import { NameTable } from './name-table.ts';
 
 /** What the HTML standard's parsing and rendering sections say of an element, one bit each. */
@@ -41,6 +42,13 @@ export const Trait = {
   list: 1 << 21,
   /** A heading, a picture or a form's field. */
   substance: 1 << 22,
+  custom: 1 << 23,
+  /** `svg` and `math`. */
+  entersForeign: 1 << 24,
+  /** An inline element whose start tag may end others. */
+  endsOthers: 1 << 25,
+  /** `a` and `area`, which a visitor follows. */
+  hyperlink: 1 << 26,
 } as const;
 
 export interface Tag {
@@ -80,7 +88,7 @@ const HTML_TRAITS: [number, string][] = [
   [Trait.tableFrame, 'colgroup table tbody tfoot thead tr'],
   [Trait.rawText | Trait.holdsOnlyText, 'iframe noembed noframes plaintext script style xmp'],
   [Trait.holdsOnlyText, 'textarea title'],
-  [Trait.noted, 'base body frame html iframe img input link meta script style title'],
+  [Trait.noted, 'base body frame frameset html iframe img input link meta script style title'],
   [
     Trait.leavesForeign,
     `${HEADINGS} b big blockquote body br center code dd div dl dt em embed head hr i img li listing menu meta nobr ol
@@ -90,9 +98,12 @@ const HTML_TRAITS: [number, string][] = [
   [Trait.container, 'article div p pre section table'],
   [Trait.list, 'ol tbody ul'],
   [Trait.substance, `${HEADINGS} audio embed img input object select textarea video`],
+  [Trait.entersForeign, 'math svg'],
+  [Trait.endsOthers, 'a button input nobr optgroup option rb rp rt select textarea'],
+  [Trait.hyperlink, 'a area'],
   [Trait.implied, 'body head html'],
   // No traits, but common enough to deserve the fast look-up, or named by a rule.
-  [0, 'abbr acronym cite del dfn ins kbd label mark math picture q rb rt samp svg time'],
+  [0, 'abbr acronym cite del dfn ins kbd label mark picture q samp time'],
 ];
 
 const HTML_LINKS: [number, string][] = [
@@ -113,7 +124,8 @@ const FOREIGN_TRAITS: [number, string][] = [
   [Trait.unrendered, 'annotation annotation-xml desc metadata script style title'],
   [Trait.holdsHtml | Trait.special | Trait.boundsScope | Trait.boundsItems, HTML_HOLDERS],
   [Trait.noted, 'script style svg'],
-  [0, 'a circle defs g line math mrow path polygon rect svg symbol tspan use'],
+  [Trait.hyperlink, 'a'],
+  [0, 'circle defs g line math mrow path polygon rect svg symbol tspan use'],
 ];
 
 const htmlTags = new Map<string, Tag>();
@@ -137,11 +149,9 @@ define(htmlTags, 'traits', HTML_TRAITS);
 define(htmlTags, 'linkAttributes', HTML_LINKS);
 define(foreignTags, 'traits', FOREIGN_TRAITS);
 
-/** By id. */
-export const TAGS = [...htmlTags.values(), ...foreignTags.values()];
 const HTML_NAMES = new NameTable(htmlTags);
 const FOREIGN_NAMES = new NameTable(foreignTags);
-const KNOWN_TAGS = TAGS.length;
+const KNOWN_TAGS = htmlTags.size + foreignTags.size;
 /** Further unknown names on one page are all taken for one element. */
 const UNKNOWN_TAGS = 1000;
 
@@ -157,23 +167,24 @@ export function htmlTag(name: string): Tag {
 export class PageTags {
   private readonly unknown = new Map<string, Tag>();
 
-  constructor(private readonly html: string) {}
+  constructor(private readonly markup: Markup) {}
 
   at(start: number, end: number, isForeign: boolean): Tag {
     return (
-      (isForeign ? FOREIGN_NAMES : HTML_NAMES).find(this.html, start, end) ?? this.unknownAt(start, end, isForeign)
+      (isForeign ? FOREIGN_NAMES : HTML_NAMES).find(this.markup.bytes, start, end) ??
+      this.unknownAt(start, end, isForeign)
     );
   }
 
   private unknownAt(start: number, end: number, isForeign: boolean): Tag {
     const prefix = isForeign ? 'foreign ' : '';
-    const written = prefix + this.html.slice(start, end).toLowerCase();
+    const written = prefix + this.markup.latin1.slice(start, end).toLowerCase();
     const key = this.unknown.size < UNKNOWN_TAGS || this.unknown.has(written) ? written : prefix;
     let tag = this.unknown.get(key);
     if (tag === undefined) {
       const isCustom = !isForeign && key.includes('-');
       tag = newTag(KNOWN_TAGS + this.unknown.size, isCustom ? key : '', isForeign);
-      if (isCustom) tag.traits |= Trait.container;
+      if (isCustom) tag.traits |= Trait.container | Trait.custom;
       this.unknown.set(key, tag);
     }
     return tag;

@@ -1,6 +1,8 @@
+import type { Link } from '../../model/link.ts';
 import { excerpt } from '../excerpt.ts';
+import type { LinkResolver } from '../link-resolver.ts';
 
-export const TEXT_LENGTH = 200;
+const TEXT_LENGTH = 200;
 
 export function linkText(text: string): string {
   return text === '' ? text : excerpt(text, TEXT_LENGTH);
@@ -8,29 +10,23 @@ export function linkText(text: string): string {
 
 /** A link as the page has it. It is resolved once the page's `<base>` is known. */
 export class WrittenLink {
-  /** Its own `alt`, `aria-label` or `title`. */
-  private readonly label: string;
   nofollow = false;
   /** The `Region` of an `a` or `area` that is shown. */
   region: number | null = null;
   /** A browser loads it with the page. */
-  isResource = false;
+  isLoaded = false;
   /** A picture's fragment is mostly a hook for styles (`#only-dark`), and one in CSS need not be an id. */
   ignoresFragment = false;
   private imageLabel = '';
   private visibleText = '';
   private isFull = false;
-  /** Its visible text, from a reader that has put it on one line already. */
-  wholeText = '';
 
-  /** `label` has been through `linkText`. */
+  /** `label` is its own `alt`, `aria-label` or `title`. */
   constructor(
     readonly value: string,
     readonly line: number,
-    label: string,
-  ) {
-    this.label = label;
-  }
+    private readonly label: string,
+  ) {}
 
   addText(text: string): void {
     if (this.isFull) return;
@@ -43,14 +39,23 @@ export class WrittenLink {
   }
 
   addImage(label: string): void {
-    this.imageLabel ||= label;
+    this.imageLabel ||= linkText(label);
+  }
+
+  resolve(resolver: LinkResolver): Link | null {
+    const link = resolver.resolve(this.value, this.line, this.text());
+    if (link === null) return null;
+    if (this.ignoresFragment) link.fragment = '';
+    if (this.nofollow) link.nofollow = true;
+    if (this.isLoaded) link.isLoaded = true;
+    return link;
   }
 
   shownText(): string {
-    return this.wholeText || this.visibleText;
+    return this.visibleText;
   }
 
   text(): string {
-    return this.wholeText || linkText(this.visibleText) || this.imageLabel || this.label;
+    return linkText(this.visibleText) || this.imageLabel || linkText(this.label);
   }
 }

@@ -6,8 +6,8 @@ import type { Document, DocumentSource } from '../../model/document.ts';
 import type { Link } from '../../model/link.ts';
 import { originOf, pathOf, queryOf } from '../../url/url-parts.ts';
 import { decodePlainText } from '../decode-text.ts';
-import { excerpt, withoutInvisibles } from '../excerpt.ts';
-import { PageParser } from '../html/page-parser.ts';
+import { excerpt } from '../excerpt.ts';
+import { parsePage } from '../html/page-parser.ts';
 import { TITLE_LENGTH } from '../html/read-page.ts';
 import { LinkResolver } from '../link-resolver.ts';
 import { isMistyped } from '../mistyped-link.ts';
@@ -27,7 +27,7 @@ const MARKDOWN_ABOVE = /^\.\.\/\.\.\/(?!(\.\.|blob|tree|raw|edit|delete|blame|co
 /** Reads a Markdown file as GitHub shows it. `top` is the URL of its repository's top. */
 export function readMarkdown(body: Uint8Array, { url }: DocumentSource, top = `${originOf(url)}/`): Document {
   const { html, sourceLines } = renderMarkdown(decodePlainText(body).text);
-  const content = new PageParser(html, false).read();
+  const content = parsePage(html);
   const resolver = new LinkResolver(url);
   const links: Link[] = [];
   const values: string[] = [];
@@ -45,6 +45,7 @@ export function readMarkdown(body: Uint8Array, { url }: DocumentSource, top = `$
       written.text(),
     );
     if (!link) continue;
+    if (written.isLoaded) link.isLoaded = true;
     if (reach === 'nowhere') Object.assign(link, { url: value, fragment: '', malformed: true });
     links.push(link.url.startsWith(top) ? asGitHubReadsIt(link) : link);
     values.push(written.value);
@@ -55,7 +56,7 @@ export function readMarkdown(body: Uint8Array, { url }: DocumentSource, top = `$
   const ids = content.anchors.map((id) => id.toLowerCase().replace(ID_PREFIX, ''));
   return {
     title: excerpt(headings[0] ?? '', TITLE_LENGTH),
-    text: withoutInvisibles(content.text),
+    text: content.text,
     links,
     imagesWithoutAlt: content.imagesWithoutAlt.map(({ source, line }) => ({
       source,

@@ -1,9 +1,8 @@
 import { decodeXML } from 'entities/decode';
 import type { Document, DocumentSource } from '../../model/document.ts';
-import { withoutFragment } from '../../model/link.ts';
 import { findCssUrls } from '../css/css-urls.ts';
 import { decodeMarkup } from '../decode-text.ts';
-import { linkText, WrittenLink } from '../html/written-link.ts';
+import { WrittenLink } from '../html/written-link.ts';
 import { LineCounter } from '../line-counter.ts';
 import { LINKS_PER_FILE, LinkResolver } from '../link-resolver.ts';
 import { attribute, walkXml } from '../xml.ts';
@@ -19,7 +18,6 @@ export function readSvg(body: Uint8Array, { url, charset }: DocumentSource): Doc
   const { text: xml, encoding } = decodeMarkup(body, charset);
   const lines = new LineCounter(xml);
   const found: WrittenLink[] = [];
-  const styles = new Set<WrittenLink>();
   const anchors: string[] = [];
   let anchor: WrittenLink | undefined;
   let isSvg = false;
@@ -30,8 +28,10 @@ export function readSvg(body: Uint8Array, { url, charset }: DocumentSource): Doc
       found.push(link);
     return link;
   };
+  const addStyle = (value: string, line: number): void =>
+    void Object.assign(add(value, line), { isLoaded: true, ignoresFragment: true });
   const addCss = (css: string, start: number): void =>
-    findCssUrls(css, (value, line) => void styles.add(add(value, start + line - 1)));
+    findCssUrls(css, (value, line) => addStyle(value, start + line - 1));
 
   const isWhole = walkXml(xml, {
     open(element) {
@@ -40,19 +40,16 @@ export function readSvg(body: Uint8Array, { url, charset }: DocumentSource): Doc
       if (name === 'svg' && !isSvg) {
         isSvg = true;
         for (const { 1: href = '', index } of xml.slice(0, offset).matchAll(STYLE_SHEET))
-          styles.add(add(decodeXML(href), lines.lineAt(index)));
+          addStyle(decodeXML(href), lines.lineAt(index));
       }
       const line = lines.lineAt(offset);
       const id = attribute(element, 'id');
       if (id) anchors.push(id);
       addCss(attributes.get('style') ?? '', line);
       if (!LINKING.test(name)) return;
-      const link = add(
-        attribute(element, 'href') ?? attributes.get('src') ?? '',
-        line,
-        linkText(attribute(element, 'title') ?? ''),
-      );
+      const link = add(attribute(element, 'href') ?? attributes.get('src') ?? '', line, attribute(element, 'title'));
       if (name === 'a') anchor = link;
+      else link.isLoaded = true;
     },
     text(text, { name, offset }) {
       if (name === 'style') addCss(text, lines.lineAt(offset));
@@ -64,10 +61,7 @@ export function readSvg(body: Uint8Array, { url, charset }: DocumentSource): Doc
   });
 
   const resolver = new LinkResolver(url, encoding);
-  const links = found.flatMap((written) => {
-    const link = resolver.resolve(written.value, written.line, written.text());
-    return link === null ? [] : styles.has(written) ? withoutFragment(link) : link;
-  });
+  const links = found.flatMap((written) => written.resolve(resolver) ?? []);
   // An id may stand in the part that is missing.
   const unread = isSvg && isWhole ? undefined : 'document-damaged';
   return { links, anchors: isSvg && isWhole ? anchors : undefined, isCutShort: resolver.isExhausted, unread };

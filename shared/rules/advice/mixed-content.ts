@@ -7,9 +7,9 @@ export const mixedContent = advice({
     lead: 'Pages on https load these over http. Browsers block them, or ask for them over https instead.',
     noun: 'insecure resource',
   },
-  checkDocument: ({ resources = [] }, page) =>
-    (page.startsWith('https:') ? resources : [])
-      .filter(({ url, malformed }) => !malformed && url.startsWith('http:'))
+  checkDocument: ({ links }, page) =>
+    (page.startsWith('https:') ? links : [])
+      .filter(({ url, malformed, isLoaded }) => isLoaded && !malformed && url.startsWith('http:'))
       .map(({ url, line, text }) => ({
         ...remark(url, `It is loaded over http by ${page.slice(0, 300)}`),
         line,

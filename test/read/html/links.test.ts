@@ -245,3 +245,16 @@ describe('where a link stands', () => {
     expect(read(html).links[0].text).toBe(text);
   });
 });
+
+test('each link says whether the page loads it', () => {
+  const { links } = read(
+    '<a href=a><img src=i></a><link rel=stylesheet href=s><link rel=next href=n><p style="cursor:url(c)">',
+  );
+  expect(links.map(({ url, isLoaded = false }) => [url.at(-1), isLoaded])).toEqual([
+    ['a', false],
+    ['i', true],
+    ['s', true],
+    ['n', false],
+    ['c', true],
+  ]);
+});

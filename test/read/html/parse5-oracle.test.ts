@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { parse } from 'parse5';
 import { expect, test } from 'vitest';
-import { collapse, PAGE_URL, readBothWays } from '../pages.ts';
+import { collapse, PAGE_URL, read } from '../pages.ts';
 
 const names = (list) => list.split(' ');
 const HTML = 'http://www.w3.org/1999/xhtml';
@@ -18,7 +18,8 @@ function readTree(html) {
     const attributes = Object.fromEntries((node.attrs ?? []).map(({ name, value }) => [name, value]));
     const isHtml = node.namespaceURI === HTML;
     const written = attributes[isHtml ? URL_ATTRIBUTES[node.tagName] : 'href'];
-    if (written) urls.add(new URL(written, PAGE_URL).href);
+    if (written) urls.add(new URL(written, PAGE_URL).href.split('#')[0]);
+    if (written === '' && node.tagName === 'a') urls.add(PAGE_URL);
     if (attributes.id) ids.add(attributes.id);
     const text = (node.childNodes ?? []).map(walk).join('');
     if ('hidden' in attributes || (isHtml ? UNSHOWN : names('desc script style title')).includes(node.tagName))
@@ -94,19 +95,20 @@ function page(...parts) {
 }
 
 function agree(pages) {
-  let scannedPages = 0;
-  fc.assert(
-    fc.property(pages, (html) => {
-      const { scanned, parsed } = readBothWays(html);
-      expect(summary(parsed)).toEqual(readTree(html));
-      if (scanned === null) return;
-      expect(scanned).toEqual(parsed);
-      scannedPages++;
-    }),
-    { seed: 20_261_231, numRuns: 3000 },
-  );
-  expect(scannedPages).toBeGreaterThan(600);
+  const property = fc.property(pages, (html) => void expect(summary(read(html))).toEqual(readTree(html)));
+  fc.assert(property, { seed: 20_261_231, numRuns: 3000 });
 }
+
+test('any mix of the marks that part tokens is split as a browser splits it', () => {
+  const piece = fc.constantFrom(
+    ...`< </ > /> = " ' <!-- --> --!> - <! <? <span <a </a </span id=e§ href=l§ <script </script <textarea </TEXTAREA`.split(
+      ' ',
+    ),
+    ...'& &amp &amp; &notit; &nGt; &#x1F600; &#0; &#150 &#xd800; &# é 网 😀 w§'.split(' '),
+    ...[' ', ' ', '\n', '\r', '\f', '>', '<span>', '</span>'],
+  );
+  agree(page(...Array(12).fill(piece)).filter((html) => !/<(svg|template)/.test(html)));
+});
 
 test('unclosed and misnested tags give the text, links and anchors of a real tree', () => {
   const all = [...BLOCKS, ...FORMATTING, ...INLINE];

@@ -88,3 +88,12 @@ describe('the end of a hostile page is still read', () => {
     expect(links).toHaveLength(250);
   });
 });
+
+test('a text of any length, in any script, is whole, and leaves nothing in the next page', () => {
+  const text = 'é网😀&amp; '.repeat(60_000);
+  expect(read(`<p>${text}<a href=a>b</a>`).text.trim()).toBe(`${text.replaceAll('&amp;', '&')}b`);
+  expect(read('<iframe srcdoc="<a href=in>inner</a>"></iframe>outer')).toMatchObject({
+    text: 'outer',
+    links: [{ text: 'inner' }],
+  });
+});
