@@ -17,7 +17,7 @@ export interface Shape {
 
 function resultOf({ taskId, url }: Batch['tasks'][number], shape: Shape): Result {
   const id = Number(/(\d+)\.html$/.exec(url)?.[1] ?? 0);
-  const missing = { ...unanswered(url, 'dead', 'http-error'), status: 404 };
+  const missing = { ...unanswered(url, 'host-not-found'), reason: 'http-error' as const, status: 404 };
   if (taskId < 0 || (id % MISSING_EVERY === 0 && id * CHILDREN >= shape.urls)) return { taskId, visits: [missing] };
 
   const random = randomNumbers(id);
@@ -39,7 +39,7 @@ function resultOf({ taskId, url }: Batch['tasks'][number], shape: Shape): Result
     anchors: 'part-1\npart-2',
     ...hashes,
     isOnTopic: false,
-    isLogInForm: false,
+    look: 2 * id + 1,
   };
   return {
     taskId,

@@ -1,25 +1,28 @@
 import { type Head, header } from '../model/answer.ts';
-import { unpackStart } from './unpack.ts';
 
 /** Headers that firewalls send only with a challenge or a block. */
 const WALL_HEADERS = ['cf-mitigated', 'x-amzn-waf-action', 'x-vercel-mitigated', 'sg-captcha'];
-
-const WALL_PAGE = new RegExp(
+const REFUSALS = [403, 405, 406, 429, 503];
+const CHALLENGE = new RegExp(
   [
-    '<title>\\s*(just a moment|attention required|checking your browser|ddos-guard|are you a (robot|human))',
-    'cf_chl_opt|cf-browser-verification',
-    '_Incapsula_Resource|px-captcha|captcha-delivery\\.com|sucuri_cloudproxy|errors\\.edgesuite\\.net',
-    'verify (that )?you are (a )?human|automated access to',
+    '<title>\\s*(just a moment|one moment, please|client challenge|ddos-guard)\\W*</title>',
+    '<title>\\s*(attention required|checking your browser|pardon our interruption|are you a (robot|human))',
+    'cf_chl_opt|cf-browser-verification|anubis_challenge|gokuProps|sucuri_cloudproxy|Incapsula incident|px-captcha',
+    'verify (that )?you are (a )?human',
   ].join('|'),
   'i',
 );
+/** Ordinary pages behind such a firewall have these too. */
+const FIREWALL = /_Incapsula_Resource|captcha-delivery\.com|errors\.edgesuite\.net|automated access to/i;
+const UNSHOWN = /<(script|style|svg)\b[\s\S]*?(<\/\1|$)|<[^<>]*>|\s/gi;
+const MOST_SHOWN = { characters: 1000, links: 5 };
 
-/** Whether a reply with this status is worth reading to see if it is a bot wall. */
-export function mayBeBotWall(status: number): boolean {
-  return status === 403 || status === 405 || status === 406 || status === 429 || status === 503;
-}
+export const hasWallHeader = (head: Head): boolean => WALL_HEADERS.some((name) => header(head, name) !== undefined);
 
-export function isBotWall(head: Head, bodyStart: Buffer): boolean {
-  if (WALL_HEADERS.some((name) => header(head, name) !== undefined)) return true;
-  return mayBeBotWall(head.status) && WALL_PAGE.test(unpackStart(head, bodyStart).toString('latin1'));
+/** An article may quote a challenge and a contact form may hold one, so unless it is a refusal, it must show little else. */
+export function isWallPage(status: number, markup: string): boolean {
+  if (REFUSALS.includes(status)) return CHALLENGE.test(markup) || FIREWALL.test(markup);
+  if (!CHALLENGE.test(markup) || !/<(script|form|iframe)\b/i.test(markup) || /<textarea\b/i.test(markup)) return false;
+  const links = markup.match(/<a\s/gi)?.length ?? 0;
+  return links <= MOST_SHOWN.links && markup.replace(UNSHOWN, '').length <= MOST_SHOWN.characters;
 }

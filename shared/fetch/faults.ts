@@ -40,9 +40,3 @@ export function faultOf(error: Error): Reason {
   const code = (error as NodeJS.ErrnoException).code ?? error.name;
   return FAULTS.find(([pattern]) => pattern.test(code))?.[1] ?? 'connection-lost';
 }
-
-/** Faults that a visitor's browser would meet too. All others leave the verdict open. */
-export function meansDead(fault: Reason): boolean {
-  if (fault.startsWith('certificate-')) return fault !== 'certificate-chain-incomplete';
-  return fault === 'host-not-found' || fault === 'connection-refused' || fault === 'tls-not-offered';
-}

@@ -1,22 +1,21 @@
 import { type Answer, isOverload, isSuccess } from '../model/answer.ts';
 import { kindByName } from '../model/kind.ts';
-import type { Reason } from '../model/reason.ts';
+import { hasWallHeader, isWallPage } from './bot-wall.ts';
 import { contentType } from './content-type.ts';
 import { Exchange, type Request, type Transport } from './exchange.ts';
 import { type Host, Hosts, type HostsOptions } from './hosts.ts';
 import { neverExists } from './name-check.ts';
-import type { OriginHealth } from './origin-health.ts';
 import { LONGEST_RETRY_AFTER_MS, overloadWaits, requestedWait, retryWait } from './retry-policy.ts';
 import { Semaphore } from './semaphore.ts';
 import { asksForLess, isNotInBucket, troubleOf } from './trouble.ts';
+import { unpackStart } from './unpack.ts';
 
 const REQUESTS_TO_OTHER_SITES = 64;
 const LARGE_BODIES = 4;
-/** Waits before asking again whether an origin is down. One that used to answer may be restarting. */
-const PATIENCE_MS = { stranger: [0, 1000], known: [0, 1000, 2000, 4000, 8000, 15_000, 30_000] };
 /** How often one URL starts afresh because an outage touched it. */
 const MOST_FRESH_STARTS = 3;
 const WIDESPREAD_URLS = 10;
+const MOST_WAITING_URLS = 1000;
 
 export interface FetcherOptions extends HostsOptions {
   transport: Transport;
@@ -43,6 +42,25 @@ interface Attempt {
   answer: Answer;
   /** The origin is known to be down, so nothing was sent. */
   isFinal: boolean;
+}
+
+/** The site's pages are read on another thread, which looks for a challenge there. */
+function isBotWall(answer: Answer, isSite: boolean): boolean {
+  if (answer.fault !== null) return false;
+  const { head, body } = answer;
+  if (hasWallHeader(head)) return true;
+  const isReadLater = isSuccess(head) && (isSite || contentType(head).kind !== 'html');
+  return !isReadLater && body.length > 0 && isWallPage(head.status, unpackStart(head, body).toString('latin1'));
+}
+
+/** Whether a 5xx's `Retry-After` holds for the whole host. */
+function holdsForHost(host: Host, { url }: Request): boolean {
+  const { waiting, breaker } = host;
+  if (!breaker.hasControls) return true;
+  const before = waiting.get(url.href);
+  if (before !== undefined) host.isPartClosed ||= breaker.goodAnswers > before || breaker.hasProvedSteady;
+  else if (waiting.size < MOST_WAITING_URLS) waiting.set(url.href, breaker.goodAnswers);
+  return !host.isPartClosed || breaker.isFlaky || breaker.controls.pages.some((page) => page.url === url);
 }
 
 /** The request was not sent. */
@@ -73,25 +91,25 @@ export class Fetcher {
     const { isSite, isUrgent = false, isOptional, isSitemap } = options;
     const host = this.hosts.get(request.url.origin, isSite);
     if (request.method === 'HEAD') return (await this.attempt(request, host, isUrgent)).answer;
+    const { breaker, confirmer } = host;
     for (let starts = 1; ; starts++) {
-      const outages = host.watch?.outages ?? 0;
+      const { outages } = breaker;
       const { answer, isFinal } = await this.withRetries(request, host, isUrgent || starts > 1, isSitemap);
-      const { watch, gently } = host;
       const status = answer.fault === null ? answer.head.status : 0;
       const isAbsent = isOptional
         ? status >= 400 && status < 500 && status !== 429
         : isSitemap && isNotInBucket(answer);
       const trouble = isSite && !isAbsent ? troubleOf(answer) : null;
       if (trouble === null) return this.inPerspective(answer, host);
-      if (!watch || !gently) {
+      if (!breaker.hasControls) {
         // No URL has answered yet, so nothing tells this one's error from the site's.
         const isUnproved = trouble === 'refusal' && status !== 0 && status !== 429;
         return isUnproved ? { fault: 'http-error', head: answer.head } : this.inPerspective(answer, host);
       }
-      if (trouble === 'refusal' && !isFinal) return this.inPerspective(await gently.confirm(request, answer), host);
-      if (watch.lost === null) await watch.ensureUp();
-      if (watch.lost !== null) return { fault: watch.lost, head: answer.head };
-      if (watch.outages === outages || starts > MOST_FRESH_STARTS) return this.inPerspective(answer, host);
+      if (trouble === 'refusal' && !isFinal) return this.inPerspective(await confirmer.confirm(request, answer), host);
+      if (breaker.lost === null) await breaker.ensureUp(request);
+      if (breaker.lost !== null) return { fault: breaker.lost, head: answer.head };
+      if (breaker.outages === outages || starts > MOST_FRESH_STARTS) return this.inPerspective(answer, host);
     }
   }
 
@@ -108,7 +126,7 @@ export class Fetcher {
 
   private async withRetries(request: Request, host: Host, isUrgent: boolean, isSitemap = false): Promise<Attempt> {
     const { clock, signal, timeoutMs } = this.options;
-    const { watch, isSite } = host;
+    const { breaker, isSite } = host;
     const waits: number[] = [];
     let overloaded = 0;
     for (;;) {
@@ -116,10 +134,10 @@ export class Fetcher {
       const { answer, isFinal } = attempt;
       const wasOverloaded = overloaded;
       overloaded = Number(isOverload(answer.head?.status ?? 0));
-      if (watch) watch.overloadedUrls += overloaded - wasOverloaded;
-      if (waits.length > 0 && troubleOf(answer) === null) watch?.sawPassingFailure();
+      host.overloadedUrls += overloaded - wasOverloaded;
+      if (waits.length > 0 && breaker.hasControls && troubleOf(answer) === null) breaker.sawPassingFailure();
 
-      const isWidespread = (watch?.overloadedUrls ?? WIDESPREAD_URLS) >= WIDESPREAD_URLS;
+      const isWidespread = !breaker.hasControls || host.overloadedUrls >= WIDESPREAD_URLS;
       const afterOverload = isSite && overloaded ? overloadWaits(isWidespread, 2 * timeoutMs) : undefined;
       const wait = isFinal ? null : retryWait(answer, waits, afterOverload);
       if (wait === null) return attempt;
@@ -129,7 +147,7 @@ export class Fetcher {
   }
 
   private async attempt(request: Request, host: Host, isUrgent: boolean, isSitemap = false): Promise<Attempt> {
-    const { gate, isSite } = host;
+    const { gate, isSite, breaker } = host;
     await gate.slots.enter(isUrgent);
     const hasQueued = isSite && !isUrgent;
     const inTheWay = (): Promise<unknown> | undefined => (hasQueued ? this.options.giveWay?.(request.url) : undefined);
@@ -139,15 +157,12 @@ export class Fetcher {
       await gate.slots.enter();
     }
     if (!isSite) await this.otherSites.enter(isUrgent);
-    const { health, watch } = host;
     try {
       if (hasQueued && !isSitemap && this.options.isForbidden?.(request.url)) throw new Forbidden();
-      const outage = health?.isInDoubt ? await health.outage(() => this.examine(request, host, health)) : null;
       const held = (): Promise<unknown> | null | undefined =>
-        watch?.isInDoubt ? watch.ensureUp() : (gate.exclusive ?? this.options.brake());
+        breaker.isInDoubt ? breaker.ensureUp(request) : (gate.exclusive ?? this.options.brake());
       for (let wait = held(); wait; wait = held()) await wait;
-      const fault = watch?.lost ?? outage;
-      if (fault) return { answer: { fault, head: null }, isFinal: true };
+      if (breaker.lost) return { answer: { fault: breaker.lost, head: null }, isFinal: true };
       // Idle connections to thousands of other sites would use up the file descriptors.
       const sent = isSite || gate.slots.hasWaiters ? request : { ...request, isLast: true };
       return { answer: await this.ask(sent, host), isFinal: false };
@@ -159,7 +174,7 @@ export class Fetcher {
 
   /** Sends a request at the host's pace, and learns from its answer. */
   private async ask(request: Request, host: Host): Promise<Answer> {
-    const { gate, health } = host;
+    const { gate, breaker } = host;
     const { clock } = this.options;
     gate.underWay++;
     await gate.turn();
@@ -168,29 +183,25 @@ export class Fetcher {
     gate.underWay--;
 
     const { head } = answer;
-    if (asksForLess(answer)) {
-      const isNews = gate.slowDown(start, head?.status === 429 || !host.watch?.isSteady);
-      if (isNews && head?.status === 429) health?.failed('rate-limited');
-    } else if (head) gate.speedUp();
-    if (head && head.status !== 429) health?.answered(request.url);
-    else if (answer.fault) health?.failed(answer.fault);
-
-    // In a check, an origin's watch begins with its first answer.
-    const { watch } = this.hosts.get(host.origin, host.isSite);
+    const isSteady = breaker.hasProvedSteady && !breaker.isFlaky;
+    if (asksForLess(answer)) gate.slowDown(start, head?.status === 429 || !isSteady);
+    else if (head) gate.speedUp();
 
     // Many servers refuse a HEAD, some a condition, and are none the worse for it.
     const isTroubled = troubleOf(answer) !== null;
-    if (isTroubled && (request.method === 'HEAD' || request.plain) && !asksForLess(answer)) return answer;
+    const mayBeRefused = breaker.hasControls && (request.method === 'HEAD' || request.plain);
+    if (isTroubled && mayBeRefused && !asksForLess(answer)) return answer;
     if (isTroubled) host.troubledAt = clock.now();
-    watch?.sawAnswer(isTroubled);
-    const isPage = head && !request.forPage && isSuccess(head) && contentType(head).kind === 'html';
-    const isUnchangedPage =
-      request.plain && head?.status === 304 && (kindByName(request.url.pathname) ?? 'html') === 'html';
-    if ((isPage || isUnchangedPage) && !isTroubled) watch?.sawPage(request.plain ?? request);
+    breaker.saw(request.plain ?? request, answer);
+    if (isTroubled || !head || head.status >= 400 || !breaker.hasControls || request.forPage) return answer;
+    const kind = head.status === 304 ? (kindByName(request.url.pathname) ?? 'html') : contentType(head).kind;
+    if (kind === 'html' && (isSuccess(head) || head.status === 304)) breaker.controls.addPage(request.plain ?? request);
+    else breaker.controls.answered = request;
     return answer;
   }
 
-  private async send(request: Request, { gate, watch }: Host): Promise<Answer> {
+  private async send(request: Request, host: Host): Promise<Answer> {
+    const { gate, breaker } = host;
     const { transport, timeoutMs, signal, clock } = this.options;
     signal.throwIfAborted();
     const { forPage } = request;
@@ -205,36 +216,19 @@ export class Fetcher {
     forPage?.signal?.removeEventListener('abort', cancel);
     this.open.delete(exchange);
     signal.throwIfAborted();
+    const { head } = answer;
+    if (head && head.status !== 429) breaker.hasAnswered = true;
+    if (head && !forPage && isBotWall(answer, host.isSite)) return { fault: 'bot-wall', head };
     const wait = requestedWait(answer);
     if (wait === null || wait > LONGEST_RETRY_AFTER_MS) return answer;
-    if (answer.head?.status === 429 || (watch?.sawWait(request) ?? true)) gate.pause(wait);
+    if (head?.status === 429 || holdsForHost(host, request)) gate.pause(wait);
     return answer;
   }
 
-  /** For an origin without a canary of its own: the fault that keeps all of it down, if one does. */
-  private async examine(suspect: Request, host: Host, health: OriginHealth): Promise<Reason | null> {
-    const { timeoutMs, signal, clock } = this.options;
-    const giveUpAt = clock.elapsed() + 2 * timeoutMs;
-    let fault: Reason | null = null;
-    for (const wait of health.hasAnswered ? PATIENCE_MS.known : PATIENCE_MS.stranger) {
-      if (clock.elapsed() + wait > giveUpAt || (fault === 'timeout' && !health.hasAnswered)) break;
-      await clock.sleep(wait, signal);
-      const { method, headers, isLast } = suspect;
-      const canary = { url: health.canary, method: method === 'POST' ? 'GET' : method, headers, isLast };
-      const answer = await this.ask({ ...canary, need: () => 'none' }, host);
-      if (answer.head && answer.head.status !== 429) {
-        host.gate.forgetSlowdown();
-        return null;
-      }
-      fault = answer.fault ?? 'rate-limited';
-    }
-    return fault;
-  }
-
   /** A host that answered a moment ago is not gone, and a name is not missing because our network is. */
-  private async inPerspective(answer: Answer, { health, origin }: Host): Promise<Answer> {
+  private async inPerspective(answer: Answer, { breaker, origin }: Host): Promise<Answer> {
     if (answer.fault !== 'host-not-found' && answer.fault !== 'connection-refused') return answer;
-    if (health?.hasAnswered ?? true) return { fault: 'host-down', head: null };
+    if (breaker.hasAnswered) return { fault: 'host-down', head: null };
     const isInDoubt = answer.fault === 'host-not-found' && !neverExists(new URL(origin).hostname);
     return isInDoubt && !(await this.options.namesResolve()) ? { fault: 'local-network', head: null } : answer;
   }

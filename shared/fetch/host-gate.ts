@@ -97,16 +97,12 @@ export class HostGate {
     this.pausedUntil = Math.max(this.pausedUntil, this.clock.elapsed() + milliseconds);
   }
 
-  /**
-   * Halves the concurrency and, with `spaces`, the rate. Gives `false` for a request that was already under way at the
-   * last slowdown.
-   */
-  slowDown(requestStart: number, spaces = true): boolean {
-    if (requestStart < this.slowedAt) return false;
+  /** Halves the concurrency and, with `spaces`, the rate, unless the request was under way at the last slowdown. */
+  slowDown(requestStart: number, spaces: boolean): void {
+    if (requestStart < this.slowedAt) return;
     this.slowedAt = this.clock.elapsed();
     if (spaces) this.slowdownMs = Math.min(MOST_SLOWDOWN_MS, Math.max(FIRST_SLOWDOWN_MS, this.slowdownMs * 2));
     this.slots.limit = Math.ceil(this.slots.limit / 2);
-    return true;
   }
 
   /** Wins a little of the pace back after a good answer. */

@@ -2,12 +2,10 @@ import type { Answer } from '../model/answer.ts';
 import type { Clock } from '../model/clock.ts';
 import type { Reason } from '../model/reason.ts';
 import { hostOf, withoutWww } from '../url/url-parts.ts';
-import { CanarySearch } from './canary-search.ts';
+import { Breaker } from './breaker.ts';
+import { Confirmer } from './confirmer.ts';
 import type { Request } from './exchange.ts';
-import { GentleRetries } from './gentle-retries.ts';
 import { type Allowance, HostGate } from './host-gate.ts';
-import { OriginHealth } from './origin-health.ts';
-import { SiteWatch } from './site-watch.ts';
 
 /** After this long a slowdown says little of the host's load. */
 const NEWS_FRESH_MS = 30_000;
@@ -20,7 +18,7 @@ export interface HostsOptions {
   allowance(isSite: boolean): Allowance;
   hasAnswered(origin: string): boolean;
   /** Requests for pages that have answered: the origin's own, or else any. None until the site is known. */
-  canariesFor(origin: string): Request[];
+  controlsFor(origin: string): Request[];
 }
 
 /** What is known of one origin. */
@@ -28,13 +26,14 @@ export interface Host {
   origin: string;
   isSite: boolean;
   gate: HostGate;
-  /** `null` where the origin has a canary of its own, which tells more. */
-  health: OriginHealth | null;
-  /** These two are for the site's origins, once a start page has answered. */
-  watch?: SiteWatch;
-  gently?: GentleRetries;
-  /** For a check, which has no start page. */
-  search?: CanarySearch;
+  breaker: Breaker;
+  confirmer: Confirmer;
+  /** How many URLs answer 502, 503 or 504, and have not recovered. */
+  overloadedUrls: number;
+  /** The URLs that failed with `Retry-After`, each with the number of good answers until then. */
+  waiting: Map<string, number>;
+  /** A URL has failed twice while others answered, so such a wait holds for its own URL alone. */
+  isPartClosed: boolean;
   /** When it last had trouble, in epoch milliseconds. */
   troubledAt: number;
 }
@@ -54,33 +53,29 @@ export class Hosts {
 
   constructor(
     private readonly options: HostsOptions,
-    private readonly ask: (request: Request, host: Host, gapMs: number) => Promise<Answer>,
+    private readonly send: (request: Request, host: Host, gapMs?: number) => Promise<Answer>,
   ) {}
 
   get(origin: string, isSite: boolean): Host {
     const key = isSite ? origin : `other ${origin}`;
     const host = this.hosts.get(key) ?? this.meet(origin, isSite);
     this.hosts.set(key, host);
-    if (isSite && !host.watch) this.startWatching(host);
+    const { controls } = host.breaker;
+    if (isSite && controls.pages.length === 0) controls.pages = this.options.controlsFor(origin).slice(0, 2);
     return host;
   }
 
-  searchOf(origin: string): CanarySearch {
-    const host = this.get(origin, true);
-    host.search ??= new CanarySearch();
-    return host.search;
-  }
-
   isDown(origin: string): boolean {
-    return this.hosts.get(origin)?.watch?.isDown ?? false;
+    return this.hosts.get(origin)?.breaker.isDown ?? false;
   }
 
   news(): HostNews[] {
     const now = this.options.clock.now();
     return [...this.hosts.values()]
-      .map(({ origin, isSite, troubledAt, gate, watch }) => ({
+      .map(({ origin, isSite, troubledAt, gate, breaker }) => ({
         ...{ origin, isSite, troubledAt, slowdownMs: gate.slowdownMs },
-        ...{ pausedUntil: now + gate.pauseLeftMs, flakyUntil: watch?.flakyUntil ?? 0, lost: watch?.lost ?? null },
+        ...{ pausedUntil: now + gate.pauseLeftMs, flakyUntil: breaker.flakyUntil },
+        lost: breaker.hasControls ? breaker.lost : null,
       }))
       .filter(({ troubledAt, pausedUntil, lost }) => now - troubledAt < NEWS_FRESH_MS || pausedUntil > now || lost);
   }
@@ -89,45 +84,26 @@ export class Hosts {
     const now = this.options.clock.now();
     const host = this.get(origin, isSite);
     host.gate.pause(pausedUntil - now);
-    if (host.watch)
-      Object.assign(host.watch, {
-        flakyUntil: Math.max(host.watch.flakyUntil, flakyUntil),
-        lost: host.watch.lost ?? lost,
-      });
+    host.breaker.flakyUntil = Math.max(host.breaker.flakyUntil, flakyUntil);
+    if (lost) host.breaker.giveUp(lost);
     if (troubledAt <= host.troubledAt || now - troubledAt >= NEWS_FRESH_MS) return;
     host.troubledAt = troubledAt;
     host.gate.slowdownMs = Math.max(host.gate.slowdownMs, slowdownMs);
   }
 
   private meet(origin: string, isSite: boolean): Host {
-    const { allowance, signal, clock, hasAnswered } = this.options;
+    const { allowance, signal, clock, timeoutMs, isLoggedIn, hasAnswered } = this.options;
     // A host and its `www.` twin are nearly always one server.
     const key = isSite ? withoutWww(hostOf(origin)) : `other ${hostOf(origin)}`;
     const gate = this.gates.get(key) ?? new HostGate(allowance(isSite), signal, clock);
     this.gates.set(key, gate);
-    return { origin, isSite, gate, health: new OriginHealth(origin, hasAnswered(origin), clock), troubledAt: 0 };
-  }
-
-  private startWatching(host: Host): void {
-    const { clock, signal, timeoutMs, isLoggedIn, canariesFor, hasAnswered } = this.options;
-    const firstCanaries = canariesFor(host.origin);
-    // An origin that has never answered may be gone for good, which is no outage.
-    const search =
-      host.search?.isPossible && (host.health?.hasAnswered || hasAnswered(host.origin)) ? host.search : undefined;
-    if (firstCanaries.length === 0 && !search) return;
-    if (search || firstCanaries[0]?.url.origin === host.origin) host.health = null;
-    const ask = (request: Request, gapMs: number): Promise<Answer> =>
-      this.ask(request, this.get(request.url.origin, true), gapMs);
-    host.watch = new SiteWatch({
-      gate: host.gate,
-      clock,
-      signal,
-      patienceMs: 2 * timeoutMs,
-      isLoggedIn,
-      firstCanaries,
-      search,
-      ask,
-    });
-    host.gently = new GentleRetries(host.watch);
+    const send = (request: Request, gapMs?: number): Promise<Answer> =>
+      this.send(request, this.get(request.url.origin, isSite), gapMs);
+    const breaker = new Breaker(
+      { gate, clock, signal, patienceMs: 2 * timeoutMs, isLoggedIn, send },
+      hasAnswered(origin),
+    );
+    const untroubled = { overloadedUrls: 0, waiting: new Map(), isPartClosed: false, troubledAt: 0 };
+    return { origin, isSite, gate, breaker, confirmer: new Confirmer(breaker), ...untroubled };
   }
 }

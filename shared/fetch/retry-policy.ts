@@ -1,6 +1,5 @@
 import { type Answer, isOverload, retryAfter } from '../model/answer.ts';
 import type { Reason } from '../model/reason.ts';
-import { isBotWall } from './bot-wall.ts';
 
 export const LONGEST_RETRY_AFTER_MS = 120_000;
 /** A server that asks for a longer wait has said that its failure will pass. */
@@ -55,7 +54,6 @@ export function overloadWaits(isWidespread: boolean, patienceMs: number): number
 export function retryWait(answer: Answer, earlierWaits: number[], afterOverload = TWICE): number | null {
   let waits: number[] = [];
   if (answer.fault !== null) waits = WAITS_BY_FAULT[answer.fault] ?? [];
-  else if (answer.head.status < 400 || isBotWall(answer.head, answer.body)) return null;
   else if (answer.head.status === 429) waits = PATIENTLY;
   else if (isOverload(answer.head.status)) waits = afterOverload;
   else if (mayPass(answer.head.status)) waits = TWICE;

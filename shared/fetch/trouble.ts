@@ -1,6 +1,5 @@
 import { type Answer, type Head, header, isMissing, isOverload } from '../model/answer.ts';
 import type { Reason } from '../model/reason.ts';
-import { isBotWall } from './bot-wall.ts';
 import { LONGEST_GENTLE_WAIT_MS, requestedWait } from './retry-policy.ts';
 
 /**
@@ -12,7 +11,8 @@ export type Trouble = 'refusal' | 'obstacle';
 
 /** These say nothing of the server. */
 const OWN_FAULTS: Reason[] = ['private-address', 'too-large', 'unreadable-file', 'cancelled'];
-const SLOW_FAULTS: Reason[] = ['timeout', 'damaged-body', 'local-network', 'proxy-failure', 'dns-failure'];
+const OBSTACLES: Reason[] = ['bot-wall', 'timeout', 'damaged-body', 'local-network', 'proxy-failure', 'dns-failure'];
+const UNREACHED = /^(host-(not-found|unreachable)|connection-refused|dns-failure|local-network|timeout)$/;
 const HOLDING_PAGE = /maintenance|unavailable|offline|outage|captcha|challenge|blocked|waiting-?room|\b50[023]\b/i;
 
 /** Some sites send every request to one page while they are closed. */
@@ -24,13 +24,18 @@ function isHoldingRedirect(head: Head): boolean {
 export function troubleOf(answer: Answer): Trouble | null {
   if (answer.fault !== null) {
     if (OWN_FAULTS.includes(answer.fault)) return null;
-    return SLOW_FAULTS.includes(answer.fault) ? 'obstacle' : 'refusal';
+    return OBSTACLES.includes(answer.fault) ? 'obstacle' : 'refusal';
   }
-  const { head, body } = answer;
-  if (isBotWall(head, body) || isHoldingRedirect(head)) return 'obstacle';
+  const { head } = answer;
+  if (isHoldingRedirect(head)) return 'obstacle';
   if (head.status < 400 || isMissing(head.status)) return null;
   const wantsLogIn = head.status === 401 || head.status === 407;
   return wantsLogIn || (requestedWait(answer) ?? 0) > LONGEST_GENTLE_WAIT_MS ? 'obstacle' : 'refusal';
+}
+
+/** Whether no server was there to judge the request. */
+export function isUnreached({ fault, head }: Answer): boolean {
+  return head ? head.status === 429 && fault === null : UNREACHED.test(fault ?? '');
 }
 
 export function asksForLess({ head }: Answer): boolean {

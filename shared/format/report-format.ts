@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Finding } from '../model/finding.ts';
-import { OUTCOMES } from '../model/visit.ts';
+import { OUTCOMES } from '../model/verdict.ts';
 import { isProblem } from '../rules/rule.ts';
 import { ADVICE, RULE_COUNTS, RULES } from '../rules/rules.ts';
 

@@ -1,6 +1,6 @@
 import { systemClock } from '../model/clock.ts';
 import type { Ledger, VisitStatus } from '../model/ports.ts';
-import type { Outcome } from '../model/visit.ts';
+import type { Outcome } from '../model/verdict.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { NameColumn } from '../tables/name-column.ts';

@@ -1,12 +1,19 @@
 /**
  * - `start`: a start URL, followed to the end of its redirects
  * - `link`: any other URL of the census
- * - `sitemap`, `probe`: discovery requests, which are not URLs of the census; the probe asks for a page that cannot exist
+ * - `sitemap`, `probe`: discovery requests, which are not URLs of the census; a probe is a control, such as a page that cannot exist
  */
 export type Role = 'start' | 'link' | 'sitemap' | 'probe';
 
 /** A WARC record in a report's `pages/` folder. */
 export type RecordPlace = [file: string, offset: number, length: number];
+
+/** A page as an earlier report has stored it. */
+export interface StoredCopy {
+  place: RecordPlace;
+  /** With which tags a 304 is believed. With `test` the page is downloaded, and held against the copy. */
+  use: 'any-tag' | 'digest-tag' | 'test';
+}
 
 export interface Task {
   /** The URL's number, or a negative number for a discovery request. */
@@ -20,8 +27,9 @@ export interface Task {
   isWatched?: true;
   /** For a route: the query of its first link, with the `?`. */
   routeQuery?: string;
-  /** Where the baseline has stored it. */
-  earlier?: RecordPlace;
+  /** For a file: the page that names it. Some sites refuse their files to others. */
+  referer?: string;
+  copy?: StoredCopy;
 }
 
 /** What start URLs turned out to mean. */
@@ -51,6 +59,8 @@ export interface Batch {
   share: { index: number; of: number };
   site: Site;
   tasks: Task[];
+  /** The crawl has begun again, so the ledger may have a URL under its earlier number. */
+  isSecondPass?: true;
   /** Marks a copy for a spare worker, which runs it for one turn, unless the batch has more than `parts` by then. */
   overdue?: { parts: number };
 }
@@ -58,8 +68,8 @@ export interface Batch {
 /** The ledger's counter of the messages that reached a worker in this lane, overdue copies aside. */
 export const deliveriesOf = (lane: string): string => `deliveries-${lane}`;
 
-/** Canaries travel with every batch, so a longer URL is none. */
-export const LONGEST_CANARY = 2000;
+/** Controls and referers travel with batches, so a longer URL is neither. */
+export const LONGEST_CARRIED_URL = 2000;
 
 export const BATCH_BYTES = 240_000;
 

@@ -1,6 +1,6 @@
 import type { Batch } from './batch.ts';
 import type { Clock } from './clock.ts';
-import type { Outcome } from './visit.ts';
+import type { Outcome } from './verdict.ts';
 
 /** Named blobs. A reader sees a whole object or none of it. */
 export interface Store {

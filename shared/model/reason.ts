@@ -1,6 +1,5 @@
-/** Every `reason` that a report can give, with what it means to a reader. */
-export const REASONS = {
-  // dead
+/** Faults that a visitor would meet too. */
+export const DEAD_REASONS = {
   'http-error': 'The server answered with an error status.',
   'host-not-found': 'The host name does not exist.',
   'connection-refused': 'The host refused the connection.',
@@ -15,7 +14,9 @@ export const REASONS = {
   'redirect-to-dead': 'It redirects to a dead URL.',
   'bad-redirect': 'It redirects to something that is not a URL.',
   'base-forgotten': 'It lacks the base path, under which the folder holds it.',
-  // unsure
+} as const;
+
+export const UNSURE_REASONS = {
   'rate-limited': 'The server asked for fewer requests.',
   'retry-later': 'The server asked to be tried later.',
   timeout: 'No whole answer came in time.',
@@ -31,6 +32,7 @@ export const REASONS = {
   'host-down': 'The host stopped answering, or began to refuse every request.',
   overloaded: "The site failed so often that the failure may not be this URL's own.",
   maintenance: 'The site was closed, and showed a holding page in its place.',
+  'same-page': 'It shows the same page as other URLs, which may stand in the place of its own.',
   'logged-out': 'It leads to a log-in form, or the log-in ran out.',
   'dns-failure': 'The name server gave no answer.',
   'local-network': 'This machine had no network, or ran out of sockets.',
@@ -41,7 +43,9 @@ export const REASONS = {
   'render-failed': 'The page hung, crashed or ran out of memory in the browser.',
   'still-empty': 'The page stayed empty after one of its scripts or requests failed, or was refused.',
   'crawler-error': 'sitecensus failed while reading it.',
-  // skipped
+} as const;
+
+export const SKIPPED_REASONS = {
   robots: 'robots.txt forbids it, or could not be read.',
   excluded: 'The include and exclude patterns leave it out.',
   external: 'Links to other sites were not checked.',
@@ -57,7 +61,15 @@ export const REASONS = {
   'unsafe-action':
     'The crawl is logged in, and the link is nofollow, a button, asks for confirmation or looks like an action.',
   duplicate: 'It is recorded under another number.',
+} as const;
+
+/** Every `reason` that a report can give, with what it means to a reader. */
+export const REASONS = {
+  ...DEAD_REASONS,
+  ...UNSURE_REASONS,
+  ...SKIPPED_REASONS,
   // gaps that are no URL's outcome
+  unlinked: 'The baseline had it, and such pages still answer, but no page that was read links to it.',
   'sitemap-unread': 'A sitemap was not read whole, so pages that only it lists are missing.',
   'page-cut-short': 'It has more links than are read in one file.',
   'partly-rendered': 'The page did not settle in time, or a request for its content failed or was not sent.',

@@ -1,5 +1,5 @@
 import type { Reason } from './reason.ts';
-import type { Outcome } from './visit.ts';
+import type { Outcome } from './verdict.ts';
 
 /** A row of a list that is checked. Its URLs hold no password, and secret parameters only as placeholders. */
 export interface ListRow {

@@ -4,9 +4,7 @@ import type { Finding } from './finding.ts';
 import type { Kind } from './kind.ts';
 import type { LinkList } from './link-list.ts';
 import type { Reason } from './reason.ts';
-
-export const OUTCOMES = ['ok', 'redirect', 'dead', 'unsure', 'skipped'] as const;
-export type Outcome = (typeof OUTCOMES)[number];
+import { type Outcome, verdictOf } from './verdict.ts';
 
 /** As in browsers (Fetch, "HTTP-redirect fetch"). */
 export const MOST_REDIRECTS = 20;
@@ -20,6 +18,15 @@ export interface Wording {
   /** Of all its words and figures in order. */
   whole: number;
 }
+
+/**
+ * What a page seems to be, beside a page of the site's own.
+ * - `notice`, `log-in`, `missing`, `error`: it speaks of maintenance, asks for a password or tells of a fault, and says little else
+ * - `refresh`: it only sends the visitor on
+ * - `repeatable`: it names another as canonical, or has just a word or two, so many URLs may rightly show it
+ * - `dead-end`: it has no link to follow
+ */
+export type PageSign = 'notice' | 'log-in' | 'missing' | 'error' | 'refresh' | 'repeatable' | 'dead-end';
 
 export interface PageFacts extends Indexing {
   title: string;
@@ -40,10 +47,9 @@ export interface PageFacts extends Indexing {
   /** It has neither text nor links. */
   isBlank?: true;
   isOnTopic: boolean;
-  /** It asks for a password and says little else. */
-  isLogInForm: boolean;
-  /** It speaks of maintenance and says little else. */
-  isNotice?: true;
+  /** The same for a page under any URL, whatever ids and times a short one shows. */
+  look: number;
+  sign?: PageSign;
   /** For a rendered page: where its router left the address bar. */
   renderedAt?: string;
 }
@@ -95,8 +101,8 @@ export interface Visit {
   stored?: StoredPage;
   /** The server said so, and its body was read from the baseline. */
   isUnchanged?: true;
-  /** For a start page, in a crawl that has a baseline's pages. */
-  version?: PageVersion;
+  /** It differs from its stored copy in a way that a 304 would have hidden. */
+  contradictsCopy?: true;
   /** It has links that were not read. */
   isCutShort?: true;
   /** See `Document`. */
@@ -105,14 +111,6 @@ export interface Visit {
   renderGap?: Reason;
   /** The sitemaps that a sitemap index names. Absent unless the file is a sitemap of some kind. */
   sitemaps?: string[];
-}
-
-/** A reply's validators, the headers that a census reads, and its body. All but the date are hashes, and hold no secret. */
-export interface PageVersion {
-  tag?: string;
-  date?: string;
-  headers: string;
-  body: string;
 }
 
 /** What the robots.txt at the end of a start URL's redirects says. */
@@ -142,6 +140,6 @@ export interface Part {
   handedBack: boolean;
 }
 
-export function unanswered(url: string, outcome: Outcome, reason: Reason): Visit {
-  return { url, outcome, reason, status: null, kind: null, bytes: null, redirectsTo: null };
+export function unanswered(url: string, cause: Reason): Visit {
+  return { url, ...verdictOf({ cause }), status: null, kind: null, bytes: null, redirectsTo: null };
 }

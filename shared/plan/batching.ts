@@ -1,10 +1,12 @@
-import { BATCH_BYTES, type Batch, LONGEST_CANARY, type Task, UNKNOWN_SITE } from '../model/batch.ts';
+import { BATCH_BYTES, type Batch, LONGEST_CARRIED_URL, type Task, UNKNOWN_SITE } from '../model/batch.ts';
 import type { Tuning } from '../model/ports.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { hash32 } from '../tables/fingerprint-set.ts';
-import { hostOf, withoutWww } from '../url/url-parts.ts';
-import { PLACE_BYTES } from './baseline-places.ts';
+import { withoutHash } from '../url/route.ts';
+import { hostOf, originOf, withoutWww } from '../url/url-parts.ts';
 import type { CrawlState, OpenBatch, SequenceName } from './crawl-state.ts';
+import { isNamedAsPage } from './shown-pages.ts';
+import { COPY_BYTES } from './stored-copies.ts';
 import { FLAG, NO_URL } from './url-table.ts';
 
 /** Plan fetches a batch of up to this many URLs itself, where it can: a queue would take longer than they do. */
@@ -23,8 +25,8 @@ export function cutBatches(state: CrawlState, spec: CrawlSpec, tuning: Tuning): 
   const isPaced = rate !== undefined || state.hasCrawlDelay || state.site === null;
   const siteLanes = isPaced ? 1 : Math.min(tuning.lanes, Math.ceil(concurrency / tuning.connectionsALane));
   const siteHosts = new Set(state.site?.hosts.map(withoutWww));
-  const roomBytes = BATCH_BYTES - JSON.stringify(state.site).length - 2 * LONGEST_CANARY - 1000;
-  const taskBytes = TASK_OVERHEAD_BYTES + (spec.pagesFrom === undefined ? 0 : PLACE_BYTES);
+  const roomBytes = BATCH_BYTES - JSON.stringify(state.site).length - 2 * LONGEST_CARRIED_URL - 1000;
+  const taskBytes = TASK_OVERHEAD_BYTES + (spec.pagesFrom === undefined ? 0 : COPY_BYTES);
   const loads = new Map<string, number>();
   for (const { lane, size } of state.openBatches.values()) loads.set(lane, (loads.get(lane) ?? 0) + size);
 
@@ -60,7 +62,8 @@ export function cutBatches(state: CrawlState, spec: CrawlSpec, tuning: Tuning): 
       const host = withoutWww(hostOf(url));
       const isSite = name === 'siteTasks' || siteHosts.has(host);
       const group = isSite ? `site-${hash32(host).toString(36)}` : `other-${hash32(host) % tuning.lanes}`;
-      const bytes = JSON.stringify(url + (state.routeQueries.get(taskId) ?? '')).length + taskBytes;
+      const bytes =
+        JSON.stringify(url + (state.routeQueries.get(taskId) ?? '') + refererOf(state, taskId, url)).length + taskBytes;
       let current = filling.get(group);
       if (
         !current ||
@@ -71,7 +74,7 @@ export function cutBatches(state: CrawlState, spec: CrawlSpec, tuning: Tuning): 
         filling.set(group, current);
       }
       const { batch } = current;
-      current.weight += taskId < 0 && state.discovery(taskId).nesting > 0 ? SITEMAP_WEIGHT : 1;
+      current.weight += taskId < 0 && state.discovery(taskId).nesting ? SITEMAP_WEIGHT : 1;
       current.bytes += bytes;
       batch.last = sequence.batched;
       batch.size++;
@@ -81,23 +84,32 @@ export function cutBatches(state: CrawlState, spec: CrawlSpec, tuning: Tuning): 
   }
 }
 
+/** A page gets none: it may repeat it, and would then depend on which link was found first. */
+function refererOf({ urls }: CrawlState, taskId: number, url: string): string {
+  if (!urls.has(taskId, FLAG.site) || (!urls.has(taskId, FLAG.loaded) && isNamedAsPage(url))) return '';
+  const page = urls.parent.get(taskId) >= 0 ? withoutHash(urls.url(urls.parent.get(taskId))) : '';
+  return page !== '' && page.length <= LONGEST_CARRIED_URL ? page : `${originOf(url)}/`;
+}
+
 function taskOf(state: CrawlState, taskId: number): Task {
   const url = state.urlOf(taskId);
-  if (taskId < 0) return { taskId, url, role: state.discovery(taskId).role };
+  if (taskId < 0) return { taskId, url, role: state.discovery(taskId).purpose === 'sitemap' ? 'sitemap' : 'probe' };
   if (state.urls.has(taskId, FLAG.start)) return { taskId, url, role: 'start' };
   const task: Task = state.urls.has(taskId, FLAG.hadLogin) ? { taskId, url, hadLogin: true } : { taskId, url };
   if (state.traps.isWatched(taskId)) task.isWatched = true;
   if (state.routeQueries.has(taskId)) task.routeQuery = state.routeQueries.get(taskId);
+  const referer = refererOf(state, taskId, url);
+  if (referer) task.referer = referer;
   return task;
 }
 
-/** Better canaries than a start page, which a cache may keep up when the rest is down. */
+/** Better controls than a start page, which a cache may keep up when the rest is down. */
 function pagesThatLedTo({ urls }: CrawlState, tasks: Task[]): string[] {
   const parents = [tasks[0], tasks.at(-1)].map((task) =>
     task && task.taskId >= 0 ? urls.parent.get(task.taskId) : NO_URL,
   );
   const pages = parents.filter((number) => urls.outcome(number) === 'ok' && urls.has(number, FLAG.site));
-  return pages.map((number) => urls.url(number)).filter((url) => url.length <= LONGEST_CANARY);
+  return pages.map((number) => urls.url(number)).filter((url) => url.length <= LONGEST_CARRIED_URL);
 }
 
 export function messageOf(state: CrawlState, crawlId: string, batch: OpenBatch, sending: number): Batch {
@@ -108,5 +120,14 @@ export function messageOf(state: CrawlState, crawlId: string, batch: OpenBatch, 
   }
   const known = state.site ?? UNKNOWN_SITE;
   const site = { ...known, pages: [...new Set([...pagesThatLedTo(state, tasks), ...known.pages])] };
-  return { crawlId, id: batch.id, sending, lane: batch.lane, share: batch.share, site, tasks };
+  return {
+    crawlId,
+    id: batch.id,
+    sending,
+    lane: batch.lane,
+    share: batch.share,
+    site,
+    tasks,
+    ...(state.firstStep > 0 && { isSecondPass: true }),
+  };
 }

@@ -1,14 +1,13 @@
 import type { Batch, Site } from '../model/batch.ts';
 import { Gaps } from '../model/gaps.ts';
 import type { Progress } from '../model/progress.ts';
-import type { PageVersion } from '../model/visit.ts';
 import type { StopReason } from '../storage/scratch.ts';
 import { BloomFilter } from '../tables/bloom-filter.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { MinHeap } from '../tables/min-heap.ts';
-import { HoldingWatch } from './holding-watch.ts';
-import { LogInWatch } from './log-in-watch.ts';
+import { Collapse } from './collapse.ts';
+import { Controlled } from './review.ts';
 import type { RouteLink } from './routes.ts';
 import { TrapWatch } from './traps/trap-watch.ts';
 import { NO_URL, UrlTable } from './url-table.ts';
@@ -41,13 +40,12 @@ export interface OpenBatch extends Pick<Batch, 'id' | 'lane' | 'share'> {
 
 export interface Discovery {
   url: string;
-  role: 'sitemap' | 'probe';
+  /** All but a sitemap are controls: a name that can't exist, a URL of this crawl, one of the baseline's, or a page that was read from its copy. */
+  purpose: 'sitemap' | 'made-up' | 'again' | 'unlinked' | 'retest';
   /** A sitemap that robots.txt or an index names ought to be there. */
-  isNamed: boolean;
+  isNamed?: boolean;
   /** How many sitemap indexes led to it. */
-  nesting: number;
-  /** This probe asks for a page that answered before, to see whether it still does. */
-  isWitness?: true;
+  nesting?: number;
 }
 
 /** All that Plan knows. It is a pure function of the spec and the committed steps, and a `Checkpoint` can hold it. */
@@ -80,10 +78,13 @@ export class CrawlState {
   corrections = new Map<string, string[]>();
   batches = 0;
   steps = 0;
+  /** The steps before this one are void: the crawl has begun again. */
+  firstStep = 0;
   /** Known once every start URL has answered. */
   site: Site | null = null;
-  /** By URL: the start pages as they are now, to be compared with the baseline's copies. */
-  startVersions = new Map<string, PageVersion>();
+  /** How many URLs were read from their stored copies, and whether a download has shown that a 304 may hide a change. */
+  unchanged = 0;
+  distrustsCopies = false;
   hasCrawlDelay = false;
   hasUnreadSitemap = false;
   /** With a depth limit: the depth that is being requested. */
@@ -92,12 +93,10 @@ export class CrawlState {
   requested = 0;
   /** Links whose URLs found no room in the table. */
   unlisted = 0;
-  /** The text hashes of pages that the site gives for URLs that cannot exist. */
-  missingPageHashes: number[] = [];
-  /** Where it, or its router, sends such URLs. */
-  missingPageTargets: string[] = [];
-  readonly logIn = new LogInWatch();
-  readonly holding = new HoldingWatch();
+  /** Nothing but controls is left to request. */
+  isClosing = false;
+  readonly controlled = new Controlled();
+  readonly collapse = new Collapse();
   /** See `Site`, which gets a copy at each round. */
   readonly unsafeLinks = new BloomFilter();
   stop: StopReason | null = null;
@@ -106,9 +105,6 @@ export class CrawlState {
   /** Why the audit is inconclusive, if a start URL makes it so. */
   unseenStart: string | null = null;
   blankStartPages = 0;
-  endedLoggedOut = false;
-  /** Set where no URL's outcome need show it. */
-  endedInOutage = false;
   /** What was left unseen without any URL's outcome showing it. */
   readonly gaps = new Gaps();
   notes: string[] = [];
@@ -118,12 +114,21 @@ export class CrawlState {
   linksSinceSnapshot = 0;
 
   get isFinished(): boolean {
-    return this.refusal !== null || (this.steps > 0 && this.siteTasks.open + this.deferredTasks.open === 0);
+    return (
+      this.refusal !== null || (this.steps > this.firstStep && this.siteTasks.open + this.deferredTasks.open === 0)
+    );
+  }
+
+  /** Forgets all that was merged, the step under way included, so that the crawl is done anew without stored copies. */
+  beginAgain(): void {
+    const { steps, batches } = this;
+    Object.assign(this, new CrawlState(), { steps, batches, firstStep: steps + 1, distrustsCopies: true });
   }
 
   /** For a finished crawl: frees what only Plan needs, which is about a quarter of the state. */
   forgetFrontier(): void {
     this.traps = new TrapWatch();
+    this.urls.print = new Column(Int32Array);
     this.siteTasks = new TaskSequence();
     this.deferredTasks = new TaskSequence();
     this.siteQueue = new MinHeap();
@@ -134,9 +139,11 @@ export class CrawlState {
     return this.discoveries[NO_URL - 1 - taskId] as Discovery;
   }
 
-  addDiscovery(discovery: Discovery): void {
-    if (this.discoveryUrls.repeats(discovery.url)) return;
+  /** Says whether it is new. */
+  addDiscovery(discovery: Discovery): boolean {
+    if (this.discoveryUrls.repeats(discovery.url, Number(discovery.purpose === 'retest'))) return false;
     this.deferredTasks.taskIds.push(NO_URL - this.discoveries.push(discovery));
+    return true;
   }
 
   /** The URL of a task of either kind. */

@@ -24,7 +24,7 @@ export function seedList(state: CrawlState, frontier: Frontier, list: UrlList, s
   const fault = { type: 'malformed', text: '', status: null, reason: 'malformed-url', fix: null };
   return {
     // It has a discovery's number, and is never requested.
-    taskId: NO_URL - state.discoveries.push({ url: name, role: 'sitemap', isNamed: true, nesting: 0 }),
+    taskId: NO_URL - state.discoveries.push({ url: name, purpose: 'sitemap' }),
     revision: 0,
     bytes: null,
     source: file === undefined ? undefined : { file, isRewrite: false },

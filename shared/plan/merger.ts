@@ -1,12 +1,14 @@
 import type { LinkList } from '../model/link-list.ts';
 import type { VisitStatus } from '../model/ports.ts';
 import { REASONS } from '../model/reason.ts';
-import type { Result, Visit } from '../model/visit.ts';
+import type { PageFacts, Result, Visit } from '../model/visit.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import type { LinkMarks } from '../url/scope.ts';
 import { originOf } from '../url/url-parts.ts';
+import { printOf } from './collapse.ts';
 import type { CrawlState } from './crawl-state.ts';
 import type { Frontier, Source } from './frontier.ts';
+import { Review } from './review.ts';
 import { Routes } from './routes.ts';
 import type { Entry, NumberedLinks } from './step.ts';
 import { FLAG, NO_URL, ORPHAN, oneDeeper } from './url-table.ts';
@@ -15,7 +17,7 @@ const MOST_SITEMAPS = 50_000;
 const DEEPEST_SITEMAP = 4;
 
 /** A site need not have `/sitemap.xml`, and may say so with any client error, a redirect or a page. */
-function whyUnread({ outcome, status, reason, sitemaps, isCutShort }: Visit, isNamed: boolean): string | null {
+function whyUnread({ outcome, status, reason, sitemaps, isCutShort }: Visit, isNamed = false): string | null {
   if (isCutShort) return 'It ends early, or lists too many URLs.';
   if (outcome === 'ok') return isNamed && !sitemaps ? 'It is no sitemap.' : null;
   const isAbsent =
@@ -42,6 +44,12 @@ export class Merger {
   }
 
   merge({ taskId, visits }: Result): void {
+    for (const { url, reason, contradictsCopy } of visits) {
+      if (contradictsCopy) this.state.distrustsCopies = true;
+      // The controls failed too, so nothing more was asked.
+      const isLost = reason === 'logged-out' || (reason === 'host-down' && taskId < 0);
+      if (isLost && this.frontier.scope.isSite(url)) this.state.controlled.ending = reason;
+    }
     if (taskId < 0) {
       this.mergeDiscovery(taskId, visits);
       return;
@@ -95,11 +103,7 @@ export class Merger {
     this.routes.release(number);
     if (!isSite) return;
     if (this.spec.list && visit.status !== null) this.sawOrigin(originOf(visit.url));
-    if (this.spec.loggedIn) this.state.logIn.saw(urls, number, visit);
-    this.state.holding.saw(urls, number, visit);
-
-    // A page that answered before refused the log-in too, so nothing more was asked.
-    if (visit.reason === 'logged-out') this.state.endedLoggedOut = true;
+    if (visit.isUnchanged) this.state.unchanged++;
     if (visit.isCutShort) this.state.gaps.add('page-cut-short', () => visit.url);
     if (visit.renderGap) this.state.gaps.add(visit.renderGap, () => visit.url);
     const isOnTopic = this.isOnTopic(visit);
@@ -114,7 +118,19 @@ export class Merger {
     entry.certificateExpires = visit.certificateExpires;
     entry.findings = visit.findings;
     entry.links = visit.links && this.offerAll(visit.links, { ...source, depth: oneDeeper(depth), isOnTopic });
+    if (visit.page) this.notePage(number, visit, visit.page);
     traps.conclude(number, urls, this.frontier.release);
+  }
+
+  private notePage(number: number, { url, bytes, source }: Visit, { look, sign, title, refresh }: PageFacts): void {
+    const { urls } = this.state;
+    // A folder's file stands in for nothing, unless a rule serves it for another path.
+    if (source && !source.isRewrite && !url.includes('#')) return;
+    urls.look.set(number, look);
+    urls.sign.set(number, sign ?? null);
+    urls.print.set(number, printOf(bytes, title));
+    const target = refresh && !refresh.isInNoscript && urls.depth.get(number) <= 1 ? urls.find(refresh.url) : NO_URL;
+    if (target !== NO_URL && target !== number) urls.refreshes.set(number, target);
   }
 
   /** A check has no start URLs to learn from which origins answer. */
@@ -161,23 +177,17 @@ export class Merger {
   }
 
   private mergeDiscovery(taskId: number, visits: Visit[]): void {
+    const { purpose } = this.state.discovery(taskId);
+    const review = new Review(this.state, this.frontier, this.spec);
+    if (purpose === 'sitemap') this.mergeSitemap(taskId, visits.at(-1) as Visit);
+    else if (purpose === 'made-up') review.hearMadeUp(visits);
+    else if (purpose === 'again') review.hearAgain(visits);
+    else if (purpose === 'unlinked') this.state.collapse.hear(visits);
+  }
+
+  private mergeSitemap(taskId: number, end: Visit): void {
     const { state } = this;
     const discovery = state.discovery(taskId);
-    const end = visits.at(-1) as Visit;
-    const isSite = (url: string): boolean => this.frontier.scope.isSite(url);
-    if (end.reason === 'host-down' && isSite(end.url)) state.endedInOutage = true;
-    if (end.reason === 'logged-out') state.endedLoggedOut = true;
-    if (discovery.isWitness) {
-      if (this.spec.loggedIn && state.logIn.isTurnedAway(visits, isSite)) state.endedLoggedOut = true;
-      if (state.holding.hear(visits[0] as Visit)) state.endedInOutage = true;
-      return;
-    }
-    if (discovery.role === 'probe') {
-      if (end.page?.renderedAt && end.page.renderedAt !== end.url) state.missingPageTargets.push(end.page.renderedAt);
-      if (end.page && visits.length === 1) state.missingPageHashes.push(end.page.shapeHash);
-      else if (end.outcome === 'ok') state.missingPageTargets.push(end.url);
-      return;
-    }
     const why = whyUnread(end, discovery.isNamed);
     if (why)
       this.leaveUnread(
@@ -186,7 +196,7 @@ export class Merger {
       );
     if (end.outcome !== 'ok') return;
 
-    for (const url of end.sitemaps ?? []) this.addSitemap(url, true, discovery.nesting + 1);
+    for (const url of end.sitemaps ?? []) this.addSitemap(url, true, (discovery.nesting ?? 0) + 1);
     const source = { taskId, url: discovery.url, depth: ORPHAN, hops: 0, isOnTopic: false, isStart: false };
     const links = end.links && this.offerAll(end.links, source);
     if (links?.targets.includes(NO_URL))
@@ -200,15 +210,6 @@ export class Merger {
       findings: end.findings,
       isCutShort: end.isCutShort,
     });
-  }
-
-  /** For a crawl that has nothing left to request. */
-  callWitnesses(): void {
-    const { state } = this;
-    if (state.logIn.wasNeverLoggedIn(state.urls)) state.endedLoggedOut = true;
-    if (state.endedLoggedOut || state.stop !== null) return;
-    for (const url of [...state.logIn.callWitnesses(state.urls), ...state.holding.callWitnesses(state.urls)])
-      state.addDiscovery({ url, role: 'probe', isNamed: false, nesting: 0, isWitness: true });
   }
 
   leaveUnread(url: string, note: string): void {
@@ -227,7 +228,7 @@ export class Merger {
     } else if (!scope.isSite(url) && !this.spec.settings.external) {
       this.leaveUnread(url, `The sitemap ${url} is on another host, and was not read.`);
     } else if (scope.startRefusal(url) === null) {
-      this.state.addDiscovery({ url, role: 'sitemap', isNamed, nesting });
+      this.state.addDiscovery({ url, purpose: 'sitemap', isNamed, nesting });
     } else if (this.state.excludedSitemaps.length < MOST_SITEMAPS) {
       this.state.excludedSitemaps.push(url);
     }

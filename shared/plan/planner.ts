@@ -5,15 +5,15 @@ import type { CrawlSpec } from '../settings/spec.ts';
 import { Checkpoint } from '../storage/checkpoint.ts';
 import { stepKey, stopReason } from '../storage/scratch.ts';
 import { createScratchValue, readScratchValue } from '../storage/scratch-values.ts';
-import { BaselinePlaces } from './baseline-places.ts';
 import { messageOf, TINY_BATCH } from './batching.ts';
 import { CrawlState, type OpenBatch } from './crawl-state.ts';
 import { keepsSteps, type Step } from './step.ts';
 import { Stepper } from './stepper.ts';
+import { StoredCopies } from './stored-copies.ts';
 import { isLaneFree, keepWaiting, type PlanCursor, type Wait } from './waiting.ts';
 
-/** Roughly what a URL takes beside its text, its place in the baseline, a result in hand, and an empty planner. */
-const BYTES = { url: 150, place: 50, result: 10_000, planner: 2_000_000 };
+/** Roughly what a URL takes beside its text, the place of its stored copy, a result in hand, and an empty planner. */
+const BYTES = { url: 150, copy: 50, result: 10_000, planner: 2_000_000 };
 
 export type PlanStatus =
   | ({ state: 'fetching'; cursor: PlanCursor; progress: Progress } & Wait)
@@ -34,7 +34,7 @@ export interface PlanOptions {
 export class Planner {
   private readonly snapshot: Checkpoint;
   private stepper: Stepper | null = null;
-  private places: BaselinePlaces | null = null;
+  private copies: StoredCopies | null = null;
 
   constructor(
     private readonly backend: Backend,
@@ -45,7 +45,7 @@ export class Planner {
 
   /** About how much memory it holds. */
   get bytes(): number {
-    const fixed = BYTES.planner + BYTES.place * (this.places?.size ?? 0);
+    const fixed = BYTES.planner + BYTES.copy * (this.copies?.size ?? 0);
     if (!this.stepper) return fixed;
     const { state, reader } = this.stepper;
     return fixed + state.urls.textBytes + BYTES.url * state.urls.size + BYTES.result * reader.held;
@@ -57,7 +57,7 @@ export class Planner {
   }
 
   async advance(previous: PlanCursor, options: PlanOptions): Promise<PlanStatus> {
-    this.places ??= await BaselinePlaces.load(this.backend, this.spec);
+    this.copies ??= await StoredCopies.load(this.backend, this.spec);
     try {
       return await this.work({ ...previous }, options);
     } catch (error) {
@@ -96,7 +96,6 @@ export class Planner {
       const refusal = state.site && !stop && !state.isFinished && (await options.claimHosts?.(state.site.hosts));
       if (refusal) return { state: 'refused', message: refusal };
 
-      if (state.site) await this.places?.compareStarts(state.startVersions, this.backend, this.spec);
       const isLate = this.backend.clock.now() >= options.deadline;
       const hasRunHere = !stop && !state.isFinished && (await this.dispatch(state, cursor, options));
       if (taken) await this.snapshotIfDue(state, 1, options);
@@ -156,7 +155,7 @@ export class Planner {
 
   private messageOf(state: CrawlState, batch: OpenBatch, sending: number): Batch {
     const message = messageOf(state, this.spec.id, batch, sending);
-    this.places?.addTo(message, this.spec);
+    if (!state.distrustsCopies) this.copies?.addTo(message, this.spec);
     return message;
   }
 

@@ -1,9 +1,8 @@
-import { MOST_REDIRECTS } from '../model/visit.ts';
 import { routeOf, withoutHash } from '../url/route.ts';
 import type { LinkMarks } from '../url/scope.ts';
 import type { CrawlState } from './crawl-state.ts';
 import type { Frontier, Source } from './frontier.ts';
-import { PROBE_NAME } from './start-survey.ts';
+import { PROBE_NAME } from './review.ts';
 import { FLAG, NO_URL, type UrlTable } from './url-table.ts';
 
 const MOST_WAITING_A_PAGE = 10_000;
@@ -15,15 +14,10 @@ export interface RouteLink {
   marks?: LinkMarks;
 }
 
-function endOfRedirects(urls: UrlTable, number: number): number {
-  let end = number;
-  for (let hops = 0; hops < MOST_REDIRECTS && urls.redirectsTo(end) !== NO_URL; hops++) end = urls.redirectsTo(end);
-  return end;
-}
-
 /** The number of the route that a link leads to, or `NO_URL` if its page is no app. */
 export function findRoute(urls: UrlTable, target: number, fragment: string): number {
-  return urls.find(`${urls.url(endOfRedirects(urls, target))}#${routeOf(fragment)}`);
+  const page = urls.end(target);
+  return page === NO_URL ? NO_URL : urls.find(`${urls.url(page)}#${routeOf(fragment)}`);
 }
 
 /** Makes pages of the routes that links name. Only a rendered page has routes, so a link may have to wait for it. */
@@ -35,7 +29,7 @@ export class Routes {
 
   offer(target: number, link: RouteLink): void {
     const { urls, waitingRoutes } = this.state;
-    const page = endOfRedirects(urls, target);
+    const page = urls.end(target);
     if (!urls.has(page, FLAG.site)) return;
     if (urls.has(page, FLAG.rendered)) {
       this.add(withoutHash(urls.url(page)), link);
@@ -62,7 +56,6 @@ export class Routes {
     // Without its query, `#/item?id=3` may show nothing.
     if (fragment[route.length] === '?') state.routeQueries.set(next, fragment.slice(route.length, 2000));
     const url = `${page}#${/^!?\/?/.exec(route)?.[0]}${PROBE_NAME}`;
-    if (frontier.scope.startRefusal(url) === null)
-      state.addDiscovery({ url, role: 'probe', isNamed: false, nesting: 0 });
+    if (frontier.scope.startRefusal(url) === null) state.addDiscovery({ url, purpose: 'made-up' });
   }
 }

@@ -1,23 +1,21 @@
-import { LONGEST_CANARY, type Site } from '../model/batch.ts';
+import { LONGEST_CARRIED_URL, type Site } from '../model/batch.ts';
 import { REASONS } from '../model/reason.ts';
-import type { PageVersion, Result, Visit } from '../model/visit.ts';
+import type { Result, Visit } from '../model/visit.ts';
 import { isSignOnUrl } from '../url/log-in-url.ts';
 import { type Mount, mountOf } from '../url/mount.ts';
 import { hostOf, originOf, pathOf, withoutWww } from '../url/url-parts.ts';
+import { PROBE_NAME } from './review.ts';
 
 /** A start URL that ends so is a mistake in the command, and no news of the site. */
 const MISTAKES = ['host-not-found', 'private-address'];
-const MOST_CANARIES = 20;
-/** Each cold Plan reads the stored copy of each. */
-const MOST_VERSIONS = 100;
-export const PROBE_NAME = 'sitecensus-missing-page-probe';
+const MOST_CONTROLS = 20;
 
 const endOf = ({ visits }: Result): Visit => visits.at(-1) as Visit;
 
 function endsAtForeignLogIn(result: Result): boolean {
   const end = endOf(result);
   if (withoutWww(hostOf(end.url)) === withoutWww(hostOf(result.visits[0]?.url ?? ''))) return false;
-  return end.page?.isLogInForm === true || isSignOnUrl(end.url);
+  return end.page?.sign === 'log-in' || isSignOnUrl(end.url);
 }
 
 function whyNotOk(result: Result): string {
@@ -67,11 +65,6 @@ export function emptyStarts(results: Result[]): Visit[] {
   return [...ends.values()].filter(({ links, page, document }) => (page ? page.isBlank : !document && !links?.urls));
 }
 
-export function startVersions(results: Result[]): Map<string, PageVersion> {
-  const versions = results.map(endOf).flatMap(({ url, version }) => (version ? [[url, version] as const] : []));
-  return new Map(versions.slice(0, MOST_VERSIONS));
-}
-
 /** A host that a start URL only bounces off, to come back with a cookie, is no part of the site. */
 export function siteOf(startUrls: string[], results: Result[]): Site {
   const hosts = new Set(startUrls.map(hostOf));
@@ -90,11 +83,11 @@ export function siteOf(startUrls: string[], results: Result[]): Site {
   );
   const cookieSetters = setters.length > 0 ? setters.map(({ taskId }) => taskId) : undefined;
   const ends = results.filter(isOk).map((result) => endOf(result).url);
-  const pages = new Map(ends.filter((url) => url.length <= LONGEST_CANARY).map((url) => [originOf(url), url]));
+  const pages = new Map(ends.filter((url) => url.length <= LONGEST_CARRIED_URL).map((url) => [originOf(url), url]));
   return {
     hosts: [...hosts],
     origins: [...origins],
-    pages: [...pages.values()].slice(0, MOST_CANARIES),
+    pages: [...pages.values()].slice(0, MOST_CONTROLS),
     cookieSetters,
   };
 }

@@ -4,12 +4,13 @@ import type { CrawlSpec } from '../settings/spec.ts';
 import type { StopReason } from '../storage/scratch.ts';
 import { mountOf } from '../url/mount.ts';
 import { cutBatches } from './batching.ts';
+import { Closing } from './closing.ts';
 import type { CrawlState, OpenBatch, TaskSequence } from './crawl-state.ts';
 import { Frontier } from './frontier.ts';
 import { seedList } from './list-seed.ts';
 import { Merger } from './merger.ts';
 import { ResultReader } from './result-reader.ts';
-import { discoveriesOf, emptyStarts, isOk, siteOf, startRefusal, startVersions, unseenStart } from './start-survey.ts';
+import { discoveriesOf, emptyStarts, isOk, siteOf, startRefusal, unseenStart } from './start-survey.ts';
 import type { Step } from './step.ts';
 
 /** A step stops growing here, which bounds the memory of Plan and of Report. */
@@ -25,7 +26,7 @@ type ResultSource = (batchId: number, taskId: number) => Promise<Result | undefi
  */
 export class Stepper {
   readonly reader: ResultReader;
-  private readonly frontier: Frontier;
+  private frontier: Frontier;
 
   constructor(
     readonly state: CrawlState,
@@ -77,9 +78,10 @@ export class Stepper {
 
   private async run(stop: StopReason | null, most: number, source: ResultSource): ReturnType<Stepper['advance']> {
     const { state } = this;
+    if (state.steps === state.firstStep) this.frontier = new Frontier(state, this.spec);
     const merger = new Merger(state, this.frontier, this.spec);
     const step: Step = { merged: 0, stop, abandoned: [], entries: merger.entries };
-    const isFirst = state.steps === 0;
+    const isFirst = state.steps === state.firstStep;
     state.stop = stop;
     const { list, settings } = this.spec;
     if (isFirst && list) step.entries.push(seedList(state, this.frontier, list, settings));
@@ -96,6 +98,8 @@ export class Stepper {
     }
     if (step.merged === 0 && !isFirst && state.refusal === null) return null;
 
+    if (state.site !== null && state.refusal === null && this.nextSequence().open === 0)
+      await new Closing(state, this.frontier, this.backend, this.spec).proceed(step.entries);
     if (stop === null) cutBatches(state, this.spec, this.backend.tuning);
     state.steps++;
     state.linksSinceSnapshot += merger.links + 10 * step.merged + STEP_COST_IN_LINKS;
@@ -120,7 +124,6 @@ export class Stepper {
     step.merged++;
     this.frontier.pick();
     this.frontier.offerFiles();
-    if (this.nextSequence().open === 0) merger.callWitnesses();
     return true;
   }
 
@@ -145,7 +148,6 @@ export class Stepper {
     else if (state.stop === 'max-time' && !results.some(isOk))
       state.refusal = 'No start URL answered within the time limit.';
     state.unseenStart = unseenStart(results);
-    state.startVersions = startVersions(results);
     for (const { url, page } of emptyStarts(results)) {
       // An empty Markdown file hides nothing: the others are read without a link to them.
       if (mountOf(spec.mounts, url)?.isMarkdown) continue;
@@ -159,8 +161,7 @@ export class Stepper {
     }
     for (const { url, isNamed } of spec.settings.sitemap ? sitemaps : []) merger.addSitemap(url, isNamed, 0);
     for (const url of probes) {
-      if (this.frontier.scope.startRefusal(url) === null)
-        state.addDiscovery({ url, role: 'probe', isNamed: false, nesting: 0 });
+      if (this.frontier.scope.startRefusal(url) === null) state.addDiscovery({ url, purpose: 'made-up' });
     }
     return true;
   }

@@ -1,6 +1,7 @@
 import type { Kind } from '../model/kind.ts';
 import type { Reason } from '../model/reason.ts';
-import type { Outcome } from '../model/visit.ts';
+import type { Outcome } from '../model/verdict.ts';
+import { MOST_REDIRECTS, type PageSign } from '../model/visit.ts';
 import { AsciiSet } from '../tables/ascii-set.ts';
 import { Column } from '../tables/column.ts';
 import { NameColumn } from '../tables/name-column.ts';
@@ -11,7 +12,17 @@ export const ORPHAN = 2 ** 26;
 /** Stands for no URL. Discovery requests have the negative numbers below it. */
 export const NO_URL = -1;
 
-export const FLAG = { site: 1, start: 2, hadLogin: 4, picked: 8, rendered: 16 } as const;
+/** `changed`: it differs from the baseline's page. `replaced`: a page that others show too has taken its place. */
+export const FLAG = {
+  site: 1,
+  start: 2,
+  hadLogin: 4,
+  picked: 8,
+  rendered: 16,
+  changed: 32,
+  replaced: 64,
+  loaded: 128,
+} as const;
 
 export function oneDeeper(depth: number): number {
   return Math.min(ORPHAN, depth + 1);
@@ -28,6 +39,12 @@ export class UrlTable {
   /** How many visits were recorded for it. The last one stands. */
   readonly revision = new Column(Uint8Array);
   readonly status = new Column(Int32Array);
+  /** For the site's pages: see `PageFacts`, and `printOf`. */
+  readonly look = new Column(Int32Array);
+  readonly sign = new NameColumn<PageSign>();
+  print = new Column(Int32Array);
+  /** Where the instant refreshes lead that lie near a start URL. */
+  refreshes = new Map<number, number>();
   private readonly redirects = new Column(Int32Array);
   private readonly flags = new Column(Uint8Array);
   private readonly outcomes = new NameColumn<Outcome>();
@@ -95,6 +112,39 @@ export class UrlTable {
 
   redirectsTo(number: number): number {
     return this.redirects.get(number) - 1;
+  }
+
+  /** The URL where its redirects end, which may be itself; `NO_URL` if they never do. */
+  end(number: number): number {
+    let end = number;
+    for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
+      if (this.redirectsTo(end) === NO_URL) return end;
+      end = this.redirectsTo(end);
+    }
+    return NO_URL;
+  }
+
+  /** The same by text. A URL that is unknown, or whose redirects never end, stands for itself. */
+  landing(url: string): string {
+    const end = this.end(this.find(url));
+    return end === NO_URL ? url : this.url(end);
+  }
+
+  /** The URL, then each that it redirects to. */
+  chain(number: number): number[] {
+    const chain = [number];
+    for (let next = this.redirectsTo(number); next !== NO_URL; next = this.redirectsTo(next)) {
+      if (chain.includes(next) || chain.push(next) > MOST_REDIRECTS) break;
+    }
+    return chain;
+  }
+
+  /** The site's URLs that pass a test. */
+  where(test: (number: number) => boolean): number[] {
+    const numbers: number[] = [];
+    for (let number = 0; number < this.size; number++)
+      if (this.has(number, FLAG.site) && test(number)) numbers.push(number);
+    return numbers;
   }
 
   isWaiting(number: number): boolean {

@@ -2,7 +2,9 @@ import type { StoppedBy } from '../format/report-format.ts';
 import { isOverload } from '../model/answer.ts';
 import { type Gap, Gaps } from '../model/gaps.ts';
 import { isUnreadReason } from '../model/reason.ts';
+import { isMostOf } from '../plan/collapse.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
+import { isNamedAsPage } from '../plan/shown-pages.ts';
 import { FLAG, NO_URL, type UrlTable } from '../plan/url-table.ts';
 import { RowCoverage } from './row-coverage.ts';
 import { isMuchOf, type Verdicts } from './verdicts.ts';
@@ -28,9 +30,13 @@ export class Coverage {
   readonly rows = new RowCoverage();
   private requested = 0;
   private unsure = 0;
+  /** The same of the URLs that are pages, or are named like one. */
+  private requestedPages = 0;
+  private unsurePages = 0;
   private readonly gaps = new Gaps();
 
-  see({ urls }: CrawlState, verdicts: Verdicts, number: number, isAccepted: (number: number) => boolean): void {
+  see(crawl: CrawlState, verdicts: Verdicts, number: number, isAccepted: (number: number) => boolean): void {
+    const { urls } = crawl;
     const [outcome, reason] = [verdicts.outcome(number), verdicts.reason(number) ?? 'error'];
     const isSite = urls.has(number, FLAG.site);
     if (isGap(urls, verdicts, number)) this.gaps.add(reason, () => urls.url(number));
@@ -40,10 +46,21 @@ export class Coverage {
     if (outcome === 'ok' && isUnreadReason(reason)) this.gaps.add(reason, () => urls.url(number));
     if (outcome === 'ok' && urls.kind(number) === 'html') this.pages++;
     // A part that needs a log-in is no trouble of the site's. If all of it begins to, the reason is another.
-    if (outcome === 'unsure' && reason !== 'access-denied' && !isAccepted(number)) this.unsure++;
+    const isUnsure = outcome === 'unsure' && reason !== 'access-denied' && !isAccepted(number);
+    // How many pages one may replace is the baseline's to say.
+    if (isUnsure && reason !== 'same-page') this.unsure++;
+    if (outcome === 'ok' ? urls.kind(number) === 'html' : outcome !== 'redirect' && isNamedAsPage(urls.url(number))) {
+      this.requestedPages++;
+      if (isUnsure) this.unsurePages++;
+    }
     const end = outcome === 'redirect' ? verdicts.end(number) : NO_URL;
     if (end !== NO_URL && urls.has(end, FLAG.site) && isOverload(urls.status.get(end)) && !isAccepted(end))
       this.unsure++;
+  }
+
+  /** For a URL that answers with a page which may not be its own. */
+  addRepeat(url: string): void {
+    this.gaps.add('same-page', () => url);
   }
 
   /** The largest first. */
@@ -64,16 +81,25 @@ export class Coverage {
 
   whyInconclusive(crawl: CrawlState): string | null {
     if (crawl.unseenStart !== null) return crawl.unseenStart;
-    if (crawl.endedLoggedOut) return 'The log-in ran out during the crawl. Send a fresh one with --header.';
+    const { ending, closure } = crawl.controlled;
+    if (ending === 'logged-out') return 'The log-in ran out during the crawl. Send a fresh one with --header.';
+    if (closure !== null) return closure;
+    const { collapsed, pages } = crawl.collapse;
+    if (collapsed > 0) {
+      const some = `${grouped(collapsed)} of the baseline's ${grouped(pages)} pages`;
+      return `${some} now show one and the same page, or fail. If the site is meant to be so, run once with --no-baseline.`;
+    }
     const ofRows = this.rows.whyInconclusive();
     if (ofRows !== null) return ofRows;
-    if (crawl.endedInOutage || this.gaps.has('host-down')) {
+    if (ending === 'host-down' || this.gaps.has('host-down')) {
       return 'The site stopped answering, or began to turn every request away, and did not come back in time.';
     }
     const blankStart = crawl.gaps.list().find(({ reason }) => reason === 'start-not-a-page');
     if (blankStart && this.pages <= crawl.blankStartPages) {
       return `No page could be read: ${blankStart.example} is empty, or is not HTML.`;
     }
+    if (isMostOf(this.unsurePages, this.requestedPages))
+      return `${grouped(this.unsurePages)} of the ${grouped(this.requestedPages)} pages that the site was asked for gave no clear answer.`;
     return isMuchOf(this.unsure, this.requested)
       ? `${grouped(this.unsure)} of the ${grouped(this.requested)} URLs that the site was asked for gave no clear answer.`
       : null;

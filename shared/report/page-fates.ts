@@ -2,7 +2,7 @@ import type { UrlRow } from '../format/report-format.ts';
 import { isMissing } from '../model/answer.ts';
 import { isDocumentKind, kindByName } from '../model/kind.ts';
 import { isUnreadReason } from '../model/reason.ts';
-import type { Outcome } from '../model/visit.ts';
+import type { Outcome } from '../model/verdict.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
 import type { Entry } from '../plan/step.ts';
 import { FLAG, NO_URL } from '../plan/url-table.ts';

@@ -11,7 +11,7 @@ import { findUnseenRows, writeRowEnds } from './list-passes.ts';
 import { allEnded, only, overUrls, URLS_AT_ONCE } from './pass.ts';
 import type { Pass, ReportJob } from './report-job.ts';
 import { writeUrlRows } from './rows.ts';
-import { isSoft404 } from './soft-404.ts';
+import { isSoft404, mayHideItsPage } from './soft-404.ts';
 import { matchPatterns } from './unmatched-patterns.ts';
 import { WRITERS } from './writers/writers.ts';
 
@@ -41,6 +41,8 @@ const readLinks = overSteps(({ crawl, spec, verdicts, state }, entries, step) =>
       state.distinct.read(taskId, page, named === NO_URL ? NO_URL : verdicts.end(named));
     }
     if (taskId >= 0 && isSoft404(crawl, verdicts, entry)) state.suspected.set(taskId, 1);
+    if (taskId >= 0 && mayHideItsPage(crawl, verdicts, taskId, state.suspected.get(taskId) === 1))
+      state.coverage.addRepeat(urls.url(taskId));
     if (stored) {
       const length = Math.max(stored.offset + stored.length, state.archiveLengths.get(stored.file) ?? 0);
       state.archiveLengths.set(stored.file, length);

@@ -1,6 +1,7 @@
 import { Gaps } from '../model/gaps.ts';
 import type { Reason } from '../model/reason.ts';
 import type { RowEnd } from '../model/url-list.ts';
+import { isMostOf } from '../plan/collapse.ts';
 import { isTarget } from '../url/target.ts';
 import { isMuchOf } from './verdicts.ts';
 import { grouped, reasonSentence } from './wording.ts';
@@ -14,6 +15,7 @@ export class RowCoverage {
   private seen = 0;
   private siteRows = 0;
   private unsureSiteRows = 0;
+  private hasReachedSite = false;
   private firstUnseen: Pick<RowEnd, 'url' | 'reason' | 'lastStatus'> | null = null;
 
   /** `isCounted` says that the cause of an unseen end is among the crawl's gaps already. */
@@ -25,6 +27,7 @@ export class RowCoverage {
     else if (!this.firstUnseen || isChosen(this.firstUnseen.reason)) this.firstUnseen = { url, reason, lastStatus };
     if (isSite && outcome !== 'skipped') this.siteRows++;
     if (isSite && outcome === 'unsure' && reason !== 'access-denied' && !isAccepted) this.unsureSiteRows++;
+    if (isSite && status !== null) this.hasReachedSite = true;
     if (isKnown || isCounted) return;
 
     if (!isChosen(reason)) this.gaps.add(reason ?? 'error', () => url);
@@ -41,7 +44,8 @@ export class RowCoverage {
       const logIn = lastStatus === 401 || lastStatus === 403 ? ' If it needs a log-in, send one with --header.' : '';
       return `No row of the list has a verdict. The first is ${url}. ${why}${remedy}${logIn}`;
     }
-    return isMuchOf(this.unsureSiteRows, this.siteRows)
+    const isMuch = isMuchOf(this.unsureSiteRows, this.siteRows) || isMostOf(this.unsureSiteRows, this.siteRows);
+    return isMuch || (this.unsureSiteRows > 0 && !this.hasReachedSite)
       ? `${grouped(this.unsureSiteRows)} of the ${grouped(this.siteRows)} rows on the site gave no clear answer.`
       : null;
   }

@@ -36,6 +36,7 @@ export class StepLog {
   }
 
   private async read(step: number): Promise<Entry[]> {
+    if (step < this.crawl.firstStep) return [];
     const saved = await readScratchValue<Step>(
       this.backend.store,
       stepKey(this.backend, step),

@@ -34,7 +34,7 @@ function notesOn(job: ReportJob): string[] {
     const advice = folder === '/' ? '--include does' : `to stay under it, add --include '${folder}*'`;
     notes.push(`A start URL's path does not narrow the crawl; ${advice}.`);
   }
-  if (crawl.missingPageHashes.length + crawl.missingPageTargets.length > 0) {
+  if (crawl.controlled.missing.looks.length > 0) {
     notes.push(
       'The site answers 200 for pages that do not exist. Links that lead to that answer are listed as suspected.',
     );

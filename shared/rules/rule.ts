@@ -3,7 +3,8 @@ import type { Fault, Place } from '../model/finding.ts';
 import type { Kind } from '../model/kind.ts';
 import type { Reason } from '../model/reason.ts';
 import type { RowEnd } from '../model/url-list.ts';
-import type { Outcome, Visit } from '../model/visit.ts';
+import type { Outcome } from '../model/verdict.ts';
+import type { Visit } from '../model/visit.ts';
 
 /** A finished crawl, with all its visits joined. URLs are given by number. */
 export interface JoinedCrawl {

@@ -7,7 +7,7 @@ import type { Head } from '../model/answer.ts';
 const LEFT_OUT = /^(set-cookie2?|cookie|authorization|(proxy-)?authentication-info|transfer-encoding|content-length)$/;
 const END_OF_RECORD = Buffer.from('\r\n\r\n');
 /** WARC allows fields of one's own, and readers pass over them (WARC 1.1, 5.1). */
-const REQUEST_FIELD = 'Sitecensus-Request-Digest';
+const REUSE_FIELD = 'Sitecensus-Reuse';
 /** Beside a body this small, the headers are worth compressing. */
 const SMALL_BYTES = 4000;
 export const RENDERED_TYPE = 'text/html; charset=utf-8';
@@ -22,11 +22,11 @@ export interface Reply {
   time: string;
   /** The document that a browser made of it. */
   rendered?: Buffer;
-  /** Lets a later crawl that sends the same request use the record. Only for a body that is as it was received. */
-  requestDigest?: string;
+  /** Lets a later crawl use the record: how its tag follows its body, and a digest of the request's headers. */
+  reuse?: string;
 }
 
-export interface StoredReply extends Head, Pick<Reply, 'url' | 'body' | 'time' | 'requestDigest'> {
+export interface StoredReply extends Head, Pick<Reply, 'url' | 'body' | 'time' | 'reuse'> {
   digest: string;
 }
 
@@ -62,7 +62,7 @@ function recordPieces(fields: string[], ...block: Buffer[]): Buffer[] {
 
 /** A WARC 1.1 response record, and after it a conversion record if the page was rendered. */
 export async function warcRecord(reply: Reply): Promise<WarcRecord> {
-  const { url, head, body, sha256, time, rendered, requestDigest } = reply;
+  const { url, head, body, sha256, time, rendered, reuse } = reply;
   let http = `HTTP/1.1 ${head.status} ${head.statusText}\r\n`;
   for (const [name, values] of Object.entries(head.headers)) {
     if (values === undefined || LEFT_OUT.test(name)) continue;
@@ -74,7 +74,7 @@ export async function warcRecord(reply: Reply): Promise<WarcRecord> {
   const id = newId();
   const subject = [`WARC-Date: ${time}`, `WARC-Target-URI: ${url}`];
   const fields = [`WARC-Payload-Digest: ${digest}`, 'Content-Type: application/http;msgtype=response'];
-  if (requestDigest) fields.push(`${REQUEST_FIELD}: ${requestDigest}`);
+  if (reuse) fields.push(`${REUSE_FIELD}: ${reuse}`);
   const pieces = recordPieces(
     ['WARC-Type: response', `WARC-Record-ID: ${id}`, ...subject, ...fields],
     Buffer.from(http, 'latin1'),
@@ -124,7 +124,7 @@ export function parseWarcRecord(record: Buffer): StoredReply {
     url: field('WARC-Target-URI'),
     time: field('WARC-Date'),
     digest: field('WARC-Payload-Digest'),
-    requestDigest: field(REQUEST_FIELD),
+    reuse: field(REUSE_FIELD),
     status: Number(statusLine.slice(9, 12)),
     statusText: statusLine.slice(13),
     headers,

@@ -1,7 +1,7 @@
 import type { Batch, Task } from '../model/batch.ts';
 import type { Backend } from '../model/ports.ts';
 import type { Reason } from '../model/reason.ts';
-import { type Outcome, unanswered, type Visit } from '../model/visit.ts';
+import { unanswered, type Visit } from '../model/visit.ts';
 import { PartWriter } from './part-writer.ts';
 import type { TaskAnswer, TaskRunner } from './task-runner.ts';
 
@@ -54,10 +54,10 @@ export class BatchRun {
     try {
       const answer = await this.runner.runTask(task);
       const isOurs = await this.recordVisit(task, answer.chain[0]?.visit as Visit);
-      this.keep(task, isOurs ? answer : verdictOnly(task, 'skipped', 'duplicate'));
+      this.keep(task, isOurs || this.batch.isSecondPass ? answer : verdictOnly(task, 'duplicate'));
     } catch (error) {
       if (!this.runner.signal.aborted) this.failure = { error };
-      else if (this.runner.ranOutInOutage(task)) this.keep(task, verdictOnly(task, 'unsure', 'host-down'));
+      else if (this.runner.ranOutInOutage(task)) this.keep(task, verdictOnly(task, 'host-down'));
       this.runner.end();
     }
   }
@@ -66,7 +66,7 @@ export class BatchRun {
     if (this.runner.signal.aborted) return;
     const counter = `crashes-${this.batch.id}-${task.taskId}`;
     if ((await this.backend.ledger.count(counter, 1)) > CRASHES_A_URL) {
-      this.keep(task, verdictOnly(task, 'unsure', 'crawler-error'));
+      this.keep(task, verdictOnly(task, 'crawler-error'));
     } else {
       const before = this.finished;
       await this.runTask(task);
@@ -88,6 +88,6 @@ export class BatchRun {
   }
 }
 
-function verdictOnly(task: Task, outcome: Outcome, reason: Reason): TaskAnswer {
-  return { chain: [{ visit: unanswered(task.url, outcome, reason), setCookies: [] }] };
+function verdictOnly(task: Task, reason: Reason): TaskAnswer {
+  return { chain: [{ visit: unanswered(task.url, reason), setCookies: [] }] };
 }

@@ -8,19 +8,8 @@ import { WordCounter } from '../read/word-counter.ts';
 import type { Settings } from '../settings/settings.ts';
 import { anchorSpellings, needsAnchor } from '../url/fragment.ts';
 import { routeOf, withoutHash } from '../url/route.ts';
+import { signsOf } from './page-signs.ts';
 import { pageHashes } from './text-hashes.ts';
-
-/** Matches a text that has this many characters besides white space, and reads no further. */
-const atLeast = (characters: number): RegExp => new RegExp(`^(?:\\s*?\\S){${characters}}`);
-const MORE_THAN_LOG_IN_FORM = atLeast(1500);
-const MORE_THAN_NOTICE = atLeast(600);
-const LONGEST_NOTICE = 5000;
-const NOTICE =
-  /maintenance|temporarily (unavailable|offline|down|closed)|right back|back (soon|shortly)|wartung|mantenimiento|manuten[zç]|onderhoud|メンテナンス|维护|технические работы/i;
-
-function isNotice(title: string, text: string): boolean {
-  return text.length <= LONGEST_NOTICE && !MORE_THAN_NOTICE.test(text) && NOTICE.test(`${title} ${text}`);
-}
 
 export type ReadSettings = Pick<Settings, 'words' | 'focus' | 'fragments' | 'render'>;
 
@@ -43,11 +32,14 @@ export function documentFacts({ text = '', mimeType = '' }: Document, settings: 
 
 /** The few facts that the census keeps of a page. */
 export function pageFacts(url: string, document: Document, body: Buffer, settings: ReadSettings): PageFacts {
-  const { text = '', title = '', hasPasswordField = false, canonical } = document;
+  const { text = '', title = '', canonical: named } = document;
   const digest = hash('sha256', body);
   // Spreading these would make the object several times slower to build.
   const { words, isOnTopic } = wordsIn(text, settings);
   const { contentHash, shapeHash, linkHash } = pageHashes(url, document, digest);
+  // All routes of an app inherit the canonical link of the page that was served.
+  const canonical = named && named !== url && named !== withoutHash(url) ? keptUrl(named) : undefined;
+  const { look, sign } = signsOf(url, document, { contentHash, linkHash, canonical });
   return {
     // A slice would keep the whole page in memory.
     title: Buffer.from(title).toString(),
@@ -58,13 +50,12 @@ export function pageFacts(url: string, document: Document, body: Buffer, setting
     digest,
     contentHash,
     isNoindex: document.isNoindex || undefined,
-    // All routes of an app inherit the canonical link of the page that was served.
-    canonical: canonical && canonical !== url && canonical !== withoutHash(url) ? keptUrl(canonical) : undefined,
+    canonical,
     shapeHash,
     linkHash,
     isBlank: (document.links.length === 0 && text.trim() === '') || undefined,
-    isNotice: isNotice(title, text) || undefined,
-    isLogInForm: hasPasswordField && !MORE_THAN_LOG_IN_FORM.test(text),
+    look,
+    sign,
   };
 }
 

@@ -4,6 +4,7 @@ import { unpack } from '../fetch/unpack.ts';
 import { headerValues } from '../model/answer.ts';
 import type { Document } from '../model/document.ts';
 import type { Reason } from '../model/reason.ts';
+import { verdictOf } from '../model/verdict.ts';
 import { decodeMarkup } from '../read/decode-text.ts';
 import type { Renderer, Rendering, Resource } from '../render/renderer.ts';
 import type { Settings } from '../settings/settings.ts';
@@ -45,7 +46,7 @@ function asServed(served: Visited): Visited {
 
 /** The links that were served are still checked: a missing script is often why a page is empty. */
 function unsure({ visit, setCookies }: Visited, reason: Reason, error?: unknown): Visited {
-  return { visit: { ...visit, outcome: 'unsure', reason, page: undefined }, setCookies, error };
+  return { visit: { ...visit, ...verdictOf({ cause: reason }), page: undefined }, setCookies, error };
 }
 
 /** Visits a URL, and has the browser make the page where it needs that. */

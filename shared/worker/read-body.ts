@@ -1,11 +1,14 @@
 import { hash } from 'node:crypto';
+import { isWallPage } from '../fetch/bot-wall.ts';
 import { unpack } from '../fetch/unpack.ts';
+import { basisOf } from '../fetch/validation.ts';
 import type { Head } from '../model/answer.ts';
 import { CensusError } from '../model/census-error.ts';
 import { type Document, type Format, isExtra, UnreadDocument } from '../model/document.ts';
 import { isDocumentKind } from '../model/kind.ts';
 import { toLinkList } from '../model/link-list.ts';
 import type { Reason } from '../model/reason.ts';
+import { verdictOf } from '../model/verdict.ts';
 import type { Visit } from '../model/visit.ts';
 import { readDocument } from '../read/readers.ts';
 import type { Snapshot } from '../render/renderer.ts';
@@ -53,6 +56,9 @@ export interface BodyReading {
   error?: unknown;
 }
 
+/** With its white space. Only the markup of shorter pages is searched for a challenge. */
+const LONGEST_WALL_TEXT = 3000;
+
 export type BodyReader = (job: BodyJob) => Promise<BodyReading>;
 
 const renderedHead = (head: Head): Head => ({ ...head, headers: { ...head.headers, 'content-type': RENDERED_TYPE } });
@@ -73,8 +79,8 @@ async function keepServedTargets(
 
 /** What it means for a file's visit that its body could not be read. */
 export function unreadVisit(format: Format, fault: Reason): Partial<Visit> {
-  if (!isExtra(format) || fault === 'crawler-error') return { outcome: 'unsure', reason: fault };
-  return { outcome: 'ok', reason: fault === 'too-large' ? 'document-too-large' : 'document-damaged' };
+  if (!isExtra(format) || fault === 'crawler-error') return verdictOf({ cause: fault });
+  return verdictOf({ cause: fault === 'too-large' ? 'document-too-large' : 'document-damaged' });
 }
 
 /** Every file whose links were read, so that a report knows them all. A sitemap is no URL of the census. */
@@ -112,6 +118,9 @@ async function examine(job: BodyJob): Promise<BodyReading> {
     const document = await readDocument(format, base, rendered ? renderedHead(head) : head, shown);
     if (rendered && base !== withoutHash(url)) await keepServedTargets(document, withoutHash(url), base, head, body);
     if (job.wantsDocument) return { visit: {}, document };
+    const mayBeWall = format === 'html' && !head.source && (document.text ?? '').length < LONGEST_WALL_TEXT;
+    if (mayBeWall && isWallPage(head.status, shown.toString('latin1')))
+      return { visit: { ...verdictOf({ cause: 'bot-wall' }), kind: null, bytes: null } };
     const page = format === 'html' ? pageFacts(url, document, shown, settings) : undefined;
     const facts = isDocumentKind(format) ? documentFacts(document, settings) : undefined;
     if (page && rendered) page.renderedAt = pageAt(rendered.location);
@@ -136,13 +145,14 @@ async function examine(job: BodyJob): Promise<BodyReading> {
     const needsBrowser = settings.render === 'always' ? hasScripts !== undefined : hasScripts && isBare;
     const reading = { visit, needsBrowser };
     if (!archiving || !isToBeStored(format, visit, settings)) return reading;
+    const basis = archiving.requestDigest && basisOf(head, body, received);
     const reply: Reply = {
       url,
       head,
       body: received,
       sha256: (received === shown && (page?.digest ?? fileDigest)) || hash('sha256', received),
       time: archiving.time,
-      requestDigest: archiving.requestDigest,
+      reuse: basis ? `${basis} ${archiving.requestDigest}` : undefined,
       rendered: rendered && shown,
     };
     const documentText = facts && archiving.hasSecrets ? JSON.stringify(document) : undefined;

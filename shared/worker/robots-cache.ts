@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { Fetcher } from '../fetch/fetcher.ts';
+import { judge } from '../fetch/judge.ts';
 import { unpack } from '../fetch/unpack.ts';
-import { judge } from '../fetch/verdict.ts';
 import { type Answer, isSuccess } from '../model/answer.ts';
 import type { Backend } from '../model/ports.ts';
 import type { Reason } from '../model/reason.ts';
@@ -123,16 +123,17 @@ export class RobotsCache {
         url = new URL(redirectsTo);
         continue;
       }
+      if (reason === 'bot-wall') break;
       if (answer.fault !== null) {
         if (answer.fault === 'http-error' || answer.fault === 'overloaded') {
           return { base64: '', trouble: answer.head ? `status ${answer.head.status}` : answer.fault };
         }
-        if (REACHED.includes(answer.fault)) return { base64: '', trouble: answer.fault };
-        if (hop === 0) return { fault: answer.fault };
-        break;
+        // Only this origin's own silence goes for its URLs too.
+        return hop === 0 && !REACHED.includes(answer.fault)
+          ? { fault: answer.fault }
+          : { base64: '', trouble: answer.fault };
       }
       const { status } = answer.head;
-      if (reason === 'bot-wall') break;
       if (status === 429 || status >= 500) return { base64: '', trouble: `status ${status}` };
       if (outcome !== 'ok') return { base64: '', trouble: null };
       const body = unpack(answer.head, answer.body);

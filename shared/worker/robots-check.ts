@@ -1,4 +1,3 @@
-import { judge } from '../fetch/verdict.ts';
 import { type RobotsFacts, unanswered } from '../model/visit.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { mountOf } from '../url/mount.ts';
@@ -13,7 +12,7 @@ export type RobotsCheck = (
 ) => Promise<Visited | null>;
 
 export function forbidden(url: URL): Visited {
-  return { visit: unanswered(url.href, 'skipped', 'robots'), setCookies: [] };
+  return { visit: unanswered(url.href, 'robots'), setCookies: [] };
 }
 
 export function robotsCheck(
@@ -24,10 +23,7 @@ export function robotsCheck(
     if (mountOf(mounts, url.href)) return null;
     if (!isSite || (ignoreRobots && !(sitemap && role === 'start'))) return null;
     const entry = await cache.entryFor(url.origin);
-    if ('fault' in entry) {
-      const { outcome } = judge({ fault: entry.fault, head: null }, url);
-      return { visit: unanswered(url.href, outcome, entry.fault), setCookies: [] };
-    }
+    if ('fault' in entry) return { visit: unanswered(url.href, entry.fault), setCookies: [] };
 
     const { robots, trouble } = entry;
     const crawlDelay = ignoreRobots ? null : robots.crawlDelay;

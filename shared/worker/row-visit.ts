@@ -1,4 +1,5 @@
 import { keptUrl } from '../model/link-list.ts';
+import { verdictOf } from '../model/verdict.ts';
 import type { Visited } from './url-visitor.ts';
 
 /** A visit as a check needs it: without links, and with an instant refresh as the redirect that static hosts make of it. */
@@ -9,6 +10,6 @@ export function asRowVisit(visited: Visited): Visited {
   const redirect = { redirectsTo: keptUrl(refresh.url), redirectFragment: refresh.fragment };
   return {
     setCookies: visited.setCookies,
-    visit: { ...visit, ...redirect, outcome: 'redirect', kind: null, bytes: null, page: undefined },
+    visit: { ...visit, ...redirect, ...verdictOf({ isRedirect: true }), kind: null, bytes: null, page: undefined },
   };
 }

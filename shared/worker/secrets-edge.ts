@@ -1,5 +1,4 @@
 import { hash } from 'node:crypto';
-import { isDeepStrictEqual } from 'node:util';
 import type { Head } from '../model/answer.ts';
 import type { CookieVault } from '../model/ports.ts';
 import type { Visit } from '../model/visit.ts';
@@ -16,7 +15,7 @@ import type { TaskAnswer } from './task-runner.ts';
 
 /** Of a result's fields, these hold URLs, and those nothing that the site chose. */
 const URL_FIELD = /^(urls?|redirectsTo|canonical|renderedAt|fix|sitemaps|routes)$/;
-const OWN_FIELD = /^(outcome|reason|kind|type|renderGap|source|version|mimeType|lastModified)$|(digest|hash)$/i;
+const OWN_FIELD = /^(outcome|reason|kind|type|renderGap|source|sign|mimeType|lastModified)$|(digest|hash)$/i;
 /** A page can't be read without these, and a likeness to a secret is chance. */
 const ESSENTIAL_HEADER = /^(content-(type|encoding|language)|last-modified|date)$/;
 
@@ -161,9 +160,8 @@ export class SecretsEdge {
       headers: mapStrings(reply.head.headers, hideHeader),
     };
     const stored = { ...reply, url, head, rendered: reply.rendered && mapBytes(reply.rendered, hideInPage) };
-    if (body === received)
-      return isDeepStrictEqual(head, reply.head) ? stored : { ...stored, requestDigest: undefined };
+    if (body === received) return stored;
     head.headers['content-encoding'] = undefined;
-    return { ...stored, body, sha256: hash('sha256', body), requestDigest: undefined };
+    return { ...stored, body, sha256: hash('sha256', body) };
   }
 }

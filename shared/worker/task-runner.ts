@@ -21,7 +21,6 @@ import { KnownSite } from './known-site.ts';
 import { PageRenderer } from './page-renderer.ts';
 import type { RequestRules } from './page-requests.ts';
 import { type BodyReader, readBody } from './read-body.ts';
-import { RequestDigests } from './request-digest.ts';
 import { Revalidator } from './revalidator.ts';
 import { RobotsCache } from './robots-cache.ts';
 import { forbidden, type RobotsCheck, robotsCheck } from './robots-check.ts';
@@ -99,7 +98,7 @@ export class TaskRunner {
       }),
       hasAnswered: (origin) => this.known.liveOrigins().includes(origin),
       isLoggedIn: spec.loggedIn,
-      canariesFor: (origin) => this.canariesFor(origin),
+      controlsFor: (origin) => this.controlsFor(origin),
       brake: () => this.unread.whenRelieved() ?? this.backlog.whenRelieved(),
       giveWay: (url) => this.unrendered.whenRelieved() ?? (ignoreRobots ? undefined : this.robots.renewal(url.origin)),
       isForbidden: (url) => !ignoreRobots && this.robots.hasComeToForbid(url) && !mountOf(spec.mounts, url.href),
@@ -115,22 +114,12 @@ export class TaskRunner {
         this.fetcher.hosts.get(origin, true).gate.setDelay(origin, ignoreRobots ? 0 : 1000 * (crawlDelay ?? 0)),
     });
     this.heldByRobots = robotsCheck(spec, this.robots);
-    const digests = new RequestDigests(spec, secrets);
-    const baseline = spec.pagesFrom === undefined ? undefined : backend.reportAt?.(spec.pagesFrom);
+    const baseline =
+      spec.pagesFrom === undefined || !this.edge.redactor.isEmpty ? undefined : backend.reportAt?.(spec.pagesFrom);
     const archive = baseline && new WarcReader(baseline);
     const visitor = new UrlVisitor({
       fetcher: this.fetcher,
-      digests,
-      revalidator:
-        archive &&
-        new Revalidator({
-          fetcher: this.fetcher,
-          archive,
-          digests,
-          concurrency,
-          startedAt: spec.startedAt,
-          signal: this.signal,
-        }),
+      revalidator: archive && new Revalidator({ fetcher: this.fetcher, archive, concurrency, signal: this.signal }),
       // A check follows no link, so it has no use for a document's.
       settings: spec.list ? { ...spec.settings, documents: false } : spec.settings,
       clock,
@@ -138,6 +127,7 @@ export class TaskRunner {
       readDocument: new DocumentThreads(readingLimitMs(timeout), this.ending.signal).read,
       signal: this.ending.signal,
       unread: this.unread,
+      isLoggedIn: spec.loggedIn,
       redactor: this.edge.redactor,
       onCookie: (cookie, { url, role, isSite }) => isSite && this.edge.addCookie(cookie, url.href, role === 'start'),
     });
@@ -194,7 +184,8 @@ export class TaskRunner {
 
       const { hadLogin = false, isWatched } = task;
       const hop: Hop = { url, role, isSite, hadLogin, isWatched, routeQuery, headers };
-      if (task.earlier && href === task.url) hop.earlier = task.earlier;
+      if (task.copy && href === task.url) hop.copy = task.copy;
+      if (task.referer && isSite) hop.headers = { referer: task.referer, ...headers };
       const visited: Visited =
         (await this.heldByRobots(hop, answer)) ?? (await this.visitUnlessForbidden(hop, cookies));
       answer.chain.push(visited);
@@ -233,13 +224,13 @@ export class TaskRunner {
     };
   }
 
-  private canariesFor(origin: string): Request[] {
+  private controlsFor(origin: string): Request[] {
     const urls = this.known.site.pages.map((page) => this.toRequest(withoutHash(page), true));
     const own = urls.filter((url) => url.origin === origin);
-    return (own.length > 0 ? own : urls).map((url) => this.canaryAt(url));
+    return (own.length > 0 ? own : urls).map((url) => this.controlAt(url));
   }
 
-  private canaryAt(url: URL): Request {
+  private controlAt(url: URL): Request {
     const headers = new ChainCookies(this.startJar).addTo(this.headersFor(url.origin), url.href, true);
     return { url, method: 'GET', headers, need: () => 'none' };
   }
@@ -251,20 +242,17 @@ export class TaskRunner {
     });
   }
 
-  /** In a check, the URLs that may be requested are also those that may serve as canaries. */
+  /** In a check, the URLs that may be requested are also those that may serve as controls. */
   private async visit(hop: Hop, cookies: ChainCookies): Promise<Visited> {
     if (!this.options.spec.list) return this.visitor.visit(hop, cookies);
-    const search = hop.isSite ? this.fetcher.hosts.searchOf(hop.url.origin) : null;
-    if (search && !search.isFull) {
+    const controls = hop.isSite ? this.fetcher.hosts.get(hop.url.origin, true).breaker.controls : null;
+    if (controls?.wantsCandidates) {
       const home = { ...hop, url: new URL('/', hop.url) };
       const isAllowed = this.known.scope.startRefusal(home.url.href) === null && !(await this.heldByRobots(home));
-      search.home ??= isAllowed ? this.canaryAt(home.url) : null;
-      search.propose(this.canaryAt(hop.url));
+      controls.home ??= isAllowed ? this.controlAt(home.url) : null;
+      controls.candidates.push(this.controlAt(hop.url));
     }
-    const visited = asRowVisit(await this.visitor.visit(hop, cookies));
-    if (visited.visit.outcome === 'ok' || visited.visit.outcome === 'redirect')
-      search?.sawAnswer(this.canaryAt(hop.url));
-    return visited;
+    return asRowVisit(await this.visitor.visit(hop, cookies));
   }
 
   private async cookiesFor(role: Hop['role']): Promise<ChainCookies> {

@@ -1,25 +1,23 @@
-import { mayBeBotWall } from '../fetch/bot-wall.ts';
 import { contentType, guessKind } from '../fetch/content-type.ts';
 import type { Need, Request } from '../fetch/exchange.ts';
 import type { Fetcher } from '../fetch/fetcher.ts';
-import { pageVersion } from '../fetch/page-version.ts';
+import { judge } from '../fetch/judge.ts';
 import { unpackStart } from '../fetch/unpack.ts';
-import { hasValidator } from '../fetch/validation.ts';
-import { judge, type Standing, type Verdict } from '../fetch/verdict.ts';
+import { digestOfRequest } from '../fetch/validation.ts';
 import { type Answer, declaredLength, type Head, headerValues, isSuccess, lastModified } from '../model/answer.ts';
-import type { RecordPlace, Role } from '../model/batch.ts';
+import type { Role, StoredCopy } from '../model/batch.ts';
 import type { Clock } from '../model/clock.ts';
 import { type Format, isExtra } from '../model/document.ts';
 import { isDocumentKind, type Kind, kindByName } from '../model/kind.ts';
 import { keptUrl } from '../model/link-list.ts';
 import type { Reason } from '../model/reason.ts';
+import { type Standing, verdictOf } from '../model/verdict.ts';
 import type { Visit } from '../model/visit.ts';
 import { formatOf, mayBeRead } from '../read/format-of.ts';
 import type { Settings } from '../settings/settings.ts';
 import { PLACEHOLDERS, type Redactor } from '../url/redactor.ts';
 import { type Backlog, weightOf } from './backlog.ts';
 import { type BodyJob, type BodyReader, type BodyReading, isToBeStored, unreadVisit } from './read-body.ts';
-import type { RequestDigests } from './request-digest.ts';
 import type { Revalidation, Revalidator } from './revalidator.ts';
 
 export interface Hop {
@@ -31,7 +29,7 @@ export interface Hop {
   isWatched?: boolean;
   routeQuery?: string;
   headers: Record<string, string>;
-  earlier?: RecordPlace;
+  copy?: StoredCopy;
 }
 
 export interface Visited extends BodyReading {
@@ -43,7 +41,6 @@ export interface Visited extends BodyReading {
 
 export interface VisitorTools {
   fetcher: Fetcher;
-  digests: RequestDigests;
   /** Absent without a baseline's pages. */
   revalidator?: Revalidator;
   settings: Settings;
@@ -55,11 +52,11 @@ export interface VisitorTools {
   signal: AbortSignal;
   /** Counts the bodies that wait to be read. */
   unread: Backlog;
+  isLoggedIn: boolean;
   redactor: Redactor;
   onCookie(setCookie: string, hop: Hop): void;
 }
 
-const DENIED: Verdict = { outcome: 'unsure', reason: 'access-denied', redirectsTo: null };
 /** After a good status, these befall the body alone. */
 const BODY_FAULTS: Reason[] = ['too-large', 'damaged-body', 'timeout'];
 const NO_BYTES = Buffer.alloc(0);
@@ -84,7 +81,9 @@ function formatIn(hop: Hop, head: Head, start: Buffer | null, { documents }: Set
 }
 
 function needOf(hop: Hop, head: Head, start: Buffer | null, settings: Settings): Need {
-  if (!isSuccess(head)) return mayBeBotWall(head.status) ? 'start' : 'none';
+  // Its start may show a bot wall.
+  if (!isSuccess(head)) return head.status >= 400 ? 'start' : 'none';
+  if (!hop.isSite && hop.role !== 'sitemap') return contentType(head).kind === 'html' ? 'start' : 'none';
   const format = formatIn(hop, head, start, settings);
   return format === 'start' ? format : format ? 'all' : 'none';
 }
@@ -108,7 +107,9 @@ export class UrlVisitor {
     const verdict = judge(answer, hop.url, standingOf(hop));
     // It was not sent the secret that its link held, so its error proves nothing.
     const lacksSecret = verdict.reason === 'http-error' && hop.url.href.search(PLACEHOLDERS) >= 0;
-    const { outcome, reason, redirectsTo, redirectFragment } = lacksSecret ? DENIED : verdict;
+    const { outcome, reason, redirectsTo, redirectFragment } = lacksSecret
+      ? { ...verdict, ...verdictOf({ doubt: 'access-denied' }) }
+      : verdict;
     const visit: Visit = {
       url: hop.url.href,
       outcome,
@@ -135,11 +136,12 @@ export class UrlVisitor {
     if (!format) return visited;
     if (fault !== null) return { ...visited, visit: { ...visit, ...unreadVisit(format, fault) } };
 
-    if (hop.role === 'start' && this.tools.revalidator) visit.version = pageVersion(head, body);
+    if (hop.copy?.use === 'test' && (await this.tools.revalidator?.contradicts(hop.copy, head, body)))
+      visit.contradictsCopy = true;
     const reading = await this.read(hop, format, head, body, settings.store && !record, downloadedAt);
     if (downloadedAt) {
       // The browser needs the cookies that a page sets, and a 304 need not have them.
-      if (reading.shell && settings.render !== 'never') return this.visit({ ...hop, earlier: undefined });
+      if (reading.shell && settings.render !== 'never') return this.visit({ ...hop, copy: undefined });
       visit.isUnchanged = true;
       if (record && settings.store && isToBeStored(format, reading.visit, settings)) reading.record = record;
     }
@@ -148,28 +150,19 @@ export class UrlVisitor {
   }
 
   private async answerTo(hop: Hop): Promise<Revalidation & { start: Buffer }> {
-    const { settings, redactor } = this.tools;
+    const { settings, revalidator } = this.tools;
     // An answer that fails has no body, and the first bytes may be all that tells its kind.
     let start: Buffer = NO_BYTES;
     const need: Request['need'] = (head, bytes) => {
       start = bytes ?? NO_BYTES;
       return needOf(hop, head, bytes, settings);
     };
-    const known = hop.earlier && (await this.revalidate(hop, need, redactor.hideUrl(hop.url.href), hop.earlier));
+    const { url, headers, copy } = hop;
+    const isWanted = (head: Head): boolean => formatIn(hop, head, null, settings) !== null;
+    const mayReuse = copy && hop.isSite && !looksUnread(hop, settings);
+    const known = mayReuse ? await revalidator?.ask({ url, method: 'GET', headers, need }, copy, isWanted) : null;
     const answer = known?.answer ?? (await this.ask(hop, need));
     return { answer, downloadedAt: known?.downloadedAt, record: known?.record, start };
-  }
-
-  private async revalidate(
-    hop: Hop,
-    need: Request['need'],
-    url: string,
-    place: RecordPlace,
-  ): Promise<Revalidation | null> {
-    const { revalidator, settings } = this.tools;
-    if (!revalidator || !hop.isSite || looksUnread(hop, settings)) return null;
-    const isWanted = (head: Head): boolean => formatIn(hop, head, null, settings) !== null;
-    return revalidator.ask({ url: hop.url, method: 'GET', headers: hop.headers, need }, { url, place, isWanted });
   }
 
   /** HEAD goes first where the name suggests a file without links, but is believed only when it says yes. */
@@ -199,10 +192,11 @@ export class UrlVisitor {
     downloadedAt: string | undefined,
   ): Promise<BodyReading & Pick<Visited, 'shell'>> {
     const { url, role, headers, isWatched } = hop;
-    const { clock, digests, redactor } = this.tools;
+    const { clock, redactor } = this.tools;
     const { words, focus, fragments, render } = this.tools.settings;
     // A folder's file says nothing of what a server at its address would send.
-    const requestDigest = store && hasValidator(head) && !head.source ? digests.of(headers) : undefined;
+    const mayBeReused = store && head.headers.etag !== undefined && !head.source && !this.tools.isLoggedIn;
+    const requestDigest = mayBeReused && redactor.isEmpty ? digestOfRequest(headers) : undefined;
     const archiving =
       store && role !== 'probe'
         ? { time: downloadedAt ?? new Date(clock.now()).toISOString(), hasSecrets: !redactor.isEmpty, requestDigest }
@@ -223,7 +217,7 @@ export class UrlVisitor {
     } catch (error) {
       signal.throwIfAborted();
       // Its thread died.
-      return { visit: { outcome: 'unsure', reason: 'crawler-error' }, error };
+      return { visit: verdictOf({ cause: 'crawler-error' }), error };
     } finally {
       unread.change(-weight);
     }

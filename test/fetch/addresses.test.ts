@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
 import { AddressGuard, rangesForStart } from '../../shared/fetch/address-guard.ts';
 import { Exchange } from '../../shared/fetch/exchange.ts';
-import { faultOf, meansDead } from '../../shared/fetch/faults.ts';
+import { faultOf } from '../../shared/fetch/faults.ts';
 import { Fetcher } from '../../shared/fetch/fetcher.ts';
 import { Network } from '../../shared/fetch/network.ts';
 import { twinOrigins } from '../../shared/fetch/request-headers.ts';
 import { Semaphore } from '../../shared/fetch/semaphore.ts';
+import { verdictOf } from '../../shared/model/verdict.ts';
 import { compileGlob } from '../../shared/url/glob.ts';
 import { isPublicAddress } from '../../shared/url/public-address.ts';
 import { toStartUrl } from '../../shared/url/start-url.ts';
@@ -55,7 +56,7 @@ test('a shortage on our side makes no link dead', () => {
     'ECONNRESET',
     'NEW',
   ]) {
-    expect(meansDead(faultOf(coded(code))), code).toBe(false);
+    expect(verdictOf({ cause: faultOf(coded(code)) }).outcome, code).toBe('unsure');
   }
   const several = (...codes) => faultOf(new AggregateError(codes.map(coded)));
   expect([several('ECONNREFUSED', 'ENETUNREACH'), several('ECONNREFUSED', 'ETIMEDOUT')]).toEqual([

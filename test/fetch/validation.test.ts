@@ -1,49 +1,56 @@
+import { hash } from 'node:crypto';
+import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { conditionsFor, headAfter304 } from '../../shared/fetch/validation.ts';
+import { basisOf, conditionFor, headAfter304 } from '../../shared/fetch/validation.ts';
 
 const NOW = 'Fri, 01 May 2020 10:00:00 GMT';
 const EARLIER = 'Fri, 01 May 2020 09:59:59 GMT';
-const LATER = 'Fri, 01 May 2020 10:00:01 GMT';
+const BODY = Buffer.from('A page of forty-seven bytes, neither more nor 1');
+const PACKED = gzipSync(BODY);
 const hex = (date, perSecond = 1, fraction = 0) => ((Date.parse(date) / 1000) * perSecond + fraction).toString(16);
 const head = (headers, status = 200) => ({ status, statusText: '', headers: { date: NOW, ...headers } });
-const tag = (value) => ({ 'if-none-match': value });
+const dated = (etag, date = EARLIER) => ({ etag, 'last-modified': date });
+const MD5 = { etag: `"${hash('md5', BODY)}"` };
 
 test.each([
   ['no validator', {}, null],
-  ['a tag', { etag: '"0"' }, tag('"0"')],
-  ['a tag and a date', { etag: '"a"', 'last-modified': EARLIER }, tag('"a"')],
-  ["nginx's compressed tag", { etag: 'W/"a"' }, tag('W/"a"')],
-  ["Apache's gzip tag", { etag: '"a-gzip"' }, tag('"a-gzip", "a"')],
-  ["Apache's brotli tag", { etag: '"a-br"' }, tag('"a-br", "a"')],
-  ['a date', { 'last-modified': EARLIER }, { 'if-modified-since': EARLIER }],
-  ["a date in the reply's second", { 'last-modified': NOW }, null],
-  ['a date in the future', { 'last-modified': LATER }, null],
-  ['a date and no clock', { 'last-modified': EARLIER, date: undefined }, null],
-  ['no real date', { 'last-modified': 'yesterday' }, null],
-  ["a reproducible build's date", { 'last-modified': 'Tue, 01 Jan 1980 00:00:01 GMT' }, null],
-  ["npm's date", { 'last-modified': 'Sat, 26 Oct 1985 08:15:00 GMT' }, null],
-  ["Bazel's date", { 'last-modified': 'Fri, 01 Jan 2010 00:00:00 GMT' }, null],
-  ['any tag beside a pinned date', { 'last-modified': 'Sat, 01 Jan 2000 00:00:00 GMT', etag: '"9e107d9d"' }, null],
-  ["nginx's tag alone", { etag: `"${hex(EARLIER)}-2f"` }, tag(`"${hex(EARLIER)}-2f"`)],
-  ["nginx's tag alone, for a pinned date", { etag: '"1-2f"' }, null],
-  ["nginx's tag alone, in the reply's second", { etag: `"${hex(NOW)}-2f"` }, null],
-  ["a decimal tag in the reply's second", { 'last-modified': NOW, etag: `W/"47-${Date.parse(NOW)}"` }, null],
-  ["nginx's tag for a pinned date", { 'last-modified': 'Thu, 01 Jan 1970 00:00:01 GMT', etag: '"1-2f"' }, null],
-  ["nginx's tag for time 0", { 'last-modified': 'Thu, 01 Jan 1970 00:00:00 GMT', etag: '"0-2f"' }, null],
-  ["nginx's tag in the reply's second", { 'last-modified': NOW, etag: `W/"${hex(NOW)}-2f"` }, null],
-  ['a finer tag then', { 'last-modified': NOW, etag: `"2f-${hex(NOW, 1e6, 7)}"` }, tag(`"2f-${hex(NOW, 1e6, 7)}"`)],
-  ['Vary by a header', { etag: '"a"', vary: 'Cookie, User-Agent' }, tag('"a"')],
-  ['Vary by anything', { etag: '"a"', vary: ['Cookie', '*'] }, null],
-  ['no-store', { etag: '"a"', 'cache-control': 'private, No-Store' }, null],
-])('the conditions for a reply with %s', (_, headers, conditions) => {
-  expect(conditionsFor(head(headers))).toEqual(conditions);
+  ['a date alone', { 'last-modified': EARLIER }, null],
+  ['a tag that shows nothing of the page', dated('"v17-2c9e41d0b7"'), null],
+  ['a tag of the size alone', dated('W/"2f"'), null],
+  ["S3's MD5", MD5, 'digest'],
+  ['the MD5 of the packed file', { etag: `"${hash('md5', PACKED)}"` }, 'digest'],
+  ["Express's SHA-1", { etag: `W/"2f-${hash('sha1', BODY, 'base64').slice(0, 27)}"` }, 'digest'],
+  ["Rack's SHA-256, cut short", { etag: `W/"${hash('sha256', BODY).slice(0, 32)}"` }, 'digest'],
+  ['a digest beside a pinned date', dated(MD5.etag, 'Tue, 01 Jan 1980 00:00:01 GMT'), 'digest'],
+  ["another page's digest", { etag: `"${hash('md5', 'other')}"` }, null],
+  ["nginx's tag", dated(`"${hex(EARLIER)}-2f"`), 'file'],
+  ["nginx's tag of a page that it compressed", dated(`W/"${hex(EARLIER)}-2f"`), 'file'],
+  ["Apache's tag", dated(`"2f-${hex(EARLIER, 1e6, 7)}-gzip"`), 'file'],
+  ["Tomcat's tag", dated(`W/"47-${Date.parse(EARLIER)}"`), 'file'],
+  ["a file's tag with another size, as of a template", dated(`"${hex(EARLIER)}-30"`), null],
+  ["a file's tag without its date", { etag: `"${hex(EARLIER)}-2f"` }, null],
+  ["a file's tag in the reply's second", dated(`"${hex(NOW)}-2f"`, NOW), null],
+  ["a file's tag and no clock", { ...dated(`"${hex(EARLIER)}-2f"`), date: undefined }, null],
+  ['Vary by a header', { ...MD5, vary: 'Cookie, User-Agent' }, 'digest'],
+  ['Vary by anything', { ...MD5, vary: ['Cookie', '*'] }, null],
+  ['no-store', { ...MD5, 'cache-control': 'private, No-Store' }, null],
+])('what a 304 rests on, for a reply with %s', (_, headers, basis) => {
+  expect(basisOf(head(headers), BODY, PACKED)).toBe(basis);
 });
 
 test('only a 200 is asked for conditionally', () => {
-  expect(conditionsFor(head({ etag: '"a"' }, 203))).toBeNull();
+  expect(basisOf(head(MD5, 203), BODY, BODY)).toBeNull();
+});
+
+test.each([
+  ['W/"a"', 'W/"a"'],
+  ['"a-gzip"', '"a-gzip", "a"'],
+  ['"a-br"', '"a-br", "a"'],
+])('the tag %s is asked for as %s, and without a date', (etag, asked) => {
+  expect(conditionFor(head(dated(etag)))).toEqual({ 'if-none-match': asked });
 });
 
 test("Apache's 304 names the tag without its coding, and the stored one stays", () => {
-  const stored = { etag: '"a-gzip"', 'content-encoding': 'gzip' };
-  expect(headAfter304(head(stored), head({ etag: '"a"', date: LATER }, 304))).toEqual(head({ ...stored, date: LATER }));
+  const stored = { etag: '"a-gzip"', 'content-encoding': 'gzip', date: EARLIER };
+  expect(headAfter304(head(stored), head({ etag: '"a"' }, 304))).toEqual(head({ ...stored, date: NOW }));
 });

@@ -194,10 +194,10 @@ describe('a list that could not be seen is inconclusive, with nothing dead', () 
   });
 });
 
-test("a first row whose host is gone is dead among other hosts' rows", async () => {
+test("a first row whose host is gone leaves the site unseen, whatever other hosts' rows answer", async () => {
   const other = await serve({ '/': 'home' });
   const { report, found } = await checked(await closedOrigin(), ['/a', `${other.origin}/`]);
-  expect([report.complete, found]).toEqual([true, ['dead /a']]);
+  expect([report.stoppedBy, found, report.gaps[0].reason]).toEqual(['unreachable', [], 'connection-refused']);
 });
 
 test("an app's empty page needs no browser, and is named as a gap", async () => {

@@ -1,100 +1,145 @@
-import { gzipSync } from 'node:zlib';
+import { hash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { census } from '../support/census.ts';
-import { fakeClock } from '../support/clock.ts';
-import { again, JUNE, MAY, siteWith, WORDS } from '../support/next-crawl.ts';
+import { again, MAY, WORDS } from '../support/next-crawl.ts';
+import { seeded } from '../support/random.ts';
 import { anchors, answer, range, serve, typed } from '../support/site.ts';
-import { askedFor } from '../support/validating.ts';
+import { askedFor, tagged } from '../support/validating.ts';
 
-describe('a change that the validator hides', () => {
-  const WEEK_MS = 7 * 24 * 3600 * 1000;
-  /** As nginx serves a file: its tag is its time and size, and its 304 says nothing else of it. */
-  function file(body, { date = MAY, headers = {} } = {}) {
-    const etag = `"${(Date.parse(date) / 1000).toString(16)}-${body.length.toString(16)}"`;
-    const validators = { etag, 'last-modified': date };
-    return (request) =>
-      request.headers['if-none-match'] === etag
-        ? answer(304, validators)
-        : typed('text/html', body, { ...validators, ...headers });
+const SECOND = Date.parse(MAY) / 1000;
+const dateOf = (second) => new Date(1000 * second).toUTCString();
+const nginx = (body, second) => ({
+  etag: `"${second.toString(16)}-${Buffer.byteLength(body).toString(16)}"`,
+  'last-modified': dateOf(second),
+});
+
+function conditional(body, validators, headers = {}) {
+  return ({ headers: asked }) => {
+    const isSame = validators.etag
+      ? asked['if-none-match'] === validators.etag
+      : Date.parse(asked['if-modified-since']) >= Date.parse(validators['last-modified']);
+    return isSame ? answer(304, validators) : typed('text/html', body, { ...validators, ...headers });
+  };
+}
+
+/** By a page's path, body, number and last edit, and the site's last release. */
+const VALIDATORS = {
+  'a digest': ({ body }) => ({ etag: `"${hash('md5', body)}"` }),
+  "nginx's, with real times": ({ body, number, edited }) => nginx(body, SECOND + 100 * edited + number),
+  "nginx's, with a pinned time": ({ body }) => nginx(body, SECOND),
+  "nginx's, with two pinned times": ({ body, number }) => nginx(body, SECOND + (number % 2)),
+  "Apache's, with a pinned time": ({ body }) => ({
+    etag: `"${body.length.toString(16)}-${(1e6 * SECOND).toString(16)}"`,
+    'last-modified': MAY,
+  }),
+  'a digest of pinned time and size': ({ body }) => ({ etag: `"${hash('md5', `${SECOND} ${body.length}`)}"` }),
+  "a post's date": ({ number }) => ({ 'last-modified': dateOf(SECOND + number) }),
+  "a post's id": ({ path }) => ({ etag: `W/"${hash('sha1', path)}"` }),
+  'one tag for the site': () => ({ etag: 'W/"cdn"' }),
+  'one tag for a release': ({ release }) => ({ etag: `"r${release}"` }),
+};
+
+test.for(Object.keys(VALIDATORS))('after any edit the next crawl equals a fresh one: %s', async (name) => {
+  let saved = 0;
+  for (let seed = 0; seed < 3; seed++) {
+    const random = seeded(seed + name.length);
+    const size = 4 + random.below(20);
+    // All paths are as long, so that most edits keep a page's size. Those past `size` are dead.
+    const path = (number) => (number === 0 ? '/' : `/p${10 + number}`);
+    const target = () => path(1 + random.below(size + 2));
+    const pages = range(size, (number) => ({ number, edited: 0, word: 'old', links: range(3, target) }));
+    let [release, sheet] = [0, 'a'];
+    const site = await serve({
+      '*'(request) {
+        if (request.url === `/${sheet}.css`) return typed('text/css', 'a{}');
+        const page = pages.find(({ number, isGone }) => path(number) === request.url && !isGone);
+        if (!page) return answer(404);
+        const own =
+          page.number === 0
+            ? anchors(...pages.slice(1).map(({ number }) => path(number)))
+            : `<link rel=stylesheet href=/${sheet}.css>`;
+        const body = `<title>${request.url.slice(2)}</title>${own}${page.word} ${anchors(...page.links)}`;
+        return conditional(body, VALIDATORS[name]({ ...page, path: request.url, body, release }))(request);
+      },
+    });
+    let last = await census(site, WORDS);
+    for (let round = 0; round < 2; round++) {
+      const page = pages[1 + random.below(size - 1)];
+      page.edited = ++release;
+      random.pick([
+        () => page.links.splice(random.below(3), 1, target()),
+        () => page.links.push(`/new${release}`),
+        () => Object.assign(page, { word: 'new' }),
+        () => Object.assign(page, { isGone: true }),
+        () => {
+          sheet = 'bc'[round];
+          for (const each of pages) each.edited = release;
+        },
+      ])();
+      last = await again(site, last);
+      saved += last.report.unchanged;
+    }
   }
-  const home = (text, options) => file(`${text} ${anchors('/a')}`, options);
+  expect(saved > 0).toBe(['a digest', "nginx's, with real times"].includes(name));
+});
+
+describe('a change that even a good validator hides', () => {
+  const file = (body, number, headers = {}) => conditional(body, nginx(body, SECOND + number), headers);
+  const home = (text, headers = {}) => file(`${text} ${anchors('/a')}`, 0, headers);
 
   test.each([
     { 'content-type': 'text/html; charset=koi8-r' },
     { 'x-robots-tag': 'noindex' },
     { link: '</>; rel=canonical' },
     { refresh: '0; url=/gone' },
-  ])('is seen if the whole server now sends %j, and the crawl after that saves again', async (headers) => {
-    const site = await serve({ '/': home('one'), '/a': file('<title>é</title>') });
+  ])('is seen if the whole server now sends %j, and the crawl after that asks conditionally again', async (headers) => {
+    const site = await serve({ '/': home('one'), '/a': file('<title>é</title>', 1) });
     const first = await census(site);
-    Object.assign(site.pages, { '/': home('one', { headers }), '/a': file('<title>é</title>', { headers }) });
+    Object.assign(site.pages, { '/': home('one', headers), '/a': file('<title>é</title>', 1, headers) });
     const second = await again(site, first);
-    expect([second.asked, (await again(site, second)).report.unchanged]).toEqual([['GET'], 1]);
+    expect([second.asked, second.report.unchanged]).toEqual([['GET'], 0]);
+    expect((await again(site, second)).asked[0]).toBe('conditional');
   });
 
-  test.each([
-    ['its time and size', '/', 'two'],
-    ['its time', '/', 'three'],
-    ['its time, behind a redirect', '/moved', 'three'],
-  ])('is seen if the start page changed too, and kept %s', async (_, path, text) => {
-    const site = await serve({ '/moved': answer(302, { location: '/' }), '/': home('one'), '/a': file('old') });
-    const first = await census(site, {}, { path });
-    Object.assign(site.pages, { '/': home(text), '/a': file('new') });
-    expect((await again(site, first, {}, { path })).report.words).toEqual({ old: 0, new: 1 });
-  });
-
-  test.each([
-    ['has a new date', home('one'), home('two', { date: JUNE })],
-    ['has no validator', `one ${anchors('/a')}`, `two ${anchors('/a')}`],
-    [
-      'is only compressed now',
-      typed('text/html', anchors('/a'), { etag: '"a"' }),
-      typed('text/html', gzipSync(anchors('/a')), { etag: 'W/"a"', 'content-encoding': 'gzip' }),
-    ],
-  ])('is not suspected if the start page %s', async (_, before, now) => {
-    const site = await serve({ '/': before, '/a': file('old') });
+  test('is seen if the start page shows it', async () => {
+    const site = await serve({ '/': home('one'), '/a': file('old', 1) });
     const first = await census(site);
-    site.pages['/'] = now;
-    expect((await again(site, first)).asked).toEqual(['conditional']);
-  });
-
-  test('is suspected only on the host that showed one', async () => {
-    const sites = [];
-    for (const host of ['127.0.0.1', '127.0.0.2'])
-      sites.push(await serve({ '/': home('one'), '/a': file('old') }, { host }));
-    const settings = { urls: sites.map(({ origin }) => origin) };
-    const first = await census(sites[0], settings);
-    sites[1].pages['/'] = home('two');
-    await census(sites[0], settings, { baseline: first.folder });
-    expect(sites.map((site) => askedFor(site, '/a').at(-1))).toEqual(['conditional', 'GET']);
-  });
-
-  test.each([
-    ['was edited in the second of its download', { date: MAY, headers: { date: MAY } }],
-    ['has the time of a reproducible build', { date: 'Fri, 01 Jan 2010 00:00:00 GMT' }],
-  ])('is seen if the page %s', async (_, options) => {
-    const site = await siteWith(file('old', options));
-    const first = await census(site);
-    site.pages['/a'] = file('new', { date: options.date });
+    Object.assign(site.pages, { '/': home('two'), '/a': file('new', 1) });
     expect((await again(site, first)).report.words).toEqual({ old: 0, new: 1 });
   });
 
-  test.each([
-    ['copied', {}],
-    ['written anew', { headers: { 'x-key': 'open-sesame' } }],
-  ])('lasts under eight weeks, where records are %s from crawl to crawl', async (_, settings) => {
-    const paths = range(60, (n) => `/${n}`);
-    const site = await serve({ '/': anchors(...paths), '*': (request) => file(`old ${request.url}`)(request) });
-    const start = Date.now();
-    const inWeek = (week, baseline) =>
-      census(site, { ...WORDS, ...settings }, { baseline, clock: fakeClock({ start: start + week * WEEK_MS }) });
-    let last = await inWeek(0);
-    site.pages['*'] = (request) => file(`new ${request.url}`)(request);
-    const stale = [];
-    for (const week of [1.9, 5, 6.5, 8.01]) {
-      last = await inWeek(week, last.folder);
-      stale.push(last.report.words.old);
-    }
-    expect([stale[0], stale[1] > 5 && stale[1] < 55, stale[3]]).toEqual([60, true, 0]);
+  test('is seen if a tested page shows it, and at most a tenth are tested', async () => {
+    const paths = range(40, (n) => `/${n}`);
+    const pagesWith = (word) => Object.fromEntries(paths.map((path, n) => [path, file(`${word} ${n}`, n + 1)]));
+    const site = await serve({ '/': anchors(...paths), ...pagesWith('old') });
+    const first = await census(site);
+    expect((await again(site, first)).report.unchanged).toBeGreaterThanOrEqual(36);
+    Object.assign(site.pages, pagesWith('new'));
+    expect((await again(site, first)).report).toMatchObject({ words: { old: 0, new: 40 }, unchanged: 0 });
   });
+
+  test('blames no link that the page has lost, and leaves no trace of it', async () => {
+    const site = await serve({ '/': home('one'), '/a': file(anchors('/old'), 1), '/old': 'here' });
+    const first = await census(site);
+    Object.assign(site.pages, { '/a': file(anchors('/new'), 1), '/old': undefined, '/new': 'here' });
+    const next = await again(site, first);
+    expect([next.dead, next.row('/old'), next.report.changes]).toMatchObject([
+      [],
+      undefined,
+      { newlyDead: 0, added: 1 },
+    ]);
+  });
+});
+
+test('a page is downloaded in full before a newly dead link is blamed on it, and not for a known one', async () => {
+  const pages = { '/a': tagged(anchors('/goes')), '/b': tagged(anchors('/gone')), '/goes': 'here' };
+  const site = await serve({ '/': anchors('/a', '/b'), ...pages });
+  const first = await census(site);
+  site.pages['/goes'] = undefined;
+  const next = await again(site, first);
+  expect([next.asked, askedFor(site, '/b'), next.dead]).toEqual([
+    ['conditional', 'GET'],
+    ['conditional'],
+    ['/goes', '/gone'],
+  ]);
 });

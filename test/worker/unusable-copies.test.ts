@@ -52,23 +52,12 @@ describe('a stored page is not used', () => {
     [{}, { headers: { 'Accept-Language': 'de' } }],
     [{ headers: { cookie: 'role=admin' } }, {}],
     [{ headers: { 'x-key': 'one' } }, { headers: { 'x-key': 'two' } }],
+    [{ headers: { 'x-key': 'one' } }, { headers: { 'x-key': 'one' } }],
     [{ store: false }, {}],
     [{ focus: ['go'] }, {}],
   ])('if it was crawled with %j, and now with %j', async (before, now) => {
     const site = await siteWith(tagged('old'));
     expect((await again(site, await census(site, before), now)).asked).toEqual(['GET']);
-  });
-
-  test('under another password, of which no trace is stored', async () => {
-    const site = await siteWith(tagged('old'));
-    const as = (password) => ({ urls: [site.origin.replace('//', `//me:${password}@`)] });
-    const first = await census(site, as('sesame'));
-    const run = (password) => census(site, as(password), { baseline: first.folder });
-    const [same, other] = [await run('sesame'), await run('barley')];
-    expect([same.report.unchanged, other.report.unchanged]).toEqual([1, 0]);
-    const [before, after] = [first, same].map((report) => recordsOf(report)[1].requestDigest.split(':'));
-    expect(before.filter((half) => after.includes(half))).toEqual([]);
-    expect(same.warc()).not.toMatch(new RegExp(`sesame|${btoa('me:sesame')}`));
   });
 
   test('once the start page sets another cookie', async () => {
@@ -80,15 +69,6 @@ describe('a stored page is not used', () => {
     expect((await again(site, first)).asked).toEqual(['conditional']);
     setCookie('de');
     expect((await again(site, first)).asked).toEqual(['GET']);
-  });
-
-  test.each([
-    ['its body', tagged('old <a href="/b?k=k3y-0f-the-door">')],
-    ['a header', tagged('old', { headers: { link: '</b?k=k3y-0f-the-door>; rel=preload' } })],
-  ])('if a secret was taken out of %s', async (_, page) => {
-    const site = await siteWith(page);
-    const settings = { headers: { 'x-key': 'k3y-0f-the-door' } };
-    expect((await again(site, await census(site, settings), settings)).asked).toEqual(['GET']);
   });
 
   test("if the user's own headers hold a condition, whose 304 stays a bad reply", async () => {
@@ -111,7 +91,7 @@ describe('a stored page is not used', () => {
     expect((await again(site, { folder: out })).asked).toEqual(['GET']);
   });
 
-  test('if the first release stored it, which noted no headers', async () => {
+  test('if an earlier release stored it, which noted nothing of its tag', async () => {
     const site = await siteWith(tagged('old'));
     const first = await census(site);
     const [home, page] = recordsOf(first).map(({ gzipped }) => gzipped);

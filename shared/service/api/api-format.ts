@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { storedReportSchema } from '../../format/report-format.ts';
-import { OUTCOMES } from '../../model/visit.ts';
+import { OUTCOMES } from '../../model/verdict.ts';
 import { listInputSchema } from '../../read/list/list-input.ts';
 import { settingsSchema } from '../../settings/settings.ts';
 import { crawlSchema } from '../crawl-record.ts';

@@ -1,6 +1,6 @@
 import type { Answer } from '../model/answer.ts';
+import type { Breaker } from './breaker.ts';
 import type { Request } from './exchange.ts';
-import type { SiteWatch } from './site-watch.ts';
 import { troubleOf } from './trouble.ts';
 
 const URLS_A_ROUND = 8;
@@ -31,15 +31,15 @@ const failureOf = ({ fault, head }: Answer): string => fault ?? String(head?.sta
 
 /**
  * Tells a URL's own failure from its site's. A round asks for a few failing URLs one at a time, with nothing else under
- * way. It counts only if a canary answers before them, and twice after them at the same pace: one answer could be the
+ * way. It counts only if a control answers before them, and twice after them at the same pace: one answer could be the
  * one that a rate limit lets through.
  */
-export class GentleRetries {
+export class Confirmer {
   private suspects: Suspect[] = [];
   private gapMs = 0;
   private readonly provedLasting = new Map<string, number>();
 
-  constructor(private readonly watch: SiteWatch) {}
+  constructor(private readonly breaker: Breaker) {}
 
   /** Gives a good answer, a failure that is the URL's own, or a fault that says why neither could be had. */
   confirm(request: Request, answer: Answer): Promise<Answer> {
@@ -51,7 +51,7 @@ export class GentleRetries {
   private async run(): Promise<void> {
     try {
       while (this.suspects.length > 0) {
-        const settled = await this.watch.tools.gate.alone(() => this.round(this.suspects.slice(0, URLS_A_ROUND)));
+        const settled = await this.breaker.tools.gate.alone(() => this.round(this.suspects.slice(0, URLS_A_ROUND)));
         this.suspects = this.suspects.filter((suspect) => !settled.includes(suspect));
       }
     } catch (error) {
@@ -61,19 +61,19 @@ export class GentleRetries {
 
   /** Gives the suspects that it settled. */
   private async round(group: Suspect[]): Promise<Suspect[]> {
-    const { watch } = this;
-    this.gapMs = watch.isFlaky ? Math.max(GAP_MS.least, this.gapMs) : 0;
-    await watch.waitOut(this.gapMs);
-    const { lost } = watch;
+    const { breaker } = this;
+    this.gapMs = breaker.isFlaky ? Math.max(GAP_MS.least, this.gapMs) : 0;
+    await breaker.waitOut((group[0] as Suspect).request, this.gapMs);
+    const { lost } = breaker;
     if (lost !== null) {
       for (const { answer, resolve } of this.suspects) resolve({ fault: lost, head: answer.head });
       return [...this.suspects];
     }
 
-    for (const suspect of group) suspect.answer = await watch.tools.ask(suspect.request, this.gapMs);
+    for (const suspect of group) suspect.answer = await breaker.tools.send(suspect.request, this.gapMs);
     const failing = group.filter(({ answer }) => troubleOf(answer) !== null).length;
-    if (failing < group.length) watch.sawPassingFailure();
-    const counts = failing === 0 || (await watch.answersAgain(2, this.gapMs));
+    if (failing < group.length) breaker.sawPassingFailure();
+    const counts = failing === 0 || (await breaker.answersAgain(2, this.gapMs));
     if (!counts) this.gapMs = Math.min(GAP_MS.most, 2 * this.gapMs);
     return group.filter((suspect) => {
       const answer = this.settle(suspect, counts);
@@ -92,12 +92,12 @@ export class GentleRetries {
     if (!roundCounts || failureOf(answer) !== suspect.failure) suspect.failedRounds = 0;
     suspect.failure = failureOf(answer);
     suspect.failedRounds += Number(roundCounts);
-    const needed = trouble === 'obstacle' ? ROUNDS.obstacle : this.watch.isFlaky ? ROUNDS.flaky : calmRounds;
+    const needed = trouble === 'obstacle' ? ROUNDS.obstacle : this.breaker.isFlaky ? ROUNDS.flaky : calmRounds;
     if (suspect.failedRounds >= needed) {
       this.provedLasting.set(failureOf(answer), proved + 1);
       return answer;
     }
-    const now = this.watch.tools.clock.elapsed();
+    const now = this.breaker.tools.clock.elapsed();
     suspect.giveUpAt ??= now + GIVE_UP.milliseconds;
     return ++suspect.rounds >= GIVE_UP.rounds || now >= suspect.giveUpAt
       ? { fault: 'overloaded', head: answer.head }

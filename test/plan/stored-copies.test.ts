@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { BaselinePlaces, PLACE_BYTES } from '../../shared/plan/baseline-places.ts';
+import { COPY_BYTES, StoredCopies } from '../../shared/plan/stored-copies.ts';
 import { INDEX_LINES, indexName } from '../../shared/storage/cdxj.ts';
 import { memoryCloud } from '../simulation/cloud.ts';
 import { range } from '../support/site.ts';
@@ -16,12 +16,12 @@ test('a cold Plan knows the places of a large baseline without reading its index
   await store.write(`old/${indexName(1)}`, line(INDEX_LINES));
   const backend = { store, workPrefix: 'work/', reportAt: (name) => ({ store, prefix: `${name}/` }) };
   const spec = { pagesFrom: 'old', settings: { maxUrls: 1_000_000 } };
-  await BaselinePlaces.load(backend, spec);
+  await StoredCopies.load(backend, spec);
   await store.remove(await store.list('old/'));
 
   const tasks = [0, INDEX_LINES, INDEX_LINES + 1].map((n) => ({ url: `http://a/${n}` }));
-  (await BaselinePlaces.load(backend, spec)).addTo({ tasks }, spec);
-  const places = tasks.map(({ earlier }) => earlier);
+  (await StoredCopies.load(backend, spec)).addTo({ tasks }, spec);
+  const places = tasks.map(({ copy }) => copy?.place);
   expect(places).toEqual([[filename, LARGEST, LARGEST], [filename, LARGEST - INDEX_LINES, LARGEST], undefined]);
-  expect(JSON.stringify({ earlier: places[0] }).length).toBeLessThan(PLACE_BYTES);
+  expect(JSON.stringify({ copy: { place: places[0], use: 'digest-tag' } }).length).toBeLessThan(COPY_BYTES);
 });

@@ -1,0 +1,56 @@
+import { type Answer, isSuccess } from '../model/answer.ts';
+import type { Request } from './exchange.ts';
+import { asksForLess, troubleOf } from './trouble.ts';
+
+const PAGES_KEPT = 2;
+const CANDIDATES = { most: 1000, aTry: 8 };
+
+/** The URLs that tell whether an origin is well: pages that have answered or, until one has, the next best. */
+export class Controls {
+  /** The newest first. A start page is the likeliest to come from a cache, so others push it out. */
+  pages: Request[] = [];
+  /** `/`, if it may be requested. Many servers refuse it and are none the worse for that. */
+  home: Request | null = null;
+  /** The last URL that answered with a file or a redirect. */
+  answered: Request | null = null;
+  /** A check has no start page, so its rows are tried. */
+  readonly candidates: Request[] = [];
+  private tries = 0;
+
+  get wantsCandidates(): boolean {
+    return this.pages.length === 0 && this.candidates.length < CANDIDATES.most;
+  }
+
+  addPage(request: Request): void {
+    if (this.pages.unshift(request) > PAGES_KEPT) this.pages.length = PAGES_KEPT;
+  }
+
+  /** Gives a good answer if it finds one, and otherwise the first failure. */
+  async ask(send: (request: Request) => Promise<Answer>): Promise<Answer> {
+    let failure: Answer | undefined;
+    for (const request of this.nextTry()) {
+      const answer = await send(request);
+      // The server in front of a dead application still redirects, and knows what is missing.
+      const wantsSuccess = (failure?.head?.status ?? 0) >= 500;
+      if (troubleOf(answer) === null && (!wantsSuccess || (answer.head && isSuccess(answer.head)))) {
+        if (this.pages.length === 0) this.addPage(request);
+        return answer;
+      }
+      failure ??= answer;
+      // Such trouble is seldom one URL's, and more requests would only add to it.
+      if (answer.fault !== null || asksForLess(answer)) break;
+    }
+    // It may be this page alone that has begun to fail.
+    this.pages.push(...this.pages.splice(0, 1));
+    return failure as Answer;
+  }
+
+  /** Neighbours in a list tend to fail alike, so the rows of one try lie far apart. */
+  private nextTry(): Request[] {
+    if (this.pages.length > 0) return this.pages.slice(0, 1);
+    const stride = Math.ceil(this.candidates.length / CANDIDATES.aTry);
+    const offset = this.tries++ % stride;
+    const spread = this.candidates.filter((_, index) => index % stride === offset);
+    return [this.home, this.answered, ...spread].filter((request) => request !== null);
+  }
+}

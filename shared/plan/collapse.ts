@@ -1,0 +1,77 @@
+import type { UrlRow } from '../format/report-format.ts';
+import { isMissing } from '../model/answer.ts';
+import type { Visit } from '../model/visit.ts';
+import { hash32 } from '../tables/fingerprint-set.ts';
+import type { CrawlState } from './crawl-state.ts';
+import { shownAt, shownIn } from './shown-pages.ts';
+import { FLAG, NO_URL, type UrlTable } from './url-table.ts';
+
+const SAMPLE_SIZE = 8;
+/** The look of every answer that is no page: an error, or a file. */
+const NO_PAGE = 2;
+const isForGood = (status: number | null): boolean => status === 301 || status === 308;
+
+export const isMostOf = (some: number, all: number): boolean => some >= 3 && 2 * some > all;
+/** All that a row of the baseline tells of a page's content. */
+export const printOf = (bytes: number | null, title = ''): number => hash32(`${bytes} ${title}`) | 0;
+
+const lookAt = (urls: UrlTable, number: number): number =>
+  shownAt(urls, number) || (urls.outcome(number) === 'ok' && urls.kind(number) !== 'html' ? NO_PAGE : 0);
+
+/** Holds the crawl against its baseline: pages that were different must not have become one, nor most be out of sight. */
+export class Collapse {
+  /** How many of the baseline's pages show one and the same page, if that is most of them. */
+  collapsed = 0;
+  /** The baseline's distinct pages within this crawl's reach. */
+  pages = 0;
+  private unlinked = 0;
+  sample: string[] = [];
+  /** Those of the sample that are not gone. */
+  private answers: { url: string; look: number }[] = [];
+
+  /** Takes the row of a page within this crawl's reach. */
+  readRow({ urls, progress }: CrawlState, { url, bytes, title }: UrlRow): void {
+    const number = urls.find(url);
+    this.pages++;
+    if (number !== NO_URL && urls.print.get(number) !== printOf(bytes, title)) urls.mark(number, FLAG.changed);
+    // What a limit left waiting may link to it.
+    if (number !== NO_URL || progress.queued > 0) return;
+    this.unlinked++;
+    this.sample = [...this.sample, url].sort((a, b) => hash32(a) - hash32(b)).slice(0, SAMPLE_SIZE);
+  }
+
+  hear(visits: Visit[]): void {
+    const [{ url, status }, end] = [visits[0] as Visit, visits.at(-1) as Visit];
+    if (isForGood(status) || isMissing(end.status ?? 0) || end.outcome === 'skipped') return;
+    this.answers.push({ url, look: shownIn(visits) || NO_PAGE });
+  }
+
+  conclude({ urls, gaps, controlled }: CrawlState): void {
+    const changed = urls.where((number) => urls.has(number, FLAG.changed) && lookAt(urls, number) !== 0);
+    const looks = Int32Array.from([
+      ...changed.map((number) => lookAt(urls, number)),
+      ...this.answers.map(({ look }) => look),
+    ]).sort();
+    const shared = new Map<number, number>();
+    for (const [index, look] of looks.entries())
+      if (look === looks[index - 1]) shared.set(look, (shared.get(look) ?? 1) + 1);
+    // One of the sample stands for so many.
+    const weight = this.unlinked / this.sample.length;
+    for (const { look } of this.answers) if (shared.has(look)) shared.set(look, (shared.get(look) ?? 0) + weight - 1);
+    const isCollapse = (look: number): boolean => isMostOf(shared.get(look) ?? 0, this.pages);
+    for (const [look, count] of shared) if (isCollapse(look)) this.collapsed = Math.round(count);
+
+    for (const number of changed) {
+      const look = lookAt(urls, number);
+      // A few pages may well be merged, or be deleted on a site that answers 200 for missing ones.
+      const isGone =
+        isForGood(urls.status.get(number)) ||
+        ['refresh', 'missing'].includes(urls.sign.get(number) ?? '') ||
+        controlled.missing.looks.includes(look);
+      if (isCollapse(look) || (shared.has(look) && !isGone)) urls.mark(number, FLAG.replaced);
+    }
+    const [first] = this.answers;
+    if (first && isMostOf(this.unlinked, this.pages))
+      gaps.add('unlinked', () => first.url, Math.round(weight * this.answers.length));
+  }
+}
