@@ -149,6 +149,7 @@ export class LocalRun {
       deadline: Number.POSITIVE_INFINITY,
       baseline,
       crawl,
+      hideUrl: this.runner.edge.redactor.hideUrl,
     })) as Report;
   }
 

@@ -1,4 +1,4 @@
-import { landingsIn, readdresser } from '../format/baseline-address.ts';
+import { landingsIn } from '../format/baseline-address.ts';
 import { keptBaseline } from '../format/kept-baseline.ts';
 import { allUrlRows, readReport } from '../format/read-rows.ts';
 import type { UrlRow } from '../format/report-format.ts';
@@ -8,6 +8,7 @@ import type { CrawlSpec } from '../settings/spec.ts';
 import { stepKey } from '../storage/scratch.ts';
 import { readScratchValue } from '../storage/scratch-values.ts';
 import { Column } from '../tables/column.ts';
+import { type Translate, translatorOf } from './baseline-urls.ts';
 import type { CrawlState } from './crawl-state.ts';
 import type { Frontier } from './frontier.ts';
 import { Review } from './review.ts';
@@ -76,15 +77,13 @@ export class Closing {
   private async *rowsOf(folder: Folder | null): AsyncGenerator<UrlRow> {
     try {
       if (!folder) return;
-      const { urls } = this.state;
       const report = await readReport(folder, 'The baseline');
-      let landings: Map<string, string> | undefined;
+      let translate: Translate | undefined;
       for await (const rows of allUrlRows(folder)) {
-        landings ??= landingsIn(report, rows);
-        const translate = readdresser(report, this.spec, {
-          before: (start) => landings?.get(start) ?? start,
-          now: (start) => urls.landing(start),
-        });
+        translate ??= translatorOf(
+          { report, landings: landingsIn(report, rows) },
+          { spec: this.spec, urls: this.state.urls },
+        );
         for (const row of rows) yield Object.assign(row, { url: translate(row.url) });
       }
     } catch (error) {

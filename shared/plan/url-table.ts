@@ -124,12 +124,6 @@ export class UrlTable {
     return NO_URL;
   }
 
-  /** The same by text. A URL that is unknown, or whose redirects never end, stands for itself. */
-  landing(url: string): string {
-    const end = this.end(this.find(url));
-    return end === NO_URL ? url : this.url(end);
-  }
-
   /** The URL, then each that it redirects to. */
   chain(number: number): number[] {
     const chain = [number];

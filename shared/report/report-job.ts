@@ -68,6 +68,8 @@ export interface ReportJob {
   accept: AcceptList;
   log: StepLog;
   baseline: { folder: Folder; report: StoredReport } | null;
+  /** Takes this run's secrets out of a baseline's URL. On a stack Report may not know them. */
+  hideUrl?: (url: string) => string;
   state: ReportState;
 }
 

@@ -1,8 +1,7 @@
-import { readdresser } from '../format/baseline-address.ts';
 import type { StoredReport, UrlRow } from '../format/report-format.ts';
-import { NO_URL, type UrlTable } from '../plan/url-table.ts';
+import { translatorOf } from '../plan/baseline-urls.ts';
+import type { UrlTable } from '../plan/url-table.ts';
 import { Scope } from '../url/scope.ts';
-import { findSecretParams, redactor } from '../url/secret-params.ts';
 import { targetOf } from '../url/url-parts.ts';
 import { areSame, hasSameReach } from './likeness.ts';
 import { type ReportJob, stoppedBy } from './report-job.ts';
@@ -51,28 +50,12 @@ function leftOutBy(
   return (url) => ['excluded', 'external'].includes(scope.refusal(url) ?? '');
 }
 
-function translatorOf({ spec, crawl, verdicts, state }: ReportJob, baseline: StoredReport): RunPair['translate'] {
-  const { urls } = crawl;
-  const redact = redactor(findSecretParams(baseline.startUrls));
-  const readdress = readdresser(baseline, spec, {
-    before: (start) => state.comparison.landings.get(start) ?? start,
-    now(start) {
-      const end = verdicts.end(urls.find(start));
-      return end === NO_URL ? start : urls.url(end);
-    },
-  });
-  const isLinked = (url: string): boolean => urls.find(url.replace(/#.*/s, '')) !== NO_URL;
-  return (written, reason) => {
-    const url = redact(written);
-    const moved = readdress(url, reason);
-    // A copy of a site keeps its absolute links to the original.
-    return moved !== url && !isLinked(moved) && isLinked(url) ? url : moved;
-  };
-}
-
 export function runPairOf(job: ReportJob, baseline: StoredReport): RunPair {
   const { crawl, spec, verdicts } = job;
-  const translate = translatorOf(job, baseline);
+  const translate = translatorOf(
+    { report: baseline, landings: job.state.comparison.landings },
+    { ...job, urls: crawl.urls },
+  );
   const starts = baseline.startUrls.map((start) => targetOf(translate(start)));
   const isSameReach = hasSameReach(baseline, spec) && areSame(starts, spec.settings.urls.map(targetOf));
   const isLeftOut = leftOutBy(job, spec.settings);

@@ -23,6 +23,7 @@ export interface ReportOptions {
   cost?: () => Promise<Cost>;
   /** Plan's final state, where the caller has it at hand. */
   crawl?: CrawlState;
+  hideUrl?: ReportJob['hideUrl'];
 }
 
 /** Writes a finished crawl's report folder. Gives `null` if time ran out: the next call goes on from there. */
@@ -38,6 +39,7 @@ export async function writeReport(backend: Backend, spec: CrawlSpec, options: Re
     spec,
     crawl,
     state,
+    hideUrl: options.hideUrl,
     verdicts: new Verdicts(crawl, spec),
     policy: failPolicyOf(spec.settings),
     accept: new AcceptList(spec, crawl.corrections),

@@ -106,7 +106,7 @@ export class StoredReader {
       return { format, document: await readDocument(format, withoutHash(url), { headers }, body) };
     const settings = { words: [], focus: [], fragments: false, render: 'never' as const };
     const head = { status: 200, statusText: '', headers: {} };
-    const job = { url, format, head, body, settings, secretParams: [], archiving: null, wantsDocument: true };
+    const job = { url, format, head, body, settings, archiving: null, wantsDocument: true };
     return { format, document: (await this.threads.read(job)).document };
   }
 

@@ -47,6 +47,18 @@ export const isAcceptHeader = (name: string): boolean => /^accept(-|$)/.test(nam
 const placeholderFor = (name: string): string => `__redacted_${crc32(name).toString(36)}__`;
 const spelt = (placeholder: string, spelling: string | number): string => `${placeholder.slice(0, -2)}-${spelling}__`;
 
+/** The names that a URL with placeholders may have in another run, its own first. A renewed secret may be spelt otherwise. */
+export function otherNames(url: string): string[] {
+  if (!url.includes('__redacted')) return [];
+  // An older report has a placeholder for each piece of a value.
+  const whole = url.replace(/(?<==)[^&;#=]*?(__redacted_[a-z\d]+__)[^&;#]*/g, '$1');
+  const stems = [url, whole].map((one) => one.replace(PLACEHOLDERS, '$1__'));
+  const spellings = stems.flatMap((stem) =>
+    SPELLINGS.map((_, way) => stem.replace(PLACEHOLDERS, (one) => spelt(one, way))),
+  );
+  return [url, ...stems, ...spellings];
+}
+
 function cookieParts(cookie: string): [name: string, clear: string] {
   const [, name = '', value = ''] = /^(?:([^=;]*)=)?\s*([^;]*)/.exec(cookie) ?? [];
   return [name.trim(), percentDecode(value.trim().replace(/^"(.*)"$/, '$1'))];

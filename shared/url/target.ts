@@ -1,3 +1,4 @@
+import { PLACEHOLDERS } from './redactor.ts';
 import { hostOf, targetOf, withoutWww } from './url-parts.ts';
 
 /** Escapes of these mean something else than the characters do (RFC 3986, 2.2). */
@@ -5,10 +6,13 @@ const DELIMITERS = '/?#&=+;%';
 
 /** One spelling for the ways to escape a URL. An empty query is none. */
 function normalised(url: string): string {
-  return url.replace(/\?$/, '').replace(/%([\da-f]{2})/gi, (written, hex) => {
-    const character = String.fromCharCode(Number.parseInt(hex, 16));
-    return DELIMITERS.includes(character) ? written.toUpperCase() : character;
-  });
+  return url
+    .replace(PLACEHOLDERS, '$1__')
+    .replace(/\?$/, '')
+    .replace(/%([\da-f]{2})/gi, (written, hex) => {
+      const character = String.fromCharCode(Number.parseInt(hex, 16));
+      return DELIMITERS.includes(character) ? written.toUpperCase() : character;
+    });
 }
 
 /**

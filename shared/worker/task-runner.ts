@@ -65,7 +65,7 @@ export class TaskRunner {
   private readonly visitor: PageRenderer;
   private readonly headersFor: (origin: string) => Record<string, string>;
   private readonly vault: CookieVault;
-  private readonly edge: SecretsEdge;
+  readonly edge: SecretsEdge;
   private readonly known: KnownSite;
   private readonly heldByRobots: RobotsCheck;
   private startJar: CookieJar | null = null;

@@ -8,7 +8,6 @@ const jobOf = (body) => ({
   head: { status: 200, statusText: '', headers: {} },
   body,
   settings: { words: ['net'], focus: [], fragments: true, render: 'never' as const },
-  secretParams: [],
   archiving: null,
 });
 

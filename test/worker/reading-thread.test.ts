@@ -13,8 +13,7 @@ const jobOf = (number) => ({
     `<p id=a${number}>net 网络 <a href="/${number + 1}#b">next</a>`.repeat(number % 7 ? number : 50 * number),
   ),
   settings: { words: ['net', '网络'], focus: [], fragments: true, render: 'never' as const },
-  secretParams: [],
-  archiving: number % 5 ? { time: '2026-01-01T00:00:00.000Z', secrets: [] } : null,
+  archiving: number % 5 ? { time: '2026-01-01T00:00:00.000Z' } : null,
 });
 
 test('a page reads the same on the thread, and its record holds its own bytes', async () => {

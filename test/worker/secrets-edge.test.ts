@@ -1,11 +1,11 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { resume } from '../../shared/index.ts';
+import { check, resume } from '../../shared/index.ts';
 import { census } from '../support/census.ts';
 import { fakeClock } from '../support/clock.ts';
-import { readFolder } from '../support/command.ts';
+import { readFolder, scratchFolder } from '../support/command.ts';
 import { seeded } from '../support/random.ts';
 import { anchors, answer, movedTo, range, serve, typed } from '../support/site.ts';
 
@@ -164,4 +164,23 @@ test('a cookie that repeats a part of the start URL does not give that URL a sec
   const path = '/?ref=n3ws4you';
   const site = await serve({ [path]: typed('text/html', anchors(path), { 'set-cookie': 'ref=n3ws4you' }) });
   expect((await census(site, { headers: LOGGED_IN }, { path })).urls).toHaveLength(1);
+});
+
+test('a baseline compares though it spelt a secret otherwise, wrote it in pieces, or did not hide it', async () => {
+  const site = await serve({ '/': ({ headers }) => anchors(`/gone?k=${headers['x-key']}`, '/staging/gone') });
+  const withKey = (key, options = {}) => census(site, { headers: { 'x-key': key, 'x-env': 'staging' } }, options);
+  const { folder, dead, text } = await withKey('a1b2c3d4e5');
+  const [key, word] = [/=(__\w+)/, /\/(__\w+)/].map((pattern) => pattern.exec(dead.join(' '))[1]);
+  for (const name of ['urls.jsonl', 'problems.jsonl'])
+    writeFileSync(join(folder, name), text(name).replaceAll(word, 'staging').replaceAll(key, `${key}%2Bx`));
+  const next = await withKey('a1b2/c3d4e5=', { baseline: folder });
+  expect(next.report.changes).toMatchObject({ added: 0, removed: 0, newlyDead: 0 });
+  expect(everythingIn(next.folder)).not.toContain('staging');
+});
+
+test("a row's target may spell its token otherwise than the redirect does", async () => {
+  const site = await serve({ '/old': movedTo('/new?token=ab%2bcd%3d'), '*': 'x' });
+  const rows = [{ url: `${site.origin}/old`, target: '/new?token=ab%2Bcd%3D' }];
+  const { folder } = await check(rows, {}, { out: join(scratchFolder(), 'out') });
+  expect(readFileSync(join(folder, 'problems.jsonl'), 'utf8')).toBe('');
 });
