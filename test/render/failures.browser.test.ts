@@ -45,9 +45,9 @@ describe.skipIf(hasNoBrowser)('a page that goes wrong', { timeout: 180_000 }, ()
 
 describe.skipIf(hasNoBrowser || process.platform !== 'linux')("the command's browser", { timeout: 180_000 }, () => {
   async function startHeld(word) {
-    const NODE_DISABLE_COMPILE_CACHE: '1', TMPDIR = scratchFolder();
+    const TMPDIR = scratchFolder();
     const site = await serve({ '/': FINE, '/word': (request) => word(TMPDIR, request) });
-    const env = { TMPDIR, SITECENSUS_TEST_SECRET: 's3cr3t' };
+    const env = { TMPDIR, NODE_DISABLE_COMPILE_CACHE: '1', SITECENSUS_TEST_SECRET: 's3cr3t' };
     const command = startCommand(['crawl', site.origin, '--word', 'net'], { env });
     await expect.poll(() => site.requestsFor('/word').length, { timeout: 100_000 }).toBeGreaterThan(0);
     return { ...command, TMPDIR };

@@ -2,7 +2,6 @@ import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { crawl, readLocalReport } from '../../shared/index.ts';
-import { fromScratchJson } from '../../shared/storage/scratch-version.ts';
 import { readFolder, runCommand, scratchFolder } from '../support/command.ts';
 import { anchors, serve } from '../support/site.ts';
 import { filesIn, RELEASES, stored } from './fixtures.ts';
@@ -11,15 +10,6 @@ function copyOf(name, release) {
   const folder = join(scratchFolder(), name);
   cpSync(stored(name, release), folder, { recursive: true });
   return folder;
-}
-
-/** Such a run would go on, and ask a server that is long gone. */
-function isResumable(release) {
-  try {
-    return Boolean(fromScratchJson(readFileSync(stored('interrupted/unfinished/work/spec.json', release))));
-  } catch {
-    return false;
-  }
 }
 
 const jsonOf = (folder) => JSON.parse(readFileSync(join(folder, 'report.json'), 'utf8'));
@@ -70,18 +60,15 @@ describe.each(RELEASES)('what %s wrote', (release) => {
     expect(row('/news.html').deadSince).toBe(before.report.startedAt);
   });
 
-  test.skipIf(isResumable(release))(
-    'the scratch files of another version are refused in plain words, and left as they are',
-    async () => {
-      const folder = copyOf('interrupted', release);
-      const { code, stderr } = await runCommand(['resume', folder]);
-      expect([code, stderr]).toEqual([
-        2,
-        'sitecensus: This crawl was begun by another version of sitecensus, and cannot go on. Start it again.\n',
-      ]);
-      expect(filesIn(folder)).toEqual(filesIn(stored('interrupted', release)));
-    },
-  );
+  test('the scratch files of another version are refused in plain words, and left as they are', async () => {
+    const folder = copyOf('interrupted', release);
+    const { code, stderr } = await runCommand(['resume', folder]);
+    expect([code, stderr]).toEqual([
+      2,
+      'sitecensus: This crawl was begun by another version of sitecensus, and cannot go on. Start it again.\n',
+    ]);
+    expect(filesIn(folder)).toEqual(filesIn(stored('interrupted', release)));
+  });
 
   test.each(['report', 'stack/report', 'interrupted'])('a new crawl takes the place of the stored %s', async (name) => {
     const [site, out] = [await serve({ '/': 'net' }), copyOf(name, release)];
