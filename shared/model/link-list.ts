@@ -17,6 +17,8 @@ export interface LinkList {
   lines: number[];
   /** The positions of links that were written with a password. */
   logins?: number[];
+  /** The positions of links that the page loads. */
+  loads?: number[];
   /** The positions of `nofollow` links. */
   nofollows?: number[];
   /** The positions and fragments of links that may lead to routes. */
@@ -29,10 +31,14 @@ export function toLinkList(links: Link[]): LinkList {
   const fragments: string[] = [];
   const list: LinkList = { urls: '', texts: '', lines: [] };
   let hasFragment = false;
-  for (const { url, text, fragment, line, hadLogin, nofollow, route } of links) {
+  for (const { url, text, fragment, line, hadLogin, isLoaded, nofollow, route } of links) {
     if (hadLogin) {
       list.logins ??= [];
       list.logins.push(list.lines.length);
+    }
+    if (isLoaded) {
+      list.loads ??= [];
+      list.loads.push(list.lines.length);
     }
     if (nofollow) {
       list.nofollows ??= [];

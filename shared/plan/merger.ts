@@ -148,7 +148,7 @@ export class Merger {
   private offerAll(links: LinkList, source: Source): NumberedLinks {
     const { frontier } = this;
     const { scope, needsTexts } = frontier;
-    const { urls, texts, lines, fragments, logins, nofollows, routes } = links;
+    const { urls, texts, lines, fragments, logins, loads, nofollows, routes } = links;
     const eachText = needsTexts ? texts.split('\n') : [];
     const unfollowed = new Set(nofollows);
     const marksAt = (position: number): LinkMarks | undefined =>
@@ -164,10 +164,12 @@ export class Merger {
       const isLeftOut = url === '' || (source.taskId < 0 && !scope.isSite(url));
       targets[position] = isLeftOut ? NO_URL : frontier.offer(scope.dropParams(url), source, marksAt(position));
     }
-    for (const position of logins ?? []) {
-      const target = targets[position] ?? NO_URL;
-      if (target !== NO_URL) this.state.urls.mark(target, FLAG.hadLogin);
-    }
+    const mark = (positions: number[], flag: number): void => {
+      for (const position of positions)
+        if (targets[position] !== NO_URL) this.state.urls.mark(targets[position] as number, flag);
+    };
+    mark(logins ?? [], FLAG.hadLogin);
+    mark(loads ?? [], FLAG.loaded);
     for (const [position, fragment] of routes ?? []) {
       const target = targets[position] ?? NO_URL;
       if (target !== NO_URL) this.routes.offer(target, { fragment, source, marks: marksAt(position) });

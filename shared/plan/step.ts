@@ -3,7 +3,7 @@ import type { Visit } from '../model/visit.ts';
 import type { StopReason } from '../storage/scratch.ts';
 
 /** A `LinkList` whose URLs have become numbers. */
-export interface NumberedLinks extends Omit<LinkList, 'urls' | 'logins' | 'nofollows'> {
+export interface NumberedLinks extends Omit<LinkList, 'urls' | 'logins' | 'loads' | 'nofollows'> {
   targets: number[];
 }
 

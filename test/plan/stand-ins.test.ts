@@ -251,9 +251,9 @@ test('a file that wants the Referer of its page is not dead, and a page is sent 
       headers.referer === `${site.origin}/a` ? typed(type) : answer(403);
   const site = await serve({
     '/': anchors('/a'),
-    '/a': `<img src="/a.jpg" alt=""><img src="/thumb.php/1.jpg" alt="">${anchors('/a.zip')}`,
+    '/a': `<img src="/a.jpg" alt=""><img src="/thumb?id=1" alt="">${anchors('/a.zip')}`,
     '/a.jpg': guarded('image/jpeg'),
-    '/thumb.php/1.jpg': guarded('image/jpeg'),
+    '/thumb?id=1': guarded('image/jpeg'),
     '/a.zip': guarded('application/zip'),
   });
   expect([(await audit(site)).dead, site.requestsFor('/a')[0].headers.referer]).toEqual([[], undefined]);
