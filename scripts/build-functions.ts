@@ -1,12 +1,26 @@
-import { copyFile, readdir, writeFile } from 'node:fs/promises';
+import { copyFile, cp, readdir, readFile, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type BuildOptions, build } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { REQUIRE_BANNER } from './require-banner.ts';
 
 const SOURCES = new URL('../functions/', import.meta.url);
 const FOLDER = fileURLToPath(new URL('../dist/functions', import.meta.url));
+
+const { resolve } = createRequire(import.meta.url);
+const TINYPOOL = dirname(resolve('tinypool/package.json'));
+const { main: TINYPOOL_MAIN } = JSON.parse(await readFile(join(TINYPOOL, 'package.json'), 'utf8'));
+
+/** It starts its threads from files of its own, so the whole package stands beside the bundle. */
+const tinypoolBeside: Plugin = {
+  name: 'tinypool-beside',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^tinypool$/ }, () => ({
+      path: `./${posix.join('tinypool', TINYPOOL_MAIN)}`,
+      external: true,
+    })),
+};
 
 const BUNDLE: BuildOptions = {
   bundle: true,
@@ -23,12 +37,11 @@ const BUNDLE: BuildOptions = {
   logLevel: 'warning',
 };
 
-/** What a function needs to read documents: the threads' code, the file that tinypool starts them from, and PDFium. */
+/** What a function needs to read documents: the threads' code, tinypool and PDFium. */
 async function addThreads(outdir: string): Promise<void> {
-  const { resolve } = createRequire(import.meta.url);
   const thread = fileURLToPath(new URL('../shared/worker/thread.ts', import.meta.url));
-  const entry = fileURLToPath(new URL('entry/worker.js', import.meta.resolve('tinypool')));
-  await build({ ...BUNDLE, entryPoints: { thread, 'entry/worker': entry }, outdir });
+  await build({ ...BUNDLE, entryPoints: { thread }, outdir });
+  await cp(TINYPOOL, join(outdir, 'tinypool'), { recursive: true });
   const wasm = resolve('@embedpdf/pdfium/pdfium.wasm');
   await copyFile(wasm, join(outdir, 'pdfium.wasm'));
   await copyFile(join(wasm, '../../LICENSE.pdfium'), join(outdir, 'LICENSE.pdfium'));
@@ -46,6 +59,7 @@ export async function buildFunctions(): Promise<void> {
     outdir: FOLDER,
     outExtension: { '.js': '.mjs' },
     external: ['playwright-core'],
+    plugins: [tinypoolBeside],
     ...BUNDLE,
     metafile: true,
   });
