@@ -1,6 +1,8 @@
 #!/usr/bin/env node
 import module from 'node:module';
 
-// From Node.js 22.8 on, this keeps what is compiled for the next start. It covers only what is loaded after it.
-(module as { enableCompileCache?(): void }).enableCompileCache?.();
+// Node.js 22.8 and later keep what they compile for the next start. That covers only what is loaded after this call.
+const cache = (module as { enableCompileCache?(): { directory?: string } }).enableCompileCache?.();
+// Threads take it from the environment.
+if (cache?.directory) process.env.NODE_COMPILE_CACHE ??= cache.directory;
 await import('./main.ts');
