@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
@@ -36,7 +37,9 @@ async function keyOf(folder: Folder): Promise<string> {
       isLast = slice?.length !== SLICE_BYTES;
     }
   }
-  return hash('sha256', [VERSION, SCHEMA, await store.read(`${prefix}report.json`), sums].join());
+  // Another build of this version may read pages otherwise.
+  const build = [VERSION, statSync(new URL(import.meta.url)).mtimeMs, SCHEMA];
+  return hash('sha256', [build, await store.read(`${prefix}report.json`), sums].join());
 }
 
 async function open(folder: Folder, report: StoredReport, options: IndexOptions) {

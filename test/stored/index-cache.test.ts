@@ -71,11 +71,11 @@ describe.runIf(process.platform === 'linux')('the cache of indexes', () => {
     const together = () => Promise.all([1, 2, 3].map(() => runCommand(['query', report, SQL])));
     const answers = Array(3).fill({ code: 0, stdout: 'n\n2\n', stderr: '' });
     expect(await together()).toEqual(answers);
+    expect(entries()).toHaveLength(1);
     const reader = query(localFolder(report), 'SELECT url FROM urls');
     await reader.next();
-    expect(await together()).toEqual(answers);
+    expect(await ask()).toEqual([2, false]);
     await reader.return(undefined);
-    expect(entries()).toHaveLength(1);
   });
 
   test('a killed build leaves nothing in the way, and nothing for long', async () => {

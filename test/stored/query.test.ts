@@ -1,13 +1,18 @@
 import { once } from 'node:events';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { beforeEach, expect, test, vi } from 'vitest';
 import { localFolder, query } from '../../shared/index.ts';
 import { census } from '../support/census.ts';
 import { runCommand, scratchFolder, startCommand } from '../support/command.ts';
 import { asPdf, pdf, uri } from '../support/documents.ts';
 import { anchors, serve, typed } from '../support/site.ts';
 import { filesIn, stored } from './fixtures.ts';
+
+beforeEach(() => {
+  vi.stubEnv('XDG_CACHE_HOME', scratchFolder());
+  return () => void vi.unstubAllEnvs();
+});
 
 async function ask(folder, sql, options = {}) {
   const rows = [];
@@ -53,6 +58,16 @@ test.each(['report', 'stack/report'])('the stored %s of format 1 answers, and st
   const counts = ['urls', 'problems', 'advice', 'links'].map((table) => `(SELECT count(*) FROM ${table}) AS ${table}`);
   expect(await ask(stored(name), `SELECT ${counts}`)).toEqual([{ urls: 3, problems: 1, advice: 0, links: 2 }]);
   expect(filesIn(stored(name))).toEqual(before);
+});
+
+test.each(['report', 'stack/report', 'list', 'rendered'])('the stored %s of c372565 has all its rows', async (name) => {
+  const folder = stored(name, 'c372565');
+  const files = filesIn(folder);
+  for (const table of ['urls', 'problems', 'advice']) {
+    const lines = String(files[`${table}.jsonl`]).split('\n').slice(0, -1);
+    expect(await ask(folder, `SELECT url FROM ${table}`)).toHaveLength(lines.length);
+  }
+  expect(await ask(folder, 'SELECT * FROM links LIMIT 1')).toHaveLength(name === 'list' ? 0 : 1);
 });
 
 test("a list's report answers, and says which links it lacks", async () => {
