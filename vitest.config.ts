@@ -10,7 +10,7 @@ const SLOW = [
   'test/**/*browser.test.ts',
   'test/fetch/{http2,names,outages}.test.ts',
   'test/plan/{traps,steering,stand-ins}.test.ts',
-  'test/report/{changes,change-sequences,gaps}.test.ts',
+  'test/report/*/{changes,change-sequences,gaps}.test.ts',
   'test/local/{census,documents,kills,long-crawl,report-folder}.test.ts',
   'test/worker/{revalidation,unusable-copies,hidden-changes,not-modified}.test.ts',
   'test/**/{parse5-oracle,logical-ids}.test.ts',

@@ -1,7 +1,7 @@
 import { appendFile, readFile, realpath } from 'node:fs/promises';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { JudgedFinding, StoredReport } from '../shared/format/report-format.ts';
-import { describeFinding } from '../shared/report/gate-wording.ts';
+import { describeFinding } from '../shared/report/findings/gate-wording.ts';
 import { grouped, position } from '../shared/report/wording.ts';
 import { summaryMarkdown } from '../shared/report/writers/summary-markdown.ts';
 import { printable } from './printable.ts';

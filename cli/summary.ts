@@ -2,7 +2,13 @@ import { join, relative } from 'node:path';
 import type { JudgedFinding, StoredReport } from '../shared/format/report-format.ts';
 import { nameOfList } from '../shared/model/url-list.ts';
 import { exitCodeOf } from '../shared/report/fail-on.ts';
-import { clipped, describeFinding, describeGate, linkTextOf, listingsOf } from '../shared/report/gate-wording.ts';
+import {
+  clipped,
+  describeFinding,
+  describeGate,
+  linkTextOf,
+  listingsOf,
+} from '../shared/report/findings/gate-wording.ts';
 import type { News } from '../shared/report/news/news.ts';
 import { newsLines } from '../shared/report/news/news-lines.ts';
 import {

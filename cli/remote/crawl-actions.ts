@@ -1,7 +1,7 @@
 import { ApiClient } from '../../shared/client/api-client.ts';
 import { fetchFromStack } from '../../shared/client/crawl-on-stack.ts';
 import { isInconclusive, type StoredReport } from '../../shared/format/report-format.ts';
-import { describeGate } from '../../shared/report/gate-wording.ts';
+import { describeGate } from '../../shared/report/findings/gate-wording.ts';
 import type { Crawl } from '../../shared/service/crawl-record.ts';
 import { printableJson } from '../printable.ts';
 import { formatSummary } from '../summary.ts';

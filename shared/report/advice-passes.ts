@@ -1,10 +1,10 @@
 import { NO_URL } from '../plan/url-table.ts';
 import { ADVICE } from '../rules/rules.ts';
-import { countFinding } from './findings.ts';
-import { joinedCrawl } from './joined-crawl.ts';
+import { countFinding } from './findings/findings.ts';
+import { adviceOn, isLive } from './findings/visit-advice.ts';
+import { joinedCrawl } from './joining/joined-crawl.ts';
 import { overUrls } from './pass.ts';
 import type { Pass } from './report-job.ts';
-import { adviceOn, isLive } from './visit-advice.ts';
 
 export const settleTwins = overUrls((job, numbers) => {
   const { advice, distinct } = job.state;

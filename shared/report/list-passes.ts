@@ -1,10 +1,10 @@
 import type { ListRow, RowEnd } from '../model/url-list.ts';
 import { FLAG, NO_URL } from '../plan/url-table.ts';
-import { isAcceptedUrl } from './accepted-urls.ts';
-import { isGap } from './coverage.ts';
+import { isAcceptedUrl } from './findings/accepted-urls.ts';
+import { isGap } from './joining/coverage.ts';
+import { endOfRow } from './joining/row-ends.ts';
 import { only, overNumbers } from './pass.ts';
 import type { Pass, ReportJob } from './report-job.ts';
-import { endOfRow } from './row-ends.ts';
 
 /** `start` is the position of the first of `ends` among the rows. */
 function overRows(read: (job: ReportJob, ends: RowEnd[], start: number) => void): Pass {

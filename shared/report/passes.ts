@@ -1,18 +1,18 @@
 import { isMissing } from '../model/answer.ts';
+import { isSoft404, mayHideItsPage } from '../plan/finished/soft-404.ts';
 import type { Entry } from '../plan/step.ts';
 import { FLAG, NO_URL } from '../plan/url-table.ts';
 import { namesSvgElement } from '../url/fragment.ts';
 import { Scope } from '../url/scope.ts';
-import { isAcceptedUrl, readAcceptedLinks } from './accepted-urls.ts';
 import { settleTwins, writeCertificateAdvice } from './advice-passes.ts';
-import { CHANGE_PASSES } from './change-passes.ts';
-import { checkUrls, judgeUnlinked, writeFindings } from './findings.ts';
+import { CHANGE_PASSES } from './comparing/change-passes.ts';
+import { writeUrlRows } from './counting/rows.ts';
+import { isAcceptedUrl, readAcceptedLinks } from './findings/accepted-urls.ts';
+import { checkUrls, judgeUnlinked, writeFindings } from './findings/findings.ts';
+import { matchPatterns } from './joining/unmatched-patterns.ts';
 import { findUnseenRows, writeRowEnds } from './list-passes.ts';
 import { allEnded, only, overUrls, URLS_AT_ONCE } from './pass.ts';
 import type { Pass, ReportJob } from './report-job.ts';
-import { writeUrlRows } from './rows.ts';
-import { isSoft404, mayHideItsPage } from './soft-404.ts';
-import { matchPatterns } from './unmatched-patterns.ts';
 import { WRITERS } from './writers/writers.ts';
 
 /** The files that are whole before the figures are. */

@@ -1,26 +1,26 @@
 import type { StoppedBy, StoredReport } from '../format/report-format.ts';
 import type { Backend, Folder } from '../model/ports.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
+import type { StepLog } from '../plan/finished/step-log.ts';
+import type { Verdicts } from '../plan/finished/verdicts.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
-import type { AcceptList } from './accept-list.ts';
-import { AdviceFacts } from './advice-facts.ts';
-import { Comparison } from './comparison.ts';
-import { Coverage } from './coverage.ts';
-import { DistinctPages } from './distinct-pages.ts';
+import { Comparison } from './comparing/comparison.ts';
+import { Highlights } from './counting/highlights.ts';
+import { Sections } from './counting/sections.ts';
+import { Totals } from './counting/totals.ts';
 import type { FailPolicy } from './fail-on.ts';
-import { FindingGroups } from './finding-groups.ts';
-import { FragmentCheck } from './fragment-check.ts';
-import { Gate } from './gate.ts';
-import { Highlights } from './highlights.ts';
-import { LikelyFixes } from './likely-fix.ts';
-import { LinkGraph } from './link-graph.ts';
-import { Outputs } from './outputs.ts';
-import { Sections } from './sections.ts';
-import type { StepLog } from './step-log.ts';
-import { Totals } from './totals.ts';
-import type { Verdicts } from './verdicts.ts';
+import type { AcceptList } from './findings/accept-list.ts';
+import { FindingGroups } from './findings/finding-groups.ts';
+import { Gate } from './findings/gate.ts';
+import { AdviceFacts } from './joining/advice-facts.ts';
+import { Coverage } from './joining/coverage.ts';
+import { DistinctPages } from './joining/distinct-pages.ts';
+import { FragmentCheck } from './joining/fragment-check.ts';
+import { LikelyFixes } from './joining/likely-fix.ts';
+import { LinkGraph } from './joining/link-graph.ts';
+import { Outputs } from './writers/outputs.ts';
 
 /** What Report has worked out so far. A `Checkpoint` can hold it. */
 export class ReportState {

@@ -2,18 +2,18 @@ import { readReport } from '../format/read-rows.ts';
 import type { Cost, Report } from '../format/report-format.ts';
 import type { Backend, Folder } from '../model/ports.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
+import { StepLog } from '../plan/finished/step-log.ts';
+import { Verdicts } from '../plan/finished/verdicts.ts';
 import { Planner } from '../plan/planner.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { Checkpoint } from '../storage/checkpoint.ts';
-import { AcceptList } from './accept-list.ts';
+import { extentOfComparison } from './comparing/movements.ts';
+import { summarise } from './counting/summary.ts';
 import { failPolicyOf } from './fail-on.ts';
-import { extentOfComparison } from './movements.ts';
+import { AcceptList } from './findings/accept-list.ts';
 import { allEnded } from './pass.ts';
 import { PASSES } from './passes.ts';
 import { type ReportJob, ReportState } from './report-job.ts';
-import { StepLog } from './step-log.ts';
-import { summarise } from './summary.ts';
-import { Verdicts } from './verdicts.ts';
 import { WRITERS } from './writers/writers.ts';
 
 export interface ReportOptions {

@@ -1,4 +1,4 @@
-import { clipped } from '../gate-wording.ts';
+import { clipped } from '../findings/gate-wording.ts';
 import { grouped } from '../wording.ts';
 import type { News } from './news.ts';
 

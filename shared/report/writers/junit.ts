@@ -2,8 +2,8 @@ import { escapeUTF8 } from 'entities/escape';
 import { dead } from '../../rules/dead.ts';
 import { isProblem, type Rule } from '../../rules/rule.ts';
 import { RULES } from '../../rules/rules.ts';
-import { type FindingGroup, findingsOf, type ReportView } from '../report-view.ts';
 import { counted, faultName, grouped, inFile, position, reasonSentence, STOPS } from '../wording.ts';
+import { type FindingGroup, findingsOf, type ReportView } from './report-view.ts';
 import type { Writer } from './writer.ts';
 
 interface TestCase {

@@ -5,9 +5,9 @@ import { VERSION } from '../../model/version.ts';
 import { RULES } from '../../rules/rules.ts';
 import type { Checkout } from '../../settings/spec.ts';
 import { mountOf, targetWithin } from '../../url/mount.ts';
-import { clipped, describeFinding } from '../gate-wording.ts';
-import type { ReportView } from '../report-view.ts';
+import { clipped, describeFinding } from '../findings/gate-wording.ts';
 import { counted, grouped, position, reasonSentence, STOPS } from '../wording.ts';
+import type { ReportView } from './report-view.ts';
 import type { Writer } from './writer.ts';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';

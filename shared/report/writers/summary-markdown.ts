@@ -1,5 +1,5 @@
 import { isInconclusive, type JudgedFinding, type Report } from '../../format/report-format.ts';
-import { clipped, describeFinding, describeGate, type Listing, listingsOf } from '../gate-wording.ts';
+import { clipped, describeFinding, describeGate, type Listing, listingsOf } from '../findings/gate-wording.ts';
 import { counted, grouped, position, STOPS } from '../wording.ts';
 import type { Writer } from './writer.ts';
 

@@ -2,7 +2,7 @@ import type { ChangeRow, UrlRow } from '../../format/report-format.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { MalformedRow, RowEnd } from '../../model/url-list.ts';
 import type { Settings } from '../../settings/settings.ts';
-import type { ReportView } from '../report-view.ts';
+import type { ReportView } from './report-view.ts';
 
 /**
  * One file of a report. Each method gives text for the file's end. Rows come a few thousand at a time, and a writer

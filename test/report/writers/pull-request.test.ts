@@ -1,6 +1,6 @@
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { Gate } from '../../../shared/report/gate.ts';
+import { Gate } from '../../../shared/report/findings/gate.ts';
 import { reportSarif } from '../../../shared/report/writers/sarif.ts';
 import { summaryMarkdown } from '../../../shared/report/writers/summary-markdown.ts';
 import { range } from '../../support/site.ts';

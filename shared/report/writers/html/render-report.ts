@@ -1,5 +1,5 @@
 import { raw } from 'hono/html';
-import type { ReportView } from '../../report-view.ts';
+import type { ReportView } from '../report-view.ts';
 import type { Writer } from '../writer.ts';
 import { SCRIPT, STYLE } from './assets.generated.ts';
 import { renderData } from './lists/render-list.ts';

@@ -1,6 +1,6 @@
 import type { Fault } from '../../../../model/finding.ts';
-import type { ShownPlace } from '../../../report-view.ts';
 import { counted, day, faultName, reasonSentence } from '../../../wording.ts';
+import type { ShownPlace } from '../../report-view.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import { siteText } from '../site-text.ts';
 import { type Column, type ListLayout, numberColumn, type RowContext } from './list-layout.ts';

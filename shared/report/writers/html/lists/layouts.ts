@@ -1,5 +1,5 @@
-import type { Excerpt, ListedUrl, RedirectChain, ReportView } from '../../../report-view.ts';
 import { counted, day, grouped, reasonName, reasonSentence, size } from '../../../wording.ts';
+import type { Excerpt, ListedUrl, RedirectChain, ReportView } from '../../report-view.ts';
 import { type Content, html } from '../markup.ts';
 import { siteText } from '../site-text.ts';
 import { adviceLayout, findingLayout } from './finding-layout.ts';

@@ -1,5 +1,5 @@
-import type { ShownPlace } from '../../../report-view.ts';
 import { grouped, position } from '../../../wording.ts';
+import type { ShownPlace } from '../../report-view.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import { siteText } from '../site-text.ts';
 import type { RowContext } from './list-layout.ts';

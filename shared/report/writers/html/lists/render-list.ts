@@ -1,6 +1,6 @@
 import { raw } from 'hono/html';
-import type { Excerpt } from '../../../report-view.ts';
 import { grouped } from '../../../wording.ts';
+import type { Excerpt } from '../../report-view.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import { readable } from '../url-link.ts';
 import { type ItemOf, LAYOUTS, type LayoutName } from './layouts.ts';

@@ -1,4 +1,4 @@
-import type { FindingGroup, ShownPlace } from '../../../report-view.ts';
+import type { FindingGroup, ShownPlace } from '../../report-view.ts';
 
 /** What the browser needs to know of a rule. */
 export interface ShownRule {

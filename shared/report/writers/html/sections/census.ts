@@ -1,6 +1,6 @@
 import type { Report } from '../../../../format/report-format.ts';
-import type { Excerpt, ReportView } from '../../../report-view.ts';
 import { counted, grouped, signed, size } from '../../../wording.ts';
+import type { Excerpt, ReportView } from '../../report-view.ts';
 import { type Bar, renderBars } from '../charts/bars.ts';
 import { renderTrend } from '../charts/trend.ts';
 import type { ItemOf, LayoutName } from '../lists/layouts.ts';

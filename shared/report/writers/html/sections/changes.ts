@@ -1,7 +1,7 @@
 import type { Report } from '../../../../format/report-format.ts';
 import { RULE_COUNTS } from '../../../../rules/rules.ts';
-import type { ReportView } from '../../../report-view.ts';
 import { counted, grouped, moment, signed } from '../../../wording.ts';
+import type { ReportView } from '../../report-view.ts';
 import { renderList } from '../lists/render-list.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import { siteText } from '../site-text.ts';

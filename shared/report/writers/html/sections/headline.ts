@@ -3,8 +3,8 @@ import { isProblem } from '../../../../rules/rule.ts';
 import { RULES } from '../../../../rules/rules.ts';
 import { suspected } from '../../../../rules/suspected.ts';
 import { unsure } from '../../../../rules/unsure.ts';
-import { findingsOf, type ReportView } from '../../../report-view.ts';
 import { counted, grouped, reasonName } from '../../../wording.ts';
+import { findingsOf, type ReportView } from '../../report-view.ts';
 import { html, type Markup } from '../markup.ts';
 import { acceptedLinks, openLinks } from './problems.ts';
 

@@ -1,8 +1,8 @@
 import type { Report } from '../../../../format/report-format.ts';
 import { dead as deadRule } from '../../../../rules/dead.ts';
-import { describeGate } from '../../../gate-wording.ts';
-import { findingsOf, type ReportView } from '../../../report-view.ts';
+import { describeGate } from '../../../findings/gate-wording.ts';
 import { counted, duration, grouped, inPlaces, moment, reasonSentence, STOPS } from '../../../wording.ts';
+import { findingsOf, type ReportView } from '../../report-view.ts';
 import { findingsFrom, type ShownFindings } from '../lists/shown-findings.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import { defused } from '../site-text.ts';

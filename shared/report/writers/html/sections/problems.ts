@@ -1,9 +1,9 @@
 import { isProblem, type Rule } from '../../../../rules/rule.ts';
 import { ADVICE, RULES } from '../../../../rules/rules.ts';
 import { suspected } from '../../../../rules/suspected.ts';
-import { clipped } from '../../../gate-wording.ts';
-import { findingsOf, type ReportView } from '../../../report-view.ts';
+import { clipped } from '../../../findings/gate-wording.ts';
 import { counted, inPlaces, reasonName, reasonSentence } from '../../../wording.ts';
+import { findingsOf, type ReportView } from '../../report-view.ts';
 import { renderList } from '../lists/render-list.ts';
 import {
   findingsFrom,

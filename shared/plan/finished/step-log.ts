@@ -1,0 +1,61 @@
+import type { Backend } from '../../model/ports.ts';
+import { stepKey } from '../../storage/scratch.ts';
+import { readScratchValue } from '../../storage/scratch-values.ts';
+import type { CrawlState } from '../crawl-state.ts';
+import { findRoute } from '../routes.ts';
+import { type Entry, keepsSteps, type NumberedLinks, type Step } from '../step.ts';
+import { NO_URL } from '../url-table.ts';
+
+const READ_AHEAD = 2;
+
+/** The visits that stand, step by step, in the order in which Plan merged them. */
+export class StepLog {
+  private readonly reads = new Map<number, Promise<Entry[]>>();
+
+  constructor(
+    private readonly backend: Backend,
+    private readonly crawl: CrawlState,
+  ) {}
+
+  /** For a pass over every step. */
+  inOrder(step: number): Promise<Entry[]> {
+    for (let next = step + 1; next <= step + READ_AHEAD && next < this.crawl.steps; next++) {
+      if (this.reads.has(next)) continue;
+      const read = this.read(next);
+      // Its failure is met when it is asked for.
+      read.catch(() => {});
+      this.reads.set(next, read);
+    }
+    return this.at(step);
+  }
+
+  async at(step: number): Promise<Entry[]> {
+    const read = this.reads.get(step) ?? this.read(step);
+    this.reads.delete(step);
+    return read;
+  }
+
+  private async read(step: number): Promise<Entry[]> {
+    if (step < this.crawl.firstStep) return [];
+    const saved = await readScratchValue<Step>(
+      this.backend.store,
+      stepKey(this.backend, step),
+      keepsSteps(this.crawl.urls),
+    );
+    if (!saved) throw new Error(`step ${step} of the crawl is missing`);
+    const { revision } = this.crawl.urls;
+    const entries = saved.entries.filter((entry) => entry.taskId < 0 || entry.revision === revision.get(entry.taskId));
+    return entries.map((entry) => (entry.links?.routes ? { ...entry, links: this.toRoutes(entry.links) } : entry));
+  }
+
+  /** Plan can't tell that a link leads to a route until the route's page has answered. */
+  private toRoutes(links: NumberedLinks): NumberedLinks {
+    const targets = [...links.targets];
+    for (const [position, fragment] of links.routes ?? []) {
+      const target = targets[position] ?? NO_URL;
+      const route = target === NO_URL ? NO_URL : findRoute(this.crawl.urls, target, fragment);
+      if (route !== NO_URL) targets[position] = route;
+    }
+    return { ...links, targets };
+  }
+}

@@ -1,0 +1,127 @@
+import type { ChangeRow, UrlRow } from '../../format/report-format.ts';
+import { isDocumentKind } from '../../model/kind.ts';
+import { Column } from '../../tables/column.ts';
+import { FingerprintSet } from '../../tables/fingerprint-set.ts';
+import { newRanking, offer, type Ranking, ranked } from '../ranking.ts';
+import {
+  append,
+  type Excerpt,
+  emptyExcerpt,
+  type ListedUrl,
+  type RedirectChain,
+  type ReportView,
+  type WordHolder,
+} from '../writers/report-view.ts';
+import { isDistinctPage } from './totals.ts';
+
+/** How much of each list `report.html` shows. */
+const SHOWN = {
+  skipped: 200,
+  changes: 500,
+  wordPages: 200,
+  documents: 2000,
+  redirects: 500,
+  orphans: 500,
+  duplicateGroups: 200,
+  duplicates: 10,
+  largest: 50,
+  urls: 5000,
+};
+
+function listed({ url, outcome, status, reason, kind, bytes, depth, title, inlinks }: UrlRow): ListedUrl {
+  return { url, outcome, status, reason, kind, bytes, depth, title: title ?? null, inlinks };
+}
+
+const excerptOf = <Item>(ranking: Ranking<Item>): Excerpt<Item> => ({ items: ranked(ranking), total: ranking.total });
+
+/** Gathers the bounded lists that the page shows, while the rows stream by. */
+export class Highlights {
+  private skipped: ReportView['skipped'] = {};
+  changes: ReportView['changes'] = {
+    newlyDead: emptyExcerpt(),
+    fixed: emptyExcerpt(),
+    added: emptyExcerpt(),
+    removed: emptyExcerpt(),
+  };
+  private wordPages: Ranking<WordHolder>[] = [];
+  private wordDocuments = new Map<string, Ranking<WordHolder>>();
+  private redirects = newRanking<RedirectChain>(SHOWN.redirects);
+  private largest = newRanking<ListedUrl>(SHOWN.largest);
+  private documents = newRanking<ReportView['documents']['items'][number]>(SHOWN.documents);
+  private orphans = emptyExcerpt<ListedUrl>();
+  private urls = emptyExcerpt<ListedUrl>();
+  private readonly digests = new FingerprintSet();
+  private readonly copies = new Column(Int32Array);
+  private duplicateGroups = new Map<number, Excerpt<string>>();
+  private duplicateGroupCount = 0;
+
+  countDigest(digest: string): void {
+    this.copies.add(this.digests.add(digest), 1);
+  }
+
+  /** Call after every digest is in, and before any row. */
+  choose(): void {
+    const groups = newRanking<number>(SHOWN.duplicateGroups);
+    for (let group = 0; group < this.copies.length; group++) {
+      if (this.copies.get(group) > 1) offer(groups, this.copies.get(group), () => group);
+    }
+    this.duplicateGroups = new Map(ranked(groups).map((group) => [group, emptyExcerpt()]));
+    this.duplicateGroupCount = groups.total;
+  }
+
+  addChange({ change, url }: ChangeRow): void {
+    append(this.changes[change], SHOWN.changes, () => url);
+  }
+
+  addRedirect(hops: number, pages: number, make: () => RedirectChain): void {
+    offer(this.redirects, hops * 1e9 + pages, make);
+  }
+
+  addRow(row: UrlRow, page?: { words: number[]; digest: string }): void {
+    const { url, title = '' } = row;
+    if (row.outcome === 'skipped') {
+      const excerpt = this.skipped[String(row.reason)] ?? emptyExcerpt();
+      this.skipped[String(row.reason)] = excerpt;
+      append(excerpt, SHOWN.skipped, () => url);
+    }
+    if (!row.internal) return;
+    append(this.urls, SHOWN.urls, () => listed(row));
+    if (row.depth === null && row.outcome !== 'skipped') append(this.orphans, SHOWN.orphans, () => listed(row));
+    if (row.outcome === 'ok' && row.bytes !== null) offer(this.largest, row.bytes, () => listed(row));
+    if (row.outcome === 'ok' && isDocumentKind(row.kind)) {
+      const score = (row.reason ? 1e9 : 0) + (row.inlinks ?? 0);
+      offer(this.documents, score, () => ({ ...listed(row), lastModified: row.lastModified }));
+    }
+    for (const [word, count] of Object.entries(row.documentWords ?? {})) {
+      const ranking = this.wordDocuments.get(word) ?? newRanking(SHOWN.wordPages);
+      this.wordDocuments.set(word, ranking);
+      if (count > 0) offer(ranking, count, () => ({ url, title, count }));
+    }
+    if (!page) return;
+    for (const [index, count] of page.words.entries()) {
+      const ranking = this.wordPages[index] ?? newRanking(SHOWN.wordPages);
+      this.wordPages[index] = ranking;
+      if (count > 0) offer(ranking, count + (isDistinctPage(row) ? 1e9 : 0), () => ({ url, title, count }));
+    }
+    const group = this.duplicateGroups.get(this.digests.find(page.digest));
+    if (group) append(group, SHOWN.duplicates, () => url);
+  }
+
+  view(words: string[]): Omit<ReportView, 'report' | 'findings' | 'judged'> {
+    return {
+      skipped: this.skipped,
+      changes: this.changes,
+      wordPages: words.map((word, index) => ({
+        word,
+        pages: excerptOf(this.wordPages[index] ?? newRanking(0)),
+        documents: excerptOf(this.wordDocuments.get(word) ?? newRanking(0)),
+      })),
+      redirects: excerptOf(this.redirects),
+      orphans: this.orphans,
+      duplicates: { items: [...this.duplicateGroups.values()], total: this.duplicateGroupCount },
+      largest: excerptOf(this.largest),
+      documents: excerptOf(this.documents),
+      urls: this.urls,
+    };
+  }
+}

@@ -1,0 +1,119 @@
+import { type Cost, type Counts, REPORT_FORMAT, type Report } from '../../format/report-format.ts';
+import { VERSION } from '../../model/version.ts';
+import { EXTRA_URLS } from '../../plan/frontier.ts';
+import { isProblem } from '../../rules/rule.ts';
+import { ADVICE, RULE_COUNTS, RULES } from '../../rules/rules.ts';
+import { type Mount, mountOf } from '../../url/mount.ts';
+import { pathOf } from '../../url/url-parts.ts';
+import { changesSince, trendOf } from '../comparing/movements.ts';
+import { runPairOf } from '../comparing/run-pair.ts';
+import { notesOnNovelty } from '../findings/judgement.ts';
+import { notesOnPatterns } from '../joining/unmatched-patterns.ts';
+import { type ReportJob, stoppedBy } from '../report-job.ts';
+import { grouped } from '../wording.ts';
+import { byWord } from './totals.ts';
+
+function addressNote({ path, url, source, isMarkdown }: Mount): string {
+  const folder = path === '.' ? 'This folder' : `The folder ${path}`;
+  if (isMarkdown)
+    return `${folder} was checked as GitHub shows Markdown, at ${url}${source ? `, from ${source}` : ''}.`;
+  const why = source ? `, taken from ${source}` : ', since it names no address of its own';
+  return `${folder} was checked at ${url}${why}.${source === '--base-url' ? '' : ' --base-url sets another.'}`;
+}
+
+function notesOn(job: ReportJob): string[] {
+  const { crawl, spec, state, baseline } = job;
+  const { settings, mounts = [], list } = spec;
+  const notes = [...mounts.map(addressNote), ...(spec.notes ?? []), ...crawl.notes];
+  const path = settings.urls
+    .filter((url) => !mountOf(mounts, url))
+    .map(pathOf)
+    .find((one) => one !== '/');
+  if (path !== undefined && settings.include.length === 0) {
+    const folder = path.replace(/[^/]*\.\w+$/, '').replaceAll("'", '*');
+    const advice = folder === '/' ? '--include does' : `to stay under it, add --include '${folder}*'`;
+    notes.push(`A start URL's path does not narrow the crawl; ${advice}.`);
+  }
+  if (crawl.controlled.missing.looks.length > 0) {
+    notes.push(
+      'The site answers 200 for pages that do not exist. Links that lead to that answer are listed as suspected.',
+    );
+  }
+  if (crawl.unlisted > 0) {
+    const most = grouped(settings.maxUrls + EXTRA_URLS);
+    notes.push(
+      `The census holds at most ${most} URLs and 1.4 GB of their text; ${crawl.unlisted} links found no room.`,
+    );
+  }
+  if (state.coverage.pages === 1 && !list)
+    notes.push('Only the start page was read: it links to no other page that could be.');
+  if (state.totals.reasons.unsure['host-down'])
+    notes.push('A host stopped answering during the crawl, so its later URLs are unsure.');
+  if (state.baselineFault) notes.push(`The baseline was passed over, so nothing is compared. ${state.baselineFault}`);
+  if (baseline && runPairOf(job, baseline.report).otherReach === 'now')
+    notes.push(
+      'The baseline had another reach, so only what both runs looked at is compared. Problems elsewhere count as new.',
+    );
+  else if (baseline && !baseline.report.complete)
+    notes.push(
+      'The baseline was cut short, so what it did not reach is not compared, and counts as new if it is dead.',
+    );
+  return notes;
+}
+
+export function summarise(job: ReportJob, cost: Cost | undefined): Report {
+  const { spec, crawl, baseline } = job;
+  const { kinds, bytes, distinct, statuses, depths, reasons, words: wordTotals } = job.state.totals;
+  const ruleCounts = RULE_COUNTS.map(({ id, key, of }) => [key, job.state.groups.of(id)[of]]);
+  const counts: Counts = { ...job.state.totals.counts, ...Object.fromEntries(ruleCounts) };
+  const problems = RULES.filter(isProblem).map((rule) => {
+    const { urls, places } = job.state.groups.of(rule.id);
+    return [rule.id, { urls, places }];
+  });
+  const { id, startedAt, settings } = spec;
+  const { coverage } = job.state;
+  const words = byWord(settings.words, wordTotals);
+  const documentWords = byWord(settings.words, job.state.totals.documentWords);
+  const complete = stoppedBy(job) === null;
+  return {
+    format: REPORT_FORMAT,
+    generator: `sitecensus/${VERSION}`,
+    id,
+    startUrls: settings.urls,
+    folders: spec.mounts?.length ? spec.mounts.map(({ path, url, source }) => ({ path, url, source })) : undefined,
+    list: spec.list && { file: spec.list.file, rows: spec.list.rows.length },
+    place: spec.place,
+    loggedIn: spec.loggedIn,
+    hosts: crawl.site?.hosts ?? [],
+    startedAt,
+    finishedAt: new Date(job.backend.clock.now()).toISOString(),
+    complete,
+    stoppedBy: stoppedBy(job),
+    whyInconclusive: (stoppedBy(job) === 'unreachable' && coverage.whyInconclusive(crawl)) || undefined,
+    gaps: coverage.allGaps(crawl),
+    gate: job.state.gate.summary(job.policy),
+    counts,
+    problems: Object.fromEntries(problems),
+    advice: Object.fromEntries(ADVICE.map(({ id }) => [id, job.state.groups.of(id).urls])),
+    kinds,
+    bytes,
+    words,
+    documentWords,
+    distinct: { pages: distinct.pages, words: byWord(settings.words, distinct.words) },
+    unchanged: spec.pagesFrom === undefined ? undefined : job.state.totals.unchanged,
+    sections: job.state.sections.list(),
+    statuses,
+    depths,
+    reasons,
+    notes: [
+      ...notesOn(job),
+      ...notesOnPatterns(job),
+      ...job.accept.notes(job.state.usedAccepts),
+      ...(baseline ? notesOnNovelty(job, baseline.report) : []),
+    ],
+    settings,
+    changes: baseline ? changesSince(baseline.report, { counts, kinds, words, documentWords }, job) : undefined,
+    trend: trendOf(job),
+    cost,
+  };
+}

@@ -1,0 +1,32 @@
+import type { Entry } from '../../plan/step.ts';
+import { NO_URL } from '../../plan/url-table.ts';
+import type { ReportJob } from '../report-job.ts';
+import type { Chain } from './accept-list.ts';
+
+/** Of the links that lead to a URL, straight or through redirects. The higher one stays. */
+const LINKS = { none: 0, allAccepted: 1, someNot: 2 };
+
+export function chainOf({ crawl: { urls }, verdicts }: ReportJob, number: number): Chain {
+  return verdicts.hops(number).map((hop) => ({ url: urls.url(hop), status: urls.status.get(hop) || null }));
+}
+
+/** Takes every entry, before anything asks `isAcceptedUrl`. */
+export function readAcceptedLinks(job: ReportJob, { taskId, links, source }: Entry): void {
+  const { verdicts, state } = job;
+  const place = { page: job.crawl.urlOf(taskId), file: source?.file };
+  const isFaulty = (hop: number): boolean =>
+    state.suspected.get(hop) === 1 || ['dead', 'unsure'].includes(verdicts.outcome(hop));
+  for (const target of links?.targets ?? []) {
+    const hops = target === NO_URL ? [] : verdicts.hops(target);
+    if (!hops.some(isFaulty)) continue;
+    const mark = job.accept.matching(chainOf(job, target), place).length > 0 ? LINKS.allAccepted : LINKS.someNot;
+    for (const hop of hops) state.acceptedLinks.set(hop, Math.max(mark, state.acceptedLinks.get(hop)));
+  }
+}
+
+/** Whether a faulty URL is accepted wherever it stands. */
+export function isAcceptedUrl(job: ReportJob, number: number): boolean {
+  if (job.accept.isEmpty) return false;
+  const links = job.state.acceptedLinks.get(number);
+  return links === LINKS.none ? job.accept.matching(chainOf(job, number)).length > 0 : links === LINKS.allAccepted;
+}

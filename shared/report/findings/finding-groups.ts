@@ -1,0 +1,141 @@
+import type { JudgedFinding } from '../../format/report-format.ts';
+import type { Fault } from '../../model/finding.ts';
+import { isProblem, type Rule } from '../../rules/rule.ts';
+import { RULES } from '../../rules/rules.ts';
+import { FingerprintSet } from '../../tables/fingerprint-set.ts';
+import { newRanking, offer, type Ranking, ranked } from '../ranking.ts';
+import { emptyExcerpt, type FindingGroup, type ReportView, type RuleFindings } from '../writers/report-view.ts';
+
+/** How many URLs each rule shows, and how many places all of them together. */
+const SHOWN = {
+  problems: { urls: 10_000, places: 100_000 },
+  others: { urls: 1000, places: 20_000 },
+  advice: { urls: 500, places: 10_000 },
+};
+/** A URL keeps so many places also when the room for them is used up. */
+const FEWEST_PLACES = 5;
+/** A longer place counts as several, so that the room is one of bytes too. */
+const PLACE_LENGTH = 250;
+
+interface RuleTally {
+  /** Distinct URLs. */
+  urls: number;
+  places: number;
+  openPlaces: number;
+  links: RuleFindings['links'];
+  tier: keyof typeof SHOWN;
+  /** For a rule that checks URLs, those that most pages hold are shown; for any other, the first. */
+  isRanked: boolean;
+  ranking: Ranking<FindingGroup>;
+  shown: Map<string, FindingGroup>;
+}
+
+function newTally(rule: Rule): RuleTally {
+  const tier = isProblem(rule) ? 'problems' : rule.isAdvice ? 'advice' : 'others';
+  return {
+    urls: 0,
+    places: 0,
+    openPlaces: 0,
+    links: { internal: 0, external: 0, accepted: 0 },
+    tier,
+    isRanked: rule.checkUrl !== undefined,
+    ranking: newRanking(SHOWN[tier].urls),
+    shown: new Map(),
+  };
+}
+
+const byUrgency = (a: FindingGroup, b: FindingGroup): number =>
+  Math.sign(b.failures) - Math.sign(a.failures) || Number(b.isNew) - Number(a.isNew) || b.pages - a.pages;
+
+/** Counts each rule's findings, and groups a bounded number of them by URL. */
+export class FindingGroups {
+  private readonly tallies = new Map(RULES.map((rule) => [rule.id, newTally(rule)]));
+  private readonly seenUrls = new FingerprintSet();
+  private readonly room = { problems: SHOWN.problems.places, others: SHOWN.others.places, advice: SHOWN.advice.places };
+
+  of(ruleId: string): RuleTally {
+    const tally = this.tallies.get(ruleId);
+    if (!tally) throw new Error(`there is no rule ${ruleId}`);
+    return tally;
+  }
+
+  /** A new fault is shown however few pages hold it. */
+  addFaultyUrl(
+    { id }: Rule,
+    fault: Fault,
+    facts: Pick<FindingGroup, 'internal' | 'pages' | 'isNew' | 'isAccepted' | 'hops' | 'via' | 'isInChain'>,
+  ): void {
+    const tally = this.of(id);
+    tally.urls++;
+    if (!facts.isInChain) tally.links[facts.isAccepted ? 'accepted' : facts.internal ? 'internal' : 'external']++;
+    offer(tally.ranking, facts.pages + (facts.isNew ? 1e9 : 0), () => ({
+      ...fault,
+      ...facts,
+      failures: 0,
+      places: emptyExcerpt(),
+    }));
+  }
+
+  /** Call after every faulty URL is in, and before any finding. */
+  choose(): void {
+    for (const { ranking, shown } of this.tallies.values())
+      for (const group of ranked(ranking)) shown.set(group.url, group);
+  }
+
+  addFinding(finding: JudgedFinding, isFirstOnPage: boolean): void {
+    const { type, url, page, file, line, documentPage, text, accepted, detail } = finding;
+    const tally = this.of(type);
+    tally.places++;
+    if (!accepted) tally.openPlaces++;
+    // Advice on a page itself comes once, and may come for a million pages.
+    const isOnce = detail !== undefined && url === page;
+    if (!tally.isRanked && (isOnce || !this.seenUrls.repeats(`${type} ${url}`)) && tally.urls++ < tally.ranking.size) {
+      const { status, reason, fix, deadSince } = finding;
+      tally.shown.set(url, {
+        url,
+        status,
+        reason,
+        fix,
+        deadSince,
+        detail,
+        internal: true,
+        pages: 0,
+        isNew: false,
+        isAccepted: true,
+        failures: 0,
+        places: emptyExcerpt(),
+      });
+    }
+    const group = this.addJudgement(finding);
+    if (!group) return;
+    if (!tally.isRanked && isFirstOnPage) group.pages++;
+    const { places } = group;
+    if (places.total++ >= FEWEST_PLACES && this.room[tally.tier] <= 0) return;
+    this.room[tally.tier] -= Math.ceil((page.length + text.length + 1) / PLACE_LENGTH);
+    places.items.push({ page, file, line, documentPage, text, accepted });
+  }
+
+  /** Gives the finding's group, if that is shown. */
+  addJudgement({ type, url, fails, accepted, acceptedBecause, new: isNew }: JudgedFinding): FindingGroup | undefined {
+    const group = this.of(type).shown.get(url);
+    if (!group) return undefined;
+    if (fails) group.failures++;
+    if (isNew) group.isNew = true;
+    if (!accepted) group.isAccepted = false;
+    group.acceptedBecause ??= acceptedBecause;
+    return group;
+  }
+
+  view(): ReportView['findings'] {
+    const excerpts = [...this.tallies].map(([id, { shown, urls, isRanked, tier, links, openPlaces }]) => {
+      const items = [...shown.values()].sort(byUrgency);
+      const listed = items.filter(({ isInChain }) => !isInChain);
+      const accepted = listed.filter(({ isAccepted }) => isAccepted).length;
+      // Of the other rules' URLs, only the shown ones are known to be accepted.
+      const internal = urls - (items.length - listed.length) - accepted;
+      const parts = isRanked && tier !== 'advice' ? links : { internal, external: 0, accepted };
+      return [id, { items, total: urls, links: parts, openPlaces }];
+    });
+    return Object.fromEntries(excerpts);
+  }
+}

@@ -1,0 +1,182 @@
+import type { Fault, Finding, Place } from '../../model/finding.ts';
+import type { Entry } from '../../plan/step.ts';
+import { FLAG, NO_URL } from '../../plan/url-table.ts';
+import { faultOfUrl, type JoinedCrawl, type Rule } from '../../rules/rule.ts';
+import { RULES, ruleOf } from '../../rules/rules.ts';
+import { joinedCrawl } from '../joining/joined-crawl.ts';
+import { endOfRow } from '../joining/row-ends.ts';
+import type { ReportJob } from '../report-job.ts';
+import type { FindingGroup } from '../writers/report-view.ts';
+import { isAcceptedUrl } from './accepted-urls.ts';
+import { hasSpread, judge, mayBeAccepted } from './judgement.ts';
+import { visitAdvice } from './visit-advice.ts';
+
+const FINDINGS_AT_ONCE = 2000;
+const URL_RULES = RULES.filter(({ checkUrl, checkLinks }) => checkUrl || checkLinks);
+
+/** The redirects that lead from a faulty URL, and to it. */
+function redirectsOf(
+  job: ReportJob,
+  crawl: JoinedCrawl,
+  { checkUrl }: Rule,
+  number: number,
+): Pick<FindingGroup, 'hops' | 'via' | 'isInChain'> {
+  const { urls } = job.crawl;
+  const [, ...later] = job.verdicts.hops(number);
+  const hops = later.length > 0 ? later.map((hop) => checkUrl?.(crawl, hop) ?? faultOfUrl(crawl, hop)) : undefined;
+  const parent = urls.parent.get(number);
+  if (job.state.graph.pages.get(number) > 0 || parent < 0 || urls.redirectsTo(parent) !== number) return { hops };
+  return { hops, via: urls.url(parent), isInChain: Boolean(checkUrl?.(crawl, parent)) };
+}
+
+/** Runs the rules over URLs, and flags those to which a link may be at fault. */
+export function checkUrls(job: ReportJob, numbers: number[]): void {
+  const { state, baseline } = job;
+  const crawl = joinedCrawl(job);
+  for (const number of numbers) {
+    for (const rule of URL_RULES) {
+      const fault = rule.checkUrl?.(crawl, number);
+      if (fault || rule.checkLinks?.to(crawl, number)) state.flagged.set(number, 1);
+      if (!fault) continue;
+      state.groups.addFaultyUrl(rule, fault, {
+        ...redirectsOf(job, crawl, rule, number),
+        internal: job.crawl.urls.has(number, FLAG.site),
+        pages: state.graph.pages.get(number),
+        isAccepted: mayBeAccepted(job, rule) && isAcceptedUrl(job, number),
+        isNew:
+          baseline !== null &&
+          !rule.isAdvice &&
+          (state.comparison.isUnknownDead(job.verdicts, number) || hasSpread(job, number)),
+      });
+    }
+  }
+}
+
+/** The keys are in the order of `problems.jsonl`. */
+function findingAt(place: Place, type: string, { url, status, reason, fix, deadSince, detail }: Fault): Finding {
+  return { type, url, ...place, status, reason, fix, deadSince, detail };
+}
+
+interface LinkCheck {
+  id: string;
+  check(fragment: string): Fault | null;
+}
+
+/** What the rules have to say about links to a URL. A faulty one is often in a menu, and so on every page. */
+function checksOf(crawl: JoinedCrawl, target: number): LinkCheck[] {
+  return URL_RULES.flatMap(({ id, checkUrl, checkLinks }): LinkCheck[] => {
+    if (checkLinks?.to(crawl, target)) return [{ id, check: (fragment) => checkLinks.check(crawl, target, fragment) }];
+    const fault = checkUrl?.(crawl, target);
+    return fault ? [{ id, check: () => fault }] : [];
+  });
+}
+
+/** The findings on one page, style sheet or sitemap: its links in the order in which they stand, then the rest. */
+function* findingsOn(
+  job: ReportJob,
+  crawl: JoinedCrawl,
+  entry: Entry,
+  known: Map<number, LinkCheck[]>,
+): Generator<Finding> {
+  const { taskId, links, source, findings = [] } = entry;
+  const page = job.crawl.urlOf(taskId);
+  // The file that starts an app holds none of the links of the app's other pages.
+  const isInFile = !entry.page?.renderedAt || !(source?.isRewrite || page.includes('#'));
+  const file = isInFile ? source?.file : undefined;
+  const isPdf = taskId >= 0 && job.crawl.urls.kind(taskId) === 'pdf';
+  const at = (line: number, text: string): Place =>
+    isPdf ? { page, file, line: 1, documentPage: line, text } : { page, file, line, text };
+  const { targets = [], lines = [] } = links ?? {};
+  const [fragments, texts] = [links?.fragments?.split('\n'), links?.texts.split('\n')];
+  for (let position = 0; position < targets.length; position++) {
+    const target = targets[position] as number;
+    if (job.state.flagged.get(target) === 0) continue;
+    const checks = known.get(target) ?? checksOf(crawl, target);
+    known.set(target, checks);
+    for (const { id, check } of checks) {
+      const fault = check(fragments?.[position] ?? '');
+      if (!fault) continue;
+      // The copy keeps a finding from holding all of the page's texts in memory.
+      const text = Buffer.from(texts?.[position] ?? '').toString();
+      yield findingAt(at(lines[position] ?? 1, text), id, fault);
+    }
+  }
+  for (const found of findings) yield findingAt(at(found.line, found.text), found.type, found);
+  // A check's only entry that is no URL is its list.
+  for (const row of taskId < 0 ? (job.spec.list?.rows ?? []) : []) {
+    const end = endOfRow(job, row);
+    for (const { id, checkListRow } of RULES) {
+      const found = checkListRow?.(end);
+      if (found) yield findingAt(at(found.line, found.text), id, found);
+    }
+  }
+}
+
+/** A file that answers under several URLs, such as `/` and `/index.html`, has each of its faults once. */
+function repeatsInFile({ state }: ReportJob, { type, url, page, file, line, documentPage, text }: Finding): boolean {
+  const target = `${url}#`.startsWith(`${page}#`) ? url.slice(page.length) : url;
+  return (
+    file !== undefined && state.placesInFiles.repeats(`${type} ${target}\n${file}\n${documentPage ?? line} ${text}`)
+  );
+}
+
+/** Judges and counts a finding. Gives its row, unless it is advice that has one from an earlier place. */
+export function countFinding(job: ReportJob, finding: Finding, isFirstOnPage: boolean): Finding[] {
+  const { gate, groups, advice } = job.state;
+  const judged = judge(job, finding);
+  gate.add(judged);
+  groups.addFinding(judged, isFirstOnPage);
+  const { fails, ...row } = judged;
+  const { type, url, page, accepted } = row;
+  return ruleOf(type).isAdvice && url !== page && advice.listed.repeats(`${type} ${accepted} ${url}`) ? [] : [row];
+}
+
+/** Hands the findings on these entries to the writers, each once. */
+export async function writeFindings(job: ReportJob, entries: Entry[]): Promise<void> {
+  const { outputs, flagged, sections } = job.state;
+  const crawl = joinedCrawl(job);
+  const isFlagged = (target: number): boolean => flagged.get(target) === 1;
+  const checks = new Map<number, LinkCheck[]>();
+  const held: Finding[] = [];
+  const flush = (): Promise<void> => {
+    const rows = held.splice(0);
+    outputs.add((writer) => writer.findings?.(rows));
+    return outputs.spill(job.backend);
+  };
+  for (const entry of entries) {
+    for (const finding of visitAdvice(job, crawl, entry)) {
+      if (repeatsInFile(job, finding)) continue;
+      if (held.push(...countFinding(job, finding, true)) >= FINDINGS_AT_ONCE) await flush();
+    }
+    if (!entry.findings && !entry.links?.targets.some(isFlagged)) continue;
+    const seen = new Set<string>();
+    const isFirst = (key: string): boolean => seen.size < seen.add(key).size;
+    for (const finding of findingsOn(job, crawl, entry, checks)) {
+      const { type, url, line, documentPage, text } = finding;
+      if (!isFirst(`${type} ${url}\n${documentPage ?? line} ${text}`) || repeatsInFile(job, finding)) continue;
+      if (type === 'dead' && entry.taskId >= 0) sections.addDeadLink(finding.page);
+      if (held.push(...countFinding(job, finding, isFirst(`${type} ${url}`))) >= FINDINGS_AT_ONCE) await flush();
+    }
+  }
+  await flush();
+}
+
+/** A faulty URL that no page holds, such as the end of a redirect, has no row among the problems, but may fail the run. */
+export function judgeUnlinked(job: ReportJob, numbers: number[]): void {
+  const { flagged, graph, gate, groups } = job.state;
+  const { urls } = job.crawl;
+  const crawl = joinedCrawl(job);
+  for (const number of numbers) {
+    if (flagged.get(number) === 0 || graph.pages.get(number) > 0) continue;
+    const parent = urls.parent.get(number);
+    for (const rule of RULES) {
+      const fault = rule.checkUrl?.(crawl, number);
+      // A redirect that has the same fault stands for it.
+      if (!fault || redirectsOf(job, crawl, rule, number).isInChain) continue;
+      const page = parent === NO_URL ? fault.url : job.crawl.urlOf(parent);
+      const judged = judge(job, findingAt({ page, line: 1, text: '' }, rule.id, fault), false);
+      gate.add(judged);
+      groups.addJudgement(judged);
+    }
+  }
+}

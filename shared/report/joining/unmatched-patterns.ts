@@ -1,0 +1,37 @@
+import { FLAG } from '../../plan/url-table.ts';
+import type { Settings } from '../../settings/settings.ts';
+import { folderMatcher } from '../../url/scope.ts';
+import { only, overUrls } from '../pass.ts';
+import type { ReportJob } from '../report-job.ts';
+
+function unmatched({ spec, state, crawl }: ReportJob): { key: keyof Settings; pattern: string; name: string }[] {
+  return (['include', 'exclude'] as const)
+    .flatMap((key) => spec.settings[key].map((pattern) => ({ key, pattern, name: `--${key} '${pattern}'` })))
+    .filter(({ name }) => !state.matchedPatterns.has(name))
+    .filter(
+      ({ key, pattern }) =>
+        key === 'include' ||
+        !crawl.excludedSitemaps.some(folderMatcher([pattern], spec.mounts, false, crawl.corrections)),
+    );
+}
+
+export const matchPatterns = only(
+  (job) => unmatched(job).length > 0,
+  overUrls((job, numbers) => {
+    const { urls } = job.crawl;
+    const found = numbers.map((number) => ({ url: urls.url(number), isSite: urls.has(number, FLAG.site) }));
+    for (const { key, pattern, name } of unmatched(job)) {
+      const matches = folderMatcher([pattern], job.spec.mounts, false, job.crawl.corrections);
+      if (found.some(({ url, isSite }) => (isSite || key === 'exclude') && matches(url)))
+        job.state.matchedPatterns.add(name);
+    }
+  }),
+);
+
+export function notesOnPatterns(job: ReportJob): string[] {
+  return unmatched(job).map(({ pattern, name }) => {
+    const isOpen = /^(\/|\*|https?:)/.test(pattern);
+    const hint = isOpen ? 'must match the whole path or URL, so it may need a *' : 'starts with /, * or http';
+    return `${name} matched nothing.${isOpen && pattern.endsWith('*') ? '' : ` A pattern ${hint}.`}`;
+  });
+}

@@ -1,0 +1,103 @@
+import type { ChangeRow, JudgedFinding, Report, UrlRow } from '../../format/report-format.ts';
+import type { Fault, Place } from '../../model/finding.ts';
+import type { Checkout } from '../../settings/spec.ts';
+
+/** The head of a list that may be too long to show. */
+export interface Excerpt<Item> {
+  items: Item[];
+  total: number;
+}
+
+export const emptyExcerpt = <Item>(): Excerpt<Item> => ({ items: [], total: 0 });
+
+/** `make` is called only for an item that gets in. */
+export function append<Item>(excerpt: Excerpt<Item>, size: number, make: () => Item): void {
+  if (excerpt.total++ < size) excerpt.items.push(make());
+}
+
+export interface ShownPlace extends Place {
+  accepted?: true;
+}
+
+/** One rule's findings about one URL. */
+export interface FindingGroup extends Fault {
+  internal: boolean;
+  /** The baseline doesn't have it, or not on one of these pages. */
+  isNew: boolean;
+  /** How many of its places fail the run. */
+  failures: number;
+  /** At every place. */
+  isAccepted: boolean;
+  acceptedBecause?: string;
+  /** How many pages hold it. */
+  pages: number;
+  places: Excerpt<ShownPlace>;
+  /** Where it redirects to, hop by hop. */
+  hops?: Fault[];
+  /** The redirect that leads to it, if no page holds it. */
+  via?: string;
+  /** That redirect has the same fault, so the two are one problem. */
+  isInChain?: boolean;
+}
+
+export interface RuleFindings extends Excerpt<FindingGroup> {
+  /** `total` in its parts, less the URLs that are in another's chain. */
+  links: { internal: number; external: number; accepted: number };
+  /** Of the findings that are not accepted. */
+  openPlaces: number;
+}
+
+export interface WordHolder {
+  url: string;
+  title: string;
+  count: number;
+}
+
+export interface RedirectChain {
+  /** The linked URL first, the end last. */
+  hops: string[];
+  status: number | null;
+  pages: number;
+}
+
+export interface ListedUrl {
+  url: string;
+  outcome: string;
+  status: number | null;
+  reason: string | null;
+  kind: string | null;
+  bytes: number | null;
+  depth: number | null;
+  title: string | null;
+  inlinks?: number;
+}
+
+/** What `report.html` and `junit.xml` show. It is bounded in size whatever the size of the site. */
+export interface ReportView {
+  report: Report;
+  checkout?: Checkout;
+  /** By rule. Those that fail the run come first, then new ones, then those that most pages hold. */
+  findings: Record<string, RuleFindings>;
+  /** What fails the run, then the other problems, then what is accepted. */
+  judged: Excerpt<JudgedFinding>;
+  /** With a baseline: how many URLs were compared, and how many that it judged have no verdict now. */
+  comparison?: { compared: number; unjudged: number };
+  /** By reason. */
+  skipped: Record<string, Excerpt<string>>;
+  changes: Record<ChangeRow['change'], Excerpt<string>>;
+  /** For each word, the pages and the documents that hold it most often. Distinct pages come before the others. */
+  wordPages: { word: string; pages: Excerpt<WordHolder>; documents: Excerpt<WordHolder> }[];
+  /** The longest come first. */
+  redirects: Excerpt<RedirectChain>;
+  orphans: Excerpt<ListedUrl>;
+  /** Groups of pages with the same bytes, the largest first. */
+  duplicates: Excerpt<Excerpt<string>>;
+  largest: Excerpt<ListedUrl>;
+  /** The site's PDF and Word files. Those that could not be read come first, then the most linked. */
+  documents: Excerpt<ListedUrl & Pick<UrlRow, 'lastModified'>>;
+  /** The site's URLs in the order of `urls.jsonl`. */
+  urls: Excerpt<ListedUrl>;
+}
+
+export const findingsOf = (view: ReportView, rule: { id: string }): RuleFindings =>
+  view.findings[rule.id] ?? { ...emptyExcerpt(), links: { internal: 0, external: 0, accepted: 0 }, openPlaces: 0 };

@@ -1,0 +1,22 @@
+import { expect, test } from 'vitest';
+import { FindingGroups } from '../../../shared/report/findings/finding-groups.ts';
+
+function placesKept(text, counts) {
+  const groups = new FindingGroups();
+  for (const [url, count] of Object.entries(counts)) {
+    for (let line = 1; line <= count; line++)
+      groups.addFinding({ type: 'malformed', url, page: '/', line, text, fails: false }, line === 1);
+  }
+  return groups.view().malformed.items.map(({ places }) => [places.items.length, places.total]);
+}
+
+test('past 100,000 places, each further link keeps its first five', () => {
+  expect(placesKept('go', { a: 100_010, b: 30 })).toEqual([
+    [100_000, 100_010],
+    [5, 30],
+  ]);
+});
+
+test('long places fill the room sooner', () => {
+  expect(placesKept('x'.repeat(2400), { a: 20_000 })).toEqual([[10_000, 20_000]]);
+});
