@@ -67,7 +67,7 @@ export interface Document extends Indexing {
   hasScripts?: boolean;
   fullness?: Fullness;
   /** Its own content is nearly empty, and it sends the visitor nowhere else. */
-  isBare?: boolean;
+  isNearlyEmpty?: boolean;
   /** The values of all its links before they were resolved, one a line. */
   writtenLinks?: string;
   /** It has links that were not read. */

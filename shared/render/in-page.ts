@@ -6,7 +6,7 @@ export interface Activity {
   /** A hash of its elements, links and text. Digits are left out, so that a clock is no change. */
   shape: number;
   /** It has fewer than 50 letters, and no link. */
-  isBare: boolean;
+  isNearlyEmpty: boolean;
   /** The shortest delay among its pending timers, or `null`. A timer that keeps setting itself again is left out. */
   nextTimerMs: number | null;
   /** It has intervals or workers, whose end can't be known. */
@@ -80,7 +80,7 @@ export const WATCH_ACTIVITY = String.raw`(() => {
     return {
       isLoaded: document.readyState === 'complete',
       shape,
-      isBare: letters < 50 && links === 0,
+      isNearlyEmpty: letters < 50 && links === 0,
       nextTimerMs: timers.size > 0 ? [...timers.values()].reduce((a, b) => Math.min(a, b)) : null,
       hasBackgroundWork: background.size > 0,
     };

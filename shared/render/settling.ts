@@ -31,7 +31,7 @@ export class Settling {
     return value;
   }
 
-  isSettled({ isLoaded, shape, isBare, nextTimerMs, hasBackgroundWork }: Activity): boolean {
+  isSettled({ isLoaded, shape, isNearlyEmpty, nextTimerMs, hasBackgroundWork }: Activity): boolean {
     const now = performance.now();
     if (shape !== this.shape) {
       this.shape = shape;
@@ -41,9 +41,9 @@ export class Settling {
     if (!isLoaded) this.lastAnswer = null;
     if (!isLoaded || this.openRequests > 0) return false;
     this.lastAnswer ??= now;
-    const { quiet, patience } = isBare ? WAITS.bare : WAITS.full;
+    const { quiet, patience } = isNearlyEmpty ? WAITS.bare : WAITS.full;
     if (now - this.lastAnswer >= patience) return true;
-    if ((nextTimerMs ?? patience) < patience || (isBare && hasBackgroundWork)) this.stir();
+    if ((nextTimerMs ?? patience) < patience || (isNearlyEmpty && hasBackgroundWork)) this.stir();
     return ++this.quietLooks > QUIET_LOOKS && now - this.lastEvent >= quiet;
   }
 

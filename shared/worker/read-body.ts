@@ -140,9 +140,9 @@ async function examine(job: BodyJob): Promise<BodyReading> {
       uncheckedLines: document.uncheckedLines,
       isCutShort: document.isCutShort || undefined,
     };
-    const { hasScripts, isBare } = document;
+    const { hasScripts, isNearlyEmpty } = document;
     // Only HTML says whether it has scripts.
-    const needsBrowser = settings.render === 'always' ? hasScripts !== undefined : hasScripts && isBare;
+    const needsBrowser = settings.render === 'always' ? hasScripts !== undefined : hasScripts && isNearlyEmpty;
     const reading = { visit, needsBrowser };
     if (!archiving || !isToBeStored(format, visit, settings)) return reading;
     const basis = archiving.requestDigest && basisOf(head, body, received);

@@ -41,12 +41,12 @@ test.each([
   [false, '<script type="application/ld+json">{}</script>'],
   [false, `<template>${SCRIPT}</template>`],
 ])('needing a browser is %s of %s', (needs, html) => {
-  const { hasScripts, isBare } = readPage(Buffer.from(html), {
+  const { hasScripts, isNearlyEmpty } = readPage(Buffer.from(html), {
     url: 'http://site.example/',
     charset: null,
     xhtml: false,
   });
-  expect(hasScripts && isBare).toBe(needs);
+  expect(hasScripts && isNearlyEmpty).toBe(needs);
 });
 
 test('without a browser such a page is unsure, and its served links are still checked', async () => {

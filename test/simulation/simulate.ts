@@ -41,7 +41,7 @@ export function essentials(read, warcFiles) {
 export async function simulate(
   input,
   seed,
-  { onOverwrite = null, killPoints = new Set(), poison = null, baseline = null } = {},
+  { onOverwrite = null, killPoints = new Set(), poison = null, baseline = null, copies = null } = {},
 ) {
   const random = seeded(seed);
   const cloud = memoryCloud({ onOverwrite });
@@ -51,6 +51,7 @@ export async function simulate(
     startedAt: new Date().toISOString(),
     settings,
     loggedIn: false,
+    pagesFrom: copies ? 'copies' : undefined,
     allowedRanges: ['127.0.0.0/8'],
   };
   const tuning = {
@@ -82,7 +83,11 @@ export async function simulate(
     const backend = processOn(cloud, tuning, { random, dies, hasLapsingLeases });
     const { ledger } = backend;
     const recordVisit = (visit) => (visit.url === poison ? Promise.reject(new Killed()) : ledger.recordVisit(visit));
-    return { ...backend, ledger: { lease: ledger.lease, release: ledger.release, count: ledger.count, recordVisit } };
+    return {
+      ...backend,
+      reportAt: () => copies,
+      ledger: { lease: ledger.lease, release: ledger.release, count: ledger.count, recordVisit },
+    };
   }
 
   async function work(batch) {

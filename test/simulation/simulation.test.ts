@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
 import { localFolder } from '../../shared/local/report-places.ts';
 import { census } from '../support/census.ts';
-import { anchors, answer, range, serve } from '../support/site.ts';
+import { anchors, answer, range, serve, typed } from '../support/site.ts';
 import { generatedSite } from './generated-site.ts';
 import { essentials, simulate } from './simulate.ts';
 
@@ -101,6 +101,32 @@ test('a comparison that is saved and taken up again at any point ends as an undi
   const expected = { ...essentials((name) => readFileSync(join(clean.folder, name)), []), leases: 0 };
   for (let seed = 0; seed < 10; seed++)
     expect(await simulate(input, seed, { baseline: localFolder(folder) }), `seed ${seed}`).toEqual(expected);
+});
+
+test('a crawl that begins again, since a copy was stale, ends as a fresh one wherever it is killed', async () => {
+  // The file keeps its size and time, so its tag hides the edit.
+  const validators = { etag: '"5eabf2a0-15"', 'last-modified': 'Fri, 01 May 2020 09:57:52 GMT' };
+  const file =
+    (link) =>
+    ({ headers }) =>
+      headers['if-none-match'] ? answer(304, validators) : typed('text/html', anchors(link), validators);
+  const site = await serve({
+    '/': anchors('/a', '/b'),
+    '/a': file('/old'),
+    '/b': anchors('/c'),
+    '/c': 'c',
+    '/old': 'x',
+  });
+  const { folder } = await census(site);
+  Object.assign(site.pages, { '/a': file('/new'), '/old': undefined, '/new': anchors('/c', '/gone') });
+  const input = { urls: [site.origin] };
+  const fresh = await simulate(input, 0);
+  for (let seed = 0; seed < 15; seed++) {
+    site.log.length = 0;
+    const next = await simulate(input, seed, { copies: localFolder(folder) });
+    expect(site.requestsFor('/old'), `seed ${seed}`).not.toEqual([]);
+    expect(next, `seed ${seed}`).toEqual({ ...fresh, report: { ...fresh.report, unchanged: 0 } });
+  }
 });
 
 test.each(['urls.jsonl', 'advice.jsonl'])(

@@ -43,7 +43,7 @@ export function readPage(body: Uint8Array, source: DocumentSource): Document {
     isCutShort: resolver.isExhausted || notes.hasUnreadFrame,
     hasScripts: notes.hasScripts,
     fullness,
-    isBare: !headerLink && !notes.movesOn && (fullness === 'placeholder' || fullness === 'slight'),
+    isNearlyEmpty: !headerLink && !notes.movesOn && (fullness === 'placeholder' || fullness === 'slight'),
     writtenLinks: values.join('\n'),
   };
 }
