@@ -154,7 +154,7 @@ async function runOnStack(
   const census = await receive(out ?? join(site, newRunId(new Date())), (into) =>
     crawlRemotely(api, request, into, options),
   );
-  return { ...census, notes };
+  return notes.length > 0 ? { ...census, notes } : census;
 }
 
 /** Downloads a finished crawl's report folder, which is published as that of a crawl is. */
@@ -169,12 +169,12 @@ export async function fetchFromStack(
   return receive(options.out ?? join(REPORTS, id), (into) => downloadReport(api, id, into, options.pages));
 }
 
-function receive(path: string, download: (into: Destination) => Promise<StoredReport>): Promise<Census<StoredReport>> {
+function receive(path: string, download: (into: Destination) => Promise<StoredReport>): Promise<StackCensus> {
   return ReportFolder.claim(path, async (folder) => {
     const report = await download(folder.staging).catch(async (error) => {
       await folder.staging.clear();
       throw error;
     });
-    return folder.publish(report);
+    return { ...(await folder.publish(report)), notes: folder.notes };
   });
 }

@@ -111,7 +111,10 @@ async function begin(
     needs: needsOf(secrets),
   };
   return ReportFolder.claim(out ?? join(site, spec.id), (folder) =>
-    runIn(folder, spec, secrets, options, { typed: typed.urls, baseline }),
+    runIn(folder, { ...spec, notes: notes.length > 0 ? notes : folder.notes }, secrets, options, {
+      typed: typed.urls,
+      baseline,
+    }),
   );
 }
 
@@ -136,7 +139,7 @@ async function resumeIn(folder: ReportFolder, options: ResumeOptions): Promise<C
     ? await (await listFiles()).secretsOfCheck(spec, options.list ?? options.urls?.[0], options.headers)
     : secretsGivenAgain(spec, options);
 
-  if (isPublished) await folder.takeBackPages(published);
+  if (isPublished) await folder.takeBackPages();
   await undoStop(folder.staging);
   const resumed = { ...spec, resumedAt: timeOf(options).toISOString() };
   return runIn(folder, resumed, secrets, options);

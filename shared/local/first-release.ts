@@ -13,8 +13,7 @@ const SCRATCH = /^work\/(spec\.json$|stop$|(results|steps|robots|snapshot|report
 
 /** Those of a staging folder's `names` that its journal would list. */
 export async function filesOfMarkedRun(staging: string, names: Set<string>): Promise<string[]> {
-  const report = await reportIn(staging);
-  const own = new Set([RUN_MARK, ...POSSIBLE_FILES, ...(report ? await filesOfReport(staging, report) : [])]);
+  const own = new Set([RUN_MARK, ...POSSIBLE_FILES, ...(await filesOfReport(staging)).files]);
   for (const nameOf of [indexName, (number: number): string => `pages/${warcName(number)}`]) {
     for (let number = 0; names.has(nameOf(number)); number++) own.add(nameOf(number));
   }
@@ -30,7 +29,7 @@ export async function moveOfMarkedRun(
   if (!existsSync(join(staging, RUN_MARK)) || existsSync(join(folder, 'report.json'))) return null;
   const report = await reportIn(staging);
   if (!report) return null;
-  const present = await filesOfReport(folder, report);
+  const { files: present } = await filesOfReport(folder, report);
   const hasBegun = !existsSync(join(staging, 'pages'));
   return { incoming: hasBegun ? [...present, ...staged] : staged, outgoing: present };
 }

@@ -1,9 +1,10 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { constants, gunzipSync } from 'node:zlib';
-import type { StoredReport } from '../format/report-format.ts';
+import { type StoredReport, storedRowSchema } from '../format/report-format.ts';
 import { POSSIBLE_FILES } from '../report/writers/writers.ts';
-import { INDEX_LINES, type IndexRecord, indexName, parseIndex } from '../storage/cdxj.ts';
+import { INDEX_LINES, indexName } from '../storage/cdxj.ts';
+import { warcName } from './disk-archive.ts';
 import { DiskStore } from './disk-store.ts';
 import { ifMissing } from './durable-file.ts';
 
@@ -15,7 +16,7 @@ export const STACK_WARC = /^pages\/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\.wa
 const LATE_WORKER_MS = 900_000;
 
 /** As much of a report.json as every release writes, a newer one too. */
-export type ReportHead = Pick<StoredReport, 'id' | 'stoppedBy' | 'startedAt' | 'finishedAt' | 'cost'>;
+export type ReportHead = Pick<StoredReport, 'id' | 'stoppedBy' | 'startedAt' | 'finishedAt' | 'counts' | 'cost'>;
 
 /** What a folder holds, as sorted paths with `/`. A subfolder that `enters` declines is one entry. Links are not followed. */
 export async function entriesOf(root: string, enters: (folder: string) => boolean, prefix = ''): Promise<string[]> {
@@ -30,59 +31,104 @@ export async function entriesOf(root: string, enters: (folder: string) => boolea
 
 export const reportEntries = (folder: string): Promise<string[]> => entriesOf(folder, (name) => name === 'pages');
 
-/** `null` unless the file is there and is JSON. */
-export async function readJson(folder: string, name: string): Promise<Record<string, unknown> | null> {
+function parseJson(text: unknown): Record<string, unknown> | null {
   try {
-    return JSON.parse(String(await new DiskStore(folder).read(name)));
+    return JSON.parse(String(text));
   } catch {
     return null;
   }
 }
+
+/** `null` unless the file is there and is JSON. */
+export const readJson = (folder: string, name: string): Promise<Record<string, unknown> | null> =>
+  new DiskStore(folder).read(name).then(parseJson, () => null);
 
 export async function reportIn(folder: string): Promise<ReportHead | null> {
   const report = await readJson(folder, 'report.json');
   return String(report?.generator).startsWith('sitecensus/') ? (report as ReportHead) : null;
 }
 
+interface ReportFiles {
+  files: string[];
+  /** Those of them that are known only by their place beside the others. */
+  damaged: string[];
+}
+
 /** The files that a folder's report consists of. A name proves nothing in `pages/`: there the index says what belongs. */
-export async function filesOfReport(folder: string, report: ReportHead): Promise<string[]> {
+export async function filesOfReport(folder: string, head?: ReportHead): Promise<ReportFiles> {
   const store = new DiskStore(folder);
-  const own = new Set(POSSIBLE_FILES);
-  for (let number = 0; ; number++) {
-    const warcs = warcsOfIndex(await store.read(indexName(number)));
-    if (warcs.length > 0) own.add(indexName(number));
-    for (const warc of warcs) own.add(warc);
-    // Only a full index has a next one.
-    if (warcs.length < INDEX_LINES) break;
-  }
+  const report = head ?? (await reportIn(folder));
+  if (!report && !(await hasDamagedHead(store))) return { files: [], damaged: [] };
+  const { sound, unreadable } = await indexesIn(store, report?.counts?.urls ?? 0);
+  const own = new Set([...POSSIBLE_FILES, ...sound]);
   const entries = await reportEntries(folder);
-  for (const name of report.cost ? entries : []) {
-    if (!own.has(name) && STACK_WARC.test(name) && (await isWrittenDuring(report, store, name))) own.add(name);
-  }
-  return entries.filter((name) => own.has(name));
+
+  // A worker on a stack can store pages too late for the index.
+  const ranOnStack = report ? report.cost : sound.some((name) => STACK_WARC.test(name));
+  const isOwn = async (name: string): Promise<boolean> => {
+    if (ranOnStack && STACK_WARC.test(name))
+      return report ? isWrittenDuring(report, store, name) : isInRows(store, name);
+    if (unreadable.length === 0 || !LOCAL_WARC.test(name)) return false;
+    // They are numbered in turn, and each page is stored once. Time tells nothing: a reused page keeps its old one.
+    const number = Number.parseInt(name.slice('pages/'.length), 10);
+    const startOf = (one: number): Promise<string> => firstField(store, `pages/${warcName(one)}`, 'Target-URI');
+    if (number > 0 && (!own.has(`pages/${warcName(number - 1)}`) || (await startOf(number)) === (await startOf(0))))
+      return false;
+    return isInRows(store, name);
+  };
+  for (const name of entries) if (!own.has(name) && (await isOwn(name))) own.add(name);
+  const damaged = [...(report ? [] : ['report.json']), ...([...own].some(isWarc) ? unreadable : [])];
+  return { files: entries.filter((name) => own.has(name) || damaged.includes(name)), damaged };
 }
 
-/** The file of each record, or none if this is not an index of ours. */
-function warcsOfIndex(index: Buffer | null): string[] {
-  const warcOf = ({ filename }: IndexRecord): string => `pages/${filename}`;
-  const isOurs = (record: IndexRecord): boolean =>
-    typeof record.offset === 'number' && [LOCAL_WARC, STACK_WARC].some((name) => name.test(warcOf(record)));
+const isWarc = (name: string): boolean => LOCAL_WARC.test(name) || STACK_WARC.test(name);
+
+/** A report.json that is no JSON at all is ours if it stands beside our rows. */
+async function hasDamagedHead(store: DiskStore): Promise<boolean> {
+  const [head, rows] = [await store.read('report.json'), await store.read('urls.jsonl', { start: 0, end: 1 << 20 })];
+  const firstRow = parseJson(String(rows).split('\n')[0]);
+  return head !== null && parseJson(head) === null && storedRowSchema.safeParse(firstRow).success;
+}
+
+/** `sound` has our index files and the WARC files that they name. */
+async function indexesIn(store: DiskStore, urls: number): Promise<{ sound: string[]; unreadable: string[] }> {
+  const [sound, unreadable] = [new Set<string>(), [] as string[]];
+  for (let number = 0, mayGoOn = true; mayGoOn; number++) {
+    const index = await store.read(indexName(number));
+    if (!index) break;
+    const lines = String(index).trimEnd().split('\n');
+    const records = lines.map((line) => parseJson(line.slice(line.indexOf(' {'))));
+    const warcs = records
+      .flatMap((one) => (typeof one?.offset === 'number' ? `pages/${one.filename}` : []))
+      .filter(isWarc);
+    // Another program's.
+    if (warcs.length === 0 && records.every((record) => record?.filename)) break;
+    for (const warc of warcs) sound.add(warc);
+    if (warcs.length < lines.length) unreadable.push(indexName(number));
+    else sound.add(indexName(number));
+    // Only a full index has a next one.
+    mayGoOn = (warcs.length < lines.length ? urls : lines.length) >= INDEX_LINES;
+  }
+  return { sound: [...sound], unreadable };
+}
+
+/** A field of a WARC file's first record, or nothing. */
+async function firstField(store: DiskStore, warc: string, name: string): Promise<string> {
   try {
-    const records = parseIndex(String(index));
-    return records.every(isOurs) ? records.map(warcOf) : [];
+    const packed = (await store.read(warc, { start: 0, end: 8192 })) ?? '';
+    const [head = ''] = String(gunzipSync(packed, { finishFlush: constants.Z_SYNC_FLUSH })).split('\r\n\r\n');
+    return new RegExp(`^WARC-${name}: (\\S+)`, 'm').exec(head)?.[1] ?? '';
   } catch {
-    return [];
+    return '';
   }
 }
 
-/** A worker on a stack can store pages too late for the index. */
 async function isWrittenDuring(report: ReportHead, store: DiskStore, warc: string): Promise<boolean> {
-  try {
-    const packed = (await store.read(warc, { start: 0, end: 4096 })) ?? '';
-    const head = gunzipSync(packed, { finishFlush: constants.Z_SYNC_FLUSH }).toString('latin1');
-    const time = Date.parse(/^WARC-Date: (\S+)/m.exec(head)?.[1] ?? '');
-    return time >= Date.parse(report.startedAt) && time <= Date.parse(report.finishedAt) + LATE_WORKER_MS;
-  } catch {
-    return false;
-  }
+  const time = Date.parse(await firstField(store, warc, 'Date'));
+  return time >= Date.parse(report.startedAt) && time <= Date.parse(report.finishedAt) + LATE_WORKER_MS;
+}
+
+async function isInRows(store: DiskStore, warc: string): Promise<boolean> {
+  const url = JSON.stringify(await firstField(store, warc, 'Target-URI'));
+  return Boolean((await store.read('urls.jsonl'))?.includes(`"url":${url}`));
 }

@@ -23,6 +23,9 @@ export interface Census<Summary = Report> {
 
 /** The folder that a run's report goes to. An earlier report in it stays until the new one is whole. */
 export class ReportFolder {
+  /** What is wrong with the earlier report. */
+  notes: string[] = [];
+
   private constructor(
     readonly path: string,
     readonly staging: Staging,
@@ -31,12 +34,17 @@ export class ReportFolder {
   /** Lends `run` a folder that is new, empty, or holds only an earlier report or an unfinished run, which it discards. */
   static claim<Result>(path: string, run: (folder: ReportFolder) => Promise<Result>): Promise<Result> {
     return ReportFolder.hold(path, run, async (folder) => {
-      const foreign = await folder.foreignFile();
+      const { files, damaged } = await filesOfReport(folder.path);
+      const own = new Set([`${STAGING}/`, 'untold-news/', ...files]);
+      const foreign =
+        (await reportEntries(folder.path)).find((name) => !own.has(name)) ??
+        (await folder.staging.foreignFile())?.replace(/^/, `${STAGING}/`);
       if (foreign) {
         throw new CensusError(
           `${path} holds ${foreign}, which is no part of a sitecensus report. Choose another folder.`,
         );
       }
+      folder.notes = damaged.map((name) => `The report in ${path} had a damaged ${name}, which was passed over.`);
       await folder.staging.clear();
     });
   }
@@ -97,14 +105,14 @@ export class ReportFolder {
       if (!resumeFrom) await staging.clear(incoming);
       return { report, folder: staging.path, resumeFrom };
     }
-    await this.moveUp({ incoming, outgoing: earlier ? await filesOfReport(path, earlier) : [] });
+    await this.moveUp({ incoming, outgoing: (await filesOfReport(path)).files });
     await (resumeFrom ? staging.forget(incoming) : staging.clear());
     return { report, folder: path, resumeFrom };
   }
 
   /** Lets a cancelled run go on with the pages of its published report, which stays whole meanwhile. */
-  async takeBackPages(report: ReportHead): Promise<void> {
-    for (const name of await filesOfReport(this.path, report)) {
+  async takeBackPages(): Promise<void> {
+    for (const name of (await filesOfReport(this.path)).files) {
       if (name.endsWith('.warc.gz')) await this.staging.copyIn(join(this.path, name), name);
     }
   }
@@ -127,12 +135,5 @@ export class ReportFolder {
     if (move) return finishMove(path, move);
     const unnoted = await moveOfMarkedRun(path, staging.path, await staging.reportFiles());
     if (unnoted) await this.moveUp(unnoted);
-  }
-
-  private async foreignFile(): Promise<string | undefined> {
-    const report = await this.published();
-    const own = new Set([`${STAGING}/`, 'untold-news/', ...(report ? await filesOfReport(this.path, report) : [])]);
-    const foreign = (await reportEntries(this.path)).find((name) => !own.has(name));
-    return foreign ?? (await this.staging.foreignFile())?.replace(/^/, `${STAGING}/`);
   }
 }

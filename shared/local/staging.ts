@@ -144,7 +144,7 @@ export class Staging extends DiskStore {
 async function unjournalledFiles(path: string, entries: string[]): Promise<string[]> {
   if (entries.includes(RUN_MARK)) return filesOfMarkedRun(path, new Set(entries.map(withoutDraft)));
   const report = await reportIn(path);
-  return report && isInconclusive(report) ? filesOfReport(path, report) : [];
+  return report && !isInconclusive(report) ? [] : (await filesOfReport(path)).files;
 }
 
 async function removeEmptyFolders(path: string): Promise<void> {

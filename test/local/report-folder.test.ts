@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { crawl, readLocalReport, resume } from '../../shared/index.ts';
 import { ReportFolder } from '../../shared/local/report-folder.ts';
@@ -73,6 +74,67 @@ test.each([
   change(out);
   await crawlInto(out);
   expect(namesIn(out)).toEqual(REPORT);
+});
+
+const INDEX = 'pages/index-00000.cdxj';
+const SPOILERS = {
+  torn: (bytes) => bytes.subarray(0, 60),
+  emptied: () => '',
+  zeroed: (bytes) => Buffer.alloc(bytes.length),
+  'garbled at its end': (bytes) => `${bytes}{"url`,
+};
+
+function damagedCopy(name, files, how = 'torn') {
+  const out = copyOf(name);
+  for (const file of files) put(out, file, SPOILERS[how](readFileSync(join(out, file))));
+  return out;
+}
+
+const DAMAGES = [
+  ['report', ['report.json']],
+  ['report', [INDEX]],
+  ['report', ['report.json', INDEX]],
+  ['stack/report', ['report.json']],
+  ['stack/report', [INDEX]],
+];
+
+test.each(DAMAGES)('a %s with a damaged %j is replaced, with a note', async (name, files) => {
+  for (const how of Object.keys(SPOILERS)) {
+    const out = damagedCopy(name, files, how);
+    const { report } = await crawlInto(out);
+    expect(namesIn(out)).toEqual(REPORT);
+    expect(report.notes).toEqual(
+      files.map((file) => expect.stringContaining(`damaged ${file}, which was passed over`)),
+    );
+  }
+});
+
+test.each(DAMAGES)("a user's files in a %s with a damaged %j are never lost", async (name, files) => {
+  const anothers = gzipSync('WARC/1.1\r\nWARC-Type: response\r\nWARC-Target-URI: https://other.example/\r\n\r\n');
+  for (const mine of ['notes.txt', 'pages/00001.warc.gz', `pages/${randomUUID()}.warc.gz`, 'pages/index-1.cdxj']) {
+    const out = damagedCopy(name, files);
+    put(out, mine, anothers);
+    const before = filesIn(out);
+    await expect(crawlInto(out)).rejects.toThrow(`holds ${mine}, which is no part`);
+    expect(filesIn(out)).toEqual(before);
+  }
+});
+
+test.each(USERS_FILES)(
+  "a user's %s is never lost beside a damaged index, though it is a copy of ours",
+  async (name) => {
+    const out = damagedCopy('report', [INDEX]);
+    put(out, name, readFileSync(stored(`report/${name.endsWith('cdxj') ? INDEX : 'pages/00000.warc.gz'}`)));
+    await expect(crawlInto(out)).rejects.toThrow('no part of a sitecensus report');
+  },
+);
+
+test("files that only have a report's names are a user's", async () => {
+  const [bare, rewritten, reindexed] = [scratchFolder(), copyOf('report'), copyOf('report')];
+  for (const name of ['report.json', 'report.html', 'urls.jsonl']) put(bare, name);
+  put(rewritten, 'report.json', '{"mine":true}');
+  put(reindexed, INDEX, 'localhost)/ 20260101000000 {"offset": "0", "filename": "00000.warc.gz"}\n');
+  for (const out of [bare, rewritten, reindexed]) await expect(crawlInto(out)).rejects.toThrow('no part of');
 });
 
 test('a move that the first release began is finished', async () => {
