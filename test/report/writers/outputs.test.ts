@@ -13,6 +13,6 @@ test('a long file is written in pieces and joined whole', async () => {
     await outputs.spill(backend);
   }
   await outputs.finish(backend, 'deadlink.txt');
-  expect(await backend.store.list('work/')).toHaveLength(3);
+  expect(await backend.store.list('work/')).toHaveLength(4);
   expect(String(await backend.store.read('deadlink.txt')) === slices.join('')).toBe(true);
 });
