@@ -1,4 +1,4 @@
-# LocalStack 4.14.0 is the last version that needs no account. docs/emulators.md says how to use it.
+# LocalStack 4.14.0 is the last version that needs no account. docs/internals/emulators.md says how to use it.
 services:
   localstack:
     image: localstack/localstack:4.14.0

@@ -1,4 +1,4 @@
-// Fails on an import that runs against the layers. docs/architecture.md says what each holds.
+// Fails on an import that runs against the layers. docs/internals/architecture.md says what each holds.
 import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { fileURLToPath } from 'node:url';

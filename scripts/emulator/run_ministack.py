@@ -1,4 +1,4 @@
-"""Starts MiniStack with some of its differences from AWS closed. docs/emulators.md lists them."""
+"""Starts MiniStack with some of its differences from AWS closed. docs/internals/emulators.md lists them."""
 
 import json
 import os

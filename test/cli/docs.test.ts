@@ -12,7 +12,7 @@ const manifest = JSON.parse(read('package.json'));
 
 test('the options in the docs are those of --help', async () => {
   const { stdout } = await runCommand(['crawl', '--help']);
-  const documented = read('docs/commands.md').match(/(?<=^\| `)--[\w-]+/gm);
+  const documented = read('docs/reference/commands.md').match(/(?<=^\| `)--[\w-]+/gm);
   expect(documented.sort()).toEqual(stdout.match(/(?<=^ {2})--[\w-]+/gm).sort());
 });
 
@@ -26,7 +26,7 @@ test('the docs name every setting, reason and report file', () => {
     'report-files': POSSIBLE_FILES,
   };
   for (const [page, names] of Object.entries(expected)) {
-    expect(names.filter((name) => !read(`docs/${page}.md`).includes(`\`${name}\``))).toEqual([]);
+    expect(names.filter((name) => !read(`docs/reference/${page}.md`).includes(`\`${name}\``))).toEqual([]);
   }
 });
 

@@ -48,7 +48,7 @@ test('advice is counted, listed and summed up, and is no problem', async () => {
 });
 
 test('the manual has a row for each rule', () => {
-  const manual = readFileSync(new URL('../../docs/advice.md', import.meta.url), 'utf8');
+  const manual = readFileSync(new URL('../../docs/reference/advice.md', import.meta.url), 'utf8');
   for (const { id } of ADVICE) expect(manual).toContain(`\n| \`${id}\` |`);
 });
 
