@@ -65,6 +65,7 @@ export interface Document extends Indexing {
   refresh?: Refresh;
   hasPasswordField?: boolean;
   hasScripts?: boolean;
+  /** Only of a page with scripts. */
   fullness?: Fullness;
   /** Its own content is nearly empty, and it sends the visitor nowhere else. */
   isNearlyEmpty?: boolean;

@@ -14,6 +14,8 @@ export interface DecodedText {
 /** Browsers honour a `<meta charset>` well past the standard's first 1,024 bytes. */
 const DECLARATION_BYTES = 65_536;
 const USUAL_DECLARATION_BYTES = 512;
+/** In a `meta`, or in an XML declaration, which may be in UTF-16. */
+const MAY_DECLARE = /charset|^\0?<\0?\?/i;
 const TAG_END = 0x3e;
 const SAMPLE_BYTES = 32_768;
 const ASCII_MARKUP = /<(script|style)\b[^\x80-\xff]*?(?:<\/\1>|(?=[\x80-\xff])|$)|<[^<>\x80-\xff]*>/gi;
@@ -61,8 +63,9 @@ let lastDeclaration: { start: Uint8Array; encoding: string | null } | undefined;
 function declaredInMarkup(body: Uint8Array): string | null {
   if (lastDeclaration && Buffer.compare(lastDeclaration.start, body.subarray(0, lastDeclaration.start.length)) === 0)
     return lastDeclaration.encoding;
-  const sniffer = new Sniffer({ maxBytes: DECLARATION_BYTES });
   const head = body.subarray(0, DECLARATION_BYTES);
+  if (!MAY_DECLARE.test(isomorphicDecode(head))) return null;
+  const sniffer = new Sniffer({ maxBytes: DECLARATION_BYTES });
   let end = 0;
   while (end < head.length && sniffer.resultType > ResultType.META_TAG) {
     if (end === USUAL_DECLARATION_BYTES && !/charset/i.test(isomorphicDecode(head))) break;

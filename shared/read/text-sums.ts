@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import { hash32 } from '../tables/fingerprint-set.ts';
 
 /** Its hashes are not made to withstand forgery. */
@@ -18,7 +19,7 @@ const WEIGHTS = Int32Array.from({ length: 256 }, (_, byte) =>
 export function sumTexts(text: string, title = '', links = ''): TextSums {
   const sums = new Int32Array(3);
   addUp(text, sums);
-  const linkHash = links === '' ? 0 : hash32(links) | 0;
+  const linkHash = crc32(links) | 0;
   return { linkHash, hash: `${sums[1]} ${sums[2]} ${hash32(`${linkHash} ${title}`)}`, letterSum: sums[0] as number };
 }
 

@@ -142,7 +142,7 @@ class PageParser implements TokenListener {
     const { stack } = this;
     const element = stack.top;
     if (element.tag === tag && !(tag.traits & Trait.implied)) {
-      element.region = regionOf(tag, attributes, element.region);
+      element.region = this.structure.isInNoscript ? Region.frame : regionOf(tag, attributes, element.region);
       if (element.region & ~element.below.region & Region.main) stack.addSign(Sign.main, element);
       stack.markSlot(slotOf(tag, attributes));
     }

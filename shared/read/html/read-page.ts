@@ -28,7 +28,7 @@ export function readPage(body: Uint8Array, source: DocumentSource): Document {
     links.push(link);
     values.push(written.value);
   }
-  const fullness = fullnessOfPage(notes, resolver, source.url);
+  const fullness = notes.hasScripts ? fullnessOfPage(notes, resolver, source.url) : undefined;
   return {
     title: excerpt(notes.title ?? '', TITLE_LENGTH),
     text: notes.text,

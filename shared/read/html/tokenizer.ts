@@ -83,7 +83,8 @@ export class Tokenizer {
   private readEndTag(name: number): number {
     if (!isLetter(this.bytes[name] as number)) return this.findByte(GREATER, name) + 1;
     const nameEnd = this.findAny(ENDS_TAG_NAME, name + 1);
-    const end = this.readAttributes(nameEnd);
+    const isBare = nameEnd < this.length && this.bytes[nameEnd] === GREATER;
+    const end = isBare ? nameEnd + 1 : this.readAttributes(nameEnd);
     if (end <= this.length) this.listener.endTag(name, nameEnd);
     return end;
   }

@@ -7,6 +7,7 @@ test.each([
   ['no<main><header>own</header><nav>no</nav>text</main>no', 'own text'],
   ['no<table><tr><td role="navigation">no<td role="main">own</table>', 'own'],
   ['<main hidden>no</main>own<noscript>no</noscript><dialog>no</dialog>', 'own'],
+  ['own<noscript><main>no</main></noscript>', 'own'],
   ['<article><footer>own</footer></article>', 'own'],
   ['<header>no<main>own</main>', 'own'],
 ])('the own content of %s is "%s"', (html, own) => {
