@@ -79,6 +79,8 @@ export interface Document extends Indexing {
   mimeType?: string;
   /** In Markdown: the lines of links that only GitHub could answer for. */
   uncheckedLines?: number[];
+  /** What it loads comes through a proxy on https, as on GitHub. */
+  loadsByProxy?: boolean;
   /** The sitemaps that a sitemap index names. Absent unless the file is a sitemap of some kind. */
   sitemaps?: string[];
 }

@@ -63,6 +63,7 @@ export function readMarkdown(body: Uint8Array, { url }: DocumentSource, top = `$
       line: sourceLines[line - 1] ?? 1,
     })),
     anchors: [...headings.map((heading) => slugger.slug(heading)), ...ids].flatMap((name) => [name, ID_PREFIX + name]),
+    loadsByProxy: true,
     isCutShort: resolver.isExhausted,
     uncheckedLines: uncheckedLines.length > 0 ? uncheckedLines : undefined,
     writtenLinks: values.join('\n'),
