@@ -23,6 +23,8 @@ const LAYERS = [
   ['shared/client'],
   ['shared/index.ts', 'cli', 'functions', 'infra'],
 ];
+/** Report reads the crawl as `FinishedCrawl` shows it. Only this file, which receives it, knows of Plan. */
+const RECEIVES_CRAWL = 'shared/report/write-report.ts';
 const IMPORT = /\b(?:from|import) ?\(?'([^']+)'/g;
 const AWS_PACKAGE = /^(@aws-|@smithy\/|aws-)/;
 const MAY_USE_AWS = ['shared/aws', 'shared/client', 'functions', 'infra'];
@@ -36,6 +38,7 @@ export function layerFaults(path: string, source: string): string[] {
   const isAllowed = (name: string): boolean => {
     if (!name.startsWith('.')) return !AWS_PACKAGE.test(name) || MAY_USE_AWS.includes(own);
     const other = folderOf(posix.join(posix.dirname(path), name));
+    if (own === 'shared/report' && other === 'shared/plan') return path === RECEIVES_CRAWL;
     return other === own || (rankOf(other) >= 0 && rankOf(other) < rankOf(own));
   };
   const names = [...source.matchAll(IMPORT)].map(([, name = '']) => name);

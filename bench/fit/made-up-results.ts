@@ -1,5 +1,6 @@
 import type { Batch } from '../../shared/model/batch.ts';
 import type { Backend, BatchQueue } from '../../shared/model/ports.ts';
+import { isUrl } from '../../shared/model/url-number.ts';
 import { type Part, type Result, unanswered } from '../../shared/model/visit.ts';
 import { partKey } from '../../shared/storage/scratch.ts';
 import { toScratchBytes } from '../../shared/storage/scratch-version.ts';
@@ -18,7 +19,7 @@ export interface Shape {
 function resultOf({ taskId, url }: Batch['tasks'][number], shape: Shape): Result {
   const id = Number(/(\d+)\.html$/.exec(url)?.[1] ?? 0);
   const missing = { ...unanswered(url, 'host-not-found'), reason: 'http-error' as const, status: 404 };
-  if (taskId < 0 || (id % MISSING_EVERY === 0 && id * CHILDREN >= shape.urls)) return { taskId, visits: [missing] };
+  if (!isUrl(taskId) || (id % MISSING_EVERY === 0 && id * CHILDREN >= shape.urls)) return { taskId, visits: [missing] };
 
   const random = randomNumbers(id);
   const targets = Array.from({ length: shape.links }, (_, index) => {

@@ -11,7 +11,7 @@ const ONCE = [500];
 const TWICE = [500, 1500];
 const PATIENTLY = [1000, 2000, 4000, 8000];
 
-/** A cache can keep a canary up in front of a server that is restarting, so only time tells that a 502 is lasting. */
+/** A cache can keep a control up in front of a server that is restarting, so only time tells that a 502 is lasting. */
 const OVERLOAD = [500, 1500, 4000, 5000];
 const MASS_OVERLOAD = [...OVERLOAD, 9000, 10_000];
 

@@ -65,7 +65,7 @@ export function retryAfter(head: Head): number | null {
 }
 
 /** The only statuses that speak of the URL alone, and not of its server. */
-export const isMissing = (status: number): boolean => status === 404 || status === 410;
+export const isMissing = (status: number | null): boolean => status === 404 || status === 410;
 
 /** What a server, or the gateway before it, says when it cannot keep up. */
-export const isOverload = (status: number): boolean => status >= 502 && status <= 504;
+export const isOverload = (status: number | null): boolean => status !== null && status >= 502 && status <= 504;

@@ -16,7 +16,7 @@ export interface StoredCopy {
 }
 
 export interface Task {
-  /** The URL's number, or a negative number for a discovery request. */
+  /** See `isUrl`. */
   taskId: number;
   url: string;
   /** `link` if absent. */

@@ -1,13 +1,14 @@
 import { BATCH_BYTES, type Batch, LONGEST_CARRIED_URL, type Task, UNKNOWN_SITE } from '../model/batch.ts';
 import type { Tuning } from '../model/ports.ts';
+import { isUrl, NO_URL } from '../model/url-number.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { hash32 } from '../tables/fingerprint-set.ts';
+import { isNamedAsPage } from '../url/page-name.ts';
 import { withoutHash } from '../url/route.ts';
 import { hostOf, originOf, withoutWww } from '../url/url-parts.ts';
 import type { CrawlState, OpenBatch, SequenceName } from './crawl-state.ts';
-import { isNamedAsPage } from './shown-pages.ts';
 import { COPY_BYTES } from './stored-copies.ts';
-import { FLAG, NO_URL } from './url-table.ts';
+import { FLAG } from './url-table.ts';
 
 /** Plan fetches a batch of up to this many URLs itself, where it can: a queue would take longer than they do. */
 export const TINY_BATCH = 8;
@@ -74,7 +75,8 @@ export function cutBatches(state: CrawlState, spec: CrawlSpec, tuning: Tuning): 
         filling.set(group, current);
       }
       const { batch } = current;
-      current.weight += taskId < 0 && state.discovery(taskId).nesting ? SITEMAP_WEIGHT : 1;
+      const task = state.task(taskId);
+      current.weight += task.purpose === 'sitemap' && task.nesting ? SITEMAP_WEIGHT : 1;
       current.bytes += bytes;
       batch.last = sequence.batched;
       batch.size++;
@@ -87,13 +89,14 @@ export function cutBatches(state: CrawlState, spec: CrawlSpec, tuning: Tuning): 
 /** A page gets none: it may repeat it, and would then depend on which link was found first. */
 function refererOf({ urls }: CrawlState, taskId: number, url: string): string {
   if (!urls.has(taskId, FLAG.site) || (!urls.has(taskId, FLAG.loaded) && isNamedAsPage(url))) return '';
-  const page = urls.parent.get(taskId) >= 0 ? withoutHash(urls.url(urls.parent.get(taskId))) : '';
+  const page = isUrl(urls.parent.get(taskId)) ? withoutHash(urls.url(urls.parent.get(taskId))) : '';
   return page !== '' && page.length <= LONGEST_CARRIED_URL ? page : `${originOf(url)}/`;
 }
 
 function taskOf(state: CrawlState, taskId: number): Task {
   const url = state.urlOf(taskId);
-  if (taskId < 0) return { taskId, url, role: state.discovery(taskId).purpose === 'sitemap' ? 'sitemap' : 'probe' };
+  const { purpose } = state.task(taskId);
+  if (purpose !== 'url') return { taskId, url, role: purpose === 'sitemap' ? 'sitemap' : 'probe' };
   if (state.urls.has(taskId, FLAG.start)) return { taskId, url, role: 'start' };
   const task: Task = state.urls.has(taskId, FLAG.hadLogin) ? { taskId, url, hadLogin: true } : { taskId, url };
   if (state.traps.isWatched(taskId)) task.isWatched = true;
@@ -106,7 +109,7 @@ function taskOf(state: CrawlState, taskId: number): Task {
 /** Better controls than a start page, which a cache may keep up when the rest is down. */
 function pagesThatLedTo({ urls }: CrawlState, tasks: Task[]): string[] {
   const parents = [tasks[0], tasks.at(-1)].map((task) =>
-    task && task.taskId >= 0 ? urls.parent.get(task.taskId) : NO_URL,
+    task && isUrl(task.taskId) ? urls.parent.get(task.taskId) : NO_URL,
   );
   const pages = parents.filter((number) => urls.outcome(number) === 'ok' && urls.has(number, FLAG.site));
   return pages.map((number) => urls.url(number)).filter((url) => url.length <= LONGEST_CARRIED_URL);

@@ -1,19 +1,20 @@
 import { landingsIn } from '../format/baseline-address.ts';
+import { type Translate, translatorOf } from '../format/baseline-urls.ts';
 import { keptBaseline } from '../format/kept-baseline.ts';
 import { allUrlRows, readReport } from '../format/read-rows.ts';
 import type { UrlRow } from '../format/report-format.ts';
 import { CensusError } from '../model/census-error.ts';
+import type { Entry } from '../model/entry.ts';
 import type { Backend, Folder } from '../model/ports.ts';
+import { NO_URL } from '../model/url-number.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { stepKey } from '../storage/scratch.ts';
 import { readScratchValue } from '../storage/scratch-values.ts';
 import { Column } from '../tables/column.ts';
-import { type Translate, translatorOf } from './baseline-urls.ts';
 import type { CrawlState } from './crawl-state.ts';
 import type { Frontier } from './frontier.ts';
 import { Review } from './review.ts';
-import type { Entry, Step } from './step.ts';
-import { NO_URL } from './url-table.ts';
+import type { Step } from './step.ts';
 
 /** With more pages to download again, a fresh crawl costs hardly more. */
 const MOST_RETESTS = 10_000;

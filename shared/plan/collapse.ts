@@ -1,24 +1,25 @@
 import type { UrlRow } from '../format/report-format.ts';
 import { isMissing } from '../model/answer.ts';
+import { isMostOf } from '../model/shares.ts';
+import { NO_URL } from '../model/url-number.ts';
 import type { Visit } from '../model/visit.ts';
 import { hash32 } from '../tables/fingerprint-set.ts';
 import type { CrawlState } from './crawl-state.ts';
 import { shownAt, shownIn } from './shown-pages.ts';
-import { FLAG, NO_URL, type UrlTable } from './url-table.ts';
+import { FLAG, type UrlTable } from './url-table.ts';
 
 const SAMPLE_SIZE = 8;
 /** The look of every answer that is no page: an error, or a file. */
 const NO_PAGE = 2;
 const isForGood = (status: number | null): boolean => status === 301 || status === 308;
 
-export const isMostOf = (some: number, all: number): boolean => some >= 3 && 2 * some > all;
 /** All that a row of the baseline tells of a page's content. */
 export const printOf = (bytes: number | null, title = ''): number => hash32(`${bytes} ${title}`) | 0;
 
 const lookAt = (urls: UrlTable, number: number): number =>
   shownAt(urls, number) || (urls.outcome(number) === 'ok' && urls.kind(number) !== 'html' ? NO_PAGE : 0);
 
-/** Holds the crawl against its baseline: pages that were different must not have become one, nor most be out of sight. */
+/** Holds the crawl against its baseline: pages that were different must not have become one, nor most be unlinked. */
 export class Collapse {
   /** How many of the baseline's pages show one and the same page, if that is most of them. */
   collapsed = 0;

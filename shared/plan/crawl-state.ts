@@ -1,6 +1,7 @@
 import type { Batch, Site } from '../model/batch.ts';
 import { Gaps } from '../model/gaps.ts';
 import type { Progress } from '../model/progress.ts';
+import { discoveryId, discoveryIndex, isUrl } from '../model/url-number.ts';
 import type { StopReason } from '../storage/scratch.ts';
 import { BloomFilter } from '../tables/bloom-filter.ts';
 import { Column } from '../tables/column.ts';
@@ -10,9 +11,10 @@ import { Collapse } from './collapse.ts';
 import { Controlled } from './review.ts';
 import type { RouteLink } from './routes.ts';
 import { TrapWatch } from './traps/trap-watch.ts';
-import { NO_URL, UrlTable } from './url-table.ts';
+import { UrlTable } from './url-table.ts';
 
 const MOST_NOTES = 20;
+const URL_TASK = { purpose: 'url' } as const;
 
 /** Tasks in the order in which they were picked, which is the order in which their results are merged. */
 export class TaskSequence {
@@ -40,8 +42,8 @@ export interface OpenBatch extends Pick<Batch, 'id' | 'lane' | 'share'> {
 
 export interface Discovery {
   url: string;
-  /** All but a sitemap are controls: a name that can't exist, a URL of this crawl, one of the baseline's, or a page that was read from its copy. */
-  purpose: 'sitemap' | 'made-up' | 'again' | 'unlinked' | 'retest';
+  /** A list is never requested. The others but a sitemap are controls: a name that can't exist, a URL of this crawl, one of the baseline's, or a page that was read from its copy. */
+  purpose: 'sitemap' | 'list' | 'made-up' | 'again' | 'unlinked' | 'retest';
   /** A sitemap that robots.txt or an index names ought to be there. */
   isNamed?: boolean;
   /** How many sitemap indexes led to it. */
@@ -135,20 +137,21 @@ export class CrawlState {
     this.otherQueue = new MinHeap();
   }
 
-  discovery(taskId: number): Discovery {
-    return this.discoveries[NO_URL - 1 - taskId] as Discovery;
+  task(taskId: number): { purpose: 'url' } | Discovery {
+    return (!isUrl(taskId) && this.discoveries[discoveryIndex(taskId)]) || URL_TASK;
   }
 
   /** Says whether it is new. */
   addDiscovery(discovery: Discovery): boolean {
     if (this.discoveryUrls.repeats(discovery.url, Number(discovery.purpose === 'retest'))) return false;
-    this.deferredTasks.taskIds.push(NO_URL - this.discoveries.push(discovery));
+    this.deferredTasks.taskIds.push(discoveryId(this.discoveries.push(discovery) - 1));
     return true;
   }
 
   /** The URL of a task of either kind. */
   urlOf(taskId: number): string {
-    return taskId < 0 ? this.discovery(taskId).url : this.urls.url(taskId);
+    const task = this.task(taskId);
+    return task.purpose === 'url' ? this.urls.url(taskId) : task.url;
   }
 
   note(text: string): void {

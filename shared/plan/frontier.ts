@@ -1,5 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import type { Reason } from '../model/reason.ts';
+import { NO_URL, ORPHAN } from '../model/url-number.ts';
 import { MOST_REDIRECTS } from '../model/visit.ts';
 import { WordCounter } from '../read/word-counter.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
@@ -8,7 +9,7 @@ import { type LinkMarks, Scope } from '../url/scope.ts';
 import { targetOf } from '../url/url-parts.ts';
 import type { CrawlState } from './crawl-state.ts';
 import { PageFiles } from './page-files.ts';
-import { FLAG, NO_URL, ORPHAN } from './url-table.ts';
+import { FLAG } from './url-table.ts';
 
 /** The table lists this many URLs beyond `maxUrls`: other sites', and those that were left out. */
 export const EXTRA_URLS = 2_000_000;

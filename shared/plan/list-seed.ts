@@ -1,11 +1,11 @@
+import type { Entry } from '../model/entry.ts';
 import { nameOfList, type UrlList } from '../model/url-list.ts';
+import { discoveryId, NO_URL } from '../model/url-number.ts';
 import type { Settings } from '../settings/settings.ts';
 import { needsAnchor } from '../url/fragment.ts';
 import { hostOf } from '../url/url-parts.ts';
 import type { CrawlState } from './crawl-state.ts';
 import type { Frontier } from './frontier.ts';
-import type { Entry } from './step.ts';
-import { NO_URL } from './url-table.ts';
 
 /**
  * Begins a check. There are no start URLs to survey, so the site is known at once. Gives the list as the entry of a
@@ -23,8 +23,7 @@ export function seedList(state: CrawlState, frontier: Frontier, list: UrlList, s
   const anchors = rows.map(({ fragment = '' }) => (settings.fragments && needsAnchor(fragment) ? fragment : ''));
   const fault = { type: 'malformed', text: '', status: null, reason: 'malformed-url', fix: null };
   return {
-    // It has a discovery's number, and is never requested.
-    taskId: NO_URL - state.discoveries.push({ url: name, purpose: 'sitemap' }),
+    taskId: discoveryId(state.discoveries.push({ url: name, purpose: 'list' }) - 1),
     revision: 0,
     bytes: null,
     source: file === undefined ? undefined : { file, isRewrite: false },

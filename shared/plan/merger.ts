@@ -1,17 +1,18 @@
+import type { Entry, NumberedLinks } from '../model/entry.ts';
 import type { LinkList } from '../model/link-list.ts';
 import type { VisitStatus } from '../model/ports.ts';
 import { REASONS } from '../model/reason.ts';
+import { isUrl, NO_URL, ORPHAN, oneDeeper } from '../model/url-number.ts';
 import type { PageFacts, Result, Visit } from '../model/visit.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import type { LinkMarks } from '../url/scope.ts';
 import { originOf } from '../url/url-parts.ts';
 import { printOf } from './collapse.ts';
-import type { CrawlState } from './crawl-state.ts';
+import type { CrawlState, Discovery } from './crawl-state.ts';
 import type { Frontier, Source } from './frontier.ts';
 import { Review } from './review.ts';
 import { Routes } from './routes.ts';
-import type { Entry, NumberedLinks } from './step.ts';
-import { FLAG, NO_URL, ORPHAN, oneDeeper } from './url-table.ts';
+import { FLAG } from './url-table.ts';
 
 const MOST_SITEMAPS = 50_000;
 const DEEPEST_SITEMAP = 4;
@@ -34,6 +35,7 @@ export class Merger {
   readonly hopVisits: VisitStatus[] = [];
   links = 0;
   private readonly routes: Routes;
+  private readonly review: Review;
 
   constructor(
     private readonly state: CrawlState,
@@ -41,19 +43,25 @@ export class Merger {
     private readonly spec: CrawlSpec,
   ) {
     this.routes = new Routes(state, frontier);
+    this.review = new Review(state, frontier, spec);
   }
 
   merge({ taskId, visits }: Result): void {
+    const task = this.state.task(taskId);
     for (const { url, reason, contradictsCopy } of visits) {
       if (contradictsCopy) this.state.distrustsCopies = true;
       // The controls failed too, so nothing more was asked.
-      const isLost = reason === 'logged-out' || (reason === 'host-down' && taskId < 0);
+      const isLost = reason === 'logged-out' || (reason === 'host-down' && task.purpose !== 'url');
       if (isLost && this.frontier.scope.isSite(url)) this.state.controlled.ending = reason;
     }
-    if (taskId < 0) {
-      this.mergeDiscovery(taskId, visits);
-      return;
-    }
+    if (task.purpose === 'url') this.mergeUrl(taskId, visits);
+    else if (task.purpose === 'sitemap') this.mergeSitemap(taskId, task, visits.at(-1) as Visit);
+    else if (task.purpose === 'made-up') this.review.hearMadeUp(visits);
+    else if (task.purpose === 'again') this.review.hearAgain(visits);
+    else if (task.purpose === 'unlinked') this.state.collapse.hear(visits);
+  }
+
+  private mergeUrl(taskId: number, visits: Visit[]): void {
     const isStart = this.state.urls.has(taskId, FLAG.start);
     for (const [hop, visit] of visits.entries()) {
       const number = hop === 0 ? taskId : this.state.urls.find(visit.url);
@@ -153,7 +161,7 @@ export class Merger {
     const unfollowed = new Set(nofollows);
     const marksAt = (position: number): LinkMarks | undefined =>
       needsTexts ? { text: eachText[position] ?? '', nofollow: unfollowed.has(position) } : undefined;
-    const arePlain = !needsTexts && source.taskId >= 0 && this.spec.settings.dropParams.length === 0;
+    const arePlain = !needsTexts && isUrl(source.taskId) && this.spec.settings.dropParams.length === 0;
     const targets = this.state.urls.findAll(urls);
     let eachUrl: string[] | undefined;
     for (let position = 0; position < targets.length; position++) {
@@ -161,7 +169,7 @@ export class Merger {
       eachUrl ??= urls.split('\n');
       const url = eachUrl[position] as string;
       // A sitemap speaks for its own site alone.
-      const isLeftOut = url === '' || (source.taskId < 0 && !scope.isSite(url));
+      const isLeftOut = url === '' || (!isUrl(source.taskId) && !scope.isSite(url));
       targets[position] = isLeftOut ? NO_URL : frontier.offer(scope.dropParams(url), source, marksAt(position));
     }
     const mark = (positions: number[], flag: number): void => {
@@ -178,18 +186,8 @@ export class Merger {
     return { targets, texts, lines, fragments, routes };
   }
 
-  private mergeDiscovery(taskId: number, visits: Visit[]): void {
-    const { purpose } = this.state.discovery(taskId);
-    const review = new Review(this.state, this.frontier, this.spec);
-    if (purpose === 'sitemap') this.mergeSitemap(taskId, visits.at(-1) as Visit);
-    else if (purpose === 'made-up') review.hearMadeUp(visits);
-    else if (purpose === 'again') review.hearAgain(visits);
-    else if (purpose === 'unlinked') this.state.collapse.hear(visits);
-  }
-
-  private mergeSitemap(taskId: number, end: Visit): void {
+  private mergeSitemap(taskId: number, discovery: Discovery, end: Visit): void {
     const { state } = this;
-    const discovery = state.discovery(taskId);
     const why = whyUnread(end, discovery.isNamed);
     if (why)
       this.leaveUnread(

@@ -1,10 +1,10 @@
 import type { LinkList } from '../model/link-list.ts';
+import { NO_URL, ORPHAN } from '../model/url-number.ts';
 import type { Visit } from '../model/visit.ts';
 import { type Mount, mountOf, sourcePath, spellingsOf, urlOfFile } from '../url/mount.ts';
 import { isTemplate } from '../url/template.ts';
 import { pathOf } from '../url/url-parts.ts';
 import type { CrawlState } from './crawl-state.ts';
-import { NO_URL, ORPHAN } from './url-table.ts';
 
 /** Generators give their error page a canonical link and translations under a route that they never write. */
 const ERROR_ROUTE = /\/([45]\d\d)(\/|\/index\.html|\.html)?$/;

@@ -1,4 +1,5 @@
 import type { Reason } from '../model/reason.ts';
+import { NO_URL } from '../model/url-number.ts';
 import type { Visit } from '../model/visit.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { isLogInUrl } from '../url/log-in-url.ts';
@@ -6,7 +7,7 @@ import { pathOf } from '../url/url-parts.ts';
 import type { CrawlState, Discovery } from './crawl-state.ts';
 import type { Frontier } from './frontier.ts';
 import * as shown from './shown-pages.ts';
-import { FLAG, NO_URL } from './url-table.ts';
+import { FLAG } from './url-table.ts';
 
 export const PROBE_NAME = 'sitecensus-missing-page-probe';
 /** A healthy site is asked no more questions than this. A made-up name that shows a page is not counted. */

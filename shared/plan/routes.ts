@@ -1,9 +1,10 @@
+import { NO_URL } from '../model/url-number.ts';
 import { routeOf, withoutHash } from '../url/route.ts';
 import type { LinkMarks } from '../url/scope.ts';
 import type { CrawlState } from './crawl-state.ts';
 import type { Frontier, Source } from './frontier.ts';
 import { PROBE_NAME } from './review.ts';
-import { FLAG, NO_URL, type UrlTable } from './url-table.ts';
+import { FLAG, type UrlTable } from './url-table.ts';
 
 const MOST_WAITING_A_PAGE = 10_000;
 

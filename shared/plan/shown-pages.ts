@@ -1,17 +1,17 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { kindByName } from '../model/kind.ts';
+import { NO_URL, ORPHAN } from '../model/url-number.ts';
 import { MOST_REDIRECTS, type Visit } from '../model/visit.ts';
 import { hash32 } from '../tables/fingerprint-set.ts';
 import { isBesideLogInUrl, isLogInUrl, isPasswordPageUrl, isSignOnUrl } from '../url/log-in-url.ts';
+import { isNamedAsPage } from '../url/page-name.ts';
 import { hostOf, originOf, pathOf, queryOf, withoutWww } from '../url/url-parts.ts';
-import { FLAG, NO_URL, ORPHAN, type UrlTable } from './url-table.ts';
+import { FLAG, type UrlTable } from './url-table.ts';
 
 const TEMPORARY = [302, 303, 307];
 const NAME_HASHES = 2 ** 20;
 const LAST_NAME = /([^/]*?)(?:\/(?:index|default)?)?(?:\.\w{2,5})?(?:\?[^#]*)?(#.*)?$/;
 
 export const namesLogIn = (url: string, isSite: boolean): boolean => (isSite ? isLogInUrl(url) : isSignOnUrl(url));
-export const isNamedAsPage = (url: string): boolean => (kindByName(pathOf(url)) ?? 'html') === 'html';
 
 /** A redirect that ends on no page is known by its target, less a query that only says where the visitor came from. */
 function lookOfRedirect(url: string, target: string): number {

@@ -1,16 +1,12 @@
 import type { Kind } from '../model/kind.ts';
 import type { Reason } from '../model/reason.ts';
+import { NO_URL } from '../model/url-number.ts';
 import type { Outcome } from '../model/verdict.ts';
 import { MOST_REDIRECTS, type PageSign } from '../model/visit.ts';
 import { AsciiSet } from '../tables/ascii-set.ts';
 import { Column } from '../tables/column.ts';
 import { NameColumn } from '../tables/name-column.ts';
 import { TextColumn } from '../tables/text-column.ts';
-
-/** The depth of a URL that no chain of links from a start URL reaches. */
-export const ORPHAN = 2 ** 26;
-/** Stands for no URL. Discovery requests have the negative numbers below it. */
-export const NO_URL = -1;
 
 /** `changed`: it differs from the baseline's page. `replaced`: a page that others show too has taken its place. */
 export const FLAG = {
@@ -23,10 +19,6 @@ export const FLAG = {
   replaced: 64,
   loaded: 128,
 } as const;
-
-export function oneDeeper(depth: number): number {
-  return Math.min(ORPHAN, depth + 1);
-}
 
 /** Every URL of a crawl by number, in about 60 bytes each beside its text. */
 export class UrlTable {
@@ -82,11 +74,6 @@ export class UrlTable {
 
   url(number: number): string {
     return this.texts.get(number);
-  }
-
-  /** Orders two URLs by their text. */
-  compare(a: number, b: number): number {
-    return this.url(a) < this.url(b) ? -1 : 1;
   }
 
   has(number: number, flag: number): boolean {

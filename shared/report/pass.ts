@@ -1,23 +1,30 @@
+import type { Entry } from '../model/entry.ts';
 import type { Pass, ReportJob } from './report-job.ts';
 
-export const URLS_AT_ONCE = 2000;
+const NUMBERS_AT_ONCE = 2000;
 
-/** A pass over the numbers below `size`. */
-export function overNumbers(size: (job: ReportJob) => number, read: (job: ReportJob, numbers: number[]) => void): Pass {
+type Task<Item> = (job: ReportJob, items: Item[]) => void | Promise<void>;
+
+/** A pass over the numbers below `size`. Its tasks take turns, so none may need what another finds. */
+export function overNumbers(size: (job: ReportJob) => number, ...tasks: Task<number>[]): Pass {
   return async (job) => {
     const { state } = job;
-    const length = Math.min(URLS_AT_ONCE, size(job) - state.cursor);
-    read(
-      job,
-      Array.from({ length }, () => state.cursor++),
-    );
+    const numbers = Array.from({ length: Math.min(NUMBERS_AT_ONCE, size(job) - state.cursor) }, () => state.cursor++);
+    for (const task of tasks) await task(job, numbers);
     await state.outputs.spill(job.backend);
     return state.cursor >= size(job);
   };
 }
 
-export function overUrls(read: (job: ReportJob, numbers: number[]) => void): Pass {
-  return overNumbers(({ crawl }) => crawl.urls.size, read);
+export const overUrls = (...tasks: Task<number>[]): Pass => overNumbers(({ urls }) => urls.size, ...tasks);
+
+/** A pass over the visits, a step at a time. */
+export function overEntries(...tasks: Task<Entry>[]): Pass {
+  return async (job) => {
+    const entries = await job.crawl.entries(job.state.cursor, true);
+    for (const task of tasks) await task(job, entries);
+    return ++job.state.cursor >= job.crawl.steps;
+  };
 }
 
 export function only(isNeeded: (job: ReportJob) => boolean, pass: Pass): Pass {

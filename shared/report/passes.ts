@@ -1,192 +1,108 @@
 import { isMissing } from '../model/answer.ts';
-import { isSoft404, mayHideItsPage } from '../plan/finished/soft-404.ts';
-import type { Entry } from '../plan/step.ts';
-import { FLAG, NO_URL } from '../plan/url-table.ts';
-import { namesSvgElement } from '../url/fragment.ts';
-import { Scope } from '../url/scope.ts';
-import { settleTwins, writeCertificateAdvice } from './advice-passes.ts';
+import type { Entry } from '../model/entry.ts';
+import { isUrl } from '../model/url-number.ts';
 import { CHANGE_PASSES } from './comparing/change-passes.ts';
 import { writeUrlRows } from './counting/rows.ts';
 import { isAcceptedUrl, readAcceptedLinks } from './findings/accepted-urls.ts';
-import { checkUrls, judgeUnlinked, writeFindings } from './findings/findings.ts';
+import { checkUrls, judgeUnlinked, writeCertificateAdvice, writeFindings } from './findings/findings.ts';
+import { isLive } from './findings/visit-advice.ts';
+import { readListRows } from './joining/list-rows.ts';
+import { readEntries, settleDepths } from './joining/read-entries.ts';
 import { matchPatterns } from './joining/unmatched-patterns.ts';
-import { findUnseenRows, writeRowEnds } from './list-passes.ts';
-import { allEnded, only, overUrls, URLS_AT_ONCE } from './pass.ts';
+import { allEnded, only, overEntries, overNumbers, overUrls } from './pass.ts';
 import type { Pass, ReportJob } from './report-job.ts';
 import { WRITERS } from './writers/writers.ts';
 
 /** The files that are whole before the figures are. */
 const STREAMED_FILES = WRITERS.filter(({ end }) => !end).map(({ file }) => file);
 
-function overSteps(read: (job: ReportJob, entries: Entry[], step: number) => void | Promise<void>): Pass {
-  return async (job) => {
-    const step = job.state.cursor++;
-    await read(job, await job.log.inOrder(step), step);
-    return job.state.cursor >= job.crawl.steps;
-  };
+/** Follows canonical links and fragments to their ends, and finds the site's folders and dead URLs. */
+function followLinks(job: ReportJob, numbers: number[]): void {
+  const { urls, state } = job;
+  const isLivePage = (page: number): boolean => urls.kind(page) === 'html' && isLive(job, page);
+  for (const number of numbers) {
+    state.distinct.followCanonical(number, isLivePage);
+    state.fragments.passOn(urls, number);
+    if (!urls.isSite(number) || urls.outcome(number) === 'skipped') continue;
+    state.sections.measure(urls.url(number));
+    if (urls.outcome(number) !== 'dead') continue;
+    state.deadNumbers.push(number);
+    if (isMissing(urls.status(number))) state.fixes.addDead(urls.url(number));
+  }
 }
 
-const readLinks = overSteps(({ crawl, spec, verdicts, state }, entries, step) => {
-  const { urls } = crawl;
-  const scope = new Scope(spec, crawl.site?.hosts ?? []);
-  for (const entry of entries) {
-    const { taskId, links, page, stored } = entry;
-    state.graph.read(urls, entry, step);
-    state.advice.read(urls, entry);
-    state.fragments.landings.read(urls, scope, entry);
-    state.comparison.fates.readEntry(crawl, entry);
-    if (page) state.highlights.countDigest(page.digest);
-    if (page && verdicts.outcome(taskId) === 'ok') {
-      const named = page.canonical === undefined ? NO_URL : urls.find(scope.dropParams(page.canonical));
-      state.distinct.read(taskId, page, named === NO_URL ? NO_URL : verdicts.end(named));
-    }
-    if (taskId >= 0 && isSoft404(crawl, verdicts, entry)) state.suspected.set(taskId, 1);
-    if (taskId >= 0 && mayHideItsPage(crawl, verdicts, taskId, state.suspected.get(taskId) === 1))
-      state.coverage.addRepeat(urls.url(taskId));
-    if (stored) {
-      const length = Math.max(stored.offset + stored.length, state.archiveLengths.get(stored.file) ?? 0);
-      state.archiveLengths.set(stored.file, length);
-    }
-    links?.fragments?.split('\n').forEach((fragment, position) => {
-      const target = links.targets[position] ?? NO_URL;
-      const end = fragment === '' || target === NO_URL ? NO_URL : verdicts.end(target);
-      const kind = end !== NO_URL && urls.has(end, FLAG.site) ? urls.kind(end) : null;
-      if (kind === 'html' || ((kind === 'image' || kind === 'data') && namesSvgElement(fragment)))
-        state.fragments.want(target, fragment);
-    });
-  }
-});
-
-const settleDepths: Pass = async ({ crawl, log, state: { graph } }) => {
-  const [step] = graph.staleSteps;
-  if (step === undefined) return true;
-  graph.staleSteps.delete(step);
-  for (const entry of await log.at(step)) graph.relax(crawl.urls, entry);
-  return false;
-};
-
-const followCanonicals = overUrls(({ crawl: { urls }, verdicts, state }, numbers) => {
-  const isLive = (page: number): boolean =>
-    urls.kind(page) === 'html' &&
-    urls.has(page, FLAG.site) &&
-    verdicts.outcome(page) === 'ok' &&
-    !state.suspected.get(page);
-  for (const number of numbers) state.distinct.followCanonical(number, isLive);
-});
-
-const findOriginals = overUrls(({ state }, numbers) => {
-  for (const number of numbers) state.distinct.offer(number);
-});
-
-const measureFolders = overUrls(({ crawl: { urls }, verdicts, state }, numbers) => {
-  for (const number of numbers)
-    if (urls.has(number, FLAG.site) && verdicts.outcome(number) !== 'skipped') state.sections.measure(urls.url(number));
-});
-
-const passFragmentsOn = overUrls(({ crawl, state }, numbers) => {
-  for (const number of numbers) state.fragments.passOn(crawl.urls, number);
-});
-
-const checkFragments = overSteps(({ state }, entries) => {
+function checkAnchors({ state }: ReportJob, entries: Entry[]): void {
   for (const { taskId, page, svgIds } of entries) {
     const anchors = page?.anchors ?? svgIds;
     if (anchors !== undefined) state.fragments.check(taskId, anchors);
   }
-});
+}
 
-const findAccepted = overSteps((job, entries) => {
-  for (const entry of entries) readAcceptedLinks(job, entry);
-});
-
-const findDeadAndUnseen = overUrls((job, numbers) => {
-  const { crawl, verdicts, state } = job;
+/** Finds the page that stands for each copy, the live URL that each dead one may mean, and what was not seen. */
+function weighUrls(job: ReportJob, numbers: number[]): void {
+  const { urls, state } = job;
   const isAccepted = (number: number): boolean => isAcceptedUrl(job, number);
-  const { urls } = crawl;
   for (const number of numbers) {
-    state.coverage.see(crawl, verdicts, number, isAccepted);
-    if (verdicts.outcome(number) !== 'dead' || !urls.has(number, FLAG.site)) continue;
-    state.deadNumbers.push(number);
-    if (isMissing(urls.status.get(number))) state.fixes.addDead(urls.url(number));
+    state.distinct.offer(number);
+    state.coverage.see(urls, number, isAccepted);
+    const answers = urls.ownOutcome(number) === 'ok' && urls.isSite(number) && state.suspected.get(number) === 0;
+    if (answers && !state.fixes.isEmpty) state.fixes.addLive(number, urls.url(number));
   }
-});
+}
 
-const findFixes = overUrls(({ crawl: { urls }, state }, numbers) => {
-  for (const number of numbers) {
-    const isLive = urls.outcome(number) === 'ok' && urls.has(number, FLAG.site) && state.suspected.get(number) === 0;
-    if (isLive) state.fixes.addLive(number, urls.url(number));
-  }
-});
-
-const beginFiles: Pass = async ({ state, spec, crawl: { urls } }) => {
+const chooseWhatToShow: Pass = async (job) => {
+  const { state, spec, urls } = job;
   state.highlights.choose();
   state.groups.choose();
   state.sections.choose();
+  state.deadNumbers.sort((a, b) => (urls.url(a) < urls.url(b) ? -1 : 1));
   state.outputs.add((writer) => writer.start?.(spec.settings));
-  state.deadNumbers.sort((a, b) => urls.compare(a, b));
+  writeCertificateAdvice(job);
   return true;
 };
 
-const writeVisited = overSteps(async (job, entries) => {
-  writeUrlRows(
-    job,
-    entries.flatMap((entry) => (entry.taskId < 0 ? [] : { number: entry.taskId, entry })),
+function writeVisited(job: ReportJob, entries: Entry[]): void {
+  const visited = entries.flatMap((entry) => (isUrl(entry.taskId) ? { number: entry.taskId, entry } : []));
+  writeUrlRows(job, visited);
+}
+
+function writeUnvisited(job: ReportJob, numbers: number[]): void {
+  const unvisited = numbers.flatMap((number) => (job.urls.hasEntry(number) ? [] : { number }));
+  writeUrlRows(job, unvisited);
+}
+
+function writeDeadList({ urls, state }: ReportJob, indexes: number[]): void {
+  state.outputs.add((writer) =>
+    writer.deadUrls?.(indexes.map((index) => urls.url(state.deadNumbers[index] as number))),
   );
-  await writeFindings(job, entries);
-});
+}
 
-const writeUnvisited = overUrls((job, numbers) => {
-  writeUrlRows(
-    job,
-    numbers.flatMap((number) => (job.crawl.urls.revision.get(number) === 0 ? { number } : [])),
-  );
-});
-
-const writeDeadList: Pass = async ({ crawl, backend, state }) => {
-  const numbers = state.deadNumbers.slice(state.cursor, state.cursor + URLS_AT_ONCE);
-  state.outputs.add((writer) => writer.deadUrls?.(numbers.map((number) => crawl.urls.url(number))));
-  await state.outputs.spill(backend);
-  state.cursor += URLS_AT_ONCE;
-  return state.cursor >= state.deadNumbers.length;
-};
-
-const joinLongFiles: Pass = async ({ backend, state }) => {
-  const name = STREAMED_FILES[state.cursor++];
-  if (name && !state.outputs.isShort(name)) await state.outputs.finish(backend, name);
-  return name === undefined;
-};
-
-const finishTheRest: Pass = async ({ backend, state: { outputs, archiveLengths } }) => {
-  const shortFiles = STREAMED_FILES.filter((name) => outputs.isShort(name)).map((name) =>
-    outputs.finish(backend, name),
-  );
-  await allEnded([...shortFiles, outputs.finishIndex(backend), backend.archive.trim(archiveLengths)]);
+/** The long ones one at a time, and then all else side by side. */
+const finishFiles: Pass = async ({ backend, state }) => {
+  const { outputs, archiveLengths } = state;
+  const long = STREAMED_FILES.filter((name) => !outputs.isShort(name))[state.cursor++];
+  if (long) return outputs.finish(backend, long).then(() => false);
+  const short = STREAMED_FILES.filter((name) => outputs.isShort(name)).map((name) => outputs.finish(backend, name));
+  await allEnded([...short, outputs.finishIndex(backend), backend.archive.trim(archiveLengths)]);
   return true;
 };
 
-/** Everything between the last result and `report.json`, in order. */
+/** Everything between the last result and `report.json`, in order. Each pass needs an earlier one to have ended. */
 export const PASSES: Pass[] = [
-  readLinks,
+  overEntries(readEntries),
   settleDepths,
-  followCanonicals,
-  findOriginals,
-  measureFolders,
-  only(({ state }) => !state.fragments.isEmpty, passFragmentsOn),
-  only(({ state }) => !state.fragments.isEmpty, checkFragments),
-  only(({ accept }) => !accept.isEmpty, findAccepted),
-  matchPatterns,
-  findDeadAndUnseen,
-  findUnseenRows,
-  only(({ state }) => !state.fixes.isEmpty, findFixes),
+  overUrls(followLinks, matchPatterns),
+  only(
+    ({ state, accept }) => !state.fragments.isEmpty || !accept.isEmpty,
+    overEntries(checkAnchors, readAcceptedLinks),
+  ),
+  overUrls(weighUrls),
+  overNumbers(({ spec }) => spec.list?.rows.length ?? 0, readListRows),
   ...CHANGE_PASSES,
-  settleTwins,
   overUrls(checkUrls),
-  beginFiles,
-  writeCertificateAdvice,
-  writeVisited,
-  writeUnvisited,
-  overUrls(judgeUnlinked),
-  writeRowEnds,
-  writeDeadList,
-  joinLongFiles,
-  finishTheRest,
+  chooseWhatToShow,
+  overEntries(writeVisited, writeFindings),
+  overUrls(writeUnvisited, judgeUnlinked),
+  overNumbers(({ state }) => state.deadNumbers.length, writeDeadList),
+  finishFiles,
 ];

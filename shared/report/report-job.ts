@@ -1,8 +1,6 @@
 import type { StoppedBy, StoredReport } from '../format/report-format.ts';
+import type { CrawledUrls, FinishedCrawl } from '../model/finished-crawl.ts';
 import type { Backend, Folder } from '../model/ports.ts';
-import type { CrawlState } from '../plan/crawl-state.ts';
-import type { StepLog } from '../plan/finished/step-log.ts';
-import type { Verdicts } from '../plan/finished/verdicts.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
@@ -62,11 +60,11 @@ export class ReportState {
 export interface ReportJob {
   backend: Backend;
   spec: CrawlSpec;
-  crawl: CrawlState;
-  verdicts: Verdicts;
+  crawl: FinishedCrawl;
+  /** Short for `crawl.urls`. */
+  urls: CrawledUrls;
   policy: FailPolicy;
   accept: AcceptList;
-  log: StepLog;
   baseline: { folder: Folder; report: StoredReport } | null;
   /** Takes this run's secrets out of a baseline's URL. On a stack Report may not know them. */
   hideUrl?: (url: string) => string;

@@ -2,9 +2,7 @@ import { readReport } from '../format/read-rows.ts';
 import type { Cost, Report } from '../format/report-format.ts';
 import type { Backend, Folder } from '../model/ports.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
-import { StepLog } from '../plan/finished/step-log.ts';
-import { Verdicts } from '../plan/finished/verdicts.ts';
-import { Planner } from '../plan/planner.ts';
+import { handOver } from '../plan/finished/hand-over.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { Checkpoint } from '../storage/checkpoint.ts';
 import { extentOfComparison } from './comparing/movements.ts';
@@ -28,9 +26,7 @@ export interface ReportOptions {
 
 /** Writes a finished crawl's report folder. Gives `null` if time ran out: the next call goes on from there. */
 export async function writeReport(backend: Backend, spec: CrawlSpec, options: ReportOptions): Promise<Report | null> {
-  const crawl = options.crawl ?? (await new Planner(backend, spec).load());
-  if (!crawl.isFinished) throw new Error('the crawl is not finished');
-  crawl.forgetFrontier();
+  const crawl = await handOver(backend, spec, options.crawl);
   const state = new ReportState();
   const checkpoint = new Checkpoint(backend.store, `${backend.workPrefix}report/`);
   await checkpoint.restore(state);
@@ -40,10 +36,9 @@ export async function writeReport(backend: Backend, spec: CrawlSpec, options: Re
     crawl,
     state,
     hideUrl: options.hideUrl,
-    verdicts: new Verdicts(crawl, spec),
+    urls: crawl.urls,
     policy: failPolicyOf(spec.settings),
     accept: new AcceptList(spec, crawl.corrections),
-    log: new StepLog(backend, crawl),
     baseline:
       options.baseline && !state.baselineFault
         ? { folder: options.baseline, report: await readReport(options.baseline, 'The baseline') }

@@ -1,32 +1,22 @@
 import type { Document } from '../model/document.ts';
 import type { Fault, Place } from '../model/finding.ts';
-import type { Kind } from '../model/kind.ts';
-import type { Reason } from '../model/reason.ts';
+import type { CrawledUrls } from '../model/finished-crawl.ts';
 import type { RowEnd } from '../model/url-list.ts';
 import type { Outcome } from '../model/verdict.ts';
 import type { Visit } from '../model/visit.ts';
 
 /** A finished crawl, with all its visits joined. URLs are given by number. */
-export interface JoinedCrawl {
+export interface JoinedCrawl extends CrawledUrls {
   startUrl: string;
   startedAt: string;
   /** Private addresses may be requested. */
   mayReachIntranet: boolean;
-  url(number: number): string;
-  kind(number: number): Kind | null;
-  isSite(number: number): boolean;
   isMarkdown(number: number): boolean;
   /** A page, file or sitemap names it. */
   isLinked(number: number): boolean;
   isInSitemap(number: number): boolean;
-  /** The URL, then each that it redirects to. */
-  hops(number: number): number[];
   /** If other URLs have its `likeness`: how many have it in all, and one of the others. */
   twins(number: number): { count: number; other: string } | null;
-  status(number: number): number | null;
-  /** These two take into account where its redirects end. */
-  outcome(number: number): Outcome;
-  reason(number: number): Reason | null;
   likelyFix(number: number): string | null;
   deadSince(number: number): string | undefined;
   /** It answers like the site's page for missing URLs. */

@@ -1,6 +1,7 @@
 import type { Batch, Task } from '../model/batch.ts';
 import type { Backend } from '../model/ports.ts';
 import type { Reason } from '../model/reason.ts';
+import { isUrl } from '../model/url-number.ts';
 import { unanswered, type Visit } from '../model/visit.ts';
 import { PartWriter } from './part-writer.ts';
 import type { TaskAnswer, TaskRunner } from './task-runner.ts';
@@ -77,14 +78,14 @@ export class BatchRun {
   }
 
   private async recordVisit({ taskId, url }: Task, { outcome, status }: Visit): Promise<boolean> {
-    return taskId < 0 || this.backend.ledger.recordVisit({ url, number: taskId, outcome, status });
+    return !isUrl(taskId) || this.backend.ledger.recordVisit({ url, number: taskId, outcome, status });
   }
 
   private keep(task: Task, answer: TaskAnswer): void {
     this.writer.add(task.taskId, answer);
     this.finished++;
     for (const { visit, error } of answer.chain) if (error) this.hooks.onReadError?.(visit.url, error);
-    if (task.taskId >= 0 && answer.chain[0]) this.hooks.onVisit?.(answer.chain[0].visit);
+    if (isUrl(task.taskId) && answer.chain[0]) this.hooks.onVisit?.(answer.chain[0].visit);
   }
 }
 

@@ -11,6 +11,8 @@ test.each([
   ['shared/local/a.ts', "import '../b.ts';", 1],
   ['shared/service/a.ts', "import { S3 } from '@aws-sdk/client-s3';", 1],
   ['functions/a.ts', "import { b } from '../infra/b.ts';", 1],
+  ['shared/report/joining/a.ts', "import type { B } from '../../plan/b.ts';", 1],
+  ['shared/report/write-report.ts', "import { b } from '../plan/b.ts';", 0],
   ['shared/extras/a.ts', '', 1],
 ])('%s with %j has %i faults', (path, source, faults) => {
   expect(layerFaults(path, source)).toHaveLength(faults);

@@ -1,9 +1,10 @@
-import { loosePath } from '../../url/loose-path.ts';
+import type { Entry } from '../../model/entry.ts';
+import { NO_URL } from '../../model/url-number.ts';
+import { loosePath } from '../../url/page-name.ts';
 import { queryOf } from '../../url/url-parts.ts';
 import type { CrawlState } from '../crawl-state.ts';
 import { mayBeStandIn, shownAt } from '../shown-pages.ts';
-import type { Entry } from '../step.ts';
-import { FLAG, NO_URL } from '../url-table.ts';
+import { FLAG } from '../url-table.ts';
 import type { Verdicts } from './verdicts.ts';
 
 const HOME_ROUTE = /#!?\/?(home|index)\/?$/i;
@@ -20,7 +21,7 @@ export function isSoft404(crawl: CrawlState, verdicts: Verdicts, { taskId, page,
   const url = urls.url(taskId);
   if (page?.renderedAt && (targets.includes(url) || HOME_ROUTE.test(url))) return false;
   if (page) return shapes.includes(page.shapeHash) && loosePath(url) !== '';
-  const end = verdicts.end(taskId);
+  const end = urls.end(taskId);
   if (end === NO_URL || end === taskId || !targets.includes(urls.url(end))) return false;
   return loosePath(url) !== loosePath(urls.url(end)) && (loosePath(url) !== '' || queryOf(url) !== '');
 }

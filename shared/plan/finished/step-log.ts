@@ -1,10 +1,11 @@
+import type { Entry, NumberedLinks } from '../../model/entry.ts';
 import type { Backend } from '../../model/ports.ts';
+import { isUrl, NO_URL } from '../../model/url-number.ts';
 import { stepKey } from '../../storage/scratch.ts';
 import { readScratchValue } from '../../storage/scratch-values.ts';
 import type { CrawlState } from '../crawl-state.ts';
 import { findRoute } from '../routes.ts';
-import { type Entry, keepsSteps, type NumberedLinks, type Step } from '../step.ts';
-import { NO_URL } from '../url-table.ts';
+import { keepsSteps, type Step } from '../step.ts';
 
 const READ_AHEAD = 2;
 
@@ -17,19 +18,15 @@ export class StepLog {
     private readonly crawl: CrawlState,
   ) {}
 
-  /** For a pass over every step. */
-  inOrder(step: number): Promise<Entry[]> {
-    for (let next = step + 1; next <= step + READ_AHEAD && next < this.crawl.steps; next++) {
+  /** `readsOn` says that the next steps will be asked for next. */
+  entries(step: number, readsOn: boolean): Promise<Entry[]> {
+    for (let next = step + 1; readsOn && next <= step + READ_AHEAD && next < this.crawl.steps; next++) {
       if (this.reads.has(next)) continue;
       const read = this.read(next);
       // Its failure is met when it is asked for.
       read.catch(() => {});
       this.reads.set(next, read);
     }
-    return this.at(step);
-  }
-
-  async at(step: number): Promise<Entry[]> {
     const read = this.reads.get(step) ?? this.read(step);
     this.reads.delete(step);
     return read;
@@ -44,7 +41,9 @@ export class StepLog {
     );
     if (!saved) throw new Error(`step ${step} of the crawl is missing`);
     const { revision } = this.crawl.urls;
-    const entries = saved.entries.filter((entry) => entry.taskId < 0 || entry.revision === revision.get(entry.taskId));
+    const entries = saved.entries.filter(
+      (entry) => !isUrl(entry.taskId) || entry.revision === revision.get(entry.taskId),
+    );
     return entries.map((entry) => (entry.links?.routes ? { ...entry, links: this.toRoutes(entry.links) } : entry));
   }
 

@@ -1,5 +1,7 @@
 import { isOverload } from '../../model/answer.ts';
 import type { Reason } from '../../model/reason.ts';
+import { isMuchOf } from '../../model/shares.ts';
+import { NO_URL } from '../../model/url-number.ts';
 import { type Outcome, type Verdict, verdictOf } from '../../model/verdict.ts';
 import type { CrawlSpec } from '../../settings/spec.ts';
 import { NameColumn } from '../../tables/name-column.ts';
@@ -7,13 +9,10 @@ import { isLogInUrl, isPasswordPageUrl } from '../../url/log-in-url.ts';
 import { originOf } from '../../url/url-parts.ts';
 import type { CrawlState } from '../crawl-state.ts';
 import { isRedirectEnd, leadsToLogIn, shownAt } from '../shown-pages.ts';
-import { FLAG, NO_URL } from '../url-table.ts';
+import { FLAG } from '../url-table.ts';
 
 const ENDLESS: Verdict = { outcome: 'dead', reason: 'redirect-loop' };
 const STAND_INS: (Reason | null)[] = ['logged-out', 'maintenance', 'same-page'];
-
-/** So many of the site's URLs that their trouble is the site's. */
-export const isMuchOf = (some: number, all: number): boolean => some >= 10 && 10 * some > all;
 
 /** Gathers what the whole crawl knows of each URL, for its final verdict. */
 export class Verdicts {
@@ -49,14 +48,6 @@ export class Verdicts {
 
   reason(number: number): Reason | null {
     return this.reasons.get(number);
-  }
-
-  end(number: number): number {
-    return this.crawl.urls.end(number);
-  }
-
-  hops(number: number): number[] {
-    return this.crawl.urls.chain(number);
   }
 
   /** Whether the URL led to a page that is not its own. */

@@ -1,6 +1,6 @@
 import type { DeadRecord, ProblemRecord, UrlRow } from '../../format/report-format.ts';
 import { keptUrl } from '../../model/link-list.ts';
-import { NO_URL } from '../../plan/url-table.ts';
+import { NO_URL } from '../../model/url-number.ts';
 import { Column } from '../../tables/column.ts';
 import { FingerprintSet } from '../../tables/fingerprint-set.ts';
 import { TextColumn } from '../../tables/text-column.ts';

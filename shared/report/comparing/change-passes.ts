@@ -3,7 +3,6 @@ import { hasFile, type Rows, readAdviceRows, readProblemRows, readUrlRows } from
 import type { ChangeRow, UrlRow } from '../../format/report-format.ts';
 import { CensusError } from '../../model/census-error.ts';
 import type { Folder } from '../../model/ports.ts';
-import { NO_URL } from '../../plan/url-table.ts';
 import { isAcceptedUrl } from '../findings/accepted-urls.ts';
 import { only, overNumbers, overUrls } from '../pass.ts';
 import type { Pass, ReportJob } from '../report-job.ts';
@@ -81,15 +80,15 @@ const readAdvice = overRows(readAdviceRows, (job, rows) => {
 });
 
 const writeNewlyDead = overUrls((job, numbers) => {
-  const { crawl, state } = job;
+  const { crawl, urls, state } = job;
   const runs = runsOf(job);
   for (const number of numbers) {
-    const parent = crawl.urls.parent.get(number);
-    state.comparison.readUrl(runs, number, parent < NO_URL ? crawl.urlOf(parent) : null);
+    const parent = urls.parent(number);
+    state.comparison.readUrl(runs, number, crawl.sourceOf(parent) === 'sitemap' ? urls.url(parent) : null);
     if (!state.comparison.isNewlyDead(runs, number)) continue;
     const accepted = isAcceptedUrl(job, number);
     if (accepted) state.acceptedNewlyDead++;
-    writeChange(job, { change: 'newlyDead', url: crawl.urls.url(number), ...(accepted && { accepted }) });
+    writeChange(job, { change: 'newlyDead', url: urls.url(number), ...(accepted && { accepted }) });
   }
 });
 

@@ -1,6 +1,6 @@
 import type { ChangeRow, ProblemRecord, UrlRow } from '../../format/report-format.ts';
-import type { Verdicts } from '../../plan/finished/verdicts.ts';
-import { NO_URL } from '../../plan/url-table.ts';
+import type { CrawledUrls } from '../../model/finished-crawl.ts';
+import { NO_URL } from '../../model/url-number.ts';
 import { Column } from '../../tables/column.ts';
 import { FingerprintSet } from '../../tables/fingerprint-set.ts';
 import { Totals } from '../counting/totals.ts';
@@ -19,9 +19,9 @@ const OUT_OF_REACH: (string | null)[] = ['excluded', 'external', 'max-depth'];
 export type DeadFields = Pick<UrlRow, 'deadSince' | 'holders' | 'unreadHolders'>;
 
 /** A redirect is no better known than its end. */
-function hasVerdict(verdicts: Verdicts, number: number): boolean {
-  const outcome = verdicts.outcome(number);
-  return !isOpen(outcome === 'redirect' ? verdicts.outcome(verdicts.end(number)) : outcome);
+function hasVerdict(urls: CrawledUrls, number: number): boolean {
+  const outcome = urls.outcome(number);
+  return !isOpen(outcome === 'redirect' ? urls.outcome(urls.end(number)) : outcome);
 }
 
 /** What the baseline says of each URL of this crawl. */
@@ -59,7 +59,7 @@ export class Comparison {
     const deadSince = row.deadSince ?? (outcome === 'dead' ? runs.baseline.startedAt : null);
     if (deadSince === null) return;
     this.carried.addDead({ ...row, deadSince }, false);
-    const isUnfollowed = number === NO_URL ? this.fates.isCutOff(url) : isOpen(runs.verdicts.outcome(number));
+    const isUnfollowed = number === NO_URL ? this.fates.isCutOff(url) : isOpen(runs.urls.outcome(number));
     if (redirectsTo && isUnfollowed) this.carried.addUnfollowedRedirect(redirectsTo);
   }
 
@@ -81,35 +81,35 @@ export class Comparison {
       this.deadIndex.set(number, this.carried.find(url) + 1 || this.carried.find(runs.translate(url)) + 1);
     }
     if (isListed) return;
-    const parent = this.before.get(urls.parent.get(number));
-    const wasInSight =
+    const parent = this.before.get(urls.parent(number));
+    const wasReachable =
       sitemap === null
         ? parent === BEFORE.absent || parent === BEFORE.judged
         : runs.hadAllSitemaps || this.orphanSources.find(sitemap) >= 0;
     if (parent === BEFORE.outside || (runs.otherReach === 'now' && runs.wasLeftOut(urls.url(number))))
       this.before.set(number, BEFORE.outside);
-    else if (!wasInSight || this.wasDead(number)) this.before.set(number, BEFORE.unreached);
+    else if (!wasReachable || this.wasDead(number)) this.before.set(number, BEFORE.unreached);
   }
 
   /** Decides what becomes of each of `carried`, in order and after all URLs. Gives the change of a dead URL. */
   settle(runs: RunPair, index: number): ChangeRow | null {
-    const { urls, verdicts } = runs;
+    const { urls } = runs;
     const url = this.carried.url(index);
     const number = this.carried.deadSince(index) === undefined ? NO_URL : urls.find(url);
-    const answers = number !== NO_URL && verdicts.outcome(number) !== 'dead' && hasVerdict(verdicts, number);
+    const answers = number !== NO_URL && urls.outcome(number) !== 'dead' && hasVerdict(urls, number);
     const change = this.carried.settle(runs, this.fates, index) ?? (answers ? 'fixed' : null);
     return change && { change, url };
   }
 
   /** Where no run of the chain has looked, nothing is known to have changed. */
-  isNewlyDead({ verdicts, otherReach, baseline }: RunPair, number: number): boolean {
+  isNewlyDead({ urls, otherReach, baseline }: RunPair, number: number): boolean {
     const isUncharted =
       this.before.get(number) === BEFORE.outside && otherReach === 'now' && !baseline.changes?.otherReach;
-    return !isUncharted && this.isUnknownDead(verdicts, number);
+    return !isUncharted && this.isUnknownDead(urls, number);
   }
 
-  isAdded(verdicts: Verdicts, number: number): boolean {
-    return this.before.get(number) === BEFORE.absent && !isOpen(verdicts.outcome(number));
+  isAdded(urls: CrawledUrls, number: number): boolean {
+    return this.before.get(number) === BEFORE.absent && !isOpen(urls.outcome(number));
   }
 
   /** For a row of the baseline. `settle` has told of a dead one. */
@@ -120,30 +120,30 @@ export class Comparison {
   }
 
   /** Whether a row of the baseline counts in `totalsBefore`: this run judged its URL too, or knows it to be gone. */
-  isComparable({ urls, verdicts }: RunPair, { url, outcome }: UrlRow): boolean {
+  isComparable({ urls }: RunPair, { url, outcome }: UrlRow): boolean {
     const number = urls.find(url);
-    if (number !== NO_URL) return this.isJudgedTwice(verdicts, number);
+    if (number !== NO_URL) return this.isJudgedTwice(urls, number);
     const index = this.carried.find(url);
     return !isOpen(outcome) && !(index < 0 ? this.fates.isCutOff(url) : this.carried.isCarried(index));
   }
 
   /** Whether it is dead, and the baseline does not have it so. */
-  isUnknownDead(verdicts: Verdicts, number: number): boolean {
-    return verdicts.outcome(number) === 'dead' && !this.wasDead(number);
+  isUnknownDead(urls: CrawledUrls, number: number): boolean {
+    return urls.outcome(number) === 'dead' && !this.wasDead(number);
   }
 
   /** Whether both runs judged a URL of this crawl. */
-  isJudgedTwice(verdicts: Verdicts, number: number): boolean {
-    const isJudged = this.wasDead(number) ? hasVerdict(verdicts, number) : !isOpen(verdicts.outcome(number));
+  isJudgedTwice(urls: CrawledUrls, number: number): boolean {
+    const isJudged = this.wasDead(number) ? hasVerdict(urls, number) : !isOpen(urls.outcome(number));
     return isJudged && this.before.get(number) >= BEFORE.failed;
   }
 
   /** What a URL's row tells the next run. One without a verdict keeps what it had. `pages` hold it now. */
-  deadFields(verdicts: Verdicts, number: number, pages: number, now: string): DeadFields {
+  deadFields(urls: CrawledUrls, number: number, pages: number, now: string): DeadFields {
     const index = this.deadIndex.get(number) - 1;
-    const isDead = verdicts.outcome(number) === 'dead';
+    const isDead = urls.outcome(number) === 'dead';
     if (index < 0) return isDead ? { deadSince: now, holders: pages } : {};
-    if (!isDead && hasVerdict(verdicts, number)) return {};
+    if (!isDead && hasVerdict(urls, number)) return {};
     const { carried } = this;
     const [deadSince, earlier] = [carried.deadSince(index), carried.holderCount(index)];
     if (!isDead) {

@@ -1,11 +1,11 @@
 import type { UrlRow } from '../../format/report-format.ts';
 import { isMissing } from '../../model/answer.ts';
+import type { Entry } from '../../model/entry.ts';
+import type { CrawledUrls } from '../../model/finished-crawl.ts';
 import { isDocumentKind, kindByName } from '../../model/kind.ts';
 import { isUnreadReason } from '../../model/reason.ts';
+import { isUrl, NO_URL } from '../../model/url-number.ts';
 import type { Outcome } from '../../model/verdict.ts';
-import type { CrawlState } from '../../plan/crawl-state.ts';
-import type { Entry } from '../../plan/step.ts';
-import { FLAG, NO_URL } from '../../plan/url-table.ts';
 import { Column } from '../../tables/column.ts';
 import { FingerprintSet } from '../../tables/fingerprint-set.ts';
 import { pathOf } from '../../url/url-parts.ts';
@@ -19,7 +19,7 @@ export const isOpen = (outcome: Outcome): boolean => outcome === 'unsure' || out
 
 /** No verdict, or an error that does not say that the page is gone: either way it may still hold its links. */
 export const hidesContent = (outcome: Outcome, status: number | null): boolean =>
-  isOpen(outcome) || (outcome === 'dead' && !isMissing(status ?? 0));
+  isOpen(outcome) || (outcome === 'dead' && !isMissing(status));
 
 /**
  * What became of the pages that earlier runs read. A *blind spot* is one that this run could not read. While there is one,
@@ -38,14 +38,13 @@ export class PageFates {
   private readonly sitemapsRead = new FingerprintSet();
   private readonly cutShort = new Column(Uint8Array);
 
-  readEntry(crawl: CrawlState, { taskId, isCutShort, document }: Entry): void {
-    if (taskId >= 0) {
-      const reason = crawl.urls.reason(taskId);
+  readEntry(urls: CrawledUrls, { taskId, isCutShort, document }: Entry): void {
+    if (isUrl(taskId)) {
+      const reason = urls.ownReason(taskId);
       // A scan's links are all read, and only its words are not.
       const isPartial = isUnreadReason(reason) && reason !== 'document-scanned';
-      if (isCutShort || isPartial || (isDocumentKind(crawl.urls.kind(taskId)) && !document))
-        this.cutShort.set(taskId, 1);
-    } else if (!isCutShort) this.sitemapsRead.add(crawl.urlOf(taskId));
+      if (isCutShort || isPartial || (isDocumentKind(urls.kind(taskId)) && !document)) this.cutShort.set(taskId, 1);
+    } else if (!isCutShort) this.sitemapsRead.add(urls.url(taskId));
   }
 
   /** Takes the baseline's rows in their order. `number` is the URL's in this crawl. */
@@ -65,14 +64,14 @@ export class PageFates {
   /** Takes this crawl's URLs, after the baseline's rows. One that those lack may have lain behind a blind spot. */
   readUrl(runs: RunPair, number: number, isInBaseline: boolean): void {
     if (!this.isUnread(runs, number)) return;
-    const { urls, verdicts } = runs;
-    const end = verdicts.end(number);
+    const { urls } = runs;
+    const end = urls.end(number);
     const kind = kindByName(pathOf(urls.url(number))) ?? urls.kind(end);
     if (kind !== null && !isPageKind(kind)) return;
     this.hasUnread = true;
     // What a rule kept out last time too was most likely always kept out, and would be a blind spot for ever.
     const isKeptOut =
-      urls.reason(end) === 'excluded' ? runs.wasLeftOut(urls.url(end)) : urls.outcome(end) === 'skipped';
+      urls.ownReason(end) === 'excluded' ? runs.wasLeftOut(urls.url(end)) : urls.ownOutcome(end) === 'skipped';
     if (isInBaseline || isKeptOut || !(this.baselineHadAny || runs.hadLostSitemaps)) return;
     this.blindSpots.set(number, 1);
     this.hasOld = true;
@@ -91,32 +90,32 @@ export class PageFates {
   of(runs: RunPair, url: string, isOld: boolean): Fate {
     // A row that a list has lost was given up, not corrected.
     if (this.sitemapsRead.find(url) >= 0) return runs.isList ? 'gone' : 'read';
-    const { urls, verdicts } = runs;
+    const { urls } = runs;
     const number = urls.find(url);
     if (number === NO_URL) {
       // Only its first link is on record, and any unread page may hold another.
       const mayBeThere = this.isCutOff(url) || this.hasBlindSpots(runs, isOld) || (isOld && this.hasUnread);
       return mayBeThere || !runs.isComplete ? 'unread' : 'gone';
     }
-    if (isOpen(verdicts.outcome(number)) || this.isUnread(runs, number)) return 'unread';
+    if (isOpen(urls.outcome(number)) || this.isUnread(runs, number)) return 'unread';
     // A sitemap that a page links to answers as a plain file, whether or not it was read.
     if (urls.kind(number) === 'data' && runs.lostSitemaps) return 'unread';
-    return verdicts.outcome(number) === 'dead' ? 'gone' : 'read';
+    return urls.outcome(number) === 'dead' ? 'gone' : 'read';
   }
 
   /** Whether some links of a URL of the site, or of where it redirects to, are unknown. */
-  private isUnread({ urls, verdicts }: RunPair, number: number): boolean {
-    const end = verdicts.end(number);
-    if (end === NO_URL) return urls.has(number, FLAG.site);
-    const isHidden = this.cutShort.get(end) === 1 || hidesContent(verdicts.outcome(end), urls.status.get(end));
-    return isHidden && urls.has(end, FLAG.site);
+  private isUnread({ urls }: RunPair, number: number): boolean {
+    const end = urls.end(number);
+    if (end === NO_URL) return urls.isSite(number);
+    const isHidden = this.cutShort.get(end) === 1 || hidesContent(urls.outcome(end), urls.status(end));
+    return isHidden && urls.isSite(end);
   }
 
   private cutsOff(runs: RunPair, row: UrlRow): boolean {
     const { url, foundOn, depth, internal } = row;
-    const { urls, verdicts, isComplete, readsSitemaps, lostSitemaps } = runs;
+    const { urls, isComplete, readsSitemaps, lostSitemaps } = runs;
     const parent = foundOn ? urls.find(foundOn) : NO_URL;
-    const isParentUnread = parent !== NO_URL && (isOpen(verdicts.outcome(parent)) || this.isUnread(runs, parent));
+    const isParentUnread = parent !== NO_URL && (isOpen(urls.outcome(parent)) || this.isUnread(runs, parent));
     if (isParentUnread) this.blindSpots.set(parent, 1);
     const mayBeInSitemap = depth === null ? foundOn !== null && !readsSitemaps : internal && lostSitemaps === 'now';
     const isCutOff =

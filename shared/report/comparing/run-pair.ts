@@ -1,7 +1,6 @@
+import { translatorOf } from '../../format/baseline-urls.ts';
 import type { StoredReport, UrlRow } from '../../format/report-format.ts';
-import { translatorOf } from '../../plan/baseline-urls.ts';
-import type { Verdicts } from '../../plan/finished/verdicts.ts';
-import type { UrlTable } from '../../plan/url-table.ts';
+import type { CrawledUrls } from '../../model/finished-crawl.ts';
 import { Scope } from '../../url/scope.ts';
 import { targetOf } from '../../url/url-parts.ts';
 import { areSame, hasSameReach } from '../likeness.ts';
@@ -10,11 +9,9 @@ import { type ReportJob, stoppedBy } from '../report-job.ts';
 /** This run beside its baseline: how far each of them looked. Nothing in it is saved. */
 export interface RunPair {
   baseline: StoredReport;
-  urls: UrlTable;
-  verdicts: Verdicts;
+  urls: CrawledUrls;
   isList: boolean;
   isComplete: boolean;
-  /** Some links found no room in the table, so a URL that is not in it may be linked all the same. */
   hasUnlisted: boolean;
   readsSitemaps: boolean;
   /** If this run leaves sitemaps unread that were read before: since when. */
@@ -46,16 +43,13 @@ function leftOutBy(
 ): (url: string) => boolean {
   const patternsIn = (setting: unknown): string[] => (Array.isArray(setting) ? setting.map(String) : []);
   const reach = { include: patternsIn(include), exclude: patternsIn(exclude), external: external !== false };
-  const scope = new Scope({ ...spec, settings: { ...spec.settings, ...reach } }, crawl.site?.hosts ?? []);
+  const scope = new Scope({ ...spec, settings: { ...spec.settings, ...reach } }, crawl.hosts);
   return (url) => ['excluded', 'external'].includes(scope.refusal(url) ?? '');
 }
 
 export function runPairOf(job: ReportJob, baseline: StoredReport): RunPair {
-  const { crawl, spec, verdicts } = job;
-  const translate = translatorOf(
-    { report: baseline, landings: job.state.comparison.landings },
-    { ...job, urls: crawl.urls },
-  );
+  const { crawl, spec, urls } = job;
+  const translate = translatorOf({ report: baseline, landings: job.state.comparison.landings }, job);
   const starts = baseline.startUrls.map((start) => targetOf(translate(start)));
   const isSameReach = hasSameReach(baseline, spec) && areSame(starts, spec.settings.urls.map(targetOf));
   const isLeftOut = leftOutBy(job, spec.settings);
@@ -63,11 +57,10 @@ export function runPairOf(job: ReportJob, baseline: StoredReport): RunPair {
   const lost = baseline.changes?.lostSitemaps ? 'earlier' : hasReadSitemaps(baseline) ? 'now' : null;
   return {
     baseline,
-    urls: crawl.urls,
-    verdicts,
+    urls,
     isList: spec.list !== undefined,
     isComplete: stoppedBy(job) === null,
-    hasUnlisted: crawl.unlisted > 0,
+    hasUnlisted: crawl.hasUnlisted,
     readsSitemaps,
     lostSitemaps: readsSitemaps ? null : lost,
     hadLostSitemaps: lost === 'earlier',

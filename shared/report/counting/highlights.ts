@@ -10,7 +10,7 @@ import {
   type ListedUrl,
   type RedirectChain,
   type ReportView,
-  type WordHolder,
+  type WordCount,
 } from '../writers/report-view.ts';
 import { isDistinctPage } from './totals.ts';
 
@@ -43,8 +43,8 @@ export class Highlights {
     added: emptyExcerpt(),
     removed: emptyExcerpt(),
   };
-  private wordPages: Ranking<WordHolder>[] = [];
-  private wordDocuments = new Map<string, Ranking<WordHolder>>();
+  private wordPages: Ranking<WordCount>[] = [];
+  private wordDocuments = new Map<string, Ranking<WordCount>>();
   private redirects = newRanking<RedirectChain>(SHOWN.redirects);
   private largest = newRanking<ListedUrl>(SHOWN.largest);
   private documents = newRanking<ReportView['documents']['items'][number]>(SHOWN.documents);

@@ -1,6 +1,6 @@
 import type { UrlRow } from '../../format/report-format.ts';
-import type { Entry } from '../../plan/step.ts';
-import { FLAG, NO_URL, ORPHAN } from '../../plan/url-table.ts';
+import type { Entry } from '../../model/entry.ts';
+import { NO_URL, ORPHAN } from '../../model/url-number.ts';
 import { indexLine } from '../../storage/cdxj.ts';
 import { writeChange } from '../comparing/change-passes.ts';
 import type { DeadFields } from '../comparing/comparison.ts';
@@ -10,38 +10,37 @@ import { byWord } from './totals.ts';
 /** What a stored file was read as. The root of XML says whether it is a feed or an SVG file. */
 const STORED_TYPES: Record<string, string> = { html: 'text/html', css: 'text/css', image: 'image/svg+xml' };
 
-export function deadFields({ baseline, state, verdicts, spec }: ReportJob, number: number): DeadFields {
+export function deadFields({ baseline, state, urls, spec }: ReportJob, number: number): DeadFields {
   const holders = state.graph.pages.get(number);
-  if (baseline) return state.comparison.deadFields(verdicts, number, holders, spec.startedAt);
-  return verdicts.outcome(number) === 'dead' ? { holders } : {};
+  if (baseline) return state.comparison.deadFields(urls, number, holders, spec.startedAt);
+  return urls.outcome(number) === 'dead' ? { holders } : {};
 }
 
 function urlRow(job: ReportJob, number: number, entry?: Entry): UrlRow {
-  const { crawl, verdicts, state, spec } = job;
-  const { urls } = crawl;
+  const { urls, state, spec } = job;
   const depth = state.graph.depth(urls, number);
-  const urlOrNull = (taskId: number): string | null => (taskId === NO_URL ? null : crawl.urlOf(taskId));
+  const urlOrNull = (taskId: number): string | null => (taskId === NO_URL ? null : urls.url(taskId));
   const page = entry?.page;
-  const isLoop = verdicts.reason(number) === 'redirect-loop';
+  const isLoop = urls.reason(number) === 'redirect-loop';
   return {
     url: urls.url(number),
-    internal: urls.has(number, FLAG.site),
-    outcome: verdicts.outcome(number),
-    status: urls.status.get(number) || null,
-    reason: verdicts.reason(number),
+    internal: urls.isSite(number),
+    outcome: urls.outcome(number),
+    status: urls.status(number),
+    reason: urls.reason(number),
     kind: urls.kind(number),
     bytes: entry?.bytes ?? null,
     depth: depth === ORPHAN ? null : depth,
     redirectsTo: urlOrNull(urls.redirectsTo(number)),
-    foundOn: urlOrNull(urls.parent.get(number)),
+    foundOn: urlOrNull(urls.parent(number)),
     inlinks: state.graph.inlinks.get(number),
-    finalUrl: urls.redirectsTo(number) === NO_URL || isLoop ? null : urlOrNull(verdicts.end(number)),
+    finalUrl: urls.redirectsTo(number) === NO_URL || isLoop ? null : urlOrNull(urls.end(number)),
     lastModified: entry?.lastModified ?? null,
     milliseconds: entry?.milliseconds ?? null,
     sameAs: urlOrNull(state.distinct.sameAs(number)) ?? undefined,
     noindex: page?.isNoindex || undefined,
     suspected: state.suspected.get(number) === 1 || undefined,
-    rendered: urls.has(number, FLAG.rendered) || undefined,
+    rendered: urls.isRendered(number) || undefined,
     title: page?.title,
     words: page && byWord(spec.settings.words, page.words),
     documentWords: entry?.document && byWord(spec.settings.words, entry.document.words),
@@ -51,12 +50,12 @@ function urlRow(job: ReportJob, number: number, entry?: Entry): UrlRow {
   };
 }
 
-function highlightRedirect({ crawl: { urls }, state }: ReportJob, number: number): void {
+function highlightRedirect({ urls, state }: ReportJob, number: number): void {
   const chain = [number];
   for (let next = urls.redirectsTo(number); next !== NO_URL; next = urls.redirectsTo(next)) chain.push(next);
   const pages = state.graph.pages.get(number);
-  if (pages === 0 && !urls.has(number, FLAG.start)) return;
-  const status = urls.status.get(number) || null;
+  if (pages === 0 && !urls.isStart(number)) return;
+  const status = urls.status(number);
   state.highlights.addRedirect(chain.length, pages, () => ({ hops: chain.map((hop) => urls.url(hop)), status, pages }));
 }
 
@@ -74,9 +73,9 @@ export function writeUrlRows(job: ReportJob, sources: { number: number; entry?: 
       const mime = entry.document?.mimeType ?? STORED_TYPES[row.kind ?? ''] ?? 'application/xml';
       outputs.addToIndex(indexLine(row.url, mime, row.status ?? 200, entry.stored));
     }
-    const isAdded = job.baseline !== null && comparison.isAdded(job.verdicts, number);
+    const isAdded = job.baseline !== null && comparison.isAdded(job.urls, number);
     if (isAdded) writeChange(job, { change: 'added', url: row.url });
-    if (isAdded || (job.baseline && comparison.isJudgedTwice(job.verdicts, number)))
+    if (isAdded || (job.baseline && comparison.isJudgedTwice(job.urls, number)))
       comparison.totalsNow.count(row, entry?.page?.words, entry?.document?.words);
     return row;
   });

@@ -1,51 +1,18 @@
 import { type Cost, type Counts, REPORT_FORMAT, type Report } from '../../format/report-format.ts';
 import { VERSION } from '../../model/version.ts';
-import { EXTRA_URLS } from '../../plan/frontier.ts';
 import { isProblem } from '../../rules/rule.ts';
 import { ADVICE, RULE_COUNTS, RULES } from '../../rules/rules.ts';
-import { type Mount, mountOf } from '../../url/mount.ts';
-import { pathOf } from '../../url/url-parts.ts';
 import { changesSince, trendOf } from '../comparing/movements.ts';
 import { runPairOf } from '../comparing/run-pair.ts';
 import { notesOnNovelty } from '../findings/judgement.ts';
 import { notesOnPatterns } from '../joining/unmatched-patterns.ts';
 import { type ReportJob, stoppedBy } from '../report-job.ts';
-import { grouped } from '../wording.ts';
 import { byWord } from './totals.ts';
-
-function addressNote({ path, url, source, isMarkdown }: Mount): string {
-  const folder = path === '.' ? 'This folder' : `The folder ${path}`;
-  if (isMarkdown)
-    return `${folder} was checked as GitHub shows Markdown, at ${url}${source ? `, from ${source}` : ''}.`;
-  const why = source ? `, taken from ${source}` : ', since it names no address of its own';
-  return `${folder} was checked at ${url}${why}.${source === '--base-url' ? '' : ' --base-url sets another.'}`;
-}
 
 function notesOn(job: ReportJob): string[] {
   const { crawl, spec, state, baseline } = job;
-  const { settings, mounts = [], list } = spec;
-  const notes = [...mounts.map(addressNote), ...(spec.notes ?? []), ...crawl.notes];
-  const path = settings.urls
-    .filter((url) => !mountOf(mounts, url))
-    .map(pathOf)
-    .find((one) => one !== '/');
-  if (path !== undefined && settings.include.length === 0) {
-    const folder = path.replace(/[^/]*\.\w+$/, '').replaceAll("'", '*');
-    const advice = folder === '/' ? '--include does' : `to stay under it, add --include '${folder}*'`;
-    notes.push(`A start URL's path does not narrow the crawl; ${advice}.`);
-  }
-  if (crawl.controlled.missing.looks.length > 0) {
-    notes.push(
-      'The site answers 200 for pages that do not exist. Links that lead to that answer are listed as suspected.',
-    );
-  }
-  if (crawl.unlisted > 0) {
-    const most = grouped(settings.maxUrls + EXTRA_URLS);
-    notes.push(
-      `The census holds at most ${most} URLs and 1.4 GB of their text; ${crawl.unlisted} links found no room.`,
-    );
-  }
-  if (state.coverage.pages === 1 && !list)
+  const notes = [...crawl.notes];
+  if (state.coverage.pages === 1 && !spec.list)
     notes.push('Only the start page was read: it links to no other page that could be.');
   if (state.totals.reasons.unsure['host-down'])
     notes.push('A host stopped answering during the crawl, so its later URLs are unsure.');
@@ -84,7 +51,7 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
     list: spec.list && { file: spec.list.file, rows: spec.list.rows.length },
     place: spec.place,
     loggedIn: spec.loggedIn,
-    hosts: crawl.site?.hosts ?? [],
+    hosts: crawl.hosts,
     startedAt,
     finishedAt: new Date(job.backend.clock.now()).toISOString(),
     complete,

@@ -1,26 +1,28 @@
-import type { Entry } from '../../plan/step.ts';
-import { NO_URL } from '../../plan/url-table.ts';
+import type { Entry } from '../../model/entry.ts';
+import { NO_URL } from '../../model/url-number.ts';
 import type { ReportJob } from '../report-job.ts';
 import type { Chain } from './accept-list.ts';
 
 /** Of the links that lead to a URL, straight or through redirects. The higher one stays. */
 const LINKS = { none: 0, allAccepted: 1, someNot: 2 };
 
-export function chainOf({ crawl: { urls }, verdicts }: ReportJob, number: number): Chain {
-  return verdicts.hops(number).map((hop) => ({ url: urls.url(hop), status: urls.status.get(hop) || null }));
+export function chainOf({ urls }: ReportJob, number: number): Chain {
+  return urls.hops(number).map((hop) => ({ url: urls.url(hop), status: urls.status(hop) }));
 }
 
 /** Takes every entry, before anything asks `isAcceptedUrl`. */
-export function readAcceptedLinks(job: ReportJob, { taskId, links, source }: Entry): void {
-  const { verdicts, state } = job;
-  const place = { page: job.crawl.urlOf(taskId), file: source?.file };
+export function readAcceptedLinks(job: ReportJob, entries: Entry[]): void {
+  const { urls, state, accept } = job;
   const isFaulty = (hop: number): boolean =>
-    state.suspected.get(hop) === 1 || ['dead', 'unsure'].includes(verdicts.outcome(hop));
-  for (const target of links?.targets ?? []) {
-    const hops = target === NO_URL ? [] : verdicts.hops(target);
-    if (!hops.some(isFaulty)) continue;
-    const mark = job.accept.matching(chainOf(job, target), place).length > 0 ? LINKS.allAccepted : LINKS.someNot;
-    for (const hop of hops) state.acceptedLinks.set(hop, Math.max(mark, state.acceptedLinks.get(hop)));
+    state.suspected.get(hop) === 1 || ['dead', 'unsure'].includes(urls.outcome(hop));
+  for (const { taskId, links, source } of accept.isEmpty ? [] : entries) {
+    const place = { page: urls.url(taskId), file: source?.file };
+    for (const target of links?.targets ?? []) {
+      const hops = target === NO_URL ? [] : urls.hops(target);
+      if (!hops.some(isFaulty)) continue;
+      const mark = accept.matching(chainOf(job, target), place).length > 0 ? LINKS.allAccepted : LINKS.someNot;
+      for (const hop of hops) state.acceptedLinks.set(hop, Math.max(mark, state.acceptedLinks.get(hop)));
+    }
   }
 }
 

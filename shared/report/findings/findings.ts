@@ -1,15 +1,15 @@
+import type { Entry } from '../../model/entry.ts';
 import type { Fault, Finding, Place } from '../../model/finding.ts';
-import type { Entry } from '../../plan/step.ts';
-import { FLAG, NO_URL } from '../../plan/url-table.ts';
+import { isUrl, NO_URL } from '../../model/url-number.ts';
 import { faultOfUrl, type JoinedCrawl, type Rule } from '../../rules/rule.ts';
-import { RULES, ruleOf } from '../../rules/rules.ts';
+import { ADVICE, RULES, ruleOf } from '../../rules/rules.ts';
 import { joinedCrawl } from '../joining/joined-crawl.ts';
-import { endOfRow } from '../joining/row-ends.ts';
+import { endOfRow } from '../joining/list-rows.ts';
 import type { ReportJob } from '../report-job.ts';
 import type { FindingGroup } from '../writers/report-view.ts';
 import { isAcceptedUrl } from './accepted-urls.ts';
 import { hasSpread, judge, mayBeAccepted } from './judgement.ts';
-import { visitAdvice } from './visit-advice.ts';
+import { adviceOn, isLive, visitAdvice } from './visit-advice.ts';
 
 const FINDINGS_AT_ONCE = 2000;
 const URL_RULES = RULES.filter(({ checkUrl, checkLinks }) => checkUrl || checkLinks);
@@ -21,11 +21,11 @@ function redirectsOf(
   { checkUrl }: Rule,
   number: number,
 ): Pick<FindingGroup, 'hops' | 'via' | 'isInChain'> {
-  const { urls } = job.crawl;
-  const [, ...later] = job.verdicts.hops(number);
+  const { urls } = job;
+  const [, ...later] = job.urls.hops(number);
   const hops = later.length > 0 ? later.map((hop) => checkUrl?.(crawl, hop) ?? faultOfUrl(crawl, hop)) : undefined;
-  const parent = urls.parent.get(number);
-  if (job.state.graph.pages.get(number) > 0 || parent < 0 || urls.redirectsTo(parent) !== number) return { hops };
+  const parent = urls.parent(number);
+  if (job.state.graph.pages.get(number) > 0 || urls.redirectsTo(parent) !== number) return { hops };
   return { hops, via: urls.url(parent), isInChain: Boolean(checkUrl?.(crawl, parent)) };
 }
 
@@ -34,19 +34,20 @@ export function checkUrls(job: ReportJob, numbers: number[]): void {
   const { state, baseline } = job;
   const crawl = joinedCrawl(job);
   for (const number of numbers) {
+    state.advice.twins.settle(number, isLive(job, number) && state.distinct.sameAs(number) === NO_URL);
     for (const rule of URL_RULES) {
       const fault = rule.checkUrl?.(crawl, number);
       if (fault || rule.checkLinks?.to(crawl, number)) state.flagged.set(number, 1);
       if (!fault) continue;
       state.groups.addFaultyUrl(rule, fault, {
         ...redirectsOf(job, crawl, rule, number),
-        internal: job.crawl.urls.has(number, FLAG.site),
+        internal: job.urls.isSite(number),
         pages: state.graph.pages.get(number),
         isAccepted: mayBeAccepted(job, rule) && isAcceptedUrl(job, number),
         isNew:
           baseline !== null &&
           !rule.isAdvice &&
-          (state.comparison.isUnknownDead(job.verdicts, number) || hasSpread(job, number)),
+          (state.comparison.isUnknownDead(job.urls, number) || hasSpread(job, number)),
       });
     }
   }
@@ -79,11 +80,11 @@ function* findingsOn(
   known: Map<number, LinkCheck[]>,
 ): Generator<Finding> {
   const { taskId, links, source, findings = [] } = entry;
-  const page = job.crawl.urlOf(taskId);
+  const page = job.urls.url(taskId);
   // The file that starts an app holds none of the links of the app's other pages.
   const isInFile = !entry.page?.renderedAt || !(source?.isRewrite || page.includes('#'));
   const file = isInFile ? source?.file : undefined;
-  const isPdf = taskId >= 0 && job.crawl.urls.kind(taskId) === 'pdf';
+  const isPdf = job.urls.kind(taskId) === 'pdf';
   const at = (line: number, text: string): Place =>
     isPdf ? { page, file, line: 1, documentPage: line, text } : { page, file, line, text };
   const { targets = [], lines = [] } = links ?? {};
@@ -102,8 +103,7 @@ function* findingsOn(
     }
   }
   for (const found of findings) yield findingAt(at(found.line, found.text), found.type, found);
-  // A check's only entry that is no URL is its list.
-  for (const row of taskId < 0 ? (job.spec.list?.rows ?? []) : []) {
+  for (const row of job.crawl.sourceOf(taskId) === 'list' ? (job.spec.list?.rows ?? []) : []) {
     const end = endOfRow(job, row);
     for (const { id, checkListRow } of RULES) {
       const found = checkListRow?.(end);
@@ -121,7 +121,7 @@ function repeatsInFile({ state }: ReportJob, { type, url, page, file, line, docu
 }
 
 /** Judges and counts a finding. Gives its row, unless it is advice that has one from an earlier place. */
-export function countFinding(job: ReportJob, finding: Finding, isFirstOnPage: boolean): Finding[] {
+function countFinding(job: ReportJob, finding: Finding, isFirstOnPage: boolean): Finding[] {
   const { gate, groups, advice } = job.state;
   const judged = judge(job, finding);
   gate.add(judged);
@@ -129,6 +129,17 @@ export function countFinding(job: ReportJob, finding: Finding, isFirstOnPage: bo
   const { fails, ...row } = judged;
   const { type, url, page, accepted } = row;
   return ruleOf(type).isAdvice && url !== page && advice.listed.repeats(`${type} ${accepted} ${url}`) ? [] : [row];
+}
+
+export function writeCertificateAdvice(job: ReportJob): void {
+  const crawl = joinedCrawl(job);
+  const rows = [...job.state.advice.certificates].flatMap(([origin, expires]) =>
+    ADVICE.flatMap(({ id, checkCertificate }) => {
+      const detail = checkCertificate?.(crawl, expires);
+      return detail ? countFinding(job, adviceOn(`${origin}/`, id, detail), true) : [];
+    }),
+  );
+  job.state.outputs.add((writer) => writer.findings?.(rows));
 }
 
 /** Hands the findings on these entries to the writers, each once. */
@@ -154,7 +165,7 @@ export async function writeFindings(job: ReportJob, entries: Entry[]): Promise<v
     for (const finding of findingsOn(job, crawl, entry, checks)) {
       const { type, url, line, documentPage, text } = finding;
       if (!isFirst(`${type} ${url}\n${documentPage ?? line} ${text}`) || repeatsInFile(job, finding)) continue;
-      if (type === 'dead' && entry.taskId >= 0) sections.addDeadLink(finding.page);
+      if (type === 'dead' && isUrl(entry.taskId)) sections.addDeadLink(finding.page);
       if (held.push(...countFinding(job, finding, isFirst(`${type} ${url}`))) >= FINDINGS_AT_ONCE) await flush();
     }
   }
@@ -164,16 +175,16 @@ export async function writeFindings(job: ReportJob, entries: Entry[]): Promise<v
 /** A faulty URL that no page holds, such as the end of a redirect, has no row among the problems, but may fail the run. */
 export function judgeUnlinked(job: ReportJob, numbers: number[]): void {
   const { flagged, graph, gate, groups } = job.state;
-  const { urls } = job.crawl;
+  const { urls } = job;
   const crawl = joinedCrawl(job);
   for (const number of numbers) {
     if (flagged.get(number) === 0 || graph.pages.get(number) > 0) continue;
-    const parent = urls.parent.get(number);
+    const parent = urls.parent(number);
     for (const rule of RULES) {
       const fault = rule.checkUrl?.(crawl, number);
       // A redirect that has the same fault stands for it.
       if (!fault || redirectsOf(job, crawl, rule, number).isInChain) continue;
-      const page = parent === NO_URL ? fault.url : job.crawl.urlOf(parent);
+      const page = parent === NO_URL ? fault.url : job.urls.url(parent);
       const judged = judge(job, findingAt({ page, line: 1, text: '' }, rule.id, fault), false);
       gate.add(judged);
       groups.addJudgement(judged);

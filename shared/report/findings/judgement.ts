@@ -1,6 +1,6 @@
 import type { JudgedFinding, StoredReport } from '../../format/report-format.ts';
 import type { Finding } from '../../model/finding.ts';
-import { NO_URL } from '../../plan/url-table.ts';
+import { NO_URL } from '../../model/url-number.ts';
 import { dead } from '../../rules/dead.ts';
 import type { Rule } from '../../rules/rule.ts';
 import { RULES, ruleOf } from '../../rules/rules.ts';
@@ -9,8 +9,8 @@ import type { ReportJob } from '../report-job.ts';
 import { chainOf, isAcceptedUrl } from './accepted-urls.ts';
 
 /** Whether it is newly dead, or redirects to a URL that is. */
-function leadsToNewlyDead({ verdicts, state }: ReportJob, number: number): boolean {
-  return verdicts.hops(number).some((hop) => state.comparison.isUnknownDead(verdicts, hop));
+function leadsToNewlyDead({ urls, state }: ReportJob, number: number): boolean {
+  return urls.hops(number).some((hop) => state.comparison.isUnknownDead(urls, hop));
 }
 
 /** Whether a known dead URL is on more pages than before. */
@@ -36,7 +36,7 @@ export const mayBeAccepted = ({ policy }: ReportJob, rule: Rule): boolean =>
 export function judge(job: ReportJob, finding: Finding, isLink = true): JudgedFinding {
   const { policy, accept, state } = job;
   const rule = ruleOf(finding.type);
-  const number = rule.checkUrl && (job.baseline || !accept.isEmpty) ? job.crawl.urls.find(finding.url) : NO_URL;
+  const number = rule.checkUrl && (job.baseline || !accept.isEmpty) ? job.urls.find(finding.url) : NO_URL;
   const chain = number === NO_URL || accept.isEmpty ? [finding] : chainOf(job, number);
   const entries = mayBeAccepted(job, rule) ? accept.matching(chain, finding) : [];
   for (const position of entries) state.usedAccepts.add(position);

@@ -1,6 +1,5 @@
+import type { Entry } from '../../model/entry.ts';
 import type { Finding } from '../../model/finding.ts';
-import type { Entry } from '../../plan/step.ts';
-import { FLAG } from '../../plan/url-table.ts';
 import { remark } from '../../rules/advice/advice.ts';
 import type { JoinedCrawl } from '../../rules/rule.ts';
 import { ADVICE } from '../../rules/rules.ts';
@@ -9,8 +8,8 @@ import type { ReportJob } from '../report-job.ts';
 const VISIT_ADVICE = ADVICE.filter(({ checkVisit }) => checkVisit);
 
 /** One of the site's own pages or files, and not its answer to a missing one. */
-export function isLive({ crawl, verdicts, state }: ReportJob, number: number): boolean {
-  return crawl.urls.has(number, FLAG.site) && verdicts.outcome(number) === 'ok' && state.suspected.get(number) === 0;
+export function isLive({ urls, state }: ReportJob, number: number): boolean {
+  return urls.isSite(number) && urls.outcome(number) === 'ok' && state.suspected.get(number) === 0;
 }
 
 /** Advice on a URL itself has no other place. */
@@ -21,7 +20,7 @@ export function adviceOn(url: string, type: string, detail: string, file?: strin
 export function visitAdvice(job: ReportJob, crawl: JoinedCrawl, entry: Entry): Finding[] {
   const { taskId, page, links, source } = entry;
   // A page without a list of links is one that was not chosen for checking.
-  if (taskId < 0 || !isLive(job, taskId) || (page && !links)) return [];
+  if (!isLive(job, taskId) || (page && !links)) return [];
   const findings: Finding[] = [];
   for (const { id, checkVisit } of VISIT_ADVICE) {
     const detail = checkVisit?.(crawl, taskId, entry);

@@ -1,5 +1,6 @@
-import type { Entry } from '../../plan/step.ts';
-import { FLAG, NO_URL, type UrlTable } from '../../plan/url-table.ts';
+import type { Entry } from '../../model/entry.ts';
+import type { FinishedCrawl } from '../../model/finished-crawl.ts';
+import { NO_URL } from '../../model/url-number.ts';
 import { ADVICE } from '../../rules/rules.ts';
 import { Column } from '../../tables/column.ts';
 import { FingerprintSet } from '../../tables/fingerprint-set.ts';
@@ -17,13 +18,13 @@ export class AdviceFacts {
   /** The links that have their row, since advice on a link is listed at its first place alone. */
   readonly listed = new FingerprintSet();
 
-  read(urls: UrlTable, entry: Entry): void {
+  read({ urls, sourceOf }: FinishedCrawl, entry: Entry): void {
     const { taskId, links, certificateExpires: expires } = entry;
-    if (taskId < 0) {
+    if (sourceOf(taskId) === 'sitemap') {
       for (const target of links?.targets ?? []) if (target !== NO_URL) this.inSitemap.set(target, 1);
       return;
     }
-    if (!urls.has(taskId, FLAG.site)) return;
+    if (!urls.isSite(taskId)) return;
     COMPARING.forEach((rule, position) => {
       const likeness = rule.likeness?.(entry);
       if (likeness) this.twins.read(taskId, likeness, position);

@@ -1,12 +1,11 @@
 import type { StoppedBy } from '../../format/report-format.ts';
 import { isOverload } from '../../model/answer.ts';
+import type { CrawledUrls, FinishedCrawl } from '../../model/finished-crawl.ts';
 import { type Gap, Gaps } from '../../model/gaps.ts';
 import { isUnreadReason } from '../../model/reason.ts';
-import { isMostOf } from '../../plan/collapse.ts';
-import type { CrawlState } from '../../plan/crawl-state.ts';
-import { isMuchOf, type Verdicts } from '../../plan/finished/verdicts.ts';
-import { isNamedAsPage } from '../../plan/shown-pages.ts';
-import { FLAG, NO_URL, type UrlTable } from '../../plan/url-table.ts';
+import { isMostOf, isMuchOf } from '../../model/shares.ts';
+import { NO_URL } from '../../model/url-number.ts';
+import { isNamedAsPage } from '../../url/page-name.ts';
 import { grouped } from '../wording.ts';
 import { RowCoverage } from './row-coverage.ts';
 
@@ -16,10 +15,10 @@ const NO_GAP = ['excluded', 'external', 'duplicate', 'too-many-redirects'];
 const STOPS = ['max-urls', 'max-depth', 'max-time', 'cancelled', 'error'];
 
 /** Whether a URL was left unseen, and not by the user's choice. */
-export function isGap(urls: UrlTable, verdicts: Verdicts, number: number): boolean {
-  const [outcome, isSite] = [verdicts.outcome(number), urls.has(number, FLAG.site)];
+export function isGap(urls: CrawledUrls, number: number): boolean {
+  const [outcome, isSite] = [urls.outcome(number), urls.isSite(number)];
   if (outcome !== 'skipped') return isSite && outcome === 'unsure';
-  const reason = verdicts.reason(number) ?? 'error';
+  const reason = urls.reason(number) ?? 'error';
   return isSite ? !NO_GAP.includes(reason) : STOPS.includes(reason);
 }
 
@@ -35,11 +34,10 @@ export class Coverage {
   private unsurePages = 0;
   private readonly gaps = new Gaps();
 
-  see(crawl: CrawlState, verdicts: Verdicts, number: number, isAccepted: (number: number) => boolean): void {
-    const { urls } = crawl;
-    const [outcome, reason] = [verdicts.outcome(number), verdicts.reason(number) ?? 'error'];
-    const isSite = urls.has(number, FLAG.site);
-    if (isGap(urls, verdicts, number)) this.gaps.add(reason, () => urls.url(number));
+  see(urls: CrawledUrls, number: number, isAccepted: (number: number) => boolean): void {
+    const [outcome, reason] = [urls.outcome(number), urls.reason(number) ?? 'error'];
+    const isSite = urls.isSite(number);
+    if (isGap(urls, number)) this.gaps.add(reason, () => urls.url(number));
     if (!isSite || outcome === 'skipped') return;
 
     this.requested++;
@@ -53,9 +51,8 @@ export class Coverage {
       this.requestedPages++;
       if (isUnsure) this.unsurePages++;
     }
-    const end = outcome === 'redirect' ? verdicts.end(number) : NO_URL;
-    if (end !== NO_URL && urls.has(end, FLAG.site) && isOverload(urls.status.get(end)) && !isAccepted(end))
-      this.unsure++;
+    const end = outcome === 'redirect' ? urls.end(number) : NO_URL;
+    if (end !== NO_URL && urls.isSite(end) && isOverload(urls.status(end)) && !isAccepted(end)) this.unsure++;
   }
 
   /** For a URL that answers with a page which may not be its own. */
@@ -64,37 +61,28 @@ export class Coverage {
   }
 
   /** The largest first. */
-  allGaps(crawl: CrawlState): Gap[] {
+  allGaps(crawl: FinishedCrawl): Gap[] {
     const all = new Gaps();
-    for (const { reason, count, example } of [...this.gaps.list(), ...crawl.gaps.list(), ...this.rows.gaps.list()])
+    for (const { reason, count, example } of [...this.gaps.list(), ...crawl.gaps, ...this.rows.gaps.list()])
       all.add(reason, () => example, count);
     return all.list().sort((a, b) => b.count - a.count);
   }
 
-  stoppedBy(crawl: CrawlState): StoppedBy | null {
+  stoppedBy(crawl: FinishedCrawl): StoppedBy | null {
     if (crawl.stop === 'cancelled' || crawl.stop === 'error') return crawl.stop;
     if (this.whyInconclusive(crawl) !== null) return 'unreachable';
     if (crawl.stop) return crawl.stop;
-    if (crawl.unlisted > 0 || this.gaps.has('max-urls')) return 'max-urls';
+    if (crawl.hasUnlisted || this.gaps.has('max-urls')) return 'max-urls';
     return this.gaps.has('max-depth') ? 'max-depth' : null;
   }
 
-  whyInconclusive(crawl: CrawlState): string | null {
-    if (crawl.unseenStart !== null) return crawl.unseenStart;
-    const { ending, closure } = crawl.controlled;
-    if (ending === 'logged-out') return 'The log-in ran out during the crawl. Send a fresh one with --header.';
-    if (closure !== null) return closure;
-    const { collapsed, pages } = crawl.collapse;
-    if (collapsed > 0) {
-      const some = `${grouped(collapsed)} of the baseline's ${grouped(pages)} pages`;
-      return `${some} now show one and the same page, or fail. If the site is meant to be so, run once with --no-baseline.`;
-    }
-    const ofRows = this.rows.whyInconclusive();
-    if (ofRows !== null) return ofRows;
-    if (ending === 'host-down' || this.gaps.has('host-down')) {
+  whyInconclusive(crawl: FinishedCrawl): string | null {
+    const why = crawl.whyInconclusive ?? this.rows.whyInconclusive();
+    if (why !== null) return why;
+    if (crawl.hasGoneDown || this.gaps.has('host-down')) {
       return 'The site stopped answering, or began to turn every request away, and did not come back in time.';
     }
-    const blankStart = crawl.gaps.list().find(({ reason }) => reason === 'start-not-a-page');
+    const blankStart = crawl.gaps.find(({ reason }) => reason === 'start-not-a-page');
     if (blankStart && this.pages <= crawl.blankStartPages) {
       return `No page could be read: ${blankStart.example} is empty, or is not HTML.`;
     }

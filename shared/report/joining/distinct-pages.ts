@@ -1,5 +1,5 @@
+import { NO_URL } from '../../model/url-number.ts';
 import type { PageFacts } from '../../model/visit.ts';
-import { NO_URL } from '../../plan/url-table.ts';
 import { Column } from '../../tables/column.ts';
 import { FingerprintSet } from '../../tables/fingerprint-set.ts';
 

@@ -1,4 +1,4 @@
-import type { UrlTable } from '../../plan/url-table.ts';
+import type { CrawledUrls } from '../../model/finished-crawl.ts';
 import { Column } from '../../tables/column.ts';
 import { FingerprintSet } from '../../tables/fingerprint-set.ts';
 import { TextColumn } from '../../tables/text-column.ts';
@@ -34,7 +34,7 @@ export class FragmentCheck {
   }
 
   /** Asks for a URL's fragments where its links land. Call after every link has been through `want`. */
-  passOn(urls: UrlTable, target: number): void {
+  passOn(urls: CrawledUrls, target: number): void {
     if (this.firstOfPage.get(target) === 0) return;
     for (const { page, fragment } of this.landings.of(urls, target)) {
       if (fragment !== null) {
@@ -66,13 +66,13 @@ export class FragmentCheck {
   }
 
   /** Whether a link to `target` may have a broken fragment. */
-  lacksAny(urls: UrlTable, target: number): boolean {
+  lacksAny(urls: CrawledUrls, target: number): boolean {
     if (this.firstOfPage.get(target) === 0) return false;
     return this.landings.of(urls, target).some(({ page }) => this.lacking.get(page) === 1);
   }
 
   /** `null` if the fragment is fine; otherwise the URL that was probably meant, if any. */
-  fault(urls: UrlTable, target: number, written: string): { fix: string | null } | null {
+  fault(urls: CrawledUrls, target: number, written: string): { fix: string | null } | null {
     const landings = this.landings.of(urls, target);
     const indexes = landings.map(({ page, fragment }) => this.wanted.find(fragment ?? written, page));
     const [first] = landings;

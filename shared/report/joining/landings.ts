@@ -1,6 +1,7 @@
+import type { Entry } from '../../model/entry.ts';
+import type { CrawledUrls } from '../../model/finished-crawl.ts';
+import { NO_URL } from '../../model/url-number.ts';
 import { MOST_REDIRECTS } from '../../model/visit.ts';
-import type { Entry } from '../../plan/step.ts';
-import { FLAG, NO_URL, type UrlTable } from '../../plan/url-table.ts';
 import { Column } from '../../tables/column.ts';
 import { TextColumn } from '../../tables/text-column.ts';
 import { namesSvgElement } from '../../url/fragment.ts';
@@ -25,7 +26,7 @@ export class Landings {
   private readonly svgFiles = new Column(Uint8Array);
   private fragmentCount = 0;
 
-  read(urls: UrlTable, scope: Scope, { taskId, page, svgIds, redirectFragment }: Entry): void {
+  read(urls: CrawledUrls, scope: Scope, { taskId, page, svgIds, redirectFragment }: Entry): void {
     if (svgIds !== undefined) this.svgFiles.set(taskId, 1);
     const refresh = page?.refresh;
     if (refresh) {
@@ -48,7 +49,7 @@ export class Landings {
    * One page, or more where a refresh in `noscript` takes only some visitors on. None if the way ends anywhere but on
    * a page or SVG file of the site, or never ends.
    */
-  of(urls: UrlTable, target: number): Landing[] {
+  of(urls: CrawledUrls, target: number): Landing[] {
     const landings: Landing[] = [];
     let fragment: string | null = null;
     for (let page = target, hops = 0; page !== NO_URL && hops <= MOST_REDIRECTS; hops++) {
@@ -56,7 +57,7 @@ export class Landings {
       if (urls.redirectsTo(page) === NO_URL) {
         if (this.svgFiles.get(page) === 1)
           return fragment === null || namesSvgElement(fragment) ? [...landings, { page, fragment }] : [];
-        if (urls.kind(page) !== 'html' || !urls.has(page, FLAG.site)) break;
+        if (urls.kind(page) !== 'html' || !urls.isSite(page)) break;
         if (refresh !== REFRESH.always) landings.push({ page, fragment });
         if (refresh === REFRESH.none) return landings;
       }

@@ -1,7 +1,8 @@
-import { NO_URL, type UrlTable } from '../../plan/url-table.ts';
+import type { CrawledUrls } from '../../model/finished-crawl.ts';
+import { NO_URL } from '../../model/url-number.ts';
 import { Column } from '../../tables/column.ts';
 import { FingerprintSet } from '../../tables/fingerprint-set.ts';
-import { loosePath } from '../../url/loose-path.ts';
+import { loosePath } from '../../url/page-name.ts';
 import { originOf, pathOf, queryOf } from '../../url/url-parts.ts';
 
 /** Ways in which a dead URL can resemble a live one, the most telling first. */
@@ -55,7 +56,7 @@ export class LikelyFixes {
   }
 
   /** The live URL's number, or `NO_URL`. */
-  find(urls: UrlTable, deadUrl: string): number {
+  find(urls: CrawledUrls, deadUrl: string): number {
     for (const [resemblance, key] of keysOf(deadUrl, false).entries()) {
       const candidate = key === null ? 0 : this.candidates.get(this.keys.find(key, resemblance));
       if (candidate === 0) continue;

@@ -1,5 +1,6 @@
-import type { Entry } from '../../plan/step.ts';
-import { NO_URL, oneDeeper, type UrlTable } from '../../plan/url-table.ts';
+import type { Entry } from '../../model/entry.ts';
+import type { CrawledUrls } from '../../model/finished-crawl.ts';
+import { isUrl, NO_URL, oneDeeper } from '../../model/url-number.ts';
 import { Column } from '../../tables/column.ts';
 
 /** What follows from all links together. The links themselves stay in the log: there are far too many to hold. */
@@ -15,35 +16,36 @@ export class LinkGraph {
   private readonly stepOf = new Column(Int32Array);
   private readonly lastPage = new Column(Int32Array);
 
-  depth(urls: UrlTable, number: number): number {
-    return urls.depth.get(number) - this.gains.get(number);
+  depth(urls: CrawledUrls, number: number): number {
+    return urls.depth(number) - this.gains.get(number);
   }
 
   /** The first pass. */
-  read(urls: UrlTable, entry: Entry, step: number): void {
-    const page = entry.taskId >= 0 ? entry.taskId + 1 : entry.taskId;
+  read(urls: CrawledUrls, entry: Entry, step: number): void {
+    // No id is `NO_URL`, so none becomes an unset cell's 0.
+    const page = entry.taskId - NO_URL;
     for (const target of entry.links?.targets ?? []) {
       if (target === NO_URL || this.lastPage.get(target) === page) continue;
       this.lastPage.set(target, page);
       this.pages.add(target, 1);
-      if (entry.taskId >= 0 && target !== entry.taskId) this.inlinks.add(target, 1);
+      if (isUrl(entry.taskId) && target !== entry.taskId) this.inlinks.add(target, 1);
     }
     this.relax(urls, entry);
-    if (entry.taskId >= 0) this.stepOf.set(entry.taskId, step + 1);
+    if (isUrl(entry.taskId)) this.stepOf.set(entry.taskId, step + 1);
   }
 
   /** Passes an entry's depth on to what it leads to (Bellman and Ford). */
-  relax(urls: UrlTable, { taskId, links }: Entry): void {
-    if (taskId < 0) return;
+  relax(urls: CrawledUrls, { taskId, links }: Entry): void {
+    if (!isUrl(taskId)) return;
     const depth = this.depth(urls, taskId);
     this.lower(urls, urls.redirectsTo(taskId), depth);
     const deeper = oneDeeper(depth);
     for (const target of links?.targets ?? []) this.lower(urls, target, deeper);
   }
 
-  private lower(urls: UrlTable, number: number, depth: number): void {
+  private lower(urls: CrawledUrls, number: number, depth: number): void {
     if (number === NO_URL || depth >= this.depth(urls, number)) return;
-    this.gains.set(number, urls.depth.get(number) - depth);
+    this.gains.set(number, urls.depth(number) - depth);
     const step = this.stepOf.get(number) - 1;
     if (step >= 0) this.staleSteps.add(step);
   }

@@ -1,8 +1,7 @@
 import { Gaps } from '../../model/gaps.ts';
 import type { Reason } from '../../model/reason.ts';
+import { isMostOf, isMuchOf } from '../../model/shares.ts';
 import type { RowEnd } from '../../model/url-list.ts';
-import { isMostOf } from '../../plan/collapse.ts';
-import { isMuchOf } from '../../plan/finished/verdicts.ts';
 import { isTarget } from '../../url/target.ts';
 import { grouped, reasonSentence } from '../wording.ts';
 

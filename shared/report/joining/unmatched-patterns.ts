@@ -1,7 +1,5 @@
-import { FLAG } from '../../plan/url-table.ts';
 import type { Settings } from '../../settings/settings.ts';
 import { folderMatcher } from '../../url/scope.ts';
-import { only, overUrls } from '../pass.ts';
 import type { ReportJob } from '../report-job.ts';
 
 function unmatched({ spec, state, crawl }: ReportJob): { key: keyof Settings; pattern: string; name: string }[] {
@@ -15,18 +13,14 @@ function unmatched({ spec, state, crawl }: ReportJob): { key: keyof Settings; pa
     );
 }
 
-export const matchPatterns = only(
-  (job) => unmatched(job).length > 0,
-  overUrls((job, numbers) => {
-    const { urls } = job.crawl;
-    const found = numbers.map((number) => ({ url: urls.url(number), isSite: urls.has(number, FLAG.site) }));
-    for (const { key, pattern, name } of unmatched(job)) {
-      const matches = folderMatcher([pattern], job.spec.mounts, false, job.crawl.corrections);
-      if (found.some(({ url, isSite }) => (isSite || key === 'exclude') && matches(url)))
-        job.state.matchedPatterns.add(name);
-    }
-  }),
-);
+export function matchPatterns(job: ReportJob, numbers: number[]): void {
+  const { urls, spec, crawl, state } = job;
+  for (const { key, pattern, name } of unmatched(job)) {
+    const matches = folderMatcher([pattern], spec.mounts, false, crawl.corrections);
+    if (numbers.some((number) => (urls.isSite(number) || key === 'exclude') && matches(urls.url(number))))
+      state.matchedPatterns.add(name);
+  }
+}
 
 export function notesOnPatterns(job: ReportJob): string[] {
   return unmatched(job).map(({ pattern, name }) => {

@@ -47,7 +47,7 @@ export interface RuleFindings extends Excerpt<FindingGroup> {
   openPlaces: number;
 }
 
-export interface WordHolder {
+export interface WordCount {
   url: string;
   title: string;
   count: number;
@@ -86,7 +86,7 @@ export interface ReportView {
   skipped: Record<string, Excerpt<string>>;
   changes: Record<ChangeRow['change'], Excerpt<string>>;
   /** For each word, the pages and the documents that hold it most often. Distinct pages come before the others. */
-  wordPages: { word: string; pages: Excerpt<WordHolder>; documents: Excerpt<WordHolder> }[];
+  wordPages: { word: string; pages: Excerpt<WordCount>; documents: Excerpt<WordCount> }[];
   /** The longest come first. */
   redirects: Excerpt<RedirectChain>;
   orphans: Excerpt<ListedUrl>;

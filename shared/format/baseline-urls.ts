@@ -1,9 +1,10 @@
-import { readdresser } from '../format/baseline-address.ts';
-import type { StoredReport } from '../format/report-format.ts';
+import type { CrawledUrls } from '../model/finished-crawl.ts';
+import { NO_URL } from '../model/url-number.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { otherNames } from '../url/redactor.ts';
 import { findSecretParams, redactor } from '../url/secret-params.ts';
-import { NO_URL, type UrlTable } from './url-table.ts';
+import { readdresser } from './baseline-address.ts';
+import type { StoredReport } from './report-format.ts';
 
 export type Translate = (url: string, reason?: string | null) => string;
 
@@ -13,7 +14,11 @@ export type Translate = (url: string, reason?: string | null) => string;
  */
 export function translatorOf(
   baseline: { report: StoredReport; landings: Map<string, string> },
-  { spec, urls, hideUrl }: { spec: CrawlSpec; urls: UrlTable; hideUrl?: (url: string) => string },
+  {
+    spec,
+    urls,
+    hideUrl,
+  }: { spec: CrawlSpec; urls: Pick<CrawledUrls, 'find' | 'url' | 'end'>; hideUrl?: (url: string) => string },
 ): Translate {
   const redact = redactor(findSecretParams(baseline.report.startUrls));
   const readdress = readdresser(baseline.report, spec, {

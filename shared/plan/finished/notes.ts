@@ -1,0 +1,48 @@
+import type { CrawlSpec } from '../../settings/spec.ts';
+import { type Mount, mountOf } from '../../url/mount.ts';
+import { pathOf } from '../../url/url-parts.ts';
+import type { CrawlState } from '../crawl-state.ts';
+import { EXTRA_URLS } from '../frontier.ts';
+
+function addressNote({ path, url, source, isMarkdown }: Mount): string {
+  const folder = path === '.' ? 'This folder' : `The folder ${path}`;
+  if (isMarkdown)
+    return `${folder} was checked as GitHub shows Markdown, at ${url}${source ? `, from ${source}` : ''}.`;
+  const why = source ? `, taken from ${source}` : ', since it names no address of its own';
+  return `${folder} was checked at ${url}${why}.${source === '--base-url' ? '' : ' --base-url sets another.'}`;
+}
+
+/** What a reader should know of how the crawl went. */
+export function notesOn(crawl: CrawlState, spec: CrawlSpec): string[] {
+  const { settings, mounts = [] } = spec;
+  const notes = [...mounts.map(addressNote), ...(spec.notes ?? []), ...crawl.notes];
+  const path = settings.urls
+    .filter((url) => !mountOf(mounts, url))
+    .map(pathOf)
+    .find((one) => one !== '/');
+  if (path !== undefined && settings.include.length === 0) {
+    const folder = path.replace(/[^/]*\.\w+$/, '').replaceAll("'", '*');
+    const advice = folder === '/' ? '--include does' : `to stay under it, add --include '${folder}*'`;
+    notes.push(`A start URL's path does not narrow the crawl; ${advice}.`);
+  }
+  if (crawl.controlled.missing.looks.length > 0) {
+    notes.push(
+      'The site answers 200 for pages that do not exist. Links that lead to that answer are listed as suspected.',
+    );
+  }
+  if (crawl.unlisted > 0) {
+    const most = (settings.maxUrls + EXTRA_URLS).toLocaleString('en-US');
+    notes.push(
+      `The census holds at most ${most} URLs and 1.4 GB of their text; ${crawl.unlisted} links found no room.`,
+    );
+  }
+  return notes;
+}
+
+export function whyInconclusive({ unseenStart, controlled, collapse }: CrawlState): string | null {
+  if (unseenStart !== null) return unseenStart;
+  if (controlled.ending === 'logged-out') return 'The log-in ran out during the crawl. Send a fresh one with --header.';
+  if (controlled.closure !== null || collapse.collapsed === 0) return controlled.closure;
+  const [some, all] = [collapse.collapsed, collapse.pages].map((count) => count.toLocaleString('en-US'));
+  return `${some} of the baseline's ${all} pages now show one and the same page, or fail. If the site is meant to be so, run once with --no-baseline.`;
+}
