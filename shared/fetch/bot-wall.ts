@@ -8,12 +8,15 @@ const CHALLENGE = new RegExp(
     '<title>\\s*(just a moment|one moment, please|client challenge|ddos-guard)\\W*</title>',
     '<title>\\s*(attention required|checking your browser|pardon our interruption|are you a (robot|human))',
     'cf_chl_opt|cf-browser-verification|anubis_challenge|gokuProps|sucuri_cloudproxy|Incapsula incident|px-captcha',
-    'verify (that )?you are (a )?human',
+    '<title>\\s*Request Rejected</title>|verify (that )?you are (a )?human',
   ].join('|'),
   'i',
 );
 /** Ordinary pages behind such a firewall have these too. */
 const FIREWALL = /_Incapsula_Resource|captcha-delivery\.com|errors\.edgesuite\.net|automated access to/i;
+const CHALLENGE_MEANS = /<(script|form|iframe)\b|support id/i;
+/** A challenge asks for one answer at most. */
+const VISITORS_FORM = /<textarea\b|(<input\b(?![^>]*(hidden|submit))[\s\S]*?){2}/i;
 const UNSHOWN = /<(script|style|svg)\b[\s\S]*?(<\/\1|$)|<[^<>]*>|\s/gi;
 const MOST_SHOWN = { characters: 1000, links: 5 };
 
@@ -22,7 +25,7 @@ export const hasWallHeader = (head: Head): boolean => WALL_HEADERS.some((name) =
 /** An article may quote a challenge and a contact form may hold one, so unless it is a refusal, it must show little else. */
 export function isWallPage(status: number, markup: string): boolean {
   if (REFUSALS.includes(status)) return CHALLENGE.test(markup) || FIREWALL.test(markup);
-  if (!CHALLENGE.test(markup) || !/<(script|form|iframe)\b/i.test(markup) || /<textarea\b/i.test(markup)) return false;
+  if (!CHALLENGE.test(markup) || !CHALLENGE_MEANS.test(markup) || VISITORS_FORM.test(markup)) return false;
   const links = markup.match(/<a\s/gi)?.length ?? 0;
   return links <= MOST_SHOWN.links && markup.replace(UNSHOWN, '').length <= MOST_SHOWN.characters;
 }

@@ -21,12 +21,13 @@ export interface Wording {
 
 /**
  * What a page seems to be, beside a page of the site's own.
- * - `notice`, `log-in`, `missing`, `error`: it speaks of maintenance, asks for a password or tells of a fault, and says little else
+ * - `notice`, `log-in`, `locked`: it speaks of maintenance, asks for a password or says that one must log in, and says little else
+ * - `missing`, `error`: it tells of a fault, and says little else
  * - `refresh`: it only sends the visitor on
  * - `repeatable`: it names another as canonical, or has just a word or two, so many URLs may rightly show it
  * - `dead-end`: it has no link to follow
  */
-export type PageSign = 'notice' | 'log-in' | 'missing' | 'error' | 'refresh' | 'repeatable' | 'dead-end';
+export type PageSign = 'notice' | 'log-in' | 'locked' | 'missing' | 'error' | 'refresh' | 'repeatable' | 'dead-end';
 
 export interface PageFacts extends Indexing {
   title: string;

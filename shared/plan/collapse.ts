@@ -38,6 +38,8 @@ export class Collapse {
     // What a limit left waiting may link to it.
     if (number !== NO_URL || progress.queued > 0) return;
     this.unlinked++;
+    const last = this.sample[SAMPLE_SIZE - 1];
+    if (last !== undefined && hash32(url) > hash32(last)) return;
     this.sample = [...this.sample, url].sort((a, b) => hash32(a) - hash32(b)).slice(0, SAMPLE_SIZE);
   }
 
@@ -48,7 +50,16 @@ export class Collapse {
   }
 
   conclude({ urls, gaps, controlled }: CrawlState): void {
-    const changed = urls.where((number) => urls.has(number, FLAG.changed) && lookAt(urls, number) !== 0);
+    const hasChanged = (number: number): boolean => urls.has(number, FLAG.changed) && lookAt(urls, number) !== 0;
+    // Pages that were merged redirect for good. So may those of a closed site, so that is a gap where it is most of them.
+    const merged = urls.where((number) => hasChanged(number) && isForGood(urls.status.get(number)));
+    const intoOne = merged.filter(
+      (number) => lookAt(urls, number) === lookAt(urls, merged[merged.length >> 1] as number),
+    );
+    if (isMostOf(intoOne.length, this.pages))
+      gaps.add('same-page', () => urls.url(intoOne[0] as number), intoOne.length);
+
+    const changed = urls.where((number) => hasChanged(number) && !isForGood(urls.status.get(number)));
     const looks = Int32Array.from([
       ...changed.map((number) => lookAt(urls, number)),
       ...this.answers.map(({ look }) => look),
@@ -64,15 +75,16 @@ export class Collapse {
 
     for (const number of changed) {
       const look = lookAt(urls, number);
-      // A few pages may well be merged, or be deleted on a site that answers 200 for missing ones.
+      // A few pages may well be moved, or be deleted on a site that answers 200 for missing ones.
       const isGone =
-        isForGood(urls.status.get(number)) ||
-        ['refresh', 'missing'].includes(urls.sign.get(number) ?? '') ||
-        controlled.missing.looks.includes(look);
+        ['refresh', 'missing'].includes(urls.sign.get(number) ?? '') || controlled.missing.looks.includes(look);
       if (isCollapse(look) || (shared.has(look) && !isGone)) urls.mark(number, FLAG.replaced);
     }
-    const [first] = this.answers;
-    if (first && isMostOf(this.unlinked, this.pages))
-      gaps.add('unlinked', () => first.url, Math.round(weight * this.answers.length));
+    // One that shows a page of this crawl has only moved.
+    const own = new Set(this.answers.map(({ look }) => look));
+    for (let number = 0; number < urls.size && own.size > 0; number++) own.delete(urls.look.get(number));
+    const unseen = this.answers.filter(({ look }) => own.has(look) || shared.has(look));
+    if (unseen[0] && isMostOf(this.unlinked, this.pages))
+      gaps.add('unlinked', () => unseen[0]?.url ?? '', Math.round(weight * unseen.length));
   }
 }

@@ -2,7 +2,7 @@ import type { Reason } from '../model/reason.ts';
 import { NO_URL } from '../model/url-number.ts';
 import type { Visit } from '../model/visit.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
-import { isLogInUrl } from '../url/log-in-url.ts';
+import { isFormalUrl, isHelpUrl, isLogInUrl } from '../url/log-in-url.ts';
 import { pathOf } from '../url/url-parts.ts';
 import type { CrawlState, Discovery } from './crawl-state.ts';
 import type { Frontier } from './frontier.ts';
@@ -73,13 +73,15 @@ export class Review {
       (number: number): boolean => this.isRepeat(number),
       // A closed section shows one page, and so is not repeated.
       (number: number): boolean =>
-        ['dead-end', 'log-in', 'notice'].includes(urls.sign.get(urls.end(number)) ?? '') &&
+        ['dead-end', 'log-in', 'locked', 'notice'].includes(urls.sign.get(urls.end(number)) ?? '') &&
         pathOf(urls.url(number)).endsWith('/'),
     ];
     for (const test of this.spec.list ? [] : tests) {
       for (const number of urls.where((number) => test(number) && isUnexplained(number))) {
         if (controlled.spare <= 0 || controlled.probes >= MOST_PROBES) return;
-        if (!this.ask(new URL(PROBE_NAME, urls.url(number)).href, 'made-up')) continue;
+        const url = urls.url(number);
+        const isMissingFolder = urls.sign.get(number) === 'missing' && pathOf(url).endsWith('/');
+        if (!this.ask(new URL(isMissingFolder ? `../${PROBE_NAME}/` : PROBE_NAME, url).href, 'made-up')) continue;
         controlled.spare--;
         controlled.probes++;
       }
@@ -130,17 +132,13 @@ export class Review {
     for (let start = 0; start < urls.size && urls.has(start, FLAG.start); start++) {
       const entrance = shown.entranceOf(urls, start);
       const look = urls.look.get(entrance);
-      const isLogIn = shown.leadsToLogIn(urls, start) || urls.sign.get(entrance) === 'log-in';
+      const sign = urls.sign.get(entrance);
+      const isLogIn = shown.leadsToLogIn(urls, start) || sign === 'log-in' || sign === 'locked';
+      const isBarrier = isLogIn || sign === 'notice';
       if (loggedIn && shown.leadsToLogIn(urls, start)) controlled.ending = 'logged-out';
-      const isBarrier = isLogIn || urls.sign.get(entrance) === 'notice';
-      if (look === 0 || !(isBarrier || controlled.missing.looks.includes(look)) || shown.opensOnPage(urls, entrance))
-        continue;
-      if (!isBarrier) {
-        // Help and terms are pages too, where nothing says that the site is closed.
-        if (!mounts?.length && urls.where((number) => ![0, look].includes(urls.look.get(number))).length === 0)
-          controlled.repeated.add(look);
-        continue;
-      }
+      const isEverywhere = look !== 0 && !mounts?.length && controlled.missing.looks.includes(look);
+      if (!isBarrier && isEverywhere && !shown.opensOnPage(urls, entrance, isFormalUrl)) controlled.repeated.add(look);
+      if (!isBarrier || look === 0 || shown.opensOnPage(urls, entrance, isHelpUrl)) continue;
       controlled.standIns.set(look, isLogIn ? 'logged-out' : 'maintenance');
       if (isLogIn && loggedIn) controlled.ending = 'logged-out';
       const what = isLogIn ? 'a log-in form. Send a log-in with --header' : 'a notice of maintenance';

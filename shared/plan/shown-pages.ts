@@ -2,14 +2,16 @@ import { unescape as percentDecode } from 'node:querystring';
 import { NO_URL, ORPHAN } from '../model/url-number.ts';
 import { MOST_REDIRECTS, type Visit } from '../model/visit.ts';
 import { hash32 } from '../tables/fingerprint-set.ts';
-import { isBesideLogInUrl, isLogInUrl, isPasswordPageUrl, isSignOnUrl } from '../url/log-in-url.ts';
+import { isLogInUrl, isPasswordPageUrl, isSignOnUrl } from '../url/log-in-url.ts';
 import { isNamedAsPage } from '../url/page-name.ts';
+import { withoutHash } from '../url/route.ts';
 import { hostOf, originOf, pathOf, queryOf, withoutWww } from '../url/url-parts.ts';
 import { FLAG, type UrlTable } from './url-table.ts';
 
 const TEMPORARY = [302, 303, 307];
 const NAME_HASHES = 2 ** 20;
-const LAST_NAME = /([^/]*?)(?:\/(?:index|default)?)?(?:\.\w{2,5})?(?:\?[^#]*)?(#.*)?$/;
+const LAST_NAME = /([^/]*?)(?:\/(?:index|default)?)?(\.\w{2,5})?$/;
+const SCRIPT = /^\.(php|aspx?|jsp|cfm|cgi|pl|do)$/;
 
 export const namesLogIn = (url: string, isSite: boolean): boolean => (isSite ? isLogInUrl(url) : isSignOnUrl(url));
 
@@ -67,16 +69,24 @@ export function mayBeStandIn(urls: UrlTable, number: number): boolean {
   );
 }
 
-/** The looks that the counted URLs show under so many names. `/v1/a` and `/v2/a/?b` have one name: copies keep theirs. */
+/** `/v1/a` and `/v2/a/?b` have one name: copies keep theirs. A script's pages are named by their first parameter. */
+function nameOf(urls: UrlTable, number: number): string {
+  const url = urls.url(number);
+  const [page, path] = [withoutHash(url), pathOf(withoutHash(url))];
+  const [, name = '', ending = ''] = LAST_NAME.exec(path.slice(path.slice(0, -1).lastIndexOf('/'))) ?? [];
+  const first = path === '/' || SCRIPT.test(ending) ? (queryOf(page).split('&', 1)[0] as string) : '';
+  const isVariant = (): boolean =>
+    /\/|%2f/i.test(first) || shownAt(urls, urls.find(originOf(url) + path)) === shownAt(urls, number);
+  return `${name}${first === '' || isVariant() ? '' : first}${url.slice(page.length)}`.toLowerCase();
+}
+
+/** The looks that the counted URLs show under so many names. */
 export function repeatedLooks(urls: UrlTable, least: number, isCounted: (number: number) => boolean): Set<number> {
   const keys: number[] = [];
   for (let number = 0; number < urls.size; number++) {
     const look = isCounted(number) ? shownAt(urls, number) : 0;
     if (look === 0) continue;
-    const url = urls.url(number);
-    const [, name, route = ''] =
-      LAST_NAME.exec(url.slice(pathOf(url).slice(0, -1).lastIndexOf('/') + originOf(url).length)) ?? [];
-    keys.push(look * NAME_HASHES + (hash32(`${name}${route}`.toLowerCase()) % NAME_HASHES));
+    keys.push(look * NAME_HASHES + (hash32(nameOf(urls, number)) % NAME_HASHES));
   }
   const sorted = Float64Array.from(keys)
     .sort()
@@ -96,16 +106,17 @@ export function entranceOf(urls: UrlTable, start: number): number {
   return page;
 }
 
-/** Whether links lead from the start to a page of its host that is not the entrance again, nor its help or terms. */
-export function opensOnPage(urls: UrlTable, entrance: number): boolean {
+/** Whether links lead from the start to a page of its host that is not the entrance again, nor one `isBeside` it. */
+export function opensOnPage(urls: UrlTable, entrance: number, isBeside: (url: string) => boolean): boolean {
   const host = withoutWww(hostOf(urls.url(entrance)));
   for (let number = 0; number < urls.size; number++) {
     if (!urls.has(number, FLAG.site) || urls.depth.get(number) === ORPHAN || urls.refreshes.has(number)) continue;
     const url = urls.url(number);
     // What a limit cut off may be such a page.
     const isPage = urls.outcome(number) === null ? isNamedAsPage(url) : urls.kind(number) === 'html';
-    if (!isPage || urls.look.get(number) === urls.look.get(entrance) || urls.sign.get(number) === 'notice') continue;
-    if (withoutWww(hostOf(url)) === host && !isLogInUrl(url) && !isBesideLogInUrl(url)) return true;
+    const isBarred = ['notice', 'locked'].includes(urls.sign.get(number) ?? '');
+    if (!isPage || urls.look.get(number) === urls.look.get(entrance) || isBarred) continue;
+    if (withoutWww(hostOf(url)) === host && !isBeside(url)) return true;
   }
   return false;
 }

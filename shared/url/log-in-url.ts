@@ -10,8 +10,9 @@ const LOG_IN_QUERY = new RegExp(
   'i',
 );
 const PASSWORD_PAGE = /passw|pwd|regist|sign[-_]?up|account|profile|settings|preferences|security/i;
-const BESIDE_LOG_IN =
-  /forg[eo]t|reset|recover|help|support|faq|contact|kontakt|about|status|priva|terms|\btos\b|legal|polic|cookie|impr[ie]|datenschutz|accessib|lang|locale/i;
+const TERMS = /priva|terms|\btos\b|legal|polic|cookie|impr[ie]|datenschutz|\bagb\b|accessib/i;
+const HELP =
+  /forg[eo]t|reset|recover|confirm|unlock|help|hilfe|\baide\b|ayuda|support|faq|contact|kontakt|about|status|lang|locale/i;
 
 /** For a URL on another host than the site's. */
 export function isSignOnUrl(url: string): boolean {
@@ -30,7 +31,12 @@ export function isPasswordPageUrl(url: string): boolean {
   return PASSWORD_PAGE.test(targetOf(url));
 }
 
-/** Such a page is open to all, and a log-in form often links to it. */
-export function isBesideLogInUrl(url: string): boolean {
-  return isPasswordPageUrl(url) || BESIDE_LOG_IN.test(targetOf(url));
+/** Such a page belongs to every site, also to one that is closed. */
+export function isFormalUrl(url: string): boolean {
+  return isLogInUrl(url) || isPasswordPageUrl(url) || TERMS.test(targetOf(url));
+}
+
+/** A log-in form or a notice often links to such a page. */
+export function isHelpUrl(url: string): boolean {
+  return isFormalUrl(url) || HELP.test(targetOf(url));
 }

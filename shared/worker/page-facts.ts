@@ -39,7 +39,7 @@ export function pageFacts(url: string, document: Document, body: Buffer, setting
   const { contentHash, shapeHash, linkHash } = pageHashes(url, document, digest);
   // All routes of an app inherit the canonical link of the page that was served.
   const canonical = named && named !== url && named !== withoutHash(url) ? keptUrl(named) : undefined;
-  const { look, sign } = signsOf(url, document, { contentHash, linkHash, canonical });
+  const { look, sign } = signsOf(url, document, body, { contentHash, linkHash, canonical });
   return {
     // A slice would keep the whole page in memory.
     title: Buffer.from(title).toString(),

@@ -21,6 +21,7 @@ export interface Trouble {
 
 type RenderFault = Extract<Reason, 'still-empty' | 'render-failed' | 'partly-rendered'>;
 
+const LONGEST_FRAME = 200;
 const oneLine = (text = ''): string => text.replace(/\s+/g, ' ').trim();
 
 export function troubleOf({ html, hadTrouble, triedStream, isUnsettled }: Snapshot, requests: PageRequests): Trouble {
@@ -53,7 +54,9 @@ export function renderFault(
   const { isUnsettled, hadFailure, lostData, isIncomplete } = trouble;
   const { fullness = 'full' } = rendered;
   if (oneLine(rendered.ownText) === oneLine(served.ownText)) {
-    if (!showsSomething(url, rendered)) return isUnsettled ? 'render-failed' : 'still-empty';
+    // A page may have all its text in its header.
+    const isBlank = !showsSomething(url, rendered) && oneLine(rendered.text).length < LONGEST_FRAME;
+    if (isBlank) return isUnsettled ? 'render-failed' : 'still-empty';
     // It was served whole.
     if (fullness === 'slight' || fullness === 'links') return lostData ? 'partly-rendered' : undefined;
   }

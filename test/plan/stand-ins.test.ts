@@ -37,6 +37,12 @@ describe('a closed site is inconclusive', () => {
         '*': `<nav>${anchors(...PATHS)}${' menu'.repeat(300)}</nav><main>${NOTICE}</main>`,
       },
     ],
+    ['a notice that only its title names', { '/': '<title>Maintenance | Acme</title>Come back later.' }],
+    ['a long notice', { '/': `${NOTICE} ${range(50, word).join(' ')}` }],
+    [
+      'pages that say to log in',
+      { '/': `<title>Login required</title>${anchors('/login', '/a')}`, '/a': 'Login required for A', '/login': FORM },
+    ],
     ['a redirect to a notice', { '/': movedTo('/closed', 302), '/closed': NOTICE }],
     ['a refresh to a log-in form', { '/': '<meta http-equiv=refresh content="0;url=/door">', '/door': FORM }],
     ['a log-in form', { '/': FORM + anchors('/forgot'), '/forgot': 'x' }],
@@ -51,6 +57,9 @@ describe('a closed site is inconclusive', () => {
       'a trade in maintenance',
       { '/': `<title>Boiler maintenance</title>Call us. ${anchors('/about')}`, '/about': 'x' },
     ],
+    ['a gardener', { '/': '<title>Smith Garden Maintenance</title>We mow lawns.' }],
+    ['a tool with a password field', { '/': 'How strong is it? <input type=password>' }],
+    ['a form that asks for a sum', { '/': '<form><input name=e>Verify you are human: 2+2 <input name=c></form>' }],
     ['a home page with a log-in form', { '/': FORM + anchors('/menu'), '/menu': 'Soup' }],
     ['an announcement', { '/': `We will be down for maintenance on Sunday. ${anchors('/shop')}`, '/shop': 'Hats' }],
     ['a page that links to its log-in', { '/': `My notes ${anchors('/login')}`, '/login': FORM }],
@@ -64,6 +73,8 @@ describe('a closed site is inconclusive', () => {
   test('and any other page for every URL is a gap', async () => {
     const { report } = await audit(await serve(everywhere('Suljettu')));
     expect([report.complete, gapsOf(report)]).toEqual([true, ['1 same-page']]);
+    const linking = { ...everywhere(`Tulossa pian ${anchors('/privacy')}`), '/privacy': word(1) };
+    expect(gapsOf((await audit(await serve(linking))).report)).toEqual(['1 same-page']);
   });
 });
 
@@ -129,6 +140,17 @@ describe('beside its baseline, a site', () => {
     expect([report.complete, gapsOf(report)]).toEqual([true, ['19 unlinked']]);
   });
 
+  test('has a gap, and no more, where most pages were merged for good', async () => {
+    const { report } = await turnedInto(but(15, movedTo('/p19')));
+    expect([report.complete, gapsOf(report), report.counts.unsure]).toEqual([true, ['15 same-page'], 0]);
+  });
+
+  test('has no gap where its pages were all read under new names', async () => {
+    const page = ({ url }) => healthy()[url.split('?')[0]] ?? answer(404);
+    const { report } = await turnedInto({ '/': anchors(...PATHS.map((path) => `${path}?v=2`)), '*': page });
+    expect([report.complete, report.gaps]).toEqual([true, []]);
+  });
+
   test('has a gap where a few pages have become one', async () => {
     const { report, having } = await turnedInto(but(2, 'Suljettu'));
     expect([report.complete, gapsOf(report), having('unsure')]).toEqual([true, ['2 same-page'], ['/p0', '/p1']]);
@@ -149,7 +171,7 @@ describe('beside its baseline, a site', () => {
 
 test('a page that looks like an error is held against a made-up name in its folder', async () => {
   const site = await serve({
-    '/': anchors('/blog/real', '/blog/gone', '/shop/gone', '/docs/404'),
+    '/': anchors('/blog/real', '/blog/gone', '/shop/gone/', '/docs/404'),
     '/blog/real': word(1),
     '/docs/404': '<title>What 404 means</title>Not found.',
     '*': ({ url }) =>
@@ -157,7 +179,7 @@ test('a page that looks like an error is held against a made-up name in its fold
   });
   const { urls, report } = await audit(site);
   expect([urls.flatMap(({ url, suspected }) => (suspected ? url : [])), report.gaps]).toEqual([
-    ['/blog/gone', '/shop/gone'],
+    ['/blog/gone', '/shop/gone/'],
     [],
   ]);
 });
@@ -179,6 +201,18 @@ test('copies of a page under its own name, or with a canonical link, are no gap'
   const aliases = ['/a', '/b', '/c'].map((path) => [path, `<link rel=canonical href=/z>${word(2)}`]);
   const pages = Object.fromEntries([...copies, ...aliases, ['/z', word(2)]]);
   expect((await audit(await serve({ '/': anchors(...Object.keys(pages)), ...pages }))).report.gaps).toEqual([]);
+});
+
+test.for([
+  ['/?p=', () => 'Tietokantavirhe, yritä uudelleen', ['4 same-page']],
+  ['/index.php?title=', () => 'Tietokantavirhe, yritä uudelleen', ['4 same-page']],
+  ['/contact?about=', () => 'One form for every product.', []],
+  ['/form.php?back=/p', () => 'One form for every page.', []],
+  ['/station', (n) => `<title>Weather</title>On 2026-01-0${n + 1} it was 1${n}.5 degrees.`, []],
+  ['/product', (n) => `<title>Shop</title>${word(n)}: temporarily unavailable`, []],
+])('the pages at %sN have the gaps that they should', async ([stem, page, gaps]) => {
+  const pages = Object.fromEntries(range(4, (n) => [stem + n, page(n)]));
+  expect(gapsOf((await audit(await serve({ '/': anchors(...Object.keys(pages)), ...pages }))).report)).toEqual(gaps);
 });
 
 const STAND_INS = [

@@ -20,7 +20,11 @@ export function isSoft404(crawl: CrawlState, verdicts: Verdicts, { taskId, page,
   // Many sites answer with their home page, which is not missing under its own names.
   const url = urls.url(taskId);
   if (page?.renderedAt && (targets.includes(url) || HOME_ROUTE.test(url))) return false;
-  if (page) return shapes.includes(page.shapeHash) && loosePath(url) !== '';
+  if (page)
+    return (
+      shapes.includes(page.shapeHash) &&
+      (loosePath(url) !== '' || (queryOf(url) !== '' && page.look !== shownAt(urls, 0)))
+    );
   const end = urls.end(taskId);
   if (end === NO_URL || end === taskId || !targets.includes(urls.url(end))) return false;
   return loosePath(url) !== loosePath(urls.url(end)) && (loosePath(url) !== '' || queryOf(url) !== '');
