@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
-import { check } from '../shared/local/crawl-locally.ts';
-import { auditOfList, tellAndThrow } from '../shared/local/with-news.ts';
-import { addRunFlags, attend, namedBaseline } from './crawl-command.ts';
+import { tellAndThrow } from '../shared/local/with-news.ts';
+import { addRunFlags, runAudit } from './crawl-command.ts';
 import { givenSettings } from './crawl-flags.ts';
 
 /** These steer a crawl. */
@@ -20,18 +19,13 @@ export function addCheckCommand(program: Command): void {
   };
   addRunFlags(command, { ...help, ...Object.fromEntries(NOT_FOR_LISTS.map((key) => [key, null])) }).action(
     async (file: string, flags) => {
-      const settings = await givenSettings(flags);
+      const input = await givenSettings(flags);
       // Standard input is read before Ctrl-C becomes a cancel, which only a run can obey.
       const { loadList } = await import('../shared/local/list-file.ts');
       const list = await loadList(file).catch((error) =>
-        tellAndThrow(auditOfList(file, settings), { out: flags.out }, error),
+        tellAndThrow({ input, list: file }, { out: flags.out }, error),
       );
-      const { out, remote, json } = flags;
-      const baseline = namedBaseline(flags);
-      const shown = { json, quiet: settings.quiet };
-      if (remote === undefined) return attend(shown, (hooks) => check(list, settings, { out, baseline, ...hooks }));
-      const { checkOnStack } = await import('../shared/client/crawl-on-stack.ts');
-      return attend(shown, (hooks) => checkOnStack(remote, list, settings, { out, baseline, ...hooks }));
+      return runAudit({ input, list }, flags);
     },
   );
 }

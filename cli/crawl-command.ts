@@ -1,9 +1,10 @@
 import { inspect } from 'node:util';
 import type { Command } from 'commander';
 import type { StoredReport } from '../shared/format/report-format.ts';
-import { crawl, resume } from '../shared/local/crawl-locally.ts';
+import { auditHere, resume } from '../shared/local/crawl-locally.ts';
 import type { AttendedHooks } from '../shared/local/local-run.ts';
 import type { Census } from '../shared/local/report-folder.ts';
+import type { Audit } from '../shared/local/with-news.ts';
 import { CensusError } from '../shared/model/census-error.ts';
 import { exitCodeOf } from '../shared/report/fail-on.ts';
 import {
@@ -22,7 +23,7 @@ import { formatFirstFailure, formatNews, formatSummary } from './summary.ts';
 const JSON_HELP = 'print report.json in place of the summary';
 
 /** Shows a run's progress, turns Ctrl-C into a cancel, and ends with its summary and exit code. */
-export async function attend(
+async function attend(
   { json, quiet }: { json?: boolean; quiet?: boolean },
   run: (hooks: AttendedHooks) => Promise<Census<StoredReport> & { notes?: string[] }>,
 ): Promise<void> {
@@ -73,9 +74,19 @@ export async function attend(
   );
 }
 
-/** `--no-baseline` shares its value, and is a setting. */
-export const namedBaseline = ({ baseline }: { baseline?: unknown }): string | undefined =>
-  typeof baseline === 'string' ? baseline : undefined;
+/** Runs a crawl or a check, here or on a stack. */
+export async function runAudit(
+  audit: Audit,
+  flags: { out?: string; baseline?: unknown; remote?: string; json?: boolean },
+): Promise<void> {
+  const { out, remote, json } = flags;
+  // `--no-baseline` shares its value, and is a setting.
+  const baseline = typeof flags.baseline === 'string' ? flags.baseline : undefined;
+  const shown = { json, quiet: audit.input.quiet };
+  if (remote === undefined) return attend(shown, (hooks) => auditHere(audit, { out, baseline, ...hooks }));
+  const { auditOnStack } = await import('../shared/client/crawl-on-stack.ts');
+  return attend(shown, (hooks) => auditOnStack(remote, audit, { out, baseline, ...hooks }));
+}
 
 export function addRunFlags(command: Command, own?: OwnHelp): Command {
   return addSettingsFlags(command, own)
@@ -93,15 +104,9 @@ export function addCrawlCommands(program: Command): void {
     .command('crawl')
     .description('take the census of a site or a built folder')
     .argument('[url-or-folder...]', 'where to start');
-  addRunFlags(command).action(async (starts: string[], flags) => {
-    const settings = await settingsFromFlags(starts, flags);
-    const { out, remote, json } = flags;
-    const baseline = namedBaseline(flags);
-    const shown = { json, quiet: settings.quiet };
-    if (remote === undefined) return attend(shown, (hooks) => crawl(settings, { out, baseline, ...hooks }));
-    const { crawlOnStack } = await import('../shared/client/crawl-on-stack.ts');
-    return attend(shown, (hooks) => crawlOnStack(remote, settings, { out, baseline, ...hooks }));
-  });
+  addRunFlags(command).action(async (starts, flags) =>
+    runAudit({ input: await settingsFromFlags(starts, flags) }, flags),
+  );
 
   program
     .command('resume')

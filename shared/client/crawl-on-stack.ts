@@ -1,119 +1,80 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StoredReport } from '../format/report-format.ts';
-import type { CrawlOptions } from '../local/crawl-locally.ts';
 import { MARKDOWN_FILE } from '../local/folder/repository-host.ts';
-import { type ListSource, loadList } from '../local/list-file.ts';
+import { type CrawlOptions, type FolderSite, folderSite, nextRun, runAt } from '../local/folder-site.ts';
+import { loadList } from '../local/list-file.ts';
+import type { AttendedHooks } from '../local/local-run.ts';
 import { type Census, ReportFolder } from '../local/report-folder.ts';
-import {
-  earlierRuns,
-  newRunId,
-  REPORTS,
-  readLocalReport,
-  siteFolder,
-  type Whereabouts,
-  wantsNews,
-} from '../local/report-places.ts';
-import { auditOfList, withNews } from '../local/with-news.ts';
+import { REPORTS, readLocalReport } from '../local/report-places.ts';
+import { type Audit, withNews } from '../local/with-news.ts';
 import { CensusError } from '../model/census-error.ts';
 import { ListError } from '../read/list/list-input.ts';
-import { type CheckSettings, CRAWL_ONLY, parseCheck } from '../read/list/parse-check.ts';
-import { defaultBaseline } from '../report/default-baseline.ts';
-import { checkFailOn } from '../report/fail-on.ts';
-import type { Subject } from '../report/likeness.ts';
+import { type Check, CRAWL_ONLY, parseCheck } from '../read/list/parse-check.ts';
 import { grouped } from '../report/wording.ts';
 import type { ApiReply, CrawlRequest, ScheduleRequest } from '../service/api/api-format.ts';
 import { LARGEST_BODY } from '../service/api/request-reading.ts';
-import { isLoggedIn, parseSettings, refuseBaseUrl, type SettingsInput } from '../settings/settings.ts';
+import { parseSettings, refuseBaseUrl, type SettingsInput } from '../settings/settings.ts';
 import { ApiClient, ApiError } from './api-client.ts';
-import { type Destination, downloadReport } from './download.ts';
-import { crawlRemotely, type RemoteRun } from './remote-crawl.ts';
+import { downloadReport } from './download.ts';
+import { crawlRemotely } from './remote-crawl.ts';
 
 const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
-
-/** Only a stack prices its runs. */
-const ranOnStack = (report: StoredReport): boolean => report.cost !== undefined;
 
 /** `notes` say why reports were passed over as baselines. The stack writes the report, and does not know of them. */
 type StackCensus = Census<StoredReport> & { notes?: string[] };
 
-async function namedBaseline(path: string): Promise<string> {
-  const report = await readLocalReport(path);
-  if (ranOnStack(report)) return report.id;
-  throw new CensusError(`With --remote the baseline must come from the same stack; ${path} was made locally.`);
-}
+/** The site's runs that the stack can compare with. Only a stack prices its runs. */
+const runsOnStack = (api: string): Pick<FolderSite, 'fits' | 'faultOf' | 'baselineAt'> => ({
+  fits: ({ cost }) => cost !== undefined,
+  async faultOf(_, { id }) {
+    const crawl = await new ApiClient(api)
+      .crawl(id)
+      .catch((error) => (error instanceof ApiError && error.status === 404 ? null : Promise.reject(error)));
+    return crawl?.summary ? undefined : 'The stack does not have it.';
+  },
+  async baselineAt(path) {
+    const { id, cost } = await readLocalReport(path);
+    if (cost) return { ...runAt(path), id };
+    throw new CensusError(`With --remote the baseline must come from the same stack; ${path} was made locally.`);
+  },
+});
 
-async function lastLikeRun(
-  api: ApiClient,
-  subject: Subject,
-  where: Whereabouts,
-): Promise<{ id?: string; notes: string[] }> {
-  const { baseline, notes } = await defaultBaseline(await earlierRuns(where), subject, {
-    takesCut: where.wantsNews,
-    fits: ranOnStack,
-    async faultOf({ report }) {
-      const crawl = await api
-        .crawl(report.id)
-        .catch((error) => (error instanceof ApiError && error.status === 404 ? null : Promise.reject(error)));
-      return crawl?.summary ? undefined : 'The stack does not have it.';
-    },
-  });
-  return { id: baseline?.report.id, notes };
-}
-
-/** Runs a crawl on a deployed stack, and leaves the same report folder as a local one. */
-export async function crawlOnStack(
-  api: string,
-  input: SettingsInput,
-  options: CrawlOptions & RemoteRun,
-): Promise<Census<StoredReport>> {
-  return withNews(input, options, async () => runOnStack(api, input, subjectOf(input), options));
-}
-
-function refuseFolders({ urls = [] }: Partial<SettingsInput>): void {
-  const folderStart = [urls]
-    .flat()
-    .find(
-      (start) =>
-        !/^https?:/i.test(start) && (isFolder(String(start)) || (MARKDOWN_FILE.test(start) && existsSync(start))),
-    );
-  if (folderStart)
-    throw new CensusError(
-      `${folderStart} is a ${isFolder(folderStart) ? 'folder' : 'file'} on this machine, which a stack cannot reach.`,
-    );
-}
-
-function subjectOf(input: SettingsInput): Subject {
-  refuseFolders(input);
-  const { settings, secrets } = parseSettings(input);
-  refuseBaseUrl(settings);
-  return { settings, loggedIn: isLoggedIn(secrets) };
-}
-
-/** The same for a check. The list is read here, and only the columns that matter are sent. */
-export async function checkOnStack(
-  api: string,
-  source: ListSource,
-  input: CheckSettings,
-  options: CrawlOptions & RemoteRun,
-): Promise<Census<StoredReport>> {
-  return withNews(auditOfList(source, input), options, async () => {
-    const { request, subject } = await checkForStack(source, input);
-    return runOnStack(api, request, subject, options);
+/** Runs a crawl or a check on a deployed stack, and leaves the same report folder as a local one. */
+export function auditOnStack(api: string, audit: Audit, options: CrawlOptions & AttendedHooks): Promise<StackCensus> {
+  return withNews(audit, options, async () => {
+    const { request, check } = await requestOf(audit);
+    const subject = check ?? parseSettings(request);
+    refuseBaseUrl(subject.settings);
+    // The news is told from here, so the stack never sees the webhook.
+    const sent = { ...request, notify: undefined, quiet: undefined, failOn: subject.settings.failOn };
+    const site = { ...folderSite(subject, audit.input, options.out), ...runsOnStack(api) };
+    return nextRun(site, options, async (folder, { baseline, notes }) => {
+      const crawling = crawlRemotely(api, { ...sent, baseline: baseline?.id }, folder.staging, options);
+      return { ...(await receive(folder, crawling)), notes };
+    });
   });
 }
 
-async function checkForStack(
-  source: ListSource,
-  input: CheckSettings,
-): Promise<{ request: Omit<CrawlRequest, 'baseline'>; subject: Subject }> {
+/** A list is read here, and only the columns that matter are sent. */
+async function requestOf({
+  input,
+  list: source,
+}: Audit): Promise<{ request: Omit<CrawlRequest, 'baseline'>; check?: Check }> {
+  if (source === undefined) {
+    for (const start of [input.urls ?? []].flat().filter((one) => !/^https?:/i.test(one))) {
+      const kind = isFolder(String(start)) ? 'folder' : MARKDOWN_FILE.test(start) && existsSync(start) && 'file';
+      if (kind) throw new CensusError(`${start} is a ${kind} on this machine, which a stack cannot reach.`);
+    }
+    return { request: input };
+  }
   const list = await loadList(source);
-  const subject = parseCheck(list, input);
+  const check = parseCheck(list, input);
   // One settings file may serve a crawl and a check. The API refuses what a check can't use.
   const usable = Object.entries(input).filter(([key]) => key !== 'urls' && !CRAWL_ONLY.includes(key));
   const request = { ...Object.fromEntries(usable), list };
   const bytes = Buffer.byteLength(JSON.stringify(request));
-  if (bytes <= LARGEST_BODY) return { request, subject };
+  if (bytes <= LARGEST_BODY) return { request, check };
   const sizes = `${grouped(bytes)} bytes, and a stack takes ${grouped(LARGEST_BODY)}`;
   throw new ListError(list, `its rows make a request of ${sizes}; split it, or check it without --remote`);
 }
@@ -123,38 +84,10 @@ export async function scheduleOnStack(
   api: string,
   name: string,
   input: Partial<SettingsInput>,
-  { list, ...times }: Pick<ScheduleRequest, 'cron' | 'timeZone'> & { list?: ListSource },
+  { list, ...times }: Pick<ScheduleRequest, 'cron' | 'timeZone'> & Pick<Audit, 'list'>,
 ): Promise<ApiReply<'Schedule'>> {
-  if (list === undefined) refuseFolders(input);
-  const request = list === undefined ? input : (await checkForStack(list, input)).request;
+  const { request } = await requestOf({ input, list });
   return new ApiClient(api).putSchedule(name, { ...request, ...times });
-}
-
-async function runOnStack(
-  api: string,
-  input: CrawlRequest,
-  subject: Subject,
-  options: CrawlOptions & RemoteRun,
-): Promise<StackCensus> {
-  const { settings } = subject;
-  const { out } = options;
-  checkFailOn(settings, options.baseline);
-  const site = siteFolder(settings.urls[0] ?? '');
-  const wanted = options.baseline ?? settings.baseline ?? true;
-  const { id: baseline, notes } =
-    wanted === true
-      ? await lastLikeRun(new ApiClient(api), subject, {
-          site,
-          out,
-          wantsNews: wantsNews({ notify: input.notify, quiet: input.quiet }),
-        })
-      : { id: wanted ? await namedBaseline(wanted) : undefined, notes: [] };
-  // The news is told from here, so the stack never sees the webhook.
-  const request = { ...input, notify: undefined, quiet: undefined, failOn: settings.failOn, baseline };
-  const census = await receive(out ?? join(site, newRunId(new Date())), (into) =>
-    crawlRemotely(api, request, into, options),
-  );
-  return notes.length > 0 ? { ...census, notes } : census;
 }
 
 /** Downloads a finished crawl's report folder, which is published as that of a crawl is. */
@@ -166,15 +99,15 @@ export async function fetchFromStack(
   const api = new ApiClient(apiUrl);
   // Asked first, so that a mistyped id makes no folder.
   await api.crawl(id);
-  return receive(options.out ?? join(REPORTS, id), (into) => downloadReport(api, id, into, options.pages));
+  return ReportFolder.claim(options.out ?? join(REPORTS, id), (folder) =>
+    receive(folder, downloadReport(api, id, folder.staging, options.pages)),
+  );
 }
 
-function receive(path: string, download: (into: Destination) => Promise<StoredReport>): Promise<StackCensus> {
-  return ReportFolder.claim(path, async (folder) => {
-    const report = await download(folder.staging).catch(async (error) => {
-      await folder.staging.clear();
-      throw error;
-    });
-    return { ...(await folder.publish(report)), notes: folder.notes };
+async function receive(folder: ReportFolder, download: Promise<StoredReport>): Promise<Census<StoredReport>> {
+  const report = await download.catch(async (error) => {
+    await folder.staging.clear();
+    throw error;
   });
+  return folder.publish(report);
 }

@@ -12,15 +12,12 @@ const SLOWEST_POLL_MS = 5000;
 /** A crawl may run for a day, and a laptop's network may drop for a while. */
 const LONGEST_OUTAGE_MS = 120_000;
 
-/** `signal` cancels the crawl. Its partial report is still downloaded. */
-export type RemoteRun = AttendedHooks;
-
-/** Runs a crawl on a deployed stack, and downloads its report. */
+/** Runs a crawl on a deployed stack, and downloads its report, also if `signal` cancels it. */
 export async function crawlRemotely(
   apiUrl: string,
   request: CrawlRequest,
   into: Destination,
-  run: RemoteRun,
+  run: AttendedHooks,
 ): Promise<StoredReport> {
   const api = new ApiClient(apiUrl);
   const { id } = await api.startCrawl(request);
@@ -33,7 +30,7 @@ export async function crawlRemotely(
   }
 }
 
-export async function waitUntilOver(api: ApiClient, id: string, { signal, onProgress }: RemoteRun): Promise<void> {
+export async function waitUntilOver(api: ApiClient, id: string, { signal, onProgress }: AttendedHooks): Promise<void> {
   let isCancelled = false;
   let pause = FIRST_POLL_MS;
   for (let outageSince: number | null = null; ; pause = Math.min(pause * 1.15, SLOWEST_POLL_MS)) {

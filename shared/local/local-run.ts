@@ -8,12 +8,12 @@ import type { Progress } from '../model/progress.ts';
 import type { Visit } from '../model/visit.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
 import { Planner } from '../plan/planner.ts';
-import { FIRST_CURSOR } from '../plan/waiting.ts';
 import { BrowserRenderer } from '../render/browser-renderer.ts';
-import { writeReport } from '../report/write-report.ts';
+import { type PlanState, planRun, reportRun } from '../service/life-cycle.ts';
+import { firstState } from '../service/steps/execution-state.ts';
 import type { Secrets, Settings } from '../settings/settings.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
-import { endOfTime, requestStop, type StopReason } from '../storage/scratch.ts';
+import { batchOfPart, endOfTime, partsPrefix, requestStop, type StopReason } from '../storage/scratch.ts';
 import { BatchRun } from '../worker/batch-run.ts';
 import { ReadingThread } from '../worker/reading-thread.ts';
 import { TaskRunner } from '../worker/task-runner.ts';
@@ -24,7 +24,6 @@ import type { LocalMount } from './folder/start-points.ts';
 import { InProcessQueue } from './in-process-queue.ts';
 import { MemoryLedger } from './memory-ledger.ts';
 import { localFolder } from './report-places.ts';
-import { removeSpentResults } from './spent-results.ts';
 import { type Staging, WORK } from './staging.ts';
 
 /** Fewer queued URLs are read before a thread would have started. */
@@ -44,8 +43,6 @@ const tuningFor = ({ concurrency }: Settings): Tuning => ({
 /** The spec of a run on this machine, with what it reads here. */
 export interface LocalSpec extends CrawlSpec {
   mounts: LocalMount[];
-  /** The path of the report to compare with. */
-  baseline: string | null;
   /** What `resume` must be given again: names of headers, origins that had a password, and secret parameters. */
   needs: { headers: string[]; logins: string[]; params: string[] };
 }
@@ -144,13 +141,8 @@ export class LocalRun {
       this.backend.ledger = new MemoryLedger();
     }
     this.folders.conclude(crawl);
-    const baseline = this.spec.baseline === null ? null : localFolder(this.spec.baseline);
-    return (await writeReport(this.backend, this.spec, {
-      deadline: Number.POSITIVE_INFINITY,
-      baseline,
-      crawl,
-      hideUrl: this.runner.edge.redactor.hideUrl,
-    })) as Report;
+    const { hideUrl } = this.runner.edge.redactor;
+    return (await reportRun(this.backend, this.spec, { deadline: Number.POSITIVE_INFINITY, crawl, hideUrl })) as Report;
   }
 
   private async crawl(): Promise<CrawlState> {
@@ -161,7 +153,12 @@ export class LocalRun {
     });
     Object.assign(this.live, (await planner.load()).progress);
     const onSnapshot = (state: CrawlState): Promise<void> => removeSpentResults(this.backend, state);
-    for (let cursor = FIRST_CURSOR; ; ) {
+    const onProgress = ({ done, queued }: Progress): void => {
+      if (queued >= WORTH_A_THREAD) this.reader.start();
+      this.live.known = done + queued;
+      this.tell();
+    };
+    for (let state: PlanState = firstState(this.spec.id); ; ) {
       const woken = new Promise<void>((resolve) => {
         this.wake = resolve;
       });
@@ -170,14 +167,10 @@ export class LocalRun {
         await requestStop(this.backend, this.stop);
       }
       if (this.failure) throw this.failure.error;
-      const status = await planner.advance(cursor, { deadline: 0, onSnapshot });
-      if (status.state === 'refused') throw new StartRefused(status.message);
-      if (status.state === 'finished') return planner.load();
-      cursor = status.cursor;
-      if (status.progress.queued >= WORTH_A_THREAD) this.reader.start();
-      this.live.known = status.progress.done + status.progress.queued;
-      this.tell();
-      if (status.waitSeconds > 0) await woken;
+      state = await planRun(planner, state, { deadline: 0, onSnapshot, onProgress });
+      if (state.refusal !== undefined) throw new StartRefused(state.refusal);
+      if (state.next === 'report') return planner.load();
+      if (state.waitSeconds > 0) await woken;
     }
   }
 
@@ -202,6 +195,16 @@ export class LocalRun {
     const { done, dead, known } = this.live;
     this.hooks.onProgress?.({ done, dead, queued: Math.max(0, known - done) });
   }
+}
+
+/**
+ * Frees the disk of the results that a snapshot has taken in, which are larger than the pages' WARC. Only a lone
+ * process may do so: on AWS a batch can be delivered again, and its parts tell the worker that it is done.
+ */
+async function removeSpentResults(backend: Backend, { batches, openBatches }: CrawlState): Promise<void> {
+  const isSpent = (batch: number): boolean => batch <= batches && !openBatches.has(batch);
+  const parts = await backend.store.list(partsPrefix(backend));
+  await backend.store.remove(parts.filter((key) => isSpent(batchOfPart(key))));
 }
 
 /** No start URL ended `ok`. */

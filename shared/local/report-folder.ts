@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { mkdir, rmdir } from 'node:fs/promises';
+import { constants, existsSync } from 'node:fs';
+import { copyFile, mkdir, rmdir } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { isInconclusive, type Report } from '../format/report-format.ts';
 import { CensusError } from '../model/census-error.ts';
@@ -114,6 +114,17 @@ export class ReportFolder {
   async takeBackPages(): Promise<void> {
     for (const name of (await filesOfReport(this.path)).files) {
       if (name.endsWith('.warc.gz')) await this.staging.copyIn(join(this.path, name), name);
+    }
+  }
+
+  /** Gives the run copies of another report's files, which a change to that report does not reach. */
+  async copyFrom(path: string, names: string[], prefix: string): Promise<void> {
+    const places = (await pendingMove(path)) ? [join(path, STAGING), path] : [path];
+    await this.staging.announce(names.map((name) => prefix + name));
+    await mkdir(join(this.staging.path, prefix), { recursive: true });
+    for (const name of names) {
+      const source = places.map((place) => join(place, name)).find(existsSync);
+      if (source) await copyFile(source, join(this.staging.path, prefix, name), constants.COPYFILE_FICLONE);
     }
   }
 

@@ -1,5 +1,5 @@
 import { CensusError } from '../model/census-error.ts';
-import { isLoggedIn, parseSettings, type Secrets, type SettingsInput } from '../settings/settings.ts';
+import { parseSettings, type Secrets, type SettingsInput } from '../settings/settings.ts';
 import { PLACEHOLDER } from '../url/secret-params.ts';
 import type { LocalSpec } from './local-run.ts';
 
@@ -32,7 +32,7 @@ export function secretsGivenAgain(
   const missing = [...needed].filter((name) => !(name in secrets.headers));
   if (missing.length > 0)
     throw new CensusError(`This crawl had headers. Give --header again for: ${missing.join(', ')}.`);
-  if (isLoggedIn(secrets) && !loggedIn)
+  if (given.loggedIn && !loggedIn)
     throw new CensusError('This crawl began without a log-in, so it must go on without.');
   if (needs.headers.includes('authorization') || lostLogins.length === 0) return secrets;
 

@@ -24,6 +24,9 @@ function lineFor(name: string): string {
 
 /** The files of a run. Each is entered in a journal before it is made, and nothing else here is ever written over or removed. */
 export class Staging extends DiskStore {
+  /** With `workPrefix`, where the run's scratch files are. */
+  readonly store = this;
+  readonly workPrefix = WORK;
   private readonly lines = new Set<string>();
   private unwritten: string[] = [];
   private appends: Promise<void> = Promise.resolve();

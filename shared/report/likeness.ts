@@ -17,11 +17,19 @@ export function hasSameReach({ settings }: StoredReport, now: Subject): boolean 
 }
 
 /** Whether an earlier run may serve as a baseline unasked. What an older report does not say does not speak against it. */
-export function isAlike(report: StoredReport, now: Subject): boolean {
-  const wasLoggedIn = report.loggedIn ?? (report.reasons.skipped['unsafe-action'] ? true : now.loggedIn);
+export function isAlike(stored: StoredReport, now: Subject): boolean {
+  const report = upgraded(stored);
+  const { loggedIn = now.loggedIn } = report;
   return (
-    wasLoggedIn === now.loggedIn && hasSameReach(report, now) && isInSamePlace(report, now) && startsAlike(report, now)
+    loggedIn === now.loggedIn && hasSameReach(report, now) && isInSamePlace(report, now) && startsAlike(report, now)
   );
+}
+
+/** The first release wrote secret parameters. Before `loggedIn`, only a skipped action showed a log-in. */
+function upgraded(report: StoredReport): StoredReport {
+  const redact = redactor(findSecretParams(report.startUrls));
+  const loggedIn = report.loggedIn ?? (report.reasons.skipped['unsafe-action'] ? true : undefined);
+  return { ...report, loggedIn, startUrls: report.startUrls.map((url) => redact(url)) };
 }
 
 /** Folders and lists are known by where they really lie, or else by how they were named. */
@@ -42,10 +50,8 @@ function startsAlike({ startUrls, folders }: StoredReport, { settings, mounts, l
   // A list's start URL only names the host of its first row, and rows come and go.
   if (list) return list.file !== undefined || isSameSite(startUrls[0] ?? '', settings.urls[0] ?? '');
   const served = startUrls.filter((url) => !mountOf(folders, url) && !isPlaceholder(url));
-  // The first release wrote secret parameters.
-  const redact = redactor(findSecretParams(served));
   return areSame(
-    served.map((url) => redact(url)),
+    served,
     settings.urls.filter((url) => !mountOf(mounts, url)),
   );
 }

@@ -2,10 +2,9 @@ import { ListError } from '../read/list/list-input.ts';
 import { type Check, parseCheck, refuseCrawlOnly } from '../read/list/parse-check.ts';
 import { failPolicyOf } from '../report/fail-on.ts';
 import {
-  isLoggedIn,
+  type ParsedSettings,
   parseSettings,
   refuseBaseUrl,
-  type Secrets,
   type Settings,
   SettingsError,
 } from '../settings/settings.ts';
@@ -18,11 +17,11 @@ const MOST_HOSTS = 50;
 const PATH = /^\s*([./\\~]|file:|[a-z]:[/\\])/i;
 
 /** Checks a request against the stack's limits. Throws a `SettingsError`. */
-export function admit(input: object, ceilings: Ceilings): { settings: Settings; secrets: Secrets } {
+export function admit(input: object, ceilings: Ceilings): ParsedSettings {
   if ([Reflect.get(input, 'urls')].flat().some((start) => typeof start === 'string' && PATH.test(start))) {
     throw new SettingsError('urls', 'names a folder or a file, which a stack cannot reach. Give a URL');
   }
-  const { settings, secrets } = parseSettings(input);
+  const { settings, ...rest } = parseSettings(input);
   if (settings.quiet === false) throw new SettingsError('quiet', 'cannot be false: a stack tells only news');
   failPolicyOf(settings);
   refuseBaseUrl(settings);
@@ -36,18 +35,15 @@ export function admit(input: object, ceilings: Ceilings): { settings: Settings; 
   if (lockedHosts(settings.urls).length > MOST_HOSTS) {
     throw new SettingsError('urls', `must be on at most ${MOST_HOSTS} hosts`);
   }
-  return { settings: underCeilings(settings, ceilings), secrets };
+  return { settings: underCeilings(settings, ceilings), ...rest };
 }
 
 /** The same for a request that may have a list in the place of start URLs. */
 export function admitRequest(
   { list, ...input }: { list?: unknown },
   ceilings: Ceilings,
-): Omit<Check, 'list'> & Partial<Check> {
-  if (list === undefined) {
-    const admitted = admit(input, ceilings);
-    return { ...admitted, loggedIn: isLoggedIn(admitted.secrets) };
-  }
+): ParsedSettings & Partial<Check> {
+  if (list === undefined) return admit(input, ceilings);
   if ('urls' in input) throw new SettingsError('urls', 'cannot be given with a list');
   refuseCrawlOnly(input);
   try {

@@ -1,10 +1,11 @@
 import type { StoredReport } from '../format/report-format.ts';
+import { requestStop } from '../storage/scratch.ts';
 import type { CrawlEnding, CrawlRecord } from './crawl-record.ts';
 import type { Cloud } from './ports.ts';
 import { followUp } from './schedules/follow-up.ts';
 import { noteSkip } from './schedules/skip.ts';
 import { forgetSecrets } from './sealed-secrets.ts';
-import { tellNews } from './tell-news.ts';
+import { tellStackNews } from './stack-news.ts';
 import { isTrial } from './trial/trial-id.ts';
 
 export const FAULT_MESSAGE = "The crawl ended with an error. The stack's logs have the cause.";
@@ -17,13 +18,15 @@ export async function closeCrawl(cloud: Cloud, record: CrawlRecord, result: Craw
   const report = 'error' in result ? null : result;
   const ending: CrawlEnding = 'error' in result ? { state: 'failed', error: result.error } : endingOf(result);
 
+  // Its workers may still be at the site.
+  if (!report) await requestStop(cloud.backendOf(record.id), 'error');
   // The registry comes last: a crash before it repeats these steps, and one after it would lose them.
   const crawl = { ...record, ...ending };
   if (record.schedule !== undefined && report) await followUp(cloud, record.schedule, crawl, report);
   let notifyError: string | undefined;
   if (record.schedule !== undefined && record.blockedBy) {
     await noteSkip(cloud, record.schedule, record.startedAt, record.blockedBy);
-  } else if (!isTrial(record.id)) notifyError = await tellNews(cloud, crawl, report);
+  } else if (!isTrial(record.id)) notifyError = await tellStackNews(cloud, crawl, report);
   await forgetSecrets(cloud, record.id);
   if (!(await cloud.registry.close(record, { ...ending, notifyError }))) return;
 

@@ -1,5 +1,5 @@
 import type { CookieVault } from '../model/ports.ts';
-import { checkedWebhook, type Secrets } from '../settings/settings.ts';
+import { checkedWebhook, hasSecrets, type ParsedSettings, type Secrets } from '../settings/settings.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import type { Cloud } from './ports.ts';
 import { cookiesPrefix, secretsKey, webhookKey } from './store-layout.ts';
@@ -36,9 +36,15 @@ export function sealedVault({ store, secretBox }: Cloud, { id, settings }: Crawl
 /** Webhooks are sealed for this in place of start URLs, so that a role can be let open them and no log-in. */
 export const FOR_WEBHOOKS = ['webhook'];
 
-export async function sealWebhook({ secretBox }: Cloud, request: object): Promise<Buffer | null> {
+export type Sealed = Record<'sealedSecrets' | 'sealedWebhook', Uint8Array | null>;
+
+/** Seals an admitted request's secrets, and its webhook. */
+export async function seal({ secretBox }: Cloud, { settings, secrets }: ParsedSettings, request = {}): Promise<Sealed> {
   const webhook = checkedWebhook(Reflect.get(request, 'notify'));
-  return webhook === undefined ? null : secretBox.seal(webhook, FOR_WEBHOOKS);
+  return {
+    sealedSecrets: hasSecrets(secrets) ? await secretBox.seal(secrets, settings.urls) : null,
+    sealedWebhook: webhook === undefined ? null : await secretBox.seal(webhook, FOR_WEBHOOKS),
+  };
 }
 
 export const openWebhook = ({ secretBox }: Cloud, sealed: Buffer): Promise<string> =>

@@ -1,24 +1,17 @@
 import { createHash } from 'node:crypto';
-import type { UrlList } from '../model/url-list.ts';
-import { reusesPages, type Settings } from '../settings/settings.ts';
-import { saveSpec } from '../storage/scratch.ts';
+import type { Subject } from '../report/likeness.ts';
 import { lockedHosts } from './admission.ts';
 import type { Opening } from './crawl-record.ts';
+import { beginRun } from './life-cycle.ts';
 import type { Cloud } from './ports.ts';
-import { keepBaseline, type StackBaseline } from './stack-baseline.ts';
+import type { Sealed } from './sealed-secrets.ts';
+import type { Choice } from './site.ts';
 import { firstState } from './steps/execution-state.ts';
 import { secretsKey, webhookKey } from './store-layout.ts';
+import { copyReport } from './stored-report.ts';
 
-export interface CrawlOrder {
+export interface CrawlOrder extends Subject, Choice, Sealed {
   id: string;
-  settings: Settings;
-  sealedSecrets: Uint8Array | null;
-  sealedWebhook: Uint8Array | null;
-  loggedIn: boolean;
-  list?: UrlList;
-  baseline?: StackBaseline;
-  /** Why a baseline was passed over. */
-  notes?: string[];
   schedule?: string;
 }
 
@@ -27,10 +20,11 @@ export type Start = Opening | { result: 'clash' };
 
 /** Safe to repeat: a second call with the same id completes what the first one left undone, and starts nothing more. */
 export async function startCrawl(cloud: Cloud, order: CrawlOrder): Promise<Start> {
-  const { id, settings, sealedSecrets, loggedIn, list, baseline, schedule } = order;
+  const { id, settings, sealedSecrets, loggedIn, list, baseline, notes, schedule } = order;
+  const hasSealedSecrets = sealedSecrets !== null;
   const now = new Date(cloud.clock.now()).toISOString();
   // A schedule's baseline moves on between two deliveries of one firing.
-  const request = JSON.stringify([settings, sealedSecrets !== null, schedule ?? baseline?.id, ...(list ? [list] : [])]);
+  const request = JSON.stringify([settings, hasSealedSecrets, schedule ?? baseline?.id, ...(list ? [list] : [])]);
   const requestHash = createHash('sha256').update(request).digest('base64url');
   const opening = await cloud.registry.open({
     id,
@@ -50,18 +44,11 @@ export async function startCrawl(cloud: Cloud, order: CrawlOrder): Promise<Start
 
   if (sealedSecrets) await cloud.store.write(secretsKey(id), sealedSecrets);
   if (order.sealedWebhook) await cloud.store.write(webhookKey(id), order.sealedWebhook);
-  if (baseline && baseline.id === opening.record.baseline) await keepBaseline(cloud.store, baseline, id);
-  await saveSpec(cloud.backendOf(id), {
-    id,
-    startedAt: opening.record.startedAt,
-    settings,
-    loggedIn,
-    list,
-    notes: order.notes,
-    pagesFrom: reusesPages(settings) ? opening.record.baseline : undefined,
-    hasSealedSecrets: sealedSecrets !== null,
-    allowedRanges: cloud.deployment.allowedRanges,
-  });
+  const { startedAt, baseline: pagesFrom } = opening.record;
+  const { allowedRanges } = cloud.deployment;
+  const spec = { id, startedAt, settings, loggedIn, list, notes, pagesFrom, hasSealedSecrets, allowedRanges };
+  const kept = baseline?.id === pagesFrom ? baseline : undefined;
+  await beginRun(cloud.backendOf(id), spec, kept, (...files) => copyReport(cloud.store, ...files));
   await cloud.executions.start(firstState(id));
   if (opening.result === 'opened') cloud.log.info('crawl started', { crawlId: id, hosts: opening.record.hosts });
   return opening;

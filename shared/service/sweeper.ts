@@ -1,4 +1,3 @@
-import { requestStop } from '../storage/scratch.ts';
 import { closeCrawl, FAULT_MESSAGE } from './close-crawl.ts';
 import type { CrawlRecord } from './crawl-record.ts';
 import { REPORT_GRACE_SECONDS } from './deployment.ts';
@@ -23,9 +22,7 @@ export async function sweep(cloud: Cloud): Promise<void> {
 /** Fails a crawl that can't have a report, stops its workers and frees its hosts. */
 export async function giveUp(cloud: Cloud, crawlId: string): Promise<void> {
   const record = await cloud.registry.find(crawlId);
-  if (record?.state !== 'running') return;
-  await requestStop(cloud.backendOf(crawlId), 'error');
-  await closeCrawl(cloud, record, { error: FAULT_MESSAGE });
+  if (record?.state === 'running') await closeCrawl(cloud, record, { error: FAULT_MESSAGE });
 }
 
 async function isOrphan(cloud: Cloud, record: CrawlRecord): Promise<boolean> {

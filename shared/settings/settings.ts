@@ -57,8 +57,14 @@ export function splitSecrets<T extends Partial<SettingsInput>>(given: T): [Omit<
   return [part(false), part(true)];
 }
 
+export interface ParsedSettings {
+  settings: Settings;
+  secrets: Secrets;
+  loggedIn: boolean;
+}
+
 /** Checks settings and parts them from their secrets. Throws a `SettingsError`. */
-export function parseSettings(input: unknown): { settings: Settings; secrets: Secrets } {
+export function parseSettings(input: unknown): ParsedSettings {
   const parsed = settingsSchema.safeParse(input);
   if (!parsed.success) throw describeIssue(parsed.error.issues);
 
@@ -83,7 +89,7 @@ export function parseSettings(input: unknown): { settings: Settings; secrets: Se
     logins: Object.fromEntries(starts.flatMap(({ url, login }) => (login ? [[new URL(url).origin, login]] : []))),
   };
   const settings = { ...rest, order, urls: typed, words: [...new Set(rest.words)] };
-  return { settings: redactSettings(settings, new Redactor(secrets)), secrets };
+  return { settings: redactSettings(settings, new Redactor(secrets)), secrets, loggedIn: isLoggedIn(secrets) };
 }
 
 export function redactSettings(settings: Settings, { hideUrl }: Redactor): Settings {

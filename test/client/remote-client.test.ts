@@ -2,7 +2,7 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ApiClient } from '../../shared/client/api-client.ts';
-import { crawlOnStack, fetchFromStack } from '../../shared/client/crawl-on-stack.ts';
+import { auditOnStack, fetchFromStack } from '../../shared/client/crawl-on-stack.ts';
 import { downloadReport } from '../../shared/client/download.ts';
 import { REPORT_FILES } from '../../shared/report/writers/writers.ts';
 import { filesIn, stored } from '../stored/fixtures.ts';
@@ -86,7 +86,7 @@ test.each(['cancelled', 'error', 'unreachable'])(
     const hooks = { signal: new AbortController().signal, onProgress() {} };
     for (const receive of [
       (out) => fetchFromStack(server.origin, 'c', { out, pages: true }),
-      (out) => crawlOnStack(server.origin, { urls: [server.origin] }, { out, ...hooks }),
+      (out) => auditOnStack(server.origin, { input: { urls: [server.origin] } }, { out, ...hooks }),
     ]) {
       const [empty, used] = [scratchFolder(), scratchFolder()];
       expect(await receive(empty)).toMatchObject({ report, folder: empty, resumeFrom: null });

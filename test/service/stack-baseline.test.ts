@@ -4,8 +4,11 @@ import { expect, test } from 'vitest';
 import { keptBaseline } from '../../shared/format/kept-baseline.ts';
 import { readReport } from '../../shared/format/read-rows.ts';
 import { DiskStore } from '../../shared/local/disk-store.ts';
-import { baselineOfSchedule, keepBaseline } from '../../shared/service/stack-baseline.ts';
+import { beginRun } from '../../shared/service/life-cycle.ts';
+import { scheduleSite } from '../../shared/service/schedules/schedule-site.ts';
+import { chooseBaseline } from '../../shared/service/site.ts';
 import { latestPrefix, reportPrefix, workPrefix } from '../../shared/service/store-layout.ts';
+import { copyReport } from '../../shared/service/stored-report.ts';
 import { census } from '../support/census.ts';
 import { scratchFolder } from '../support/command.ts';
 import { serve } from '../support/site.ts';
@@ -18,20 +21,21 @@ async function afterOneRun() {
   const { id, settings } = report;
   const [own, latest] = [reportPrefix(id), latestPrefix('weekly')].map((prefix) => join(root, prefix));
   for (const place of [own, latest]) cpSync(folder, place, { recursive: true });
-  const choose = (more = {}) => baselineOfSchedule(store, 'weekly', id, { settings, loggedIn: false, ...more });
+  const choose = (more = {}) =>
+    chooseBaseline(scheduleSite(store, 'weekly', { settings, loggedIn: false, ...more }, id));
   return { store, id, settings, own, latest, choose };
 }
 
 test('a schedule is compared with its last run only if that is alike', async () => {
   const { id, settings, choose } = await afterOneRun();
-  expect(await choose()).toEqual({ baseline: { id, prefix: reportPrefix(id) }, notes: [] });
+  expect(await choose()).toMatchObject({ baseline: { id, name: reportPrefix(id) }, notes: [] });
   for (const more of [{ loggedIn: true }, { settings: { ...settings, exclude: ['/a'] } }, { list: { rows: [] } }])
     expect(await choose(more)).toEqual({ notes: [] });
 });
 
 test("where that run's report is damaged or gone, the schedule's copy serves", async () => {
   const { id, own, choose } = await afterOneRun();
-  const baseline = { id, prefix: latestPrefix('weekly') };
+  const baseline = expect.objectContaining({ id, name: latestPrefix('weekly') });
   writeFileSync(join(own, 'urls.jsonl'), '{');
   expect(await choose()).toEqual({ baseline, notes: [expect.stringContaining('urls.jsonl is damaged')] });
   rmSync(own, { recursive: true });
@@ -39,10 +43,10 @@ test("where that run's report is damaged or gone, the schedule's copy serves", a
 });
 
 test('a crawl keeps its baseline', async () => {
-  const { store, id, own, choose } = await afterOneRun();
+  const { store, id, settings, own, choose } = await afterOneRun();
   const next = { store, workPrefix: workPrefix('next') };
   expect(await keptBaseline(next)).toBeNull();
-  await keepBaseline(store, (await choose()).baseline, 'next');
+  await beginRun(next, { settings }, (await choose()).baseline, (...files) => copyReport(store, ...files));
   rmSync(own, { recursive: true });
   expect((await readReport(await keptBaseline(next), 'It')).id).toBe(id);
 });

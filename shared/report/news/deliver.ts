@@ -1,8 +1,11 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
+import { postToWebhook } from '../../fetch/webhook.ts';
+import type { StoredReport } from '../../format/report-format.ts';
 import type { Folder } from '../../model/ports.ts';
 import { moment } from '../wording.ts';
-import { type News, newsSchema } from './news.ts';
+import { chatMessage } from './chat-forms.ts';
+import { type News, newsOf, newsOfFailure, newsSchema } from './news.ts';
 
 /** The folder in which news waits that a webhook did not take. */
 export const UNTOLD = 'untold-news/';
@@ -10,30 +13,67 @@ export const UNTOLD = 'untold-news/';
 const messageSchema = z.object({ at: z.iso.datetime(), news: newsSchema, pointers: z.record(z.string(), z.string()) });
 
 /** It holds only what a report or an error message shows, and nothing of the webhook. */
-export type Message = z.infer<typeof messageSchema>;
+type Message = z.infer<typeof messageSchema>;
 
-/** Gives the reason if the webhook did not take it. */
-type Post = (news: News, pointers: Record<string, string>) => Promise<string | undefined>;
+/** How a run ended: with its report, or with the reason why its audit of `site` failed. */
+export type Ending = Pick<Message, 'pointers'> &
+  ({ report: StoredReport; folder: Folder } | { site: string; error: string });
+
+export interface Webhook {
+  /** Gives the reason if it is not to be had. */
+  url(): Promise<string | { cause: string }>;
+  /** Where news waits that it did not take. */
+  untold: Folder;
+  /** Since when this run's news would be said to wait. */
+  at: string;
+  posting: Parameters<typeof postToWebhook>[2];
+  onRefusal(notifyError: string): void;
+  /** Puts a fault of the store into words. Without it, that is thrown. */
+  excuse?(error: NodeJS.ErrnoException): string;
+}
+
+export const notDelivered = (cause: string): string => `The news did not reach the webhook: ${cause}.`;
 
 export const shortDigest = (value: unknown): string =>
   createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
 
-/** Posts the news that waits in `untold`, oldest first, and then this run's. What is not taken waits for the next run. */
-export async function deliver(untold: Folder, fresh: Message | undefined, post: Post): Promise<string | undefined> {
+/** Works out an ended run's news and posts it. Whoever cancelled a run is told nothing. */
+export async function tellNews(ending: Ending, webhook?: Webhook): Promise<{ news?: News; notifyError?: string }> {
+  if ('report' in ending && ending.report.stoppedBy === 'cancelled') return {};
+  const news =
+    'report' in ending ? await newsOf(ending.report, ending.folder) : newsOfFailure(ending.site, ending.error);
+  const fresh = news && webhook && { at: webhook.at, news, pointers: ending.pointers };
+  const notifyError = webhook && (await deliver(webhook, fresh).catch(webhook.excuse));
+  return news || notifyError ? { news, notifyError } : {};
+}
+
+/** Posts the news that waits, oldest first, and then this run's. What is not taken waits for the next run. */
+async function deliver(webhook: Webhook, fresh: Message | undefined): Promise<string | undefined> {
+  const { untold } = webhook;
   const { store, prefix } = untold;
   // News that repeats, as a lasting failure does, waits and is told once.
   const freshKey = fresh && `${prefix}${shortDigest(fresh.news)}.json`;
   let failure: string | undefined;
   for (const { key, at, news, pointers } of await waitingIn(untold)) {
     if (key === freshKey) continue;
-    failure = await post(news, { ...pointers, 'Delayed since': moment(at) });
+    failure = await post(webhook, news, { ...pointers, 'Delayed since': moment(at) });
     if (failure) break;
     await store.remove([key]);
   }
   if (!fresh || !freshKey) return failure;
-  const refusal = await post(fresh.news, fresh.pointers);
+  const refusal = await post(webhook, fresh.news, fresh.pointers);
   await (refusal ? store.create(freshKey, Buffer.from(JSON.stringify(fresh))) : store.remove([freshKey]));
   return refusal ?? failure;
+}
+
+/** Posts in the form that the webhook's service wants. If that fails, it gives a sentence that says why. */
+async function post(webhook: Webhook, news: News, pointers: Message['pointers']): Promise<string | undefined> {
+  const send = ({ url, body }: ReturnType<typeof chatMessage>): Promise<string | undefined> =>
+    postToWebhook(url, body, webhook.posting);
+  const address = await webhook.url();
+  const cause = typeof address === 'string' ? await send(chatMessage(address, news, pointers)) : address.cause;
+  if (cause) webhook.onRefusal(notDelivered(cause));
+  return cause && notDelivered(cause);
 }
 
 async function waitingIn({ store, prefix }: Folder): Promise<(Message & { key: string })[]> {

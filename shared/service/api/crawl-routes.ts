@@ -1,16 +1,16 @@
 import { OpenAPIHono } from '@hono/zod-openapi';
 import { HTTPException } from 'hono/http-exception';
-import { hasSecrets, SettingsError } from '../../settings/settings.ts';
+import { SettingsError } from '../../settings/settings.ts';
 import { requestStop } from '../../storage/scratch.ts';
 import { toStartUrl } from '../../url/start-url.ts';
 import { admitRequest } from '../admission.ts';
 import { CRAWL_ID, type Crawl, type CrawlRecord, crawlSchema, type ListPosition } from '../crawl-record.ts';
 import type { Cloud } from '../ports.ts';
-import { sealWebhook } from '../sealed-secrets.ts';
-import type { StackBaseline } from '../stack-baseline.ts';
+import { seal } from '../sealed-secrets.ts';
+import type { Baseline } from '../site.ts';
 import { startCrawl } from '../start-crawl.ts';
 import { pagesPrefix, reportPrefix } from '../store-layout.ts';
-import { reportFilesOf, reportOf } from '../stored-report.ts';
+import { reportFilesOf, reportOf, runAt } from '../stored-report.ts';
 import { isTrial } from '../trial/trial-id.ts';
 import type { ApiReply } from './api-format.ts';
 import { AFTER, BAD, IDEMPOTENCY_KEY, MISSING, reply, route, text } from './openapi.ts';
@@ -28,13 +28,10 @@ export function crawlRoutes(cloud: Cloud): OpenAPIHono {
   routes.openapi(route(['startCrawl', 'post', '/'], started, [IDEMPOTENCY_KEY], 'CrawlRequest'), async (context) => {
     const id = idFor(context.req);
     const { baseline: named, ...input }: { baseline?: unknown; list?: unknown } = await bodyOf(context.req);
-    const { settings, secrets, loggedIn, list } = admitRequest(input, cloud.deployment.ceilings);
+    const admitted = admitRequest(input, cloud.deployment.ceilings);
     const baseline =
       named === undefined || typeof named === 'boolean' ? undefined : await checkedBaseline(cloud, named);
-    const sealedSecrets = hasSecrets(secrets) ? await cloud.secretBox.seal(secrets, settings.urls) : null;
-    const sealedWebhook = await sealWebhook(cloud, input);
-
-    const start = await startCrawl(cloud, { id, settings, sealedSecrets, sealedWebhook, loggedIn, list, baseline });
+    const start = await startCrawl(cloud, { id, ...admitted, ...(await seal(cloud, admitted, input)), baseline });
     if (start.result === 'clash') throw usedKey();
     if (start.result !== 'busy') return context.json(shown(start.record), 202);
     const { host, crawlId } = start;
@@ -94,9 +91,9 @@ async function found(cloud: Cloud, id: string): Promise<CrawlRecord> {
   return record;
 }
 
-async function checkedBaseline(cloud: Cloud, id: unknown): Promise<StackBaseline> {
+async function checkedBaseline(cloud: Cloud, id: unknown): Promise<Baseline> {
   if (typeof id === 'string' && CRAWL_ID.test(id) && !isTrial(id) && (await reportOf(cloud.store, id)))
-    return { id, prefix: reportPrefix(id) };
+    return { id, ...runAt(cloud.store, reportPrefix(id)) };
   throw new SettingsError('baseline', 'must be the id of a crawl that has a report on this stack');
 }
 

@@ -1,11 +1,10 @@
 import { OpenAPIHono } from '@hono/zod-openapi';
 import { HTTPException } from 'hono/http-exception';
 import pMap from 'p-map';
-import { parseSettings } from '../../settings/settings.ts';
 import type { Cloud, Scheduler } from '../ports.ts';
 import { nextRuns } from '../schedules/next-runs.ts';
-import { defineSchedule, redactedLike, SCHEDULE_NAME, type Schedule } from '../schedules/schedule.ts';
-import { sealWebhook } from '../sealed-secrets.ts';
+import { defineSchedule, loadSchedule, SCHEDULE_NAME, type Schedule } from '../schedules/schedule.ts';
+import { seal } from '../sealed-secrets.ts';
 import { latestPrefix } from '../store-layout.ts';
 import { isTrial } from '../trial/trial-id.ts';
 import type { ApiReply } from './api-format.ts';
@@ -22,16 +21,15 @@ export function scheduleRoutes(cloud: Cloud, schedules: Scheduler): OpenAPIHono 
   routes.openapi(route(['putSchedule', 'put', '/{name}'], saved, [], 'ScheduleRequest'), async (context) => {
     const name = context.req.param('name');
     const request = await bodyOf(context.req);
-    const { schedule, secrets, isAnonymous } = defineSchedule(name, request, 'api', cloud.deployment.ceilings);
+    const { schedule, admitted } = defineSchedule(name, request, 'api', cloud.deployment.ceilings);
     const earlier = await schedules.find(name);
     refuseIfDeployed(earlier);
-    const sealedSecrets = schedule.loggedIn ? await cloud.secretBox.seal(secrets, schedule.settings.urls) : null;
-    const sealedWebhook = await sealWebhook(cloud, request);
+    const sealed = await seal(cloud, admitted, request);
     // A crawl that outlived an earlier schedule of this name may have left notes.
     if (!earlier) await cloud.scheduleNotes.forget(name);
     await schedules.save(schedule);
     // Only now, so that a refused change leaves the earlier schedule its secrets.
-    await cloud.scheduleNotes.note(name, { sealedSecrets, sealedWebhook, isAnonymous });
+    await cloud.scheduleNotes.note(name, { ...sealed, isAnonymous: !admitted.loggedIn });
     return context.json(await viewOf(cloud, schedule), earlier ? 200 : 201);
   });
 
@@ -77,9 +75,7 @@ function refuseIfDeployed(schedule: Schedule | null): void {
 async function viewOf(cloud: Cloud, schedule: Schedule): Promise<ApiReply<'Schedule'>> {
   const { lastStarted, lastSkipped, sealedWebhook } = await cloud.scheduleNotes.read(schedule.name);
   return {
-    ...schedule,
-    // The first release stored secret parameters in the schedule.
-    settings: redactedLike(schedule.settings, parseSettings(schedule.settings).settings),
+    ...loadSchedule(schedule).schedule,
     list: schedule.list && { file: schedule.list.file, rows: schedule.list.rows.length },
     nextRuns: nextRuns(schedule.cron, schedule.timeZone, new Date(cloud.clock.now()), RUNS_SHOWN),
     latestReport: cloud.store.addressOf(latestPrefix(schedule.name)),

@@ -4,6 +4,7 @@ import { parseSettings, SettingsError, splitSecrets } from '../../settings/setti
 import { requestStop } from '../../storage/scratch.ts';
 import { CRAWL_ID, type CrawlRecord } from '../crawl-record.ts';
 import type { Cloud, Scheduler } from '../ports.ts';
+import { seal } from '../sealed-secrets.ts';
 import { startCrawl } from '../start-crawl.ts';
 import { sampleCensus, sampleSettings } from '../trial/sample-site.ts';
 import { isTrial, TRIAL_PREFIX } from '../trial/trial-id.ts';
@@ -24,9 +25,8 @@ export function trialRoutes(cloud: Cloud, schedules: Scheduler): OpenAPIHono {
     if (error) throw new SettingsError('body', 'may have only "probe", an http or https URL');
     const name = idFor(context.req);
     const id = TRIAL_PREFIX + name;
-    const { settings, secrets } = parseSettings(sampleSettings(name, data.probe));
-    const sealedSecrets = await cloud.secretBox.seal(secrets, settings.urls);
-    const start = await startCrawl(cloud, { id, settings, sealedSecrets, sealedWebhook: null, loggedIn: true });
+    const admitted = parseSettings(sampleSettings(name, data.probe));
+    const start = await startCrawl(cloud, { id, ...admitted, ...(await seal(cloud, admitted)) });
     if (start.result === 'clash' || start.result === 'busy') throw usedKey();
     return context.json(await viewOf(cloud, id), 202);
   });
@@ -41,7 +41,7 @@ export function trialRoutes(cloud: Cloud, schedules: Scheduler): OpenAPIHono {
     const { id, url, state } = await found(cloud, context.req.param('id'));
     if (state !== 'done') throw new SettingsError('id', 'must be a trial whose first crawl is done');
     const given = { ...sampleSettings(id), urls: [url] };
-    const sealedSecrets = await cloud.secretBox.seal(parseSettings(given).secrets, given.urls);
+    const { sealedSecrets } = await seal(cloud, parseSettings(given));
     await cloud.scheduleNotes.note(id, { sealedSecrets, baseline: { crawlId: id, complete: true } });
     const onceAt = new Date(cloud.clock.now() + FIRING_DELAY_MS).toISOString();
     const [settings] = splitSecrets(given);

@@ -1,11 +1,11 @@
-import { parseSettings } from '../../settings/settings.ts';
 import { underCeilings } from '../admission.ts';
 import type { Cloud } from '../ports.ts';
 import type { SealedSecrets } from '../sealed-secrets.ts';
-import { baselineOfSchedule } from '../stack-baseline.ts';
+import { chooseBaseline } from '../site.ts';
 import { startCrawl } from '../start-crawl.ts';
 import { isTrial } from '../trial/trial-id.ts';
-import type { Firing } from './schedule.ts';
+import { type Firing, loadSchedule } from './schedule.ts';
+import { scheduleSite } from './schedule-site.ts';
 import { noteSkip } from './skip.ts';
 
 /** Starts one firing's crawl. Its id comes from the scheduled time, so a second delivery starts nothing. */
@@ -13,11 +13,8 @@ export async function fire(cloud: Cloud, { schedule, scheduledTime }: Firing): P
   const { name } = schedule;
   const at = new Date(scheduledTime).toISOString();
   const id = `${name}-${at.replace(/[-:]|\.\d+/g, '')}`;
+  const { settings: stored, params } = loadSchedule(schedule);
   // The ceilings may have been lowered since the schedule was made.
-  const {
-    settings: stored,
-    secrets: { params },
-  } = parseSettings(schedule.settings);
   const settings = isTrial(name) ? stored : underCeilings(stored, cloud.deployment.ceilings);
 
   const { sealedSecrets = null, sealedWebhook = null, isAnonymous, baseline } = await cloud.scheduleNotes.read(name);
@@ -26,19 +23,18 @@ export async function fire(cloud: Cloud, { schedule, scheduledTime }: Firing): P
   if (schedule.loggedIn && !sealedSecrets) throw new Error(`Schedule ${name} has lost its headers: put it again`);
   let sealed = schedule.loggedIn ? sealedSecrets : null;
   if (params.length > 0) {
-    // The first release stored them in the schedule. This function can't open its headers, so they go in as they are.
+    // This function can't open the schedule's headers, so they go in as they are.
     const inner = sealed
       ? { sealed: Buffer.from(sealed).toString('base64'), startUrls: schedule.settings.urls }
       : undefined;
     sealed = await cloud.secretBox.seal({ params, inner } satisfies SealedSecrets, settings.urls);
   }
   const subject = { settings, loggedIn: sealed !== null && !isAnonymous, list: schedule.list };
-  const compared =
-    baseline && settings.baseline !== false && (await baselineOfSchedule(cloud.store, name, baseline.crawlId, subject));
+  const choice = await chooseBaseline(scheduleSite(cloud.store, name, subject, baseline?.crawlId));
   const start = await startCrawl(cloud, {
     id,
     ...subject,
-    ...compared,
+    ...choice,
     sealedSecrets: sealed,
     sealedWebhook,
     schedule: name,

@@ -3,18 +3,17 @@ import { POSSIBLE_FILES } from '../../report/writers/writers.ts';
 import type { Crawl } from '../crawl-record.ts';
 import type { Cloud } from '../ports.ts';
 import { latestPrefix, reportPrefix } from '../store-layout.ts';
-import { reportFilesOf } from '../stored-report.ts';
+import { copyReport, reportFilesOf } from '../stored-report.ts';
 
 /** What a scheduled crawl leaves behind: the newest report, and the next baseline. */
 export async function followUp(cloud: Cloud, name: string, crawl: Crawl, report: StoredReport): Promise<void> {
   if (crawl.state !== 'done') return;
 
   const { store, scheduleNotes } = cloud;
-  const prefix = reportPrefix(crawl.id);
   const latest = latestPrefix(name);
   const files = await reportFilesOf(store, crawl.id);
   await store.remove(POSSIBLE_FILES.filter((file) => !files.includes(file)).map((file) => latest + file));
-  for (const file of files) await store.join(latest + file, [prefix + file]);
+  await copyReport(store, reportPrefix(crawl.id), files, latest);
 
   // A schedule that always meets a limit has no complete run, so a cut one serves until there is one
   // that it can be compared with.

@@ -1,6 +1,8 @@
 import type { UrlList } from '../../model/url-list.ts';
 import {
   hasSecrets,
+  type ParsedSettings,
+  parseSettings,
   type SecretKey,
   type Secrets,
   type Settings,
@@ -57,7 +59,7 @@ export function defineSchedule(
   request: object,
   managedBy: Schedule['managedBy'],
   ceilings: Ceilings,
-): { schedule: Schedule; secrets: Secrets; isAnonymous: boolean } {
+): { schedule: Schedule; admitted: ParsedSettings } {
   if (!SCHEDULE_NAME.test(name)) throw new SettingsError('name', 'must be 1 to 40 letters, digits, "-" or "_"');
   if (typeof Reflect.get(request, 'baseline') === 'string')
     throw new SettingsError('baseline', "is the schedule's own last run, or false for none");
@@ -67,7 +69,8 @@ export function defineSchedule(
     list: typed,
     ...given
   } = request as SettingsInput & Partial<Record<'cron' | 'timeZone' | 'list', unknown>>;
-  const { settings, secrets, loggedIn, list } = admitRequest({ ...given, list: typed }, ceilings);
+  const admitted = admitRequest({ ...given, list: typed }, ceilings);
+  const { settings, secrets, list } = admitted;
   if (typeof cron !== 'string' || cron.length > 1000) {
     throw new SettingsError('cron', 'must be a five-field cron line, such as "0 6 * * 1"');
   }
@@ -88,14 +91,18 @@ export function defineSchedule(
   if (list && Buffer.byteLength(toSchedulerTerms(schedule).input) > LARGEST_INPUT) {
     throw new SettingsError('list', `must fit a schedule's ${LARGEST_INPUT} bytes as whole URLs. Split it`);
   }
-  return { schedule, secrets, isAnonymous: !loggedIn };
+  return { schedule, admitted };
+}
+
+/** A schedule as any release stored it. The first left secret parameters in its settings, and they are taken out here. */
+export function loadSchedule(stored: Schedule): { schedule: Schedule; settings: Settings; params: Secrets['params'] } {
+  const { settings, secrets } = parseSettings(stored.settings);
+  const schedule = { ...stored, settings: redactedLike(stored.settings, settings) };
+  return { schedule, settings, params: secrets.params };
 }
 
 /** The settings as they were given, but for those that may have held a secret parameter. */
-export function redactedLike(
-  given: Schedule['settings'],
-  { urls, include, exclude, accept }: Settings,
-): Schedule['settings'] {
+function redactedLike(given: Schedule['settings'], { urls, include, exclude, accept }: Settings): Schedule['settings'] {
   return {
     ...given,
     urls,

@@ -1,9 +1,7 @@
-import { keptBaseline } from '../../format/kept-baseline.ts';
-import { writeReport } from '../../report/write-report.ts';
-import { loadSpec, requestStop } from '../../storage/scratch.ts';
+import { loadSpec } from '../../storage/scratch.ts';
 import { ScratchVersionError } from '../../storage/scratch-version.ts';
 import { type CrawlResult, closeCrawl } from '../close-crawl.ts';
-import type { CrawlRecord } from '../crawl-record.ts';
+import { reportRun } from '../life-cycle.ts';
 import type { Cloud } from '../ports.ts';
 import { reportOf } from '../stored-report.ts';
 import type { ExecutionState, Invocation } from './execution-state.ts';
@@ -18,25 +16,18 @@ export async function reportStep(cloud: Cloud, state: ExecutionState, invocation
 
   const result =
     (await reportOf(cloud.store, record.id)) ??
-    (state.refusal === undefined ? await continueReport(cloud, record, invocation) : { error: state.refusal });
+    (state.refusal === undefined ? await continueReport(cloud, record.id, invocation) : { error: state.refusal });
   if (result === null) return { ...state, next: 'report' };
-  // Workers of another version may still be at the site.
-  if ('error' in result) await requestStop(cloud.backendOf(record.id), 'error');
   await closeCrawl(cloud, record, result);
   return { ...state, next: 'end' };
 }
 
-async function continueReport(cloud: Cloud, record: CrawlRecord, call: Invocation): Promise<CrawlResult | null> {
-  const { id } = record;
+async function continueReport(cloud: Cloud, id: string, call: Invocation): Promise<CrawlResult | null> {
   const backend = cloud.backendOf(id);
   try {
     const spec = await loadSpec(backend);
     if (!spec) throw new Error(`The files of crawl ${id} are gone`);
-    return await writeReport(backend, spec, {
-      deadline: call.deadline - EXTRA_MARGIN_MS,
-      baseline: await keptBaseline(backend),
-      cost: () => call.costOf(id),
-    });
+    return await reportRun(backend, spec, { deadline: call.deadline - EXTRA_MARGIN_MS, cost: () => call.costOf(id) });
   } catch (error) {
     if (error instanceof ScratchVersionError) return { error: error.message };
     throw error;

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DiskStore } from '../../../shared/local/disk-store.ts';
 import { systemClock } from '../../../shared/model/clock.ts';
+import { tellStackNews } from '../../../shared/service/stack-news.ts';
 import { webhookKey } from '../../../shared/service/store-layout.ts';
-import { tellNews } from '../../../shared/service/tell-news.ts';
 import { census } from '../../support/census.ts';
 import { chatServer, TOKEN } from '../../support/chat.ts';
 import { runCommand, scratchFolder } from '../../support/command.ts';
@@ -55,7 +55,11 @@ test("a schedule's next run sends it too, though it has no news of its own", asy
   const { report } = await census(await serve({ '/': 'Home' }));
   const end = async (id, ending, schedule = 'weekly') => {
     await store.write(webhookKey(id), Buffer.from('sealed'));
-    return tellNews(cloud, { id, schedule, url: 'https://a.example/', startedAt: report.startedAt, ...ending }, report);
+    return tellStackNews(
+      cloud,
+      { id, schedule, url: 'https://a.example/', startedAt: report.startedAt, ...ending },
+      report,
+    );
   };
   expect(await end('first', { state: 'failed', error: 'No answer.' })).toContain('answered 500');
   await end('other', { state: 'done' }, 'daily');
