@@ -147,7 +147,7 @@ export class OpenElements {
   }
 
   private endSlot(element: OpenElement): void {
-    if (this.texts === element.textsBefore) this.addSign(Sign.vacancy, element);
+    if (this.texts === element.textsBefore) this.addSign(element.slot & ~Sign.fallback, element);
     else if (this.substance === element.substanceBefore) this.addSign(element.slot & Sign.fallback, element);
   }
 

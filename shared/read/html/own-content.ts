@@ -37,10 +37,11 @@ export function fullnessOf({ text, signs, linkText, leadsOn }: OwnContent): Full
   const words = countWords(text);
   if (words === SHORT_TEXT) return 'full';
   const has = (sign: number): boolean => (signs & sign) !== 0;
-  if (has(Sign.fallback) || (JAVASCRIPT.test(text) && !JAVASCRIPT.test(linkText()))) return 'placeholder';
+  if (has(Sign.fallback | Sign.root) || (JAVASCRIPT.test(text) && !JAVASCRIPT.test(linkText()))) return 'placeholder';
   // Links may be a menu that is not marked as one.
   if (words - countWords(linkText()) >= FEW_WORDS) return 'short';
+  if (has(Sign.frame)) return 'links';
   if (has(Sign.vacancy)) return 'placeholder';
-  if (has(Sign.frame) || leadsOn()) return 'links';
+  if (leadsOn()) return 'links';
   return TRAILS_OFF.test(text) || (words < 3 && !has(Sign.substance)) ? 'placeholder' : 'slight';
 }

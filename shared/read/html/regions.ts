@@ -47,10 +47,12 @@ export const Sign = {
   vacancy: 1 << 3,
   /** An element that frameworks put an app into, with no more than plain text in it. */
   fallback: 1 << 4,
+  /** Such an element, empty, under a name that is for the whole app and not for a widget or a dialog. */
+  root: 1 << 5,
 } as const;
 
 const MAIN = htmlTag('main');
-const APP_ROOT = /^_*(?:[a-z]+[-_])?(?:app|root|next|nuxt|gatsby|svelte)$/i;
+const APP_ROOT = /^_*([a-z]+[-_])?(?:app|root|next|nuxt|gatsby|svelte)$/i;
 
 /** The sign that an element gives if it stays without text, or 0. With `fallback`, plain text does not fill it. */
 export function slotOf(tag: Tag, attributes: TagAttributes): number {
@@ -58,5 +60,6 @@ export function slotOf(tag: Tag, attributes: TagAttributes): number {
   if (!(tag.traits & Trait.container)) return 0;
   const name = tag.traits & Trait.custom ? tag.name : attributes.value(Attribute.id);
   if (name === '') return 0;
-  return APP_ROOT.test(name) ? Sign.vacancy | Sign.fallback : Sign.vacancy;
+  const root = APP_ROOT.exec(name);
+  return root ? Sign.vacancy | Sign.fallback | (root[1] ? 0 : Sign.root) : Sign.vacancy;
 }

@@ -1,7 +1,7 @@
 import { namesOtherUrls, namesSources, namesTargets } from './column-names.ts';
 import { ListError, type TypedRow } from './list-input.ts';
 import type { Table, TableRow } from './table.ts';
-import { isMeantAsUrl, isNearlyEmptyHost, isUrlCell } from './url-cells.ts';
+import { isBareHost, isMeantAsUrl, isUrlCell } from './url-cells.ts';
 
 /** What people type where there is no target. */
 const NO_TARGET = /^([-–—?]*|#?n\/?a|none|null|gone|404|410)$/i;
@@ -17,7 +17,7 @@ function countsByColumn(rows: TableRow[], test: (cell: string) => boolean): numb
 
 /** The first column that is mostly URLs, or -1. */
 function urlColumn(rows: TableRow[]): number {
-  const all = countsByColumn(rows, (cell) => isUrlCell(cell) || isNearlyEmptyHost(cell));
+  const all = countsByColumn(rows, (cell) => isUrlCell(cell) || isBareHost(cell));
   const clear = countsByColumn(rows, isUrlCell);
   // Bare host names count unless they only say whose URLs follow.
   const isRepeated = (column: number): boolean =>
@@ -47,7 +47,7 @@ export function pickColumns(list: { file?: string }, { rows: all, delimiter }: T
   const first = urlColumn(all);
   if (first < 0) return [];
   const clearStart = all.findIndex(({ cells }) => isUrlCell(cells[first]));
-  let start = clearStart < 0 ? all.findIndex(({ cells }) => isNearlyEmptyHost(cells[first])) : clearStart;
+  let start = clearStart < 0 ? all.findIndex(({ cells }) => isBareHost(cells[first])) : clearStart;
   while (start > 0 && isMeantAsUrl(all[start - 1]?.cells[first])) start--;
   const [header, rows] = [all[start - 1]?.cells ?? [], all.slice(start)];
   const urlRows = rows.filter(({ cells }) => isMeantAsUrl(cells[first]));
@@ -64,7 +64,7 @@ export function pickColumns(list: { file?: string }, { rows: all, delimiter }: T
     if (cells.slice(width).some((cell) => cell !== ''))
       throw new ListError(list, `this row has more cells than the header; ${quoteIt}`, line);
     if (NO_TARGET.test(wanted)) return { line, url };
-    if (isUrlCell(wanted) || isNearlyEmptyHost(wanted)) return { line, url, target: wanted };
+    if (isUrlCell(wanted) || isBareHost(wanted)) return { line, url, target: wanted };
     const cause = `column ${target + 1} says where a URL should end, but holds no URL and no path that starts with /`;
     throw new ListError(list, /[,;]/.test(delimiter ?? '') ? `${cause}; ${quoteIt}` : cause, line);
   });

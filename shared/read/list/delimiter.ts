@@ -1,11 +1,11 @@
 import { namesSources, namesUrls } from './column-names.ts';
-import { cleanCell, isNearlyEmptyHost, isUrlCell } from './url-cells.ts';
+import { cleanCell, isBareHost, isUrlCell } from './url-cells.ts';
 
 /** A number, a date, or words as in a title: what a URL seldom has after a comma. */
 const DATUM = /^(?:[\d\s.,:/%TZ+-]*$|[^/=]*\s|\p{Lu}|\P{ASCII})/u;
 const SPACED_PAIR = /^\S*[^\s,;|] +(?:-> +)?(?:https?:\/\/|\/)\S*(?: +30\d!?)?$/i;
 
-const isUrl = (cell: string): boolean => isUrlCell(cell) || isNearlyEmptyHost(cell);
+const isUrl = (cell: string): boolean => isUrlCell(cell) || isBareHost(cell);
 const isMost = <Item>(items: Item[], test: (item: Item) => boolean): boolean =>
   items.length > 0 && 2 * items.filter(test).length >= items.length;
 

@@ -18,7 +18,7 @@ import { isMistyped } from '../mistyped-link.ts';
 import { ListError, listInputSchema, MOST_ROWS, type TypedRow } from './list-input.ts';
 import { readListText } from './read-list.ts';
 import { tooManyRows } from './table.ts';
-import { isMeantAsUrl, isNearlyEmptyHost, isUrlCell } from './url-cells.ts';
+import { isBareHost, isMeantAsUrl, isUrlCell } from './url-cells.ts';
 
 const LINES_NAMED = 5;
 const FAIL_ON = 'dead,wrong-target';
@@ -59,7 +59,7 @@ const isPath = (cell: string): boolean => /^\/(?!\/)/.test(cell);
 
 /** `origin` is where a path leads. */
 function addressOf(cell: string, origin = ''): Address | null {
-  if ((!isUrlCell(cell) && !isNearlyEmptyHost(cell)) || /^https?:\/\/https?\b:?\//i.test(cell)) return null;
+  if ((!isUrlCell(cell) && !isBareHost(cell)) || /^https?:\/\/https?\b:?\//i.test(cell)) return null;
   const start = toStartUrl(isPath(cell) ? origin + cell : cell.replace(/^\/\//, ''));
   if (!start) return null;
   const hash = cell.includes('#') ? new URL(cell.slice(cell.indexOf('#')), start.url).hash : '';

@@ -17,13 +17,13 @@ export function isUrlCell(cell = ''): boolean {
 }
 
 /** `example.com`. A title such as `Node.js`, or a file's name, has the same shape. */
-export function isNearlyEmptyHost(cell = ''): boolean {
+export function isBareHost(cell = ''): boolean {
   return cell.length < START && BARE_HOST.test(cell) && kindByName(cell) === null;
 }
 
 /** Whether a cell was meant as a URL, unlike a heading, a total or a URL of another scheme. */
 export function isMeantAsUrl(cell = ''): boolean {
-  if (isUrlCell(cell) || isNearlyEmptyHost(cell) || /^\S{1,5}https?:\/\//i.test(cell)) return true;
+  if (isUrlCell(cell) || isBareHost(cell) || /^\S{1,5}https?:\/\//i.test(cell)) return true;
   if (/^(ht|tt|[:;]\/)/i.test(cell) && isMistyped(cell)) return true;
   // A path that lacks its first slash.
   return /^[^\s:#]+$/.test(cell) && /\p{L}/u.test(cell) && /\/|\.\p{L}/u.test(cell) && !/^n\/a$/i.test(cell);

@@ -13,3 +13,14 @@ test.each([
 ])('the own content of %s is "%s"', (html, own) => {
   expect(collapse(read(html).ownText)).toBe(own);
 });
+
+const FOOTER =
+  '<div class=footer>Copyright Acme Incorporated. All rights reserved. Registered in England and Wales.</div>';
+
+test.each([
+  [`<div id=app></div>${FOOTER}`, true],
+  [`<div id=fb-root></div>${FOOTER}`, false],
+  ['<main><iframe src=/film></iframe></main>', false],
+])('beside a script, %s is nearly empty: %s', (html, isNearlyEmpty) => {
+  expect(read(`${html}<script>run()</script>`).isNearlyEmpty).toBe(isNearlyEmpty);
+});
