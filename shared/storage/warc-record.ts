@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { promisify } from 'node:util';
 import { gzip, gzipSync } from 'node:zlib';
-import type { Head } from '../model/answer.ts';
+import { type Head, headerValues } from '../model/answer.ts';
 
 /** Cookies are secrets. The framing headers are written anew, to describe the body as it is stored. */
 const LEFT_OUT = /^(set-cookie2?|cookie|authorization|(proxy-)?authentication-info|transfer-encoding|content-length)$/;
@@ -39,7 +39,11 @@ export interface WarcRecord {
   renderedLength?: number;
 }
 
-export const isStoredHeader = (name: string): boolean => !LEFT_OUT.test(name);
+/** A site's own header, such as `X-Session`, may only repeat a cookie. */
+export function isStoredHeader(name: string, head: Head): boolean {
+  const isRepeated = (cookie: string): boolean => /=\s*([^;]+)/.exec(cookie)?.[1] === head.headers[name];
+  return !LEFT_OUT.test(name) && !(name.startsWith('x-') && headerValues(head, 'set-cookie').some(isRepeated));
+}
 
 const newId = (): string => `<urn:uuid:${randomUUID()}>`;
 
@@ -65,7 +69,7 @@ export async function warcRecord(reply: Reply): Promise<WarcRecord> {
   const { url, head, body, sha256, time, rendered, reuse } = reply;
   let http = `HTTP/1.1 ${head.status} ${head.statusText}\r\n`;
   for (const [name, values] of Object.entries(head.headers)) {
-    if (values === undefined || LEFT_OUT.test(name)) continue;
+    if (values === undefined || !isStoredHeader(name, head)) continue;
     for (const value of Array.isArray(values) ? values : [values]) http += `${name}: ${value}\r\n`;
   }
   http += `content-length: ${body.length}\r\n\r\n`;

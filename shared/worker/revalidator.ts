@@ -90,7 +90,7 @@ export class Revalidator {
       (name) =>
         String(headerValues(stored, name)) === String(headerValues(head, name)) ||
         PASSING.test(name) ||
-        !isStoredHeader(name),
+        !isStoredHeader(name, head),
     );
     const record = isAsStored
       ? { gzipped, bodyBytes: body.length, time: stored.time, digest: stored.digest }

@@ -9,6 +9,7 @@ import { appWith } from './synthesis.ts';
 const SCRATCH = 'Bucket/work/*';
 const REPORTS = 'Bucket/crawls/*';
 const PAGES = 'Bucket/crawls/*/pages/*';
+const UNTOLD = 'Bucket/untold-news/*';
 const QUEUES = ['Batches', 'Overdue'];
 
 const FETCHING = {
@@ -52,7 +53,12 @@ const GRANTS = {
     'scheduler:ListSchedules': ['*'],
     'scheduler:UpdateSchedule': ['schedule/*'],
   },
-  Trigger: { ...STARTING, 'dynamodb:GetItem': ['Registry'] },
+  Trigger: {
+    ...STARTING,
+    'dynamodb:GetItem': ['Registry'],
+    's3:GetObject': [REPORTS, 'Bucket/schedules/*', SCRATCH],
+    's3:ListBucket': ['Bucket'],
+  },
   Plan: {
     ...FETCHING,
     'dynamodb:ConditionCheckItem': ['Registry'],
@@ -75,9 +81,9 @@ const GRANTS = {
     ...CLOSING,
     'dynamodb:GetItem': ['Ledger', 'Registry'],
     'dynamodb:UpdateItem': ['Ledger', 'Registry'],
-    's3:DeleteObject': [PAGES, 'Bucket/schedules/*', SCRATCH],
-    's3:GetObject': [REPORTS, SCRATCH],
-    's3:PutObject': [REPORTS, 'Bucket/schedules/*', SCRATCH],
+    's3:DeleteObject': [PAGES, 'Bucket/schedules/*', UNTOLD, SCRATCH],
+    's3:GetObject': [REPORTS, UNTOLD, SCRATCH],
+    's3:PutObject': [REPORTS, 'Bucket/schedules/*', UNTOLD, SCRATCH],
     's3:PutObjectTagging': [PAGES],
   },
   Sweeper: {
@@ -85,9 +91,9 @@ const GRANTS = {
     'dynamodb:GetItem': ['Registry'],
     'dynamodb:Query': ['Registry/index/running-crawls'],
     'dynamodb:UpdateItem': ['Registry'],
-    's3:DeleteObject': [SCRATCH],
-    's3:GetObject': [SCRATCH],
-    's3:PutObject': [SCRATCH],
+    's3:DeleteObject': [UNTOLD, SCRATCH],
+    's3:GetObject': [UNTOLD, SCRATCH],
+    's3:PutObject': [UNTOLD, SCRATCH],
     'states:DescribeExecution': ['execution:*'],
   },
 };

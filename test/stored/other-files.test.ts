@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { countStoredWords, findStoredPage, localFolder, query } from '../../shared/index.ts';
 import { census } from '../support/census.ts';
-import { anchors, answer, serve, typed } from '../support/site.ts';
+import { anchors, serve, typed } from '../support/site.ts';
+import { askedFor, tagged } from '../support/validating.ts';
 
 const FILES = {
   '/s.css': ['text/css', '/* net */ p { background: url(from-css) }'],
@@ -13,14 +14,10 @@ const FILES = {
 test('style sheets, feeds and SVG files have their links and no words, in the next crawl too', async () => {
   const site = await serve({ '/': `net ${anchors(...Object.keys(FILES))}` });
   site.pages['/sitemap.xml'] = typed('text/xml', `<urlset><url><loc>${site.origin}/</loc></url></urlset>`);
-  for (const [path, [type, body]] of Object.entries(FILES)) {
-    const etag = `"${path}"`;
-    site.pages[path] = ({ headers }) =>
-      headers['if-none-match'] === etag ? answer(304, { etag }) : typed(type, body, { etag });
-  }
+  for (const [path, [type, body]] of Object.entries(FILES)) site.pages[path] = tagged(body, { type });
   const first = await census(site);
   const second = await census(site, {}, { baseline: first.folder });
-  expect(site.requestsFor('/s.css').map(({ headers }) => headers['if-none-match'])).toContain('"/s.css"');
+  expect(askedFor(site, '/s.css')).toEqual(['GET', 'conditional']);
   expect([second.dead, second.report.unchanged ?? 0]).toEqual([first.dead, 0]);
 
   for (const folder of [first, second].map((run) => localFolder(run.folder))) {

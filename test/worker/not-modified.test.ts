@@ -43,7 +43,7 @@ describe('a 304', () => {
   });
 
   test('leaves no cookie in the archive', async () => {
-    const in304 = { 'set-cookie': 'id=0123456789' };
+    const in304 = { 'set-cookie': 'id=0123456789', 'x-session': '0123456789' };
     const site = await siteWith(tagged('old', { in304 }));
     const next = await again(site, await census(site));
     expect([next.report.unchanged, next.warc().includes('0123456789')]).toEqual([1, false]);
