@@ -1,10 +1,12 @@
 import { CensusError } from '../model/census-error.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Folder } from '../model/ports.ts';
+import { isPlaceholder } from '../url/mount.ts';
 import {
   type AdviceRow,
   type ChangeRow,
   REPORT_FORMAT,
+  type Report,
   type StoredReport,
   storedReportSchema,
   storedRowSchema,
@@ -36,52 +38,64 @@ export async function findReport({ store, prefix }: Folder, name: string): Promi
   throw new CensusError(`${name} holds a report.json that is not a sitecensus report.`);
 }
 
+export type UpgradedReport = Omit<StoredReport, 'gate'> &
+  Pick<Report, 'gaps' | 'problems' | 'advice' | 'documentWords'> & {
+    gate: Pick<Report['gate'], 'failed'>;
+    folderUrls: string[];
+  };
+
+/** Fills in what earlier releases did not write. A tally lacks the keys of whatever its release did not count. */
+export function upgraded(report: StoredReport): UpgradedReport {
+  const { settings, counts, changes, notes, startUrls, folders } = report;
+  // In the first release only dead links could fail a run, and only a note told of an unread sitemap.
+  const dead = settings.failOn === 'new' ? (changes?.newlyDead ?? 0) : counts.dead + counts.externalDead;
+  const unread = notes.filter((note) => /^(?:The sitemap|Sitemaps) .* not read\./.test(note));
+  return {
+    gate: { failed: settings.failOn === 'none' ? 0 : dead },
+    gaps: unread.length > 0 ? [{ reason: 'sitemap-unread', count: unread.length, example: startUrls[0] ?? '' }] : [],
+    problems: {},
+    advice: {},
+    documentWords: {},
+    ...report,
+    folderUrls: folders?.map(({ url }) => url) ?? startUrls.filter(isPlaceholder),
+  };
+}
+
+export const readBaseline = async (folder: Folder): Promise<UpgradedReport> =>
+  upgraded(await readReport(folder, 'The baseline'));
+
 export const hasFile = async ({ store, prefix }: Folder, name: string): Promise<boolean> =>
   (await store.read(prefix + name, { start: 0, end: 1 })) !== null;
 
-export interface Rows<Row> {
+interface Rows<Row> {
   rows: Row[];
   /** Where the next rows start; `null` at the file's end. */
   offset: number | null;
 }
 
-const isUrlRow = (row: UrlRow): boolean => storedRowSchema.safeParse(row).success;
+/** Gives some whole rows of a file, from `offset` on. `owner` is what to call the report in a message. */
+export type RowReader<Row> = (folder: Folder, offset: number, owner?: string) => Promise<Rows<Row>>;
 
-/** Some whole rows of `urls.jsonl`, from `offset` on. */
-export function readUrlRows(folder: Folder, offset: number): Promise<Rows<UrlRow>> {
-  return readRows(folder, 'urls.jsonl', offset, isUrlRow);
-}
+const hasTexts =
+  (...keys: string[]) =>
+  (row: unknown): boolean =>
+    keys.every((key) => typeof Object(row)[key] === 'string');
 
-/** All rows of a report's `urls.jsonl`, some at a time. */
-export async function* allUrlRows(folder: Folder): AsyncGenerator<UrlRow[]> {
+export const readUrlRows = readerOf<UrlRow>('urls.jsonl', (row) => storedRowSchema.safeParse(row).success);
+export const readProblemRows = readerOf<Finding>('problems.jsonl', hasTexts('url', 'page'));
+export const readAdviceRows = readerOf<AdviceRow>('advice.jsonl', hasTexts('url', 'rule'));
+export const readChangeRows = readerOf<ChangeRow>('changes.jsonl', hasTexts('url'));
+
+/** All rows of a file, some at a time. */
+export async function* allRows<Row>(read: RowReader<Row>, folder: Folder, owner?: string): AsyncGenerator<Row[]> {
   for (let offset: number | null = 0; offset !== null; ) {
-    const slice: Rows<UrlRow> = await readRows(folder, 'urls.jsonl', offset, isUrlRow, 'The report');
+    const slice: Rows<Row> = await read(folder, offset, owner);
     yield slice.rows;
     offset = slice.offset;
   }
 }
 
-export function readProblemRows(folder: Folder, offset: number): Promise<Rows<Finding>> {
-  return readRows(
-    folder,
-    'problems.jsonl',
-    offset,
-    (row) => typeof row?.url === 'string' && typeof row.page === 'string',
-  );
-}
-
-export function readAdviceRows(folder: Folder, offset: number): Promise<Rows<AdviceRow>> {
-  return readRows(
-    folder,
-    'advice.jsonl',
-    offset,
-    (row) => typeof row?.url === 'string' && typeof row.rule === 'string',
-  );
-}
-
-export function readChangeRows(folder: Folder, offset: number): Promise<Rows<ChangeRow>> {
-  return readRows(folder, 'changes.jsonl', offset, (row) => typeof row?.url === 'string');
-}
+export const allUrlRows = (folder: Folder): AsyncGenerator<UrlRow[]> => allRows(readUrlRows, folder, 'The report');
 
 /** What a failed read says of a report. Throws what says nothing of it, such as that the store is out of reach. */
 export function damageOf(error: unknown): string {
@@ -94,21 +108,18 @@ export function damageOf(error: unknown): string {
 /** Reads all of a report's rows, and says by file what is wrong with them. Only `urls.jsonl` has to be there. */
 export async function damageIn(folder: Folder, report: StoredReport): Promise<Map<string, string>> {
   const sum = (numbers: number[]): number => numbers.reduce((all, one) => all + one, 0);
+  const { counts, problems, advice } = upgraded(report);
   const files = [
-    ['urls.jsonl', readUrlRows, report.counts.urls + report.counts.external],
-    ['problems.jsonl', readProblemRows, sum(Object.values(report.problems ?? {}).map(({ places }) => places))],
-    ['advice.jsonl', readAdviceRows, sum(Object.values(report.advice ?? {}))],
+    ['urls.jsonl', readUrlRows, counts.urls + counts.external],
+    ['problems.jsonl', readProblemRows, sum(Object.values(problems).map(({ places }) => places))],
+    ['advice.jsonl', readAdviceRows, sum(Object.values(advice))],
   ] as const;
   const damage = new Map<string, string>();
   for (const [name, read, expected] of files) {
     try {
       if (read !== readUrlRows && !(await hasFile(folder, name))) continue;
       let found = 0;
-      for (let offset: number | null = 0; offset !== null; ) {
-        const slice: Rows<unknown> = await read(folder, offset);
-        found += slice.rows.length;
-        offset = slice.offset;
-      }
+      for await (const rows of allRows<unknown>(read, folder)) found += rows.length;
       if (found < expected) throw new CensusError(`The baseline's ${name} is cut short.`);
     } catch (error) {
       damage.set(name, damageOf(error));
@@ -117,25 +128,23 @@ export async function damageIn(folder: Folder, report: StoredReport): Promise<Ma
   return damage;
 }
 
-async function readRows<Row>(
-  folder: Folder,
-  name: string,
-  offset: number,
-  isRow: (row: Row) => boolean,
-  owner = 'The baseline',
-): Promise<Rows<Row>> {
-  for (let size = SLICE_BYTES; size <= LONGEST_LINE; size *= 2) {
-    const slice = await folder.store.read(folder.prefix + name, { start: offset, end: offset + size });
-    if (!slice) throw new CensusError(`${owner} holds no ${name}.`);
-    const isLast = slice.length < size;
-    const end = isLast ? slice.length : slice.lastIndexOf('\n') + 1;
-    if (end === 0 && !isLast) continue;
-    const lines = new TextDecoder().decode(slice.subarray(0, end)).split('\n');
-    const rows = lines.filter((line) => line.trim() !== '').map((line) => parseJson(line, `${owner}'s ${name}`) as Row);
-    if (!rows.every(isRow)) break;
-    return { rows, offset: isLast ? null : offset + end };
-  }
-  throw new CensusError(`${owner}'s ${name} does not hold a URL on each line.`);
+function readerOf<Row>(name: string, isRow: (row: unknown) => boolean): RowReader<Row> {
+  return async (folder, offset, owner = 'The baseline') => {
+    for (let size = SLICE_BYTES; size <= LONGEST_LINE; size *= 2) {
+      const slice = await folder.store.read(folder.prefix + name, { start: offset, end: offset + size });
+      if (!slice) throw new CensusError(`${owner} holds no ${name}.`);
+      const isLast = slice.length < size;
+      const end = isLast ? slice.length : slice.lastIndexOf('\n') + 1;
+      if (end === 0 && !isLast) continue;
+      const lines = new TextDecoder().decode(slice.subarray(0, end)).split('\n');
+      const rows = lines
+        .filter((line) => line.trim() !== '')
+        .map((line) => parseJson(line, `${owner}'s ${name}`) as Row);
+      if (!rows.every(isRow)) break;
+      return { rows, offset: isLast ? null : offset + end };
+    }
+    throw new CensusError(`${owner}'s ${name} does not hold a URL on each line.`);
+  };
 }
 
 function parseJson(json: Buffer | string, name: string): unknown {

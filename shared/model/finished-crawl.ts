@@ -28,9 +28,8 @@ export interface CrawledUrls {
   /** Its verdict, given where its redirects end and what the controls have shown. */
   outcome(number: number): Outcome;
   reason(number: number): Reason | null;
-  /** The same by its own answer alone. The outcome is `null` if a limit left it waiting. */
+  /** By its own answer alone; `null` if a limit left it waiting. */
   ownOutcome(number: number): Outcome | null;
-  ownReason(number: number): Reason | null;
   showsAnotherPage(number: number): boolean;
 }
 

@@ -1,7 +1,6 @@
-import { landingsIn } from '../format/baseline-address.ts';
-import { type Translate, translatorOf } from '../format/baseline-urls.ts';
+import { landingsIn, type Translate, translatorOf } from '../format/baseline-urls.ts';
 import { keptBaseline } from '../format/kept-baseline.ts';
-import { allUrlRows, findReport, readReport } from '../format/read-rows.ts';
+import { allUrlRows, findReport, readBaseline } from '../format/read-rows.ts';
 import type { UrlRow } from '../format/report-format.ts';
 import { CensusError } from '../model/census-error.ts';
 import type { Entry } from '../model/entry.ts';
@@ -62,11 +61,12 @@ export class Closing {
       (depth === null ? sitemap : depth <= maxDepth) &&
       this.frontier.scope.isSite(url) &&
       !this.frontier.scope.refusal(url);
-    // A folder's files are what they are, another visitor sees other pages, and a row that left a list is not missed.
+    const { mayBeClosed, isCrawled } = this.frontier.subject;
+    // Another visitor sees other pages, and a row that left a list is not missed.
     const { loggedIn = spec.loggedIn } = (baseline && (await findReport(baseline, '').catch(() => null))) || {};
-    const isAlike = !spec.mounts?.length && loggedIn === spec.loggedIn;
+    const isAlike = mayBeClosed && loggedIn === spec.loggedIn;
     const mayCollapse = (row: UrlRow): boolean =>
-      isAlike && (!spec.list || state.urls.find(row.url) !== NO_URL) && isWithinReach(row);
+      isAlike && (isCrawled || state.urls.find(row.url) !== NO_URL) && isWithinReach(row);
     const replaced = state.unchanged > 0 && spec.pagesFrom !== undefined && backend.reportAt?.(spec.pagesFrom);
     for await (const row of this.rowsOf(baseline || replaced || null)) {
       if (row.outcome === 'dead' && state.urls.find(row.url) !== NO_URL) wasDead.set(state.urls.find(row.url), 1);
@@ -80,7 +80,7 @@ export class Closing {
   private async *rowsOf(folder: Folder | null): AsyncGenerator<UrlRow> {
     try {
       if (!folder) return;
-      const report = await readReport(folder, 'The baseline');
+      const report = await readBaseline(folder);
       let translate: Translate | undefined;
       for await (const rows of allUrlRows(folder)) {
         translate ??= translatorOf(

@@ -42,7 +42,10 @@ export interface OpenBatch extends Pick<Batch, 'id' | 'lane' | 'share'> {
 
 export interface Discovery {
   url: string;
-  /** A list is never requested. The others but a sitemap are controls: a name that can't exist, a URL of this crawl, one of the baseline's, or a page that was read from its copy. */
+  /**
+   * A check's list is never requested. The last four are controls: a name that can't exist, a URL of this crawl, one of
+   * the baseline's, and a page that was read from its copy.
+   */
   purpose: 'sitemap' | 'list' | 'made-up' | 'again' | 'unlinked' | 'retest';
   /** A sitemap that robots.txt or an index names ought to be there. */
   isNamed?: boolean;

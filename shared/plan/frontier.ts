@@ -4,6 +4,7 @@ import { NO_URL, ORPHAN } from '../model/url-number.ts';
 import { MOST_REDIRECTS } from '../model/visit.ts';
 import { WordCounter } from '../read/word-counter.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
+import { Subject } from '../settings/subject.ts';
 import type { MinHeap } from '../tables/min-heap.ts';
 import { type LinkMarks, Scope } from '../url/scope.ts';
 import { targetOf } from '../url/url-parts.ts';
@@ -39,6 +40,7 @@ export interface Source {
 
 /** Numbers the URLs that are found, applies the limits, and picks what to request next. */
 export class Frontier {
+  readonly subject: Subject;
   readonly files: PageFiles;
   private readonly topic: WordCounter;
   private readonly window: number;
@@ -50,7 +52,8 @@ export class Frontier {
     private readonly spec: CrawlSpec,
   ) {
     const { order, maxUrls, focus, words } = spec.settings;
-    this.files = new PageFiles(state, spec.mounts);
+    this.subject = new Subject(spec);
+    this.files = new PageFiles(state, this.subject);
     this.topic = new WordCounter(focus.length > 0 ? focus : words);
     this.year = new Date(spec.startedAt).getUTCFullYear();
     const choosy = Math.max(1, Math.min(WINDOW.choosy, Math.floor(maxUrls / CHOICES_WITHIN_LIMIT)));
@@ -196,7 +199,7 @@ export class Frontier {
     if (source.hops > MOST_REDIRECTS) return 'too-many-redirects';
     if (source.isStart) return this.scope.startRefusal(url);
     const refusal = this.scope.refusal(url, link);
-    if (this.spec.list) return refusal;
+    if (!this.subject.isCrawled) return refusal;
     // A file that exists is no trap.
     if (refusal || !this.state.urls.has(number, FLAG.site) || source.taskId === NO_URL) return refusal;
     // What lies past the depth limit is never judged, and must not keep its family waiting.

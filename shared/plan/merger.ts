@@ -110,7 +110,7 @@ export class Merger {
     if (visit.page?.renderedAt) urls.mark(number, FLAG.rendered);
     this.routes.release(number);
     if (!isSite) return;
-    if (this.spec.list && visit.status !== null) this.sawOrigin(originOf(visit.url));
+    if (!this.frontier.subject.isCrawled && visit.status !== null) this.sawOrigin(originOf(visit.url));
     if (visit.isUnchanged) this.state.unchanged++;
     if (visit.isCutShort) this.state.gaps.add('page-cut-short', () => visit.url);
     if (visit.renderGap) this.state.gaps.add(visit.renderGap, () => visit.url);

@@ -1,7 +1,8 @@
 import type { LinkList } from '../model/link-list.ts';
 import { NO_URL, ORPHAN } from '../model/url-number.ts';
 import type { Visit } from '../model/visit.ts';
-import { type Mount, mountOf, sourcePath, spellingsOf, urlOfFile } from '../url/mount.ts';
+import type { Subject } from '../settings/subject.ts';
+import { sourcePath, spellingsOf, urlOfFile } from '../url/mount.ts';
 import { isTemplate } from '../url/template.ts';
 import { pathOf } from '../url/url-parts.ts';
 import type { CrawlState } from './crawl-state.ts';
@@ -16,9 +17,9 @@ export class PageFiles {
 
   constructor(
     private readonly state: CrawlState,
-    private readonly mounts: Mount[] = [],
+    private readonly subject: Subject,
   ) {
-    const selections = mounts.filter(({ isSelection }) => isSelection);
+    const selections = subject.folders.filter(({ isSelection }) => isSelection);
     this.selected = new Set(selections.flatMap((mount) => mount.pages.map((page) => sourcePath(mount, page))));
   }
 
@@ -27,7 +28,7 @@ export class PageFiles {
     const { urls, filesRead } = this.state;
     const isAccountedFor = (number: number): boolean =>
       number !== NO_URL && urls.reason(number) !== 'trap' && !['ok', 'redirect'].includes(urls.outcome(number) ?? '');
-    for (const mount of this.mounts) {
+    for (const mount of this.subject.folders) {
       for (const page of mount.pages) {
         if (filesRead.find(sourcePath(mount, page)) >= 0) continue;
         const spellings = spellingsOf(page).map((path) => urlOfFile(mount.url, path));
@@ -41,7 +42,7 @@ export class PageFiles {
     const { url, source, links, findings } = visit;
     if (!source) return visit;
     const isFirst = !this.state.filesRead.repeats(source.file);
-    if (mountOf(this.mounts, url)?.isSelection && !this.selected.has(source.file))
+    if (this.subject.folderOf(url)?.isSelection && !this.selected.has(source.file))
       return { ...visit, links: undefined, findings: undefined };
     for (const line of (isFirst && visit.uncheckedLines) || [])
       this.state.uncheckedLinks.push(`${source.file}:${line}`);

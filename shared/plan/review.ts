@@ -76,7 +76,7 @@ export class Review {
         ['dead-end', 'log-in', 'locked', 'notice'].includes(urls.sign.get(urls.end(number)) ?? '') &&
         pathOf(urls.url(number)).endsWith('/'),
     ];
-    for (const test of this.spec.list ? [] : tests) {
+    for (const test of this.frontier.subject.isCrawled ? tests : []) {
       for (const number of urls.where((number) => test(number) && isUnexplained(number))) {
         if (controlled.spare <= 0 || controlled.probes >= MOST_PROBES) return;
         const url = urls.url(number);
@@ -123,7 +123,7 @@ export class Review {
   /** Settles what needs no request, so also for a crawl that was stopped. */
   conclude(): void {
     const { urls, controlled } = this.state;
-    const { loggedIn, mounts } = this.spec;
+    const { loggedIn } = this.spec;
     for (const look of shown.repeatedLooks(urls, 2, (number) => this.showsNotice(number)))
       controlled.standIns.set(look, 'maintenance');
     for (const look of shown.repeatedLooks(urls, 2, (number) => loggedIn && shown.showsStrayForm(urls, number)))
@@ -136,7 +136,7 @@ export class Review {
       const isLogIn = shown.leadsToLogIn(urls, start) || sign === 'log-in' || sign === 'locked';
       const isBarrier = isLogIn || sign === 'notice';
       if (loggedIn && shown.leadsToLogIn(urls, start)) controlled.ending = 'logged-out';
-      const isEverywhere = look !== 0 && !mounts?.length && controlled.missing.looks.includes(look);
+      const isEverywhere = look !== 0 && this.frontier.subject.mayBeClosed && controlled.missing.looks.includes(look);
       if (!isBarrier && isEverywhere && !shown.opensOnPage(urls, entrance, isFormalUrl)) controlled.repeated.add(look);
       if (!isBarrier || look === 0 || shown.opensOnPage(urls, entrance, isHelpUrl)) continue;
       controlled.standIns.set(look, isLogIn ? 'logged-out' : 'maintenance');

@@ -1,8 +1,8 @@
 import { LONGEST_CARRIED_URL, type Site } from '../model/batch.ts';
 import { REASONS } from '../model/reason.ts';
 import type { Result, Visit } from '../model/visit.ts';
+import type { Subject } from '../settings/subject.ts';
 import { isSignOnUrl } from '../url/log-in-url.ts';
-import { type Mount, mountOf } from '../url/mount.ts';
 import { hostOf, originOf, pathOf, withoutWww } from '../url/url-parts.ts';
 import { PROBE_NAME } from './review.ts';
 
@@ -100,12 +100,12 @@ export interface StartDiscoveries {
   unreadRobots: string[];
 }
 
-export function discoveriesOf(results: Result[], mounts: Mount[] = []): StartDiscoveries {
+export function discoveriesOf(results: Result[], subject: Subject): StartDiscoveries {
   const discoveries: StartDiscoveries = { sitemaps: [], probes: [], unreadRobots: [] };
   const seen = new Set<string>();
   for (const result of results) {
     const { url, outcome } = endOf(result);
-    const mount = mountOf(mounts, url);
+    const mount = subject.folderOf(url);
     if (outcome !== 'ok' || mount?.isMarkdown || seen.has(mount?.url ?? originOf(url))) continue;
     seen.add(mount?.url ?? originOf(url));
     if (result.robots?.trouble || result.robots?.isCutShort)

@@ -2,7 +2,6 @@ import type { Backend, VisitStatus } from '../model/ports.ts';
 import type { Result } from '../model/visit.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import type { StopReason } from '../storage/scratch.ts';
-import { mountOf } from '../url/mount.ts';
 import { cutBatches } from './batching.ts';
 import { Closing } from './closing.ts';
 import type { CrawlState, OpenBatch, TaskSequence } from './crawl-state.ts';
@@ -83,8 +82,8 @@ export class Stepper {
     const step: Step = { merged: 0, stop, abandoned: [], entries: merger.entries };
     const isFirst = state.steps === state.firstStep;
     state.stop = stop;
-    const { list, settings } = this.spec;
-    if (isFirst && list) step.entries.push(seedList(state, this.frontier, list, settings));
+    const { list } = this.frontier.subject;
+    if (isFirst && list) step.entries.push(seedList(state, this.frontier, list, this.spec.settings));
     else if (isFirst) this.frontier.seed();
     if (state.site === null && (!isFirst || state.siteTasks.open === 0)) {
       if (!(await this.survey(merger, source))) return null;
@@ -150,12 +149,12 @@ export class Stepper {
     state.unseenStart = unseenStart(results);
     for (const { url, page } of emptyStarts(results)) {
       // An empty Markdown file hides nothing: the others are read without a link to them.
-      if (mountOf(spec.mounts, url)?.isMarkdown) continue;
+      if (this.frontier.subject.folderOf(url)?.isMarkdown) continue;
       state.gaps.add('start-not-a-page', () => url);
       if (page) state.blankStartPages++;
     }
     state.hasCrawlDelay = results.some(({ robots }) => robots?.crawlDelay);
-    const { sitemaps, probes, unreadRobots } = discoveriesOf(results, spec.mounts);
+    const { sitemaps, probes, unreadRobots } = discoveriesOf(results, this.frontier.subject);
     for (const url of spec.settings.sitemap ? unreadRobots : []) {
       merger.leaveUnread(url, `${url} could not be read whole, so the sitemaps that it may name were not.`);
     }

@@ -3,11 +3,11 @@ import { allUrlRows } from '../format/read-rows.ts';
 import type { Batch } from '../model/batch.ts';
 import type { Backend, Folder } from '../model/ports.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
+import { Subject } from '../settings/subject.ts';
 import { INDEX_LINES, indexName, usableRecords } from '../storage/cdxj.ts';
 import { Checkpoint } from '../storage/checkpoint.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
-import { mountOf } from '../url/mount.ts';
 
 /** What a copy adds to a task's JSON at most. */
 export const COPY_BYTES = 130;
@@ -44,10 +44,11 @@ export class StoredCopies {
     return this.urls.size;
   }
 
-  addTo({ tasks }: Batch, { mounts, startedAt }: CrawlSpec): void {
-    const day = Math.floor(Date.parse(startedAt) / DAY_MS);
+  addTo({ tasks }: Batch, spec: CrawlSpec): void {
+    const subject = new Subject(spec);
+    const day = Math.floor(Date.parse(spec.startedAt) / DAY_MS);
     for (const task of tasks) {
-      const number = mountOf(mounts, task.url) ? -1 : this.urls.find(task.url);
+      const number = subject.folderOf(task.url) ? -1 : this.urls.find(task.url);
       if (number < 0) continue;
       const isDue = (number + day) % TESTED === 0 && number < this.size - (this.size % TESTED);
       task.copy = {
@@ -78,14 +79,14 @@ export class StoredCopies {
 
   /** A time that two files share may be one that the build pins, and so survive an edit. */
   private async readTimes(folder: Folder): Promise<void> {
-    const [times, holders] = [new FingerprintSet(), new Column(Int32Array)];
+    const [times, soleUrls] = [new FingerprintSet(), new Column(Int32Array)];
     for await (const rows of allUrlRows(folder)) {
       for (const { url, internal, lastModified } of rows) {
         if (!internal || !lastModified) continue;
         const time = times.add(lastModified);
-        holders.set(time, time < holders.length ? -1 : this.urls.find(url));
+        soleUrls.set(time, time < soleUrls.length ? -1 : this.urls.find(url));
       }
     }
-    for (let time = 0; time < times.size; time++) if (holders.get(time) >= 0) this.ownTimes.set(holders.get(time), 1);
+    for (let time = 0; time < times.size; time++) if (soleUrls.get(time) >= 0) this.ownTimes.set(soleUrls.get(time), 1);
   }
 }

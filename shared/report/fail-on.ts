@@ -1,3 +1,4 @@
+import { upgraded } from '../format/read-rows.ts';
 import { isInconclusive, type StoredReport } from '../format/report-format.ts';
 import { RULES } from '../rules/rules.ts';
 import { type Settings, SettingsError } from '../settings/settings.ts';
@@ -27,10 +28,6 @@ export function checkFailOn(settings: Settings, baseline: string | false | undef
 
 /** What the command exits with. */
 export function exitCodeOf(report: StoredReport): 0 | 1 | 2 {
-  const { gate, settings, counts, changes } = report;
   if (isInconclusive(report)) return 2;
-  if (gate) return gate.failed > 0 ? 1 : 0;
-  // A report of the first release, where only dead links could fail a run.
-  const dead = settings.failOn === 'new' ? (changes?.newlyDead ?? 0) : counts.dead + counts.externalDead;
-  return dead > 0 && settings.failOn !== 'none' ? 1 : 0;
+  return upgraded(report).gate.failed > 0 ? 1 : 0;
 }

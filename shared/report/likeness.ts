@@ -12,7 +12,7 @@ const REACH = ['include', 'exclude', 'maxDepth', 'external'] as const;
 export const areSame = (one: unknown[], other: unknown[]): boolean =>
   JSON.stringify([...new Set(one)].sort()) === JSON.stringify([...new Set(other)].sort());
 
-export function hasSameReach({ settings }: StoredReport, now: Subject): boolean {
+export function hasSameReach({ settings }: Pick<StoredReport, 'settings'>, now: Subject): boolean {
   return REACH.every((key) => areSame([settings[key]].flat(), [now.settings[key]].flat()));
 }
 

@@ -97,7 +97,7 @@ export const PASSES: Pass[] = [
     overEntries(checkAnchors, readAcceptedLinks),
   ),
   overUrls(weighUrls),
-  overNumbers(({ spec }) => spec.list?.rows.length ?? 0, readListRows),
+  overNumbers(({ subject }) => subject.list?.rows.length ?? 0, readListRows),
   ...CHANGE_PASSES,
   overUrls(checkUrls),
   chooseWhatToShow,

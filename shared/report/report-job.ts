@@ -1,7 +1,9 @@
-import type { StoppedBy, StoredReport } from '../format/report-format.ts';
+import type { UpgradedReport } from '../format/read-rows.ts';
+import type { StoppedBy } from '../format/report-format.ts';
 import type { CrawledUrls, FinishedCrawl } from '../model/finished-crawl.ts';
 import type { Backend, Folder } from '../model/ports.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
+import type { Subject } from '../settings/subject.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { Comparison } from './comparing/comparison.ts';
@@ -57,15 +59,18 @@ export class ReportState {
   matchedPatterns = new Set<string>();
 }
 
+export type Baseline = { folder: Folder; report: UpgradedReport };
+
 export interface ReportJob {
   backend: Backend;
   spec: CrawlSpec;
+  subject: Subject;
   crawl: FinishedCrawl;
   /** Short for `crawl.urls`. */
   urls: CrawledUrls;
   policy: FailPolicy;
   accept: AcceptList;
-  baseline: { folder: Folder; report: StoredReport } | null;
+  baseline: Baseline | null;
   /** Takes this run's secrets out of a baseline's URL. On a stack Report may not know them. */
   hideUrl?: (url: string) => string;
   state: ReportState;

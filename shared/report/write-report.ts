@@ -1,9 +1,10 @@
-import { readReport } from '../format/read-rows.ts';
+import { readBaseline } from '../format/read-rows.ts';
 import type { Cost, Report } from '../format/report-format.ts';
 import type { Backend, Folder } from '../model/ports.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
 import { handOver } from '../plan/finished/hand-over.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
+import { Subject } from '../settings/subject.ts';
 import { Checkpoint } from '../storage/checkpoint.ts';
 import { extentOfComparison } from './comparing/movements.ts';
 import { summarise } from './counting/summary.ts';
@@ -33,6 +34,7 @@ export async function writeReport(backend: Backend, spec: CrawlSpec, options: Re
   const job: ReportJob = {
     backend,
     spec,
+    subject: new Subject(spec),
     crawl,
     state,
     hideUrl: options.hideUrl,
@@ -41,7 +43,7 @@ export async function writeReport(backend: Backend, spec: CrawlSpec, options: Re
     accept: new AcceptList(spec, crawl.corrections),
     baseline:
       options.baseline && !state.baselineFault
-        ? { folder: options.baseline, report: await readReport(options.baseline, 'The baseline') }
+        ? { folder: options.baseline, report: await readBaseline(options.baseline) }
         : null,
   };
 

@@ -1,7 +1,7 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { Database, JSValue, Statement } from 'node-sqlite3-wasm';
 import type { ZodObject } from 'zod';
-import { allUrlRows, readAdviceRows, readProblemRows } from '../format/read-rows.ts';
+import { allRows, allUrlRows, readAdviceRows, readProblemRows } from '../format/read-rows.ts';
 import { adviceRowSchema, problemRowSchema, type StoredReport, urlRowSchema } from '../format/report-format.ts';
 import type { Document } from '../model/document.ts';
 import { keptUrl } from '../model/link-list.ts';
@@ -120,10 +120,9 @@ export class IndexBuilder {
     const lists = [['problems', problems, readProblemRows] as const, ['advice', advice, readAdviceRows] as const];
     // The first release gave no advice.
     for (const [name, table, read] of lists.slice(0, report.advice ? 2 : 1)) {
-      for (let offset: number | null = 0; offset !== null; await letOthersRun()) {
-        const slice: { rows: object[]; offset: number | null } = await read(folder, offset);
-        this.insert(name, slice.rows.map(table.cells));
-        offset = slice.offset;
+      for await (const rows of allRows<object>(read, folder)) {
+        this.insert(name, rows.map(table.cells));
+        await letOthersRun();
       }
     }
   }

@@ -1,13 +1,14 @@
 import { type Site, UNKNOWN_SITE } from '../model/batch.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
+import { Subject } from '../settings/subject.ts';
 import { BloomFilter } from '../tables/bloom-filter.ts';
-import { isSameSite } from '../url/mount.ts';
 import { type Corrections, Scope } from '../url/scope.ts';
 import type { Hop } from './url-visitor.ts';
 
 /** What a worker has learnt of the site from Plan's batches, and where that lets it go. It takes URLs by their written names. */
 export class KnownSite {
   readonly unsafeLinks = new BloomFilter();
+  readonly subject: Subject;
   site: Site = UNKNOWN_SITE;
   scope: Scope;
 
@@ -15,6 +16,7 @@ export class KnownSite {
     private readonly spec: CrawlSpec,
     private readonly corrections: Corrections,
   ) {
+    this.subject = new Subject(spec);
     this.scope = new Scope(spec, [], corrections);
   }
 
@@ -27,7 +29,7 @@ export class KnownSite {
 
   /** Those that a server has answered for, and not a folder. */
   liveOrigins(): string[] {
-    return this.site.origins.filter((origin) => !this.spec.mounts?.some(({ url }) => isSameSite(url, origin)));
+    return this.site.origins.filter((origin) => !this.subject.hasFolderOn(origin));
   }
 
   /** Whether a task follows a redirect to this URL itself. */

@@ -1,6 +1,6 @@
 import { type RobotsFacts, unanswered } from '../model/visit.ts';
-import type { CrawlSpec } from '../settings/spec.ts';
-import { mountOf } from '../url/mount.ts';
+import type { Settings } from '../settings/settings.ts';
+import type { Subject } from '../settings/subject.ts';
 import { withoutHash } from '../url/route.ts';
 import type { RobotsCache } from './robots-cache.ts';
 import type { Hop, Visited } from './url-visitor.ts';
@@ -15,12 +15,9 @@ export function forbidden(url: URL): Visited {
   return { visit: unanswered(url.href, 'robots'), setCookies: [] };
 }
 
-export function robotsCheck(
-  { settings: { ignoreRobots, sitemap }, mounts }: CrawlSpec,
-  cache: RobotsCache,
-): RobotsCheck {
+export function robotsCheck({ ignoreRobots, sitemap }: Settings, subject: Subject, cache: RobotsCache): RobotsCheck {
   return async ({ url, role, isSite }, answer) => {
-    if (mountOf(mounts, url.href)) return null;
+    if (subject.folderOf(url.href)) return null;
     if (!isSite || (ignoreRobots && !(sitemap && role === 'start'))) return null;
     const entry = await cache.entryFor(url.origin);
     if ('fault' in entry) return { visit: unanswered(url.href, entry.fault), setCookies: [] };

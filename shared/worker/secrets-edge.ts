@@ -4,9 +4,10 @@ import type { CookieVault } from '../model/ports.ts';
 import type { Visit } from '../model/visit.ts';
 import type { Secrets } from '../settings/settings.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
+import { Subject } from '../settings/subject.ts';
 import { type Reply, warcRecord } from '../storage/warc-record.ts';
 import { PLACEHOLDERS, Redactor } from '../url/redactor.ts';
-import { ACTION, folderMatcher, Scope } from '../url/scope.ts';
+import { ACTION, Scope } from '../url/scope.ts';
 import { PLACEHOLDER } from '../url/secret-params.ts';
 import { looksLikeAction } from '../url/unsafe-action.ts';
 import { hostOf } from '../url/url-parts.ts';
@@ -59,7 +60,7 @@ export class SecretsEdge {
     const accepted = settings.accept.flatMap(({ url, page }) => (page ? [url, page] : url));
     // A pattern that has a placeholder is about the written name.
     const patterns = [...settings.include, ...settings.exclude, ...accepted].filter((one) => !one.match(PLACEHOLDERS));
-    this.patterns = patterns.map((pattern) => ({ pattern, matches: folderMatcher([pattern], mounts) }));
+    this.patterns = patterns.map((pattern) => ({ pattern, matches: new Subject(spec).matcher(pattern) }));
   }
 
   addCookie(setCookie: string, url: string, isStart: boolean): void {

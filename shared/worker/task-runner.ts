@@ -12,7 +12,7 @@ import type { Secrets } from '../settings/settings.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { endOfTime } from '../storage/scratch.ts';
 import { WarcReader } from '../storage/warc-reader.ts';
-import { isSameSite, mountOf } from '../url/mount.ts';
+import { isSameSite } from '../url/mount.ts';
 import { withoutHash } from '../url/route.ts';
 import { Backlog } from './backlog.ts';
 import { ChainCookies, memoryVault, startCookies } from './cookies.ts';
@@ -81,10 +81,10 @@ export class TaskRunner {
     this.vault = options.vault ?? memoryVault();
     this.edge = new SecretsEdge(spec, secrets, this.vault);
     this.known = new KnownSite(spec, this.edge);
+    const { subject } = this.known;
     this.backlog = new Backlog(3 * backend.tuning.partSize);
     // A folder's address may come from its own pages, and says nothing of the server that stands there.
-    const liveUrls = spec.settings.urls.filter((url) => !mountOf(spec.mounts, url));
-    this.headersFor = requestHeaders({ ...spec.settings, urls: liveUrls }, secrets);
+    this.headersFor = requestHeaders({ ...spec.settings, urls: subject.served(spec.settings.urls) }, secrets);
     this.fetcher = new Fetcher({
       transport,
       clock,
@@ -101,7 +101,7 @@ export class TaskRunner {
       controlsFor: (origin) => this.controlsFor(origin),
       brake: () => this.unread.whenRelieved() ?? this.backlog.whenRelieved(),
       giveWay: (url) => this.unrendered.whenRelieved() ?? (ignoreRobots ? undefined : this.robots.renewal(url.origin)),
-      isForbidden: (url) => !ignoreRobots && this.robots.hasComeToForbid(url) && !mountOf(spec.mounts, url.href),
+      isForbidden: (url) => !ignoreRobots && this.robots.hasComeToForbid(url) && !subject.folderOf(url.href),
       namesResolve: nameCheck(() => this.known.liveOrigins(), clock),
     });
     this.feeder = new TaskFeeder(this.fetcher.hosts, concurrency);
@@ -113,7 +113,7 @@ export class TaskRunner {
       onRead: (origin, { crawlDelay }) =>
         this.fetcher.hosts.get(origin, true).gate.setDelay(origin, ignoreRobots ? 0 : 1000 * (crawlDelay ?? 0)),
     });
-    this.heldByRobots = robotsCheck(spec, this.robots);
+    this.heldByRobots = robotsCheck(spec.settings, subject, this.robots);
     const baseline =
       spec.pagesFrom === undefined || !this.edge.redactor.isEmpty ? undefined : backend.reportAt?.(spec.pagesFrom);
     const archive = baseline && new WarcReader(baseline);
@@ -121,7 +121,7 @@ export class TaskRunner {
       fetcher: this.fetcher,
       revalidator: archive && new Revalidator({ fetcher: this.fetcher, archive, concurrency, signal: this.signal }),
       // A check follows no link, so it has no use for a document's.
-      settings: spec.list ? { ...spec.settings, documents: false } : spec.settings,
+      settings: subject.isCrawled ? spec.settings : { ...spec.settings, documents: false },
       clock,
       readBody: options.readBody ?? readBody,
       readDocument: new DocumentThreads(readingLimitMs(timeout), this.ending.signal).read,
@@ -244,7 +244,7 @@ export class TaskRunner {
 
   /** In a check, the URLs that may be requested are also those that may serve as controls. */
   private async visit(hop: Hop, cookies: ChainCookies): Promise<Visited> {
-    if (!this.options.spec.list) return this.visitor.visit(hop, cookies);
+    if (this.known.subject.isCrawled) return this.visitor.visit(hop, cookies);
     const controls = hop.isSite ? this.fetcher.hosts.get(hop.url.origin, true).breaker.controls : null;
     if (controls?.wantsCandidates) {
       const home = { ...hop, url: new URL('/', hop.url) };

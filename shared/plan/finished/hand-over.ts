@@ -2,6 +2,7 @@ import type { CrawledUrls, FinishedCrawl } from '../../model/finished-crawl.ts';
 import type { Backend } from '../../model/ports.ts';
 import { NO_URL } from '../../model/url-number.ts';
 import type { CrawlSpec } from '../../settings/spec.ts';
+import { Subject } from '../../settings/subject.ts';
 import type { CrawlState } from '../crawl-state.ts';
 import { Planner } from '../planner.ts';
 import { FLAG } from '../url-table.ts';
@@ -30,7 +31,6 @@ function crawledUrls(state: CrawlState, verdicts: Verdicts): CrawledUrls {
     outcome: (number) => verdicts.outcome(number),
     reason: (number) => verdicts.reason(number),
     ownOutcome: (number) => urls.outcome(number),
-    ownReason: (number) => urls.reason(number),
     showsAnotherPage: (number) => verdicts.showsAnotherPage(number),
   };
 }
@@ -40,7 +40,8 @@ export async function handOver(backend: Backend, spec: CrawlSpec, atHand?: Crawl
   const state = atHand ?? (await new Planner(backend, spec).load());
   if (!state.isFinished) throw new Error('the crawl is not finished');
   state.forgetFrontier();
-  const [verdicts, log] = [new Verdicts(state, spec), new StepLog(backend, state)];
+  const subject = new Subject(spec);
+  const [verdicts, log] = [new Verdicts(state, spec, subject), new StepLog(backend, state)];
   const { steps, stop, blankStartPages, hasUnreadSitemap, excludedSitemaps, corrections } = state;
   return {
     urls: crawledUrls(state, verdicts),
@@ -53,7 +54,7 @@ export async function handOver(backend: Backend, spec: CrawlSpec, atHand?: Crawl
     mayHideItsPage: (number, isSuspected) => mayHideItsPage(state, verdicts, number, isSuspected),
     forgottenBase: (number) => state.forgottenBases.get(number),
     gaps: state.gaps.list(),
-    notes: notesOn(state, spec),
+    notes: notesOn(state, spec, subject),
     stop,
     whyInconclusive: whyInconclusive(state),
     hasGoneDown: state.controlled.ending === 'host-down',

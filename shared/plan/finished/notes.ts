@@ -1,5 +1,6 @@
 import type { CrawlSpec } from '../../settings/spec.ts';
-import { type Mount, mountOf } from '../../url/mount.ts';
+import type { Subject } from '../../settings/subject.ts';
+import type { Mount } from '../../url/mount.ts';
 import { pathOf } from '../../url/url-parts.ts';
 import type { CrawlState } from '../crawl-state.ts';
 import { EXTRA_URLS } from '../frontier.ts';
@@ -13,11 +14,11 @@ function addressNote({ path, url, source, isMarkdown }: Mount): string {
 }
 
 /** What a reader should know of how the crawl went. */
-export function notesOn(crawl: CrawlState, spec: CrawlSpec): string[] {
-  const { settings, mounts = [] } = spec;
-  const notes = [...mounts.map(addressNote), ...(spec.notes ?? []), ...crawl.notes];
-  const path = settings.urls
-    .filter((url) => !mountOf(mounts, url))
+export function notesOn(crawl: CrawlState, spec: CrawlSpec, subject: Subject): string[] {
+  const { settings } = spec;
+  const notes = [...subject.folders.map(addressNote), ...(spec.notes ?? []), ...crawl.notes];
+  const path = subject
+    .served(settings.urls)
     .map(pathOf)
     .find((one) => one !== '/');
   if (path !== undefined && settings.include.length === 0) {

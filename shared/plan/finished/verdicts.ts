@@ -4,6 +4,7 @@ import { isMuchOf } from '../../model/shares.ts';
 import { NO_URL } from '../../model/url-number.ts';
 import { type Outcome, type Verdict, verdictOf } from '../../model/verdict.ts';
 import type { CrawlSpec } from '../../settings/spec.ts';
+import type { Subject } from '../../settings/subject.ts';
 import { NameColumn } from '../../tables/name-column.ts';
 import { isLogInUrl, isPasswordPageUrl } from '../../url/log-in-url.ts';
 import { originOf } from '../../url/url-parts.ts';
@@ -25,6 +26,7 @@ export class Verdicts {
   constructor(
     private readonly crawl: CrawlState,
     private readonly spec: CrawlSpec,
+    private readonly subject: Subject,
   ) {
     const { urls } = crawl;
     let [requested, overloaded] = [0, 0];
@@ -32,7 +34,7 @@ export class Verdicts {
       if (!urls.has(number, FLAG.site) || (urls.outcome(number) ?? 'skipped') === 'skipped') continue;
       requested++;
       if (this.answersOverload(urls.end(number))) overloaded++;
-      if (spec.list && urls.status.get(number) !== 0) this.answering.add(originOf(urls.url(number)));
+      if (!subject.isCrawled && urls.status.get(number) !== 0) this.answering.add(originOf(urls.url(number)));
     }
     this.isOverloadWidespread = isMuchOf(overloaded, requested);
     for (let number = 0; number < urls.size; number++) {
@@ -94,7 +96,7 @@ export class Verdicts {
     // A cache can keep the controls up in front of a dead server.
     if (this.isOverloadWidespread && this.answersOverload(number)) return 'overloaded';
     // A check has no start page to show that the site is there. A row that found no server needs another origin's answer.
-    const isUnreached = this.spec.list && urls.status.get(number) === 0;
+    const isUnreached = !this.subject.isCrawled && urls.status.get(number) === 0;
     const isProved = (): boolean => this.answering.size > 0 && !this.answering.has(originOf(urls.url(number)));
     return isUnreached && !isProved() ? urls.reason(number) : null;
   }

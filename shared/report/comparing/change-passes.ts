@@ -1,16 +1,14 @@
-import { landingsIn } from '../../format/baseline-address.ts';
-import { hasFile, type Rows, readAdviceRows, readProblemRows, readUrlRows } from '../../format/read-rows.ts';
+import { landingsIn } from '../../format/baseline-urls.ts';
+import { hasFile, type RowReader, readAdviceRows, readProblemRows, readUrlRows } from '../../format/read-rows.ts';
 import type { ChangeRow, UrlRow } from '../../format/report-format.ts';
 import { CensusError } from '../../model/census-error.ts';
-import type { Folder } from '../../model/ports.ts';
 import { isAcceptedUrl } from '../findings/accepted-urls.ts';
 import { only, overNumbers, overUrls } from '../pass.ts';
-import type { Pass, ReportJob } from '../report-job.ts';
+import type { Baseline, Pass, ReportJob } from '../report-job.ts';
 import { Comparison } from './comparison.ts';
 import { type RunPair, runPairOf } from './run-pair.ts';
 
-const baselineOf = ({ baseline }: ReportJob): NonNullable<ReportJob['baseline']> =>
-  baseline as NonNullable<typeof baseline>;
+const baselineOf = (job: ReportJob): Baseline => job.baseline as Baseline;
 const runsOf = (job: ReportJob): RunPair => runPairOf(job, baselineOf(job).report);
 
 export function writeChange({ state }: ReportJob, row: ChangeRow): void {
@@ -18,10 +16,7 @@ export function writeChange({ state }: ReportJob, row: ChangeRow): void {
   state.highlights.addChange(row);
 }
 
-function overRows<Row>(
-  read: (folder: Folder, offset: number) => Promise<Rows<Row>>,
-  take: (job: ReportJob, rows: Row[]) => void,
-): Pass {
+function overRows<Row>(read: RowReader<Row>, take: (job: ReportJob, rows: Row[]) => void): Pass {
   return async (job) => {
     const { rows, offset } = await read(baselineOf(job).folder, job.state.cursor);
     take(job, rows);

@@ -1,4 +1,4 @@
-import { hasFile } from '../../format/read-rows.ts';
+import { hasFile, type UpgradedReport, upgraded } from '../../format/read-rows.ts';
 import type { ProblemRecord, StoredReport, UrlRow } from '../../format/report-format.ts';
 import type { Folder } from '../../model/ports.ts';
 import { dead } from '../../rules/dead.ts';
@@ -10,7 +10,7 @@ import { FingerprintSet } from '../../tables/fingerprint-set.ts';
 import { failPolicyOf } from '../fail-on.ts';
 
 /** Such a link is part of the site's template, so every new page has it too. */
-export const isOnMostPages = (holders: number, baseline: StoredReport): boolean =>
+export const isOnMostPages = (holders: number, baseline: UpgradedReport): boolean =>
   2 * holders >= (baseline.kinds.html ?? 0);
 
 /** A link such as `#main` has another URL on each page that holds it. */
@@ -21,8 +21,8 @@ const fileOf = (rule: Rule): string | null =>
   rule.isAdvice ? 'advice.jsonl' : isProblem(rule) ? 'problems.jsonl' : null;
 
 /** Whether only `problems.jsonl` or `advice.jsonl` can tell which findings of a rule a report has. */
-function needsRows(rule: Rule, { counts, advice }: StoredReport): boolean {
-  if (rule.isAdvice) return (advice?.[rule.id] ?? 0) > 0;
+function needsRows(rule: Rule, { counts, advice }: UpgradedReport): boolean {
+  if (rule.isAdvice) return (advice[rule.id] ?? 0) > 0;
   return rule !== dead && !rule.checkRow && (!rule.count || Reflect.get(counts, rule.count.key) > 0);
 }
 
@@ -30,9 +30,10 @@ function needsRows(rule: Rule, { counts, advice }: StoredReport): boolean {
 export async function checkBaselineTells(
   settings: Settings,
   folder: Folder,
-  report: StoredReport,
+  stored: StoredReport,
   damage: Map<string, string>,
 ): Promise<void> {
+  const report = upgraded(stored);
   const { failOn, onlyNew } = failPolicyOf(settings);
   for (const rule of onlyNew ? RULES.filter((rule) => failOn.includes(rule.id) && needsRows(rule, report)) : []) {
     const file = fileOf(rule);
@@ -70,15 +71,15 @@ export class KnownFindings {
   }
 
   /** Why the baseline cannot say which findings of a rule are new, if it cannot. */
-  whyUntold(rule: Rule, baseline: StoredReport): string | null {
-    if (rule.whyOff?.(baseline.settings) || (rule.isAdvice && baseline.advice?.[rule.id] === undefined))
+  whyUntold(rule: Rule, baseline: UpgradedReport): string | null {
+    if (rule.whyOff?.(baseline.settings) || (rule.isAdvice && baseline.advice[rule.id] === undefined))
       return 'did not look for them';
     const file = fileOf(rule);
     const isUnlisted = file === null || this.missingFiles.includes(file);
     return isUnlisted && needsRows(rule, baseline) ? 'does not list them' : null;
   }
 
-  has(found: ProblemRecord, baseline: StoredReport): boolean {
+  has(found: ProblemRecord, baseline: UpgradedReport): boolean {
     if (this.urls.find(`${found.type} ${found.url}`) >= 0) return true;
     const pages = this.ownFragmentPages.get(this.ownFragments.find(ownFragment(found) ?? ''));
     return pages > 1 && isOnMostPages(pages, baseline);

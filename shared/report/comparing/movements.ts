@@ -1,4 +1,5 @@
-import type { Report, StoredReport } from '../../format/report-format.ts';
+import type { UpgradedReport } from '../../format/read-rows.ts';
+import type { Report } from '../../format/report-format.ts';
 import { byWord, type Totals } from '../counting/totals.ts';
 import { type ReportJob, stoppedBy } from '../report-job.ts';
 import type { ReportView } from '../writers/report-view.ts';
@@ -21,9 +22,9 @@ function figuresOf({ counts: { orphans, ...counts }, kinds, words }: Totals, nam
 }
 
 /** A page that is unsure, excluded or behind such a one is not lost, nor is one that moved or is accepted as dead. */
-function lostPages(baseline: StoredReport, whole: Figures, job: ReportJob): number {
+function lostPages(baseline: UpgradedReport, whole: Figures, job: ReportJob): number {
   // A list's pages come and go with its rows, which says nothing of the site.
-  if (stoppedBy(job) !== null || job.spec.list) return 0;
+  if (stoppedBy(job) !== null || !job.subject.isCrawled) return 0;
   const { totalsNow: now, totalsBefore: before } = job.state.comparison;
   const fewer = (one: Tally, other: Tally): number => (one.html ?? 0) - (other.html ?? 0);
   const accepted = Math.min(job.state.acceptedNewlyDead, Math.max(0, now.counts.dead - before.counts.dead));
@@ -31,9 +32,9 @@ function lostPages(baseline: StoredReport, whole: Figures, job: ReportJob): numb
 }
 
 /** The words that the baseline counted and did not find, and that now stand in a page or a document. */
-function firstSeen(baseline: StoredReport, now: Pick<Report, 'words' | 'documentWords'>): string[] {
-  const inDocumentsBefore = baseline.settings.documents ? baseline.documentWords : undefined;
-  const isNewInDocuments = (word: string): boolean => inDocumentsBefore?.[word] === 0 && now.documentWords[word] !== 0;
+function firstSeen(baseline: UpgradedReport, now: Pick<Report, 'words' | 'documentWords'>): string[] {
+  const inDocumentsBefore = baseline.settings.documents ? baseline.documentWords : {};
+  const isNewInDocuments = (word: string): boolean => inDocumentsBefore[word] === 0 && now.documentWords[word] !== 0;
   return inBoth(now.words, baseline.words).filter(
     (word) => baseline.words[word] === 0 && (now.words[word] !== 0 || isNewInDocuments(word)),
   );
@@ -41,7 +42,7 @@ function firstSeen(baseline: StoredReport, now: Pick<Report, 'words' | 'document
 
 /** `changes` in `report.json`. Where a run was cut short or had another reach, whole figures would pass that off as a change. */
 export function changesSince(
-  baseline: StoredReport,
+  baseline: UpgradedReport,
   whole: Figures & Pick<Report, 'documentWords'>,
   job: ReportJob,
 ): Report['changes'] {
@@ -80,7 +81,7 @@ type Point = Report['trend'][number];
 
 function pointOf(
   { startedAt, complete }: Pick<Point, 'startedAt' | 'complete'>,
-  { counts, kinds }: Pick<StoredReport | Totals, 'counts' | 'kinds'>,
+  { counts, kinds }: Pick<UpgradedReport | Totals, 'counts' | 'kinds'>,
 ): Point {
   return { startedAt, complete, urls: counts.urls, pages: kinds.html ?? 0, dead: counts.dead + counts.externalDead };
 }

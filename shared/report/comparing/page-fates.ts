@@ -1,10 +1,10 @@
 import type { UrlRow } from '../../format/report-format.ts';
 import { isMissing } from '../../model/answer.ts';
 import type { Entry } from '../../model/entry.ts';
-import type { CrawledUrls } from '../../model/finished-crawl.ts';
+import type { FinishedCrawl } from '../../model/finished-crawl.ts';
 import { isDocumentKind, kindByName } from '../../model/kind.ts';
 import { isUnreadReason } from '../../model/reason.ts';
-import { isUrl, NO_URL } from '../../model/url-number.ts';
+import { NO_URL } from '../../model/url-number.ts';
 import type { Outcome } from '../../model/verdict.ts';
 import { Column } from '../../tables/column.ts';
 import { FingerprintSet } from '../../tables/fingerprint-set.ts';
@@ -36,15 +36,17 @@ export class PageFates {
   /** The baseline's URLs that this crawl may have missed, because it could not read what led to them. */
   private readonly cutOff = new FingerprintSet();
   private readonly sitemapsRead = new FingerprintSet();
+  private list: string | null = null;
   private readonly cutShort = new Column(Uint8Array);
 
-  readEntry(urls: CrawledUrls, { taskId, isCutShort, document }: Entry): void {
-    if (isUrl(taskId)) {
-      const reason = urls.ownReason(taskId);
+  readEntry({ urls, sourceOf }: FinishedCrawl, { taskId, isCutShort, document }: Entry): void {
+    if (sourceOf(taskId) === 'url') {
+      const reason = urls.reason(taskId);
       // A scan's links are all read, and only its words are not.
       const isPartial = isUnreadReason(reason) && reason !== 'document-scanned';
       if (isCutShort || isPartial || (isDocumentKind(urls.kind(taskId)) && !document)) this.cutShort.set(taskId, 1);
-    } else if (!isCutShort) this.sitemapsRead.add(urls.url(taskId));
+    } else if (sourceOf(taskId) === 'list') this.list = urls.url(taskId);
+    else if (!isCutShort) this.sitemapsRead.add(urls.url(taskId));
   }
 
   /** Takes the baseline's rows in their order. `number` is the URL's in this crawl. */
@@ -71,7 +73,7 @@ export class PageFates {
     this.hasUnread = true;
     // What a rule kept out last time too was most likely always kept out, and would be a blind spot for ever.
     const isKeptOut =
-      urls.ownReason(end) === 'excluded' ? runs.wasLeftOut(urls.url(end)) : urls.ownOutcome(end) === 'skipped';
+      urls.reason(end) === 'excluded' ? runs.wasLeftOut(urls.url(end)) : urls.ownOutcome(end) === 'skipped';
     if (isInBaseline || isKeptOut || !(this.baselineHadAny || runs.hadLostSitemaps)) return;
     this.blindSpots.set(number, 1);
     this.hasOld = true;
@@ -89,7 +91,8 @@ export class PageFates {
   /** The fate of a page, redirect or sitemap that the baseline read, or with `isOld` a run before it. */
   of(runs: RunPair, url: string, isOld: boolean): Fate {
     // A row that a list has lost was given up, not corrected.
-    if (this.sitemapsRead.find(url) >= 0) return runs.isList ? 'gone' : 'read';
+    if (url === this.list) return 'gone';
+    if (this.sitemapsRead.find(url) >= 0) return 'read';
     const { urls } = runs;
     const number = urls.find(url);
     if (number === NO_URL) {

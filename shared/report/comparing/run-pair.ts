@@ -1,5 +1,6 @@
-import { translatorOf } from '../../format/baseline-urls.ts';
-import type { StoredReport, UrlRow } from '../../format/report-format.ts';
+import { type Translate, translatorOf } from '../../format/baseline-urls.ts';
+import type { UpgradedReport } from '../../format/read-rows.ts';
+import type { UrlRow } from '../../format/report-format.ts';
 import type { CrawledUrls } from '../../model/finished-crawl.ts';
 import { Scope } from '../../url/scope.ts';
 import { targetOf } from '../../url/url-parts.ts';
@@ -8,9 +9,8 @@ import { type ReportJob, stoppedBy } from '../report-job.ts';
 
 /** This run beside its baseline: how far each of them looked. Nothing in it is saved. */
 export interface RunPair {
-  baseline: StoredReport;
+  baseline: UpgradedReport;
   urls: CrawledUrls;
-  isList: boolean;
   isComplete: boolean;
   hasUnlisted: boolean;
   readsSitemaps: boolean;
@@ -21,25 +21,19 @@ export interface RunPair {
   hadAllSitemaps: boolean;
   /** The baseline had another reach than this run, or one before it had. */
   otherReach: 'now' | 'earlier' | undefined;
-  /** A baseline's URL as this run writes it: the site may have moved, and the first release wrote secret parameters. */
-  translate(url: string, reason?: string | null): string;
+  translate: Translate;
   /** Whether the baseline's settings leave a URL out. */
   wasLeftOut(url: string): boolean;
   /** Whether this run's settings leave out a URL of a baseline that had another reach. */
   isOutOfReach(row: UrlRow): boolean;
 }
 
-/** A report without `gaps` tells of a failed one in its notes. */
-function hasReadSitemaps({ settings, gaps, notes }: StoredReport): boolean {
-  const hasFailed = gaps
-    ? gaps.some(({ reason }) => reason === 'sitemap-unread')
-    : notes.some((note) => /^(?:The sitemap|Sitemaps) .* not read\./.test(note));
-  return settings.sitemap !== false && !hasFailed;
-}
+const hasReadSitemaps = ({ settings, gaps }: UpgradedReport): boolean =>
+  settings.sitemap !== false && !gaps.some(({ reason }) => reason === 'sitemap-unread');
 
 function leftOutBy(
   { spec, crawl }: ReportJob,
-  { include, exclude, external }: StoredReport['settings'],
+  { include, exclude, external }: UpgradedReport['settings'],
 ): (url: string) => boolean {
   const patternsIn = (setting: unknown): string[] => (Array.isArray(setting) ? setting.map(String) : []);
   const reach = { include: patternsIn(include), exclude: patternsIn(exclude), external: external !== false };
@@ -47,7 +41,7 @@ function leftOutBy(
   return (url) => ['excluded', 'external'].includes(scope.refusal(url) ?? '');
 }
 
-export function runPairOf(job: ReportJob, baseline: StoredReport): RunPair {
+export function runPairOf(job: ReportJob, baseline: UpgradedReport): RunPair {
   const { crawl, spec, urls } = job;
   const translate = translatorOf({ report: baseline, landings: job.state.comparison.landings }, job);
   const starts = baseline.startUrls.map((start) => targetOf(translate(start)));
@@ -58,7 +52,6 @@ export function runPairOf(job: ReportJob, baseline: StoredReport): RunPair {
   return {
     baseline,
     urls,
-    isList: spec.list !== undefined,
     isComplete: stoppedBy(job) === null,
     hasUnlisted: crawl.hasUnlisted,
     readsSitemaps,

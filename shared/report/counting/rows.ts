@@ -51,8 +51,7 @@ function urlRow(job: ReportJob, number: number, entry?: Entry): UrlRow {
 }
 
 function highlightRedirect({ urls, state }: ReportJob, number: number): void {
-  const chain = [number];
-  for (let next = urls.redirectsTo(number); next !== NO_URL; next = urls.redirectsTo(next)) chain.push(next);
+  const chain = urls.hops(number);
   const pages = state.graph.pages.get(number);
   if (pages === 0 && !urls.isStart(number)) return;
   const status = urls.status(number);

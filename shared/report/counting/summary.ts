@@ -10,9 +10,9 @@ import { type ReportJob, stoppedBy } from '../report-job.ts';
 import { byWord } from './totals.ts';
 
 function notesOn(job: ReportJob): string[] {
-  const { crawl, spec, state, baseline } = job;
+  const { crawl, subject, state, baseline } = job;
   const notes = [...crawl.notes];
-  if (state.coverage.pages === 1 && !spec.list)
+  if (state.coverage.pages === 1 && subject.isCrawled)
     notes.push('Only the start page was read: it links to no other page that could be.');
   if (state.totals.reasons.unsure['host-down'])
     notes.push('A host stopped answering during the crawl, so its later URLs are unsure.');
@@ -30,6 +30,7 @@ function notesOn(job: ReportJob): string[] {
 
 export function summarise(job: ReportJob, cost: Cost | undefined): Report {
   const { spec, crawl, baseline } = job;
+  const { folders, list } = job.subject;
   const { kinds, bytes, distinct, statuses, depths, reasons, words: wordTotals } = job.state.totals;
   const ruleCounts = RULE_COUNTS.map(({ id, key, of }) => [key, job.state.groups.of(id)[of]]);
   const counts: Counts = { ...job.state.totals.counts, ...Object.fromEntries(ruleCounts) };
@@ -41,20 +42,19 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
   const { coverage } = job.state;
   const words = byWord(settings.words, wordTotals);
   const documentWords = byWord(settings.words, job.state.totals.documentWords);
-  const complete = stoppedBy(job) === null;
   return {
     format: REPORT_FORMAT,
     generator: `sitecensus/${VERSION}`,
     id,
     startUrls: settings.urls,
-    folders: spec.mounts?.length ? spec.mounts.map(({ path, url, source }) => ({ path, url, source })) : undefined,
-    list: spec.list && { file: spec.list.file, rows: spec.list.rows.length },
+    folders: folders.length > 0 ? folders.map(({ path, url, source }) => ({ path, url, source })) : undefined,
+    list: list && { file: list.file, rows: list.rows.length },
     place: spec.place,
     loggedIn: spec.loggedIn,
     hosts: crawl.hosts,
     startedAt,
     finishedAt: new Date(job.backend.clock.now()).toISOString(),
-    complete,
+    complete: stoppedBy(job) === null,
     stoppedBy: stoppedBy(job),
     whyInconclusive: (stoppedBy(job) === 'unreachable' && coverage.whyInconclusive(crawl)) || undefined,
     gaps: coverage.allGaps(crawl),

@@ -2,8 +2,9 @@ import { LRUCache } from 'lru-cache';
 import type { Fault, Place } from '../../model/finding.ts';
 import type { AcceptEntry } from '../../settings/options.ts';
 import type { CrawlSpec } from '../../settings/spec.ts';
+import { Subject } from '../../settings/subject.ts';
 import { compileGlob } from '../../url/glob.ts';
-import { type Corrections, folderMatcher } from '../../url/scope.ts';
+import type { Corrections } from '../../url/scope.ts';
 
 /** A faulty URL, then each URL that it redirects to. */
 export type Chain = Pick<Fault, 'url' | 'status'>[];
@@ -11,8 +12,8 @@ export type Chain = Pick<Fault, 'url' | 'status'>[];
 type Matcher = (text: string) => boolean;
 
 /** A malformed link is no URL, and has no path, so a pattern is also tried on the text as it is. */
-function matcherOf(pattern: string, { mounts }: CrawlSpec, corrections: Corrections): Matcher {
-  const [asUrl, asText] = [folderMatcher([pattern], mounts), compileGlob(pattern)];
+function matcherOf(pattern: string, spec: CrawlSpec, corrections: Corrections): Matcher {
+  const [asUrl, asText] = [new Subject(spec).matcher(pattern), compileGlob(pattern)];
   return (text) =>
     (asText(text) || (/^https?:\/\//.test(text) && asUrl(text))) !==
     (corrections.get(text)?.includes(pattern) ?? false);

@@ -103,7 +103,7 @@ function* findingsOn(
     }
   }
   for (const found of findings) yield findingAt(at(found.line, found.text), found.type, found);
-  for (const row of job.crawl.sourceOf(taskId) === 'list' ? (job.spec.list?.rows ?? []) : []) {
+  for (const row of job.crawl.sourceOf(taskId) === 'list' ? (job.subject.list?.rows ?? []) : []) {
     const end = endOfRow(job, row);
     for (const { id, checkListRow } of RULES) {
       const found = checkListRow?.(end);

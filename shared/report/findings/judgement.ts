@@ -1,4 +1,5 @@
-import type { JudgedFinding, StoredReport } from '../../format/report-format.ts';
+import type { UpgradedReport } from '../../format/read-rows.ts';
+import type { JudgedFinding } from '../../format/report-format.ts';
 import type { Finding } from '../../model/finding.ts';
 import { NO_URL } from '../../model/url-number.ts';
 import { dead } from '../../rules/dead.ts';
@@ -53,7 +54,7 @@ export function judge(job: ReportJob, finding: Finding, isLink = true): JudgedFi
 }
 
 /** What `--fail-on new` could not be sure of. */
-export function notesOnNovelty({ policy, state }: ReportJob, baseline: StoredReport): string[] {
+export function notesOnNovelty({ policy, state }: ReportJob, baseline: UpgradedReport): string[] {
   return RULES.flatMap((rule) => {
     const why = policy.onlyNew && state.gate.failures[rule.id] && state.comparison.known.whyUntold(rule, baseline);
     return why ? `All ${rule.wording.noun}s count as new, since the baseline ${why}.` : [];

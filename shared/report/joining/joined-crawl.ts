@@ -1,7 +1,6 @@
 import { isMissing } from '../../model/answer.ts';
 import { NO_URL } from '../../model/url-number.ts';
 import type { JoinedCrawl } from '../../rules/rule.ts';
-import { mountOf } from '../../url/mount.ts';
 import { targetOf } from '../../url/url-parts.ts';
 import { deadFields } from '../counting/rows.ts';
 import type { ReportJob } from '../report-job.ts';
@@ -14,7 +13,7 @@ export function joinedCrawl(job: ReportJob): JoinedCrawl {
     startUrl: job.spec.settings.urls[0] ?? '',
     startedAt: job.spec.startedAt,
     mayReachIntranet: job.spec.allowedRanges.length > 0,
-    isMarkdown: (number) => mountOf(job.spec.mounts, urls.url(number))?.isMarkdown ?? false,
+    isMarkdown: (number) => job.subject.folderOf(urls.url(number))?.isMarkdown ?? false,
     isLinked: (number) => state.graph.pages.get(number) > 0,
     isInSitemap: (number) => state.advice.inSitemap.get(number) === 1,
     twins(number) {

@@ -32,9 +32,9 @@ export function endOfRow({ urls, state }: ReportJob, row: ListRow): RowEnd {
 
 /** Counts some of a list's rows, which follow each other, as seen or unseen, and writes where they end. */
 export function readListRows(job: ReportJob, indexes: number[]): void {
-  const { urls, state, spec } = job;
-  if (!spec.list) return;
-  const { rows, malformed } = spec.list;
+  const { urls, state, subject } = job;
+  if (!subject.list) return;
+  const { rows, malformed } = subject.list;
   const ends = indexes.map((index) => endOfRow(job, rows[index] as ListRow));
   for (const end of ends) {
     const first = urls.find(end.row.url);

@@ -23,7 +23,7 @@ export function readEntries(job: ReportJob, entries: Entry[]): void {
     state.graph.read(urls, entry, state.cursor);
     state.advice.read(crawl, entry);
     state.fragments.landings.read(urls, scope, entry);
-    state.comparison.fates.readEntry(urls, entry);
+    state.comparison.fates.readEntry(crawl, entry);
     wantFragments(job, entry);
     if (!isUrl(taskId)) continue;
     if (page) state.highlights.countDigest(page.digest);

@@ -1,22 +1,25 @@
 import type { Settings } from '../../settings/settings.ts';
-import { folderMatcher } from '../../url/scope.ts';
 import type { ReportJob } from '../report-job.ts';
 
-function unmatched({ spec, state, crawl }: ReportJob): { key: keyof Settings; pattern: string; name: string }[] {
+function unmatched({
+  spec,
+  subject,
+  state,
+  crawl,
+}: ReportJob): { key: keyof Settings; pattern: string; name: string }[] {
   return (['include', 'exclude'] as const)
     .flatMap((key) => spec.settings[key].map((pattern) => ({ key, pattern, name: `--${key} '${pattern}'` })))
     .filter(({ name }) => !state.matchedPatterns.has(name))
     .filter(
       ({ key, pattern }) =>
-        key === 'include' ||
-        !crawl.excludedSitemaps.some(folderMatcher([pattern], spec.mounts, false, crawl.corrections)),
+        key === 'include' || !crawl.excludedSitemaps.some(subject.matcher(pattern, crawl.corrections)),
     );
 }
 
 export function matchPatterns(job: ReportJob, numbers: number[]): void {
-  const { urls, spec, crawl, state } = job;
+  const { urls, subject, crawl, state } = job;
   for (const { key, pattern, name } of unmatched(job)) {
-    const matches = folderMatcher([pattern], spec.mounts, false, crawl.corrections);
+    const matches = subject.matcher(pattern, crawl.corrections);
     if (numbers.some((number) => (urls.isSite(number) || key === 'exclude') && matches(urls.url(number))))
       state.matchedPatterns.add(name);
   }

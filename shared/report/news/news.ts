@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { readChangeRows, readProblemRows } from '../../format/read-rows.ts';
+import { allRows, readChangeRows, readProblemRows } from '../../format/read-rows.ts';
 import type { StoredReport } from '../../format/report-format.ts';
 import type { Folder } from '../../model/ports.ts';
 import { counted, faultName, grouped, STOPS } from '../wording.ts';
@@ -57,10 +57,9 @@ async function newlyDead({ changes, gate }: StoredReport, folder: Folder): Promi
   const total = (changes?.newlyDead ?? 0) - (changes?.accepted ?? 0);
   if (total === 0) return [];
   const urls: string[] = [];
-  for (let offset: number | null = 0; offset !== null && urls.length < Math.min(total, MOST_NAMED); ) {
-    const slice = await readChangeRows(folder, offset);
-    for (const { change, url, accepted } of slice.rows) if (change === 'newlyDead' && !accepted) urls.push(url);
-    offset = slice.offset;
+  for await (const rows of allRows(readChangeRows, folder)) {
+    for (const { change, url, accepted } of rows) if (change === 'newlyDead' && !accepted) urls.push(url);
+    if (urls.length >= Math.min(total, MOST_NAMED)) break;
   }
   const details = urls.slice(0, MOST_NAMED).map((text) => {
     const place = gate?.first.find(({ type, url }) => type === 'dead' && url === text);
@@ -72,13 +71,10 @@ async function newlyDead({ changes, gate }: StoredReport, folder: Folder): Promi
 async function wrongTargets({ changes, counts }: StoredReport, folder: Folder): Promise<NewsItem[]> {
   const details: NewsItem['details'] = [];
   let total = 0;
-  for (let offset = changes && counts.wrongTargets ? 0 : null; offset !== null; ) {
-    const slice = await readProblemRows(folder, offset);
-    for (const row of slice.rows)
+  for await (const rows of changes && counts.wrongTargets ? allRows(readProblemRows, folder) : [])
+    for (const row of rows)
       if (row.type === 'wrong-target' && row.new && !row.accepted && ++total <= MOST_NAMED)
         details.push({ text: row.url });
-    offset = slice.offset;
-  }
   return total > 0 ? [{ kind: 'wrong-target', headline: counted(total, 'new wrong target'), details, total }] : [];
 }
 
