@@ -1,14 +1,15 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { type Kind, kindByName } from '../model/kind.ts';
-import { pathOf, queryOf, targetOf } from './url-parts.ts';
+import { isCalendarWord } from './calendar-words.ts';
+import { originOf, pathOf, queryOf, targetOf } from './url-parts.ts';
 
-const MOST_SEGMENTS = 64;
-const MOST_REPEATS = 6;
-const MOST_PARAMETER_REPEATS = 4;
+/** How many of a path's names, and of a query's pairs, may be there a second time. */
+const MOST_REPEATS = { inTree: 4, names: 6, pairs: 3 };
+const ESCAPED_AGAIN = /%(?:25){5}|(?:amp;){5}/;
 
-/** Names that frameworks use for sessions and for nothing else. */
-const SESSION_ID = /[;?&](jsessionid|phpsessid|aspsessionid\w*|oscsid|zenid|cfid|cftoken)=[^;?&/]*|\/\(S\(\w+\)\)/gi;
-const SESSION_LIKE = /(?<=[;?&](?:sid|sess|session|sess(?:ion)?[-_]?(?:id|key|token))=)[^;?&/]+/gi;
+/** The value of a parameter that is named like a session, or ASP.NET's in a path. */
+const SESSION_ID =
+  /(?<=[;?&](?:sid|oscsid|zenid|cfid|cftoken|aspsessionid\w*|(?:j|php)?sess(?:ion)?[-_]?(?:id|key|token)?)=)[^;?&/]+|(?<=\/\(S\()\w+/gi;
 const RANDOM_VALUE =
   /(?<==)(?=[^;&/]*(?<!%|%[\da-f])\d)(?:(?=[^;&/]*[a-z])[\w%.+-]{8,}|[\d.]{10,})|(?<=\/)[\da-f-]{24,}(?=\/)|(?<=[?&])\d{10,}$/gi;
 const CURSOR = /(?:cursor|after|before|since|until|next|page|continu|marker|start|from|offset)\w*[=/]\*/i;
@@ -19,33 +20,35 @@ const EXPORT =
   /(?<![a-z])(?:export|print(?:able|er|view)?|feeds?|rss2?|atom|ical(?:endar)?|ics|vcs)(?![a-z])|=(?:pdf|csv)\b/i;
 const FILTER = /(?<![a-z])(?:sort|order)(?:by)?(?![a-z])|filter|facet|\/(?:any|all)\/(?:.*\/)?(?:any|all)\b/i;
 
-function mostOfOne(items: string[]): number {
-  const counts = new Map<string, number>();
-  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
-  return Math.max(0, ...counts.values());
-}
+const repeatsIn = (parts: string[] | null): number => (parts ? parts.length - new Set(parts).size : 0);
 
-/** How far a URL is past what honest ones repeat. A relative link that every path answers grows like this. */
-export function excessRepeats(url: string): number {
-  const segments = pathOf(url).split('/');
-  const query = queryOf(url);
+/** Whether a URL repeats more than honest ones do. A relative link that every path answers grows like this. */
+export function isRepetitive(url: string): boolean {
+  const [segments, query] = [pathOf(url).split('/'), queryOf(url)];
   // Map tiles and hashed folders honestly repeat numbers.
-  const names = segments.length > MOST_REPEATS ? mostOfOne(segments.filter((name) => /\D/.test(name))) : 0;
-  const inPath = Math.max(0, segments.length - MOST_SEGMENTS, names - MOST_REPEATS);
-  if (query === '') return inPath;
-  const pairs = mostOfOne(query.split(/^\?|&(?:amp;)*/).filter(Boolean));
-  const escapes = query.match(/%(?:25){5,}|(?:amp;){5,}/g)?.join().length ?? 0;
-  return inPath + Math.max(0, pairs - MOST_PARAMETER_REPEATS) + escapes;
+  const names = segments.length > MOST_REPEATS.names ? segments.filter((name) => /\D/.test(name)) : null;
+  if (repeatsIn(names) > MOST_REPEATS.names) return true;
+  return query !== '' && (repeatsIn(query.match(/[^?&]+/g)) > MOST_REPEATS.pairs || ESCAPED_AGAIN.test(query));
 }
 
-export function withoutSessionId(url: string): string {
-  return url.replace(SESSION_ID, '');
+/** Deeper than this, a path that repeats its names is more likely a loop than a tree. */
+export function isShallow(url: string): boolean {
+  return repeatsIn(pathOf(url).match(/[^/]+/g)) <= MOST_REPEATS.inTree;
+}
+
+/** The URL without its query. */
+export function addressOf(url: string): string {
+  return originOf(url) + pathOf(url);
 }
 
 /** Blanks the values that look random or are named like a session. Only the pages can tell whether they matter. */
-export function maskTokens(url: string): { masked: string; isNamedSession: boolean } {
-  const unnamed = url.includes('=') ? url.replace(SESSION_LIKE, '*') : url;
-  return { masked: unnamed.replace(RANDOM_VALUE, '*'), isNamedSession: unnamed !== url };
+export function maskTokens(url: string): string {
+  return (/[=(]/.test(url) ? url.replace(SESSION_ID, '*') : url).replace(RANDOM_VALUE, '*');
+}
+
+/** Empty if it has none. */
+export function sessionIdIn(url: string): string {
+  return url.match(SESSION_ID)?.join('') ?? '';
 }
 
 /** Whether a masked URL's token is named like a place in a list. */
@@ -55,6 +58,11 @@ export function hasCursor(masked: string): boolean {
 
 export function maskDigits(url: string): string {
   return url.replace(/-?\d+/g, '0');
+}
+
+/** Blanks the numbers, and the names of months and days. */
+export function maskDates(url: string): string {
+  return maskDigits(url).replace(/[a-z]+/gi, (word) => (isCalendarWord(word.toLowerCase()) ? '0' : word));
 }
 
 export function isDateLike(url: string): boolean {
@@ -84,14 +92,6 @@ export function fileKindOf(url: string): Kind | null {
   const names = [pathOf(url).split(';', 1)[0] as string, ...queryOf(url).split('&')];
   const kind = names.map((name) => (name.includes('.') ? kindByName(name) : null)).find(Boolean);
   return kind && kind !== 'html' ? kind : null;
-}
-
-/** Where a URL's query names a file: its path and that parameter. `null` if it names none. */
-export function fileParameterOf(url: string): string | null {
-  const pair = queryOf(url)
-    .split(/[?&]/)
-    .find((pair) => pair.includes('.') && kindByName(pair));
-  return pair === undefined ? null : `${pathOf(url)}?${pair.split('=', 1)[0]}`;
 }
 
 /** A calendar file, a print view or a feed says again what its page says. */

@@ -21,7 +21,7 @@ const MOST_HASHES = 10_000;
 
 /** What a page says, less what changes by itself from page to page: dates, times, tokens and its URL's numbers. */
 export function wordingOf(url: string, visibleText: string): Wording | undefined {
-  const target = percentDecode(targetOf(maskTokens(url).masked)).toLowerCase();
+  const target = percentDecode(targetOf(maskTokens(url))).toLowerCase();
   const ownNumbers = new Set(target.match(/\d+/g));
   const text = withoutOwnUrl(url, visibleText).toLowerCase().replace(DURATION, '');
   const [words, figures, sentences] = [new Set<string>(), new Set<string>(), new Set<string>()];

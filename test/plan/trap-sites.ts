@@ -228,4 +228,7 @@ export const ENDLESS = {
     };
     return { start: '/loop/', page, paths: [], most: 600 };
   },
+
+  'filters beside a value that looks random': (random) =>
+    shop(random, (chosen, order) => query([...chosen, order, 'theme=summer-2024x'])),
 };

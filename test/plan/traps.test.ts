@@ -2,11 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { census } from '../support/census.ts';
 import { seeded } from '../support/random.ts';
-import { anchors, answer, movedTo, range, serve } from '../support/site.ts';
+import { anchors, answer, movedTo, range, serve, typed } from '../support/site.ts';
 import { ENDLESS, HONEST } from './trap-sites.ts';
 
 const generated = (page) => serve({ '*': ({ url }) => (/robots|sitemap|probe/.test(url) ? answer(404) : page(url)) });
 const month = (index) => `${Math.floor(index / 12)}/${String((index % 12) + 1).padStart(2, '0')}`;
+const numberIn = (url) => Number(url.match(/\d+/) ?? 0);
 const THIS_MONTH = new Date().getFullYear() * 12;
 const monthIn = (url) => {
   const [year, number] = url.match(/\d+/g)?.map(Number) ?? [];
@@ -18,6 +19,17 @@ describe('an endless URL space is cut off', () => {
   test.each([
     ['a relative link that every path answers', 10, () => anchors('www.example.test/a/')],
     ['several such links, on pages that differ', 200, (url) => `At ${url.length} ${anchors('a/', 'b/', 'c/')}`],
+    ['a relative menu on every path', 200, () => anchors('docs/intro.html', 'blog/news.html', 'shop/cart.html')],
+    ['a next page that is always there', 700, (url) => `No results ${anchors(`/list?page=${numberIn(url) + 1}`)}`],
+    [
+      'a pager that counts on, and names its rows',
+      1750,
+      (url) => {
+        const page = numberIn(url);
+        return `Rows ${20 * page + 1} to ${20 * page + 20} ${anchors(...range(3, (step) => `/list/${page + step + 1}`))}`;
+      },
+    ],
+    ['a cursor that is always new', 200, () => `No results ${anchors(`/list?cursor=${randomUUID()}`)}`],
     ['a path that doubles back', 20, (url) => anchors(`${url}up/down/`)],
     ['a parameter that is appended again', 10, (url) => anchors(`${url}${url.includes('?') ? '&' : '?'}sort=up`)],
     [
@@ -34,9 +46,24 @@ describe('an endless URL space is cut off', () => {
         `Nothing in ${month(monthIn(url))} ${anchors(...[-1, 1].map((step) => `/on/${month(monthIn(url) + step)}`))}`,
     ],
   ])('%s', async (_, most, page) => {
-    const { report } = await census(await generated(page), { maxUrls: 1000 });
+    const { report } = await census(await generated(page), { maxUrls: 2000 });
     expect(report.counts.urls).toBeLessThan(most);
     expect([Object.keys(report.reasons.skipped), report.complete]).toEqual([['trap'], true]);
+  });
+
+  test('but for the files of its pages, and what a sitemap lists', async () => {
+    const listed = `/${'a/'.repeat(30)}`;
+    const site = await serve({
+      '/sitemap.xml': () => typed('application/xml', `<urlset><url><loc>${site.origin}${listed}</loc></url></urlset>`),
+      '*': ({ url }) => (/robots|probe|png/.test(url) ? answer(404) : `<img src="logo.png">${anchors('a/')}`),
+    });
+    const { urls, row } = await census(site);
+    const skipped = urls.filter(({ reason }) => reason === 'trap').map(({ url }) => url.at(-1));
+    expect([new Set(skipped), row(listed).outcome, row(`${listed}logo.png`).outcome]).toEqual([
+      new Set('/'),
+      'ok',
+      'dead',
+    ]);
   });
 
   test('redirects that never end', async () => {
@@ -54,11 +81,38 @@ describe('an endless URL space is cut off', () => {
 
 describe('an honest site is no trap', () => {
   test('long pagination', async () => {
-    const next = (url) => Number(url.match(/\d+/) ?? 0) + 1;
+    const next = (url) => numberIn(url) + 1;
     const { report } = await census(
       await generated((url) => (next(url) > 400 ? 'End' : anchors(`/list?page=${next(url)}`))),
     );
     expect([report.kinds.html, report.counts.skipped, report.depths['20+']]).toEqual([401, 0, 381]);
+  });
+
+  test('a list that is longer than any budget, whose pages differ only in the items that they lead to', async () => {
+    const site = await generated((url) => {
+      if (url.startsWith('/list/')) return 'An item';
+      const page = numberIn(url);
+      return anchors(`/list?page=${Math.min(800, page + 1)}`, ...(page % 100 === 0 ? [`/list/${5000 + page}`] : []));
+    });
+    expect((await census(site, { store: false })).report.counts).toMatchObject({ urls: 810, skipped: 0 });
+  });
+
+  test('many short series of pages that look alike', async () => {
+    const site = await generated((url) =>
+      url === '/' ? anchors(...range(20, (index) => `/p${index}`)) : anchors(`/p${(numberIn(url) + 20) % 1400}`),
+    );
+    expect((await census(site, { store: false })).report.counts).toMatchObject({ urls: 1401, skipped: 0 });
+  });
+
+  test('pages under random ids, of which most are empty', async () => {
+    const ids = range(30, () => `7a${randomUUID()}`);
+    const site = await generated((url) => {
+      const index = ids.indexOf(url.split('=')[1]);
+      if (url.startsWith('/reviews')) return index === 29 ? anchors('/reviewer') : 'No reviews';
+      return `Item ${index} ${anchors(`/item?id=${ids[(index + 1) % 30]}`, `/reviews?id=${ids.at(index)}`)}`;
+    });
+    const { report, row } = await census(site);
+    expect([report.counts.skipped, row('/reviewer').outcome]).toEqual([0, 'ok']);
   });
 
   test('a monthly archive of 20 years, whose months lead to posts', async () => {
