@@ -1,7 +1,7 @@
 import { DeleteItemCommand, DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { KEY } from '../../shared/aws/table-layout.ts';
-import { sealWebhook } from '../../shared/service/sealed-secrets.ts';
+import { FOR_WEBHOOKS } from '../../shared/service/sealed-secrets.ts';
 import { webhookKey } from '../../shared/service/store-layout.ts';
 import { recordOf } from '../aws/records.ts';
 import { chatServer, TOKEN } from '../support/chat.ts';
@@ -64,7 +64,7 @@ describe.skipIf(!deployed)('news on a stack', () => {
       const Key = { [KEY]: { S: 'crawl#again-1' } };
       await new DynamoDBClient().send(new DeleteItemCommand({ TableName: cloud.deployment.registryTable, Key }));
       expect((await cloud.registry.open(record)).result).toBe('opened');
-      await cloud.store.write(webhookKey(record.id), await sealWebhook(cloud, { notify: chat.url }));
+      await cloud.store.write(webhookKey(record.id), await cloud.secretBox.seal(chat.url, FOR_WEBHOOKS));
       await invoke('Sweeper', JSON.stringify({ crawlId: record.id }));
     }
     const notifyError = 'The news did not reach the webhook: it answered 404.';

@@ -1,6 +1,6 @@
 import { Template } from 'aws-cdk-lib/assertions';
 import { describe, expect, test } from 'vitest';
-import { sealWebhook } from '../../shared/service/sealed-secrets.ts';
+import { FOR_WEBHOOKS } from '../../shared/service/sealed-secrets.ts';
 import { webhookKey } from '../../shared/service/store-layout.ts';
 import { recordOf } from '../aws/records.ts';
 import { grantsOf } from '../infra/role-grants.ts';
@@ -70,7 +70,7 @@ async function exerciseEverything() {
   const hosts = [new URL(site.origin).host];
   await registry.open(recordOf('orphan', { hosts, schedule: 'roles', startedAt: now, updatedAt: now }));
   await ended(await start(await serveSite({ '/': movedTo(site.origin) })));
-  await store.write(webhookKey('orphan'), await sealWebhook(cloud, { notify }));
+  await store.write(webhookKey('orphan'), await cloud.secretBox.seal(notify, FOR_WEBHOOKS));
   await call('POST', '/crawls/orphan/cancel');
   await invoke('Sweeper', '{}');
   await invoke('Sweeper', JSON.stringify({ crawlId: 'orphan' }));

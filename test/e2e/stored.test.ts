@@ -61,7 +61,8 @@ describe.skipIf(!deployed)('what an earlier release stored', () => {
 
   test('a schedule is shown, fires, and compares with its last crawl', async () => {
     const site = await serveSite({ '/': anchors('about.html', 'news.html') });
-    await putFiles(`crawls/${ID}/`, { ...REPORT, 'urls.jsonl': movedTo(site, REPORT['urls.jsonl']) });
+    const moved = ['urls.jsonl', 'report.json'].map((name) => [name, movedTo(site, REPORT[name])]);
+    await putFiles(`crawls/${ID}/`, { ...REPORT, ...Object.fromEntries(moved) });
     await putRow(movedTo(site, textOf('schedule-row.json')));
     const { group, targetArn, roleArn } = (await cloudOfStack()).deployment.scheduleGroup;
     await new SchedulerClient().send(
