@@ -95,8 +95,5 @@ export interface DocumentSource {
   indexing?: Indexing;
 }
 
-export interface Reader {
-  format: Format;
-  /** Throws an `UnreadDocument` or a `CensusError` if the file is damaged. */
-  read(body: Uint8Array, source: DocumentSource): Document | Promise<Document>;
-}
+/** Throws an `UnreadDocument` or a `CensusError` if the file is damaged. */
+export type Reader = (body: Uint8Array, source: DocumentSource) => Document | Promise<Document>;

@@ -3,7 +3,7 @@ import { CensusError } from '../../model/census-error.ts';
 import { decodeMarkup, decodePlainText } from '../../read/decode-text.ts';
 import { readPage } from '../../read/html/read-page.ts';
 import { readRobots } from '../../read/robots/robots.ts';
-import { sitemapReader } from '../../read/sitemap/sitemap.ts';
+import { readSitemap } from '../../read/sitemap/sitemap.ts';
 import { isPlaceholder, isUnder, type Mount, mountOf, sourcePath, urlOfFile } from '../../url/mount.ts';
 import { toStartUrl } from '../../url/start-url.ts';
 import { isTemplate } from '../../url/template.ts';
@@ -84,7 +84,7 @@ function mayBeNamed(files: FolderFiles, rest: string, named: string): boolean {
 async function urlsInSitemap(files: FolderFiles, name: string, origin: string): Promise<string[]> {
   try {
     const source = { url: `${origin}/${name}`, charset: null, xhtml: false };
-    const { links, sitemaps = [] } = await sitemapReader.read(bytesOf(files, name), source);
+    const { links, sitemaps = [] } = readSitemap(bytesOf(files, name), source);
     const urls = [...sitemaps, ...links.flatMap(({ url, malformed }) => (malformed ? [] : url))];
     return urls.filter((url) => !isPlaceholder(url));
   } catch (error) {

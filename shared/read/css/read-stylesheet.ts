@@ -1,12 +1,10 @@
-import type { Document, DocumentSource, Reader } from '../../model/document.ts';
+import type { Document, DocumentSource } from '../../model/document.ts';
 import type { Link } from '../../model/link.ts';
 import { decodeStylesheet } from '../decode-text.ts';
 import { LinkResolver } from '../link-resolver.ts';
 import { findCssUrls } from './css-urls.ts';
 
-export const stylesheetReader: Reader = { format: 'css', read: readStylesheet };
-
-function readStylesheet(body: Uint8Array, source: DocumentSource): Document {
+export function readStylesheet(body: Uint8Array, source: DocumentSource): Document {
   const { text, encoding } = decodeStylesheet(body, source.charset);
   const resolver = new LinkResolver(source.url, encoding);
   const links: Link[] = [];

@@ -1,4 +1,4 @@
-import type { Document, DocumentSource, Fullness, Reader, Refresh } from '../../model/document.ts';
+import type { Document, DocumentSource, Fullness, Refresh } from '../../model/document.ts';
 import { pageAt } from '../../url/route.ts';
 import { recodeMarkup } from '../decode-text.ts';
 import { excerpt } from '../excerpt.ts';
@@ -11,8 +11,6 @@ import { Region, Sign } from './regions.ts';
 import type { WrittenLink } from './written-link.ts';
 
 export const TITLE_LENGTH = 300;
-
-export const pageReader: Reader = { format: 'html', read: readPage };
 
 /** Reads an HTML page as a browser with scripts off does. */
 export function readPage(body: Uint8Array, source: DocumentSource): Document {

@@ -1,6 +1,6 @@
 import { gunzip } from '../../fetch/unpack.ts';
 import { CensusError } from '../../model/census-error.ts';
-import type { Document, DocumentSource, Reader } from '../../model/document.ts';
+import type { Document, DocumentSource } from '../../model/document.ts';
 import { type Link, withoutFragment } from '../../model/link.ts';
 import { decodeMarkup } from '../decode-text.ts';
 import { LineCounter } from '../line-counter.ts';
@@ -14,10 +14,8 @@ const URL_LINE = /^[ \t]*(https?:\/\/.+|\/\S*(?=[ \t]*$))/gim;
 
 const XML_END = /<\/(\w+:)?(urlset|sitemapindex|rss|rdf|feed)\s*>|<(\w+:)?(urlset|sitemapindex)\b[^<>]*\/>/i;
 
-export const sitemapReader: Reader = { format: 'sitemap', read: readSitemap };
-
 /** Reads a sitemap, sitemap index or feed, gzipped or not. Throws a `CensusError` if it cannot be unpacked. */
-function readSitemap(body: Uint8Array, { url }: DocumentSource): Document {
+export function readSitemap(body: Uint8Array, { url }: DocumentSource): Document {
   const { text } = decodeMarkup(unpack(body, url), null);
   const inXml = xmlEntries(text);
   const entries = inXml ?? (text.trimStart().startsWith('<') ? [] : textEntries(text));

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { stylesheetReader } from '../../../shared/read/css/read-stylesheet.ts';
+import { readStylesheet } from '../../../shared/read/css/read-stylesheet.ts';
 import { encode, SAVED_AS } from '../encodings.ts';
 import { ORIGIN, pathOf } from '../pages.ts';
 
 const linksIn = (css, charset = null) =>
-  stylesheetReader.read(Buffer.from(css), { url: `${ORIGIN}/css/site.css`, charset }).links;
+  readStylesheet(Buffer.from(css), { url: `${ORIGIN}/css/site.css`, charset }).links;
 
 test.each([
   ['@import "15";/* url(no) */@font-face{src:url("../16")}', ['/css/15', '/16']],

@@ -1,11 +1,11 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { CensusError } from '../../../shared/model/census-error.ts';
-import { sitemapReader } from '../../../shared/read/sitemap/sitemap.ts';
+import { readSitemap } from '../../../shared/read/sitemap/sitemap.ts';
 import { encode, SAVED_AS } from '../encodings.ts';
 import { ORIGIN, pathOf } from '../pages.ts';
 
-const read = (body) => sitemapReader.read(Buffer.from(body), { url: `${ORIGIN}/maps/sitemap.xml` });
+const read = (body) => readSitemap(Buffer.from(body), { url: `${ORIGIN}/maps/sitemap.xml` });
 const pathsIn = (body) => read(body).links.map(pathOf);
 const urlset = (...urls) =>
   `<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n${urls.map((url) => `<url><loc>${url}</loc></url>\n`).join('')}</urlset>`;
