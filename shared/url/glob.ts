@@ -1,4 +1,7 @@
-/** Compiles a pattern in which `*` stands for any run of characters. Matching never backtracks. */
+/**
+ * Compiles a pattern in which `*` stands for any run of characters. Matching never backtracks: taking each piece at
+ * its first place leaves the most room for the rest.
+ */
 export function compileGlob(pattern: string): (text: string) => boolean {
   const [first = '', ...rest] = pattern.split('*');
   const last = rest.pop();

@@ -1,3 +1,5 @@
+import { compileGlob } from '../../url/glob.ts';
+
 export interface PathRule {
   isAllow: boolean;
   /** As written in robots.txt, with `*` and a final `$`. */
@@ -8,9 +10,7 @@ interface CompiledRule {
   isAllow: boolean;
   /** The longer pattern wins, and of two equal ones the `Allow`. */
   rank: number;
-  /** The literal parts after each `*`. */
-  parts: string[];
-  isAnchored: boolean;
+  matches(path: string): boolean;
 }
 
 const UNRESERVED = /^[\w.~-]$/;
@@ -26,10 +26,11 @@ export class PathRules {
   constructor(rules: PathRule[]) {
     for (const { isAllow, pattern } of rules) {
       const isAnchored = pattern.endsWith('$');
-      const [prefix = '', ...parts] = (isAnchored ? pattern.slice(0, -1) : pattern).split('*').map(canonical);
-      const length = [prefix, ...parts].join('*').length + Number(isAnchored);
+      const glob = (isAnchored ? pattern.slice(0, -1) : pattern).split('*').map(canonical).join('*');
+      const [prefix = ''] = glob.split('*', 1);
+      const rank = 2 * (glob.length + Number(isAnchored)) + Number(isAllow);
       const siblings = this.byPrefix.get(prefix) ?? [];
-      siblings.push({ isAllow, rank: length * 2 + Number(isAllow), parts, isAnchored });
+      siblings.push({ isAllow, rank, matches: compileGlob(isAnchored ? glob : `${glob}*`) });
       this.byPrefix.set(prefix, siblings);
     }
     this.prefixLengths = [...new Set([...this.byPrefix.keys()].map((prefix) => prefix.length))].sort((a, b) => a - b);
@@ -41,23 +42,11 @@ export class PathRules {
     for (const length of this.prefixLengths) {
       if (length > path.length) break;
       for (const rule of this.byPrefix.get(path.slice(0, length)) ?? []) {
-        if (rule.rank > (best?.rank ?? 0) && matchesFrom(rule, path, length)) best = rule;
+        if (rule.rank > (best?.rank ?? 0) && rule.matches(path)) best = rule;
       }
     }
     return best?.isAllow ?? true;
   }
-}
-
-/** Taking each part at its first place leaves the most room for the rest, so no other place need be tried. */
-function matchesFrom({ parts, isAnchored }: CompiledRule, path: string, start: number): boolean {
-  let position = start;
-  for (const part of parts) {
-    const found = path.indexOf(part, position);
-    if (found === -1) return false;
-    position = found + part.length;
-  }
-  const last = parts.at(-1);
-  return !isAnchored || (last === undefined ? position === path.length : path.endsWith(last));
 }
 
 /** One spelling for each octet: `%7e` is `~`, `é` is `%C3%A9`, a literal `*` is `%2A`, and `%2F` stays apart from `/`. */
