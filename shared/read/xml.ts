@@ -1,20 +1,24 @@
 import { decodeXML } from 'entities/decode';
 import { Tokenizer } from 'htmlparser2';
 
-export interface XmlElement {
+export interface XmlName {
   /** Without its prefix, which is the author's choice. */
   name: string;
   prefix: string;
+}
+
+export interface XmlElement extends XmlName {
   /** By their names as written. */
   attributes: Map<string, string>;
-  parent: XmlElement | null;
+  /** Set by `walkXml`. */
+  parent?: XmlElement;
   offset: number;
 }
 
 export interface XmlVisitor {
   /** Gives `'skip'` to hear nothing more of the element or its content. */
-  open(element: XmlElement): 'skip' | undefined;
-  text(text: string, element: XmlElement): void;
+  open?(element: XmlElement): 'skip' | undefined;
+  text?(text: string, element: XmlElement): void;
   close?(element: XmlElement): void;
 }
 
@@ -26,35 +30,21 @@ export function attribute({ attributes }: XmlElement, name: string): string | un
   return attributes.get(name) ?? [...attributes].find(([written]) => written.endsWith(`:${name}`))?.[1];
 }
 
-/** Walks XML that need not be well formed, and expands no entity of a DTD. Says whether it heard all of the root. */
-export function walkXml(xml: string, visitor: XmlVisitor): boolean {
-  const open: XmlElement[] = [];
-  let skippedFrom = Number.POSITIVE_INFINITY;
-  let isTooDeep = false;
+/** Where the innermost open element of this name stands, or -1. */
+export const depthOf = (open: XmlName[], { name, prefix }: XmlName): number =>
+  open.findLastIndex((element) => element.name === name && element.prefix === prefix);
+
+/** Gives the tags of XML as they are written, and expands no entity of a DTD. An empty element starts and ends. */
+export function scanXml(
+  xml: string,
+  on: { start(tag: XmlElement): void; end(tag: XmlName): void; text(text: string): void },
+): void {
   let tag: XmlElement;
   let [attributeName, value] = ['', ''];
-
-  const nameAt = (start: number, end: number): Pick<XmlElement, 'name' | 'prefix'> => {
+  const nameAt = (start: number, end: number): XmlName => {
     const written = xml.slice(start, end);
     const colon = written.indexOf(':');
     return { name: written.slice(colon + 1), prefix: written.slice(0, Math.max(0, colon)) };
-  };
-  const enter = (): number => {
-    const depth = open.length;
-    if (depth === DEEPEST) isTooDeep = true;
-    else if (open.push(tag) <= skippedFrom && visitor.open(tag) === 'skip') skippedFrom = depth;
-    return depth;
-  };
-  const leave = (depth: number): void => {
-    while (open.length > depth) {
-      const element = open.pop() as XmlElement;
-      if (open.length < skippedFrom) visitor.close?.(element);
-      else if (open.length === skippedFrom) skippedFrom = Number.POSITIVE_INFINITY;
-    }
-  };
-  const hear = (text: string): void => {
-    const element = open.at(-1);
-    if (element && open.length <= skippedFrom) visitor.text(text, element);
   };
   const ignore = (): void => {};
 
@@ -62,7 +52,8 @@ export function walkXml(xml: string, visitor: XmlVisitor): boolean {
     { xmlMode: true, decodeEntities: false },
     {
       onopentagname(start, end) {
-        tag = { ...nameAt(start, end), attributes: new Map(), parent: open.at(-1) ?? null, offset: start };
+        const { name, prefix } = nameAt(start, end);
+        tag = { name, prefix, attributes: new Map(), offset: start };
       },
       onattribname(start, end) {
         [attributeName, value] = [xml.slice(start, end), ''];
@@ -71,15 +62,14 @@ export function walkXml(xml: string, visitor: XmlVisitor): boolean {
         value += xml.slice(start, end);
       },
       onattribend: () => tag.attributes.set(attributeName, decodeXML(value)),
-      onopentagend: enter,
-      onselfclosingtag: () => leave(enter()),
-      onclosetag(start, end) {
-        const { name, prefix } = nameAt(start, end);
-        const depth = open.findLastIndex((element) => element.name === name && element.prefix === prefix);
-        if (depth !== -1) leave(depth);
+      onopentagend: () => on.start(tag),
+      onselfclosingtag() {
+        on.start(tag);
+        on.end(tag);
       },
-      ontext: (start, end) => hear(decodeXML(xml.slice(start, end))),
-      oncdata: (start, end, endOffset) => hear(xml.slice(start, end - endOffset)),
+      onclosetag: (start, end) => on.end(nameAt(start, end)),
+      ontext: (start, end) => on.text(decodeXML(xml.slice(start, end))),
+      oncdata: (start, end, endOffset) => on.text(xml.slice(start, end - endOffset)),
       onattribentity: ignore,
       oncomment: ignore,
       ondeclaration: ignore,
@@ -90,5 +80,31 @@ export function walkXml(xml: string, visitor: XmlVisitor): boolean {
   );
   tokenizer.write(xml);
   tokenizer.end();
+}
+
+/** Walks XML that need not be well formed. Says whether it heard all of the root. */
+export function walkXml(xml: string, visitor: XmlVisitor): boolean {
+  const open: XmlElement[] = [];
+  let skippedFrom = Number.POSITIVE_INFINITY;
+  let isTooDeep = false;
+  scanXml(xml, {
+    start(tag) {
+      const depth = open.length;
+      tag.parent = open.at(-1);
+      if (depth === DEEPEST) isTooDeep = true;
+      else if (open.push(tag) <= skippedFrom && visitor.open?.(tag) === 'skip') skippedFrom = depth;
+    },
+    end(tag) {
+      for (const depth = depthOf(open, tag); depth >= 0 && open.length > depth; ) {
+        const element = open.pop() as XmlElement;
+        if (open.length < skippedFrom) visitor.close?.(element);
+        else if (open.length === skippedFrom) skippedFrom = Number.POSITIVE_INFINITY;
+      }
+    },
+    text(text) {
+      const element = open.at(-1);
+      if (element && open.length <= skippedFrom) visitor.text?.(text, element);
+    },
+  });
   return open.length === 0 && !isTooDeep;
 }

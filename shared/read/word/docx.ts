@@ -57,7 +57,6 @@ class Package {
         const [id = '', type = '', target = ''] = ['Id', 'Type', 'Target'].map((name) => attributes.get(name));
         found.push({ id, type, target });
       },
-      text() {},
     });
     if (!isWhole) throw new UnreadDocument('document-damaged');
     return found;
@@ -76,7 +75,7 @@ function readStory(files: Package, path: string, shown: WordText): boolean {
   const hyperlinks = files.relationships(path).filter(({ type }) => type.endsWith('/hyperlink'));
   const targets = new Map(hyperlinks.map(({ id, target }) => [id, target]));
   const targetOf = (element: XmlElement): string => targets.get(attribute(element, 'id') ?? '') ?? '';
-  let hiddenRun: XmlElement | null | undefined;
+  let hiddenRun: XmlElement | undefined;
   const xml = files.xml(path);
 
   const open = (element: XmlElement): 'skip' | undefined => {
@@ -113,7 +112,6 @@ function hyperlinkBase(files: Package): string {
   const [properties = ''] = files.related('/', /\/extended-?properties$/i);
   let base = '';
   walkXml(files.xml(properties) ?? '', {
-    open() {},
     text(text, { name }) {
       if (name === 'HyperlinkBase') base += text;
     },
