@@ -14,6 +14,8 @@ const MAYBE_URL_TEXT = /^(item>comments|(author|contributor)>uri)$/;
 /** Elements whose attribute is a URL: those of RSS, Atom, Media RSS and podcasts, and HTML that was not escaped. */
 const WITH_SOURCE = /^(enclosure|source|content|thumbnail|img|audio|video)$/;
 const WITH_HREF = /^(a|link|image)$/;
+/** What a feed reader shows or plays by itself. An enclosure waits to be asked for. */
+const LOADED = /^(img|audio|video|thumbnail|image|url|icon|logo)$/;
 /** The other relations name a vocabulary, or an endpoint that refuses a GET, such as `hub` and `edit`. */
 const FOLLOWED_RELATION =
   /^(alternate|enclosure|related|via|self|replies|license|payment|first|last|next|prev(ious)?|(next|prev)-archive)$/;
@@ -28,6 +30,7 @@ interface Written {
   /** From `xml:base`. */
   base: string | undefined;
   item: Item | undefined;
+  isLoaded: boolean;
 }
 
 interface Item {
@@ -49,12 +52,12 @@ export function readFeed(body: Uint8Array, { url, charset }: DocumentSource): Do
   const { text: xml, encoding } = decodeMarkup(body, charset);
   const lines = new LineCounter(xml);
   const found: Written[] = [];
-  const open: { base: string | undefined; line: number; text: string }[] = [];
+  const open: Pick<Written, 'base' | 'line' | 'text' | 'isLoaded'>[] = [];
   let item: Item | undefined;
 
   const written = (value: string, text = '', linesOn = 0): Written => {
-    const { base, line = 1 } = open.at(-1) ?? {};
-    return { value: value.trim(), line: line + linesOn, text, base, item };
+    const { base, line = 1, isLoaded = false } = open.at(-1) ?? {};
+    return { value: value.trim(), line: line + linesOn, text, base, item, isLoaded };
   };
   const keep = (link: Written): void => {
     // A bare fragment leads to a place in the entry itself.
@@ -67,12 +70,15 @@ export function readFeed(body: Uint8Array, { url, charset }: DocumentSource): Do
   };
 
   const isWhole = walkXml(xml, {
-    open({ name, attributes, offset }) {
+    open({ name, attributes, offset, parent }) {
       const outer = open.at(-1)?.base;
       const own = attributes.has('xml:base')
         ? URL.parse(attributes.get('xml:base') ?? '', outer ?? url)?.href
         : undefined;
-      open.push({ base: own && own.length <= LONGEST_BASE ? own : outer, line: lines.lineAt(offset), text: '' });
+      const base = own && own.length <= LONGEST_BASE ? own : outer;
+      // In RSS a `source` names another feed.
+      const isLoaded = LOADED.test(name === 'source' ? (parent?.name ?? '') : name);
+      open.push({ base, line: lines.lineAt(offset), text: '', isLoaded });
       if (name === 'item' || name === 'entry') item = { isRss: name === 'item', title: '' };
       if (name === 'link' && !FOLLOWED_RELATION.test(attributes.get('rel') ?? 'alternate')) return;
       if (WITH_HREF.test(name)) keep(written(attributes.get('href') ?? ''));
@@ -89,7 +95,8 @@ export function readFeed(body: Uint8Array, { url, charset }: DocumentSource): Do
       if (URL_TEXT.test(path) || (MAYBE_URL_TEXT.test(path) && /\/|\.html?\b/.test(text))) keep(written(text));
       else if (path === 'item>guid') keepGuid(text, attributes.get('isPermaLink') ?? attributes.get('ispermalink'));
       else if (holdsHtml(element) && text.includes('<')) {
-        for (const link of parsePage(text).links) keep(written(link.value, link.text(), link.line - 1));
+        for (const link of parsePage(text).links)
+          keep({ ...written(link.value, link.text(), link.line - 1), isLoaded: link.isLoaded });
       }
       if (item && path === 'item>link') item.link ||= text.trim();
       if (item && /^(item|entry)>title$/.test(path)) item.title = linkText(text);
@@ -111,10 +118,11 @@ export function readFeed(body: Uint8Array, { url, charset }: DocumentSource): Do
     characters += value.length;
     if (characters > MOST_UNPACKED) break;
     const link = resolver.resolve(value, one.line, one.text || (one.item?.title ?? ''));
-    if (link && link.url !== url) links.push(link);
+    if (link && link.url !== url) links.push(one.isLoaded ? { ...link, isLoaded: true } : link);
   }
   const isCutShort = resolver.isExhausted || characters > MOST_UNPACKED;
-  return { links, isCutShort, unread: isWhole ? undefined : 'document-damaged' };
+  // No browser shows a feed, so what it loads is no mixed content.
+  return { links, isCutShort, loadsByProxy: true, unread: isWhole ? undefined : 'document-damaged' };
 }
 
 /** RSS has no rule for relative links. Those in an item were written for its page, if that is the site's. */

@@ -67,3 +67,15 @@ test('a feed that ends early gives no half of a URL, and is damaged', async () =
   const cut = await read('<rss><channel><item><link>/a</link></item><item><link>/ha');
   expect(cut).toMatchObject({ links: [{ url: 'http://site.test/a' }], unread: 'document-damaged' });
 });
+
+test('pictures and media are loaded, and links and enclosures are not', async () => {
+  const item = `<link>/no1</link><enclosure url="/no2"/><source url="/no3"/><media:thumbnail url="/a"/>
+    <video src="/b"><source src="/c"/></video><description>&lt;a href="/no4">&lt;img src="/d"></description>`;
+  const feeds = [
+    rss(item, '<image><link>/no5</link><url>/e</url></image>'),
+    '<feed><icon>/f</icon><logo>/g</logo><link href="/no6"/></feed>',
+  ];
+  const links = (await Promise.all(feeds.map(read))).flatMap((feed) => feed.links);
+  const named = (isLoaded) => links.filter((link) => link.isLoaded === isLoaded).map(({ url }) => url.slice(17));
+  expect([named(true).sort().join(''), named(undefined).length]).toEqual(['abcdefg', 6]);
+});
