@@ -8,6 +8,7 @@ const LEFT_OUT = /^(set-cookie2?|cookie|authorization|(proxy-)?authentication-in
 const END_OF_RECORD = Buffer.from('\r\n\r\n');
 /** WARC allows fields of one's own, and readers pass over them (WARC 1.1, 5.1). */
 const REUSE_FIELD = 'Sitecensus-Reuse';
+const LOCATION_FIELD = 'Sitecensus-Location';
 /** Beside a body this small, the headers are worth compressing. */
 const SMALL_BYTES = 4000;
 export const RENDERED_TYPE = 'text/html; charset=utf-8';
@@ -22,6 +23,8 @@ export interface Reply {
   time: string;
   /** The document that a browser made of it. */
   rendered?: Buffer;
+  /** Where a router had moved the address to, from which that document's links lead. */
+  location?: string;
   /** Lets a later crawl use the record: how its tag follows its body, and a digest of the request's headers. */
   reuse?: string;
 }
@@ -66,7 +69,7 @@ function recordPieces(fields: string[], ...block: Buffer[]): Buffer[] {
 
 /** A WARC 1.1 response record, and after it a conversion record if the page was rendered. */
 export async function warcRecord(reply: Reply): Promise<WarcRecord> {
-  const { url, head, body, sha256, time, rendered, reuse } = reply;
+  const { url, head, body, sha256, time, rendered, location, reuse } = reply;
   let http = `HTTP/1.1 ${head.status} ${head.statusText}\r\n`;
   for (const [name, values] of Object.entries(head.headers)) {
     if (values === undefined || !isStoredHeader(name, head)) continue;
@@ -88,6 +91,7 @@ export async function warcRecord(reply: Reply): Promise<WarcRecord> {
   const isPacked = body.length > SMALL_BYTES && /gzip|br|deflate/.test(String(head.headers['content-encoding']));
   const response = await gzipMember(pieces, isPacked ? 0 : 1);
   const converted = [...subject, `WARC-Refers-To: ${id}`, `Content-Type: ${RENDERED_TYPE}`];
+  if (location) converted.push(`${LOCATION_FIELD}: ${location}`);
   const conversion =
     rendered &&
     (await gzipMember(
@@ -99,10 +103,16 @@ export async function warcRecord(reply: Reply): Promise<WarcRecord> {
   return { gzipped, bodyBytes, time, digest, renderedLength: conversion?.length };
 }
 
-/** Reads back a conversion record, once it is unzipped. */
-export function parseRenderedRecord(record: Buffer): { headers: Head['headers']; body: Buffer } {
-  const body = record.subarray(record.indexOf(END_OF_RECORD) + END_OF_RECORD.length, -END_OF_RECORD.length);
-  return { headers: { 'content-type': RENDERED_TYPE }, body };
+function fieldIn(fields: string, name: string): string {
+  const at = fields.indexOf(`\n${name}: `);
+  return at < 0 ? '' : fields.slice(at + name.length + 3, fields.indexOf('\r', at));
+}
+
+/** Reads back a conversion record, once it is unzipped. `location` is empty if no router moved the address. */
+export function parseRenderedRecord(record: Buffer): { location: string; body: Buffer } {
+  const start = record.indexOf(END_OF_RECORD) + END_OF_RECORD.length;
+  const location = fieldIn(record.toString('latin1', 0, start), LOCATION_FIELD);
+  return { location, body: record.subarray(start, -END_OF_RECORD.length) };
 }
 
 /** Reads back a record that `warcRecord` wrote, once it is unzipped. Throws if it ends within its headers. */
@@ -111,10 +121,6 @@ export function parseWarcRecord(record: Buffer): StoredReply {
   const httpEnd = record.indexOf(END_OF_RECORD, httpStart);
   if (httpEnd < 0) throw new Error('the record has no whole head');
   const fields = record.toString('latin1', 0, httpStart);
-  const field = (name: string): string => {
-    const at = fields.indexOf(`\n${name}: `);
-    return at < 0 ? '' : fields.slice(at + name.length + 3, fields.indexOf('\r', at));
-  };
   const lines = record.toString('latin1', httpStart, httpEnd).split('\r\n');
   const statusLine = lines.shift() ?? '';
   const headers: Head['headers'] = {};
@@ -125,10 +131,10 @@ export function parseWarcRecord(record: Buffer): StoredReply {
       headers[name] = Object.hasOwn(headers, name) ? [headers[name] ?? [], value].flat() : value;
   }
   return {
-    url: field('WARC-Target-URI'),
-    time: field('WARC-Date'),
-    digest: field('WARC-Payload-Digest'),
-    reuse: field(REUSE_FIELD),
+    url: fieldIn(fields, 'WARC-Target-URI'),
+    time: fieldIn(fields, 'WARC-Date'),
+    digest: fieldIn(fields, 'WARC-Payload-Digest'),
+    reuse: fieldIn(fields, REUSE_FIELD),
     status: Number(statusLine.slice(9, 12)),
     statusText: statusLine.slice(13),
     headers,

@@ -120,7 +120,7 @@ export class IndexBuilder {
     const lists = [['problems', problems, readProblemRows] as const, ['advice', advice, readAdviceRows] as const];
     // The first release gave no advice.
     for (const [name, table, read] of lists.slice(0, report.advice ? 2 : 1)) {
-      for await (const rows of allRows<object>(read, folder)) {
+      for await (const rows of allRows<object>(read, folder, 'The report')) {
         this.insert(name, rows.map(table.cells));
         await letOthersRun();
       }

@@ -1,17 +1,15 @@
 import { gunzipSync } from 'node:zlib';
 import { contentType } from '../fetch/content-type.ts';
 import { unpack } from '../fetch/unpack.ts';
-import type { Head } from '../model/answer.ts';
 import { CensusError } from '../model/census-error.ts';
 import type { Document, Format } from '../model/document.ts';
 import { isDocumentKind, kindByType } from '../model/kind.ts';
 import type { Folder } from '../model/ports.ts';
 import { formatOf } from '../read/format-of.ts';
-import { readDocument } from '../read/readers.ts';
 import { type IndexRecord, parseIndex } from '../storage/cdxj.ts';
-import { parseRenderedRecord, parseWarcRecord } from '../storage/warc-record.ts';
-import { withoutHash } from '../url/route.ts';
+import { parseRenderedRecord, parseWarcRecord, RENDERED_TYPE, type StoredReply } from '../storage/warc-record.ts';
 import { DocumentThreads, readingLimitMs } from '../worker/document-threads.ts';
+import { readBody } from '../worker/read-body.ts';
 
 export interface ArchivedPage {
   url: string;
@@ -46,24 +44,31 @@ export async function* indexRecords(folder: Folder): AsyncGenerator<IndexRecord[
   }
 }
 
-async function readRecord(
+async function readRecord<Parsed>(
   { store, prefix }: Folder,
-  { url, filename, offset, length, renderedLength }: IndexRecord,
-  wantsRendered: boolean,
-): Promise<{ headers: Head['headers']; body: Buffer }> {
+  { url, filename, offset, length }: IndexRecord,
+  parse: (record: Buffer) => Parsed,
+): Promise<Parsed> {
   const name = `pages/${filename.replace(/.*[/\\]/, '')}`;
-  const isRendered = wantsRendered && renderedLength !== undefined;
-  const [start, size] = isRendered ? [offset + length, renderedLength] : [offset, length];
-  const packed = await store.read(prefix + name, { start, end: start + size });
+  const packed = await store.read(prefix + name, { start: offset, end: offset + length });
   if (!packed) throw new CensusError(`${name} is missing from the report.`);
   try {
-    const record = (isRendered ? parseRenderedRecord : parseWarcRecord)(gunzipSync(packed));
-    const body = unpack(record, record.body);
-    if (typeof body === 'string') throw new Error(body);
-    return { headers: record.headers, body };
+    return parse(gunzipSync(packed));
   } catch {
     throw new CensusError(`${name} is damaged where it holds ${url}.`);
   }
+}
+
+function unpackedReply(record: Buffer): StoredReply {
+  const reply = parseWarcRecord(record);
+  const body = unpack(reply, reply.body);
+  if (typeof body === 'string') throw new Error(body);
+  return { ...reply, headers: { ...reply.headers, 'content-encoding': undefined }, body };
+}
+
+async function readRendered(folder: Folder, record: IndexRecord): Promise<{ location: string; body: Buffer } | null> {
+  const [offset, length] = [record.offset + record.length, record.renderedLength];
+  return length ? readRecord(folder, { ...record, offset, length }, parseRenderedRecord) : null;
 }
 
 /** A report's stored file as it was received, or with `rendered` as it was read. `null` if there is none. */
@@ -76,7 +81,9 @@ export async function findStoredPage(
   for await (const records of indexRecords(folder)) {
     const record = records.find((one) => one.url === url);
     if (!record) continue;
-    const reply = await readRecord(folder, record, rendered);
+    const body = rendered && (await readRendered(folder, record))?.body;
+    const headers = { 'content-type': RENDERED_TYPE };
+    const reply = body ? { headers, body } : await readRecord(folder, record, unpackedReply);
     const { charset, isXhtml } = contentType(reply);
     return { url, body: reply.body, charset, xhtml: isXhtml, isDocument: isDocumentKind(kindByType(record.mime)) };
   }
@@ -98,16 +105,15 @@ export class StoredReader {
   /** A PDF or Word file has the time that a crawl with this `timeout` gave it, or has no `document`. */
   async read(record: IndexRecord): Promise<{ format: Format | null; document?: Document }> {
     const { url, mime } = record;
-    const { headers, body } = await readRecord(this.folder, record, true);
+    const { body, ...head } = await readRecord(this.folder, record, unpackedReply);
     const facts = { kind: kindByType(mime) ?? 'other', type: mime, path: '', start: () => body };
     const format = formatOf(facts, true) as Format | null;
     if (!format) return { format, document: { links: [] } };
-    if (!isDocumentKind(format))
-      return { format, document: await readDocument(format, withoutHash(url), { headers }, body) };
+    const shown = await readRendered(this.folder, record);
+    const rendered = shown ? { html: String(shown.body), location: shown.location || url } : undefined;
     const settings = { words: [], focus: [], fragments: false, render: 'never' as const };
-    const head = { status: 200, statusText: '', headers: {} };
-    const job = { url, format, head, body, settings, archiving: null, wantsDocument: true };
-    return { format, document: (await this.threads.read(job)).document };
+    const job = { url, format, head, body, settings, rendered, archiving: null, wantsDocument: true };
+    return { format, document: (await (isDocumentKind(format) ? this.threads.read(job) : readBody(job))).document };
   }
 
   close(): void {

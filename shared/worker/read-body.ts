@@ -154,6 +154,7 @@ async function examine(job: BodyJob): Promise<BodyReading> {
       time: archiving.time,
       reuse: basis ? `${basis} ${archiving.requestDigest}` : undefined,
       rendered: rendered && shown,
+      location: rendered && base !== withoutHash(url) ? new URL(base).href : undefined,
     };
     const documentText = facts && archiving.hasSecrets ? JSON.stringify(document) : undefined;
     const unstored = { reply, unpacked: body === received ? undefined : body, documentText };

@@ -161,6 +161,7 @@ export class SecretsEdge {
       headers: mapStrings(reply.head.headers, hideHeader),
     };
     const stored = { ...reply, url, head, rendered: reply.rendered && mapBytes(reply.rendered, hideInPage) };
+    stored.location &&= hideInPage(stored.location);
     if (body === received) return stored;
     head.headers['content-encoding'] = undefined;
     return { ...stored, body, sha256: hash('sha256', body) };
