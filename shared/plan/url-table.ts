@@ -3,8 +3,8 @@ import type { Reason } from '../model/reason.ts';
 import { NO_URL } from '../model/url-number.ts';
 import type { Outcome } from '../model/verdict.ts';
 import { MOST_REDIRECTS, type PageSign } from '../model/visit.ts';
-import { AsciiSet } from '../tables/ascii-set.ts';
 import { Column } from '../tables/column.ts';
+import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { NameColumn } from '../tables/name-column.ts';
 import { TextColumn } from '../tables/text-column.ts';
 
@@ -42,7 +42,7 @@ export class UrlTable {
   private readonly outcomes = new NameColumn<Outcome>();
   private readonly reasons = new NameColumn<Reason>();
   private readonly kinds = new NameColumn<Kind>();
-  private readonly fingerprints = new AsciiSet();
+  private readonly fingerprints = new FingerprintSet();
   private readonly texts = new TextColumn();
 
   get size(): number {
