@@ -61,6 +61,7 @@ function highlightRedirect({ urls, state }: ReportJob, number: number): void {
 /** Writes URLs' rows, and counts them everywhere that they count. */
 export function writeUrlRows(job: ReportJob, sources: { number: number; entry?: Entry }[]): void {
   const { totals, sections, highlights, outputs, comparison } = job.state;
+  const indexLines: string[] = [];
   const rows = sources.map(({ number, entry }) => {
     const row = urlRow(job, number, entry);
     totals.count(row, entry?.page?.words, entry?.document?.words);
@@ -70,7 +71,7 @@ export function writeUrlRows(job: ReportJob, sources: { number: number; entry?: 
     if (row.outcome === 'redirect') highlightRedirect(job, number);
     if (entry?.stored) {
       const mime = entry.document?.mimeType ?? STORED_TYPES[row.kind ?? ''] ?? 'application/xml';
-      outputs.addToIndex(indexLine(row.url, mime, row.status ?? 200, entry.stored));
+      indexLines.push(indexLine(row.url, mime, row.status ?? 200, entry.stored));
     }
     const isAdded = job.baseline !== null && comparison.isAdded(job.urls, number);
     if (isAdded) writeChange(job, { change: 'added', url: row.url });
@@ -78,5 +79,6 @@ export function writeUrlRows(job: ReportJob, sources: { number: number; entry?: 
       comparison.totalsNow.count(row, entry?.page?.words, entry?.document?.words);
     return row;
   });
+  outputs.addToIndex(indexLines);
   outputs.add((writer) => writer.urls?.(rows, job.spec.settings));
 }

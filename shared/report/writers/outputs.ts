@@ -1,42 +1,52 @@
 import type { Backend } from '../../model/ports.ts';
 import { INDEX_LINES, indexName } from '../../storage/cdxj.ts';
-import { appendText, newTextBuffer, type TextBuffer, takeText } from '../../tables/text-buffer.ts';
 import type { Writer } from './writer.ts';
 import { REPORT_FILES, WRITERS } from './writers.ts';
 
 /** More than the 5 MiB that S3 wants of each piece but the last. */
 const PIECE_BYTES = 6_000_000;
 
+/** Plain data, so that a checkpoint can hold it in a map. */
+interface OpenFile {
+  pieces: number;
+  /** As strings it would live long enough to become old garbage, of which V8 allows several times the live heap. */
+  tail: Buffer[];
+}
+
 /**
  * The report's files, written in pieces. Where a piece ends depends only on what was added, so an attempt that
  * repeats work writes the same bytes under the same keys.
  */
 export class Outputs {
-  private files = new Map<string, { pieces: number; tail: TextBuffer }>();
-  private index = newTextBuffer();
+  private files = new Map<string, OpenFile>();
+  private index: Buffer[] = [];
   private indexLines = 0;
   private indexFiles = 0;
 
   /** Adds to each writer's file the text that `write` gets from it. */
   add(write: (writer: Writer) => string | undefined): void {
-    for (const writer of WRITERS) appendText(this.file(writer.file).tail, write(writer) ?? '');
+    for (const writer of WRITERS) {
+      const text = write(writer);
+      if (text) this.file(writer.file).tail.push(Buffer.from(text));
+    }
   }
 
-  addToIndex(line: string): void {
-    appendText(this.index, line);
-    this.indexLines++;
+  addToIndex(lines: string[]): void {
+    this.index.push(Buffer.from(lines.join('')));
+    this.indexLines += lines.length;
   }
 
   /** Writes out the pieces that are full. */
   async spill(backend: Backend): Promise<void> {
-    for (const [name, { tail }] of this.files) if (tail.length >= PIECE_BYTES) await this.writePiece(backend, name);
+    for (const [name, { tail }] of this.files)
+      if (tail.reduce((bytes, { length }) => bytes + length, 0) >= PIECE_BYTES) await this.writePiece(backend, name);
     if (this.indexLines >= INDEX_LINES) await this.finishIndex(backend);
   }
 
   async finish(backend: Backend, name: string): Promise<void> {
     const file = this.file(name);
     if (file.pieces === 0 && file.tail.length === 0 && !REPORT_FILES.includes(name)) return;
-    if (file.pieces === 0) return backend.store.write(backend.reportPrefix + name, takeText(file.tail));
+    if (file.pieces === 0) return backend.store.write(backend.reportPrefix + name, take(file.tail));
     if (file.tail.length > 0) await this.writePiece(backend, name);
     const pieces = Array.from({ length: file.pieces }, (_, piece) => pieceKey(backend, name, piece));
     await backend.store.join(backend.reportPrefix + name, pieces);
@@ -49,21 +59,23 @@ export class Outputs {
 
   async finishIndex(backend: Backend): Promise<void> {
     if (this.indexLines === 0) return;
-    await backend.store.write(backend.reportPrefix + indexName(this.indexFiles++), sortedLines(takeText(this.index)));
+    await backend.store.write(backend.reportPrefix + indexName(this.indexFiles++), sortedLines(take(this.index)));
     this.indexLines = 0;
   }
 
-  private file(name: string): { pieces: number; tail: TextBuffer } {
-    const file = this.files.get(name) ?? { pieces: 0, tail: newTextBuffer() };
+  private file(name: string): OpenFile {
+    const file = this.files.get(name) ?? { pieces: 0, tail: [] };
     this.files.set(name, file);
     return file;
   }
 
   private async writePiece(backend: Backend, name: string): Promise<void> {
     const file = this.file(name);
-    await backend.store.write(pieceKey(backend, name, file.pieces++), takeText(file.tail));
+    await backend.store.write(pieceKey(backend, name, file.pieces++), take(file.tail));
   }
 }
+
+const take = (texts: Buffer[]): Buffer => Buffer.concat(texts.splice(0));
 
 /** In byte order. */
 function sortedLines(text: Buffer): Buffer {
