@@ -1,4 +1,4 @@
-import type { AdviceRow, UrlRow } from '../../format/report-format.ts';
+import type { UrlRow } from '../../format/report-format.ts';
 import type { Finding } from '../../model/finding.ts';
 import { problemsAmong } from '../../rules/rules.ts';
 import { adviceRows } from './json.ts';
@@ -25,36 +25,11 @@ const URL_COLUMNS = [
 /** These follow the words' columns, which so keep their places. */
 const LAST_URL_COLUMNS = ['sameAs', 'noindex', 'inlinks', 'finalUrl', 'lastModified', 'milliseconds'] as const;
 
-const PROBLEM_COLUMNS = [
-  'type',
-  'url',
-  'page',
-  'line',
-  'text',
-  'status',
-  'reason',
-  'fix',
-  'deadSince',
-  'file',
-  'new',
-  'accepted',
-  'acceptedBecause',
-  'documentPage',
-] as const satisfies (keyof Finding)[];
-
-const ADVICE_COLUMNS = [
-  'rule',
-  'url',
-  'detail',
-  'page',
-  'line',
-  'text',
-  'file',
-  'new',
-  'accepted',
-  'acceptedBecause',
-  'documentPage',
-] as const satisfies (keyof AdviceRow)[];
+/** The columns that problems and advice share. */
+const PLACE = ['page', 'line', 'text'] as const;
+const STANDING = ['file', 'new', 'accepted', 'acceptedBecause', 'documentPage'] as const;
+const PROBLEM_COLUMNS = ['type', 'url', ...PLACE, 'status', 'reason', 'fix', 'deadSince', ...STANDING] as const;
+const ADVICE_COLUMNS = ['rule', 'url', 'detail', ...PLACE, ...STANDING] as const;
 
 /** Without it Excel reads the file in the system's legacy code page. */
 export const BYTE_ORDER_MARK = '\ufeff';
@@ -103,14 +78,17 @@ export const urlsCsv: Writer = {
   },
 };
 
-export const problemsCsv: Writer = {
-  file: 'problems.csv',
-  start: () => BYTE_ORDER_MARK + toCsv([[...PROBLEM_COLUMNS]]),
-  findings: (all) => toCsv(problemsAmong(all).map((row) => PROBLEM_COLUMNS.map((column) => row[column]))),
-};
+function findingsCsv<Column extends keyof Row & string, Row extends Partial<Record<Column, Cell>>>(
+  file: string,
+  rowsOf: (all: Finding[]) => Row[],
+  columns: readonly Column[],
+): Writer {
+  return {
+    file,
+    start: () => BYTE_ORDER_MARK + toCsv([[...columns]]),
+    findings: (all) => toCsv(rowsOf(all).map((row) => columns.map((column) => row[column]))),
+  };
+}
 
-export const adviceCsv: Writer = {
-  file: 'advice.csv',
-  start: () => BYTE_ORDER_MARK + toCsv([[...ADVICE_COLUMNS]]),
-  findings: (all) => toCsv(adviceRows(all).map((row) => ADVICE_COLUMNS.map((column) => row[column]))),
-};
+export const problemsCsv = findingsCsv('problems.csv', problemsAmong, PROBLEM_COLUMNS);
+export const adviceCsv = findingsCsv('advice.csv', adviceRows, ADVICE_COLUMNS);

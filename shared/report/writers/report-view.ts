@@ -60,17 +60,10 @@ export interface RedirectChain {
   pages: number;
 }
 
-export interface ListedUrl {
-  url: string;
-  outcome: string;
-  status: number | null;
-  reason: string | null;
-  kind: string | null;
-  bytes: number | null;
-  depth: number | null;
-  title: string | null;
-  inlinks?: number;
-}
+export type ListedUrl = Pick<
+  UrlRow,
+  'url' | 'outcome' | 'status' | 'reason' | 'kind' | 'bytes' | 'depth' | 'inlinks'
+> & { title: string | null };
 
 /** What `report.html` and `junit.xml` show. It is bounded in size whatever the size of the site. */
 export interface ReportView {
