@@ -1,14 +1,34 @@
-import type { Reason } from '../model/reason.ts';
+import * as z from 'zod';
+
+// These two are schemas, since on a stack they come back from another function.
 
 /** What a page asks for. */
-export interface PageRequest {
-  url: string;
-  headers: Record<string, string>;
+export const pageRequestSchema = z.object({
+  url: z.string(),
+  headers: z.record(z.string(), z.string()),
   /** A script or a style sheet, and not data. */
-  isCode: boolean;
+  isCode: z.boolean(),
   /** With a body it is a POST. */
-  body?: string;
-}
+  body: z.string().optional(),
+});
+export type PageRequest = z.infer<typeof pageRequestSchema>;
+
+/** A page's document once it has settled. */
+export const snapshotSchema = z.object({
+  html: z.string(),
+  /** The address bar's, which a router may have changed. */
+  location: z.string(),
+  /** A script threw, or the page tried a form or endless reloads, which get nowhere. */
+  hadTrouble: z.boolean(),
+  /** It tried a WebSocket or an event stream, which get nowhere either. */
+  triedStream: z.boolean(),
+  /** The time limit came first. */
+  isUnsettled: z.boolean(),
+});
+export type Snapshot = z.infer<typeof snapshotSchema>;
+
+export const RENDER_FAULTS = ['needs-browser', 'render-failed', 'too-large'] as const;
+export type Rendering = Snapshot | { fault: (typeof RENDER_FAULTS)[number]; error?: unknown };
 
 /** An answer as the browser gets it: unpacked, and without cookies. */
 export interface Resource {
@@ -32,26 +52,6 @@ export interface RenderJob {
   userAgent: string;
   timeoutMs: number;
 }
-
-/** A page's document once it has settled. */
-export interface Snapshot {
-  html: string;
-  /** The address bar's, which a router may have changed. */
-  location: string;
-  /** A script threw, or the page tried a form or endless reloads, which get nowhere. */
-  hadTrouble: boolean;
-  /** It tried a WebSocket or an event stream, which get nowhere either. */
-  triedStream: boolean;
-  /** The time limit came first. */
-  isUnsettled: boolean;
-}
-
-interface RenderFault {
-  fault: Extract<Reason, 'needs-browser' | 'render-failed' | 'too-large'>;
-  error?: unknown;
-}
-
-export type Rendering = Snapshot | RenderFault;
 
 /** Runs pages' scripts. A page that fails is a value; once `signal` aborts, the value means nothing. */
 export interface Renderer {

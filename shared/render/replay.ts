@@ -4,6 +4,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import * as z from 'zod';
 import { BODY_BYTES } from '../model/answer.ts';
 import type { PageRequest, Renderer, Rendering, RenderJob, Resource, ResourceSource } from './renderer.ts';
+import { pageRequestSchema, RENDER_FAULTS, snapshotSchema } from './renderer.ts';
 import { requestKey } from './request-key.ts';
 
 /** Lambda takes and gives 6 MB. */
@@ -27,24 +28,9 @@ interface Round {
 
 /** A page may have taken the function over, so its reply is checked like anything from a site. */
 const replySchema = z.union([
-  z.object({
-    html: z.string(),
-    location: z.string(),
-    hadTrouble: z.boolean(),
-    triedStream: z.boolean(),
-    isUnsettled: z.boolean(),
-  }),
-  z.object({ fault: z.enum(['needs-browser', 'render-failed', 'too-large']), error: z.string().optional() }),
-  z.object({
-    wanted: z.array(
-      z.object({
-        url: z.string(),
-        headers: z.record(z.string(), z.string()),
-        isCode: z.boolean(),
-        body: z.string().optional(),
-      }),
-    ),
-  }),
+  snapshotSchema,
+  z.object({ fault: z.enum(RENDER_FAULTS), error: z.string().optional() }),
+  z.object({ wanted: z.array(pageRequestSchema) }),
 ]);
 type Reply = z.infer<typeof replySchema>;
 

@@ -21,12 +21,10 @@ function mergeCookies(earlier: string, later: string): string {
 
 /** The cookies of one task: the start URLs', and over them those that its own redirects set. */
 export class ChainCookies {
-  private readonly ofStart: CookieJar | null;
-  private own: CookieJar | null = null;
-
-  constructor(ofStart: CookieJar | null) {
-    this.ofStart = ofStart;
-  }
+  constructor(
+    private readonly ofStart: CookieJar | null,
+    private own: CookieJar | null = null,
+  ) {}
 
   get hasOwn(): boolean {
     return this.own !== null;
@@ -34,7 +32,7 @@ export class ChainCookies {
 
   /** A copy, for the requests of the task's page. */
   fork(): ChainCookies {
-    return Object.assign(new ChainCookies(this.ofStart), { own: this.own?.cloneSync() ?? null });
+    return new ChainCookies(this.ofStart, this.own?.cloneSync());
   }
 
   addTo(headers: Record<string, string>, url: string, isSite: boolean): Record<string, string> {

@@ -20,8 +20,7 @@ const UNSHOWN_HEADERS = /^(content-(encoding|length)|transfer-encoding|set-cooki
 /** The rules of the crawl, as they apply to what a page loads for itself. */
 export interface RequestRules {
   fetcher: Fetcher;
-  /** With the headers and the secret parameters that its origin is owed. */
-  address(url: URL, isSite: boolean): { url: URL; headers: Record<string, string> };
+  headersFor(origin: string): Record<string, string>;
   isSite(url: string, page: string): boolean;
   /** Takes out the crawl's secrets, which a page or a redirect may repeat to another site. */
   redact<Value>(value: Value): Value;
@@ -115,13 +114,13 @@ export class PageRequests implements ResourceSource {
     isSite: boolean,
   ): Promise<Resource | null> {
     const own = Object.entries(asked).filter(([name, value]) => !UNSENT_HEADERS.test(name) && isSendable(name, value));
-    const { url: address, headers: ours } = this.rules.address(url, isSite);
+    const ours = this.rules.headersFor(url.origin);
     const merged: Record<string, string> = { ...Object.fromEntries(own), ...ours, accept: asked.accept ?? '*/*' };
     if (!isSendable('accept', merged.accept ?? '')) merged.accept = '*/*';
     const headers = this.cookies.addTo(merged, url.href, isSite);
     const key = JSON.stringify([url.href, body, isCode ? headers.origin : { ...headers, referer: undefined }]);
 
-    const download = this.cache.get(key) ?? this.download(key, isCode, isSite, { url: address, headers, body });
+    const download = this.cache.get(key) ?? this.download(key, isCode, isSite, { url, headers, body });
     this.awaited.add(download);
     const reply = await download.reply.finally(() => this.awaited.delete(download));
     await this.cookies.take(reply?.setCookies ?? [], url.href);

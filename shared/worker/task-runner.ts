@@ -211,7 +211,7 @@ export class TaskRunner {
     return {
       fetcher: this.fetcher,
       redact: (value) => mapStrings(value, withhold),
-      address: (url) => ({ url, headers: this.headersFor(url.origin) }),
+      headersFor: this.headersFor,
       // A start page is rendered before the site is known.
       isSite: (url, page) =>
         this.known.scope.isSite(url) || (this.known.site.hosts.length === 0 && isSameSite(url, page)),
