@@ -55,7 +55,10 @@ describe.skipIf(hasNoBrowser)('pages in a browser', { timeout: 180_000 }, () => 
         `history.replaceState(null, '', '/en/start'); document.body.innerHTML += '<a href="gone">net</a>';`,
       ),
     });
-    expect((await renderedCensus(site)).dead).toEqual(['/en/gone']);
+    const { dead, folder } = await renderedCensus(site);
+    const { to } = await findStoredLinks(localFolder(folder), '/');
+    expect(dead).toEqual(['/en/gone']);
+    expect(to.map(({ url }) => url.replace(site.origin, ''))).toEqual(['/icon.png', '/app.js', '/en/gone']);
   });
 
   test('a page is waited for until it has settled, and no longer', async () => {

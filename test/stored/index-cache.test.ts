@@ -114,5 +114,7 @@ describe.runIf(process.platform === 'linux')('the cache of indexes', () => {
     fs.truncateSync(join(report, 'pages/00000.warc.gz'), 100);
     await expect(ask()).rejects.toThrow('00000.warc.gz is damaged');
     expect(entries()).toEqual([]);
+    fs.writeFileSync(join(report, 'problems.jsonl'), '{');
+    await expect(ask()).rejects.toThrow("The report's problems.jsonl is damaged");
   });
 });
