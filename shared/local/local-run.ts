@@ -141,7 +141,7 @@ export class LocalRun {
       this.backend.ledger = new MemoryLedger();
     }
     this.folders.conclude(crawl);
-    const { hideUrl } = this.runner.edge.redactor;
+    const { hideUrl } = this.runner.edge;
     return (await reportRun(this.backend, this.spec, { deadline: Number.POSITIVE_INFINITY, crawl, hideUrl })) as Report;
   }
 

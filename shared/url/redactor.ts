@@ -70,7 +70,7 @@ function cookieParts(cookie: string): [name: string, clear: string] {
  */
 export class Redactor {
   /** Those that a written URL needs, and other processes don't know. */
-  readonly unshared = new Set<Secret>();
+  protected readonly unshared: Secret[] = [];
   private readonly index = new SpellingIndex<Secret>();
   private readonly byPlaceholder = new Map<string, Secret[]>();
   private readonly forgetters: (() => void)[] = [];
@@ -89,11 +89,11 @@ export class Redactor {
     return this.byPlaceholder.size === 0;
   }
 
-  knows(placeholder: string): boolean {
+  protected knows(placeholder: string): boolean {
     return this.byPlaceholder.has(placeholder);
   }
 
-  add(secret: Secret, isPassing = false): void {
+  protected add(secret: Secret, isPassing = false): void {
     const { origin, name, value, placeholder, isOrdinary = false } = secret;
     const clear = percentDecode(value);
     const after = clear.length < SHORTEST ? `${name}=` : '';
@@ -113,7 +113,7 @@ export class Redactor {
    * Takes a `Set-Cookie` value. Those of start URLs are known to every worker, and an ordinary one is a secret only
    * if it `isEverywhere`: a URL that only some pages wrote with a placeholder would count twice.
    */
-  addCookie(setCookie: string, url: string, from: { isStart: boolean; isEverywhere: boolean }): void {
+  protected addCookie(setCookie: string, url: string, from: { isStart: boolean; isEverywhere: boolean }): void {
     const [name, clear] = cookieParts(setCookie);
     // What the page's own URL holds has been written already.
     if (from.isStart ? this.isOpen(clear) : clear.length < 8 || url.includes(clear)) return;
@@ -165,7 +165,8 @@ export class Redactor {
 
   /** An unusual spelling becomes a secret of its own, which is named after its escapes alone. */
   private readonly reversibleName = (secret: Secret, written: string): string => {
-    if (secret.isUnshared) this.unshared.add(secret);
+    if (secret.isUnshared) this.unshared.push(secret);
+    secret.isUnshared = false;
     const usual = this.named(secret, written);
     if (usual) return usual;
     const escapes = written.replace(/(%(?:25)*[\da-f]{2})|[^+]/gi, (_, byte = '.') => byte.replace(/[\dA-F]/g, '0'));
@@ -173,7 +174,7 @@ export class Redactor {
     if (this.knows(placeholder)) return placeholder;
     const unusual = { ...secret, value: written, placeholder };
     this.byPlaceholder.set(placeholder, [unusual]);
-    this.unshared.add(unusual);
+    this.unshared.push(unusual);
     return placeholder;
   };
 

@@ -93,7 +93,7 @@ export class RobotsCache {
     const { edge } = this.source;
     const written = Buffer.from(saved.base64, 'base64');
     await edge.recall(written.toString());
-    const rules = mapBytes(written, (text) => edge.redactor.reveal(text));
+    const rules = mapBytes(written, (text) => edge.reveal(text));
     const reading = { ...saved, number, robots: readRobots(rules, origin, userAgent) };
     this.readings.set(origin, reading);
     this.source.onRead(origin, reading.robots);
@@ -138,7 +138,7 @@ export class RobotsCache {
       if (outcome !== 'ok') return { base64: '', trouble: null };
       const body = unpack(answer.head, answer.body);
       if (typeof body === 'string') return { base64: '', trouble: body };
-      const written = mapBytes(body.subarray(0, 2 * ROBOTS_BYTES), this.source.edge.redactor.hideUrl);
+      const written = mapBytes(body.subarray(0, 2 * ROBOTS_BYTES), this.source.edge.hideUrl);
       await this.source.edge.share();
       return { base64: written.toString('base64'), trouble: null };
     }

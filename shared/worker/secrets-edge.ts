@@ -40,9 +40,8 @@ export function mapBytes(bytes: Uint8Array, change: (text: string) => string): B
   return changed === text ? body : inOrder(Buffer.from(changed, encoding));
 }
 
-/** Where a worker's answers, which are as the site gave them, become what may be written. */
-export class SecretsEdge {
-  readonly redactor: Redactor;
+/** A worker's `Redactor`: where its answers, which are as the site gave them, become what may be written. */
+export class SecretsEdge extends Redactor {
   private readonly patterns: { pattern: string; matches: (url: string) => boolean }[];
   private sharing: Promise<unknown> = Promise.resolve();
 
@@ -53,7 +52,7 @@ export class SecretsEdge {
   ) {
     const { settings, list, mounts } = spec;
     let open: string | undefined;
-    this.redactor = new Redactor(secrets, (clear) => {
+    super(secrets, (clear) => {
       open ??= JSON.stringify([settings, list, mounts]);
       return open.includes(clear);
     });
@@ -63,14 +62,14 @@ export class SecretsEdge {
     this.patterns = patterns.map((pattern) => ({ pattern, matches: new Subject(spec).matcher(pattern) }));
   }
 
-  addCookie(setCookie: string, url: string, isStart: boolean): void {
+  takeCookie(setCookie: string, url: string, isStart: boolean): void {
     const isEverywhere = isStart && this.spec.settings.urls.length === 1;
-    if (this.spec.loggedIn) this.redactor.addCookie(setCookie, url, { isStart, isEverywhere });
+    if (this.spec.loggedIn) this.addCookie(setCookie, url, { isStart, isEverywhere });
   }
 
   /** The patterns, and `ACTION`, that say otherwise of the real URL than of its written name. */
   get(written: string): string[] | undefined {
-    const real = this.redactor.reveal(written);
+    const real = this.reveal(written);
     if (real === written) return undefined;
     const wrong = this.patterns.flatMap(({ pattern, matches }) => (matches(real) === matches(written) ? [] : pattern));
     if (this.isAction(written, '') !== looksLikeAction(written, '')) wrong.push(ACTION);
@@ -81,26 +80,25 @@ export class SecretsEdge {
   async recall(text: string): Promise<void> {
     for (const [placeholder, stem] of text.matchAll(PLACEHOLDERS)) {
       const names = [`${stem}__`, ...(placeholder.includes('-x') ? [placeholder] : [])];
-      for (const name of names.filter((one) => !this.redactor.knows(one))) {
+      for (const name of names.filter((one) => !this.knows(one))) {
         const shared = await this.vault.read(name);
-        if (shared) this.redactor.add(JSON.parse(shared));
+        if (shared) this.add(JSON.parse(shared));
       }
     }
   }
 
   /** Call before a name from `hideUrl` is written. */
   async share(): Promise<void> {
-    const { unshared } = this.redactor;
-    for (const secret of unshared) secret.isUnshared = false;
-    const writes = [...unshared].map((secret) => this.vault.write(secret.placeholder, JSON.stringify(secret)));
-    unshared.clear();
+    const writes = this.unshared
+      .splice(0)
+      .map((secret) => this.vault.write(secret.placeholder, JSON.stringify(secret)));
     this.sharing = Promise.all([this.sharing, ...writes]).then(() => {});
     await this.sharing;
   }
 
   /** `url` is the written name of the task's own URL. */
   async written(answer: TaskAnswer, url: string, hosts: string[]): Promise<TaskAnswer> {
-    const { hide, hideUrl } = this.redactor;
+    const { hide, hideUrl } = this;
     const corrections = new Map<string, string[]>();
     const scope = new Scope(this.spec, [...hosts, ...answer.chain.map(({ visit }) => hostOf(visit.url))]);
     const nameOf = (real: string, field: string): string => {
@@ -133,10 +131,8 @@ export class SecretsEdge {
 
   /** A secret parameter is the log-in itself, and no one-time token. */
   private isAction(written: string, text: string): boolean {
-    return looksLikeAction(
-      this.redactor.reveal(written, ({ placeholder }) => !PLACEHOLDER.test(placeholder)),
-      text,
-    );
+    const real = this.reveal(written, ({ placeholder }) => !PLACEHOLDER.test(placeholder));
+    return looksLikeAction(real, text);
   }
 
   /** Plan can't tell an action by a text that has lost a word. */
@@ -149,7 +145,7 @@ export class SecretsEdge {
 
   /** A page that repeats a secret is stored unpacked, and without it. A document can't be, so it is not stored. */
   private storable({ reply, unpacked, documentText }: Unstored, url: string): Reply | null {
-    const { hideInPage } = this.redactor;
+    const { hideInPage } = this;
     const received = Buffer.from(unpacked ?? reply.body);
     const body = mapBytes(received, hideInPage);
     if (documentText !== undefined && (body !== received || hideInPage(documentText) !== documentText)) return null;

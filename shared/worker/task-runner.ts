@@ -115,7 +115,7 @@ export class TaskRunner {
     });
     this.heldByRobots = robotsCheck(spec.settings, subject, this.robots);
     const baseline =
-      spec.pagesFrom === undefined || !this.edge.redactor.isEmpty ? undefined : backend.reportAt?.(spec.pagesFrom);
+      spec.pagesFrom === undefined || !this.edge.isEmpty ? undefined : backend.reportAt?.(spec.pagesFrom);
     const archive = baseline && new WarcReader(baseline);
     const visitor = new UrlVisitor({
       fetcher: this.fetcher,
@@ -128,8 +128,8 @@ export class TaskRunner {
       signal: this.ending.signal,
       unread: this.unread,
       isLoggedIn: spec.loggedIn,
-      redactor: this.edge.redactor,
-      onCookie: (cookie, { url, role, isSite }) => isSite && this.edge.addCookie(cookie, url.href, role === 'start'),
+      redactor: this.edge,
+      onCookie: (cookie, { url, role, isSite }) => isSite && this.edge.takeCookie(cookie, url.href, role === 'start'),
     });
     this.visitor = new PageRenderer({
       visitor,
@@ -172,9 +172,9 @@ export class TaskRunner {
     const answer: TaskAnswer = { chain: [] };
     const asked = new Set<string>();
     const cookies = await this.cookiesFor(role);
-    const { redactor } = this.edge;
-    if (!redactor.isEmpty) await this.edge.recall(task.url + task.routeQuery);
-    const routeQuery = task.routeQuery && redactor.reveal(task.routeQuery);
+    const { edge } = this;
+    if (!edge.isEmpty) await edge.recall(task.url + task.routeQuery);
+    const routeQuery = task.routeQuery && edge.reveal(task.routeQuery);
     for (let href: string | null = task.url; href !== null && answer.chain.length <= MOST_REDIRECTS; ) {
       const isSite = role === 'start' || this.known.scope.isSite(href);
       const url: URL = this.toRequest(href, isSite);
@@ -190,24 +190,22 @@ export class TaskRunner {
         (await this.heldByRobots(hop, answer)) ?? (await this.visitUnlessForbidden(hop, cookies));
       answer.chain.push(visited);
       await cookies.take(visited.setCookies, url.href);
-      href = visited.visit.redirectsTo && redactor.hideUrl(visited.visit.redirectsTo);
+      href = visited.visit.redirectsTo && edge.hideUrl(visited.visit.redirectsTo);
       if (href !== null && !this.known.follows(href, role, cookies.hasOwn)) break;
       if (href !== null && href !== task.url && role !== 'start' && this.known.unsafeLinks.mayHold(href)) break;
     }
     if (role === 'start') answer.cookieNames = await cookies.saveIn(this.vault, task.taskId);
-    return redactor.isEmpty ? answer : this.edge.written(answer, task.url, this.known.site.hosts);
+    return edge.isEmpty ? answer : edge.written(answer, task.url, this.known.site.hosts);
   }
 
   /** A URL by its written name, with the secrets back in it that its host may have. */
   private toRequest(name: string, isSite: boolean): URL {
-    return new URL(
-      this.edge.redactor.reveal(name, (secret) => mayBeSent(secret, name, isSite, this.options.spec.settings)),
-    );
+    return new URL(this.edge.reveal(name, (secret) => mayBeSent(secret, name, isSite, this.options.spec.settings)));
   }
 
   /** `include` and `external` choose what is checked. They do not stop what a page needs in order to be read. */
   private rulesForPages(): RequestRules {
-    const { hideUrl, withhold } = this.edge.redactor;
+    const { hideUrl, withhold } = this.edge;
     return {
       fetcher: this.fetcher,
       redact: (value) => mapStrings(value, withhold),
@@ -265,7 +263,7 @@ export class TaskRunner {
       this.options.spec.settings.urls,
       this.vault,
       revisit,
-      (cookie, url) => this.edge.addCookie(cookie, url, true),
+      (cookie, url) => this.edge.takeCookie(cookie, url, true),
     );
     this.startJar = await this.loadingJar;
     return new ChainCookies(this.startJar);
