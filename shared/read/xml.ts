@@ -24,6 +24,8 @@ export interface XmlVisitor {
 
 /** Deeper elements are passed over, which bounds the search for an end tag's element. */
 const DEEPEST = 256;
+/** Most elements have none, and a map for each would slow a large file. */
+const NO_ATTRIBUTES = new Map<string, string>();
 
 /** An attribute's value, whatever its prefix. One without a prefix goes first. */
 export function attribute({ attributes }: XmlElement, name: string): string | undefined {
@@ -53,9 +55,10 @@ export function scanXml(
     {
       onopentagname(start, end) {
         const { name, prefix } = nameAt(start, end);
-        tag = { name, prefix, attributes: new Map(), offset: start };
+        tag = { name, prefix, attributes: NO_ATTRIBUTES, offset: start };
       },
       onattribname(start, end) {
+        if (tag.attributes === NO_ATTRIBUTES) tag.attributes = new Map();
         [attributeName, value] = [xml.slice(start, end), ''];
       },
       onattribdata(start, end) {
