@@ -4,20 +4,16 @@ import { CreateScheduleCommand, SchedulerClient } from '@aws-sdk/client-schedule
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { firstState } from '../../shared/service/steps/execution-state.ts';
 import { recordOf } from '../aws/records.ts';
-import { filesIn, stored } from '../stored/fixtures.ts';
+import { filesIn, RELEASES, stored } from '../stored/fixtures.ts';
 import { scratchFolder } from '../support/command.ts';
 import { anchors } from '../support/site.ts';
 import { cloudOfStack, deliverFiring, executionsOf, invoke, logOf } from './inside-stack.ts';
 import { call, deployed, ended, PATIENTLY, runOnStack, serveSite } from './stack.ts';
 
-// What the first release left on a stack, put into this one.
+// What earlier releases left on a stack, put into this one.
 
-const ID = 'weekly-20240229T050000Z';
-const REPORT = filesIn(stored('stack/report'));
-const WORK = filesIn(stored('interrupted/unfinished/work'));
 const OTHER_VERSION = 'This crawl was begun by another version of sitecensus, and cannot go on. Start it again.';
 
-const textOf = (name) => readFileSync(stored(`stack/${name}`), 'utf8');
 /** The site that was crawled then stands on another port now. */
 const movedTo = (site, text) => String(text).replace(/127\.0\.0\.1:\d+/g, new URL(site.origin).host);
 
@@ -33,7 +29,8 @@ async function putRow(json) {
 }
 
 /** A crawl that was under way when the stack was updated. */
-async function openOldCrawl(id, site) {
+async function openOldCrawl(id, site, release) {
+  const WORK = filesIn(stored('interrupted/unfinished/work', release));
   await putFiles(`work/${id}/`, { ...WORK, 'spec.json': movedTo(site, WORK['spec.json']) });
   const now = new Date().toISOString();
   const record = recordOf(id, { hosts: [id], startedAt: now, updatedAt: now });
@@ -41,12 +38,17 @@ async function openOldCrawl(id, site) {
   return record;
 }
 
-describe.skipIf(!deployed)('what an earlier release stored', () => {
+describe.skipIf(!deployed).each(RELEASES)('what %s stored', (release) => {
+  const textOf = (name) => readFileSync(stored(`stack/${name}`, release), 'utf8');
+  const NAME = JSON.parse(textOf('schedule-input.json')).schedule.name;
+  const ID = `${NAME}-20240229T050000Z`;
+  const REPORT = filesIn(stored('stack/report', release));
+
   test('a finished crawl is listed, shown and fetched, with the files that it has', async () => {
     await putRow(textOf('crawl-row.json'));
     await putFiles(`crawls/${ID}/`, REPORT);
     const { body } = await call('GET', `/crawls/${ID}`);
-    expect(body).toMatchObject({ state: 'done', schedule: 'weekly', counts: { urls: 3, dead: 1 } });
+    expect(body).toMatchObject({ state: 'done', schedule: NAME, counts: { urls: 3, dead: 1 } });
     expect(body.summary).toEqual(JSON.parse(REPORT['report.json']));
     expect((await runOnStack(['list', '--limit', '500'])).stdout).toMatch(new RegExp(`${ID} +done +\\S+ +3 +1 `));
     expect((await runOnStack(['show', ID])).stdout).toContain('1 newly dead');
@@ -67,30 +69,30 @@ describe.skipIf(!deployed)('what an earlier release stored', () => {
     const { group, targetArn, roleArn } = (await cloudOfStack()).deployment.scheduleGroup;
     await new SchedulerClient().send(
       new CreateScheduleCommand({
-        Name: 'weekly',
+        Name: NAME,
         GroupName: group,
         ScheduleExpression: 'cron(0 6 29 2 ? *)',
         FlexibleTimeWindow: { Mode: 'OFF' },
         Target: { Arn: targetArn, RoleArn: roleArn, Input: movedTo(site, textOf('schedule-input.json')) },
       }),
     );
-    onTestFinished(async () => void (await call('DELETE', '/schedules/weekly')));
-    const { body } = await call('GET', '/schedules/weekly');
+    onTestFinished(async () => void (await call('DELETE', `/schedules/${NAME}`)));
+    const { body } = await call('GET', `/schedules/${NAME}`);
     expect(body).toMatchObject({
       timeZone: 'Europe/Berlin',
       settings: { words: ['net'] },
       lastStarted: { crawlId: ID },
     });
 
-    await deliverFiring('weekly', '2028-02-29T05:00:00Z');
-    const { baseline, summary } = await ended('weekly-20280229T050000Z');
+    await deliverFiring(NAME, '2028-02-29T05:00:00Z');
+    const { baseline, summary } = await ended(`${NAME}-20280229T050000Z`);
     expect([baseline, summary.changes.newlyDead, summary.counts.dead, summary.trend.length]).toEqual([ID, 1, 2, 3]);
   });
 
   test.for(['Plan', 'Report'])('a crawl that %s finds to be of another version fails at once', async (step) => {
     const site = await serveSite();
     const { registry, executions, store } = await cloudOfStack();
-    const record = await openOldCrawl(`old-at-${step}`, site);
+    const record = await openOldCrawl(`${release}-at-${step}`, site, release);
     const state = firstState(record.id);
     if (step === 'Plan') await executions.start(state);
     else await invoke('Report', JSON.stringify(state));
@@ -107,7 +109,7 @@ describe.skipIf(!deployed)('what an earlier release stored', () => {
   test('such a crawl ends well if its report was whole, and its stale batches are dropped', async () => {
     const site = await serveSite();
     const { executions, queue } = await cloudOfStack();
-    const { id } = await openOldCrawl('old-but-whole', site);
+    const { id } = await openOldCrawl(`${release}-but-whole`, site, release);
     await putFiles(`crawls/${id}/`, REPORT);
     await queue.send([{ crawlId: id, id: 3, sending: 0, lane: 'site-0' }]);
     const linesOfWorker = async () => (await logOf('Worker')).split('\n').filter((line) => line.includes(id));
