@@ -153,7 +153,9 @@ export class LocalRun {
     });
     Object.assign(this.live, (await planner.load()).progress);
     const onSnapshot = (state: CrawlState): Promise<void> => removeSpentResults(this.backend, state);
-    const onProgress = ({ done, queued }: Progress): void => {
+    const onProgress = ({ done, queued, dead }: Progress): void => {
+      // The crawl has begun again.
+      if (done + queued === 0) Object.assign(this.live, { done, dead });
       if (queued >= WORTH_A_THREAD) this.reader.start();
       this.live.known = done + queued;
       this.tell();
