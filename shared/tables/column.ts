@@ -28,6 +28,15 @@ export class Column {
     this.set(this.length, value);
   }
 
+  /** Whether a cell has any of these bits. */
+  has(index: number, bits: number): boolean {
+    return (this.get(index) & bits) !== 0;
+  }
+
+  mark(index: number, bits: number): void {
+    this.set(index, this.get(index) | bits);
+  }
+
   /** Gives the new value. */
   add(index: number, change: number): number {
     this.set(index, this.get(index) + change);

@@ -11,7 +11,8 @@ export class TextColumn {
   private readonly starts = new Column(Int32Array);
   private readonly lengths = new Column(Int32Array);
 
-  push(text: string): void {
+  /** Gives its index. */
+  push(text: string): number {
     let page = this.pages.at(-1) as Buffer;
     if (this.used + text.length > page.length) {
       page = Buffer.alloc(Math.min(PAGE_BYTES, page.length * 4));
@@ -23,6 +24,7 @@ export class TextColumn {
     this.lengths.push(text.length);
     this.used += text.length;
     this.bytes += text.length;
+    return this.starts.length - 1;
   }
 
   get(index: number): string {

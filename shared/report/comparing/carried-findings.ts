@@ -35,7 +35,6 @@ export class CarriedFindings {
   private readonly urlAt = new Column(Int32Array);
   private readonly pageAt = new Column(Int32Array);
   private readonly texts = new TextColumn();
-  private textCount = 0;
   /** An index into `labels`, which are few: the types, and for dead URLs the dates since which they are. */
   private readonly labelOf = new Column(Int32Array);
   private labels: { type: string; deadSince?: string }[] = [];
@@ -70,18 +69,18 @@ export class CarriedFindings {
   /** How many pages held it, where the baseline says. */
   holderCount(index: number): number | undefined {
     if (this.holders.get(index) > 0) return this.holders.get(index) - 1;
-    return this.has(index, MARK.unnamedBefore) ? undefined : this.named.get(index) || undefined;
+    return this.marks.has(index, MARK.unnamedBefore) ? undefined : this.named.get(index) || undefined;
   }
 
   isCarried(index: number): boolean {
-    return this.has(index, MARK.carried);
+    return this.marks.has(index, MARK.carried);
   }
 
   addDead({ url, deadSince, foundOn, holders, unreadHolders }: DeadRecord, isOld: boolean): void {
     if (this.keys.repeats(url)) return;
     this.append({ type: 'dead', url, page: foundOn ?? '' }, isOld, deadSince);
     this.holders.set(this.size - 1, (holders ?? -1) + 1);
-    if (unreadHolders) this.mark(this.size - 1, MARK.unnamedBefore);
+    if (unreadHolders) this.marks.mark(this.size - 1, MARK.unnamedBefore);
   }
 
   addUnfollowedRedirect(target: string): void {
@@ -99,7 +98,7 @@ export class CarriedFindings {
     const index = this.find(url);
     if (index < 0) return;
     this.named.add(index, 1);
-    if (fate === 'unread' && this.isCarried(index)) this.mark(index, MARK.unnamed);
+    if (fate === 'unread' && this.isCarried(index)) this.marks.mark(index, MARK.unnamed);
     else if (fate === 'unread') this.pageAt.set(index, this.keep(page));
     this.markFate(index, fate);
   }
@@ -107,7 +106,7 @@ export class CarriedFindings {
   /** Call for each in order. Gives the change of a dead URL that this crawl found no link to. */
   settle(runs: RunPair, fates: PageFates, index: number): 'fixed' | 'removed' | null {
     const [url, page] = [this.url(index), this.text(this.pageAt.get(index))];
-    const isOld = this.has(index, MARK.old | MARK.unnamedBefore);
+    const isOld = this.marks.has(index, MARK.old | MARK.unnamedBefore);
     if (this.deadSince(index) === undefined) {
       if (isUnseen(runs, fates, { url, page }, isOld)) this.rowless.push(index);
       return null;
@@ -118,12 +117,12 @@ export class CarriedFindings {
     if (page !== '') this.markFate(index, isFixedRedirect ? 'read' : fates.of(runs, page, isOld));
     const mayBeElsewhere = this.hasUnnamedHolders(index, redirect >= 0) && fates.hasBlindSpots(runs, isOld);
     if (mayBeElsewhere || runs.hasUnlisted || this.unfollowed.find(url) >= 0)
-      this.mark(index, MARK.carried | MARK.unnamed);
+      this.marks.mark(index, MARK.carried | MARK.unnamed);
 
     if (runs.urls.find(url) !== NO_URL) return null;
     if (this.isFixed(index)) return 'fixed';
     if (!this.isCarried(index) && runs.isComplete) return 'removed';
-    this.mark(index, MARK.carried);
+    this.marks.mark(index, MARK.carried);
     this.rowless.push(index);
     return null;
   }
@@ -141,7 +140,7 @@ export class CarriedFindings {
         share.unseenProblems ??= [];
         share.unseenProblems.push({ type, url, page });
       } else {
-        const unreadHolders = this.has(index, MARK.unnamed) || undefined;
+        const unreadHolders = this.marks.has(index, MARK.unnamed) || undefined;
         share.unreachedDead ??= [];
         share.unreachedDead.push({
           url,
@@ -157,15 +156,15 @@ export class CarriedFindings {
 
   /** What led to a redirect's end is no page, and so none of its holders. */
   private hasUnnamedHolders(index: number, isRedirectEnd: boolean): boolean {
-    if (this.has(index, MARK.unnamedBefore)) return true;
-    if (this.has(index, MARK.old) || this.named.get(index) > 0) return false;
+    if (this.marks.has(index, MARK.unnamedBefore)) return true;
+    if (this.marks.has(index, MARK.old) || this.named.get(index) > 0) return false;
     const count = this.holderCount(index);
     // The first release counted no holders. Where it names those of other URLs, this one had none.
     return isRedirectEnd ? count !== 0 && (count !== undefined || this.named.length === 0) : count !== 1;
   }
 
   private isFixed(index: number): boolean {
-    return this.has(index, MARK.read) && !this.isCarried(index);
+    return this.marks.has(index, MARK.read) && !this.isCarried(index);
   }
 
   private append({ type, url, page }: ProblemRecord, isOld: boolean, deadSince?: string): void {
@@ -178,8 +177,7 @@ export class CarriedFindings {
 
   /** A malformed link or a list's name may hold any character, and the column takes bytes. */
   private keep(text: string): number {
-    this.texts.push(Buffer.from(keptUrl(text)).toString('latin1'));
-    return this.textCount++;
+    return this.texts.push(Buffer.from(keptUrl(text)).toString('latin1'));
   }
 
   private text(at: number): string {
@@ -187,15 +185,7 @@ export class CarriedFindings {
   }
 
   private markFate(index: number, fate: Fate): void {
-    if (fate !== 'gone') this.mark(index, fate === 'read' ? MARK.read : MARK.carried);
-  }
-
-  private has(index: number, marks: number): boolean {
-    return (this.marks.get(index) & marks) !== 0;
-  }
-
-  private mark(index: number, marks: number): void {
-    this.marks.set(index, this.marks.get(index) | marks);
+    if (fate !== 'gone') this.marks.mark(index, fate === 'read' ? MARK.read : MARK.carried);
   }
 }
 

@@ -21,7 +21,7 @@ export class DistinctPages {
   /** `canonical` is the page that it names, or `NO_URL`. */
   read(page: number, { contentHash, isNoindex }: PageFacts, canonical: number): void {
     this.contents.set(page, this.hashes.add(contentHash) + 1);
-    if (isNoindex) this.mark(page, MARK.noindex);
+    if (isNoindex) this.marks.mark(page, MARK.noindex);
     if (canonical !== NO_URL && canonical !== page) this.canonicals.set(page, canonical + 1);
   }
 
@@ -31,19 +31,19 @@ export class DistinctPages {
     if (this.hashes.size > 0) this.hashes = new FingerprintSet();
     const chain: number[] = [];
     let end = first;
-    while (this.canonicalOf(end) !== NO_URL && !this.has(end, MARK.walked) && isLive(this.canonicalOf(end))) {
-      this.mark(end, MARK.walked);
+    while (this.canonicalOf(end) !== NO_URL && !this.marks.has(end, MARK.walked) && isLive(this.canonicalOf(end))) {
+      this.marks.mark(end, MARK.walked);
       chain.push(end);
       end = this.canonicalOf(end);
     }
-    if (this.has(end, MARK.settled)) end = this.canonicalOf(end);
-    else if (this.has(end, MARK.walked) && this.canonicalOf(end) !== NO_URL)
+    if (this.marks.has(end, MARK.settled)) end = this.canonicalOf(end);
+    else if (this.marks.has(end, MARK.walked) && this.canonicalOf(end) !== NO_URL)
       end = chain.slice(chain.indexOf(end)).reduce((best, page) => this.better(best, page));
     if (this.canonicalOf(end) !== NO_URL) this.canonicals.set(end, 0);
     for (const page of chain.filter((page) => page !== end)) {
       this.canonicals.set(page, end + 1);
-      this.mark(page, MARK.settled);
-      this.mark(end, MARK.named);
+      this.marks.mark(page, MARK.settled);
+      this.marks.mark(end, MARK.named);
     }
   }
 
@@ -64,19 +64,12 @@ export class DistinctPages {
 
   /** One that may be indexed, then one that another names as canonical, then the earlier. */
   private better(a: number, b: number): number {
-    const rank = (page: number): number => (this.has(page, MARK.noindex) ? 0 : 2) + Number(this.has(page, MARK.named));
+    const rank = (page: number): number =>
+      (this.marks.has(page, MARK.noindex) ? 0 : 2) + Number(this.marks.has(page, MARK.named));
     return (rank(a) - rank(b) || b - a) > 0 ? a : b;
   }
 
   private canonicalOf(page: number): number {
     return this.canonicals.get(page) - 1;
-  }
-
-  private has(page: number, mark: number): boolean {
-    return (this.marks.get(page) & mark) !== 0;
-  }
-
-  private mark(page: number, mark: number): void {
-    this.marks.set(page, this.marks.get(page) | mark);
   }
 }

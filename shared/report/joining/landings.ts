@@ -24,7 +24,6 @@ export class Landings {
   private readonly fragmentOf = new Column(Int32Array);
   private readonly fragments = new TextColumn();
   private readonly svgFiles = new Column(Uint8Array);
-  private fragmentCount = 0;
 
   read(urls: CrawledUrls, scope: Scope, { taskId, page, svgIds, redirectFragment }: Entry): void {
     if (svgIds !== undefined) this.svgFiles.set(taskId, 1);
@@ -34,9 +33,7 @@ export class Landings {
       this.refreshTargets.set(taskId, urls.find(scope.dropParams(refresh.url)));
     }
     const fragment = redirectFragment ?? refresh?.fragment;
-    if (fragment === undefined) return;
-    this.fragments.push(fragment);
-    this.fragmentOf.set(taskId, ++this.fragmentCount);
+    if (fragment !== undefined) this.fragmentOf.set(taskId, this.fragments.push(fragment) + 1);
   }
 
   /** The fragment that a URL's redirect or refresh puts in the place of the link's, if any. */
