@@ -1,135 +1,6 @@
 import type { Command } from 'commander';
-import type { UrlRow } from '../shared/format/report-format.ts';
-import { localFolder, readLocalReport } from '../shared/local/report-places.ts';
-import { CensusError } from '../shared/model/census-error.ts';
-import { decodeMarkup } from '../shared/read/decode-text.ts';
-import { counted, grouped } from '../shared/report/wording.ts';
-import { toCsv } from '../shared/report/writers/csv.ts';
-import { parseSettings } from '../shared/settings/settings.ts';
-import type { IndexOptions } from '../shared/stored/index-tables.ts';
-import { findStoredLinks } from '../shared/stored/links.ts';
-import { type ArchivedPage, findStoredPage } from '../shared/stored/pages.ts';
-import { type QueryOptions, type QueryRow, query } from '../shared/stored/query.ts';
-import { urlsMeant } from '../shared/stored/typed-url.ts';
-import { countStoredWords, findStoredWords, type WordPlace, type WordTotals } from '../shared/stored/words.ts';
-import { printable, printableJson } from './printable.ts';
-import { ProgressDisplay } from './progress-display.ts';
 
-const ROWS_A_WRITE = 100;
-
-/** Shows how far the index is, if `ask` has to build it. */
-async function withProgress<Answer>(ask: (options: IndexOptions, end: () => void) => Promise<Answer>): Promise<Answer> {
-  let display: ProgressDisplay | undefined;
-  const end = (): void => {
-    display?.end();
-    display = undefined;
-  };
-  const onProgress = (done: number, total: number): void => {
-    display ??= new ProgressDisplay(process.stderr);
-    display.show(`Indexing the report, which is done once: ${grouped(done)} of ${counted(total, 'file')}`);
-  };
-  return ask({ onProgress }, end).finally(end);
-}
-
-function wordLines({ words, documentWords = [], where = [] }: WordTotals & { where?: WordPlace[] }): string[] {
-  const lines = (word: string, count: number, isDocument: boolean): string[] => [
-    `${count}\t${printable(word)}${isDocument ? ' (in documents)' : ''}\n`,
-    ...where
-      .filter((place) => place.word === word && place.isDocument === isDocument)
-      .map((place) => `\t${place.count}\t${printable(place.url)}\n\t\t${printable(place.snippet)}\n`),
-  ];
-  return [
-    ...words.flatMap(({ word, count }) => lines(word, count, false)),
-    ...documentWords.flatMap(({ word, count }) => lines(word, count, true)),
-  ];
-}
-
-async function printWords(path: string, typed: string[], flags: { json?: boolean; where?: boolean }): Promise<void> {
-  const report = await readLocalReport(path);
-  const { words } = parseSettings({ urls: report.startUrls, words: typed }).settings;
-  const search = flags.where ? findStoredWords : countStoredWords;
-  const totals = await withProgress((options) => search(localFolder(path), words, options));
-  process.stdout.write(flags.json ? `${printableJson(totals)}\n` : wordLines(totals).join(''));
-  if (totals.pages < (report.kinds.html ?? 0)) {
-    process.stderr.write(
-      `Only ${totals.pages} of the site's ${report.kinds.html} pages are stored, and only those were read.\n`,
-    );
-  }
-  const [read, documents] = [totals.documents ?? 0, (report.kinds.pdf ?? 0) + (report.kinds.doc ?? 0)];
-  if (report.settings.documents && !report.list && read < documents)
-    process.stderr.write(`Only ${read} of the site's ${documents} PDF and Word files are stored and could be read.\n`);
-}
-
-/** Decoded as the crawl read it, and without the site's escape codes or its marks that reorder text. */
-function forTerminal({ body, charset }: ArchivedPage): string {
-  return decodeMarkup(body, charset).text.replace(/[^\P{Cc}\n\t]|\p{Bidi_Control}/gu, '');
-}
-
-async function printPage(path: string, typed: string, flags: { rendered?: boolean }): Promise<void> {
-  const meant = urlsMeant(await readLocalReport(path), typed);
-  const url = meant[0];
-  let page: ArchivedPage | null = null;
-  for (const one of meant) page ??= await findStoredPage(localFolder(path), one, flags);
-  if (!page) throw new CensusError(`${url} is not among the stored pages. urls.jsonl says what it answered.`);
-  if (page.isDocument && process.stdout.isTTY) throw new CensusError(`${url} is not text. Send it to a file with >.`);
-  // A pipe gets the bytes as they are.
-  process.stdout.write(process.stdout.isTTY ? forTerminal(page) : page.body);
-}
-
-function describeRow({ url, outcome, status, reason, finalUrl, redirectsTo }: UrlRow): string {
-  if (outcome === 'ok') return url;
-  const why = outcome === 'redirect' ? `to ${finalUrl ?? redirectsTo}` : reason === 'http-error' ? status : reason;
-  return `${url}  (${outcome} ${why})`;
-}
-
-async function printLinks(path: string, typed: string, flags: { json?: boolean }): Promise<void> {
-  await readLocalReport(path);
-  const { row, from, to, redirectedFrom, notes } = await withProgress((options) =>
-    findStoredLinks(localFolder(path), typed, options),
-  );
-  const list = (title: string, lines: string[]): string[] => [
-    '',
-    title + (lines.length > 0 ? ':' : '.'),
-    ...lines.map((line) => `  ${line}`),
-  ];
-  const lines = (): string[] => [
-    describeRow(row),
-    ...list(`Linked from ${counted(from.length, 'URL')}`, from),
-    ...(redirectedFrom.length > 0
-      ? list(`Redirected from ${counted(redirectedFrom.length, 'URL')}`, redirectedFrom)
-      : []),
-    ...list(`Links to ${counted(to.length, 'URL')}`, to.map(describeRow)),
-  ];
-  const json = { from, to: to.map(({ url }) => url) };
-  process.stdout.write(`${flags.json ? printableJson(json) : lines().map(printable).join('\n')}\n`);
-  for (const note of notes) process.stderr.write(`${note}\n`);
-}
-
-/** An empty line would be no row to most readers. */
-const csvLine = (cells: QueryRow[string][]): string =>
-  `${toCsv([cells.map((cell) => (typeof cell === 'string' ? printable(cell) : cell))]).slice(0, -2) || '""'}\n`;
-
-async function printAnswer(path: string, sql: string, { json }: { json?: boolean }): Promise<void> {
-  await readLocalReport(path);
-  let [columns, text, count] = [[] as string[], '', 0];
-  await withProgress(async (options, endProgress) => {
-    const onStart: QueryOptions['onStart'] = (answer) => {
-      endProgress();
-      columns = answer.columns;
-      text = json ? '[' : csvLine(columns);
-      for (const note of answer.notes) process.stderr.write(`${note}\n`);
-    };
-    for await (const row of query(localFolder(path), sql, { ...options, onStart })) {
-      if (json) text += (count > 0 ? ',' : '') + printableJson([row]).slice(1, -2);
-      else text += csvLine(columns.map((column) => row[column] ?? null));
-      if (++count % ROWS_A_WRITE > 0) continue;
-      const hasFailed = await new Promise((resolve) => process.stdout.write(text, resolve));
-      if (hasFailed) return;
-      text = '';
-    }
-    process.stdout.write(json ? `${text}${count > 0 ? '\n' : ''}]\n` : text);
-  });
-}
+const actions = (): Promise<typeof import('./archive-actions.ts')> => import('./archive-actions.ts');
 
 export function addArchiveCommands(program: Command): void {
   program
@@ -139,26 +10,26 @@ export function addArchiveCommands(program: Command): void {
     .argument('<word...>')
     .option('--where', 'list each page and document that holds the word, with a snippet')
     .option('--json', 'print JSON, with the number of pages that hold each word')
-    .action(printWords);
+    .action(async (path, words, flags) => (await actions()).printWords(path, words, flags));
   program
     .command('links')
     .description('list what links to a URL and what it links to, without touching the site')
     .argument('<report-folder>')
     .argument('<url>', 'a URL, or a path that starts with /')
     .option('--json', 'print JSON: from and to, two lists of URLs')
-    .action(printLinks);
+    .action(async (path, url, flags) => (await actions()).printLinks(path, url, flags));
   program
     .command('query')
     .description('ask a report in SQL, without touching the site')
     .argument('<report-folder>')
     .argument('<sql>', 'one SELECT, on the tables urls, problems, advice, links and documents')
     .option('--json', 'print a JSON array of rows in place of CSV')
-    .action(printAnswer);
+    .action(async (path, sql, flags) => (await actions()).printAnswer(path, sql, flags));
   program
     .command('page')
     .description('print a stored page or other file, without touching the site')
     .argument('<report-folder>')
     .argument('<url>', 'a URL, or a path that starts with /')
     .option('--rendered', 'print what the browser made of it, if it was rendered')
-    .action(printPage);
+    .action(async (path, url, flags) => (await actions()).printPage(path, url, flags));
 }

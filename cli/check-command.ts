@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { tellAndThrow } from '../shared/local/with-news.ts';
 import { addRunFlags, runAudit } from './crawl-command.ts';
 import { givenSettings } from './crawl-flags.ts';
 
@@ -22,6 +21,7 @@ export function addCheckCommand(program: Command): void {
       const input = await givenSettings(flags);
       // Standard input is read before Ctrl-C becomes a cancel, which only a run can obey.
       const { loadList } = await import('../shared/local/list-file.ts');
+      const { tellAndThrow } = await import('../shared/local/with-news.ts');
       const list = await loadList(file).catch((error) =>
         tellAndThrow({ input, list: file }, { out: flags.out }, error),
       );

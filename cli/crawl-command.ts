@@ -1,12 +1,13 @@
 import { inspect } from 'node:util';
 import type { Command } from 'commander';
 import type { StoredReport } from '../shared/format/report-format.ts';
-import { auditHere, resume } from '../shared/local/crawl-locally.ts';
 import type { AttendedHooks } from '../shared/local/local-run.ts';
 import type { Census } from '../shared/local/report-folder.ts';
 import type { Audit } from '../shared/local/with-news.ts';
 import { CensusError } from '../shared/model/census-error.ts';
 import { exitCodeOf } from '../shared/report/fail-on.ts';
+import { keepHeapSmall } from '../shared/tables/small-heap.ts';
+import { ReadingThread } from '../shared/worker/reading-thread.ts';
 import {
   addSettingsFlags,
   collect,
@@ -21,6 +22,10 @@ import { ProgressDisplay } from './progress-display.ts';
 import { formatFirstFailure, formatNews, formatSummary } from './summary.ts';
 
 const JSON_HELP = 'print report.json in place of the summary';
+const SHORT_CRAWL_MS = 8000;
+
+const local = (): Promise<typeof import('../shared/local/crawl-locally.ts')> =>
+  import('../shared/local/crawl-locally.ts');
 
 /** Shows a run's progress, turns Ctrl-C into a cancel, and ends with its summary and exit code. */
 async function attend(
@@ -40,6 +45,7 @@ async function attend(
     cancelling.abort();
   };
   process.on('SIGINT', cancel).on('SIGTERM', cancel);
+  setTimeout(keepHeapSmall, SHORT_CRAWL_MS).unref();
 
   const {
     report,
@@ -83,9 +89,15 @@ export async function runAudit(
   // `--no-baseline` shares its value, and is a setting.
   const baseline = typeof flags.baseline === 'string' ? flags.baseline : undefined;
   const shown = { json, quiet: audit.input.quiet };
-  if (remote === undefined) return attend(shown, (hooks) => auditHere(audit, { out, baseline, ...hooks }));
-  const { auditOnStack } = await import('../shared/client/crawl-on-stack.ts');
-  return attend(shown, (hooks) => auditOnStack(remote, audit, { out, baseline, ...hooks }));
+  return attend(shown, async (hooks) => {
+    const options = { out, baseline, ...hooks };
+    if (remote !== undefined)
+      return (await import('../shared/client/crawl-on-stack.ts')).auditOnStack(remote, audit, options);
+    // Its thread starts on another core while the crawler is loaded.
+    const reader = new ReadingThread();
+    reader.start();
+    return (await local()).auditHere(audit, { ...options, reader }).finally(() => reader.close());
+  });
 }
 
 export function addRunFlags(command: Command, own?: OwnHelp): Command {
@@ -119,6 +131,6 @@ export function addCrawlCommands(program: Command): void {
     .option('--json', JSON_HELP)
     .action((path: string, urls: string[], flags) => {
       const given = { urls, headers: headersFromFlags(flags.header), notify: flags.notify ?? webhookFromEnvironment() };
-      return attend(flags, (hooks) => resume(path, { ...given, ...hooks }));
+      return attend(flags, async (hooks) => (await local()).resume(path, { ...given, ...hooks }));
     });
 }

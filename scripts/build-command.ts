@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build, type Metafile } from 'esbuild';
+import { build, type Metafile, type Plugin } from 'esbuild';
 import { REQUIRE_BANNER } from './require-banner.ts';
 
 const FOLDER = 'dist/bin';
@@ -17,6 +17,19 @@ function licences({ inputs }: Metafile): string {
   });
   return notices.join('\n\n----\n\n');
 }
+
+/** To import one of Node's modules loads all that it could export: for `node:http` a whole second HTTP client. */
+const builtinsOnDemand: Plugin = {
+  name: 'builtins-on-demand',
+  setup(bundler): void {
+    bundler.onResolve({ filter: /^node:/ }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace: 'builtin' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule('${path}');`,
+    }));
+  },
+};
 
 /** A few bundles start several times faster than their modules. What is imported lazily gets a file of its own. */
 export async function buildCommand(): Promise<void> {
@@ -35,6 +48,7 @@ export async function buildCommand(): Promise<void> {
     target: 'node20.19',
     mainFields: ['module', 'main'],
     banner: { js: REQUIRE_BANNER },
+    plugins: [builtinsOnDemand],
     metafile: true,
   });
   writeFileSync(join(FOLDER, 'package.json'), '{ "type": "module" }\n');

@@ -54,6 +54,8 @@ export interface RunHooks {
   /** A reader threw, so the URL is `unsure`. */
   onReadError?: (url: string, error: unknown) => void;
   clock?: Clock;
+  /** One that was started early. The run closes it. */
+  reader?: ReadingThread;
 }
 
 /** The hooks of a run that someone watches and can cancel. */
@@ -65,7 +67,7 @@ export class LocalRun {
   private readonly queue: InProcessQueue;
   private readonly folders: MountedFolders;
   private readonly transport: FolderTransport;
-  private readonly reader = new ReadingThread();
+  private readonly reader: ReadingThread;
   private readonly browser = new BrowserRenderer();
   private readonly runner: TaskRunner;
   private readonly live = { done: 0, dead: 0, known: 0 };
@@ -79,6 +81,7 @@ export class LocalRun {
     secrets: Secrets,
     private readonly hooks: RunHooks,
   ) {
+    this.reader = hooks.reader ?? new ReadingThread();
     const onCommit = (): void => this.wake();
     this.queue = new InProcessQueue(async (batch) => {
       await new BatchRun(batch, this.backend, this.runner, {

@@ -26,36 +26,17 @@ export interface LinkList {
 }
 
 export function toLinkList(links: Link[]): LinkList {
-  const urls: string[] = [];
-  const texts: string[] = [];
-  const fragments: string[] = [];
-  const list: LinkList = { urls: '', texts: '', lines: [] };
-  let hasFragment = false;
-  for (const { url, text, fragment, line, hadLogin, isLoaded, nofollow, route } of links) {
-    if (hadLogin) {
-      list.logins ??= [];
-      list.logins.push(list.lines.length);
-    }
-    if (isLoaded) {
-      list.loads ??= [];
-      list.loads.push(list.lines.length);
-    }
-    if (nofollow) {
-      list.nofollows ??= [];
-      list.nofollows.push(list.lines.length);
-    }
-    if (route) {
-      list.routes ??= [];
-      list.routes.push([list.lines.length, route]);
-    }
-    urls.push(keptUrl(url));
-    texts.push(text.includes('\n') ? text.replaceAll('\n', ' ') : text);
-    fragments.push(keptFragment(fragment));
-    list.lines.push(line);
-    hasFragment ||= fragment !== '';
-  }
-  list.urls = urls.join('\n');
-  list.texts = texts.join('\n');
-  if (hasFragment) list.fragments = fragments.join('\n');
-  return list;
+  const positionsOf = (has: (link: Link) => unknown): number[] | undefined =>
+    links.some(has) ? [...links.keys()].filter((position) => has(links[position] as Link)) : undefined;
+  const hasFragment = links.some(({ fragment }) => fragment !== '');
+  return {
+    urls: links.map(({ url }) => keptUrl(url)).join('\n'),
+    texts: links.map(({ text }) => (text.includes('\n') ? text.replaceAll('\n', ' ') : text)).join('\n'),
+    fragments: hasFragment ? links.map(({ fragment }) => keptFragment(fragment)).join('\n') : undefined,
+    lines: links.map(({ line }) => line),
+    logins: positionsOf(({ hadLogin }) => hadLogin),
+    loads: positionsOf(({ isLoaded }) => isLoaded),
+    nofollows: positionsOf(({ nofollow }) => nofollow),
+    routes: positionsOf(({ route }) => route)?.map((position) => [position, links[position]?.route ?? '']),
+  };
 }

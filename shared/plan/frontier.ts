@@ -125,7 +125,7 @@ export class Frontier {
     return number !== NO_URL && urls.depth.get(number) <= depth && !dependsOnWay(urls.reason(number));
   }
 
-  /** Queues a URL that its family held back. */
+  /** Queues a URL that its template's budget held back. */
   readonly release = (number: number): boolean => {
     if (this.state.urls.reason(number) !== 'trap') return false;
     this.state.urls.settle(number, null, null);
@@ -202,7 +202,7 @@ export class Frontier {
     if (!this.subject.isCrawled) return refusal;
     // A file that exists is no trap.
     if (refusal || !this.state.urls.has(number, FLAG.site) || source.taskId === NO_URL) return refusal;
-    // What lies past the depth limit is never judged, and must not keep its family waiting.
+    // What lies past the depth limit is never judged, and must not keep its template waiting.
     if (this.state.urls.depth.get(number) > (this.spec.settings.maxDepth ?? ORPHAN)) return null;
     return this.state.traps.isTrap(number, url, source, this.state.urls, this.year) ? 'trap' : null;
   }

@@ -82,14 +82,14 @@ export class LinkResolver {
     const fragmentStart = written.indexOf('#') + 1;
     if (fragmentStart === 0 && plainOrigin !== '' && PLAIN_PATH.test(written)) {
       const url = (written[0] === '/' ? plainOrigin : plainUrl) + written;
-      return { url, fragment: '', line, text, malformed: false, hadLogin: false };
+      return newLink(url, '', line, text, false);
     }
     // The `#` stays on the first part, so that a space before it is not trimmed.
     const target = this.targetOf(fragmentStart === 0 ? written : written.slice(0, fragmentStart));
     if (target === null) return null;
     if (target.malformed) return malformedLink(written, line, text);
     const fragment = fragmentStart === 0 ? '' : serialiseFragment(written.slice(fragmentStart));
-    return { url: target.url, fragment, line, text, malformed: false, hadLogin: target.hadLogin };
+    return newLink(target.url, fragment, line, text, target.hadLogin);
   }
 
   private targetOf(written: string): Target {
@@ -137,6 +137,21 @@ export class LinkResolver {
   }
 }
 
+/** With every field, so that all links have one shape: code that meets several is far slower. */
+function newLink(url: string, fragment: string, line: number, text: string, hadLogin: boolean): Link {
+  return {
+    url,
+    fragment,
+    line,
+    text,
+    malformed: false,
+    hadLogin,
+    isLoaded: undefined,
+    nofollow: undefined,
+    route: undefined,
+  };
+}
+
 function folderOf(url: string, queryEncoding: string): Folder {
   const key = `${queryEncoding} ${FOLDER.exec(url)?.[0] ?? url}`;
   const known = folders.get(key);
@@ -172,7 +187,7 @@ function serialiseFragment(written: string): string {
 
 function malformedLink(written: string, line: number, text: string): Link {
   const url = detach(asParserSeesIt(written).replace(PASSWORD, '$1@'));
-  return { url, fragment: '', line, text, malformed: true, hadLogin: LOGIN.test(url) };
+  return { ...newLink(url, '', line, text, LOGIN.test(url)), malformed: true };
 }
 
 /** Without the controls and spaces around it, and the tabs and line ends within. */

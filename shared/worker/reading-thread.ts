@@ -1,4 +1,4 @@
-import { type BodyJob, type BodyReader, type BodyReading, readBody } from './read-body.ts';
+import type { BodyJob, BodyReader, BodyReading } from './read-body.ts';
 import { ThreadPool } from './thread-pool.ts';
 
 /** On the main thread a larger page would make the replies beside it seem slow, and might take all its memory. */
@@ -27,10 +27,11 @@ export class ReadingThread {
   private isReady = false;
   private unsent: Page[] = [];
 
-  /** Until the thread is ready, all but large pages are read here. Rejects if the page kills a thread by itself. */
+  /** Small pages are read here until the thread is started. Rejects if the page kills a thread by itself. */
   readonly read: BodyReader = async (job) => {
-    if (!this.isReady && isLarge(job)) await this.started();
-    return this.isReady ? new Promise((resolve) => this.add({ job, resolve })) : readBody(job);
+    if (!this.isReady && (this.starting || isLarge(job))) await this.started();
+    if (this.isReady) return new Promise((resolve) => this.add({ job, resolve }));
+    return (await import('./read-body.ts')).readBody(job);
   };
 
   start(): void {

@@ -8,8 +8,8 @@ import type { BodyJob, BodyReading } from './read-body.ts';
 
 type PoolOptions = Pick<Options, 'maxThreads' | 'concurrentTasksPerWorker'> & { resourceLimits?: ResourceLimits };
 
-/** Node.js 24 would allow each thread 192, and one body's garbage needs far less. */
-const YOUNG_HEAP_MEGABYTES = 24;
+/** Node.js 24 would allow each thread 192, and one body's garbage needs less. */
+const YOUNG_HEAP_MEGABYTES = 48;
 
 /** The command's bundle and the Lambda functions' have it beside them. The sources and the library use the command's. */
 function threadFile(): string {
