@@ -23,6 +23,8 @@ export function addArchiveCommands(program: Command): void {
     .description('ask a report in SQL, without touching the site')
     .argument('<report-folder>')
     .argument('<sql>', 'one SELECT, on the tables urls, problems, advice, links and documents')
+    // A query may start with a comment.
+    .allowUnknownOption()
     .option('--json', 'print a JSON array of rows in place of CSV')
     .action(async (path, sql, flags) => (await actions()).printAnswer(path, sql, flags));
   program

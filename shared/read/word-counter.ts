@@ -80,7 +80,10 @@ function compile(typed: string): Word | null {
   const phrase = fold(withoutInvisibles(typed)).trim();
   if (phrase === '') return null;
   // The lazy quantifier keeps no stack, so no run of white space is too long for it.
-  const source = phrase.replace(/[$()*+./?[\\\]^{|}]/g, '\\$&').replace(/\s+/g, '\\s+?');
+  const source = phrase
+    .replace(/[$()*+./?[\\\]^{|}]/g, '\\$&')
+    .replace(/\s+/g, '\\s+?')
+    .replace(/['’]/g, "['’]");
   const isAscii = /^[ -~]*$/.test(phrase);
   return {
     pattern: new RegExp(source, 'giu'),

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { CensusError } from '../model/census-error.ts';
 
 const KEPT_MS = 14 * 24 * 3600 * 1000;
 const KEPT_BYTES = 4e9;
@@ -58,7 +59,10 @@ export class CachedIndex {
     const { entry, path } = this;
     if (entry && fs.statSync(entry, { throwIfNoEntry: false })?.mtimeMs !== SEAL.getTime()) this.discard();
     this.isBuilt = entry !== null && succeeds(() => fs.linkSync(entry, path));
-    if (!this.isBuilt) fs.writeFileSync(path, '', { flag: 'wx', mode: 0o600 });
+    if (!this.isBuilt && !succeeds(() => fs.writeFileSync(path, '', { flag: 'wx', mode: 0o600 })))
+      throw new CensusError(
+        `The index could not be written in ${folder}. Set XDG_CACHE_HOME or TMPDIR to a writable folder.`,
+      );
   }
 
   /** Offers what was built to later commands. Another may have been quicker. */

@@ -64,5 +64,7 @@ function* answer(index: Index, sql: string, { onStart }: QueryOptions): Generato
 /** Asks a report one SELECT statement, and gives each row as it is found. */
 export async function* query(folder: Folder, sql: string, options: QueryOptions = {}): AsyncGenerator<QueryRow> {
   refuseOtherStatements(sql);
-  yield* askIndex(folder, options, (index) => answer(index, sql, options));
+  // SQLite would make a comment part of a column's name.
+  const statement = sql.replace(QUOTED, (quoted, comment) => (comment ? ' ' : quoted));
+  yield* askIndex(folder, options, (index) => answer(index, statement, options));
 }

@@ -6,13 +6,14 @@ import { toStartUrl } from '../url/start-url.ts';
 
 /** The URLs of a report that a typed URL or path may mean, the likeliest first. A path may also start at a folder's top. */
 export function urlsMeant({ startUrls: [start = ''], folders }: StoredReport, typed: string): string[] {
-  const isPath = typed.startsWith('/');
-  const url = toStartUrl(isPath ? new URL(start).origin + typed : typed)?.url;
+  const path = typed.replace(/^\/?/, '/');
+  const url = toStartUrl(typed === path ? new URL(start).origin + path : typed)?.url;
   if (url === undefined) throw new CensusError('Give the page as a URL, or as a path that starts with /.');
-  const base = isPath ? folders?.[0]?.url : undefined;
+  const tops = typed.includes('://') ? [] : [`${new URL(start).origin}/`, folders?.[0]?.url ?? []].flat();
   const hash = typed.slice(withoutHash(typed).length);
-  const pages = base ? [url, withoutHash(new URL(`.${typed}`, base).href)] : [url];
-  return [...new Set(pages.flatMap((page) => [pageAt(page + hash), page]))];
+  const pages = [url, ...tops.map((top) => withoutHash(new URL(`.${path}`, top).href))];
+  const spellings = pages.flatMap((page) => [page, page.replace(/%[\da-f]{2}/gi, (code) => code.toUpperCase())]);
+  return [...new Set(spellings.flatMap((page) => [pageAt(page + hash), page]))];
 }
 
 /** It drops from a URL the parameters that the report's crawl did. */

@@ -21,6 +21,8 @@ test.each([
   ['οδός', 'ΟΔΌΣ οδόσ', 2],
   ['straße', 'STRASSE Straße STRAẞE', 3],
   ['istanbul', 'İSTANBUL İstanbul i\u0307stanbul', 3],
+  ["don't", "don't DON’T", 2],
+  ['l’eau', "l'eau l’eau", 2],
   ['file', 'ﬁle proﬁle', 1],
   ['café', 'cafe\u0301 CAFÉ cafe', 2],
   ['cafe\u0301', 'café', 1],

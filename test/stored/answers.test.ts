@@ -73,6 +73,7 @@ describe('what links to a URL', () => {
     expect(await linksOf('/old')).toMatchObject({ from: ['/'], to: [], notes: [] });
     expect(await linksOf('/i.png')).toMatchObject({ from: ['/s.css', '/t.css'], notes: [] });
     expect(await linksOf('/s.css')).toMatchObject({ to: ['/i.png'], notes: [] });
+    expect(await linksOf('i.png')).toEqual(await linksOf('/i.png'));
     await expect(linksOf('/unknown')).rejects.toThrow('/unknown is not in the report');
     await expect(linksOf('./a')).rejects.toThrow('as a path that starts with /');
     expect(short((await runCommand(['links', folder, '/a'])).stdout)).toBe(

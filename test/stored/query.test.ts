@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { localFolder, query } from '../../shared/index.ts';
@@ -128,4 +128,21 @@ test('an endless answer streams, and ends with its reader', async () => {
   await once(child.stdout, 'readable');
   child.stdout.destroy();
   expect(await once(child, 'exit')).toEqual([0, null]);
+});
+
+test('comments may stand anywhere in a query, and name no column', async () => {
+  const { folder } = await census(await serve({ '/': 'text' }));
+  const { stdout } = await runCommand(['query', folder, "-- how many\nSELECT count(*) -- of them\n, '--' FROM urls"]);
+  expect(stdout).toBe("count(*),\"''--'\"\n1,'--\n");
+});
+
+test('a folder that holds no report says what to do', async () => {
+  const { folder } = await census(await serve({ '/': 'text' }));
+  const message = async (path) => (await runCommand(['query', path, 'SELECT 1'])).stderr;
+  expect(await message(join(folder, 'report.json'))).toContain('There is no folder');
+  const site = scratchFolder();
+  mkdirSync(join(site, 'unfinished'));
+  expect(await message(site)).toContain(`run: sitecensus resume ${site}`);
+  for (const run of ['1', '2']) cpSync(folder, join(site, run), { recursive: true });
+  expect(await message(site)).toContain(`The newest report in it is ${join(site, '2')}`);
 });

@@ -12,7 +12,7 @@ import { byWord } from './totals.ts';
 function notesOn(job: ReportJob): string[] {
   const { crawl, subject, state, baseline } = job;
   const notes = [...crawl.notes];
-  if (state.coverage.pages === 1 && subject.isCrawled)
+  if (state.coverage.pages === 1 && subject.isCrawled && !stoppedBy(job))
     notes.push('Only the start page was read: it links to no other page that could be.');
   if (state.totals.reasons.unsure['host-down'])
     notes.push('A host stopped answering during the crawl, so its later URLs are unsure.');

@@ -65,6 +65,7 @@ test('a crawl that read only its start page says so', async () => {
     expect.stringContaining('Only the start page'),
     '',
   ]);
+  expect((await census(await serve(TWO_PAGES), { maxUrls: 1 })).report.notes.join()).not.toContain('Only the start');
 });
 
 describe('an audit is inconclusive', () => {
