@@ -59,7 +59,7 @@ describe('exit codes', () => {
       [[site.origin, '--wrod', 'net'], /--wrod/],
       [[site.origin, '--order', 'depth', '--max-depth', '2'], /breadth/],
       [[site.origin, '--fail-on', 'new'], /--baseline/],
-      [[site.origin, '--baseline', 'nowhere'], /no report\.json/],
+      [[site.origin, '--baseline', 'nowhere'], /no folder nowhere/],
       [[site.origin, '--out', join(process.execPath, 'out')], /Cannot write/],
     ];
     const cwd = scratchFolder();

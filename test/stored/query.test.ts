@@ -133,7 +133,7 @@ test('an endless answer streams, and ends with its reader', async () => {
 test('comments may stand anywhere in a query, and name no column', async () => {
   const { folder } = await census(await serve({ '/': 'text' }));
   const { stdout } = await runCommand(['query', folder, "-- how many\nSELECT count(*) -- of them\n, '--' FROM urls"]);
-  expect(stdout).toBe("count(*),\"''--'\"\n1,'--\n");
+  expect(stdout).toBe("count(*),'--'\n1,'--\n");
 });
 
 test('a folder that holds no report says what to do', async () => {
