@@ -2,7 +2,6 @@
 import { join } from 'node:path';
 import { DiskArchive } from '../../shared/local/disk-archive.ts';
 import { DiskStore } from '../../shared/local/disk-store.ts';
-import { MemoryLedger } from '../../shared/local/memory-ledger.ts';
 import { systemClock } from '../../shared/model/clock.ts';
 import { Planner } from '../../shared/plan/planner.ts';
 import type { PlanCursor } from '../../shared/plan/waiting.ts';
@@ -11,6 +10,7 @@ import { DEFAULT_TUNING } from '../../shared/service/deployment.ts';
 import { parseSettings } from '../../shared/settings/settings.ts';
 import type { CrawlSpec } from '../../shared/settings/spec.ts';
 import { keepHeapSmall } from '../../shared/tables/small-heap.ts';
+import { MemoryLedger } from '../../test/support/memory-ledger.ts';
 import { answeringQueue, ORIGIN, type Shape } from './made-up-results.ts';
 
 export interface Call {

@@ -3,7 +3,7 @@ import { Network } from '../fetch/network.ts';
 import type { Report } from '../format/report-format.ts';
 import { CensusError } from '../model/census-error.ts';
 import { type Clock, systemClock } from '../model/clock.ts';
-import type { Backend, Tuning } from '../model/ports.ts';
+import type { Backend, Ledger, Tuning } from '../model/ports.ts';
 import type { Progress } from '../model/progress.ts';
 import type { Visit } from '../model/visit.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
@@ -22,7 +22,6 @@ import { FolderTransport } from './folder/folder-transport.ts';
 import { MountedFolders } from './folder/mounted-folders.ts';
 import type { LocalMount } from './folder/start-points.ts';
 import { InProcessQueue } from './in-process-queue.ts';
-import { MemoryLedger } from './memory-ledger.ts';
 import { localFolder } from './report-places.ts';
 import { type Staging, WORK } from './staging.ts';
 
@@ -39,6 +38,15 @@ const tuningFor = ({ concurrency }: Settings): Tuning => ({
   resendAfterMs: Number.POSITIVE_INFINITY,
   snapshotLinks: 5_000_000,
 });
+
+/** A lone process has no other to agree with, and gets no batch twice. */
+const NO_LEDGER: Ledger = {
+  recordVisit: async () => true,
+  readVisit: async () => null,
+  lease: async () => true,
+  release: async () => {},
+  count: async () => 0,
+};
 
 /** The spec of a run on this machine, with what it reads here. */
 export interface LocalSpec extends CrawlSpec {
@@ -105,7 +113,7 @@ export class LocalRun {
       }),
       reportAt: localFolder,
       queue: this.queue,
-      ledger: new MemoryLedger(hooks.clock),
+      ledger: NO_LEDGER,
       clock: hooks.clock ?? systemClock,
       tuning: tuningFor(spec.settings),
     };
@@ -141,7 +149,6 @@ export class LocalRun {
       await this.transport.close();
       // Report needs the memory more.
       await this.reader.close();
-      this.backend.ledger = new MemoryLedger();
     }
     this.folders.conclude(crawl);
     const { hideUrl } = this.runner.edge;

@@ -82,19 +82,20 @@ function nameOf(urls: UrlTable, number: number): string {
 
 /** The looks that the counted URLs show under so many names. */
 export function repeatedLooks(urls: UrlTable, least: number, isCounted: (number: number) => boolean): Set<number> {
-  const keys: number[] = [];
+  const keys = new Float64Array(urls.size);
+  let length = 0;
   for (let number = 0; number < urls.size; number++) {
     const look = isCounted(number) ? shownAt(urls, number) : 0;
-    if (look === 0) continue;
-    keys.push(look * NAME_HASHES + (hash32(nameOf(urls, number)) % NAME_HASHES));
+    if (look !== 0) keys[length++] = look * NAME_HASHES + (hash32(nameOf(urls, number)) % NAME_HASHES);
   }
-  const sorted = Float64Array.from(keys)
-    .sort()
-    .filter((key, index, all) => key !== all[index - 1]);
-  const lookAt = (index: number): number => Math.floor((sorted[index] ?? Number.NaN) / NAME_HASHES);
+  const lookOf = (key: number): number => Math.floor(key / NAME_HASHES);
   const looks = new Set<number>();
-  for (let index = 0; index < sorted.length; index++)
-    if (lookAt(index) === lookAt(index + least - 1)) looks.add(lookAt(index));
+  let [last, names] = [Number.NaN, 0];
+  for (const key of keys.subarray(0, length).sort()) {
+    names = lookOf(key) === lookOf(last) ? names + Number(key !== last) : 1;
+    if (names === least) looks.add(lookOf(key));
+    last = key;
+  }
   return looks;
 }
 

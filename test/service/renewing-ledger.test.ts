@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { MemoryLedger } from '../../shared/local/memory-ledger.ts';
 import { systemClock } from '../../shared/model/clock.ts';
 import { renewingLedger } from '../../shared/service/steps/renewing-ledger.ts';
+import { MemoryLedger } from '../support/memory-ledger.ts';
 
 const MINUTE = 60_000;
 

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { MemoryLedger } from '../../shared/local/memory-ledger.ts';
 import { systemClock } from '../../shared/model/clock.ts';
+import { MemoryLedger } from '../support/memory-ledger.ts';
 
 export class Killed extends Error {}
 

@@ -1,4 +1,3 @@
-import { MemoryLedger } from '../../shared/local/memory-ledger.ts';
 import { DEFAULT_TUNING } from '../../shared/service/deployment.ts';
 import { firstState } from '../../shared/service/steps/execution-state.ts';
 import { PlanStep } from '../../shared/service/steps/plan-step.ts';
@@ -6,6 +5,7 @@ import { parseSettings } from '../../shared/settings/settings.ts';
 import { loadSpec, saveSpec } from '../../shared/storage/scratch.ts';
 import { runLeasedBatch } from '../../shared/worker/leased-batch.ts';
 import { fakeClock } from '../support/clock.ts';
+import { MemoryLedger } from '../support/memory-ledger.ts';
 import { anchors, range } from '../support/site.ts';
 import { memoryCloud } from './cloud.ts';
 

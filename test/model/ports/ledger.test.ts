@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { DynamoLedger } from '../../../shared/aws/dynamo-ledger.ts';
-import { MemoryLedger } from '../../../shared/local/memory-ledger.ts';
 import { systemClock } from '../../../shared/model/clock.ts';
 import { renewingLedger } from '../../../shared/service/steps/renewing-ledger.ts';
 import { endpoint, newTable } from '../../aws/resources.ts';
+import { MemoryLedger } from '../../support/memory-ledger.ts';
 import { range } from '../../support/site.ts';
 
 const visit = { url: 'https://a.example/', number: 0, outcome: 'ok', status: 200 };

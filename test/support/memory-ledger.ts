@@ -1,9 +1,9 @@
-import { systemClock } from '../model/clock.ts';
-import type { Ledger, VisitStatus } from '../model/ports.ts';
-import type { Outcome } from '../model/verdict.ts';
-import { Column } from '../tables/column.ts';
-import { FingerprintSet } from '../tables/fingerprint-set.ts';
-import { NameColumn } from '../tables/name-column.ts';
+import { systemClock } from '../../shared/model/clock.ts';
+import type { Ledger, VisitStatus } from '../../shared/model/ports.ts';
+import type { Outcome } from '../../shared/model/verdict.ts';
+import { Column } from '../../shared/tables/column.ts';
+import { FingerprintSet } from '../../shared/tables/fingerprint-set.ts';
+import { NameColumn } from '../../shared/tables/name-column.ts';
 
 export class MemoryLedger implements Ledger {
   private readonly visited = new FingerprintSet();
