@@ -1,9 +1,9 @@
 import type { SQSEvent } from 'aws-lambda';
-import { takeBatches } from '../shared/aws/batch-messages.ts';
+import { takeBatch } from '../shared/aws/batch-messages.ts';
 import { connect } from '../shared/aws/connect.ts';
 import { handlerOf } from '../shared/aws/lambda-handler.ts';
 import { withRenderer } from '../shared/aws/render-function.ts';
 
 const cloud = withRenderer(connect(process.env));
 
-export const handler = handlerOf(cloud, (event: SQSEvent, invocation) => takeBatches(cloud, event, invocation));
+export const handler = handlerOf(cloud, (event: SQSEvent, invocation) => takeBatch(cloud, event, invocation));

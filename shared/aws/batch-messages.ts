@@ -6,21 +6,13 @@ import type { AwsCloud } from './connect.ts';
 import type { MeteredInvocation } from './lambda-handler.ts';
 import { sqsRequestsFor } from './usage-meter.ts';
 
-/** Fetches the event's batches, of which the stack delivers one at a time. */
-export async function takeBatches(
+/** Fetches the batch of the event's message. The stack delivers one at a time, and any others would go back. */
+export async function takeBatch(
   cloud: AwsCloud,
-  event: SQSEvent,
+  { Records }: SQSEvent,
   invocation: MeteredInvocation,
 ): Promise<SQSBatchResponse> {
-  for (const [index, message] of event.Records.entries()) {
-    if (await isDealtWith(cloud, message, invocation)) continue;
-    // In a FIFO queue, the messages behind a failed one go back with it.
-    return { batchItemFailures: event.Records.slice(index).map(({ messageId }) => ({ itemIdentifier: messageId })) };
-  }
-  return { batchItemFailures: [] };
-}
-
-async function isDealtWith(cloud: AwsCloud, message: SQSRecord, invocation: MeteredInvocation): Promise<boolean> {
+  const [message] = Records as [SQSRecord];
   const batch: Batch = JSON.parse(message.body);
   // Lambda receives the message, and deletes it.
   invocation.chargeTo(batch.crawlId, { sqsRequests: sqsRequestsFor(Buffer.byteLength(message.body)) + 1 });
@@ -41,7 +33,8 @@ async function isDealtWith(cloud: AwsCloud, message: SQSRecord, invocation: Mete
       overdue: batch.overdue !== undefined,
       end,
     });
-    return end !== 'lane-busy' || batch.overdue !== undefined;
+    const goingBack = end === 'lane-busy' && batch.overdue === undefined ? Records : Records.slice(1);
+    return { batchItemFailures: goingBack.map(({ messageId }) => ({ itemIdentifier: messageId })) };
   } finally {
     await stopHiding();
   }

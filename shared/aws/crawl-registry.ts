@@ -9,21 +9,20 @@ import {
 } from '../service/crawl-record.ts';
 import type { Registry } from '../service/ports.ts';
 import { isTrial } from '../service/trial/trial-id.ts';
-import { conditionHeld } from './service-errors.ts';
-import { type Item, setting, type Table } from './table.ts';
+import type { Condition, Item, Table } from './table.ts';
 import { ALL_CRAWLS, EXPIRES, INDEX_SORT_KEY, KEY, RUNNING_CRAWLS } from './table-layout.ts';
 
 /** The one partition of each index. */
 const MEMBER = 'crawl';
-const IF_RUNNING = `attribute_exists(${RUNNING_CRAWLS.key})`;
-const IF_HOLDING = `${IF_RUNNING} AND attribute_not_exists(blockedBy)`;
+const IF_RUNNING = { ConditionExpression: `attribute_exists(${RUNNING_CRAWLS.key})` };
+const IF_HOLDING = { ConditionExpression: `${IF_RUNNING.ConditionExpression} AND attribute_not_exists(blockedBy)` };
 const IF_NEW = `attribute_not_exists(${KEY})`;
 
 const crawlKey = (id: string): string => `crawl#${id}`;
 const lockKey = (host: string): string => `lock#${host}`;
 const toRecord = (item: Item): CrawlRecord => crawlRecordSchema.parse(item);
 
-const ifFreeOrOf = (crawlId: string): { ConditionExpression: string; ExpressionAttributeValues: Item } => ({
+const ifFreeOrOf = (crawlId: string): Condition => ({
   ConditionExpression: `${IF_NEW} OR crawlId = :former`,
   ExpressionAttributeValues: { ':former': crawlId },
 });
@@ -37,7 +36,7 @@ export class CrawlRegistry implements Registry {
     const indexed = { ...record, [ALL_CRAWLS.key]: listed, [RUNNING_CRAWLS.key]: MEMBER };
     const crawl = { ...this.table.item(crawlKey(record.id), indexed), ConditionExpression: IF_NEW };
     const formerHolders = new Map<string, string>();
-    const lockOf = (host: string): typeof crawl => ({
+    const lockOf = (host: string): ReturnType<Table['item']> => ({
       ...this.table.item(lockKey(host), { crawlId: record.id }),
       ...ifFreeOrOf(formerHolders.get(host) ?? record.id),
     });
@@ -60,20 +59,20 @@ export class CrawlRegistry implements Registry {
 
   async lockRedirectHosts(id: string, redirectHosts: string[]): Promise<Blocker | null> {
     for (const [taken, host] of redirectHosts.entries()) {
-      for (let crawlId = id; !(await this.takeLock(host, id, crawlId)); ) {
+      const lock = { crawlId: id, [EXPIRES]: this.table.expiry() };
+      for (let crawlId = id; !(await this.table.set(lockKey(host), lock, ifFreeOrOf(crawlId))); ) {
         crawlId = String((await this.table.get(lockKey(host)))?.crawlId ?? id);
         if (crawlId === id) continue;
         // Only for a crawl that has not given way itself: of two that want each other's hosts, one goes on.
-        const clauses = setting({ blockedBy: { host, crawlId }, redirectHosts: redirectHosts.slice(0, taken) });
+        const givingWay = { blockedBy: { host, crawlId }, redirectHosts: redirectHosts.slice(0, taken) };
         const refused = await this.table.transact([
-          { Update: { ...this.table.at(crawlKey(id)), ...clauses, ConditionExpression: IF_HOLDING } },
-          { ConditionCheck: { ...this.table.at(crawlKey(crawlId)), ConditionExpression: IF_HOLDING } },
+          { Update: this.table.setting(crawlKey(id), givingWay, IF_HOLDING) },
+          { ConditionCheck: { ...this.table.at(crawlKey(crawlId)), ...IF_HOLDING } },
         ]);
         if (refused !== 1) return (await this.find(id))?.blockedBy ?? { host, crawlId };
       }
     }
-    const clauses = { ...setting({ redirectHosts }), ConditionExpression: IF_HOLDING };
-    const isHolding = await conditionHeld(this.table.update(crawlKey(id), clauses));
+    const isHolding = await this.table.set(crawlKey(id), { redirectHosts }, IF_HOLDING);
     return isHolding ? null : ((await this.find(id))?.blockedBy ?? null);
   }
 
@@ -83,20 +82,16 @@ export class CrawlRegistry implements Registry {
   }
 
   note(id: string, news: Partial<Pick<CrawlRecord, 'progress' | 'cancelRequested'>>): Promise<boolean> {
-    const clauses = setting({ ...news, updatedAt: new Date().toISOString() });
-    return conditionHeld(this.table.update(crawlKey(id), { ...clauses, ConditionExpression: IF_RUNNING }));
+    return this.table.set(crawlKey(id), { ...news, updatedAt: new Date().toISOString() }, IF_RUNNING);
   }
 
   async close({ id, hosts, redirectHosts = [] }: CrawlRecord, ending: CrawlEnding): Promise<boolean> {
     const now = new Date().toISOString();
-    const clauses = setting({ ...ending, finishedAt: now, updatedAt: now });
-    const UpdateExpression = `${clauses.UpdateExpression} REMOVE ${RUNNING_CRAWLS.key}`;
+    const Update = this.table.setting(crawlKey(id), { ...ending, finishedAt: now, updatedAt: now }, IF_RUNNING);
+    Update.UpdateExpression += ` REMOVE ${RUNNING_CRAWLS.key}`;
     // As a transaction it has a token, so the SDK's retry after a lost reply is not taken for a second ending.
-    const refused = await this.table.transact([
-      { Update: { ...this.table.at(crawlKey(id)), ...clauses, UpdateExpression, ConditionExpression: IF_RUNNING } },
-    ]);
-    const remove = (host: string): Promise<boolean> => conditionHeld(this.table.delete(lockKey(host), ifFreeOrOf(id)));
-    await Promise.all([...hosts, ...redirectHosts].map(remove));
+    const refused = await this.table.transact([{ Update }]);
+    await Promise.all([...hosts, ...redirectHosts].map((host) => this.table.delete(lockKey(host), ifFreeOrOf(id))));
     return refused === null;
   }
 
@@ -113,13 +108,6 @@ export class CrawlRegistry implements Registry {
   async *running(): AsyncGenerator<CrawlRecord> {
     const pages = paginateQuery({ client: this.table.client }, this.newestFirst(RUNNING_CRAWLS));
     for await (const { Items = [] } of pages) yield* Items.map(toRecord);
-  }
-
-  private takeLock(host: string, crawlId: string, former: string): Promise<boolean> {
-    const clauses = setting({ crawlId, [EXPIRES]: this.table.expiry() });
-    const condition = ifFreeOrOf(former);
-    const ExpressionAttributeValues = { ...clauses.ExpressionAttributeValues, ...condition.ExpressionAttributeValues };
-    return conditionHeld(this.table.update(lockKey(host), { ...clauses, ...condition, ExpressionAttributeValues }));
   }
 
   private newestFirst(index: { name: string; key: string }): QueryCommandInput {

@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import type { Ledger, VisitStatus } from '../model/ports.ts';
-import { conditionHeld } from './service-errors.ts';
 import type { Table } from './table.ts';
 import { KEY } from './table-layout.ts';
 
@@ -17,7 +16,7 @@ export class DynamoLedger implements Ledger {
       ExpressionAttributeNames: { '#number': 'number' },
       ExpressionAttributeValues: { ':mine': number },
     };
-    return conditionHeld(this.table.put(this.key('visit', url), { number, outcome, status }, unlessAnothers));
+    return this.table.put(this.key('visit', url), { number, outcome, status }, unlessAnothers);
   }
 
   async readVisit(url: string): Promise<VisitStatus | null> {
@@ -30,12 +29,12 @@ export class DynamoLedger implements Ledger {
       ConditionExpression: `attribute_not_exists(${KEY}) OR holder = :owner OR heldUntil <= :now`,
       ExpressionAttributeValues: { ':owner': owner, ':now': Date.now() },
     };
-    return conditionHeld(this.table.put(this.key('lease', name), { holder: owner, heldUntil: until }, unlessHeld));
+    return this.table.put(this.key('lease', name), { holder: owner, heldUntil: until }, unlessHeld);
   }
 
   async release(name: string, owner: string): Promise<void> {
     const ifMine = { ConditionExpression: 'holder = :owner', ExpressionAttributeValues: { ':owner': owner } };
-    await conditionHeld(this.table.delete(this.key('lease', name), ifMine));
+    await this.table.delete(this.key('lease', name), ifMine);
   }
 
   async count(name: string, change: number): Promise<number> {

@@ -13,13 +13,8 @@ const X86_PRICE_RATIO = 1.25;
 export function withRenderer(cloud: AwsCloud): AwsCloud {
   const { meter, clock, deployment } = cloud;
   if (deployment.renderFunction === undefined) return cloud;
-  const { requestHandler, ...config } = clientConfig();
   // The socket is silent for as long as the function runs.
-  const socketTimeout = 1000 * (RENDER_FUNCTION.seconds + 10);
-  const client = meter.watch(
-    'lambda',
-    new LambdaClient({ ...config, requestHandler: { ...requestHandler, socketTimeout } }),
-  );
+  const client = meter.watch('lambda', new LambdaClient(clientConfig(1000 * (RENDER_FUNCTION.seconds + 10))));
   const calls = new Semaphore(CALLS_AT_ONCE);
 
   async function play(round: string, abortSignal: AbortSignal): Promise<string> {

@@ -11,7 +11,6 @@ import {
   paginateListObjectsV2,
   type S3Client,
   UploadPartCopyCommand,
-  type UploadPartCopyRequest,
 } from '@aws-sdk/client-s3';
 import { getSignedUrl } from '@aws-sdk/s3-request-presigner';
 import pMap from 'p-map';
@@ -35,7 +34,7 @@ const CONTENT_TYPES: Record<string, string> = {
 };
 
 type ObjectAddress = { Bucket: string; Key: string };
-type CopyPart = Pick<UploadPartCopyRequest, 'CopySource' | 'CopySourceRange'>;
+type CopyPart = { CopySource: string; CopySourceRange?: string };
 
 export class S3Store implements SharedStore {
   constructor(
@@ -81,7 +80,17 @@ export class S3Store implements SharedStore {
    */
   async join(key: string, pieces: string[]): Promise<void> {
     const parts = (await pMap(pieces, (piece) => this.partsOf(piece), { concurrency: CALLS_AT_ONCE })).flat();
-    return parts.length > 0 ? this.assemble(key, parts) : this.write(key, new Uint8Array());
+    if (parts.length === 0) return this.write(key, new Uint8Array());
+    // The bucket's life cycle aborts an upload that a fault leaves unfinished.
+    const { UploadId } = await this.s3.send(new CreateMultipartUploadCommand(this.described(key)));
+    const upload = { ...this.at(key), UploadId };
+    const copy = async (part: CopyPart, index: number): Promise<{ PartNumber: number; ETag?: string }> => {
+      const PartNumber = index + 1;
+      const { CopyPartResult } = await this.s3.send(new UploadPartCopyCommand({ ...upload, ...part, PartNumber }));
+      return { PartNumber, ETag: CopyPartResult?.ETag };
+    };
+    const Parts = await pMap(parts, copy, { concurrency: CALLS_AT_ONCE });
+    await this.s3.send(new CompleteMultipartUploadCommand({ ...upload, MultipartUpload: { Parts } }));
   }
 
   async list(prefix: string): Promise<string[]> {
@@ -92,9 +101,8 @@ export class S3Store implements SharedStore {
   }
 
   async listPage(prefix: string, limit: number, after?: string): Promise<{ keys: string[]; more: boolean }> {
-    const { Contents = [], IsTruncated = false } = await this.s3.send(
-      new ListObjectsV2Command({ Bucket: this.bucket, Prefix: prefix, MaxKeys: limit, StartAfter: after }),
-    );
+    const request = { Bucket: this.bucket, Prefix: prefix, MaxKeys: limit, StartAfter: after };
+    const { Contents = [], IsTruncated = false } = await this.s3.send(new ListObjectsV2Command(request));
     return { keys: Contents.flatMap(({ Key }) => Key ?? []), more: IsTruncated };
   }
 
@@ -125,22 +133,6 @@ export class S3Store implements SharedStore {
   /** It dies with the signer's credentials. */
   link(key: string): Promise<string> {
     return getSignedUrl(this.s3, new GetObjectCommand(this.at(key)), { expiresIn: LINK_SECONDS });
-  }
-
-  private async assemble(key: string, parts: CopyPart[]): Promise<void> {
-    // The bucket's life cycle aborts an upload that a fault leaves unfinished.
-    const { UploadId } = await this.s3.send(new CreateMultipartUploadCommand(this.described(key)));
-    const upload = { ...this.at(key), UploadId };
-    const Parts = await pMap(
-      parts,
-      async (part, index) => {
-        const PartNumber = index + 1;
-        const { CopyPartResult } = await this.s3.send(new UploadPartCopyCommand({ ...upload, ...part, PartNumber }));
-        return { PartNumber, ETag: CopyPartResult?.ETag };
-      },
-      { concurrency: CALLS_AT_ONCE },
-    );
-    await this.s3.send(new CompleteMultipartUploadCommand({ ...upload, MultipartUpload: { Parts } }));
   }
 
   /** A large piece is cut evenly, so that no part falls under S3's least size. */

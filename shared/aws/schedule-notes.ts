@@ -1,5 +1,5 @@
 import type { Cloud } from '../service/ports.ts';
-import { setting, type Table } from './table.ts';
+import type { Table } from './table.ts';
 import { EXPIRES } from './table-layout.ts';
 
 const keyOf = (name: string): string => `schedule#${name}`;
@@ -8,7 +8,7 @@ const keyOf = (name: string): string => `schedule#${name}`;
 export function scheduleNotes(table: Table): Cloud['scheduleNotes'] {
   return {
     read: async (name) => (await table.get(keyOf(name))) ?? {},
-    note: async (name, news) => void (await table.update(keyOf(name), setting({ ...news, [EXPIRES]: table.expiry() }))),
+    note: async (name, news) => void (await table.set(keyOf(name), { ...news, [EXPIRES]: table.expiry() })),
     forget: async (name) => void (await table.delete(keyOf(name))),
   };
 }

@@ -5,18 +5,8 @@ export function isNamed(error: unknown, ...names: string[]): error is Error {
 }
 
 /** What `call` gives, or `null` if it fails with an error of one of these names. */
-export async function nullOn<T>(call: Promise<T>, ...names: string[]): Promise<T | null> {
-  try {
-    return await call;
-  } catch (error) {
-    if (isNamed(error, ...names)) return null;
-    throw error;
-  }
-}
-
-/** Whether a conditional DynamoDB write was made. */
-export async function conditionHeld(write: Promise<object>): Promise<boolean> {
-  return (await nullOn(write, 'ConditionalCheckFailedException')) !== null;
+export function nullOn<T>(call: Promise<T>, ...names: string[]): Promise<T | null> {
+  return call.catch((error) => (isNamed(error, ...names) ? null : Promise.reject(error)));
 }
 
 /** Repeats `call` with back-off, for passing faults that the SDK does not retry by itself. */

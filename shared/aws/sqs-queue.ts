@@ -23,7 +23,14 @@ export class SqsQueue implements BatchQueue {
     for (const url of new Set(batches.map((batch) => this.urlFor(batch)))) {
       const entries = batches.filter((batch) => this.urlFor(batch) === url).map(toEntry);
       // One call after another: that keeps each lane in the order in which Plan needs its results.
-      for (const call of packIntoCalls(entries)) await this.sendAll(url, call);
+      for (let left of packIntoCalls(entries)) {
+        const sendLeft = async (): Promise<void> => {
+          const { Failed = [] } = await this.sqs.send(new SendMessageBatchCommand({ QueueUrl: url, Entries: left }));
+          left = left.filter(({ Id }) => Failed.some((failure) => failure.Id === Id));
+          if (left.length > 0) throw new PartlyFailed(`SQS refused ${left.length} batches: ${Failed[0]?.Code}`);
+        };
+        await retrying(sendLeft, (error) => error instanceof PartlyFailed);
+      }
     }
   }
 
@@ -35,16 +42,6 @@ export class SqsQueue implements BatchQueue {
 
   private urlFor({ overdue }: Batch): string {
     return overdue ? this.urls.overdueQueueUrl : this.urls.queueUrl;
-  }
-
-  private async sendAll(QueueUrl: string, entries: Entry[]): Promise<void> {
-    let left = entries;
-    const sendLeft = async (): Promise<void> => {
-      const { Failed = [] } = await this.sqs.send(new SendMessageBatchCommand({ QueueUrl, Entries: left }));
-      left = left.filter(({ Id }) => Failed.some((failure) => failure.Id === Id));
-      if (left.length > 0) throw new PartlyFailed(`SQS refused ${left.length} batches: ${Failed[0]?.Code}`);
-    };
-    await retrying(sendLeft, (error) => error instanceof PartlyFailed);
   }
 }
 

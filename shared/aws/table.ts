@@ -1,21 +1,15 @@
 import type { TransactionCanceledException } from '@aws-sdk/client-dynamodb';
-import type {
-  DynamoDBDocument,
-  PutCommandInput,
-  TransactWriteCommandInput,
-  UpdateCommandInput,
-} from '@aws-sdk/lib-dynamodb';
-import { isNamed, retrying } from './service-errors.ts';
+import type { DynamoDBDocument, TransactWriteCommandInput, UpdateCommandInput } from '@aws-sdk/lib-dynamodb';
+import { isNamed, nullOn, retrying } from './service-errors.ts';
 import { EXPIRES, KEY } from './table-layout.ts';
 
 const SECONDS_A_DAY = 86_400;
 const PASSING_REASONS = ['TransactionConflict', 'ThrottlingError', 'ProvisionedThroughputExceeded'];
 
 export type Item = Record<string, unknown>;
-type Condition = Pick<PutCommandInput, 'ConditionExpression' | `ExpressionAttribute${'Names' | 'Values'}`>;
-type Update = Omit<UpdateCommandInput, 'TableName' | 'Key'>;
+export type Condition = Pick<UpdateCommandInput, 'ConditionExpression' | `ExpressionAttribute${'Names' | 'Values'}`>;
 
-/** One DynamoDB table of items that have a single key and expire. Reads are consistent. */
+/** A DynamoDB table of expiring items with a single key. Reads are consistent. A write says if its condition held. */
 export class Table {
   constructor(
     readonly client: DynamoDBDocument,
@@ -36,30 +30,43 @@ export class Table {
     return { TableName: this.name, Item: { ...attributes, [KEY]: key, [EXPIRES]: this.expiry() } };
   }
 
+  /** An update that sets these attributes. DynamoDB reserves hundreds of words, so none is named directly. */
+  setting(key: string, attributes: Item, condition?: Condition): UpdateCommandInput & { UpdateExpression: string } {
+    const given = Object.entries(attributes).filter(([, value]) => value !== undefined);
+    const names = Object.fromEntries(given.map(([name]) => [`#${name}`, name]));
+    const values = Object.fromEntries(given.map(([name, value]) => [`:${name}`, value]));
+    return {
+      ...this.at(key),
+      UpdateExpression: `SET ${given.map(([name]) => `#${name} = :${name}`).join(', ')}`,
+      ConditionExpression: condition?.ConditionExpression,
+      ExpressionAttributeNames: { ...names, ...condition?.ExpressionAttributeNames },
+      ExpressionAttributeValues: { ...values, ...condition?.ExpressionAttributeValues },
+    };
+  }
+
   async get(key: string): Promise<Item | null> {
     const { Item } = await this.client.get({ ...this.at(key), ConsistentRead: true });
     return Item ?? null;
   }
 
-  put(key: string, attributes: Item, clauses: Condition = {}): Promise<object> {
-    return retrying(() => this.client.put({ ...this.item(key, attributes), ...clauses }), mayPass);
+  put(key: string, attributes: Item, condition?: Condition): Promise<boolean> {
+    return conditionHeld(() => this.client.put({ ...this.item(key, attributes), ...condition }));
   }
 
-  async update(key: string, clauses: Update): Promise<Item> {
-    const { Attributes = {} } = await retrying(() => this.client.update({ ...this.at(key), ...clauses }), mayPass);
-    return Attributes;
+  set(key: string, attributes: Item, condition?: Condition): Promise<boolean> {
+    return conditionHeld(() => this.client.update(this.setting(key, attributes, condition)));
   }
 
   /** Adds to an item's numbers, which start at 0, and gives their new values. */
-  add(key: string, changes: Record<string, number>): Promise<Item> {
+  async add(key: string, changes: Record<string, number>): Promise<Item> {
     const additions = Object.keys(changes).map((name) => `#${name} :${name}`);
     const UpdateExpression = `ADD ${additions.join(', ')} SET #${EXPIRES} = :${EXPIRES}`;
-    const clauses = setting({ ...changes, [EXPIRES]: this.expiry() });
-    return this.update(key, { ...clauses, UpdateExpression, ReturnValues: 'ALL_NEW' });
+    const update = { ...this.setting(key, { ...changes, [EXPIRES]: this.expiry() }), UpdateExpression };
+    return (await retrying(() => this.client.update({ ...update, ReturnValues: 'ALL_NEW' }), mayPass)).Attributes ?? {};
   }
 
-  delete(key: string, clauses: Condition = {}): Promise<object> {
-    return retrying(() => this.client.delete({ ...this.at(key), ...clauses }), mayPass);
+  delete(key: string, condition?: Condition): Promise<boolean> {
+    return conditionHeld(() => this.client.delete({ ...this.at(key), ...condition }));
   }
 
   /** Gives the place of the first write whose condition failed, or `null` if all were made. */
@@ -75,6 +82,10 @@ export class Table {
   }
 }
 
+async function conditionHeld(write: () => Promise<object>): Promise<boolean> {
+  return (await nullOn(retrying(write, mayPass), 'ConditionalCheckFailedException')) !== null;
+}
+
 /** The SDK retries neither a write that a transaction stood in the way of, nor a cancelled transaction. */
 function mayPass(error: unknown): boolean {
   const isPassing = (reason: string): boolean => PASSING_REASONS.includes(reason);
@@ -84,14 +95,4 @@ function mayPass(error: unknown): boolean {
 function cancellationReasons(error: unknown): string[] {
   if (!isNamed(error, 'TransactionCanceledException')) return [];
   return (error as TransactionCanceledException).CancellationReasons?.map(({ Code = 'None' }) => Code) ?? [];
-}
-
-/** The clauses of an update that sets these attributes. DynamoDB reserves hundreds of words, so none is named directly. */
-export function setting(attributes: Item): Update & { UpdateExpression: string } {
-  const given = Object.entries(attributes).filter(([, value]) => value !== undefined);
-  return {
-    UpdateExpression: `SET ${given.map(([name]) => `#${name} = :${name}`).join(', ')}`,
-    ExpressionAttributeNames: Object.fromEntries(given.map(([name]) => [`#${name}`, name])),
-    ExpressionAttributeValues: Object.fromEntries(given.map(([name, value]) => [`:${name}`, value])),
-  };
 }

@@ -2,10 +2,22 @@ import type { MiddlewareStack } from '@smithy/types';
 import type { Usage } from './cost.ts';
 
 const SQS_BYTES_A_REQUEST = 65_536;
-const S3_READS = ['GetObject', 'HeadObject'];
-const S3_FREE = ['DeleteObjects'];
 
 export type Service = 's3' | 'sqs' | 'dynamodb' | 'kms' | 'sns' | 'states' | 'scheduler' | 'lambda';
+
+/** What one request is billed as. The other services' are not priced. */
+const BILLED: Partial<Record<Service, (operation: string, bytes: number) => Usage>> = {
+  s3(operation, bytes) {
+    if (operation === 'DeleteObjects') return {};
+    if (operation === 'GetObject' || operation === 'HeadObject') return { s3Reads: 1 };
+    return { s3Writes: 1, s3BytesWritten: operation === 'PutObject' ? bytes : 0 };
+  },
+  sqs: (_, bytes) => ({ sqsRequests: sqsRequestsFor(bytes) }),
+  // The ledger's items are under 1 KB. The registry's few larger writes are counted as one unit too.
+  dynamodb: (operation) => (['GetItem', 'Query'].includes(operation) ? { dynamodbReads: 1 } : { dynamodbWrites: 1 }),
+  kms: () => ({ kmsRequests: 1 }),
+  lambda: () => ({ lambdaCalls: 1 }),
+};
 
 export interface Reading {
   usage: Usage;
@@ -24,7 +36,10 @@ export class UsageMeter {
       (next, { commandName }) =>
         (call) => {
           const { headers } = call.request as { headers: Record<string, string> };
-          this.count(service, String(commandName).replace(/Command$/, ''), Number(headers['content-length'] ?? 0));
+          const operation = String(commandName).replace(/Command$/, '');
+          const { calls } = this.reading;
+          calls[`${service}:${operation}`] = (calls[`${service}:${operation}`] ?? 0) + 1;
+          this.add(BILLED[service]?.(operation, Number(headers['content-length'] ?? 0)) ?? {});
           return next(call);
         },
       // The innermost step: it runs once for each attempt, and never for a link that is only signed.
@@ -44,34 +59,6 @@ export class UsageMeter {
     const reading = this.reading;
     this.reading = { usage: {}, calls: {} };
     return reading;
-  }
-
-  private count(service: Service, operation: string, bytes: number): void {
-    const { calls } = this.reading;
-    calls[`${service}:${operation}`] = (calls[`${service}:${operation}`] ?? 0) + 1;
-    this.add(billed(service, operation, bytes));
-  }
-}
-
-function billed(service: Service, operation: string, bytes: number): Usage {
-  switch (service) {
-    case 's3':
-      if (S3_FREE.includes(operation)) return {};
-      if (S3_READS.includes(operation)) return { s3Reads: 1 };
-      return { s3Writes: 1, s3BytesWritten: operation === 'PutObject' ? bytes : 0 };
-    case 'sqs':
-      return { sqsRequests: sqsRequestsFor(bytes) };
-    case 'dynamodb':
-      // The ledger's items are under 1 KB. The registry's few larger writes are counted as one unit too.
-      return operation === 'GetItem' || operation === 'Query' ? { dynamodbReads: 1 } : { dynamodbWrites: 1 };
-    case 'kms':
-      return { kmsRequests: 1 };
-    case 'lambda':
-      return { lambdaCalls: 1 };
-    case 'sns':
-    case 'states':
-    case 'scheduler':
-      return {};
   }
 }
 
