@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
+import { stringify } from 'node:querystring';
 import { CensusError } from '../model/census-error.ts';
-import type { ApiReply, CrawlRequest, ScheduleRequest, TrialRequest } from '../service/api/api-format.ts';
+import type { ApiReply, CrawlRequest } from '../service/api/api-format.ts';
 import type { Crawl } from '../service/crawl-record.ts';
 import { isLoopback } from '../url/loopback.ts';
-import { exchange, type Reply } from './persistent-http.ts';
+import { exchange, HttpError, type Reply } from './persistent-http.ts';
 import { FIX_ADDRESS, Refusal, refusalOf } from './refusals.ts';
 import { type Signer, signerFor } from './signer.ts';
 
@@ -13,19 +14,11 @@ const NOBODY = '_';
 
 interface CallOptions {
   query?: Record<string, string | number | undefined>;
-  headers?: Record<string, string>;
   body?: object;
 }
 
 /** The API's own answer to a request that is wrong. */
-export class ApiError extends CensusError {
-  constructor(
-    message: string,
-    readonly status: number,
-  ) {
-    super(message);
-  }
-}
+export class ApiError extends HttpError {}
 
 /** The address that routes are relative to. */
 export function apiAddress(apiUrl: string): URL {
@@ -50,7 +43,7 @@ export class ApiClient {
   }
 
   startCrawl(body: CrawlRequest): Promise<Crawl> {
-    return this.#call('POST', ['crawls'], { body, headers: { 'idempotency-key': randomUUID() } });
+    return this.call('POST', ['crawls'], { body });
   }
 
   /** The newest ones. */
@@ -59,19 +52,15 @@ export class ApiClient {
   }
 
   crawl(id: string): Promise<ApiReply<'CrawlDetail'>> {
-    return this.#call('GET', ['crawls', id]);
+    return this.call('GET', ['crawls', id]);
   }
 
   pages(id: string, after?: string): Promise<ApiReply<'PageList'>> {
-    return this.#call('GET', ['crawls', id, 'pages'], { query: { after } });
+    return this.call('GET', ['crawls', id, 'pages'], { query: { after } });
   }
 
   cancel(id: string): Promise<Crawl> {
-    return this.#call('POST', ['crawls', id, 'cancel']);
-  }
-
-  putSchedule(name: string, body: ScheduleRequest): Promise<ApiReply<'Schedule'>> {
-    return this.#call('PUT', ['schedules', name], { body });
+    return this.call('POST', ['crawls', id, 'cancel']);
   }
 
   schedules(): Promise<ApiReply<'Schedule'>[]> {
@@ -79,11 +68,7 @@ export class ApiClient {
   }
 
   async removeSchedule(name: string): Promise<void> {
-    await this.#call('DELETE', ['schedules', name]);
-  }
-
-  description(): Promise<unknown> {
-    return this.#call('GET', ['openapi.json']);
+    await this.call('DELETE', ['schedules', name]);
   }
 
   /** Throws if a route is shut to this caller. Each call is one that the API can only turn down, or that only reads. */
@@ -95,52 +80,38 @@ export class ApiClient {
       () => this.crawl(NOBODY),
       () => this.pages(NOBODY),
       () => this.cancel(NOBODY),
-      () => this.#call('PUT', ['schedules', NOBODY], { body: {} }),
+      () => this.call('PUT', ['schedules', NOBODY], { body: {} }),
       () => this.removeSchedule(NOBODY),
     ];
     for (const call of calls) await call().catch((error) => error instanceof ApiError || Promise.reject(error));
-  }
-
-  startTrial(body: TrialRequest): Promise<ApiReply<'Trial'>> {
-    return this.#call('POST', ['trials'], { body, headers: { 'idempotency-key': randomUUID() } });
-  }
-
-  trial(id: string): Promise<ApiReply<'Trial'>> {
-    return this.#call('GET', ['trials', id]);
-  }
-
-  scheduleTrial(id: string): Promise<ApiReply<'Trial'>> {
-    return this.#call('POST', ['trials', id, 'schedule']);
-  }
-
-  async endTrial(id: string): Promise<void> {
-    await this.#call('DELETE', ['trials', id]);
   }
 
   async #list<Name extends string, Item>(name: Name, most?: number): Promise<Item[]> {
     const items: Item[] = [];
     for (let after: string | null | undefined; after !== null && items.length < (most ?? Infinity); ) {
       const query = { limit: most && Math.min(LARGEST_PAGE, most - items.length), after };
-      const page: Record<Name, Item[]> & { next: string | null } = await this.#call('GET', [name], { query });
+      const page: Record<Name, Item[]> & { next: string | null } = await this.call('GET', [name], { query });
       items.push(...page[name]);
       after = page.next;
     }
     return items;
   }
 
-  #call<T>(method: string, path: string[], { query = {}, headers = {}, body: value }: CallOptions = {}): Promise<T> {
+  /** Calls any route. Each segment of `path` is escaped. */
+  call<T>(method: string, path: string[], { query = {}, body: value }: CallOptions = {}): Promise<T> {
     // "." and ".." would lead to another route.
     const odd = path.find((segment) => /^\.*$/.test(segment));
     if (odd !== undefined) throw new CensusError(`"${odd}" is neither an id nor a name.`);
     const url = new URL(path.map(encodeURIComponent).join('/'), this.#base);
-    const given = Object.entries(query).flatMap(([name, item]) => (item === undefined ? [] : { name, item }));
-    url.search = given.map(({ name, item }) => `${name}=${encodeURIComponent(item)}`).join('&');
+    url.search = stringify(Object.fromEntries(Object.entries(query).filter(([, item]) => item !== undefined)));
 
     const body = value && JSON.stringify(value);
-    const contentType = body && { 'content-type': 'application/json' };
-    const unsigned = { method, url, body, headers: { ...headers, ...contentType } };
+    const headers: Record<string, string> = body ? { 'content-type': 'application/json' } : {};
+    // Such a call starts something, and a second try must not start it again.
+    if (body && method === 'POST') headers['idempotency-key'] = randomUUID();
+    const unsigned = { method, url, body, headers };
     const read = (reply: Reply): Promise<T> => this.#read(reply);
-    return exchange(url, async () => ({ method, body, headers: await this.#sign(unsigned) }), read);
+    return exchange(url, read, async () => ({ method, body, headers: await this.#sign(unsigned) }));
   }
 
   async #read<T>({ statusCode, headers, body }: Reply): Promise<T> {

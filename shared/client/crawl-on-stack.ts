@@ -87,7 +87,7 @@ export async function scheduleOnStack(
   { list, ...times }: Pick<ScheduleRequest, 'cron' | 'timeZone'> & Pick<Audit, 'list'>,
 ): Promise<ApiReply<'Schedule'>> {
   const { request } = await requestOf({ input, list });
-  return new ApiClient(api).putSchedule(name, { ...request, ...times });
+  return new ApiClient(api).call('PUT', ['schedules', name], { body: { ...request, ...times } });
 }
 
 /** Downloads a finished crawl's report folder, which is published as that of a crawl is. */

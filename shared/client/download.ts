@@ -31,21 +31,17 @@ export async function downloadReport(
   if (!summary) throw new CensusError(error ?? `The report of crawl ${id} is no longer on the stack.`);
 
   await mkdir(join(folder.path, 'pages'), { recursive: true });
-  if (withPages) await downloadPages(api, id, folder);
+  for (let after: string | null | undefined; withPages && after !== null; ) {
+    const cursor: string | undefined = after;
+    const page = await api.pages(id, cursor);
+    await downloadAll(Object.keys(page.files), page.files, async () => (await api.pages(id, cursor)).files, folder);
+    after = page.next ?? null;
+  }
   const freshLinks = async (): Promise<Links> => (await api.crawl(id)).files ?? {};
   const others = Object.keys(files).filter((path) => path !== 'report.json' && !path.startsWith('pages/'));
   await downloadAll(others, files, freshLinks, folder);
   await downloadAll(['report.json'], files, freshLinks, folder);
   return summary;
-}
-
-async function downloadPages(api: ApiClient, id: string, folder: Destination): Promise<void> {
-  let after: string | undefined;
-  do {
-    const { files, next } = await api.pages(id, after);
-    await downloadAll(Object.keys(files), files, async () => (await api.pages(id, after)).files, folder);
-    after = next ?? undefined;
-  } while (after !== undefined);
 }
 
 /** A link can expire during a long download, so a refused one is asked for afresh, once. */
@@ -77,12 +73,8 @@ async function downloadAll(
 /** Gives the reply's status. */
 async function save(link: string | undefined, path: string): Promise<number> {
   if (link === undefined) return 404;
-  return exchange(
-    new URL(link),
-    async () => ({ method: 'GET' }),
-    async ({ statusCode, body }) => {
-      await (statusCode === 200 ? pipeline(body, createWriteStream(path)) : body.dump());
-      return statusCode;
-    },
-  );
+  return exchange(new URL(link), async ({ statusCode, body }) => {
+    await (statusCode === 200 ? pipeline(body, createWriteStream(path)) : body.dump());
+    return statusCode;
+  });
 }

@@ -12,8 +12,7 @@ const THROTTLED = [429, 500];
 
 export type Reply = Dispatcher.ResponseData;
 
-/** The other side could not be reached, or had a fault of its own. It may be back later. */
-export class Unavailable extends CensusError {
+export class HttpError extends CensusError {
   constructor(
     message: string,
     readonly status?: number,
@@ -22,22 +21,26 @@ export class Unavailable extends CensusError {
   }
 }
 
+/** The other side could not be reached, or had a fault of its own. It may be back later. */
+export class Unavailable extends HttpError {}
+
 const direct = new Agent(TIMEOUTS);
 let proxied: Dispatcher | undefined;
 
 /**
  * Sends a request and lets `read` take the reply, again after throttling, a server's error or a broken connection.
- * `prepare` runs for each try, since a signature ages.
+ * `prepare` runs for each try, since a signature ages. Without it, the request is a plain GET.
  */
 export function exchange<T>(
   url: URL,
-  prepare: () => Promise<Pick<Dispatcher.RequestOptions, 'method' | 'headers' | 'body'>>,
   read: (reply: Reply) => Promise<T>,
+  prepare?: () => Promise<Pick<Dispatcher.RequestOptions, 'method' | 'headers' | 'body'>>,
 ): Promise<T> {
   // Only the host is named: a presigned link is a secret.
   const attempt = async (): Promise<T> => {
     try {
-      const reply = await request(url, { ...(await prepare()), dispatcher: dispatcherFor(url) });
+      if (!isLoopback(url)) proxied ??= proxyAgent(TIMEOUTS);
+      const reply = await request(url, { ...(await prepare?.()), dispatcher: isLoopback(url) ? direct : proxied });
       if (reply.statusCode !== 429 && reply.statusCode < 500) return await read(reply);
       await reply.body.dump();
       throw new Unavailable(`${url.host} answered with status ${reply.statusCode}.`, reply.statusCode);
@@ -54,10 +57,4 @@ export function exchange<T>(
     shouldRetry: ({ error, attemptNumber }) =>
       error instanceof Unavailable && (attemptNumber <= 5 || THROTTLED.includes(error.status ?? 0)),
   });
-}
-
-function dispatcherFor(url: URL): Dispatcher {
-  if (isLoopback(url)) return direct;
-  proxied ??= proxyAgent(TIMEOUTS);
-  return proxied;
 }

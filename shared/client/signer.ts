@@ -1,7 +1,7 @@
 import { defaultProvider } from '@aws-sdk/credential-provider-node';
 import { Sha256 } from '@smithy/core/checksum';
 import { SignatureV4 } from '@smithy/signature-v4';
-import type { AwsCredentialIdentity, AwsCredentialIdentityProvider } from '@smithy/types';
+import type { AwsCredentialIdentityProvider } from '@smithy/types';
 import { isLoopback } from '../url/loopback.ts';
 import { Refusal } from './refusals.ts';
 
@@ -36,17 +36,12 @@ export function regionOf(api: URL, environment: NodeJS.ProcessEnv): string {
 }
 
 export function credentialsFor(api: URL, environment: NodeJS.ProcessEnv): AwsCredentialIdentityProvider {
-  return isLoopback(api) ? async () => emulatorCredentials(environment) : usualCredentials();
-}
-
-/** An emulator needs no account, so nothing is looked up for it: least of all the instance metadata service. */
-function emulatorCredentials(environment: NodeJS.ProcessEnv): AwsCredentialIdentity {
-  const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey, AWS_SESSION_TOKEN } = environment;
-  if (!accessKeyId || !secretAccessKey) return { accessKeyId: 'test', secretAccessKey: 'test' };
-  return { accessKeyId, secretAccessKey, sessionToken: AWS_SESSION_TOKEN };
-}
-
-function usualCredentials(): AwsCredentialIdentityProvider {
+  // An emulator needs no account, so nothing is looked up for it: least of all the instance metadata service.
+  if (isLoopback(api)) {
+    const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey, AWS_SESSION_TOKEN } = environment;
+    if (!accessKeyId || !secretAccessKey) return async () => ({ accessKeyId: 'test', secretAccessKey: 'test' });
+    return async () => ({ accessKeyId, secretAccessKey, sessionToken: AWS_SESSION_TOKEN });
+  }
   const provider = defaultProvider();
   return () =>
     provider().catch((error: Error) => {

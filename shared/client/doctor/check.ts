@@ -15,6 +15,9 @@ export interface DoctorCheck {
 
 export type Verdict = Omit<DoctorCheck, 'name'>;
 
+/** Runs the check of that name, and says whether it did not fail. */
+export type Checker = (name: DoctorCheck['name'], attempt: () => Verdict | Promise<Verdict>) => Promise<boolean>;
+
 export const passed = (detail: string): Verdict => ({ result: 'ok', detail });
 export const warned = (detail: string, fix: string): Verdict => ({ result: 'warning', detail, fix });
 export const failed = (detail: string, fix: string): Verdict => ({ result: 'failed', detail, fix });

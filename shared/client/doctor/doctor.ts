@@ -1,17 +1,19 @@
 import { CensusError } from '../../model/census-error.ts';
-import { type Clock, systemClock } from '../../model/clock.ts';
+import type { Clock } from '../../model/clock.ts';
 import { isLoopback } from '../../url/loopback.ts';
 import { ApiClient, ApiError, apiAddress } from '../api-client.ts';
 import { Unavailable } from '../persistent-http.ts';
 import { FIX_ADDRESS, FIX_CLOCK, Refusal } from '../refusals.ts';
 import { credentialsFor, regionOf } from '../signer.ts';
-import { CHECK_NAMES, type DoctorCheck, failed, passed, type Verdict, warned } from './check.ts';
+import { CHECK_NAMES, type Checker, type DoctorCheck, failed, passed, type Verdict, warned } from './check.ts';
 import { type Description, descriptionSchema, fitOf, runsTrials } from './fit.ts';
-import { TrialRun } from './trial-run.ts';
+import { runTrial } from './trial-run.ts';
 
 const SKEW_SECONDS = { warned: 60, refused: 300 };
 const FIX_FAULT = "Read the api function's log, which has the cause.";
 const FIX_UNREACHED = `Check this machine's network and HTTPS_PROXY, and that the stack still exists. ${FIX_ADDRESS}`;
+
+type Verdicts = Map<DoctorCheck['name'], Verdict>;
 
 export interface DoctorOptions {
   /** Ends the trial on the stack, and makes `doctor` throw. */
@@ -30,92 +32,63 @@ export interface Diagnosis {
 /** Tries a deployed stack from end to end. It throws a `CensusError` only for an unusable address, or when stopped. */
 export async function doctor(apiUrl: string, options: DoctorOptions = {}): Promise<Diagnosis> {
   const base = apiAddress(apiUrl);
-  const examination = new Examination(base, options);
-  await examination.run().catch((error) => {
+  const verdicts: Verdicts = new Map();
+  const checks: DoctorCheck[] = [];
+
+  /** Passes on the first `count` checks. One that has no verdict by now was skipped. */
+  function tell(count: number): void {
+    for (const name of CHECK_NAMES.slice(checks.length, count)) {
+      const told = { name, ...(verdicts.get(name) ?? { result: 'skipped' as const, detail: 'Not tried.' }) };
+      checks.push(told);
+      options.onCheck?.(told);
+    }
+  }
+
+  const check: Checker = async (name, attempt) => {
+    options.signal?.throwIfAborted();
+    const place = CHECK_NAMES.indexOf(name);
+    tell(place);
+    const verdict = await Promise.resolve().then(attempt).catch(failureOf);
+    verdicts.set(name, verdict);
+    tell(place + 1);
+    return verdict.result !== 'failed';
+  };
+
+  try {
+    const reached = await reach(base, verdicts);
+    if (reached) {
+      const { api, description } = reached;
+      const mayCall = await check('permission', async () => {
+        await api.tryEveryRoute();
+        return passed('This caller may start, read and cancel crawls, and manage schedules.');
+      });
+      await check('version', () => fitOf(description));
+      if (mayCall && runsTrials(description)) await runTrial(api, `${base.href}openapi.json`, check, options);
+    }
+  } catch (error) {
     throw options.signal?.aborted ? new CensusError('The doctor was stopped before it had tried everything.') : error;
-  });
-  const checks = examination.tell(CHECK_NAMES.length);
+  }
+  tell(CHECK_NAMES.length);
   return { ok: checks.every(({ result }) => result !== 'failed'), checks };
 }
 
-class Examination {
-  private readonly verdicts = new Map<DoctorCheck['name'], Verdict>();
-  private readonly told: DoctorCheck[] = [];
-
-  constructor(
-    private readonly base: URL,
-    private readonly options: DoctorOptions,
-  ) {}
-
-  async run(): Promise<void> {
-    const reached = await this.reach();
-    if (!reached) return;
-    const { api, description } = reached;
-    const mayCall = await this.check('permission', async () => {
-      await api.tryEveryRoute();
-      return passed('This caller may start, read and cancel crawls, and manage schedules.');
-    });
-    await this.check('version', () => fitOf(description));
-    if (mayCall && runsTrials(description)) await this.runTrial(api);
-  }
-
-  /** Passes on the first `count` checks. One that has no verdict by now was skipped. */
-  tell(count: number): DoctorCheck[] {
-    for (const name of CHECK_NAMES.slice(this.told.length, count)) {
-      const check = { name, ...(this.verdicts.get(name) ?? { result: 'skipped' as const, detail: 'Not tried.' }) };
-      this.told.push(check);
-      this.options.onCheck?.(check);
-    }
-    return this.told;
-  }
-
-  /** One signed call tries four things, and a refusal says which of them is wrong. */
-  private async reach(): Promise<{ api: ApiClient; description: Description } | null> {
-    const { base, verdicts } = this;
-    try {
-      verdicts.set('region', passed(`Calls are signed for ${regionOf(base, process.env)}.`));
-      const { accessKeyId } = await credentialsFor(base, process.env)();
-      const forWhom = isLoopback(base) ? ', for an emulator' : '';
-      verdicts.set('credentials', passed(`Found an access key that ends in ${accessKeyId.slice(-4)}${forWhom}.`));
-      const api = new ApiClient(base.href);
-      const { data: description } = descriptionSchema.safeParse(await api.description());
-      if (!description) throw notAnApi('describes another API');
-      verdicts.set('address', passed(`A sitecensus API answers at ${base.href}`));
-      verdicts.set('clock', clockVerdict(api.secondsAhead));
-      return { api, description };
-    } catch (error) {
-      const cause = error instanceof ApiError ? notAnApi(`has no openapi.json (status ${error.status})`) : error;
-      verdicts.set(cause instanceof Refusal ? cause.about : 'address', failureOf(cause));
-      return null;
-    }
-  }
-
-  private async runTrial(api: ApiClient): Promise<void> {
-    const { clock = systemClock, signal } = this.options;
-    let run = null as TrialRun | null;
-    try {
-      const hasCrawled = await this.check('crawl', async () => {
-        run = new TrialRun(api, await api.startTrial({ probe: `${this.base.href}openapi.json` }), clock, signal);
-        return run.crawl();
-      });
-      const crawled = hasCrawled && run;
-      if (!crawled) return;
-      await this.check('network', () => crawled.network());
-      await this.check('schedule', () => crawled.schedule());
-    } finally {
-      await run?.end();
-    }
-  }
-
-  /** Says whether it did not fail. */
-  private async check(name: DoctorCheck['name'], attempt: () => Verdict | Promise<Verdict>): Promise<boolean> {
-    this.options.signal?.throwIfAborted();
-    const place = CHECK_NAMES.indexOf(name);
-    this.tell(place);
-    const verdict = await Promise.resolve().then(attempt).catch(failureOf);
-    this.verdicts.set(name, verdict);
-    this.tell(place + 1);
-    return verdict.result !== 'failed';
+/** One signed call tries four things, and a refusal says which of them is wrong. */
+async function reach(base: URL, verdicts: Verdicts): Promise<{ api: ApiClient; description: Description } | null> {
+  try {
+    verdicts.set('region', passed(`Calls are signed for ${regionOf(base, process.env)}.`));
+    const { accessKeyId } = await credentialsFor(base, process.env)();
+    const forWhom = isLoopback(base) ? ', for an emulator' : '';
+    verdicts.set('credentials', passed(`Found an access key that ends in ${accessKeyId.slice(-4)}${forWhom}.`));
+    const api = new ApiClient(base.href);
+    const { data: description } = descriptionSchema.safeParse(await api.call('GET', ['openapi.json']));
+    if (!description) throw notAnApi('describes another API');
+    verdicts.set('address', passed(`A sitecensus API answers at ${base.href}`));
+    verdicts.set('clock', clockVerdict(api.secondsAhead));
+    return { api, description };
+  } catch (error) {
+    const cause = error instanceof ApiError ? notAnApi(`has no openapi.json (status ${error.status})`) : error;
+    verdicts.set(cause instanceof Refusal ? cause.about : 'address', failureOf(cause));
+    return null;
   }
 }
 
