@@ -1,11 +1,11 @@
 import { connect } from '../shared/aws/connect.ts';
 import { taskHandlerOf } from '../shared/aws/lambda-handler.ts';
 import { withRenderer } from '../shared/aws/render-function.ts';
-import { PlanStep } from '../shared/service/steps/plan-step.ts';
+import { planStep } from '../shared/service/steps/plan-step.ts';
 import { keepHeapSmall } from '../shared/tables/small-heap.ts';
 
 keepHeapSmall();
 const cloud = withRenderer(connect(process.env));
-const step = new PlanStep(cloud, Number(process.env.AWS_LAMBDA_FUNCTION_MEMORY_SIZE) * 2 ** 20);
+const step = planStep(cloud, Number(process.env.AWS_LAMBDA_FUNCTION_MEMORY_SIZE) * 2 ** 20);
 
-export const handler = taskHandlerOf(cloud, step.run.bind(step));
+export const handler = taskHandlerOf(cloud, step);

@@ -1,4 +1,4 @@
-import { type App, CfnOutput, type Environment, Stack } from 'aws-cdk-lib';
+import { type App, CfnOutput, Stack } from 'aws-cdk-lib';
 import { type IVpc, SecurityGroup, type SubnetSelection, Vpc } from 'aws-cdk-lib/aws-ec2';
 import { badOption, PROP_NAMES, type SiteCensusProps } from './props.ts';
 import { SiteCensus } from './site-census.ts';
@@ -9,9 +9,13 @@ const LISTS = ['allowedRanges', 'vpcSubnets', 'securityGroups'];
 export function createStack(app: App): Stack {
   const props = Object.fromEntries(PROP_NAMES.map((name) => [name, fromContext(name, app.node.tryGetContext(name))]));
   const namesVpc = /^vpc-[\da-f]+$/.test(String(props.vpc));
+  // The CDK looks a VPC up only for a stack that names its account and region.
+  const { CDK_DEFAULT_ACCOUNT: account, CDK_DEFAULT_REGION: region } = process.env;
+  if (namesVpc && !(account && region))
+    throw badOption('vpc', 'is looked up in your account, which needs AWS credentials and a region');
   const stack = new Stack(app, app.node.tryGetContext('stackName') ?? 'SiteCensus', {
     description: 'sitecensus: a site crawler and link checker.',
-    env: namesVpc ? accountOfCaller() : undefined,
+    env: namesVpc ? { account, region } : undefined,
   });
   const census = new SiteCensus(stack, 'Census', { ...props, ...(namesVpc && lookUpNetwork(stack, props)) });
 
@@ -22,14 +26,6 @@ export function createStack(app: App): Stack {
   const outgoingAddress = census.network?.outgoingAddress;
   if (outgoingAddress) new CfnOutput(stack, 'OutgoingAddress', { value: outgoingAddress });
   return stack;
-}
-
-/** The CDK looks a VPC up only for a stack that names its account and region. */
-function accountOfCaller(): Environment {
-  const { CDK_DEFAULT_ACCOUNT: account, CDK_DEFAULT_REGION: region } = process.env;
-  if (!account || !region)
-    throw badOption('vpc', 'is looked up in your account, which needs AWS credentials and a region');
-  return { account, region };
 }
 
 /** The context has ids where the construct takes objects. */

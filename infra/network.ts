@@ -60,7 +60,11 @@ export class Network extends Construct implements IConnectable {
     this.connections = new Connections({ securityGroups: options.securityGroups ?? [this.createSecurityGroup()] });
 
     const endpoints = options.vpc === true ? 'gateways' : options.vpcEndpoints;
-    if (endpoints === 'gateways' || endpoints === 'all') this.addGatewayEndpoints();
+    if (endpoints !== 'gateways' && endpoints !== 'all') return;
+    // They are free, and keep stored pages out of a NAT gateway's bill.
+    const gateway = { vpc: this.vpc, subnets: [this.subnets] };
+    new GatewayVpcEndpoint(this, 'S3', { ...gateway, service: GatewayVpcEndpointAwsService.S3 });
+    new GatewayVpcEndpoint(this, 'DynamoDb', { ...gateway, service: GatewayVpcEndpointAwsService.DYNAMODB });
     if (endpoints === 'all') this.addInterfaceEndpoints();
   }
 
@@ -112,14 +116,6 @@ export class Network extends Construct implements IConnectable {
     // The group cannot be deleted until Lambda has deleted its network interfaces, which takes the policy.
     group.node.addDependency(this.interfacePolicy);
     return group;
-  }
-
-  /** They are free, and keep stored pages out of a NAT gateway's bill. */
-  private addGatewayEndpoints(): void {
-    const { S3, DYNAMODB } = GatewayVpcEndpointAwsService;
-    for (const [id, service] of Object.entries({ S3, DynamoDb: DYNAMODB })) {
-      new GatewayVpcEndpoint(this, id, { vpc: this.vpc, service, subnets: [this.subnets] });
-    }
   }
 
   /** The other services that the functions call. Logs and metrics do not pass through the VPC. */

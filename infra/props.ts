@@ -3,7 +3,7 @@ import { Construct } from 'constructs';
 import ipaddr from 'ipaddr.js';
 import * as z from 'zod';
 import type { ListInput } from '../shared/read/list/list-input.ts';
-import { type CloudTuning, DEFAULT_TUNING } from '../shared/service/deployment.ts';
+import { type CloudTuning, tuningSchema } from '../shared/service/deployment.ts';
 import { MOST_URLS } from '../shared/settings/options.ts';
 import type { SettingsInput } from '../shared/settings/settings.ts';
 
@@ -66,21 +66,6 @@ export type NetworkOptions = Pick<SiteCensusProps, (typeof FOR_YOUR_OWN_VPC)[num
 
 const count = z.int().min(1);
 
-const tuningSchema = z.strictObject({
-  lanes: count.max(64),
-  connectionsALane: count,
-  batchSize: count,
-  partSize: count,
-  lingerMs: count,
-  resendAfterMs: count,
-  overdueAfterMs: count,
-  snapshotLinks: count,
-  planSeconds: z.number().positive().max(600),
-  longestWaitSeconds: count.max(3600),
-  stepsPerExecution: count.max(600),
-  heartbeatSeconds: count.max(300),
-});
-
 const propsSchema = z.strictObject({
   schedules: z.record(z.string(), z.looseObject({})).default({}),
   email: z.string().min(1).optional(),
@@ -108,10 +93,7 @@ const propsSchema = z.strictObject({
     .optional(),
   vpcEndpoints: z.enum(['gateways', 'all', 'existing']).optional(),
   vpcIpv6: z.boolean().optional(),
-  tuning: tuningSchema
-    .partial()
-    .transform((given) => ({ ...DEFAULT_TUNING, ...given }))
-    .default(DEFAULT_TUNING),
+  tuning: tuningSchema.prefault({}),
 });
 
 export const PROP_NAMES = propsSchema.keyof().options;

@@ -35,12 +35,13 @@ export class Schedules extends Construct {
     this.arnPattern = stack.formatArn({ service: 'scheduler', resource: 'schedule', resourceName: `${name}/*` });
 
     for (const [auditName, audit] of Object.entries(audits)) {
-      const { expression, timeZone, input } = toSchedulerTerms(checked(auditName, audit, ceilings));
+      const schedule = checked(auditName, audit, ceilings);
+      const { expression, input } = toSchedulerTerms(schedule);
       new CfnSchedule(this, `Audit-${auditName}`, {
         name: auditName,
         groupName: group.ref,
         scheduleExpression: expression,
-        scheduleExpressionTimezone: timeZone,
+        scheduleExpressionTimezone: schedule.timeZone,
         flexibleTimeWindow: { mode: 'OFF' },
         target: { arn: trigger.functionArn, roleArn: role.roleArn, input },
       });

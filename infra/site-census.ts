@@ -9,9 +9,9 @@ import { EmailSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
 import { Construct } from 'constructs';
 import { RENDER_FUNCTION, type StackDeployment } from '../shared/aws/stack-deployment.ts';
 import { REPORT_GRACE_SECONDS } from '../shared/service/deployment.ts';
-import { Alarms } from './alarms.ts';
+import { createAlarms } from './alarms.ts';
 import { CensusFunction } from './census-function.ts';
-import { CrawlMachine } from './crawl-machine.ts';
+import { createCrawlMachine } from './crawl-machine.ts';
 import { createGateway } from './gateway.ts';
 import { Network } from './network.ts';
 import { grantPermissions } from './permissions.ts';
@@ -113,7 +113,7 @@ export class SiteCensus extends Construct {
     this.api = createGateway(this, 'Gateway', api.lambda, name);
 
     const lambdas = { plan: plan.lambda, report: report.lambda, sweeper: sweeper.lambda, trigger: trigger.lambda };
-    new CrawlMachine(this, 'Crawl', {
+    createCrawlMachine(this, 'Crawl', {
       ...lambdas,
       smallPlan,
       ledger: storage.ledger,
@@ -135,7 +135,7 @@ export class SiteCensus extends Construct {
     grantPermissions({ api, trigger, plan, worker, report, sweeper, render }, { ...deployment, storage, schedules });
 
     const { deadLetters } = storage;
-    this.alarms = new Alarms(this, 'Alarms', { ...lambdas, service: name, api: this.api, deadLetters }).topic;
+    this.alarms = createAlarms(this, 'Alarms', { ...lambdas, service: name, api: this.api, deadLetters });
     if (options.email === undefined) return;
     for (const topic of [this.notices, this.alarms]) topic.addSubscription(new EmailSubscription(options.email));
   }

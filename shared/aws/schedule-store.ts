@@ -14,11 +14,11 @@ export function scheduleStore(client: EventBridge, { group, targetArn, roleArn }
   const at = (Name: string): { Name: string; GroupName: string } => ({ Name, GroupName: group });
   return {
     async save(schedule) {
-      const { expression, timeZone, input } = toSchedulerTerms(schedule);
+      const { expression, input } = toSchedulerTerms(schedule);
       const request = {
         ...at(schedule.name),
         ScheduleExpression: expression,
-        ScheduleExpressionTimezone: timeZone,
+        ScheduleExpressionTimezone: schedule.timeZone,
         FlexibleTimeWindow: { Mode: 'OFF' as const },
         Target: { Arn: targetArn, RoleArn: roleArn, Input: input, ...(schedule.onceAt && { RetryPolicy: BRIEFLY }) },
         ...(schedule.onceAt && { ActionAfterCompletion: 'DELETE' as const }),

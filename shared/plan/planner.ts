@@ -38,7 +38,7 @@ export class Planner {
 
   constructor(
     private readonly backend: Backend,
-    private readonly spec: CrawlSpec,
+    readonly spec: CrawlSpec,
   ) {
     this.snapshot = new Checkpoint(backend.store, `${backend.workPrefix}snapshot/`);
   }

@@ -8,6 +8,7 @@ import {
   type Settings,
   SettingsError,
 } from '../settings/settings.ts';
+import { withoutWww } from '../url/url-parts.ts';
 import type { Ceilings } from './deployment.ts';
 
 /** One URL's tries and waits must fit in one invocation of 900 s. */
@@ -63,5 +64,5 @@ export function underCeilings(settings: Settings, ceilings: Ceilings): Settings 
 
 /** A host and its `www.` twin are nearly always one server, so they share a lock. */
 export function lockedHosts(startUrls: string[]): string[] {
-  return [...new Set(startUrls.map((url) => new URL(url).host.replace(/^www\./, '')))].sort();
+  return [...new Set(startUrls.map((url) => withoutWww(new URL(url).host)))].sort();
 }

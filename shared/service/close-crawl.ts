@@ -15,26 +15,25 @@ export type CrawlResult = StoredReport | { error: string };
 
 /** Safe to repeat. */
 export async function closeCrawl(cloud: Cloud, record: CrawlRecord, result: CrawlResult): Promise<void> {
+  const { id, schedule, blockedBy } = record;
   const report = 'error' in result ? null : result;
   const ending: CrawlEnding = 'error' in result ? { state: 'failed', error: result.error } : endingOf(result);
 
   // Its workers may still be at the site.
-  if (!report) await requestStop(cloud.backendOf(record.id), 'error');
+  if (!report) await requestStop(cloud.backendOf(id), 'error');
   // The registry comes last: a crash before it repeats these steps, and one after it would lose them.
-  const crawl = { ...record, ...ending };
-  if (record.schedule !== undefined && report) await followUp(cloud, record.schedule, crawl, report);
+  if (schedule !== undefined && report && ending.state === 'done') await followUp(cloud, schedule, id, report);
   let notifyError: string | undefined;
-  if (record.schedule !== undefined && record.blockedBy) {
-    await noteSkip(cloud, record.schedule, record.startedAt, record.blockedBy);
-  } else if (!isTrial(record.id)) notifyError = await tellStackNews(cloud, crawl, report);
-  await forgetSecrets(cloud, record.id);
+  if (schedule !== undefined && blockedBy) await noteSkip(cloud, schedule, record.startedAt, blockedBy);
+  else if (!isTrial(id)) notifyError = await tellStackNews(cloud, { ...record, ...ending }, report);
+  await forgetSecrets(cloud, id);
   if (!(await cloud.registry.close(record, { ...ending, notifyError }))) return;
 
-  cloud.log.info('crawl ended', { crawlId: record.id, ...ending });
+  cloud.log.info('crawl ended', { crawlId: id, ...ending });
   cloud.addMetric('CrawlsEnded', 1);
   cloud.addMetric('CrawlsFailed', ending.state === 'failed' ? 1 : 0);
   cloud.addMetric('CrawlFaults', ending.error === FAULT_MESSAGE ? 1 : 0);
-  if (!report || isTrial(record.id)) return;
+  if (!report || isTrial(id)) return;
   cloud.addMetric('Urls', report.counts.urls + report.counts.external);
   cloud.addMetric('DeadUrls', report.counts.dead + report.counts.externalDead);
 }

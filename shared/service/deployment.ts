@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import type { Tuning } from '../model/ports.ts';
 
 /** How long a crawl may outlast its time limit, to write its report, before it is given up. */
@@ -10,34 +11,32 @@ export interface Ceilings {
   canRender?: true;
 }
 
-/** How work is cut up and paced on AWS. It changes speed and cost, never the report. */
-export interface CloudTuning extends Tuning {
-  /** How long one Plan step goes on before it reports progress. */
-  planSeconds: number;
-  /** Plan runs at least this often, to report progress and to notice a stall. */
-  longestWaitSeconds: number;
-  /** A crawl moves to a new execution after this many Plan steps. */
-  stepsPerExecution: number;
-  /** How often a worker shows that it lives. Its batch is free again after three missed beats. */
-  heartbeatSeconds: number;
-}
+const count = z.int().min(1);
 
-export const DEFAULT_TUNING: CloudTuning = {
-  lanes: 4,
+/** How work is cut up and paced on AWS. It changes speed and cost, never the report. */
+export const tuningSchema = z.strictObject({
+  lanes: count.max(64).default(4),
   // At 200 ms a reply, that many keep a worker's share of a processor busy.
-  connectionsALane: 32,
-  batchSize: 1000,
-  partSize: 1000,
-  lingerMs: 30_000,
-  resendAfterMs: 180_000,
-  overdueAfterMs: 15_000,
-  snapshotLinks: 2_000_000,
-  planSeconds: 20,
-  longestWaitSeconds: 60,
+  connectionsALane: count.default(32),
+  batchSize: count.default(1000),
+  partSize: count.default(1000),
+  lingerMs: count.default(30_000),
+  resendAfterMs: count.default(180_000),
+  overdueAfterMs: count.default(15_000),
+  snapshotLinks: count.default(2_000_000),
+  /** How long one Plan step goes on before it reports progress. */
+  planSeconds: z.number().positive().max(600).default(20),
+  /** Plan runs at least this often, to report progress and to notice a stall. */
+  longestWaitSeconds: count.max(3600).default(60),
+  /** A crawl moves to a new execution after this many Plan steps. */
   // A step adds up to 16 history events, or 46 if it fails ten times, and an execution holds 25,000.
-  stepsPerExecution: 500,
-  heartbeatSeconds: 15,
-};
+  stepsPerExecution: count.max(600).default(500),
+  /** How often a worker shows that it lives. Its batch is free again after three missed beats. */
+  heartbeatSeconds: count.max(300).default(15),
+});
+
+export type CloudTuning = Tuning & Omit<z.infer<typeof tuningSchema>, keyof Tuning>;
+export const DEFAULT_TUNING: CloudTuning = tuningSchema.parse({});
 
 /** What holds for every crawl of one deployment. */
 export interface Deployment {

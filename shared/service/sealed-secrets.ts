@@ -47,9 +47,6 @@ export async function seal({ secretBox }: Cloud, { settings, secrets }: ParsedSe
   };
 }
 
-export const openWebhook = ({ secretBox }: Cloud, sealed: Buffer): Promise<string> =>
-  secretBox.open(sealed, FOR_WEBHOOKS);
-
 export async function forgetSecrets({ store }: Cloud, crawlId: string): Promise<void> {
   await store.remove([secretsKey(crawlId), webhookKey(crawlId), ...(await store.list(cookiesPrefix(crawlId)))]);
 }

@@ -4,7 +4,7 @@ import { tellNews, type Webhook } from '../report/news/deliver.ts';
 import type { Crawl } from './crawl-record.ts';
 import type { Cloud } from './ports.ts';
 import { noticeOf } from './schedules/notice.ts';
-import { openWebhook } from './sealed-secrets.ts';
+import { FOR_WEBHOOKS } from './sealed-secrets.ts';
 import { reportPrefix, toldKey, untoldPrefix, webhookKey } from './store-layout.ts';
 
 /** Who has had a crawl's news. It is stored, so that a step that is run again tells nobody twice. */
@@ -32,25 +32,24 @@ export async function tellStackNews(
   const note = (more: Told): Promise<void> =>
     store.write(toldKey(id), Buffer.from(JSON.stringify(Object.assign(told, more))));
   const sealed = told.webhook ? null : await store.read(webhookKey(id));
-  const webhook = sealed ? webhookOf(cloud, crawl, sealed) : undefined;
-  const { news, notifyError } = await tellNews({ ...result, pointers }, webhook);
-  if (webhook) await note({ webhook: true, notifyError });
-  if (news && schedule !== undefined && !told.topic) {
-    await cloud.notices.publish(noticeOf(schedule, news, pointers, told.notifyError));
-    await note({ topic: true });
-  }
-  return told.notifyError;
-}
-
-function webhookOf(cloud: Cloud, { id, url, schedule, startedAt }: Crawl, sealed: Buffer): Webhook {
-  return {
-    url: () => openWebhook(cloud, sealed).catch(({ name }) => ({ cause: `its URL could not be decrypted (${name})` })),
-    untold: { store: cloud.store, prefix: untoldPrefix(url, schedule) },
-    at: startedAt,
+  const webhook: Webhook | null = sealed && {
+    url: () =>
+      cloud.secretBox
+        .open<string>(sealed, FOR_WEBHOOKS)
+        .catch(({ name }) => ({ cause: `its URL could not be decrypted (${name})` })),
+    untold: { store, prefix: untoldPrefix(crawl.url, schedule) },
+    at: crawl.startedAt,
     posting: { guard: new AddressGuard(cloud.deployment.allowedRanges), clock: cloud.clock },
     onRefusal(notifyError) {
       cloud.log.warn('webhook failed', { crawlId: id, notifyError });
       cloud.addMetric('WebhookFailures', 1);
     },
   };
+  const { news, notifyError } = await tellNews({ ...result, pointers }, webhook ?? undefined);
+  if (webhook) await note({ webhook: true, notifyError });
+  if (news && schedule !== undefined && !told.topic) {
+    await cloud.notices.publish(noticeOf(schedule, news, pointers, told.notifyError));
+    await note({ topic: true });
+  }
+  return told.notifyError;
 }

@@ -15,11 +15,8 @@ export interface CrawlOrder extends Subject, Choice, Sealed {
   schedule?: string;
 }
 
-/** `clash`: the id belongs to a crawl with other settings. */
-export type Start = Opening | { result: 'clash' };
-
 /** Safe to repeat: a second call with the same id completes what the first one left undone, and starts nothing more. */
-export async function startCrawl(cloud: Cloud, order: CrawlOrder): Promise<Start> {
+export async function startCrawl(cloud: Cloud, order: CrawlOrder): Promise<Opening | { result: 'clash' }> {
   const { id, settings, sealedSecrets, loggedIn, list, baseline, notes, schedule } = order;
   const hasSealedSecrets = sealedSecrets !== null;
   const now = new Date(cloud.clock.now()).toISOString();
@@ -39,6 +36,7 @@ export async function startCrawl(cloud: Cloud, order: CrawlOrder): Promise<Start
     requestHash,
   });
   if (opening.result === 'busy') return opening;
+  // The id belongs to a crawl with other settings.
   if (opening.record.requestHash !== requestHash) return { result: 'clash' };
   if (opening.record.state !== 'running') return opening;
 

@@ -10,11 +10,7 @@ const SETTLING_MS = 120_000;
 export async function sweep(cloud: Cloud): Promise<void> {
   const faults: unknown[] = [];
   for await (const record of cloud.registry.running()) {
-    try {
-      if (await isOrphan(cloud, record)) await giveUp(cloud, record.id);
-    } catch (error) {
-      faults.push(error);
-    }
+    await giveUpIfOrphan(cloud, record).catch((error) => faults.push(error));
   }
   if (faults.length > 0) throw new AggregateError(faults, `${faults.length} crawls could not be swept: ${faults[0]}`);
 }
@@ -25,10 +21,11 @@ export async function giveUp(cloud: Cloud, crawlId: string): Promise<void> {
   if (record?.state === 'running') await closeCrawl(cloud, record, { error: FAULT_MESSAGE });
 }
 
-async function isOrphan(cloud: Cloud, record: CrawlRecord): Promise<boolean> {
+async function giveUpIfOrphan(cloud: Cloud, { id, startedAt, updatedAt }: CrawlRecord): Promise<void> {
   const now = cloud.clock.now();
   const longest = (cloud.deployment.ceilings.maxTime + REPORT_GRACE_SECONDS) * 1000;
-  if (now > Date.parse(record.startedAt) + longest) return true;
-  const status = await cloud.executions.statusOf(record.id);
-  return status === 'broken' || (status !== 'running' && now > Date.parse(record.updatedAt) + SETTLING_MS);
+  if (now > Date.parse(startedAt) + longest) return giveUp(cloud, id);
+  const status = await cloud.executions.statusOf(id);
+  const isSettled = now > Date.parse(updatedAt) + SETTLING_MS;
+  if (status === 'broken' || (status !== 'running' && isSettled)) await giveUp(cloud, id);
 }

@@ -1,6 +1,6 @@
 import { DEFAULT_TUNING } from '../../shared/service/deployment.ts';
 import { firstState } from '../../shared/service/steps/execution-state.ts';
-import { PlanStep } from '../../shared/service/steps/plan-step.ts';
+import { planStep } from '../../shared/service/steps/plan-step.ts';
 import { parseSettings } from '../../shared/settings/settings.ts';
 import { loadSpec, saveSpec } from '../../shared/storage/scratch.ts';
 import { runLeasedBatch } from '../../shared/worker/leased-batch.ts';
@@ -94,7 +94,7 @@ export function simulatedStack({ isThrottled = () => false, planMemory = 2 ** 30
     return found;
   };
   const progress = new Map();
-  const plan = new PlanStep(
+  const plan = planStep(
     {
       clock,
       deployment: { tuning: DEFAULT_TUNING, fetchingPlans: 0 },
@@ -124,7 +124,7 @@ export function simulatedStack({ isThrottled = () => false, planMemory = 2 ** 30
     const startedAt = new Date(began).toISOString();
     await saveSpec(backendOf(id, store), { id, startedAt, settings, loggedIn: false, allowedRanges: [] });
     for (let steps = 1, state = firstState(id); ; steps++) {
-      planning = planning.then(() => plan.run(state, { deadline: clock.now() + 870_000 }));
+      planning = planning.then(() => plan(state, { deadline: clock.now() + 870_000 }));
       state = await planning;
       if (state.next === 'report')
         return { done: progress.get(id).done, seconds: (clock.now() - began) / 1000, steps, load };

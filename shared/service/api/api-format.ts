@@ -7,6 +7,7 @@ import { crawlSchema } from '../crawl-record.ts';
 
 const next = z.string().nullable().describe('Pass it as "after" for the next page; null on the last.');
 const links = z.record(z.string(), z.string()).describe('Presigned links, by path in the report folder.');
+const tally = z.record(z.string(), z.int());
 
 const auditSchema = settingsSchema.partial({ urls: true }).extend({
   list: listInputSchema.optional().describe('In the place of "urls": checks just these URLs.'),
@@ -24,13 +25,6 @@ export const crawlDetailSchema = crawlSchema.extend({
   location: z.string().optional().describe("The report folder's S3 address."),
   files: links.optional(),
   morePages: next.optional().describe('Unless null, "files" lacks some stored pages: pass it to /crawls/{id}/pages.'),
-});
-
-const visitSchema = z.object({
-  url: z.string(),
-  visited: z.boolean(),
-  outcome: z.enum(OUTCOMES).optional().describe('What it answered. Only the report knows where a redirect ends.'),
-  status: z.int().nullable().optional(),
 });
 
 export const scheduleRequestSchema = auditSchema.extend({
@@ -61,34 +55,33 @@ export const trialRequestSchema = z.strictObject({
     .describe('A real URL for the sample site to link to. It is checked like any link to another site.'),
 });
 
-const tally = z.record(z.string(), z.int());
-const trialSchema = z.object({
-  id: z.string().describe('Also the id of its first crawl.'),
-  expected: z.object({ dead: z.int(), words: tally, documentWords: tally }).describe('What the sample site holds.'),
-  allowedRanges: z.array(z.string()).describe('The private ranges that the stack may request.'),
-  scheduledCrawlId: z.string().optional().describe('Present once its schedule has fired.'),
-});
-
-const errorSchema = z.object({
-  message: z.string(),
-  key: z.string().optional().describe('The setting or parameter that is wrong.'),
-  crawlId: z.string().optional().describe('The crawl that holds the site.'),
-});
-
 /** The replies, by their names in the OpenAPI document. */
 export const REPLIES = {
   Crawl: crawlSchema,
   CrawlDetail: crawlDetailSchema,
   CrawlList: z.object({ crawls: z.array(crawlSchema), next }),
   PageList: z.object({ files: links, next }),
-  Visit: visitSchema,
+  Visit: z.object({
+    url: z.string(),
+    visited: z.boolean(),
+    outcome: z.enum(OUTCOMES).optional().describe('What it answered. Only the report knows where a redirect ends.'),
+    status: z.int().nullable().optional(),
+  }),
   Schedule: scheduleViewSchema,
   ScheduleList: z.object({ schedules: z.array(scheduleViewSchema), next }),
-  Trial: trialSchema,
-  Error: errorSchema,
+  Trial: z.object({
+    id: z.string().describe('Also the id of its first crawl.'),
+    expected: z.object({ dead: z.int(), words: tally, documentWords: tally }).describe('What the sample site holds.'),
+    allowedRanges: z.array(z.string()).describe('The private ranges that the stack may request.'),
+    scheduledCrawlId: z.string().optional().describe('Present once its schedule has fired.'),
+  }),
+  Error: z.object({
+    message: z.string(),
+    key: z.string().optional().describe('The setting or parameter that is wrong.'),
+    crawlId: z.string().optional().describe('The crawl that holds the site.'),
+  }),
 };
 
 export type CrawlRequest = z.input<typeof crawlRequestSchema>;
 export type ScheduleRequest = z.input<typeof scheduleRequestSchema>;
-export type TrialRequest = z.input<typeof trialRequestSchema>;
 export type ApiReply<Name extends keyof typeof REPLIES> = z.infer<(typeof REPLIES)[Name]>;

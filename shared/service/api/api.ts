@@ -2,10 +2,10 @@ import { OpenAPIHono } from '@hono/zod-openapi';
 import { HTTPException } from 'hono/http-exception';
 import { SettingsError } from '../../settings/settings.ts';
 import type { Cloud, Scheduler } from '../ports.ts';
-import { crawlRoutes } from './crawl-routes.ts';
+import { serveCrawls } from './crawl-routes.ts';
 import { serveDescription } from './openapi.ts';
-import { scheduleRoutes } from './schedule-routes.ts';
-import { trialRoutes } from './trial-routes.ts';
+import { serveSchedules } from './schedule-routes.ts';
+import { serveTrials } from './trial-routes.ts';
 
 /** The HTTP API. API Gateway has authorised and throttled each request before it gets here. */
 export function createApi(cloud: Cloud, schedules: Scheduler): OpenAPIHono {
@@ -17,9 +17,9 @@ export function createApi(cloud: Cloud, schedules: Scheduler): OpenAPIHono {
     context.header('cache-control', 'no-store');
   });
 
-  api.route('/crawls', crawlRoutes(cloud));
-  api.route('/schedules', scheduleRoutes(cloud, schedules));
-  api.route('/trials', trialRoutes(cloud, schedules));
+  serveCrawls(api, cloud);
+  serveSchedules(api, cloud, schedules);
+  serveTrials(api, cloud, schedules);
   serveDescription(api);
 
   api.notFound((context) => context.json({ message: 'There is no such route. GET /openapi.json lists them.' }, 404));

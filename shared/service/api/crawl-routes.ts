@@ -1,4 +1,4 @@
-import { OpenAPIHono } from '@hono/zod-openapi';
+import type { OpenAPIHono } from '@hono/zod-openapi';
 import { HTTPException } from 'hono/http-exception';
 import { SettingsError } from '../../settings/settings.ts';
 import { requestStop } from '../../storage/scratch.ts';
@@ -21,16 +21,13 @@ const PAGE_FILES_A_REPLY = 500;
 
 const shown = (record: CrawlRecord): Crawl => crawlSchema.parse(record);
 
-export function crawlRoutes(cloud: Cloud): OpenAPIHono {
-  const routes = new OpenAPIHono();
-
+export function serveCrawls(api: OpenAPIHono, cloud: Cloud): void {
   const started = { 202: reply('It has started.', 'Crawl'), ...BAD, 409: reply('The site is being crawled.', 'Error') };
-  routes.openapi(route(['startCrawl', 'post', '/'], started, [IDEMPOTENCY_KEY], 'CrawlRequest'), async (context) => {
+  api.openapi(route(['startCrawl', 'post', '/crawls'], started, [IDEMPOTENCY_KEY], 'CrawlRequest'), async (context) => {
     const id = idFor(context.req);
     const { baseline: named, ...input }: { baseline?: unknown; list?: unknown } = await bodyOf(context.req);
     const admitted = admitRequest(input, cloud.deployment.ceilings);
-    const baseline =
-      named === undefined || typeof named === 'boolean' ? undefined : await checkedBaseline(cloud, named);
+    const baseline = await baselineNamed(cloud, named);
     const start = await startCrawl(cloud, { id, ...admitted, ...(await seal(cloud, admitted, input)), baseline });
     if (start.result === 'clash') throw usedKey();
     if (start.result !== 'busy') return context.json(shown(start.record), 202);
@@ -39,7 +36,7 @@ export function crawlRoutes(cloud: Cloud): OpenAPIHono {
   });
 
   const listed = { 200: reply('Crawls, newest first.', 'CrawlList'), ...BAD };
-  routes.openapi(route(['listCrawls', 'get', '/'], listed, [LIMIT, AFTER]), async (context) => {
+  api.openapi(route(['listCrawls', 'get', '/crawls'], listed, [LIMIT, AFTER]), async (context) => {
     const { records, more } = await cloud.registry.list(limitOf(context.req), positionOf(context.req.query('after')));
     const last = records.at(-1);
     const next = more && last ? `${Date.parse(last.startedAt)}.${last.id}` : null;
@@ -47,35 +44,36 @@ export function crawlRoutes(cloud: Cloud): OpenAPIHono {
   });
 
   const detail = { 200: reply('Its progress and, when it is over, its report.', 'CrawlDetail'), ...MISSING };
-  routes.openapi(route(['showCrawl', 'get', '/{id}'], detail), async (context) =>
+  api.openapi(route(['showCrawl', 'get', '/crawls/{id}'], detail), async (context) =>
     context.json(await detailOf(cloud, await found(cloud, context.req.param('id'))), 200),
   );
 
   const pages = { 200: reply('Links to the files in pages/.', 'PageList'), ...BAD, ...MISSING };
-  routes.openapi(route(['listStoredPages', 'get', '/{id}/pages'], pages, [AFTER]), async (context) => {
+  api.openapi(route(['listStoredPages', 'get', '/crawls/{id}/pages'], pages, [AFTER]), async (context) => {
     const { id } = await found(cloud, context.req.param('id'));
     return context.json(await pageLinks(cloud, id, context.req.query('after')), 200);
   });
 
   const visited = { 200: reply("One URL's visited status.", 'Visit'), ...BAD, ...MISSING };
-  routes.openapi(route(['showVisit', 'get', '/{id}/urls'], visited, [text('url', 'query', true)]), async (context) => {
-    const { id } = await found(cloud, context.req.param('id'));
-    const url = toStartUrl(context.req.query('url') ?? '')?.url;
-    if (!url) throw new SettingsError('url', 'must be an http or https URL');
-    const visit = await cloud.backendOf(id).ledger.readVisit(url);
-    return context.json({ url, visited: visit !== null, outcome: visit?.outcome, status: visit?.status }, 200);
-  });
+  api.openapi(
+    route(['showVisit', 'get', '/crawls/{id}/urls'], visited, [text('url', 'query', true)]),
+    async (context) => {
+      const { id } = await found(cloud, context.req.param('id'));
+      const url = toStartUrl(context.req.query('url') ?? '')?.url;
+      if (!url) throw new SettingsError('url', 'must be an http or https URL');
+      const visit = await cloud.backendOf(id).ledger.readVisit(url);
+      return context.json({ url, visited: visit !== null, outcome: visit?.outcome, status: visit?.status }, 200);
+    },
+  );
 
   const cancelled = { 200: reply('It was over already.', 'Crawl'), 202: reply('It is stopping.', 'Crawl'), ...MISSING };
-  routes.openapi(route(['cancelCrawl', 'post', '/{id}/cancel'], cancelled), async (context) => {
+  api.openapi(route(['cancelCrawl', 'post', '/crawls/{id}/cancel'], cancelled), async (context) => {
     const record = await found(cloud, context.req.param('id'));
     if (record.state !== 'running') return context.json(shown(record), 200);
     await requestStop(cloud.backendOf(record.id), 'cancelled');
     await cloud.registry.note(record.id, { cancelRequested: true });
     return context.json(shown({ ...record, cancelRequested: true }), 202);
   });
-
-  return routes;
 }
 
 function positionOf(cursor: string | undefined): ListPosition | undefined {
@@ -91,7 +89,8 @@ async function found(cloud: Cloud, id: string): Promise<CrawlRecord> {
   return record;
 }
 
-async function checkedBaseline(cloud: Cloud, id: unknown): Promise<Baseline> {
+async function baselineNamed(cloud: Cloud, id: unknown): Promise<Baseline | undefined> {
+  if (id === undefined || typeof id === 'boolean') return undefined;
   if (typeof id === 'string' && CRAWL_ID.test(id) && !isTrial(id) && (await reportOf(cloud.store, id)))
     return { id, ...runAt(cloud.store, reportPrefix(id)) };
   throw new SettingsError('baseline', 'must be the id of a crawl that has a report on this stack');

@@ -1,4 +1,4 @@
-import { OpenAPIHono } from '@hono/zod-openapi';
+import type { OpenAPIHono } from '@hono/zod-openapi';
 import { HTTPException } from 'hono/http-exception';
 import pMap from 'p-map';
 import type { Cloud, Scheduler } from '../ports.ts';
@@ -14,11 +14,9 @@ import { bodyOf, LIMIT, limitOf } from './request-reading.ts';
 const RUNS_SHOWN = 3;
 const DEPLOYED = { 409: reply('The stack defines this schedule.', 'Error') };
 
-export function scheduleRoutes(cloud: Cloud, schedules: Scheduler): OpenAPIHono {
-  const routes = new OpenAPIHono();
-
+export function serveSchedules(api: OpenAPIHono, cloud: Cloud, schedules: Scheduler): void {
   const saved = { 200: reply('Replaced.', 'Schedule'), 201: reply('Created.', 'Schedule'), ...BAD, ...DEPLOYED };
-  routes.openapi(route(['putSchedule', 'put', '/{name}'], saved, [], 'ScheduleRequest'), async (context) => {
+  api.openapi(route(['putSchedule', 'put', '/schedules/{name}'], saved, [], 'ScheduleRequest'), async (context) => {
     const name = context.req.param('name');
     const request = await bodyOf(context.req);
     const { schedule, admitted } = defineSchedule(name, request, 'api', cloud.deployment.ceilings);
@@ -34,7 +32,7 @@ export function scheduleRoutes(cloud: Cloud, schedules: Scheduler): OpenAPIHono 
   });
 
   const listed = { 200: reply('Schedules.', 'ScheduleList'), ...BAD };
-  routes.openapi(route(['listSchedules', 'get', '/'], listed, [LIMIT, AFTER]), async (context) => {
+  api.openapi(route(['listSchedules', 'get', '/schedules'], listed, [LIMIT, AFTER]), async (context) => {
     const { names, next } = await schedules.names(limitOf(context.req), context.req.query('after'));
     const view = async (name: string): Promise<ApiReply<'Schedule'>[]> => {
       const schedule = isTrial(name) ? null : await schedules.find(name);
@@ -45,20 +43,18 @@ export function scheduleRoutes(cloud: Cloud, schedules: Scheduler): OpenAPIHono 
   });
 
   const shown = { 200: reply('The schedule.', 'Schedule'), ...MISSING };
-  routes.openapi(route(['showSchedule', 'get', '/{name}'], shown), async (context) => {
+  api.openapi(route(['showSchedule', 'get', '/schedules/{name}'], shown), async (context) => {
     return context.json(await viewOf(cloud, await found(schedules, context.req.param('name'))), 200);
   });
 
   const removed = { 204: { description: 'Removed.' }, ...MISSING, ...DEPLOYED };
-  routes.openapi(route(['removeSchedule', 'delete', '/{name}'], removed), async (context) => {
+  api.openapi(route(['removeSchedule', 'delete', '/schedules/{name}'], removed), async (context) => {
     const schedule = await found(schedules, context.req.param('name'));
     refuseIfDeployed(schedule);
     await schedules.remove(schedule.name);
     await cloud.scheduleNotes.forget(schedule.name);
     return context.body(null, 204);
   });
-
-  return routes;
 }
 
 async function found(schedules: Scheduler, name: string): Promise<Schedule> {

@@ -1,4 +1,4 @@
-import { OpenAPIHono } from '@hono/zod-openapi';
+import type { OpenAPIHono } from '@hono/zod-openapi';
 import { HTTPException } from 'hono/http-exception';
 import { parseSettings, SettingsError, splitSecrets } from '../../settings/settings.ts';
 import { requestStop } from '../../storage/scratch.ts';
@@ -16,11 +16,9 @@ import { bodyOf, idFor, usedKey } from './request-reading.ts';
 const FIRING_DELAY_MS = 5000;
 
 /** A trial crawls the sample site, and can then have a schedule that fires once to crawl it again. */
-export function trialRoutes(cloud: Cloud, schedules: Scheduler): OpenAPIHono {
-  const routes = new OpenAPIHono();
-
+export function serveTrials(api: OpenAPIHono, cloud: Cloud, schedules: Scheduler): void {
   const started = { 202: reply('Its first crawl has started.', 'Trial'), ...BAD };
-  routes.openapi(route(['startTrial', 'post', '/'], started, [IDEMPOTENCY_KEY], 'TrialRequest'), async (context) => {
+  api.openapi(route(['startTrial', 'post', '/trials'], started, [IDEMPOTENCY_KEY], 'TrialRequest'), async (context) => {
     const { data, error } = trialRequestSchema.safeParse(await bodyOf(context.req));
     if (error) throw new SettingsError('body', 'may have only "probe", an http or https URL');
     const name = idFor(context.req);
@@ -32,12 +30,12 @@ export function trialRoutes(cloud: Cloud, schedules: Scheduler): OpenAPIHono {
   });
 
   const shown = { 200: reply('The trial.', 'Trial'), ...MISSING };
-  routes.openapi(route(['showTrial', 'get', '/{id}'], shown), async (context) => {
+  api.openapi(route(['showTrial', 'get', '/trials/{id}'], shown), async (context) => {
     return context.json(await viewOf(cloud, (await found(cloud, context.req.param('id'))).id), 200);
   });
 
   const scheduled = { 202: reply('It fires within about a minute.', 'Trial'), ...BAD, ...MISSING };
-  routes.openapi(route(['scheduleTrial', 'post', '/{id}/schedule'], scheduled), async (context) => {
+  api.openapi(route(['scheduleTrial', 'post', '/trials/{id}/schedule'], scheduled), async (context) => {
     const { id, url, state } = await found(cloud, context.req.param('id'));
     if (state !== 'done') throw new SettingsError('id', 'must be a trial whose first crawl is done');
     const given = { ...sampleSettings(id), urls: [url] };
@@ -50,7 +48,7 @@ export function trialRoutes(cloud: Cloud, schedules: Scheduler): OpenAPIHono {
   });
 
   const ended = { 204: { description: 'Its crawls are stopping, and its schedule is gone.' }, ...MISSING };
-  routes.openapi(route(['endTrial', 'delete', '/{id}'], ended), async (context) => {
+  api.openapi(route(['endTrial', 'delete', '/trials/{id}'], ended), async (context) => {
     const { id } = await found(cloud, context.req.param('id'));
     const { scheduledCrawlId = id } = await viewOf(cloud, id);
     await requestStop(cloud.backendOf(scheduledCrawlId), 'cancelled');
@@ -58,8 +56,6 @@ export function trialRoutes(cloud: Cloud, schedules: Scheduler): OpenAPIHono {
     await schedules.remove(id);
     return context.body(null, 204);
   });
-
-  return routes;
 }
 
 async function found(cloud: Cloud, id: string): Promise<CrawlRecord> {

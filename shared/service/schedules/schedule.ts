@@ -11,6 +11,7 @@ import {
   splitSecrets,
 } from '../../settings/settings.ts';
 import { admitRequest } from '../admission.ts';
+import type { ApiReply } from '../api/api-format.ts';
 import type { Ceilings } from '../deployment.ts';
 import { parseCron, toSchedulerExpression } from './cron.ts';
 
@@ -36,13 +37,11 @@ export interface Schedule {
 }
 
 /** What the scheduler can't or must not hold about a schedule. */
-export interface ScheduleState {
+export interface ScheduleState extends Pick<ApiReply<'Schedule'>, 'lastStarted' | 'lastSkipped'> {
   sealedSecrets?: Uint8Array | null;
   /** Those are only `Accept` headers, or the secret parameters of a list's rows, which make no log-in. */
   isAnonymous?: boolean;
   sealedWebhook?: Uint8Array | null;
-  lastStarted?: { at: string; crawlId: string };
-  lastSkipped?: { at: string; because: string };
   /** The crawl that the next one is compared with. */
   baseline?: { crawlId: string; complete: boolean } | null;
 }
@@ -63,19 +62,15 @@ export function defineSchedule(
   if (!SCHEDULE_NAME.test(name)) throw new SettingsError('name', 'must be 1 to 40 letters, digits, "-" or "_"');
   if (typeof Reflect.get(request, 'baseline') === 'string')
     throw new SettingsError('baseline', "is the schedule's own last run, or false for none");
-  const {
-    cron,
-    timeZone = 'UTC',
-    list: typed,
-    ...given
-  } = request as SettingsInput & Partial<Record<'cron' | 'timeZone' | 'list', unknown>>;
-  const admitted = admitRequest({ ...given, list: typed }, ceilings);
+  const { cron, timeZone = 'UTC', ...audit } = request as { cron?: unknown; timeZone?: unknown; list?: unknown };
+  const admitted = admitRequest(audit, ceilings);
   const { settings, secrets, list } = admitted;
   if (typeof cron !== 'string' || cron.length > 1000) {
     throw new SettingsError('cron', 'must be a five-field cron line, such as "0 6 * * 1"');
   }
   toSchedulerExpression(parseCron(cron));
-  const [open] = splitSecrets(given);
+  const { list: _, ...given } = audit;
+  const [open] = splitSecrets(given as SettingsInput);
   const { sitemap, documents, render, failOn } = settings;
   // A firing takes the settings for a crawl's, so those of a check must be spelt out.
   const ofCheck = list && { baseUrl: undefined, sitemap, documents, render, failOn };
@@ -112,14 +107,12 @@ function redactedLike(given: Schedule['settings'], { urls, include, exclude, acc
   };
 }
 
-export function toSchedulerTerms(schedule: Schedule): { expression: string; timeZone: string; input: string } {
+export function toSchedulerTerms(schedule: Schedule): { expression: string; input: string } {
+  const { onceAt, cron } = schedule;
   // Scheduler fills in its keywords anywhere in the input, so the user's own text must not spell one.
   const definition = JSON.stringify(schedule).replaceAll('<', '\\u003c');
   return {
-    expression: schedule.onceAt
-      ? `at(${schedule.onceAt.slice(0, 19)})`
-      : toSchedulerExpression(parseCron(schedule.cron)),
-    timeZone: schedule.timeZone,
+    expression: onceAt ? `at(${onceAt.slice(0, 19)})` : toSchedulerExpression(parseCron(cron)),
     input: `{"scheduledTime":"<aws.scheduler.scheduled-time>","schedule":${definition}}`,
   };
 }

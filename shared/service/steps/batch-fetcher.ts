@@ -34,23 +34,15 @@ export async function batchFetcher(cloud: Cloud, spec: CrawlSpec): Promise<Fetch
 
 /** A worker's step: it runs a batch, and wakes the crawl's execution if that waits for it. */
 export async function workStep(cloud: Cloud, batch: Batch, deadline: number): Promise<BatchEnd> {
-  const end = await fetchUnlessGone(cloud, batch, deadline);
+  // A batch is dropped if its crawl is gone, or was begun by another version, which Plan fails.
+  const end = await loadSpec(cloud.backendOf(batch.crawlId))
+    .then((spec) => spec && batchFetcher(cloud, spec))
+    .then((fetchBatch) => fetchBatch?.(batch, deadline) ?? ('stopped' as const))
+    .catch((error) => (error instanceof ScratchVersionError ? ('stopped' as const) : Promise.reject(error)));
   if (end === 'lane-busy') return end;
   // Without it the wait runs out by itself, so the batch need not fail.
   await cloud.wakeUps
     .send(batch.crawlId, batch.id, end !== 'handed-back')
     .catch((error) => cloud.log.warn('execution not woken', { error }));
   return end;
-}
-
-/** Drops a batch whose crawl is gone, or was begun by another version, which Plan fails. */
-async function fetchUnlessGone(cloud: Cloud, batch: Batch, deadline: number): Promise<BatchEnd> {
-  try {
-    const spec = await loadSpec(cloud.backendOf(batch.crawlId));
-    const fetchBatch = spec && (await batchFetcher(cloud, spec));
-    return fetchBatch ? await fetchBatch(batch, deadline) : 'stopped';
-  } catch (error) {
-    if (error instanceof ScratchVersionError) return 'stopped';
-    throw error;
-  }
 }

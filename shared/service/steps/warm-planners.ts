@@ -1,20 +1,14 @@
 import { LRUCache } from 'lru-cache';
 import type { Planner } from '../../plan/planner.ts';
-import type { CrawlSpec } from '../../settings/spec.ts';
 
 /** The rest of a function's memory is for the runtime, and for the step and the requests of the crawl at hand. */
 const SHARE_OF_MEMORY = 0.4;
 /** A crawl that has not come by for so long has ended, or is better read from a newer snapshot. */
 const KEPT_MS = 600_000;
 
-export interface WarmPlanner {
-  spec: CrawlSpec;
-  planner: Planner;
-}
-
 /** The frontiers that a warm function keeps between steps, so that it need not read them again. */
 export class WarmPlanners {
-  private readonly kept: LRUCache<string, WarmPlanner>;
+  private readonly kept: LRUCache<string, Planner>;
   private readonly budget: number;
 
   constructor(memoryBytes: number) {
@@ -23,7 +17,7 @@ export class WarmPlanners {
   }
 
   /** Takes a crawl's planner out, if it is kept. Others go, the longest unused first, until `bytes` fit beside them. */
-  take(crawlId: string, bytes: number): WarmPlanner | undefined {
+  take(crawlId: string, bytes: number): Planner | undefined {
     const warm = this.kept.get(crawlId);
     this.kept.delete(crawlId);
     this.kept.purgeStale();
@@ -32,7 +26,7 @@ export class WarmPlanners {
   }
 
   /** One that is larger than the budget is kept alone. */
-  keep(warm: WarmPlanner): void {
-    this.kept.set(warm.spec.id, warm, { size: Math.min(this.budget, warm.planner.bytes) });
+  keep(planner: Planner): void {
+    this.kept.set(planner.spec.id, planner, { size: Math.min(this.budget, planner.bytes) });
   }
 }
