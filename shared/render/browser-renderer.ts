@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { Semaphore } from '../fetch/semaphore.ts';
 import { removeAbandonedFolders } from './browser-folder.ts';
-import { type BrowserBuild, Chromium } from './chromium.ts';
+import { type BrowserBuild, type Chromium, launchChromium } from './chromium.ts';
 import { findBrowser } from './find-browser.ts';
 import type { Renderer, Rendering, RenderJob, ResourceSource } from './renderer.ts';
 import { Tab } from './tab.ts';
@@ -10,6 +10,8 @@ import { within } from './within.ts';
 /** A tab spends much of its time waiting. */
 const TABS = Math.min(8, availableParallelism() + 2);
 const CLOSE_MS = 10_000;
+
+const notStarted = (error: unknown): Rendering => ({ fault: 'needs-browser', error });
 
 function openAndRender(
   { browser }: Chromium,
@@ -24,15 +26,8 @@ function openAndRender(
 
 /** Renders one page in a browser that is started for it. */
 export async function renderAlone(build: BrowserBuild, ...call: Parameters<Renderer['render']>): Promise<Rendering> {
-  let chromium: Chromium;
-  try {
-    chromium = await Chromium.launch(build);
-  } catch (error) {
-    return { fault: 'needs-browser', error };
-  }
-  const rendering = await openAndRender(chromium, ...call).rendering;
-  await chromium.close();
-  return rendering;
+  const chromium = await launchChromium(build).catch(notStarted);
+  return 'browser' in chromium ? openAndRender(chromium, ...call).rendering.finally(chromium.close) : chromium;
 }
 
 /** This machine's browser. It is looked for, and started, when the first page needs it. */
@@ -40,14 +35,11 @@ export class BrowserRenderer implements Renderer {
   private readonly tabs = new Semaphore(TABS);
   private shared: Promise<Chromium> | null = null;
   private readonly closings: Promise<void>[] = [];
-  private build: BrowserBuild | null | undefined;
+  private build: BrowserBuild | undefined;
 
   async render(job: RenderJob, source: ResourceSource, signal: AbortSignal): Promise<Rendering> {
-    if (this.build === undefined) {
-      const path = findBrowser();
-      this.build = path ? { path } : null;
-    }
-    if (this.build === null) return { fault: 'needs-browser' };
+    this.build ??= { path: findBrowser() ?? '' };
+    if (this.build.path === '') return { fault: 'needs-browser' };
     await this.tabs.enter();
     try {
       return signal.aborted ? { fault: 'render-failed' } : await this.renderShared(this.build, job, source, signal);
@@ -63,14 +55,10 @@ export class BrowserRenderer implements Renderer {
   }
 
   private async renderShared(build: BrowserBuild, ...call: Parameters<Renderer['render']>): Promise<Rendering> {
-    this.shared ??= Chromium.launch(build);
+    this.shared ??= launchChromium(build);
     const { shared } = this;
-    let chromium: Chromium;
-    try {
-      chromium = await shared;
-    } catch (error) {
-      return { fault: 'needs-browser', error };
-    }
+    const chromium = await shared.catch(notStarted);
+    if (!('browser' in chromium)) return chromium;
     const tab = openAndRender(chromium, ...call);
     const rendering = await tab.rendering;
     const isClosed = await within(CLOSE_MS, tab.close()).then(

@@ -41,55 +41,48 @@ export interface BrowserBuild {
 }
 
 /** One running browser, with a home folder that is gone once it is. */
-export class Chromium {
-  private constructor(
-    readonly browser: Browser,
-    private readonly removeHome: () => void,
-  ) {}
+export interface Chromium {
+  browser: Browser;
+  close(): Promise<void>;
+}
 
-  static async launch({ path, args = [], env }: BrowserBuild): Promise<Chromium> {
-    const { chromium } = await import('playwright-core');
-    await removeAbandonedFolders();
-    const home = await makeBrowserFolder();
-    const removeHome = (): void => {
-      process.off('exit', removeHome);
-      rmSync(home, { recursive: true, force: true, maxRetries: 5 });
-    };
-    process.on('exit', removeHome);
-    try {
-      // A plain launch would keep its profile outside the home folder.
-      const context = await chromium.launchPersistentContext(join(home, 'profile'), {
-        artifactsDir: join(home, 'artifacts'),
-        executablePath: path,
-        args: [
-          ...args,
-          ...NO_NETWORK,
-          `--disable-features=${UNWANTED_FEATURES}`,
-          `--js-flags=--max-old-space-size=${HEAP_MEGABYTES}`,
-        ],
-        ignoreDefaultArgs: UNSAFE_DEFAULTS,
-        env: { HOME: home, TMPDIR: home, ...env },
-        // The sandbox refuses to run as root.
-        chromiumSandbox: process.getuid?.() !== 0 && !args.includes('--no-sandbox'),
-        timeout: START_MS,
-        // Signals are the caller's.
-        ...{ handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false },
-      });
-      const browser = context.browser() as Browser;
-      // On a sudden exit this now runs after Playwright has killed the browser.
-      process.off('exit', removeHome).on('exit', removeHome);
-      // It ends with the browser.
-      if (process.platform === 'linux') limitMemory(browser).catch(() => {});
-      return new Chromium(browser, removeHome);
-    } catch (error) {
-      removeHome();
-      throw error;
-    }
-  }
-
-  async close(): Promise<void> {
-    await this.browser.close().catch(() => {});
-    this.removeHome();
+export async function launchChromium({ path, args = [], env }: BrowserBuild): Promise<Chromium> {
+  const { chromium } = await import('playwright-core');
+  await removeAbandonedFolders();
+  const home = await makeBrowserFolder();
+  const removeHome = (): void => {
+    process.off('exit', removeHome);
+    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  };
+  process.on('exit', removeHome);
+  try {
+    // A plain launch would keep its profile outside the home folder.
+    const context = await chromium.launchPersistentContext(join(home, 'profile'), {
+      artifactsDir: join(home, 'artifacts'),
+      executablePath: path,
+      args: [
+        ...args,
+        ...NO_NETWORK,
+        `--disable-features=${UNWANTED_FEATURES}`,
+        `--js-flags=--max-old-space-size=${HEAP_MEGABYTES}`,
+      ],
+      ignoreDefaultArgs: UNSAFE_DEFAULTS,
+      env: { HOME: home, TMPDIR: home, ...env },
+      // The sandbox refuses to run as root.
+      chromiumSandbox: process.getuid?.() !== 0 && !args.includes('--no-sandbox'),
+      timeout: START_MS,
+      // Signals are the caller's.
+      ...{ handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false },
+    });
+    const browser = context.browser() as Browser;
+    // On a sudden exit this now runs after Playwright has killed the browser.
+    process.off('exit', removeHome).on('exit', removeHome);
+    // It ends with the browser.
+    if (process.platform === 'linux') limitMemory(browser).catch(() => {});
+    return { browser, close: () => browser.close().then(removeHome, removeHome) };
+  } catch (error) {
+    removeHome();
+    throw error;
   }
 }
 

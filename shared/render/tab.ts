@@ -54,7 +54,7 @@ export class Tab {
   /** Rejects if the page crashes or hangs, or `signal` aborts. The caller closes the context. */
   async render(context: Promise<BrowserContext>, signal: AbortSignal): Promise<Rendering> {
     const [page, session] = await within(OPEN_MS, this.open(context), signal);
-    page.on('websocket', () => this.denyStream()).on('pageerror', () => this.deny());
+    page.on('websocket', () => this.denyStream()).on('pageerror', () => (this.hadTrouble = true));
     page.on('popup', (popup) => void popup.close().catch(() => {}));
     const lost = new Promise<never>((_, reject) => {
       page.on('crash', () => reject(new Error('the page crashed')));
@@ -164,12 +164,8 @@ export class Tab {
     const isSelf = url === withoutHash(this.job.url);
     if (method === 'GET' && isSelf && ++this.loads <= MOST_LOADS) return this.job.page;
     if (method === 'GET' && !isSelf) this.leavesFor ??= url;
-    else this.deny();
+    else this.hadTrouble = true;
     return STAY;
-  }
-
-  private deny(): void {
-    this.hadTrouble = true;
   }
 
   private denyStream(): null {
