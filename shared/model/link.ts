@@ -21,5 +21,3 @@ export interface Link {
   /** A fragment that may name a route, once it is taken out of `fragment`. */
   route?: string;
 }
-
-export const withoutFragment = (link: Link): Link => ({ ...link, fragment: '' });

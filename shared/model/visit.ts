@@ -1,10 +1,10 @@
 import type { SourceFile } from './answer.ts';
-import type { Indexing, Refresh } from './document.ts';
+import type { Document, Indexing, Refresh } from './document.ts';
 import type { Finding } from './finding.ts';
 import type { Kind } from './kind.ts';
 import type { LinkList } from './link-list.ts';
 import type { Reason } from './reason.ts';
-import { type Outcome, verdictOf } from './verdict.ts';
+import { type Verdict, verdictOf } from './verdict.ts';
 
 /** As in browsers (Fetch, "HTTP-redirect fetch"). */
 export const MOST_REDIRECTS = 20;
@@ -73,11 +73,9 @@ export interface StoredPage {
 }
 
 /** What one URL answered. */
-export interface Visit {
+export interface Visit extends Verdict, Pick<Document, 'uncheckedLines' | 'sitemaps'> {
   url: string;
-  outcome: Outcome;
   status: number | null;
-  reason: Reason | null;
   kind: Kind | null;
   bytes: number | null;
   redirectsTo: string | null;
@@ -106,17 +104,15 @@ export interface Visit {
   contradictsCopy?: true;
   /** It has links that were not read. */
   isCutShort?: true;
-  /** See `Document`. */
-  uncheckedLines?: number[];
   /** Why a visitor may see more of the page than was read. */
   renderGap?: Reason;
-  /** The sitemaps that a sitemap index names. Absent unless the file is a sitemap of some kind. */
-  sitemaps?: string[];
 }
 
 /** What the robots.txt at the end of a start URL's redirects says. */
 export interface RobotsFacts {
+  /** Absolute http(s) URLs. */
   sitemaps: string[];
+  /** In seconds. */
   crawlDelay: number | null;
   /** Why it could not be read, which forbids everything. */
   trouble: string | null;

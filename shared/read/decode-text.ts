@@ -13,16 +13,16 @@ export interface DecodedText {
 
 /** Browsers honour a `<meta charset>` well past the standard's first 1,024 bytes. */
 const DECLARATION_BYTES = 65_536;
-const USUAL_DECLARATION_BYTES = 512;
-/** In a `meta`, or in an XML declaration, which may be in UTF-16. */
-const MAY_DECLARE = /charset|^\0?<\0?\?/i;
+const XML_DECLARATION_BYTES = 512;
+/** It may be in UTF-16. */
+const XML_DECLARATION = /^\0?<\0?\?/;
 const TAG_END = 0x3e;
 const SAMPLE_BYTES = 32_768;
 const ASCII_MARKUP = /<(script|style)\b[^\x80-\xff]*?(?:<\/\1>|(?=[\x80-\xff])|$)|<[^<>\x80-\xff]*>/gi;
 
 /** HTML or XML. `charset` is the parameter of the Content-Type header. */
 export function decodeMarkup(body: Uint8Array, charset: string | null): DecodedText {
-  return decode(body, known(charset) ?? declaredInMarkup(body));
+  return decodePlainText(body, known(charset) ?? declaredInMarkup(body));
 }
 
 /** A page as valid UTF-8 without a byte order mark, and the encoding that it came in. Most pages are not even copied. */
@@ -36,19 +36,15 @@ export function recodeMarkup(body: Uint8Array, charset: string | null): { bytes:
 export function decodeStylesheet(body: Uint8Array, charset: string | null): DecodedText {
   const declared = known(/^@charset "([^"]*)";/.exec(isomorphicDecode(body.subarray(0, 1024)))?.[1]);
   // A rule that was readable as ASCII is not in UTF-16, whatever it says (CSS Syntax, 3.2).
-  return decode(body, known(charset) ?? (declared?.startsWith('utf-16') ? 'utf-8' : declared));
+  return decodePlainText(body, known(charset) ?? (declared?.startsWith('utf-16') ? 'utf-8' : declared));
 }
 
-export function decodePlainText(body: Uint8Array): DecodedText {
-  return decode(body, null);
-}
-
-function decode(body: Uint8Array, declared: string | null): DecodedText {
+export function decodePlainText(body: Uint8Array, declared: string | null = null): DecodedText {
   const encoding = getBOMEncoding(body) ?? declared ?? undeclaredEncoding(body);
   return { text: withLineFeeds(legacyHookDecode(body, encoding)), encoding };
 }
 
-function withLineFeeds(text: string): string {
+export function withLineFeeds(text: string): string {
   return text.includes('\r') ? inPieces(text, (piece) => piece.replace(/\r\n?/g, '\n')) : text;
 }
 
@@ -63,15 +59,15 @@ let lastDeclaration: { start: Uint8Array; encoding: string | null } | undefined;
 function declaredInMarkup(body: Uint8Array): string | null {
   if (lastDeclaration && Buffer.compare(lastDeclaration.start, body.subarray(0, lastDeclaration.start.length)) === 0)
     return lastDeclaration.encoding;
-  const head = body.subarray(0, DECLARATION_BYTES);
-  if (!MAY_DECLARE.test(isomorphicDecode(head))) return null;
+  const written = isomorphicDecode(body.subarray(0, DECLARATION_BYTES));
+  const mayHaveMeta = /charset/i.test(written);
+  if (!mayHaveMeta && !XML_DECLARATION.test(written)) return null;
+  const head = body.subarray(0, mayHaveMeta ? DECLARATION_BYTES : XML_DECLARATION_BYTES);
   const sniffer = new Sniffer({ maxBytes: DECLARATION_BYTES });
   let end = 0;
   while (end < head.length && sniffer.resultType > ResultType.META_TAG) {
-    if (end === USUAL_DECLARATION_BYTES && !/charset/i.test(isomorphicDecode(head))) break;
     const start = end;
     end = head.indexOf(TAG_END, start) + 1 || head.length;
-    if (start < USUAL_DECLARATION_BYTES) end = Math.min(end, USUAL_DECLARATION_BYTES);
     sniffer.write(head.subarray(start, end));
   }
   const encoding = sniffer.resultType === ResultType.DEFAULT ? null : known(sniffer.encoding);

@@ -2,10 +2,9 @@ import { MOST_UNPACKED } from '../model/document.ts';
 import { kindByName } from '../model/kind.ts';
 import type { Link } from '../model/link.ts';
 import { pathOf } from '../url/url-parts.ts';
-import { excerpt } from './excerpt.ts';
+import { linkText } from './html/written-link.ts';
 import { LinkResolver } from './link-resolver.ts';
 
-const TEXT_LENGTH = 200;
 const BARE_ADDRESS = /^[^/:@]+@[^/:@]+$/;
 const BARE_HOST = /^[\w-]+(?:\.[\w-]+)+\.[a-z]{2,}(?=$|[/?#]|:\d)/i;
 const LEVELS_UP = /^(?:\.\.[/\\])+/;
@@ -42,7 +41,7 @@ export class DocumentLinks {
     // Unlike a browser in a page, a viewer takes `www.example.org/rules` for a host, and not for a folder.
     const host = BARE_HOST.exec(written)?.[0];
     const completed = host && !isFile(host) ? `http://${written}` : written;
-    const link = this.resolver.resolve(completed, line, excerpt(text, TEXT_LENGTH));
+    const link = this.resolver.resolve(completed, line, linkText(text));
     if (!link || link.url === this.url) return;
     this.list.push(this.leadsToDisk(completed) ? { ...link, url: written, fragment: '', malformed: true } : link);
   }

@@ -1,20 +1,12 @@
 import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
 import type { Link } from '../model/link.ts';
+import { withoutHash } from '../url/route.ts';
 import { detach } from './excerpt.ts';
 import { isMistyped } from './mistyped-link.ts';
 
 /** What a written URL leads to, whatever its fragment; null where that is not a link. */
 type Target = Pick<Link, 'url' | 'malformed' | 'hadLogin'> | null;
 type Targets = Map<string, Target>;
-
-/** What all files in one folder share. */
-interface Folder {
-  /** Both are empty unless it is an http(s) URL without a password. */
-  plainOrigin: string;
-  plainUrl: string;
-  onOrigin: Targets;
-  inFolder: Targets;
-}
 
 const MALFORMED: Target = { url: '', malformed: true, hadLogin: false };
 
@@ -28,8 +20,8 @@ const CACHE_ENTRY_OVERHEAD = 100;
 const PLAIN_FRAGMENT = /^[!#-;=?-_a-~]*$/;
 /** A path that the parser would leave as it is, from the root or from the base's folder. */
 const PLAIN_PATH = /^\/?(?:(?!email-protection)[\w~-][\w.~-]{0,200}(?:\/|$)){1,20}$/;
-/** An http(s) URL up to its last slash, where the rest can't lead out of that folder. */
-const FOLDER = /^https?:\/\/[^/\\?#]+\/(?:[^?#]*\/)?(?=(?:[\w~-][\w.~%-]*)?(?:[?#]|$))/;
+/** The origin and the folder of a serialised http(s) URL without a password. */
+const FOLDER = /^((https?:\/\/[^/@]+)\/(?:[^?#]*\/)?)/;
 const SAME_ON_ORIGIN = /^(?:\/|https?:\/\/)/;
 /** `http:?q` and `?q` depend on the page's own name, and the parser skips tabs and line feeds. */
 const SAME_IN_FOLDER = /^(?!https?:)[\w.%~-][^\t\n\r]*$/i;
@@ -43,15 +35,17 @@ const UTF8_QUERIES = new Set(['utf-8', 'utf-16le', 'utf-16be', 'replacement']);
 
 /** A site's menus repeat on every page, and a look-up costs a tenth of a parse. */
 const targetsByScope = new Map<string, Targets>();
-/** By encoding and URL as written, so that a file's own URL need not be parsed. */
-const folders = new Map<string, Folder>();
 let cachedCharacters = 0;
 
 /** Resolves the URLs written in one file as a browser does. */
 export class LinkResolver {
   private readonly base: string;
   private readonly queryEncoding: string;
-  private readonly folder: Folder;
+  /** Both are empty unless the base is an http(s) URL without a password. */
+  private readonly origin: string;
+  private readonly folder: string;
+  private readonly onOrigin: Targets;
+  private readonly inFolder: Targets;
   private readonly inFile: Targets = new Map();
   private linksLeft: number;
 
@@ -59,15 +53,16 @@ export class LinkResolver {
   constructor(fileUrl: string, encoding = 'utf-8', baseHref: string | null = null) {
     this.queryEncoding = UTF8_QUERIES.has(encoding) ? 'utf-8' : encoding;
     const declared = baseHref === null ? null : URL.parse(this.withEncodedQuery(baseHref), fileUrl);
-    this.base = declared && !/^(data|javascript):$/.test(declared.protocol) ? declared.href : fileUrl;
+    this.base = declared && !/^(data|javascript):$/.test(declared.protocol) ? declared.href : new URL(fileUrl).href;
     this.linksLeft = Math.min(LINKS_PER_FILE, Math.ceil(URL_CHARACTERS_PER_FILE / this.base.length));
 
     if (cachedCharacters > CACHE_CHARACTERS) {
       targetsByScope.clear();
-      folders.clear();
       cachedCharacters = 0;
     }
-    this.folder = folderOf(this.base, this.queryEncoding);
+    [, this.folder = '', this.origin = ''] = FOLDER.exec(this.base) ?? [];
+    this.onOrigin = this.targetsOf(this.origin);
+    this.inFolder = this.targetsOf(this.folder);
   }
 
   /** Whether a link came past the file's limit. */
@@ -78,12 +73,9 @@ export class LinkResolver {
   /** Null for what is neither an http(s) link nor malformed, and past the file's limit. */
   resolve(written: string, line: number, text: string): Link | null {
     if (this.linksLeft-- <= 0) return null;
-    const { plainOrigin, plainUrl } = this.folder;
     const fragmentStart = written.indexOf('#') + 1;
-    if (fragmentStart === 0 && plainOrigin !== '' && PLAIN_PATH.test(written)) {
-      const url = (written[0] === '/' ? plainOrigin : plainUrl) + written;
-      return newLink(url, '', line, text, false);
-    }
+    if (fragmentStart === 0 && this.origin !== '' && PLAIN_PATH.test(written))
+      return newLink((written[0] === '/' ? this.origin : this.folder) + written, '', line, text, false);
     // The `#` stays on the first part, so that a space before it is not trimmed.
     const target = this.targetOf(fragmentStart === 0 ? written : written.slice(0, fragmentStart));
     if (target === null) return null;
@@ -92,13 +84,25 @@ export class LinkResolver {
     return newLink(target.url, fragment, line, text, target.hadLogin);
   }
 
+  private targetsOf(place: string): Targets {
+    if (place === '') return this.inFile;
+    const scope = `${this.queryEncoding} ${place}`;
+    let targets = targetsByScope.get(scope);
+    if (targets === undefined) {
+      targets = new Map();
+      targetsByScope.set(scope, targets);
+      cachedCharacters += scope.length + CACHE_ENTRY_OVERHEAD;
+    }
+    return targets;
+  }
+
   private targetOf(written: string): Target {
-    const known = (written.length === 1 ? this.inFile : this.folder.inFolder).get(written);
+    const known = (written.length === 1 ? this.inFile : this.inFolder).get(written);
     if (known !== undefined) return known;
     const targets = SAME_ON_ORIGIN.test(written)
-      ? this.folder.onOrigin
+      ? this.onOrigin
       : SAME_IN_FOLDER.test(written)
-        ? this.folder.inFolder
+        ? this.inFolder
         : this.inFile;
     let target = targets.get(written);
     if (target === undefined) {
@@ -123,8 +127,7 @@ export class LinkResolver {
 
     const hadLogin = url.username !== '' || url.password !== '';
     if (hadLogin) Object.assign(url, { username: '', password: '' });
-    const hash = url.href.indexOf('#');
-    return { url: hash === -1 ? url.href : url.href.slice(0, hash), malformed: false, hadLogin };
+    return { url: withoutHash(url.href), malformed: false, hadLogin };
   }
 
   /** Paths are always UTF-8, but a query is in the charset of the file that holds it. */
@@ -150,35 +153,6 @@ function newLink(url: string, fragment: string, line: number, text: string, hadL
     nofollow: undefined,
     route: undefined,
   };
-}
-
-function folderOf(url: string, queryEncoding: string): Folder {
-  const key = `${queryEncoding} ${FOLDER.exec(url)?.[0] ?? url}`;
-  const known = folders.get(key);
-  if (known) return known;
-  const { href, origin, protocol, username, password, host, pathname } = new URL(url);
-  const isPlain = href.startsWith(`${origin}/`) && href.startsWith('http');
-  const path = pathname.slice(0, pathname.lastIndexOf('/') + 1);
-  const scope = `${queryEncoding} ${protocol}${username}:${password}@${host}`;
-  const folder = {
-    plainOrigin: isPlain ? origin : '',
-    plainUrl: isPlain ? origin + path : '',
-    onOrigin: targetsOf(scope),
-    inFolder: targetsOf(`${scope} ${path}`),
-  };
-  folders.set(key, folder);
-  cachedCharacters += key.length + href.length + CACHE_ENTRY_OVERHEAD;
-  return folder;
-}
-
-function targetsOf(scope: string): Targets {
-  let targets = targetsByScope.get(scope);
-  if (targets === undefined) {
-    targets = new Map();
-    targetsByScope.set(scope, targets);
-    cachedCharacters += scope.length + CACHE_ENTRY_OVERHEAD;
-  }
-  return targets;
 }
 
 function serialiseFragment(written: string): string {

@@ -16,15 +16,8 @@ const WEIGHTS = Int32Array.from({ length: 256 }, (_, byte) =>
   byte <= 0x20 || (byte >= 0x30 && byte <= 0x39) ? 0 : hash32(`weight of ${byte}`),
 );
 
+/** One pass makes the sum of the letters and two multiplicative hashes. */
 export function sumTexts(text: string, title = '', links = ''): TextSums {
-  const sums = new Int32Array(3);
-  addUp(text, sums);
-  const linkHash = crc32(links) | 0;
-  return { linkHash, hash: `${sums[1]} ${sums[2]} ${hash32(`${linkHash} ${title}`)}`, letterSum: sums[0] as number };
-}
-
-/** The sum of the letters, and two multiplicative hashes in the same pass. */
-function addUp(text: string, sums: Int32Array): void {
   let letterSum = 0;
   let high = 1;
   let low = 1;
@@ -34,5 +27,6 @@ function addUp(text: string, sums: Int32Array): void {
     high = Math.imul(high ^ unit, 0x9e3779b1);
     low = (Math.imul(low, 0x85ebca77) + (high >>> 13)) | 0;
   }
-  sums.set([letterSum, high, low]);
+  const linkHash = crc32(links) | 0;
+  return { linkHash, hash: `${high} ${low} ${hash32(`${linkHash} ${title}`)}`, letterSum };
 }

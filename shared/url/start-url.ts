@@ -15,10 +15,8 @@ const SCHEME = /^[a-z][a-z\d+.-]*:(\/\/|(?!\d+([/?#]|$))(?![^/]*@))/i;
 export function toStartUrl(typed: string): StartUrl | null {
   const text = typed.trim();
   if (/^([./\\]|mailto:)/i.test(text)) return null;
-  const href = SCHEME.test(text) ? text : `${likelyScheme(text)}://${text}`;
-  if (!URL.canParse(href)) return null;
-  const url = new URL(href);
-  if (url.protocol !== 'http:' && url.protocol !== 'https:') return null;
+  const url = URL.parse(SCHEME.test(text) ? text : `${likelyScheme(text)}://${text}`);
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') return null;
 
   const userInfo = `${percentDecode(url.username)}:${percentDecode(url.password)}`;
   Object.assign(url, { username: '', password: '', hash: '' });
@@ -27,9 +25,9 @@ export function toStartUrl(typed: string): StartUrl | null {
 
 /** As in a browser's address bar: https, except for addresses, local names and unusual ports. */
 function likelyScheme(text: string): string {
-  if (!URL.canParse(`http://${text}`)) return 'https';
-  const { hostname, port } = new URL(`http://${text}`);
-  if (port.endsWith('443')) return 'https';
+  const url = URL.parse(`http://${text}`);
+  if (!url || url.port.endsWith('443')) return 'https';
+  const { hostname, port } = url;
   const isLocal = isIP(hostname) !== 0 || !hostname.includes('.') || hostname.endsWith('.localhost');
   return isLocal || port !== '' || /:80([/?#]|$)/.test(text) ? 'http' : 'https';
 }

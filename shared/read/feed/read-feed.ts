@@ -72,9 +72,8 @@ export function readFeed(body: Uint8Array, { url, charset }: DocumentSource): Do
   const isWhole = walkXml(xml, {
     open({ name, attributes, offset, parent }) {
       const outer = open.at(-1)?.base;
-      const own = attributes.has('xml:base')
-        ? URL.parse(attributes.get('xml:base') ?? '', outer ?? url)?.href
-        : undefined;
+      const declared = attributes.get('xml:base');
+      const own = declared === undefined ? undefined : URL.parse(declared, outer ?? url)?.href;
       const base = own && own.length <= LONGEST_BASE ? own : outer;
       // In RSS a `source` names another feed.
       const isLoaded = LOADED.test(name === 'source' ? (parent?.name ?? '') : name);

@@ -51,8 +51,8 @@ const slots = (): number[] => new Array(32).fill(0);
 
 /** The attributes of the tag being read, kept as offsets: a value is cut out only when it is asked for. */
 export class TagAttributes {
+  length = 0;
   private present = 0;
-  private count = 0;
   private readonly order = slots();
   private readonly nameStarts = slots();
   private readonly valueStarts = slots();
@@ -60,13 +60,9 @@ export class TagAttributes {
 
   constructor(private readonly markup: Markup) {}
 
-  get length(): number {
-    return this.count;
-  }
-
   clear(): void {
     this.present = 0;
-    this.count = 0;
+    this.length = 0;
   }
 
   add(nameStart: number, nameEnd: number, valueStart: number, valueEnd: number): void {
@@ -76,7 +72,7 @@ export class TagAttributes {
     if (attribute === 0) return;
     const slot = slotOf(attribute);
     this.present |= attribute;
-    this.order[this.count++] = attribute;
+    this.order[this.length++] = attribute;
     this.nameStarts[slot] = nameStart;
     this.valueStarts[slot] = valueStart;
     this.valueEnds[slot] = valueEnd;

@@ -1,6 +1,4 @@
-import { inPieces } from '../in-pieces.ts';
-
-const CARRIAGE_RETURN = 0x0d;
+import { withLineFeeds } from '../decode-text.ts';
 
 /** A page's source in valid UTF-8. Most of it is tags, so only what is kept is ever decoded. */
 export class Markup {
@@ -11,9 +9,8 @@ export class Markup {
 
   constructor(utf8: Buffer) {
     const written = utf8.toString('latin1');
-    const hasReturns = utf8.includes(CARRIAGE_RETURN);
-    this.latin1 = hasReturns ? inPieces(written, (piece) => piece.replace(/\r\n?/g, '\n')) : written;
-    this.bytes = hasReturns ? Buffer.from(this.latin1, 'latin1') : utf8;
+    this.latin1 = withLineFeeds(written);
+    this.bytes = this.latin1 === written ? utf8 : Buffer.from(this.latin1, 'latin1');
   }
 
   /** With its entities as they are. */
@@ -21,11 +18,5 @@ export class Markup {
     const { bytes } = this;
     for (let at = start; at < end; at++) if ((bytes[at] as number) > 0x7f) return bytes.toString('utf8', start, end);
     return this.latin1.slice(start, end);
-  }
-
-  /** Where `text` next stands, or else the page's end. */
-  find(text: string, from: number): number {
-    const found = this.latin1.indexOf(text, from);
-    return found === -1 ? this.bytes.length : found;
   }
 }

@@ -1,4 +1,4 @@
-import type { PageText, Place, TextFlow } from './page-text.ts';
+import type { PageText, TextFlow } from './page-text.ts';
 import { Region, Sign } from './regions.ts';
 import { htmlTag, TAG_IDS, type Tag, Trait } from './tags.ts';
 import type { WrittenLink } from './written-link.ts';
@@ -8,7 +8,7 @@ const MAX_DEPTH = 10_000;
 const TABLE = htmlTag('table');
 
 /** An element whose end is not yet reached, with what it inherits from its ancestors. */
-export class OpenElement implements Place {
+export class OpenElement {
   isOpen = false;
   depth = 0;
   /** Where its text goes; null if that is not shown. */
@@ -141,8 +141,8 @@ export class OpenElements {
       const element = this.lift();
       if (element.tag.traits & Trait.partsWords) this.text.partWords(element);
       if (element.slot !== 0) this.endSlot(element);
-      if (element.tag === TABLE && element.flow !== null)
-        this.text.endTable(element.flow, element.outsideTable.flow as TextFlow);
+      // The text around a table goes on where the table's ends.
+      if (element.tag === TABLE && element.flow) Object.assign(element.outsideTable.flow as TextFlow, element.flow);
     }
   }
 

@@ -1,16 +1,7 @@
 import type { Fullness } from '../../model/document.ts';
-import { Sign } from './regions.ts';
-
-/** A page's content outside its menus, header and footer. */
-export interface OwnContent {
-  text: string;
-  /** A set of `Sign`s. */
-  signs: number;
-  /** The part of `text` that stands in links. */
-  linkText(): string;
-  /** One of its links leads to another page. */
-  leadsOn(): boolean;
-}
+import type { LinkResolver } from '../link-resolver.ts';
+import type { PageNotes } from './page-notes.ts';
+import { Region, Sign } from './regions.ts';
 
 const FEW_WORDS = 10;
 const SHORT_TEXT = 50;
@@ -32,16 +23,22 @@ function countUpToShort(pattern: RegExp, text: string): number {
 const countWords = (text: string): number =>
   countUpToShort(ASCII_WORD, text) === SHORT_TEXT ? SHORT_TEXT : countUpToShort(WORD, text);
 
-/** How much a page has to show. Structure decides, so that it holds in any language. */
-export function fullnessOf({ text, signs, linkText, leadsOn }: OwnContent): Fullness {
+/** How much a page has to show outside its menus, header and footer. Structure decides, so that it holds in any language. */
+export function fullnessOf({ ownText: text, signs, links }: PageNotes, resolver: LinkResolver, url: string): Fullness {
   const words = countWords(text);
   if (words === SHORT_TEXT) return 'full';
   const has = (sign: number): boolean => (signs & sign) !== 0;
-  if (has(Sign.fallback | Sign.root) || (JAVASCRIPT.test(text) && !JAVASCRIPT.test(linkText()))) return 'placeholder';
+  const wanted = has(Sign.main) ? Region.main : 0;
+  const ownLinks = links.filter(({ region }) => region !== null && (region & (Region.frame | Region.main)) === wanted);
+  const linkText = ownLinks.map((link) => link.visibleText).join(' ');
+  if (has(Sign.fallback | Sign.root) || (JAVASCRIPT.test(text) && !JAVASCRIPT.test(linkText))) return 'placeholder';
   // Links may be a menu that is not marked as one.
-  if (words - countWords(linkText()) >= FEW_WORDS) return 'short';
+  if (words - countWords(linkText) >= FEW_WORDS) return 'short';
   if (has(Sign.frame)) return 'links';
   if (has(Sign.vacancy)) return 'placeholder';
-  if (leadsOn()) return 'links';
+  for (const { value } of ownLinks) {
+    const link = resolver.resolve(value, 1, '');
+    if (link && !link.malformed && link.url !== url) return 'links';
+  }
   return TRAILS_OFF.test(text) || (words < 3 && !has(Sign.substance)) ? 'placeholder' : 'slight';
 }

@@ -13,14 +13,15 @@ import { linkText, WrittenLink } from './written-link.ts';
 const UNLOADED_RELATION =
   /^(?:preconnect|dns-prefetch|pingback|webmention|edituri|profile|hub|micropub|microsub|\w+_endpoint|(?:openid2?|schema)\..*)$/;
 const PREVIEW_IMAGE = /(?:^|\s)(?:og|twitter):image(?::(?:url|secure_url|src))?(?:\s|$)/;
-
 const LOADED_RELATION = /(?:^|\s)(?:stylesheet|icon|preload|modulepreload|manifest)(?:\s|$)/;
+
+const SETS = Attribute.srcset | Attribute.imagesrcset;
+const LAZY = Attribute['data-src'] | Attribute['data-srcset'];
 
 /** Collects a page's links as they are written, in order. */
 export class PageLinks {
-  readonly links: WrittenLink[] = [];
-
   constructor(
+    private readonly links: WrittenLink[],
     private readonly lines: LineCounter,
     private readonly linksOfSrcdoc: (html: string) => WrittenLink[],
   ) {}
@@ -38,18 +39,10 @@ export class PageLinks {
         if (hasOtherMethod(attributes)) continue;
         anchor = new WrittenLink(value, line, labelOf(attributes));
         this.keep(anchor);
-      } else if (attribute === Attribute.content && isRefresh(attributes)) {
-        this.add(refreshUrl(value) ?? '', line, labelOf(attributes));
+      } else if (attribute === Attribute.srcdoc) {
+        for (const link of this.linksOfSrcdoc(value)) this.keep(Object.assign(link, { line, region: null }));
       } else {
-        const before = this.links.length;
-        this.addResources(
-          tag,
-          attribute,
-          value,
-          line,
-          attribute === Attribute.style ? '' : linkText(labelOf(attributes)),
-        );
-        if (comesWithPage(tag, attribute, attributes)) this.markLoaded(before);
+        this.addResources(tag, attribute, attributes, value, line);
       }
     }
     if (anchor && mayBeAction(attributes)) anchor.nofollow = true;
@@ -60,51 +53,26 @@ export class PageLinks {
   /** The content of a `<style>` element, which starts at `offset` in the page. */
   addStyle(css: string, offset: number): void {
     const linesBefore = this.lines.lineAt(offset) - 1;
-    const before = this.links.length;
-    findCssUrls(css, (written, line) => this.add(written, linesBefore + line, '', true));
-    this.markLoaded(before);
+    findCssUrls(css, (written, line) => this.add(written, linesBefore + line, '', true, true));
   }
 
-  /** Not for an offset before the last link's line. */
-  lineAt(offset: number): number {
-    return this.lines.lineAt(offset);
-  }
-
-  private markLoaded(first: number): void {
-    for (let index = first; index < this.links.length; index++) (this.links[index] as WrittenLink).isLoaded = true;
-  }
-
-  private addResources(tag: Tag, attribute: number, value: string, line: number, label: string): void {
-    switch (attribute) {
-      case Attribute.style:
-        findCssUrls(value, (written) => this.add(written, line, label, true));
-        break;
-      case Attribute.srcset:
-      case Attribute.imagesrcset:
-        for (const written of srcsetUrls(value)) this.add(written, line, label, true);
-        break;
-      case Attribute['data-src']:
-      case Attribute['data-srcset']:
-        for (const written of lazyUrls(value, attribute === Attribute['data-srcset']))
-          this.add(written, line, label, tag.name !== 'iframe');
-        break;
-      case Attribute.srcdoc:
-        for (const link of this.linksOfSrcdoc(value)) {
-          const { nofollow, isLoaded, ignoresFragment } = link;
-          this.keep(
-            Object.assign(new WrittenLink(link.value, line, link.text()), { nofollow, isLoaded, ignoresFragment }),
-          );
-        }
-        break;
-      default:
-        this.add(value, line, label, tag.name === 'img');
-    }
+  private addResources(tag: Tag, attribute: number, attributes: TagAttributes, value: string, line: number): void {
+    const label = attribute === Attribute.style ? '' : linkText(labelOf(attributes));
+    const isLoaded = comesWithPage(tag, attribute, attributes);
+    const isPicture = attribute & LAZY ? tag.name !== 'iframe' : tag.name === 'img';
+    const ignoresFragment = isPicture || (attribute & (SETS | Attribute.style)) !== 0;
+    const add = (written: string): void => this.add(written, line, label, isLoaded, ignoresFragment);
+    if (attribute === Attribute.style) findCssUrls(value, add);
+    else if (attribute & SETS) srcsetUrls(value).forEach(add);
+    else if (attribute & LAZY) lazyUrls(value, attribute === Attribute['data-srcset']).forEach(add);
+    else add(attribute === Attribute.content && isRefresh(attributes) ? (refreshUrl(value) ?? '') : value);
   }
 
   /** An empty `href` leads to the page itself, but an empty resource is not loaded. */
-  private add(written: string, line: number, label: string, ignoresFragment = false): void {
+  private add(written: string, line: number, label: string, isLoaded: boolean, ignoresFragment: boolean): void {
     if (written.trim() === '') return;
     const link = new WrittenLink(written, line, label);
+    link.isLoaded = isLoaded;
     link.ignoresFragment = ignoresFragment;
     this.keep(link);
   }
@@ -143,9 +111,9 @@ function isLink(tag: Tag, attribute: number, attributes: TagAttributes): boolean
   }
 }
 
-/** A preview image, a canonical link or a feed is for others to fetch. The links of a `srcdoc` speak for themselves. */
+/** A preview image, a canonical link or a feed is for others to fetch. */
 function comesWithPage(tag: Tag, attribute: number, attributes: TagAttributes): boolean {
-  if (attribute & (Attribute.content | Attribute.srcdoc)) return false;
+  if (attribute === Attribute.content) return false;
   return tag.name !== 'link' || LOADED_RELATION.test(attributes.keyword(Attribute.rel));
 }
 

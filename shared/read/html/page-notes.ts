@@ -3,7 +3,7 @@ import { isCanonical, saysNoindex } from '../indexing.ts';
 import type { LineCounter } from '../line-counter.ts';
 import { LINKS_PER_FILE } from '../link-resolver.ts';
 import { Attribute, type TagAttributes } from './attributes.ts';
-import { isRefresh, labelOf, PageLinks } from './page-links.ts';
+import { isRefresh, labelOf } from './page-links.ts';
 import { isValidRefresh, refreshUrl } from './refresh.ts';
 import type { Tag } from './tags.ts';
 import { isUnnamed, sourceOf } from './unnamed-image.ts';
@@ -17,6 +17,7 @@ export class PageNotes {
   /** The visible text. */
   text = '';
   showsText = true;
+  readonly links: WrittenLink[] = [];
   readonly anchors: string[] = [];
   title: string | null = null;
   baseHref: string | null = null;
@@ -35,30 +36,13 @@ export class PageNotes {
   readonly imagesWithoutAlt: UnnamedImage[] = [];
   /** What the text that follows the last tag is. */
   textRole: 'content' | 'title' | 'css' = 'content';
-  private readonly found: PageLinks;
 
-  constructor(lines: LineCounter, linksOfSrcdoc: (html: string) => WrittenLink[]) {
-    this.found = new PageLinks(lines, linksOfSrcdoc);
-  }
-
-  get links(): WrittenLink[] {
-    return this.found.links;
-  }
-
-  addText(text: string, offset: number): void {
-    if (this.textRole === 'css') this.found.addStyle(text, offset);
-    else if (this.textRole === 'title') this.title += text;
-  }
+  constructor(private readonly lines: LineCounter) {}
 
   /** For an `img` in a part of the page that is shown. */
   addImage(attributes: TagAttributes, offset: number): void {
     if (isUnnamed(attributes) && this.imagesWithoutAlt.length < LINKS_PER_FILE)
-      this.imagesWithoutAlt.push({ source: sourceOf(attributes), line: this.found.lineAt(offset) });
-  }
-
-  /** Returns the link that the element's content is the text of, if there is one. */
-  addLinks(tag: Tag, attributes: TagAttributes): WrittenLink | null {
-    return attributes.has(tag.linkAttributes) ? this.found.addTag(tag, attributes) : null;
+      this.imagesWithoutAlt.push({ source: sourceOf(attributes), line: this.lines.lineAt(offset) });
   }
 
   addAnchors(tag: Tag, attributes: TagAttributes): void {

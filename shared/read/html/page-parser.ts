@@ -3,6 +3,7 @@ import { LineCounter } from '../line-counter.ts';
 import { Attribute, type TagAttributes } from './attributes.ts';
 import { Markup } from './markup.ts';
 import { OpenElements } from './open-elements.ts';
+import { PageLinks } from './page-links.ts';
 import { PageNotes } from './page-notes.ts';
 import { PageStructure } from './page-structure.ts';
 import { PageText } from './page-text.ts';
@@ -12,6 +13,7 @@ import { Tokenizer, type TokenListener } from './tokenizer.ts';
 import type { WrittenLink } from './written-link.ts';
 
 const MAX_SRCDOC_NESTING = 2;
+const INK = /[^\t\n\f ]/;
 /** Most tags have none of these and no attribute that matters, and only nest. */
 const TELLING = Trait.noted | Trait.landmark | Trait.list | Trait.custom | Trait.substance;
 
@@ -24,9 +26,10 @@ export function parsePage(html: Buffer | string, isXhtml = false, srcdocNesting 
 /** Passes each token to the page's structure, and to its notes. */
 class PageParser implements TokenListener {
   private readonly notes: PageNotes;
+  private readonly links: PageLinks;
   private readonly tags: PageTags;
   private readonly stack: OpenElements;
-  private readonly structure: PageStructure;
+  readonly structure: PageStructure;
   private hasBodyOrFrames = false;
   /** A `span` or the like that has only had text so far. Most end like that, and never need a place on the stack. */
   private waiting: Tag | null = null;
@@ -39,7 +42,9 @@ class PageParser implements TokenListener {
     this.tags = new PageTags(markup);
     this.stack = new OpenElements(new PageText(markup));
     this.structure = new PageStructure(this.stack);
-    this.notes = new PageNotes(new LineCounter(markup.latin1), (html) => this.linksOfSrcdoc(html, srcdocNesting + 1));
+    const lines = new LineCounter(markup.latin1);
+    this.notes = new PageNotes(lines);
+    this.links = new PageLinks(this.notes.links, lines, (html) => this.linksOfSrcdoc(html, srcdocNesting + 1));
   }
 
   read(): PageNotes {
@@ -51,20 +56,13 @@ class PageParser implements TokenListener {
     return notes.showsText ? Object.assign(notes, texts) : notes;
   }
 
-  isForeign(): boolean {
-    return this.structure.isForeign;
-  }
-
-  doctype(): void {
-    this.structure.hasDoctype = true;
-  }
-
   text(start: number, end: number, hasEntities: boolean): void {
     const { notes, markup } = this;
     if (notes.textRole !== 'content') {
-      const text = markup.slice(start, end);
-      notes.addText(hasEntities ? decodeHTML(text) : text, start);
-    } else if (!(this.stack.top.tag.traits & Trait.tableFrame) || !this.isBlank(start, end)) {
+      const text = hasEntities ? decodeHTML(markup.slice(start, end)) : markup.slice(start, end);
+      if (notes.textRole === 'css') this.links.addStyle(text, start);
+      else notes.title += text;
+    } else if (!(this.stack.top.tag.traits & Trait.tableFrame) || INK.test(markup.latin1.slice(start, end))) {
       this.structure.addText(start, end, hasEntities);
     }
   }
@@ -110,16 +108,12 @@ class PageParser implements TokenListener {
     this.waiting = null;
   }
 
-  private isBlank(start: number, end: number): boolean {
-    return !/[^\t\n\f ]/.test(this.markup.latin1.slice(start, end));
-  }
-
   /** False if browsers ignore the tag where it stands. */
   private startAndNote(tag: Tag, attributes: TagAttributes, offset: number): boolean {
     const { structure, stack, notes } = this;
     const isNoted = (tag.traits & Trait.noted) !== 0;
     if (isNoted && tag.name === 'img' && stack.top.flow !== null) notes.addImage(attributes, offset);
-    const link = notes.addLinks(tag, attributes);
+    const link = attributes.has(tag.linkAttributes) ? this.links.addTag(tag, attributes) : null;
     const isOpened = structure.start(tag, attributes.has(Attribute.hidden), link);
     notes.addAnchors(tag, attributes);
     if (isNoted) this.note(tag, attributes);

@@ -1,4 +1,5 @@
 import type { Markup } from './markup.ts';
+import type { OpenElement } from './open-elements.ts';
 import { Region } from './regions.ts';
 import { TextBuffer } from './text-buffer.ts';
 import type { WrittenLink } from './written-link.ts';
@@ -31,7 +32,7 @@ export class PageText {
   }
 
   /** Adds a stretch of the page, and says whether it has more than white space. */
-  add(place: Place, start: number, end: number, hasEntities: boolean): boolean {
+  add(place: OpenElement, start: number, end: number, hasEntities: boolean): boolean {
     const { flow } = place;
     if (flow === null) return false;
     const from = this.buffer.length;
@@ -43,7 +44,7 @@ export class PageText {
     return hasInk;
   }
 
-  partWords({ flow, link }: Place): void {
+  partWords({ flow, link }: OpenElement): void {
     if (flow === null || (flow.endsInBreak && link === null)) return;
     const from = this.buffer.length;
     this.buffer.addSpace();
@@ -52,16 +53,11 @@ export class PageText {
     flow.endsInBreak = true;
   }
 
-  /** What `outer` gets until `endTable` comes before the table. */
+  /** What the outer flow gets until the table ends comes before the table. */
   beginTable({ last }: TextFlow): TextFlow {
     const { length } = this.buffer;
     last.next = { start: length, end: length, region: last.region, next: last.next };
     return { last: last.next, endsInBreak: false };
-  }
-
-  endTable(table: TextFlow, outer: TextFlow): void {
-    outer.last = table.last;
-    outer.endsInBreak = table.endsInBreak;
   }
 
   /** Gives the links their text too. Only `main` is own content, if there is one. */
@@ -106,13 +102,4 @@ export class PageText {
     if (last?.link === link && last.end === start) last.end = this.buffer.length;
     else inLinks.push({ link, start, end: this.buffer.length });
   }
-}
-
-/** Where an element's text goes. */
-export interface Place {
-  /** `null` if it is not shown. */
-  flow: TextFlow | null;
-  link: WrittenLink | null;
-  /** A set of `Region`s. */
-  region: number;
 }

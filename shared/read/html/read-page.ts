@@ -1,4 +1,4 @@
-import type { Document, DocumentSource, Fullness, Refresh } from '../../model/document.ts';
+import type { Document, DocumentSource, Refresh } from '../../model/document.ts';
 import { pageAt } from '../../url/route.ts';
 import { recodeMarkup } from '../decode-text.ts';
 import { excerpt } from '../excerpt.ts';
@@ -7,8 +7,6 @@ import { fullnessOf } from './own-content.ts';
 import type { PageNotes } from './page-notes.ts';
 import { parsePage } from './page-parser.ts';
 import { instantRefresh, isValidRefresh, refreshLink } from './refresh.ts';
-import { Region, Sign } from './regions.ts';
-import type { WrittenLink } from './written-link.ts';
 
 export const TITLE_LENGTH = 300;
 
@@ -26,7 +24,7 @@ export function readPage(body: Uint8Array, source: DocumentSource): Document {
     links.push(link);
     values.push(written.value);
   }
-  const fullness = notes.hasScripts ? fullnessOfPage(notes, resolver, source.url) : undefined;
+  const fullness = notes.hasScripts ? fullnessOf(notes, resolver, source.url) : undefined;
   return {
     title: excerpt(notes.title ?? '', TITLE_LENGTH),
     text: notes.text,
@@ -44,25 +42,6 @@ export function readPage(body: Uint8Array, source: DocumentSource): Document {
     isNearlyEmpty: !headerLink && !notes.movesOn && (fullness === 'placeholder' || fullness === 'slight'),
     writtenLinks: values.join('\n'),
   };
-}
-
-function fullnessOfPage({ links, signs, ownText: text }: PageNotes, resolver: LinkResolver, url: string): Fullness {
-  const wanted = signs & Sign.main ? Region.main : 0;
-  const own = (): WrittenLink[] =>
-    links.filter(({ region }) => region !== null && (region & (Region.frame | Region.main)) === wanted);
-  const leadsOn = ({ value }: WrittenLink): boolean => {
-    const link = resolver.resolve(value, 1, '');
-    return link !== null && !link.malformed && link.url !== url;
-  };
-  return fullnessOf({
-    text,
-    signs,
-    leadsOn: () => own().some(leadsOn),
-    linkText: () =>
-      own()
-        .map((link) => link.shownText())
-        .join(' '),
-  });
 }
 
 function canonicalOf({ canonicalHref }: PageNotes, resolver: LinkResolver): string | undefined {

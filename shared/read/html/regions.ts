@@ -18,11 +18,8 @@ const BY_ROLE = new Map<string, number>([
   ['article', Region.section],
   ['region', Region.section],
 ]);
-const BY_TAG = new Map<string, number>([
-  ['main', Region.main | Region.section],
-  ['article', Region.section],
-  ['section', Region.section],
-]);
+/** `main`, `article`, `search` and `dialog` have the roles of their names. */
+const BY_TAG = new Map([...BY_ROLE, ['section', Region.section]]);
 const AROUND_CONTENT = new Set(['header', 'footer', 'aside']);
 
 /** The region of an element's content, given that of its parent. */

@@ -4,9 +4,8 @@ import { type Tag, Trait } from './tags.ts';
 
 /** Names and texts are given as offsets into the page. */
 export interface TokenListener {
-  /** Inside SVG or MathML, where CDATA sections hold text. */
-  isForeign(): boolean;
-  doctype(): void;
+  /** Inside SVG or MathML, CDATA sections hold text. */
+  readonly structure: { readonly isForeign: boolean; hasDoctype: boolean };
   /** Gives the tag if its element is still open. */
   startTag(nameStart: number, nameEnd: number, attributes: TagAttributes, isSelfClosing: boolean): Tag | null;
   endTag(nameStart: number, nameEnd: number): void;
@@ -23,7 +22,7 @@ function setOf(characters: string): Uint8Array {
   for (const byte of Buffer.from(characters)) set[byte] = 1;
   return set;
 }
-const SPACES = setOf('\t\n\f ');
+const NON_SPACES = setOf('\t\n\f ').map((isSpace) => 1 - isSpace);
 const ENDS_TAG_NAME = setOf('\t\n\f />');
 const ENDS_ATTRIBUTE_NAME = setOf('\t\n\f />=');
 const ENDS_BARE_VALUE = setOf('\t\n\f >');
@@ -106,12 +105,12 @@ export class Tokenizer {
   private readAttribute(name: number): number {
     const { bytes, length, attributes } = this;
     const nameEnd = this.findAny(ENDS_ATTRIBUTE_NAME, name + 1);
-    const equals = this.skipSpaces(nameEnd);
+    const equals = this.findAny(NON_SPACES, nameEnd);
     if (equals === length || bytes[equals] !== EQUALS) {
       attributes.add(name, nameEnd, 0, 0);
       return equals;
     }
-    const value = this.skipSpaces(equals + 1);
+    const value = this.findAny(NON_SPACES, equals + 1);
     const quote = value < length ? (bytes[value] as number) : 0;
     const isQuoted = quote === QUOTE || quote === APOSTROPHE;
     const end = isQuoted ? this.findByte(quote, value + 1) : this.findAny(ENDS_BARE_VALUE, value);
@@ -157,12 +156,13 @@ export class Tokenizer {
       COMMENT_END.lastIndex = start + '<!--'.length;
       return COMMENT_END.test(markup.latin1) ? COMMENT_END.lastIndex : this.length;
     }
-    if (opening === CDATA_START && (this.isXhtml || listener.isForeign())) {
-      const end = markup.find(']]>', start);
+    if (opening === CDATA_START && (this.isXhtml || listener.structure.isForeign)) {
+      const found = markup.latin1.indexOf(']]>', start);
+      const end = found === -1 ? this.length : found;
       listener.text(start + CDATA_START.length, end, false);
       return end + ']]>'.length;
     }
-    if (opening.toLowerCase() === '<!doctype') listener.doctype();
+    if (opening.toLowerCase() === '<!doctype') listener.structure.hasDoctype = true;
     return this.findByte(GREATER, start) + 1;
   }
 
@@ -179,13 +179,6 @@ export class Tokenizer {
     const { bytes, length } = this;
     let at = from;
     while (at < length && set[bytes[at] as number] === 0) at++;
-    return at;
-  }
-
-  private skipSpaces(from: number): number {
-    const { bytes, length } = this;
-    let at = from;
-    while (at < length && SPACES[bytes[at] as number] === 1) at++;
     return at;
   }
 }

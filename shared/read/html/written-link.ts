@@ -17,8 +17,8 @@ export class WrittenLink {
   isLoaded = false;
   /** A picture's fragment is mostly a hook for styles (`#only-dark`), and one in CSS need not be an id. */
   ignoresFragment = false;
+  visibleText = '';
   private imageLabel = '';
-  private visibleText = '';
   private isFull = false;
 
   /** `label` is its own `alt`, `aria-label` or `title`. */
@@ -49,10 +49,6 @@ export class WrittenLink {
     if (this.nofollow) link.nofollow = true;
     if (this.isLoaded) link.isLoaded = true;
     return link;
-  }
-
-  shownText(): string {
-    return this.visibleText;
   }
 
   text(): string {

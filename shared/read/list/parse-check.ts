@@ -9,11 +9,12 @@ import {
   SettingsError,
   type SettingsInput,
 } from '../../settings/settings.ts';
+import { isSameSite } from '../../url/mount.ts';
 import { Redactor } from '../../url/redactor.ts';
 import { Scope } from '../../url/scope.ts';
 import { findSecretParams } from '../../url/secret-params.ts';
 import { toStartUrl } from '../../url/start-url.ts';
-import { hostOf, originOf, targetOf, withoutWww } from '../../url/url-parts.ts';
+import { hostOf, originOf, targetOf } from '../../url/url-parts.ts';
 import { isMistyped } from '../mistyped-link.ts';
 import { ListError, listInputSchema, MOST_ROWS, type TypedRow } from './list-input.ts';
 import { readListText } from './read-list.ts';
@@ -75,11 +76,8 @@ const withoutSecrets = (cell: string): string =>
 
 function typedList(given: unknown): Pick<UrlList, 'file' | 'notes'> & { rows: TypedRow[] } {
   const { data, error } = listInputSchema.safeParse(given);
-  if (!data)
-    throw new SettingsError(
-      'list',
-      error.issues.map(({ path, message }) => `${path.join('.')} ${message}`.trim())[0] ?? '',
-    );
+  const [issue] = error?.issues ?? [];
+  if (!data) throw new SettingsError('list', `${issue?.path.join('.')} ${issue?.message}`.trim());
   const { file, text, notes = [] } = data;
   const typed = data.rows?.map((row, index) => ({
     line: index + 1,
@@ -150,8 +148,7 @@ export function parseCheck(
     if (!from) return [];
     const to = target ? addressOf(target, originOf(from.url)) : undefined;
     if (to === null) throw new ListError({ file }, 'its target is no valid URL, and no path that starts with /', line);
-    if (from.login && withoutWww(hostOf(from.url)) === withoutWww(hostOf(first.url)))
-      secrets.logins[originOf(from.url)] ??= from.login;
+    if (from.login && isSameSite(from.url, first.url)) secrets.logins[originOf(from.url)] ??= from.login;
     return { line, from: write(from), to: to && write(to), isPath: isPath(target ?? '') };
   });
 

@@ -17,36 +17,32 @@ const UNRESERVED = /^[\w.~-]$/;
 /** Escapes, and the characters that one side may have escaped and the other not. */
 const SPELLED_TWO_WAYS = /%[\da-f]{2}|[^\w.~:/?@!&()+,;=%-]+/gi;
 
-/** Matches paths against `Allow` and `Disallow` rules (RFC 9309, 2.2.2), without backtracking. */
-export class PathRules {
-  /** By the part before the first `*`, so that a path meets only the rules that could match it. */
-  private readonly byPrefix = new Map<string, CompiledRule[]>();
-  private readonly prefixLengths: number[];
-
-  constructor(rules: PathRule[]) {
-    for (const { isAllow, pattern } of rules) {
-      const isAnchored = pattern.endsWith('$');
-      const glob = (isAnchored ? pattern.slice(0, -1) : pattern).split('*').map(canonical).join('*');
-      const [prefix = ''] = glob.split('*', 1);
-      const rank = 2 * (glob.length + Number(isAnchored)) + Number(isAllow);
-      const siblings = this.byPrefix.get(prefix) ?? [];
-      siblings.push({ isAllow, rank, matches: compileGlob(isAnchored ? glob : `${glob}*`) });
-      this.byPrefix.set(prefix, siblings);
-    }
-    this.prefixLengths = [...new Set([...this.byPrefix.keys()].map((prefix) => prefix.length))].sort((a, b) => a - b);
+/** Tells whether `Allow` and `Disallow` rules allow a path and query (RFC 9309, 2.2.2), without backtracking. */
+export function compilePathRules(rules: PathRule[]): (pathAndQuery: string) => boolean {
+  // By the part before the first `*`, so that a path meets only the rules that could match it.
+  const byPrefix = new Map<string, CompiledRule[]>();
+  for (const { isAllow, pattern } of rules) {
+    const isAnchored = pattern.endsWith('$');
+    const glob = (isAnchored ? pattern.slice(0, -1) : pattern).split('*').map(canonical).join('*');
+    const [prefix = ''] = glob.split('*', 1);
+    const rank = 2 * (glob.length + Number(isAnchored)) + Number(isAllow);
+    const siblings = byPrefix.get(prefix) ?? [];
+    siblings.push({ isAllow, rank, matches: compileGlob(isAnchored ? glob : `${glob}*`) });
+    byPrefix.set(prefix, siblings);
   }
+  const prefixLengths = [...new Set([...byPrefix.keys()].map((prefix) => prefix.length))].sort((a, b) => a - b);
 
-  allows(pathAndQuery: string): boolean {
+  return (pathAndQuery) => {
     const path = canonical(pathAndQuery);
     let best: CompiledRule | undefined;
-    for (const length of this.prefixLengths) {
+    for (const length of prefixLengths) {
       if (length > path.length) break;
-      for (const rule of this.byPrefix.get(path.slice(0, length)) ?? []) {
+      for (const rule of byPrefix.get(path.slice(0, length)) ?? []) {
         if (rule.rank > (best?.rank ?? 0) && rule.matches(path)) best = rule;
       }
     }
     return best?.isAllow ?? true;
-  }
+  };
 }
 
 /** One spelling for each octet: `%7e` is `~`, `é` is `%C3%A9`, a literal `*` is `%2A`, and `%2F` stays apart from `/`. */

@@ -1,19 +1,14 @@
+import type { RobotsFacts } from '../../model/visit.ts';
 import { decodePlainText } from '../decode-text.ts';
 import { LinkResolver } from '../link-resolver.ts';
-import { type PathRule, PathRules } from './path-rules.ts';
+import { compilePathRules, type PathRule } from './path-rules.ts';
 
 /** RFC 9309, 2.5. */
 export const ROBOTS_BYTES = 500 * 1024;
 
-export interface Robots {
+export interface Robots extends Omit<RobotsFacts, 'trouble'> {
   /** For an absolute URL on the file's origin. */
   allows(url: string): boolean;
-  /** In seconds. */
-  crawlDelay: number | null;
-  /** Absolute http(s) URLs. */
-  sitemaps: string[];
-  /** It goes on past the limit. */
-  isCutShort: boolean;
 }
 
 /** All the groups that name one agent, combined. */
@@ -61,11 +56,11 @@ export function readRobots(body: Uint8Array, origin: string, userAgent: string):
   }
 
   const { rules, crawlDelay } = own.isNamed ? own : anyAgent;
-  const pathRules = new PathRules(rules);
+  const allowsPath = compilePathRules(rules);
   const allows = (url: string): boolean => {
     if (rules.length === 0) return true;
     const path = url.replace(ORIGIN, '').split('#', 1)[0] ?? '';
-    return path === '/robots.txt' || pathRules.allows(path.startsWith('/') ? path : `/${path}`);
+    return path === '/robots.txt' || allowsPath(path.startsWith('/') ? path : `/${path}`);
   };
   return { allows, crawlDelay, sitemaps: [...sitemaps], isCutShort: body.length >= ROBOTS_BYTES };
 }

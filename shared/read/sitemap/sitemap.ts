@@ -1,7 +1,7 @@
 import { gunzip } from '../../fetch/unpack.ts';
 import { CensusError } from '../../model/census-error.ts';
 import type { Document, DocumentSource } from '../../model/document.ts';
-import { type Link, withoutFragment } from '../../model/link.ts';
+import type { Link } from '../../model/link.ts';
 import { decodeMarkup } from '../decode-text.ts';
 import { LineCounter } from '../line-counter.ts';
 import { LinkResolver } from '../link-resolver.ts';
@@ -26,7 +26,7 @@ export function readSitemap(body: Uint8Array, { url }: DocumentSource): Document
   for (const { kind, written, offset } of entries) {
     const link = resolver.resolve(written, lines.lineAt(offset), '');
     if (link === null) continue;
-    if (kind === 'page') pages.push(withoutFragment(link));
+    if (kind === 'page') pages.push({ ...link, fragment: '' });
     else if (!link.malformed) sitemaps.add(link.url);
   }
   if (inXml === null && pages.length === 0) return { links: [] };

@@ -10,10 +10,7 @@ const DOCX_TYPE = 'application/vnd.openxmlformats-officedocument.wordprocessingm
 const STORIES = /\/(header|footer|footnotes|endnotes|diagramData)$/;
 /** Tracked deletions and former formats, pronunciations, tab stops, and the copy of a text box for older programs. */
 const UNSHOWN = new Set(['del', 'moveFrom', 'rPrChange', 'rt', 'pPr', 'Fallback']);
-const CHARACTERS = new Map([
-  ...['p', 'br', 'cr', 'tab', 'ptab', 'sym'].map((name) => [name, '\n'] as const),
-  ['noBreakHyphen', '-'],
-]);
+const BREAKS = new Set(['p', 'br', 'cr', 'tab', 'ptab', 'sym']);
 
 /** Word's own are under 50 characters. Each relationship costs time in step with its part's name. */
 const LONGEST_PART_NAME = 1000;
@@ -81,12 +78,13 @@ function readStory(files: Package, path: string, shown: WordText): boolean {
   const open = (element: XmlElement): 'skip' | undefined => {
     const { name, parent } = element;
     if (UNSHOWN.has(name)) return 'skip';
-    if (CHARACTERS.has(name)) shown.add(CHARACTERS.get(name) ?? '');
+    if (BREAKS.has(name)) shown.add('\n');
+    else if (name === 'noBreakHyphen') shown.add('-');
     else if (name === 'vanish' && !/^(0|false|off)$/.test(attribute(element, 'val') ?? '')) hiddenRun = parent?.parent;
     else if (name === 'blip' || name === 'imagedata') shown.addPicture();
     else if (name === 'hlinkClick') shown.links.add(targetOf(element), '');
     else if (name === 'fldSimple') shown.beginField(attribute(element, 'instr') ?? '');
-    else if (name === 'hyperlink') shown.beginLink(withAnchor(targetOf(element), attribute(element, 'anchor')));
+    else if (name === 'hyperlink') shown.beginField('', withAnchor(targetOf(element), attribute(element, 'anchor')));
     else if (name === 'fldChar') {
       const type = attribute(element, 'fldCharType');
       if (type === 'begin') shown.beginField();

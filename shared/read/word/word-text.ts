@@ -58,14 +58,9 @@ export class WordText {
   }
 
   /** With an instruction, what follows is the result. */
-  beginField(instruction?: string): void {
+  beginField(instruction?: string, target?: string): void {
     if (this.fields.length === DEEPEST_FIELD) this.endField();
-    this.fields.push({ instruction: instruction ?? '', result: instruction === undefined ? null : '' });
-  }
-
-  beginLink(target: string): void {
-    this.beginField('');
-    (this.fields.at(-1) as Field).target = target;
+    this.fields.push({ instruction: instruction ?? '', result: instruction === undefined ? null : '', target });
   }
 
   beginResult(): void {
