@@ -10,26 +10,14 @@ import type { UrlRow } from './report-format.ts';
 
 export type Translate = (url: string, reason?: string | null) => string;
 
-/**
- * Gives a baseline's URL as this run writes it: the site may have moved, and an earlier release hid fewer secrets.
- * `landings` says where the baseline's start URLs ended.
- */
-export function translatorOf(
-  baseline: { report: UpgradedReport; landings: Map<string, string> },
-  {
-    spec,
-    urls,
-    hideUrl,
-  }: { spec: CrawlSpec; urls: Pick<CrawledUrls, 'find' | 'url' | 'end'>; hideUrl?: (url: string) => string },
-): Translate {
+/** `landings` says where its start URLs ended. A site's pages stand there, as on `www.` for a start URL without it. */
+type Baseline = { report: UpgradedReport; landings: Map<string, string> };
+type Run = { spec: CrawlSpec; urls: Pick<CrawledUrls, 'find' | 'url' | 'end'>; hideUrl?: (url: string) => string };
+
+/** Gives a baseline's URL as this run writes it: the site may have moved, and an earlier release hid fewer secrets. */
+export function translatorOf(baseline: Baseline, { spec, urls, hideUrl }: Run): Translate {
   const redact = redactor(findSecretParams(baseline.report.startUrls));
-  const readdress = readdresser(baseline.report, spec, {
-    before: (start) => baseline.landings.get(start) ?? start,
-    now(start) {
-      const end = urls.end(urls.find(start));
-      return end === NO_URL ? start : urls.url(end);
-    },
-  });
+  const readdress = readdresser(baseline, { spec, urls });
   const isLinked = (url: string): boolean => urls.find(url.replace(/#.*/s, '')) !== NO_URL;
   return (written, reason) => {
     const hidden = hideUrl?.(redact(written)) ?? redact(written);
@@ -39,9 +27,6 @@ export function translatorOf(
     return moved !== url && !isLinked(moved) && isLinked(url) ? url : moved;
   };
 }
-
-/** Where each run's start URLs ended. A site's pages stand there, as on `www.` for a start URL without it. */
-type Landings = Record<'before' | 'now', (start: string) => string>;
 
 /** By start URL, from the first rows of a report's `urls.jsonl`. */
 export function landingsIn({ startUrls }: UpgradedReport, rows: UrlRow[]): Map<string, string> {
@@ -54,24 +39,17 @@ export function landingsIn({ startUrls }: UpgradedReport, rows: UrlRow[]): Map<s
 }
 
 /** Gives a baseline's URL as this run has it. Folders, and then other addresses, are paired in their order. */
-function readdresser(
-  { folderUrls, startUrls }: UpgradedReport,
-  { mounts = [], settings, list }: Pick<CrawlSpec, 'mounts' | 'settings' | 'list'>,
-  landings: Landings,
-): Translate {
-  const before = folderUrls.slice(0, mounts.length);
-  const unpaired = (starts: string[], paired: { url: string }[]): string[] =>
-    starts.filter((url) => !mountOf(paired, url));
-  const was = unpaired(
-    startUrls,
-    before.map((url) => ({ url })),
-  );
-  const is = unpaired(settings.urls, mounts.slice(0, before.length));
+function readdresser({ report, landings }: Baseline, { spec: { mounts = [], settings, list }, urls }: Run): Translate {
+  const before = report.folderUrls.slice(0, mounts.length).map((url) => ({ url }));
+  const was = report.startUrls.filter((url) => !mountOf(before, url));
+  const is = settings.urls.filter((url) => !mountOf(mounts.slice(0, before.length), url));
   const targets = onOtherOrigins(is, was);
   const origins = new Map<string, string>();
   for (const start of onOtherOrigins(was, list?.rows.map(({ url }) => url) ?? is)) {
     const target = targets.shift();
-    if (target) origins.set(originOf(landings.before(start)), originOf(landings.now(target)));
+    if (!target) break;
+    const end = urls.end(urls.find(target));
+    origins.set(originOf(landings.get(start) ?? start), originOf(end === NO_URL ? target : urls.url(end)));
   }
   const inFolders = betweenFolders(before, mounts);
   if (origins.size === 0) return inFolders;
@@ -88,8 +66,8 @@ function onOtherOrigins(starts: string[], others: string[]): string[] {
   return starts.filter((start) => seen.size < seen.add(originOf(start)).size);
 }
 
-function betweenFolders(before: string[], mounts: Mount[]): Translate {
-  const moves = before.map((url, position) => ({ url, to: mounts[position]?.url ?? url }));
+function betweenFolders(before: { url: string }[], mounts: Mount[]): Translate {
+  const moves = before.map(({ url }, position) => ({ url, to: mounts[position]?.url ?? url }));
   if (moves.every(({ url, to }) => url === to)) return (url) => url;
   return (url, reason) => {
     if (!/^https?:\/\//.test(url)) return url;

@@ -10,6 +10,9 @@ const count = z.int().min(0);
 const tally = z.record(z.string(), count);
 const movement = z.record(z.string(), z.int());
 
+const everyKey = <Key extends string>(...keys: Key[]): Record<Key, true> =>
+  Object.fromEntries(keys.map((key) => [key, true])) as Record<Key, true>;
+
 export const stoppedBySchema = z.enum(['max-urls', 'max-depth', 'max-time', 'cancelled', 'error', 'unreachable']);
 
 /** Such a report is no verdict on the site, unlike one that a limit cut. */
@@ -123,15 +126,7 @@ export const adviceRowSchema = z.object({
   url: z.string(),
   detail: z.string().describe('What was found, for a person to read.'),
   page: z.string().describe('For a link: the first page that holds it. Otherwise the same as url.'),
-  ...problemRowSchema.pick({
-    file: true,
-    line: true,
-    documentPage: true,
-    text: true,
-    new: true,
-    accepted: true,
-    acceptedBecause: true,
-  }).shape,
+  ...problemRowSchema.omit(everyKey('type', 'url', 'page', 'status', 'reason', 'fix', 'deadSince')).shape,
 });
 
 const judgedFindingSchema = problemRowSchema.extend({
@@ -192,9 +187,6 @@ export const reportSchema = z.object({
   trend: z.array(trendPointSchema).describe('Up to 60 runs along the chain of baselines, this one last.'),
   cost: costSchema.optional().describe('On AWS only.'),
 });
-
-const everyKey = <Key extends string>(...keys: Key[]): Record<Key, true> =>
-  Object.fromEntries(keys.map((key) => [key, true])) as Record<Key, true>;
 
 /** Counts as any release stored them: only those of format 1 are sure to be there. Never add to this list. */
 export const storedCountsSchema = countsSchema.partial().required({
@@ -270,7 +262,6 @@ export type Report = z.infer<typeof reportSchema>;
 export type StoredReport = z.infer<typeof storedReportSchema>;
 export type JudgedFinding = z.infer<typeof judgedFindingSchema>;
 export type AdviceRow = z.infer<typeof adviceRowSchema>;
-export type Counts = Report['counts'];
 export type Section = z.infer<typeof sectionSchema>;
 export type Cost = z.infer<typeof costSchema>;
 export type StoppedBy = z.infer<typeof stoppedBySchema>;

@@ -7,7 +7,7 @@ import { CensusError } from '../model/census-error.ts';
 import { systemClock } from '../model/clock.ts';
 import { checkBaselineTells } from '../report/comparing/known-findings.ts';
 import { checkFailOn } from '../report/fail-on.ts';
-import type { Subject } from '../report/likeness.ts';
+import type { RunScope } from '../report/likeness.ts';
 import { type Baseline, type Choice, chooseBaseline, type Run, type Site } from '../service/site.ts';
 import { mountOf, targetWithin } from '../url/mount.ts';
 import type { LocalMount } from './folder/start-points.ts';
@@ -24,7 +24,7 @@ export interface CrawlOptions extends RunHooks {
   baseline?: string | false;
 }
 
-type LocalSubject = Omit<Subject, 'mounts'> & { mounts?: LocalMount[] };
+type LocalSubject = Omit<RunScope, 'mounts'> & { mounts?: LocalMount[] };
 
 export interface FolderSite extends Site {
   /** Throws a `CensusError` if the report at `path` cannot serve, so that no crawl is wasted. */

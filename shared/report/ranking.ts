@@ -1,3 +1,16 @@
+/** The head of a list that may be too long to show. */
+export interface Excerpt<Item> {
+  items: Item[];
+  total: number;
+}
+
+export const emptyExcerpt = <Item>(): Excerpt<Item> => ({ items: [], total: 0 });
+
+/** `make` is called only for an item that gets in. */
+export function append<Item>(excerpt: Excerpt<Item>, size: number, make: () => Item): void {
+  if (excerpt.total++ < size) excerpt.items.push(make());
+}
+
 /** The items with the highest scores, the earlier of equals first. Plain data, so that a checkpoint can hold it. */
 export interface Ranking<Item> {
   size: number;
@@ -22,7 +35,7 @@ export function offer<Item>(ranking: Ranking<Item>, score: number, make: () => I
   ranking.floor = ranking.entries.at(-1)?.score ?? ranking.floor;
 }
 
-export function ranked<Item>(ranking: Ranking<Item>): Item[] {
+export function ranked<Item>(ranking: Ranking<Item>): Excerpt<Item> {
   ranking.entries = ranking.entries.sort((a, b) => b.score - a.score).slice(0, ranking.size);
-  return ranking.entries.map(({ item }) => item);
+  return { items: ranking.entries.map(({ item }) => item), total: ranking.total };
 }

@@ -2,7 +2,6 @@ import type { StoppedBy } from '../format/report-format.ts';
 import type { Place } from '../model/finding.ts';
 import { REASONS, type Reason } from '../model/reason.ts';
 
-const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 const SIZE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
 
 const STATUS_NAMES: Record<number, string> = {
@@ -53,8 +52,7 @@ export function size(bytes: number): string {
 }
 
 export function day(time: string): string {
-  const date = new Date(time);
-  return `${date.getUTCDate()} ${MONTHS[date.getUTCMonth()]} ${date.getUTCFullYear()}`;
+  return new Date(time).toUTCString().replace(/^\w+, 0?| \S+ GMT$/g, '');
 }
 
 export function moment(time: string): string {

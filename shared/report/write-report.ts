@@ -12,6 +12,7 @@ import { failPolicyOf } from './fail-on.ts';
 import { AcceptList } from './findings/accept-list.ts';
 import { allEnded } from './pass.ts';
 import { PASSES } from './passes.ts';
+import { ranked } from './ranking.ts';
 import { type ReportJob, ReportState } from './report-job.ts';
 import { WRITERS } from './writers/writers.ts';
 
@@ -59,7 +60,7 @@ export async function writeReport(backend: Backend, spec: CrawlSpec, options: Re
     report,
     checkout: spec.checkout,
     findings: state.groups.view(),
-    judged: state.gate.view(),
+    judged: ranked(state.gate.urgent),
     comparison: extentOfComparison(job),
     ...state.highlights.view(spec.settings.words),
   };

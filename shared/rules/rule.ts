@@ -16,7 +16,7 @@ export interface JoinedCrawl extends CrawledUrls {
   isLinked(number: number): boolean;
   isInSitemap(number: number): boolean;
   /** If other URLs have its `likeness`: how many have it in all, and one of the others. */
-  twins(number: number): { count: number; other: string } | null;
+  twins(number: number): { count: number; other: number } | null;
   likelyFix(number: number): string | null;
   deadSince(number: number): string | undefined;
   /** It answers like the site's page for missing URLs. */

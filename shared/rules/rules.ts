@@ -51,20 +51,13 @@ export function ruleOf(id: string): Rule {
 /** The figures that rules add to `report.json`. */
 export const RULE_COUNTS = RULES.flatMap(({ id, count, wording }) => (count ? [{ id, ...count, wording }] : []));
 
-const DOCUMENT_RULES = RULES.filter((rule) => rule.checkDocument);
-
 export function checkDocument(document: Document, url: string): Visit['findings'] {
   const findings: NonNullable<Visit['findings']> = [];
-  for (const rule of DOCUMENT_RULES) {
+  for (const rule of RULES) {
     for (const found of rule.checkDocument?.(document, url) ?? [])
       findings.push({ type: rule.id, ...found, url: keptUrl(found.url) });
   }
   return findings.length > 0 ? findings : undefined;
 }
 
-const PROBLEM_TYPES = RULES.filter(isProblem).map(({ id }) => id);
-
-export const problemsAmong = (findings: Finding[]): Finding[] =>
-  findings.filter(({ type }) => PROBLEM_TYPES.includes(type));
-
-export const adviceAmong = (findings: Finding[]): Finding[] => findings.filter(({ detail }) => detail !== undefined);
+export const problemsAmong = (findings: Finding[]): Finding[] => findings.filter(({ type }) => isProblem(ruleOf(type)));

@@ -1,7 +1,7 @@
 import { damageOf, findReport } from '../format/read-rows.ts';
 import { isInconclusive, type StoredReport } from '../format/report-format.ts';
 import type { Folder } from '../model/ports.ts';
-import { isAlike, type Subject } from '../report/likeness.ts';
+import { isAlike, type RunScope } from '../report/likeness.ts';
 
 /** Where a run's report is. `name` is its path, or its prefix on a stack. */
 export interface Run {
@@ -16,7 +16,7 @@ export interface Baseline extends Run {
 }
 
 /** What is audited again and again, with its settings: a folder of reports on this machine, a schedule on a stack. */
-export interface Site extends Subject {
+export interface Site extends RunScope {
   name: string;
   /** Newest first. */
   runs(): Promise<Run[]>;

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Subject } from '../report/likeness.ts';
+import type { RunScope } from '../report/likeness.ts';
 import { lockedHosts } from './admission.ts';
 import type { Opening } from './crawl-record.ts';
 import { beginRun } from './life-cycle.ts';
@@ -10,7 +10,7 @@ import { firstState } from './steps/execution-state.ts';
 import { secretsKey, webhookKey } from './store-layout.ts';
 import { copyReport } from './stored-report.ts';
 
-export interface CrawlOrder extends Subject, Choice, Sealed {
+export interface CrawlOrder extends RunScope, Choice, Sealed {
   id: string;
   schedule?: string;
 }

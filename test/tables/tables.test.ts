@@ -14,7 +14,7 @@ test('a heap and a ranking agree with a sort', () => {
       }
       const drained = numbers.map(() => [heap.peek(), heap.drop()][0]);
       expect([drained, heap.peek()]).toEqual([numbers.toSorted((a, b) => a - b), null]);
-      expect(ranked(ranking)).toEqual([...numbers.keys()].sort((a, b) => numbers[b] - numbers[a]).slice(0, 7));
+      expect(ranked(ranking).items).toEqual([...numbers.keys()].sort((a, b) => numbers[b] - numbers[a]).slice(0, 7));
     }),
     { seed: 3 },
   );

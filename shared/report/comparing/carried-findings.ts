@@ -42,7 +42,7 @@ export class CarriedFindings {
   private readonly holders = new Column(Int32Array);
   private readonly named = new Column(Int32Array);
   /** Where dead redirects led that this run could not follow. */
-  private readonly unfollowed = new FingerprintSet();
+  readonly unfollowed = new FingerprintSet();
   private problemCount = 0;
   /** Those that have no row in this run to stand in. */
   private readonly rowless = new Column(Int32Array);
@@ -81,10 +81,6 @@ export class CarriedFindings {
     this.append({ type: 'dead', url, page: foundOn ?? '' }, isOld, deadSince);
     this.holders.set(this.size - 1, (holders ?? -1) + 1);
     if (unreadHolders) this.marks.mark(this.size - 1, MARK.unnamedBefore);
-  }
-
-  addUnfollowedRedirect(target: string): void {
-    this.unfollowed.add(target);
   }
 
   addProblem(found: ProblemRecord, isOld: boolean): void {
@@ -141,14 +137,9 @@ export class CarriedFindings {
         share.unseenProblems.push({ type, url, page });
       } else {
         const unreadHolders = this.marks.has(index, MARK.unnamed) || undefined;
+        const holders = this.holderCount(index);
         share.unreachedDead ??= [];
-        share.unreachedDead.push({
-          url,
-          deadSince,
-          foundOn: page || null,
-          holders: this.holderCount(index),
-          unreadHolders,
-        });
+        share.unreachedDead.push({ url, deadSince, foundOn: page || null, holders, unreadHolders });
       }
     }
     return share;

@@ -102,14 +102,9 @@ const settleFindings = overNumbers(
 const writeRemoved = overRows(readUrlRows, (job, rows) => {
   const { comparison } = job.state;
   const runs = runsOf(job);
-  for (const row of rows) {
-    const { url, words } = translated(runs, row);
-    if (comparison.isRemoved(runs, row)) writeChange(job, { change: 'removed', url });
-    if (comparison.isComparable(runs, row))
-      comparison.totalsBefore.count(
-        row,
-        job.spec.settings.words.map((word) => Number(words?.[word]) || 0),
-      );
+  for (const row of rows.map((written) => translated(runs, written))) {
+    if (comparison.isRemoved(runs, row)) writeChange(job, { change: 'removed', url: row.url });
+    if (comparison.isComparable(runs, row)) comparison.totalsBefore.count(row);
   }
 });
 

@@ -60,7 +60,7 @@ export class Comparison {
     if (deadSince === null) return;
     this.carried.addDead({ ...row, deadSince }, false);
     const isUnfollowed = number === NO_URL ? this.fates.isCutOff(url) : isOpen(runs.urls.outcome(number));
-    if (redirectsTo && isUnfollowed) this.carried.addUnfollowedRedirect(redirectsTo);
+    if (redirectsTo && isUnfollowed) this.carried.unfollowed.add(redirectsTo);
   }
 
   /** Takes the baseline's problems, after its rows. */
@@ -139,7 +139,7 @@ export class Comparison {
   }
 
   /** What a URL's row tells the next run. One without a verdict keeps what it had. `pages` hold it now. */
-  deadFields(urls: CrawledUrls, number: number, pages: number, now: string): DeadFields {
+  deadFields(urls: CrawledUrls, number: number, pages: number, now?: string): DeadFields {
     const index = this.deadIndex.get(number) - 1;
     const isDead = urls.outcome(number) === 'dead';
     if (index < 0) return isDead ? { deadSince: now, holders: pages } : {};

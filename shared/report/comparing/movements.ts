@@ -8,7 +8,7 @@ import { runPairOf } from './run-pair.ts';
 const TREND_RUNS = 60;
 
 type Tally = Record<string, number>;
-type Figures = Record<'counts' | 'kinds' | 'words', Tally>;
+type Figures = Record<'counts' | 'kinds' | 'words' | 'documentWords', Tally>;
 
 const inBoth = (one: object, other: object): string[] => Object.keys(one).filter((key) => Object.hasOwn(other, key));
 
@@ -17,8 +17,8 @@ function movement(now: Tally, before: Tally, keys: string[]): Tally {
 }
 
 /** Without the figures that depend on every link of the site: orphans, and those of the rules. */
-function figuresOf({ counts: { orphans, ...counts }, kinds, words }: Totals, names: string[]): Figures {
-  return { counts, kinds, words: Object.fromEntries(names.map((name, index) => [name, words[index] ?? 0])) };
+function figuresOf({ counts: { orphans, ...counts }, kinds, words, documentWords }: Totals, names: string[]): Figures {
+  return { counts, kinds, words: byWord(names, words), documentWords: byWord(names, documentWords) };
 }
 
 /** A page that is unsure, excluded or behind such a one is not lost, nor is one that moved or is accepted as dead. */
@@ -32,7 +32,7 @@ function lostPages(baseline: UpgradedReport, whole: Figures, job: ReportJob): nu
 }
 
 /** The words that the baseline counted and did not find, and that now stand in a page or a document. */
-function firstSeen(baseline: UpgradedReport, now: Pick<Report, 'words' | 'documentWords'>): string[] {
+function firstSeen(baseline: UpgradedReport, now: Figures): string[] {
   const inDocumentsBefore = baseline.settings.documents ? baseline.documentWords : {};
   const isNewInDocuments = (word: string): boolean => inDocumentsBefore[word] === 0 && now.documentWords[word] !== 0;
   return inBoth(now.words, baseline.words).filter(
@@ -41,25 +41,16 @@ function firstSeen(baseline: UpgradedReport, now: Pick<Report, 'words' | 'docume
 }
 
 /** `changes` in `report.json`. Where a run was cut short or had another reach, whole figures would pass that off as a change. */
-export function changesSince(
-  baseline: UpgradedReport,
-  whole: Figures & Pick<Report, 'documentWords'>,
-  job: ReportJob,
-): Report['changes'] {
+export function changesSince(baseline: UpgradedReport, whole: Figures, job: ReportJob): Report['changes'] {
   const { newlyDead, fixed, added, removed } = job.state.highlights.changes;
   const { totalsNow, totalsBefore } = job.state.comparison;
   const { lostSitemaps, otherReach } = runPairOf(job, baseline);
-  const words = inBoth(whole.words, baseline.words);
-  const compared = {
-    ...whole,
-    words: figuresOf(totalsNow, job.spec.settings.words).words,
-    documentWords: byWord(job.spec.settings.words, totalsNow.documentWords),
-  };
+  const compared = figuresOf(totalsNow, job.spec.settings.words);
   const newWords = firstSeen(baseline, otherReach === 'now' ? compared : whole);
   const [now, before]: [Figures, Figures] =
     baseline.complete && stoppedBy(job) === null && otherReach !== 'now'
       ? [whole, baseline]
-      : [figuresOf(totalsNow, job.spec.settings.words), figuresOf(totalsBefore, job.spec.settings.words)];
+      : [compared, figuresOf(totalsBefore, job.spec.settings.words)];
   return {
     newlyDead: newlyDead.total,
     accepted: job.state.acceptedNewlyDead || undefined,
@@ -69,7 +60,7 @@ export function changesSince(
     baseline: { id: baseline.id, startedAt: baseline.startedAt },
     counts: movement(now.counts, before.counts, inBoth(now.counts, before.counts)),
     kinds: movement(now.kinds, before.kinds, Object.keys({ ...now.kinds, ...before.kinds })),
-    words: movement(now.words, before.words, words),
+    words: movement(now.words, before.words, inBoth(whole.words, baseline.words)),
     lostPages: lostPages(baseline, whole, job) || undefined,
     newWords: newWords.length > 0 ? newWords : undefined,
     lostSitemaps: lostSitemaps !== null || undefined,

@@ -2,16 +2,8 @@ import type { ChangeRow, UrlRow } from '../../format/report-format.ts';
 import { isDocumentKind } from '../../model/kind.ts';
 import { Column } from '../../tables/column.ts';
 import { FingerprintSet } from '../../tables/fingerprint-set.ts';
-import { newRanking, offer, type Ranking, ranked } from '../ranking.ts';
-import {
-  append,
-  type Excerpt,
-  emptyExcerpt,
-  type ListedUrl,
-  type RedirectChain,
-  type ReportView,
-  type WordCount,
-} from '../writers/report-view.ts';
+import { append, type Excerpt, emptyExcerpt, newRanking, offer, type Ranking, ranked } from '../ranking.ts';
+import type { ListedUrl, RedirectChain, ReportView, WordCount } from '../writers/report-view.ts';
 import { isDistinctPage } from './totals.ts';
 
 /** How much of each list `report.html` shows. */
@@ -32,7 +24,14 @@ function listed({ url, outcome, status, reason, kind, bytes, depth, title, inlin
   return { url, outcome, status, reason, kind, bytes, depth, title: title ?? null, inlinks };
 }
 
-const excerptOf = <Item>(ranking: Ranking<Item>): Excerpt<Item> => ({ items: ranked(ranking), total: ranking.total });
+function rankByWords(rankings: Map<string, Ranking<WordCount>>, row: UrlRow, counts: UrlRow['words'] = {}): void {
+  const { url, title = '' } = row;
+  for (const [word, count] of Object.entries(counts)) {
+    const ranking = rankings.get(word) ?? newRanking(SHOWN.wordPages);
+    rankings.set(word, ranking);
+    if (count > 0) offer(ranking, count + (isDistinctPage(row) ? 1e9 : 0), () => ({ url, title, count }));
+  }
+}
 
 /** Gathers the bounded lists that the page shows, while the rows stream by. */
 export class Highlights {
@@ -43,7 +42,7 @@ export class Highlights {
     added: emptyExcerpt(),
     removed: emptyExcerpt(),
   };
-  private wordPages: Ranking<WordCount>[] = [];
+  private wordPages = new Map<string, Ranking<WordCount>>();
   private wordDocuments = new Map<string, Ranking<WordCount>>();
   private redirects = newRanking<RedirectChain>(SHOWN.redirects);
   private largest = newRanking<ListedUrl>(SHOWN.largest);
@@ -65,7 +64,7 @@ export class Highlights {
     for (let group = 0; group < this.copies.length; group++) {
       if (this.copies.get(group) > 1) offer(groups, this.copies.get(group), () => group);
     }
-    this.duplicateGroups = new Map(ranked(groups).map((group) => [group, emptyExcerpt()]));
+    this.duplicateGroups = new Map(ranked(groups).items.map((group) => [group, emptyExcerpt()]));
     this.duplicateGroupCount = groups.total;
   }
 
@@ -77,8 +76,8 @@ export class Highlights {
     offer(this.redirects, hops * 1e9 + pages, make);
   }
 
-  addRow(row: UrlRow, page?: { words: number[]; digest: string }): void {
-    const { url, title = '' } = row;
+  addRow(row: UrlRow, digest?: string): void {
+    const { url } = row;
     if (row.outcome === 'skipped') {
       const excerpt = this.skipped[String(row.reason)] ?? emptyExcerpt();
       this.skipped[String(row.reason)] = excerpt;
@@ -92,18 +91,9 @@ export class Highlights {
       const score = (row.reason ? 1e9 : 0) + (row.inlinks ?? 0);
       offer(this.documents, score, () => ({ ...listed(row), lastModified: row.lastModified }));
     }
-    for (const [word, count] of Object.entries(row.documentWords ?? {})) {
-      const ranking = this.wordDocuments.get(word) ?? newRanking(SHOWN.wordPages);
-      this.wordDocuments.set(word, ranking);
-      if (count > 0) offer(ranking, count, () => ({ url, title, count }));
-    }
-    if (!page) return;
-    for (const [index, count] of page.words.entries()) {
-      const ranking = this.wordPages[index] ?? newRanking(SHOWN.wordPages);
-      this.wordPages[index] = ranking;
-      if (count > 0) offer(ranking, count + (isDistinctPage(row) ? 1e9 : 0), () => ({ url, title, count }));
-    }
-    const group = this.duplicateGroups.get(this.digests.find(page.digest));
+    rankByWords(this.wordDocuments, row, row.documentWords);
+    rankByWords(this.wordPages, row, row.words);
+    const group = digest && this.duplicateGroups.get(this.digests.find(digest));
     if (group) append(group, SHOWN.duplicates, () => url);
   }
 
@@ -111,16 +101,16 @@ export class Highlights {
     return {
       skipped: this.skipped,
       changes: this.changes,
-      wordPages: words.map((word, index) => ({
+      wordPages: words.map((word) => ({
         word,
-        pages: excerptOf(this.wordPages[index] ?? newRanking(0)),
-        documents: excerptOf(this.wordDocuments.get(word) ?? newRanking(0)),
+        pages: ranked(this.wordPages.get(word) ?? newRanking(0)),
+        documents: ranked(this.wordDocuments.get(word) ?? newRanking(0)),
       })),
-      redirects: excerptOf(this.redirects),
+      redirects: ranked(this.redirects),
       orphans: this.orphans,
       duplicates: { items: [...this.duplicateGroups.values()], total: this.duplicateGroupCount },
-      largest: excerptOf(this.largest),
-      documents: excerptOf(this.documents),
+      largest: ranked(this.largest),
+      documents: ranked(this.documents),
       urls: this.urls,
     };
   }

@@ -5,21 +5,25 @@ import { indexLine } from '../../storage/cdxj.ts';
 import { writeChange } from '../comparing/change-passes.ts';
 import type { DeadFields } from '../comparing/comparison.ts';
 import type { ReportJob } from '../report-job.ts';
-import { byWord } from './totals.ts';
 
 /** What a stored file was read as. The root of XML says whether it is a feed or an SVG file. */
 const STORED_TYPES: Record<string, string> = { html: 'text/html', css: 'text/css', image: 'image/svg+xml' };
 
 export function deadFields({ baseline, state, urls, spec }: ReportJob, number: number): DeadFields {
-  const holders = state.graph.pages.get(number);
-  if (baseline) return state.comparison.deadFields(urls, number, holders, spec.startedAt);
-  return urls.outcome(number) === 'dead' ? { holders } : {};
+  return state.comparison.deadFields(
+    urls,
+    number,
+    state.graph.pages.get(number),
+    baseline ? spec.startedAt : undefined,
+  );
 }
 
 function urlRow(job: ReportJob, number: number, entry?: Entry): UrlRow {
   const { urls, state, spec } = job;
   const depth = state.graph.depth(urls, number);
   const urlOrNull = (taskId: number): string | null => (taskId === NO_URL ? null : urls.url(taskId));
+  const named = (counts?: number[]): UrlRow['words'] =>
+    counts && Object.fromEntries(spec.settings.words.map((word, index) => [word, counts[index] ?? 0]));
   const page = entry?.page;
   const isLoop = urls.reason(number) === 'redirect-loop';
   return {
@@ -42,8 +46,8 @@ function urlRow(job: ReportJob, number: number, entry?: Entry): UrlRow {
     suspected: state.suspected.get(number) === 1 || undefined,
     rendered: urls.isRendered(number) || undefined,
     title: page?.title,
-    words: page && byWord(spec.settings.words, page.words),
-    documentWords: entry?.document && byWord(spec.settings.words, entry.document.words),
+    words: named(page?.words),
+    documentWords: named(entry?.document?.words),
     ...deadFields(job, number),
     blindSpot: state.comparison.fates.blindSpots.get(number) === 1 || undefined,
     ...state.comparison.carried.take(urls.size),
@@ -64,10 +68,10 @@ export function writeUrlRows(job: ReportJob, sources: { number: number; entry?: 
   const indexLines: string[] = [];
   const rows = sources.map(({ number, entry }) => {
     const row = urlRow(job, number, entry);
-    totals.count(row, entry?.page?.words, entry?.document?.words);
+    totals.count(row);
     if (entry?.isUnchanged && (entry.page || entry.document)) totals.unchanged++;
     sections.addRow(row);
-    highlights.addRow(row, entry?.page);
+    highlights.addRow(row, entry?.page?.digest);
     if (row.outcome === 'redirect') highlightRedirect(job, number);
     if (entry?.stored) {
       const mime = entry.document?.mimeType ?? STORED_TYPES[row.kind ?? ''] ?? 'application/xml';
@@ -75,8 +79,7 @@ export function writeUrlRows(job: ReportJob, sources: { number: number; entry?: 
     }
     const isAdded = job.baseline !== null && comparison.isAdded(job.urls, number);
     if (isAdded) writeChange(job, { change: 'added', url: row.url });
-    if (isAdded || (job.baseline && comparison.isJudgedTwice(job.urls, number)))
-      comparison.totalsNow.count(row, entry?.page?.words, entry?.document?.words);
+    if (isAdded || (job.baseline && comparison.isJudgedTwice(job.urls, number))) comparison.totalsNow.count(row);
     return row;
   });
   outputs.addToIndex(indexLines);

@@ -9,6 +9,7 @@ const DEEPEST = 8;
 const LONGEST_PATH = 200;
 /** A folder that has over 8 in this many of the site's URLs is sure to keep its counter. */
 const COUNTERS = 10_000;
+const EMPTY = { urls: 0, pages: 0, distinctPages: 0, documents: 0, bytes: 0, dead: 0, deadLinks: 0, folded: 0 };
 
 /** The folders below a URL's root in which it lies, the outermost first. A route's path is part of its page's name. */
 function foldersOf(url: string): string[] {
@@ -72,21 +73,8 @@ export class Sections {
 
   private sectionOf(url: string): Section {
     const folder = foldersOf(url).findLast((one) => this.sizes.has(one)) ?? `${originOf(url)}/`;
-    let section = this.sections.get(folder);
-    if (!section) {
-      section = {
-        folder,
-        urls: 0,
-        pages: 0,
-        distinctPages: 0,
-        documents: 0,
-        bytes: 0,
-        dead: 0,
-        deadLinks: 0,
-        folded: 0,
-      };
-      this.sections.set(folder, section);
-    }
+    const section = this.sections.get(folder) ?? { folder, ...EMPTY };
+    this.sections.set(folder, section);
     return section;
   }
 }

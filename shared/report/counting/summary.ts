@@ -1,4 +1,4 @@
-import { type Cost, type Counts, REPORT_FORMAT, type Report } from '../../format/report-format.ts';
+import { type Cost, REPORT_FORMAT, type Report } from '../../format/report-format.ts';
 import { VERSION } from '../../model/version.ts';
 import { isProblem } from '../../rules/rule.ts';
 import { ADVICE, RULE_COUNTS, RULES } from '../../rules/rules.ts';
@@ -33,11 +33,8 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
   const { folders, list } = job.subject;
   const { kinds, bytes, distinct, statuses, depths, reasons, words: wordTotals } = job.state.totals;
   const ruleCounts = RULE_COUNTS.map(({ id, key, of }) => [key, job.state.groups.of(id)[of]]);
-  const counts: Counts = { ...job.state.totals.counts, ...Object.fromEntries(ruleCounts) };
-  const problems = RULES.filter(isProblem).map((rule) => {
-    const { urls, places } = job.state.groups.of(rule.id);
-    return [rule.id, { urls, places }];
-  });
+  const counts: Report['counts'] = { ...job.state.totals.counts, ...Object.fromEntries(ruleCounts) };
+  const problems = RULES.filter(isProblem).map(({ id }) => ({ id, ...job.state.groups.of(id) }));
   const { id, startedAt, settings } = spec;
   const { coverage } = job.state;
   const words = byWord(settings.words, wordTotals);
@@ -60,7 +57,7 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
     gaps: coverage.allGaps(crawl),
     gate: job.state.gate.summary(job.policy),
     counts,
-    problems: Object.fromEntries(problems),
+    problems: Object.fromEntries(problems.map(({ id, urls, places }) => [id, { urls, places }])),
     advice: Object.fromEntries(ADVICE.map(({ id }) => [id, job.state.groups.of(id).urls])),
     kinds,
     bytes,

@@ -7,9 +7,14 @@ function add(tally: Record<string, number>, key: string | number, amount = 1): v
   tally[key] = (tally[key] ?? 0) + amount;
 }
 
-/** Names counts that are in the order of the settings' words. */
-export const byWord = (words: string[], counts: number[]): Record<string, number> =>
-  Object.fromEntries(words.map((word, index) => [word, counts[index] ?? 0]));
+/** A baseline's rows are not checked for their words, so a count may be anything. */
+function addWords(totals: Map<string, number>, counts: UrlRow['words']): void {
+  for (const word in counts) totals.set(word, (totals.get(word) ?? 0) + (Number(counts[word]) || 0));
+}
+
+/** Has each of the words, also one that no row had. */
+export const byWord = (words: string[], totals: Map<string, number>): Record<string, number> =>
+  Object.fromEntries(words.map((word) => [word, totals.get(word) ?? 0]));
 
 export const isDistinctPage = ({ internal, outcome, kind, noindex, sameAs }: UrlRow): boolean =>
   internal && outcome === 'ok' && kind === 'html' && !noindex && sameAs === undefined;
@@ -22,13 +27,12 @@ export class Totals {
   statuses: Report['statuses'] = {};
   depths: Report['depths'] = {};
   reasons: Report['reasons'] = { dead: {}, unsure: {}, skipped: {} };
-  /** In the order of the settings' words. */
-  words: number[] = [];
-  documentWords: number[] = [];
+  words = new Map<string, number>();
+  documentWords = new Map<string, number>();
   unchanged = 0;
-  distinct = { pages: 0, words: [] as number[] };
+  distinct = { pages: 0, words: new Map<string, number>() };
 
-  count(row: UrlRow, words: number[] = [], documentWords: number[] = []): void {
+  count(row: UrlRow): void {
     const { counts } = this;
     const { outcome, internal, depth, kind } = row;
     counts[internal ? 'urls' : 'external']++;
@@ -44,12 +48,10 @@ export class Totals {
     if (outcome !== 'ok' || kind === null) return;
     add(this.kinds, kind);
     add(this.bytes, kind, row.bytes ?? 0);
-    for (const [index, count] of words.entries()) this.words[index] = (this.words[index] ?? 0) + count;
-    for (const [index, count] of documentWords.entries())
-      this.documentWords[index] = (this.documentWords[index] ?? 0) + count;
+    addWords(this.words, row.words);
+    addWords(this.documentWords, row.documentWords);
     if (!isDistinctPage(row)) return;
-    const { distinct } = this;
-    distinct.pages++;
-    for (const [index, count] of words.entries()) distinct.words[index] = (distinct.words[index] ?? 0) + count;
+    this.distinct.pages++;
+    addWords(this.distinct.words, row.words);
   }
 }

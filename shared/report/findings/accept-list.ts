@@ -10,6 +10,7 @@ import type { Corrections } from '../../url/scope.ts';
 export type Chain = Pick<Fault, 'url' | 'status'>[];
 
 type Matcher = (text: string) => boolean;
+type OpenEntry = AcceptEntry & { position: number; matchesUrl: Matcher; matchesPage: Matcher | null };
 
 /** A malformed link is no URL, and has no path, so a pattern is also tried on the text as it is. */
 function matcherOf(pattern: string, spec: CrawlSpec, corrections: Corrections): Matcher {
@@ -25,9 +26,12 @@ const nameOf = ({ url, page, status }: AcceptEntry): string =>
 /** The `accept` setting, as it stands on the day when the crawl started. */
 export class AcceptList {
   private readonly expired: AcceptEntry[];
-  private readonly entries: (AcceptEntry & { matchesUrl: Matcher; matchesPage: Matcher | null })[];
+  private readonly entries: OpenEntry[];
   /** One dead link may stand on every page. */
-  private readonly byUrl = new LRUCache<string, number[]>({ max: 10_000 });
+  private readonly byUrl = new LRUCache<string, OpenEntry[]>({
+    max: 10_000,
+    memoMethod: (url) => this.entries.filter(({ matchesUrl }) => matchesUrl(url)),
+  });
 
   constructor(spec: CrawlSpec, corrections: Corrections) {
     const today = spec.startedAt.slice(0, 10);
@@ -35,8 +39,9 @@ export class AcceptList {
     this.expired = spec.settings.accept.filter(isExpired);
     this.entries = spec.settings.accept
       .filter((entry) => !isExpired(entry))
-      .map((entry) => ({
+      .map((entry, position) => ({
         ...entry,
+        position,
         matchesUrl: matcherOf(entry.url, spec, corrections),
         matchesPage: entry.page === undefined ? null : matcherOf(entry.page, spec, corrections),
       }));
@@ -46,21 +51,14 @@ export class AcceptList {
     return this.entries.length === 0;
   }
 
-  /** The positions of the entries that accept a fault at a place. Without a place: those that accept it anywhere. */
-  matching(chain: Chain, place?: Pick<Place, 'page' | 'file'>): number[] {
+  /** The entries that accept a fault at a place. Without a place: those that accept it anywhere. */
+  matching(chain: Chain, place?: Pick<Place, 'page' | 'file'>): OpenEntry[] {
     if (this.isEmpty) return [];
     const places = [place?.page, place?.file].filter((name) => name !== undefined);
     return chain
-      .flatMap(({ url }) => this.matchingUrl(url))
-      .filter((position) => {
-        const { status, matchesPage } = this.entries[position] ?? {};
-        return (!status || chain.some((hop) => hop.status === status)) && (!matchesPage || places.some(matchesPage));
-      });
-  }
-
-  /** The user's own note. */
-  reasonOf(position: number): string | undefined {
-    return this.entries[position]?.reason;
+      .flatMap(({ url }) => this.byUrl.memo(url))
+      .filter(({ status }) => !status || chain.some((hop) => hop.status === status))
+      .filter(({ matchesPage }) => !matchesPage || places.some(matchesPage));
   }
 
   /** `used` has the positions of the entries that accepted something. */
@@ -72,12 +70,5 @@ export class AcceptList {
         .filter((_, position) => !used.has(position))
         .map((entry) => `The accept entry ${nameOf(entry)} matched nothing${why(entry)}.`),
     ];
-  }
-
-  private matchingUrl(url: string): number[] {
-    const positions =
-      this.byUrl.get(url) ?? this.entries.flatMap(({ matchesUrl }, position) => (matchesUrl(url) ? position : []));
-    this.byUrl.set(url, positions);
-    return positions;
   }
 }

@@ -3,8 +3,8 @@ import type { Fault } from '../../model/finding.ts';
 import { isProblem, type Rule } from '../../rules/rule.ts';
 import { RULES } from '../../rules/rules.ts';
 import { FingerprintSet } from '../../tables/fingerprint-set.ts';
-import { newRanking, offer, type Ranking, ranked } from '../ranking.ts';
-import { emptyExcerpt, type FindingGroup, type ReportView, type RuleFindings } from '../writers/report-view.ts';
+import { emptyExcerpt, newRanking, offer, type Ranking, ranked } from '../ranking.ts';
+import type { FindingGroup, ReportView, RuleFindings } from '../writers/report-view.ts';
 
 /** How many URLs each rule shows, and how many places all of them together. */
 const SHOWN = {
@@ -17,12 +17,10 @@ const FEWEST_PLACES = 5;
 /** A longer place counts as several, so that the room is one of bytes too. */
 const PLACE_LENGTH = 250;
 
-interface RuleTally {
+interface RuleTally extends Pick<RuleFindings, 'links' | 'openPlaces'> {
   /** Distinct URLs. */
   urls: number;
   places: number;
-  openPlaces: number;
-  links: RuleFindings['links'];
   tier: keyof typeof SHOWN;
   /** For a rule that checks URLs, those that most pages hold are shown; for any other, the first. */
   isRanked: boolean;
@@ -44,6 +42,15 @@ function newTally(rule: Rule): RuleTally {
   };
 }
 
+type Facts = Omit<FindingGroup, keyof Fault | 'failures' | 'places'>;
+
+/** Of a group that only its findings describe. */
+const NO_FACTS: Facts = { internal: true, pages: 0, isNew: false, isAccepted: true };
+
+function newGroup({ url, status, reason, fix, deadSince, detail }: Fault, facts: Facts): FindingGroup {
+  return { url, status, reason, fix, deadSince, detail, ...facts, failures: 0, places: emptyExcerpt() };
+}
+
 const byUrgency = (a: FindingGroup, b: FindingGroup): number =>
   Math.sign(b.failures) - Math.sign(a.failures) || Number(b.isNew) - Number(a.isNew) || b.pages - a.pages;
 
@@ -54,32 +61,21 @@ export class FindingGroups {
   private readonly room = { problems: SHOWN.problems.places, others: SHOWN.others.places, advice: SHOWN.advice.places };
 
   of(ruleId: string): RuleTally {
-    const tally = this.tallies.get(ruleId);
-    if (!tally) throw new Error(`there is no rule ${ruleId}`);
-    return tally;
+    return this.tallies.get(ruleId) as RuleTally;
   }
 
   /** A new fault is shown however few pages hold it. */
-  addFaultyUrl(
-    { id }: Rule,
-    fault: Fault,
-    facts: Pick<FindingGroup, 'internal' | 'pages' | 'isNew' | 'isAccepted' | 'hops' | 'via' | 'isInChain'>,
-  ): void {
+  addFaultyUrl({ id }: Rule, fault: Fault, facts: Facts): void {
     const tally = this.of(id);
     tally.urls++;
     if (!facts.isInChain) tally.links[facts.isAccepted ? 'accepted' : facts.internal ? 'internal' : 'external']++;
-    offer(tally.ranking, facts.pages + (facts.isNew ? 1e9 : 0), () => ({
-      ...fault,
-      ...facts,
-      failures: 0,
-      places: emptyExcerpt(),
-    }));
+    offer(tally.ranking, facts.pages + (facts.isNew ? 1e9 : 0), () => newGroup(fault, facts));
   }
 
   /** Call after every faulty URL is in, and before any finding. */
   choose(): void {
     for (const { ranking, shown } of this.tallies.values())
-      for (const group of ranked(ranking)) shown.set(group.url, group);
+      for (const group of ranked(ranking).items) shown.set(group.url, group);
   }
 
   addFinding(finding: JudgedFinding, isFirstOnPage: boolean): void {
@@ -89,23 +85,8 @@ export class FindingGroups {
     if (!accepted) tally.openPlaces++;
     // Advice on a page itself comes once, and may come for a million pages.
     const isOnce = detail !== undefined && url === page;
-    if (!tally.isRanked && (isOnce || !this.seenUrls.repeats(`${type} ${url}`)) && tally.urls++ < tally.ranking.size) {
-      const { status, reason, fix, deadSince } = finding;
-      tally.shown.set(url, {
-        url,
-        status,
-        reason,
-        fix,
-        deadSince,
-        detail,
-        internal: true,
-        pages: 0,
-        isNew: false,
-        isAccepted: true,
-        failures: 0,
-        places: emptyExcerpt(),
-      });
-    }
+    if (!tally.isRanked && (isOnce || !this.seenUrls.repeats(`${type} ${url}`)) && tally.urls++ < tally.ranking.size)
+      tally.shown.set(url, newGroup(finding, NO_FACTS));
     const group = this.addJudgement(finding);
     if (!group) return;
     if (!tally.isRanked && isFirstOnPage) group.pages++;

@@ -4,7 +4,6 @@ import { ruleOf } from '../../rules/rules.ts';
 import { FingerprintSet } from '../../tables/fingerprint-set.ts';
 import type { FailPolicy } from '../fail-on.ts';
 import { newRanking, offer, ranked } from '../ranking.ts';
-import type { Excerpt } from '../writers/report-view.ts';
 
 /** GitHub keeps no more results of one SARIF run. */
 const MOST_KEPT = 5000;
@@ -18,7 +17,7 @@ export class Gate {
   private failedUrls: Record<string, number> = {};
   private passed = 0;
   private accepted = 0;
-  private urgent = newRanking<JudgedFinding>(MOST_KEPT);
+  urgent = newRanking<JudgedFinding>(MOST_KEPT);
   private readonly urls = new FingerprintSet();
 
   add(finding: JudgedFinding): void {
@@ -34,13 +33,9 @@ export class Gate {
     offer(this.urgent, score, () => finding);
   }
 
-  view(): Excerpt<JudgedFinding> {
-    return { items: ranked(this.urgent), total: this.urgent.total };
-  }
-
   summary(policy: FailPolicy): Report['gate'] {
     const { failures, passed, accepted } = this;
-    const { items } = this.view();
+    const { items } = ranked(this.urgent);
     return {
       ...policy,
       failed: Object.values(failures).reduce((sum, count) => sum + count, 0),

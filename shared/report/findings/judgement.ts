@@ -9,11 +9,6 @@ import { isOnMostPages } from '../comparing/known-findings.ts';
 import type { ReportJob } from '../report-job.ts';
 import { chainOf, isAcceptedUrl } from './accepted-urls.ts';
 
-/** Whether it is newly dead, or redirects to a URL that is. */
-function leadsToNewlyDead({ urls, state }: ReportJob, number: number): boolean {
-  return urls.hops(number).some((hop) => state.comparison.isUnknownDead(urls, hop));
-}
-
 /** Whether a known dead URL is on more pages than before. */
 export function hasSpread({ state, baseline }: ReportJob, number: number): boolean {
   const before = state.comparison.holdersBefore(number);
@@ -26,7 +21,8 @@ function isNew(job: ReportJob, rule: Rule, finding: Finding, number: number): bo
   const { known } = job.state.comparison;
   if (!job.baseline || known.whyUntold(rule, job.baseline.report)) return null;
   if (rule !== dead) return !known.has(finding, job.baseline.report);
-  return leadsToNewlyDead(job, number) || (hasSpread(job, number) && !known.heldDeadLink(finding));
+  const leadsToNewlyDead = job.urls.hops(number).some((hop) => job.state.comparison.isUnknownDead(job.urls, hop));
+  return leadsToNewlyDead || (hasSpread(job, number) && !known.heldDeadLink(finding));
 }
 
 /** An entry for a link that has been fixed must show as unused, whatever advice its page draws. */
@@ -40,7 +36,7 @@ export function judge(job: ReportJob, finding: Finding, isLink = true): JudgedFi
   const number = rule.checkUrl && (job.baseline || !accept.isEmpty) ? job.urls.find(finding.url) : NO_URL;
   const chain = number === NO_URL || accept.isEmpty ? [finding] : chainOf(job, number);
   const entries = mayBeAccepted(job, rule) ? accept.matching(chain, finding) : [];
-  for (const position of entries) state.usedAccepts.add(position);
+  for (const { position } of entries) state.usedAccepts.add(position);
   const accepted = entries.length > 0 || (!isLink && isAcceptedUrl(job, number));
   const novelty = isNew(job, rule, finding, number);
   const fails = policy.failOn.includes(rule.id) && !accepted && !(policy.onlyNew && novelty === false);
@@ -48,7 +44,7 @@ export function judge(job: ReportJob, finding: Finding, isLink = true): JudgedFi
   return Object.assign({}, finding, {
     new: novelty || undefined,
     accepted: accepted || undefined,
-    acceptedBecause: entries.map((position) => accept.reasonOf(position)).find(Boolean),
+    acceptedBecause: entries.find(({ reason }) => reason)?.reason,
     fails,
   });
 }

@@ -32,7 +32,7 @@ export class Coverage {
   /** The same of the URLs that are pages, or are named like one. */
   private requestedPages = 0;
   private unsurePages = 0;
-  private readonly gaps = new Gaps();
+  readonly gaps = new Gaps();
 
   see(urls: CrawledUrls, number: number, isAccepted: (number: number) => boolean): void {
     const [outcome, reason] = [urls.outcome(number), urls.reason(number) ?? 'error'];
@@ -53,11 +53,6 @@ export class Coverage {
     }
     const end = outcome === 'redirect' ? urls.end(number) : NO_URL;
     if (end !== NO_URL && urls.isSite(end) && isOverload(urls.status(end)) && !isAccepted(end)) this.unsure++;
-  }
-
-  /** For a URL that answers with a page which may not be its own. */
-  addRepeat(url: string): void {
-    this.gaps.add('same-page', () => url);
   }
 
   /** The largest first. */

@@ -4,7 +4,7 @@ import { FingerprintSet } from '../../tables/fingerprint-set.ts';
 import { TextColumn } from '../../tables/text-column.ts';
 import { anchorSpellings, needsAnchor } from '../../url/fragment.ts';
 import { Landings } from './landings.ts';
-import { NearMisses } from './near-miss.ts';
+import { nearMissFinder } from './near-miss.ts';
 
 const MOST_FIXES = 100_000;
 /** Looking for typos compares each missing name with each anchor of its page. */
@@ -49,18 +49,16 @@ export class FragmentCheck {
   check(page: number, anchorLines: string): void {
     if (this.firstOfPage.get(page) === 0) return;
     const anchors = new Set(anchorLines.split('\n'));
-    const missing: number[] = [];
-    for (const index of this.wantedOf(page)) {
-      if (!anchorSpellings(this.texts.get(index)).some((name) => anchors.has(name))) missing.push(index);
-    }
+    const isThere = (index: number): boolean =>
+      anchorSpellings(this.texts.get(index)).some((name) => anchors.has(name));
+    const missing = [...this.wantedOf(page)].filter((index) => !isThere(index));
     if (missing.length === 0) return;
 
     this.lacking.set(page, 1);
-    const nearMisses = new NearMisses(anchors);
+    const nearMiss = nearMissFinder(anchors, missing.length * anchors.size <= MOST_COMPARISONS);
     for (const index of missing) {
       this.broken.set(index, 1);
-      const name = anchorSpellings(this.texts.get(index)).at(-1) ?? '';
-      const fix = nearMisses.find(name, missing.length * anchors.size <= MOST_COMPARISONS);
+      const fix = nearMiss(anchorSpellings(this.texts.get(index)).at(-1) ?? '');
       if (fix !== null && this.fixes.size < MOST_FIXES) this.fixes.set(index, fix);
     }
   }

@@ -16,10 +16,7 @@ export function joinedCrawl(job: ReportJob): JoinedCrawl {
     isMarkdown: (number) => job.subject.folderOf(urls.url(number))?.isMarkdown ?? false,
     isLinked: (number) => state.graph.pages.get(number) > 0,
     isInSitemap: (number) => state.advice.inSitemap.get(number) === 1,
-    twins(number) {
-      const twins = state.advice.twins.of(number);
-      return twins && { count: twins.count, other: urls.url(twins.other) };
-    },
+    twins: (number) => state.advice.twins.of(number),
     likelyFix(number) {
       const base = job.crawl.forgottenBase(number);
       if (base) return base + targetOf(urls.url(number)).slice(1);

@@ -24,21 +24,17 @@ function isTypo(a: string, b: string): boolean {
 }
 
 /** Finds the one anchor of a page that a missing name probably meant. */
-export class NearMisses {
-  private readonly byLooseName = new Map<string, string | null>();
-
-  constructor(anchors: Iterable<string>) {
-    for (const anchor of anchors) {
-      const loose = loosely(anchor);
-      if (loose !== '') this.byLooseName.set(loose, this.byLooseName.has(loose) ? null : anchor);
-    }
+export function nearMissFinder(anchors: Iterable<string>, triesTypos: boolean): (name: string) => string | null {
+  const byLooseName = new Map<string, string | null>();
+  for (const anchor of anchors) {
+    const loose = loosely(anchor);
+    if (loose !== '') byLooseName.set(loose, byLooseName.has(loose) ? null : anchor);
   }
-
-  find(name: string, triesTypos: boolean): string | null {
+  return (name) => {
     const loose = loosely(name);
-    const same = this.byLooseName.get(loose);
+    const same = byLooseName.get(loose);
     if (same !== undefined || !triesTypos || loose.length < SHORTEST_FOR_A_TYPO) return same ?? null;
-    const typos = [...this.byLooseName].filter(([other]) => isTypo(loose, other));
+    const typos = [...byLooseName].filter(([other]) => isTypo(loose, other));
     return typos.length === 1 ? (typos[0]?.[1] ?? null) : null;
-  }
+  };
 }

@@ -33,7 +33,7 @@ export function readEntries(job: ReportJob, entries: Entry[]): void {
     }
     const isSoft404 = crawl.isSoft404(entry);
     if (isSoft404) state.suspected.set(taskId, 1);
-    if (crawl.mayHideItsPage(taskId, isSoft404)) state.coverage.addRepeat(urls.url(taskId));
+    if (crawl.mayHideItsPage(taskId, isSoft404)) state.coverage.gaps.add('same-page', () => urls.url(taskId));
     if (stored) {
       const length = Math.max(stored.offset + stored.length, state.archiveLengths.get(stored.file) ?? 0);
       state.archiveLengths.set(stored.file, length);

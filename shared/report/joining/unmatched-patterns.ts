@@ -1,12 +1,6 @@
-import type { Settings } from '../../settings/settings.ts';
 import type { ReportJob } from '../report-job.ts';
 
-function unmatched({
-  spec,
-  subject,
-  state,
-  crawl,
-}: ReportJob): { key: keyof Settings; pattern: string; name: string }[] {
+function unmatched({ spec, subject, state, crawl }: ReportJob): Record<'key' | 'pattern' | 'name', string>[] {
   return (['include', 'exclude'] as const)
     .flatMap((key) => spec.settings[key].map((pattern) => ({ key, pattern, name: `--${key} '${pattern}'` })))
     .filter(({ name }) => !state.matchedPatterns.has(name))

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import * as z from 'zod';
 import { postToWebhook } from '../../fetch/webhook.ts';
 import type { StoredReport } from '../../format/report-format.ts';
@@ -34,11 +34,11 @@ export interface Webhook {
 
 export const notDelivered = (cause: string): string => `The news did not reach the webhook: ${cause}.`;
 
-export const shortDigest = (value: unknown): string =>
-  createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
+export const shortDigest = (value: unknown): string => hash('sha256', JSON.stringify(value)).slice(0, 16);
 
-/** Works out an ended run's news and posts it. Whoever cancelled a run is told nothing. */
+/** Works out an ended run's news and posts it. */
 export async function tellNews(ending: Ending, webhook?: Webhook): Promise<{ news?: News; notifyError?: string }> {
+  // Whoever cancelled it knows. Such runs become no baseline, so the next one tells what they found.
   if ('report' in ending && ending.report.stoppedBy === 'cancelled') return {};
   const news =
     'report' in ending ? await newsOf(ending.report, ending.folder) : newsOfFailure(ending.site, ending.error);
@@ -68,10 +68,9 @@ async function deliver(webhook: Webhook, fresh: Message | undefined): Promise<st
 
 /** Posts in the form that the webhook's service wants. If that fails, it gives a sentence that says why. */
 async function post(webhook: Webhook, news: News, pointers: Message['pointers']): Promise<string | undefined> {
-  const send = ({ url, body }: ReturnType<typeof chatMessage>): Promise<string | undefined> =>
-    postToWebhook(url, body, webhook.posting);
   const address = await webhook.url();
-  const cause = typeof address === 'string' ? await send(chatMessage(address, news, pointers)) : address.cause;
+  const message = typeof address === 'string' ? chatMessage(address, news, pointers) : address;
+  const cause = 'cause' in message ? message.cause : await postToWebhook(message.url, message.body, webhook.posting);
   if (cause) webhook.onRefusal(notDelivered(cause));
   return cause && notDelivered(cause);
 }

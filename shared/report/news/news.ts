@@ -40,8 +40,6 @@ export const siteOf = ({ list, folders, startUrls }: StoredReport): string =>
 export async function newsOf(report: StoredReport, folder: Folder): Promise<News | undefined> {
   const { stoppedBy, whyInconclusive } = report;
   const site = siteOf(report);
-  // Whoever cancelled it knows. Such runs become no baseline, so the next one tells what they found.
-  if (stoppedBy === 'cancelled') return undefined;
   if (stoppedBy === 'unreachable' || stoppedBy === 'error')
     return newsOfFailure(site, whyInconclusive ?? STOPS[stoppedBy]);
   const items = [

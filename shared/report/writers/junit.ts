@@ -9,7 +9,9 @@ import type { Writer } from './writer.ts';
 interface TestCase {
   name: string;
   /** Absent from a case that passes. */
-  result?: { tag: 'failure' | 'skipped'; message: string; details: string };
+  tag?: 'failure' | 'skipped';
+  message?: string;
+  details?: string;
 }
 
 interface Suite {
@@ -48,7 +50,7 @@ function findingCase(finding: FindingGroup, rule: Rule, startedAt: string): Test
   ];
   const state = finding.isAccepted ? 'Accepted: ' : finding.isNew ? 'New: ' : '';
   const message = state + (finding.detail ?? `${faultName(finding)}, linked from ${counted(finding.pages, 'page')}`);
-  return { name: finding.url, result: { tag, message, details: details.filter(Boolean).join('\n') } };
+  return { name: finding.url, tag, message, details: details.filter(Boolean).join('\n') };
 }
 
 function ruleSuite(view: ReportView, rule: Rule): Suite {
@@ -58,7 +60,7 @@ function ruleSuite(view: ReportView, rule: Rule): Suite {
   const { failOn, failedByType } = view.report.gate;
   const name = `${noun}s`;
   const whyOff = rule.whyOff?.(view.report.settings);
-  if (whyOff) return skippedSuite(name, `no ${name}`, whyOff);
+  if (whyOff) return { name, cases: [{ name: `no ${name}`, tag: 'skipped', message: whyOff }] };
   if (total === 0) return { name, cases: isProblem(rule) || failOn.includes(rule.id) ? [{ name: `no ${name}` }] : [] };
   const cases = items.map((finding) => findingCase(finding, rule, view.report.startedAt));
   if (total > items.length) {
@@ -66,24 +68,19 @@ function ruleSuite(view: ReportView, rule: Rule): Suite {
     const mayHideFailure = isProblem(rule) && items.some((finding) => isFailure(finding, rule));
     const tag = mayHideFailure || (failedByType[rule.id] ?? 0) > shown ? 'failure' : 'skipped';
     const message = `This file shows ${grouped(items.length)} of ${grouped(total)} ${name}. All are in ${file}.`;
-    cases.push({ name: `more ${name}`, result: { tag, message, details: message } });
+    cases.push({ name: `more ${name}`, tag, message });
   }
   return { name, cases };
 }
 
-function skippedSuite(name: string, caseName: string, message: string): Suite {
-  return { name, cases: [{ name: caseName, result: { tag: 'skipped', message, details: message } }] };
-}
-
 function totals(cases: TestCase[]): string {
-  const having = (tag: string): number => cases.filter(({ result }) => result?.tag === tag).length;
+  const having = (tag: string): number => cases.filter((one) => one.tag === tag).length;
   return `tests="${cases.length}" failures="${having('failure')}" errors="0" skipped="${having('skipped')}"`;
 }
 
-function caseXml(suite: string, { name, result }: TestCase): string {
+function caseXml(suite: string, { name, tag, message = '', details = message }: TestCase): string {
   const start = `    <testcase classname="${suite}" name="${xml(name)}" time="0"`;
-  if (!result) return `${start}/>`;
-  const { tag, message, details } = result;
+  if (!tag) return `${start}/>`;
   return `${start}>\n      <${tag} message="${xml(message)}">${xml(details)}</${tag}>\n    </testcase>`;
 }
 
@@ -96,15 +93,16 @@ function renderJunit(view: ReportView): string {
     .filter((rule) => report.list || !rule.checkListRow)
     .map((rule) => ruleSuite(view, rule))
     .filter(({ cases }) => cases.length > 0);
-  const unseen = report.gaps.flatMap(({ reason, count, example }) => {
-    return skippedSuite('', reason, `${reasonSentence(reason)} ${counted(count, 'URL')}, such as ${example}`).cases;
+  const unseen = report.gaps.map(({ reason, count, example }): TestCase => {
+    const message = `${reasonSentence(reason)} ${counted(count, 'URL')}, such as ${example}`;
+    return { name: reason, tag: 'skipped', message };
   });
   if (unseen.length > 0) suites.push({ name: 'gaps', cases: unseen });
   if (report.stoppedBy) {
     const message = report.whyInconclusive ?? `${STOPS[report.stoppedBy]} Only part of the site was checked.`;
     // A dashboard that reads only this file must not show an inconclusive audit as passed.
-    const result = { tag: report.whyInconclusive ? 'failure' : 'skipped', message, details: message } as const;
-    suites.push({ name: 'crawl', cases: [{ name: 'the whole site', result }] });
+    const tag = report.whyInconclusive ? 'failure' : 'skipped';
+    suites.push({ name: 'crawl', cases: [{ name: 'the whole site', tag, message }] });
   }
 
   const seconds = (Date.parse(report.finishedAt) - Date.parse(report.startedAt)) / 1000;

@@ -8,13 +8,8 @@ const COLUMNS = ['url', 'status', 'hops', 'lastUrl', 'lastStatus', 'target', 're
 type Row = Partial<Record<(typeof COLUMNS)[number], Cell>> & { line: number };
 
 function checkedRow(end: RowEnd): Row {
-  const { row, outcome } = end;
-  return {
-    ...end,
-    target: row.target,
-    result: outcome === 'ok' && missesTarget(end) ? 'wrong-target' : outcome,
-    line: row.line,
-  };
+  const result = end.outcome === 'ok' && missesTarget(end) ? 'wrong-target' : end.outcome;
+  return { ...end.row, ...end, result };
 }
 
 const malformedRow = (row: MalformedRow): Row => ({ ...row, result: 'malformed', reason: 'malformed-url' });

@@ -1,23 +1,9 @@
 import type { ChangeRow, JudgedFinding, Report, UrlRow } from '../../format/report-format.ts';
-import type { Fault, Place } from '../../model/finding.ts';
+import type { Fault, Finding, Place } from '../../model/finding.ts';
 import type { Checkout } from '../../settings/spec.ts';
+import { type Excerpt, emptyExcerpt } from '../ranking.ts';
 
-/** The head of a list that may be too long to show. */
-export interface Excerpt<Item> {
-  items: Item[];
-  total: number;
-}
-
-export const emptyExcerpt = <Item>(): Excerpt<Item> => ({ items: [], total: 0 });
-
-/** `make` is called only for an item that gets in. */
-export function append<Item>(excerpt: Excerpt<Item>, size: number, make: () => Item): void {
-  if (excerpt.total++ < size) excerpt.items.push(make());
-}
-
-export interface ShownPlace extends Place {
-  accepted?: true;
-}
+export type ShownPlace = Place & Pick<Finding, 'accepted'>;
 
 /** One rule's findings about one URL. */
 export interface FindingGroup extends Fault {
@@ -47,11 +33,7 @@ export interface RuleFindings extends Excerpt<FindingGroup> {
   openPlaces: number;
 }
 
-export interface WordCount {
-  url: string;
-  title: string;
-  count: number;
-}
+export type WordCount = Pick<ListedUrl, 'url' | 'title'> & { count: number };
 
 export interface RedirectChain {
   /** The linked URL first, the end last. */

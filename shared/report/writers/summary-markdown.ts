@@ -1,4 +1,4 @@
-import { isInconclusive, type JudgedFinding, type Report } from '../../format/report-format.ts';
+import { isInconclusive, type Report } from '../../format/report-format.ts';
 import { clipped, describeFinding, describeGate, type Listing, listingsOf } from '../findings/gate-wording.ts';
 import { counted, grouped, position, STOPS } from '../wording.ts';
 import type { Writer } from './writer.ts';
@@ -13,15 +13,12 @@ function code(text: string): string {
   return fence.length === 1 && line !== '' ? `\`${line}\`` : `${fence} ${line} ${fence}`;
 }
 
-function groupLines(group: JudgedFinding[]): string[] {
-  return group.flatMap((finding, index) => [
-    ...(index === 0 ? [`- ${code(finding.file ?? finding.page)}`] : []),
-    `  - ${position(finding)}: ${describeFinding(finding, code)}`,
-  ]);
-}
-
 function listingBlocks({ title, groups, rest }: Listing): string[] {
-  return [`### ${title}`, groups.flatMap(groupLines).join('\n'), rest ?? ''];
+  const lines = groups.flatMap((group) => [
+    `- ${code(group[0]?.file ?? group[0]?.page ?? '')}`,
+    ...group.map((finding) => `  - ${position(finding)}: ${describeFinding(finding, code)}`),
+  ]);
+  return [`### ${title}`, lines.join('\n'), rest ?? ''];
 }
 
 function remarkBlocks({ gaps, notes }: Report): string[] {

@@ -10,6 +10,6 @@ export const duplicateFile = advice({
   likeness: ({ fileDigest }) => fileDigest ?? null,
   checkVisit(crawl, number, { fileDigest }) {
     const twins = fileDigest && crawl.twins(number);
-    return twins ? `${twins.count} URLs have these same bytes. Another is ${twins.other}` : null;
+    return twins ? `${twins.count} URLs have these same bytes. Another is ${crawl.url(twins.other)}` : null;
   },
 });

@@ -11,6 +11,6 @@ export const duplicateTitle = advice({
   checkVisit(crawl, number, { page }) {
     const twins = page && crawl.twins(number);
     if (!twins || crawl.isMarkdown(number)) return null;
-    return `${twins.count} pages have the title "${page.title}". Another is ${twins.other}`;
+    return `${twins.count} pages have the title "${page.title}". Another is ${crawl.url(twins.other)}`;
   },
 });

@@ -6,7 +6,6 @@ export const missingAlt = advice({
     title: 'Images without alt text',
     lead: 'A screen reader can only read out their file names. An image that is mere decoration takes alt="".',
     noun: 'missing alt text',
-    phrases: ['page with images that lack alt text', 'pages with images that lack alt text'],
   },
   checkDocument({ imagesWithoutAlt: images = [] }, url) {
     const [first] = images;

@@ -1,6 +1,7 @@
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 import { Gate } from '../../../shared/report/findings/gate.ts';
+import { ranked } from '../../../shared/report/ranking.ts';
 import { reportSarif } from '../../../shared/report/writers/sarif.ts';
 import { summaryMarkdown } from '../../../shared/report/writers/summary-markdown.ts';
 import { range } from '../../support/site.ts';
@@ -12,7 +13,10 @@ function viewOf(findings, report = {}) {
   const gate = new Gate();
   const usual = { type: 'dead', url: `${SITE}/gone`, page: `${SITE}/`, line: 1, text: '', status: 404, fix: null };
   for (const finding of findings) gate.add({ ...usual, reason: 'http-error', fails: true, ...finding });
-  return sampleView({ judged: gate.view() }, { gate: gate.summary({ failOn: ['dead'], onlyNew: false }), ...report });
+  return sampleView(
+    { judged: ranked(gate.urgent) },
+    { gate: gate.summary({ failOn: ['dead'], onlyNew: false }), ...report },
+  );
 }
 
 const runOf = (findings, report = {}) => JSON.parse(reportSarif.end(viewOf(findings, report))).runs[0];

@@ -11,7 +11,8 @@ import { changesSection } from './sections/changes.ts';
 import { verdict } from './sections/headline.ts';
 import { renderOverview } from './sections/overview.ts';
 import { problemSections, shownFindings } from './sections/problems.ts';
-import { renderSection, renderSectionLink } from './sections/section.ts';
+import { hasContent, renderSection, renderSectionLink } from './sections/section.ts';
+import { tally } from './tally.ts';
 
 /** The page shows text from any site, so it may run only its own script and may load nothing. */
 const POLICY = `default-src 'none'; script-src '${SCRIPT.hash}'; style-src '${STYLE.hash}'; img-src data:; base-uri 'none'; form-action 'none'`;
@@ -20,12 +21,8 @@ const LOGO = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><rect 
 
 /** Where most of the site is. The start URL may only redirect there. */
 function mainOrigin({ urls, report }: ReportView): string {
-  const counts = new Map<string, number>();
-  for (const url of [...report.startUrls.slice(0, 1), ...urls.items.map((listed) => listed.url)]) {
-    const origin = url.split('/', 3).join('/');
-    counts.set(origin, (counts.get(origin) ?? 0) + 1);
-  }
-  return [...counts].sort(([, a], [, b]) => b - a)[0]?.[0] ?? '';
+  const all = [...report.startUrls.slice(0, 1), ...urls.items.map(({ url }) => url)];
+  return tally(all.map((url) => url.split('/', 3).join('/')))[0]?.[0] ?? '';
 }
 
 export const reportHtml: Writer = { file: 'report.html', end: renderReport };
@@ -34,8 +31,8 @@ export const reportHtml: Writer = { file: 'report.html', end: renderReport };
 function renderReport(view: ReportView): string {
   const origin = mainOrigin(view);
   const shown = shownFindings(view, origin);
-  const problems = [...changesSection(view, origin), ...problemSections(view, shown, origin)];
-  const census = censusSections(view, origin);
+  const problems = [...changesSection(view, origin), ...problemSections(view, shown, origin)].filter(hasContent);
+  const census = censusSections(view, origin).filter(hasContent);
   const about = aboutSection(view.report);
   const groups = [[{ id: 'overview', title: 'Overview' }, ...problems], census, [about]];
 
@@ -47,6 +44,7 @@ function renderReport(view: ReportView): string {
 <meta http-equiv="X-DNS-Prefetch-Control" content="off">
 <meta name="referrer" content="no-referrer">
 <meta name="robots" content="noindex">
+<meta name="color-scheme" content="light dark">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${verdict(view)} · ${origin.replace(/^https?:\/\//, '')} · sitecensus</title>
 <link rel="icon" href="data:image/svg+xml,${encodeURIComponent(LOGO)}">

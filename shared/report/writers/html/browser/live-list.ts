@@ -16,25 +16,26 @@ const ROWS_A_CLICK = 100;
 const FEWEST_ROWS = 5;
 const collator = new Intl.Collator('en', { numeric: true });
 
-interface Entry {
-  item: unknown;
-  /** Made at the first search. */
-  text?: string;
-}
-
 /** Adds search, filters, sorting and further rows to a rendered list. It reads its data only when first used. */
 export class LiveList {
   readonly #layout: ListLayout<unknown>;
   readonly #firstRows: number;
-  #entries: Entry[] | undefined;
-  #matching: Entry[] | undefined;
+  readonly #body: HTMLTableSectionElement;
+  /** Made at the first search. */
+  readonly #texts = new Map<unknown, string>();
+  #items: unknown[] | undefined;
+  #matching: unknown[] | undefined;
+  #rowsBeforePrint: Element[] | undefined;
   #link: RowContext['link'] | undefined;
   #terms: string[] = [];
 
   constructor(readonly element: HTMLElement) {
     this.#layout = LAYOUTS[element.dataset.layout as LayoutName];
+    this.#body = find('tbody', element);
     this.#firstRows = Math.max(FEWEST_ROWS, this.#body.rows.length);
 
+    window.addEventListener('beforeprint', () => this.#unfold());
+    window.addEventListener('afterprint', () => this.#fold());
     element.addEventListener('change', () => this.#refresh());
     find('.more', element).addEventListener('click', () => this.#showMore());
     element.addEventListener('click', ({ target }) => {
@@ -50,40 +51,39 @@ export class LiveList {
   search(terms: string[]): number {
     this.#terms = terms;
     this.#refresh();
-    return this.#all.filter((entry) => this.#holdsTerms(entry)).length;
+    return this.#all.filter((item) => this.#holdsTerms(item)).length;
   }
 
-  /** Shows every row and place of a list of problems, or of one that the reader has narrowed. Gives the way back. */
-  unfoldForPrint(): () => void {
+  /** Paper has no buttons, so it gets every row and place of a list of problems, or of one that the reader has narrowed. */
+  #unfold(): void {
     const isNarrowed =
       this.#terms.length > 0 || findAll<HTMLSelectElement>('select', this.element).some(({ value }) => value);
-    if (!isNarrowed && this.element.dataset.printsAll === undefined) return () => {};
-    const rows = [...this.#body.rows];
+    if (!isNarrowed && this.element.dataset.printsAll === undefined) return;
+    this.#rowsBeforePrint ??= [...this.#body.rows];
     this.#body.innerHTML = this.#render(this.#listed, Number.POSITIVE_INFINITY);
     this.#count();
-    return () => {
-      this.#body.replaceChildren(...rows);
-      this.#count();
-    };
   }
 
-  get #listed(): Entry[] {
+  #fold(): void {
+    if (!this.#rowsBeforePrint) return;
+    this.#body.replaceChildren(...this.#rowsBeforePrint);
+    this.#rowsBeforePrint = undefined;
+    this.#count();
+  }
+
+  get #listed(): unknown[] {
     return this.#matching ?? this.#all;
   }
 
-  get #body(): HTMLTableSectionElement {
-    return find<HTMLTableSectionElement>('tbody', this.element);
+  get #all(): unknown[] {
+    this.#items ??= itemsOf(this.element);
+    return this.#items;
   }
 
-  get #all(): Entry[] {
-    this.#entries ??= itemsOf(this.element).map((item) => ({ item }));
-    return this.#entries;
-  }
-
-  #holdsTerms(entry: Entry): boolean {
+  #holdsTerms(item: unknown): boolean {
     return this.#terms.every((term) => {
-      entry.text ??= searchText(textsOf(this.#layout, entry.item));
-      return entry.text.includes(term);
+      if (!this.#texts.has(item)) this.#texts.set(item, searchText(textsOf(this.#layout, item)));
+      return this.#texts.get(item)?.includes(term);
     });
   }
 
@@ -94,7 +94,7 @@ export class LiveList {
     heading.setAttribute('aria-sort', ascending ? 'ascending' : 'descending');
 
     this.#all.sort((first, second) => {
-      const [a, b] = [sortKey(first.item), sortKey(second.item)];
+      const [a, b] = [sortKey(first), sortKey(second)];
       const order = typeof a === 'number' && typeof b === 'number' ? a - b : collator.compare(`${a}`, `${b}`);
       return ascending ? order : -order;
     });
@@ -106,9 +106,9 @@ export class LiveList {
       .filter(({ value }) => value !== '')
       .map(({ dataset, value }) => ({ filter: this.#layout.filters[Number(dataset.filter)], value }));
     this.#matching = this.#all.filter(
-      (entry) =>
-        chosen.every(({ filter, value }) => [filter?.choiceOf(entry.item, ORIGIN)].flat().includes(value)) &&
-        this.#holdsTerms(entry),
+      (item) =>
+        chosen.every(({ filter, value }) => [filter?.choiceOf(item, ORIGIN)].flat().includes(value)) &&
+        this.#holdsTerms(item),
     );
     this.#body.replaceChildren();
     this.#append(this.#firstRows);
@@ -139,13 +139,12 @@ export class LiveList {
     this.#count();
   }
 
-  #render(entries: Entry[], places?: number): string {
-    const items = (some: Entry[]): unknown[] => some.map(({ item }) => item);
-    if (entries.length === 0) return '';
-    this.#link ??= linkAmong(this.#layout, items(this.#all), ORIGIN);
+  #render(items: unknown[], places?: number): string {
+    if (items.length === 0) return '';
+    this.#link ??= linkAmong(this.#layout, this.#all, ORIGIN);
     const score = (texts: string[]): number => this.#terms.filter((term) => searchText(texts).includes(term)).length;
     const context = { origin: ORIGIN, link: this.#link, score: this.#terms.length > 0 ? score : undefined, places };
-    return String(renderRows(this.#layout, items(entries), context));
+    return String(renderRows(this.#layout, items, context));
   }
 
   #count(): void {

@@ -1,17 +1,16 @@
 import { find, findAll } from './find.ts';
 import { LiveList } from './live-list.ts';
-import { enablePrinting } from './print.ts';
 import { enableSearch } from './search.ts';
 
 /** The theme is the system's until the button is pressed. */
 function enableThemeButton(): void {
   const button = find('#theme');
-  const { dataset } = document.documentElement;
+  const scheme = find<HTMLMetaElement>('[name=color-scheme]');
   const system = window.matchMedia('(prefers-color-scheme: dark)');
-  const isDark = (): boolean => (dataset.theme ? dataset.theme === 'dark' : system.matches);
+  const isDark = (): boolean => (scheme.content === 'light dark' ? system.matches : scheme.content === 'dark');
   const show = (): void => button.setAttribute('aria-pressed', String(isDark()));
   button.addEventListener('click', () => {
-    dataset.theme = isDark() ? 'light' : 'dark';
+    scheme.content = isDark() ? 'light' : 'dark';
     show();
   });
   system.addEventListener('change', show);
@@ -24,10 +23,8 @@ function enableSectionLinks(): void {
     if (!(target instanceof HTMLElement) || target.dataset.section === undefined) return;
     const filter = document.querySelector<HTMLSelectElement>('#pages select');
     if (!filter) return;
-    filter.selectedIndex = Math.max(
-      0,
-      [...filter.options].findIndex(({ value }) => value === target.dataset.section),
-    );
+    filter.value = target.dataset.section;
+    if (filter.selectedIndex < 0) filter.value = '';
     filter.dispatchEvent(new Event('change', { bubbles: true }));
   });
 }
@@ -46,9 +43,7 @@ function markCurrentSection(): void {
   for (const section of findAll('section')) observer.observe(section);
 }
 
-const lists = findAll('.list').map((element) => new LiveList(element));
-enableSearch(lists);
-enablePrinting(lists);
+enableSearch(findAll('.list').map((element) => new LiveList(element)));
 enableSectionLinks();
 enableThemeButton();
 markCurrentSection();

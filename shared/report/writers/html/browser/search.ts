@@ -14,7 +14,7 @@ function describe(query: string, matches: number): string {
 /** One box searches every list. While it holds a query, only what matches stays on the page. */
 export function enableSearch(lists: LiveList[]): void {
   const box = find<HTMLInputElement>('#search');
-  const openedBySearch = new Set<HTMLDetailsElement>();
+  let openedBySearch: HTMLDetailsElement[] = [];
   let timer = 0;
 
   function search(): void {
@@ -27,11 +27,8 @@ export function enableSearch(lists: LiveList[]): void {
     for (const part of findAll('section, .fold')) part.hidden = query !== '' && matchesIn(part) === 0;
     for (const link of findAll<HTMLAnchorElement>('nav a')) link.hidden = find(link.hash).hidden;
     for (const fold of openedBySearch) fold.open = false;
-    openedBySearch.clear();
-    for (const fold of query ? findAll<HTMLDetailsElement>('.fold:not([open], [hidden])') : []) {
-      fold.open = true;
-      openedBySearch.add(fold);
-    }
+    openedBySearch = query ? findAll('.fold:not([open], [hidden])') : [];
+    for (const fold of openedBySearch) fold.open = true;
     document.body.classList.toggle('searching', query !== '');
     find('#found').textContent = query && describe(query, matchesIn(document.body));
     window.scrollTo(0, 0);

@@ -19,8 +19,6 @@ export function problemName(finding: ShownFinding): string {
   return finding.rule.showsReasons ? faultName(endOf(finding)) : finding.rule.name;
 }
 
-const hopUrls = ({ hops = [] }: ShownFinding): string[] => hops.map(({ url }) => url);
-
 const placeTexts = ({ page, file = '', text }: ShownPlace): string[] => [page, file, text];
 
 function renderPlaces({ places, via, rule, isAccepted }: ShownFinding, context: RowContext): Markup {
@@ -76,7 +74,7 @@ function renderFault(finding: ShownFinding): Content {
   const isPlain = reason === 'http-error' || reason === null || !finding.rule.showsReasons;
   return [
     html`<span class="fault">${problemName(finding)}</span>`,
-    end !== finding && html`<small>after ${counted(hopUrls(finding).length, 'redirect')}</small>`,
+    end !== finding && html`<small>after ${counted(finding.hops?.length ?? 0, 'redirect')}</small>`,
     !isPlain && html`<small>${reasonSentence(reason)}${status !== null && status >= 400 && ` (${status})`}</small>`,
     finding.deadSince && html`<small>since ${day(finding.deadSince)}</small>`,
   ];
@@ -102,7 +100,7 @@ export function findingLayout(faults: 'varied' | 'alike'): ListLayout<ShownFindi
       finding.detail,
       finding.isAccepted ? finding.acceptedBecause : null,
       faults === 'varied' ? problemName(finding) : null,
-      ...hopUrls(finding),
+      ...(finding.hops ?? []).map(({ url }) => url),
       ...finding.places.items.flatMap(placeTexts),
     ],
   };

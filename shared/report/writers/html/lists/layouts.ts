@@ -1,5 +1,6 @@
+import type { Excerpt } from '../../../ranking.ts';
 import { counted, day, grouped, reasonName, reasonSentence, size } from '../../../wording.ts';
-import type { Excerpt, ListedUrl, RedirectChain, ReportView } from '../../report-view.ts';
+import type { ListedUrl, RedirectChain, ReportView, WordCount } from '../../report-view.ts';
 import { type Content, html } from '../markup.ts';
 import { siteText } from '../site-text.ts';
 import { adviceLayout, findingLayout } from './finding-layout.ts';
@@ -9,7 +10,6 @@ import { sectionLayout } from './section-layout.ts';
 
 type Titled = Pick<ListedUrl, 'url' | 'title'>;
 type ListedDocument = ReportView['documents']['items'][number];
-type WordPage = ReportView['wordPages'][number]['pages']['items'][number];
 
 function titled({ url, title }: Titled, { link }: RowContext): Content {
   return [link(url), title && html`<small>${siteText(title)}</small>`];
@@ -29,12 +29,8 @@ function renderOutcome(listed: ListedUrl): Content {
 }
 
 const ADDRESS: Column<Titled> = { title: 'URL', role: 'main', cell: titled, sortKey: ({ url }) => url };
-const KIND: Column<ListedUrl> = {
-  title: 'Kind',
-  role: 'label',
-  cell: ({ kind }) => kind,
-  sortKey: (a) => a.kind ?? '',
-};
+const kindOf = ({ kind }: ListedUrl): string => kind ?? '';
+const KIND: Column<ListedUrl> = { title: 'Kind', role: 'label', cell: kindOf, sortKey: kindOf };
 const SIZE = numberColumn<ListedUrl>('Size', ({ bytes }) => bytes, size);
 const INLINKS = numberColumn<ListedUrl>('Linked from', ({ inlinks }) => inlinks ?? null);
 const OUTCOME: Column<ListedUrl> = {
@@ -128,7 +124,7 @@ const duplicates: ListLayout<Excerpt<string>> = {
   texts: ({ items }) => items,
 };
 
-const wordPages: ListLayout<WordPage> = {
+const wordPages: ListLayout<WordCount> = {
   columns: [ADDRESS, numberColumn('Count', ({ count }) => count)],
   filters: [],
   texts: ({ url, title }) => [url, title],
@@ -144,7 +140,7 @@ export const LAYOUTS = {
   documents,
   urls: urlLayout([ADDRESS, OUTCOME, KIND, SIZE, INLINKS, numberColumn('Depth', ({ depth }) => depth)]),
   orphans: urlLayout([ADDRESS, OUTCOME, KIND, SIZE]),
-  files: urlLayout([ADDRESS, KIND, SIZE]),
+  largest: urlLayout([ADDRESS, KIND, SIZE]),
   plain,
   redirects,
   duplicates,

@@ -50,15 +50,8 @@ export function linkAmong<Item>(layout: ListLayout<Item>, items: Item[], origin:
 }
 
 export function numberColumn<Item>(title: string, of: (item: Item) => number | null, format = grouped): Column<Item> {
-  return {
-    title,
-    role: 'number',
-    sortKey: (item) => of(item) ?? -1,
-    cell(item) {
-      const value = of(item);
-      return value !== null && format(value);
-    },
-  };
+  const sortKey = (item: Item): number => of(item) ?? -1;
+  return { title, role: 'number', sortKey, cell: (item) => of(item) !== null && format(sortKey(item)) };
 }
 
 export function renderRows<Item>({ columns }: ListLayout<Item>, items: Item[], context: RowContext): Markup {

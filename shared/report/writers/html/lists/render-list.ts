@@ -1,7 +1,7 @@
 import { raw } from 'hono/html';
 import { grouped } from '../../../wording.ts';
-import type { Excerpt } from '../../report-view.ts';
 import { type Content, html, type Markup } from '../markup.ts';
+import { tally } from '../tally.ts';
 import { readable } from '../url-link.ts';
 import { type ItemOf, LAYOUTS, type LayoutName } from './layouts.ts';
 import { type Filter, type ListLayout, linkAmong, renderRows, showing } from './list-layout.ts';
@@ -24,14 +24,11 @@ export interface ListOptions {
 const FEWEST_TO_FILTER = 4;
 
 function renderFilter<Item>({ title, choiceOf }: Filter<Item>, index: number, items: Item[], origin: string): Content {
-  const counts = new Map<string, number>();
-  for (const item of items) {
-    for (const choice of [choiceOf(item, origin)].flat()) counts.set(choice, (counts.get(choice) ?? 0) + 1);
-  }
-  if ([...counts.values()].every((count) => count === items.length)) return null;
-  const options = [...counts]
-    .sort(([, a], [, b]) => b - a)
-    .map(([choice, count]) => html`<option value="${choice}">${readable(choice)} (${grouped(count)})</option>`);
+  const counts = tally(items.flatMap((item) => choiceOf(item, origin)));
+  if (counts.every(([, count]) => count === items.length)) return null;
+  const options = counts.map(
+    ([choice, count]) => html`<option value="${choice}">${readable(choice)} (${grouped(count)})</option>`,
+  );
   return html`<label>${title} <select data-filter="${index}" autocomplete="off"><option value="">All</option>${options}</select></label>`;
 }
 
@@ -42,7 +39,7 @@ export function renderData(data: unknown, id?: string): Markup {
 
 export function renderList<Name extends LayoutName>(
   name: Name,
-  { items, total }: Excerpt<ItemOf<Name>>,
+  { items, total = items.length }: { items: ItemOf<Name>[]; total?: number },
   { label, origin, file, rows = 10, source, printsAll }: ListOptions,
 ): Markup {
   const layout = LAYOUTS[name] as ListLayout<ItemOf<Name>>;

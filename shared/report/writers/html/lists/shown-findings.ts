@@ -1,14 +1,13 @@
+import type { Rule } from '../../../../rules/rule.ts';
 import type { FindingGroup, ShownPlace } from '../../report-view.ts';
 
 /** What the browser needs to know of a rule. */
-export interface ShownRule {
+export interface ShownRule extends Pick<Rule['wording'], 'showsReasons' | 'textExplains'> {
   id: string;
   /** Of one finding. */
   name: string;
   /** It lists every place, if any file does. */
   file: string | null;
-  showsReasons?: true;
-  textExplains?: true;
   /** Its findings call for an edit of the page that holds them. */
   isForEditors: boolean;
 }
@@ -28,7 +27,7 @@ export interface ShownFindings {
 
 export interface PageToEdit {
   url: string;
-  title: string | null;
+  title?: string;
   file?: string;
   /** The sections in which it lies. */
   folders: string[];
@@ -74,30 +73,17 @@ export function unpack({ rules, folders, pages, findings }: Packed): ShownFindin
   };
 }
 
-/** Gives the map's own strings, so that the pages of a folder share its name. */
-function foldersOf(url: string, listed: Map<string, string>): string[] {
-  const folders: string[] = [];
-  for (let slash = url.indexOf('/'); slash >= 0; slash = url.indexOf('/', slash + 1)) {
-    const folder = listed.get(url.slice(0, slash + 1));
-    if (folder) folders.push(folder);
-  }
-  return folders;
-}
-
 /** Those with the most problems first, and each one's problems from its top down. */
 export function pagesToEdit({ findings, titles, folders }: ShownFindings): PageToEdit[] {
   const listed = new Map(folders.map((folder) => [folder, folder]));
+  // It gives the map's own strings, so that the pages of a folder share its name.
+  const foldersOf = (url: string): string[] =>
+    [...url.matchAll(/\//g)].flatMap(({ index }) => listed.get(url.slice(0, index + 1)) ?? []);
   const pages = new Map<string, PageToEdit>();
   for (const finding of findings.filter(({ rule }) => rule.isForEditors)) {
     for (const place of finding.places.items.filter(({ accepted }) => !accepted)) {
       const { page: url, file } = place;
-      const page = pages.get(url) ?? {
-        url,
-        title: titles.get(url) ?? null,
-        file,
-        folders: foldersOf(url, listed),
-        problems: [],
-      };
+      const page = pages.get(url) ?? { url, title: titles.get(url), file, folders: foldersOf(url), problems: [] };
       pages.set(url, page);
       page.problems.push({ finding, place });
     }

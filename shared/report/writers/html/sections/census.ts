@@ -1,6 +1,7 @@
 import type { Report } from '../../../../format/report-format.ts';
+import type { Excerpt } from '../../../ranking.ts';
 import { counted, grouped, signed, size } from '../../../wording.ts';
-import type { Excerpt, ReportView } from '../../report-view.ts';
+import type { ReportView } from '../../report-view.ts';
 import { type Bar, renderBars } from '../charts/bars.ts';
 import { renderTrend } from '../charts/trend.ts';
 import type { ItemOf, LayoutName } from '../lists/layouts.ts';
@@ -29,6 +30,7 @@ function statusTone(status: string): Bar['tone'] {
 }
 
 function renderCharts({ kinds, bytes, statuses, depths, trend }: Report): Content {
+  const bySize = largestFirst(bytes).filter(({ value }) => value > 0);
   const byStatus = barsOf(statuses).map((bar) => ({ ...bar, tone: statusTone(bar.label) }));
   return html`<div class="charts">${[
     trend.length > 1 && [
@@ -36,11 +38,7 @@ function renderCharts({ kinds, bytes, statuses, depths, trend }: Report): Conten
       renderTrend('Pages, run by run', trend, 'pages', 'plain'),
     ],
     renderBars('Kinds by count', largestFirst(kinds), grouped),
-    renderBars(
-      'Kinds by size',
-      largestFirst(bytes).filter(({ value }) => value > 0),
-      size,
-    ),
+    renderBars('Kinds by size', bySize, size),
     renderBars('URLs by HTTP status', byStatus, grouped),
     renderBars('URLs by clicks from the start', barsOf(depths), grouped),
   ]}</div>`;
@@ -60,51 +58,37 @@ function renderWords({ wordPages, report }: ReportView, origin: string): Content
       distinctNote(report, word),
       change ? `, ${signed(change)} since the earlier run` : '',
     ];
-    const list =
-      pages.total > 0
-        ? renderList('wordPages', pages, { label: `Pages with ${word}`, origin, file: 'urls.csv', rows: 5 })
-        : html`<p class="list-end">No page has it in its visible text.</p>`;
-    const inDocuments =
-      documents.total > 0 &&
-      renderFold(
-        siteText(word),
-        `in ${counted(documents.total, 'document')}`,
-        report.documentWords[word] ?? 0,
-        renderList('wordPages', documents, { label: `Documents with ${word}`, origin, file: 'urls.jsonl', rows: 5 }),
-        wordPages.length <= 2,
-      );
+    const fold = (name: string, list: typeof pages, note: Content, count = 0, file = 'urls.csv'): Content => {
+      const body =
+        list.total > 0
+          ? renderList('wordPages', list, { label: `${name} with ${word}`, origin, file, rows: 5 })
+          : html`<p class="list-end">No page has it in its visible text.</p>`;
+      return renderFold(siteText(word), note, count, body, wordPages.length <= 2 && list.total > 0);
+    };
+    const inDocuments = `in ${counted(documents.total, 'document')}`;
     return [
-      renderFold(siteText(word), note, report.words[word] ?? 0, list, wordPages.length <= 2 && pages.total > 0),
-      inDocuments,
+      fold('Pages', pages, note, report.words[word]),
+      documents.total > 0 && fold('Documents', documents, inDocuments, report.documentWords[word], 'urls.jsonl'),
     ];
   });
 }
 
-/** What the site is made of. A section with nothing to show is left out. */
+/** What the site is made of. */
 export function censusSections(view: ReportView, origin: string): Section[] {
   const { documents, redirects, orphans, duplicates, largest, urls, wordPages } = view;
   const listSection = <Id extends LayoutName>(id: Id, title: string, list: Excerpt<ItemOf<Id>>, options = {}) => {
     const body = renderList(id, list, { label: title, origin, file: 'urls.csv', rows: 5, ...options });
-    return list.total > 0 && { id, title, count: list.total, lead: LEADS[id], body };
+    return { id, title, count: list.total, lead: LEADS[id], body };
   };
-  const sections: (Section | false)[] = [
+  const lead = html`How often each occurs in visible text, and the pages and documents that hold it. <code>sitecensus words --where</code> quotes the passages.`;
+  return [
     { id: 'charts', title: 'Site in figures', body: renderCharts(view.report) },
-    wordPages.length > 0 && {
-      id: 'words',
-      title: 'Words',
-      lead: html`How often each occurs in visible text, and the pages and documents that hold it. <code>sitecensus words --where</code> quotes the passages.`,
-      body: renderWords(view, origin),
-    },
+    ...(wordPages.length > 0 ? [{ id: 'words', title: 'Words', lead, body: renderWords(view, origin) }] : []),
     listSection('documents', 'Documents', documents),
     listSection('redirects', 'Redirects', redirects),
     listSection('orphans', 'Orphans', orphans),
     listSection('duplicates', 'Duplicates', duplicates, { file: null }),
-    largest.total > 0 && {
-      id: 'largest',
-      title: 'Largest files',
-      body: renderList('files', largest, { label: 'Largest files', origin, file: 'urls.csv', rows: 5 }),
-    },
+    ...(largest.total > 0 ? [{ ...listSection('largest', 'Largest files', largest), count: undefined }] : []),
     listSection('urls', "The site's URLs", urls, { rows: 10 }),
   ];
-  return sections.filter((section) => section !== false);
 }

@@ -2,6 +2,7 @@ import type { Report } from '../../../../format/report-format.ts';
 import { renderList } from '../lists/render-list.ts';
 import type { ListedSection } from '../lists/section-layout.ts';
 import type { PageToEdit } from '../lists/shown-findings.ts';
+import { tally } from '../tally.ts';
 import type { Section } from './section.ts';
 
 function withSubfolders(folder: string, all: Report['sections'], pagesToEdit: number): ListedSection {
@@ -20,18 +21,13 @@ function withSubfolders(folder: string, all: Report['sections'], pagesToEdit: nu
 
 /** Nothing for a site of one folder. Folders of nothing but pictures, styles or dead URLs are nobody's section. */
 export function foldersSection({ sections, list }: Report, toEdit: PageToEdit[], origin: string): Section[] {
-  const counts = new Map<string, number>();
-  for (const { folders } of toEdit) for (const folder of folders) counts.set(folder, (counts.get(folder) ?? 0) + 1);
+  const counts = new Map(tally(toEdit.flatMap(({ folders }) => folders)));
   const items = sections
     .map(({ folder }) => withSubfolders(folder, sections, counts.get(folder) ?? 0))
     .filter(({ pages, documents, pagesToEdit }) => pages + documents + pagesToEdit > 0)
     .sort((a, b) => b.pagesToEdit - a.pagesToEdit || b.pages - a.pages);
   if (items.length < 2 || list) return [];
-  const body = renderList(
-    'sections',
-    { items, total: items.length },
-    { label: 'Sections', origin, file: 'report.json' },
-  );
+  const body = renderList('sections', { items }, { label: 'Sections', origin, file: 'report.json' });
   const lead = 'The largest folders, each with its subfolders. Those with the most to edit come first.';
   return [{ id: 'sections', title: 'Sections', count: items.length, lead, body }];
 }

@@ -41,10 +41,8 @@ function renderWords({ words, documentWords, distinct, changes }: Report): Conte
   return figures.length > 0 && html`<dl class="figures words">${figures}</dl>`;
 }
 
-function renderOutcomes(
-  { counts: { urls, external, dead, externalDead, unsure, skipped } }: Report,
-  deadLinks: number,
-): Markup {
+function renderOutcomes({ counts }: Report, deadLinks: number): Markup {
+  const { urls, external, dead, externalDead, unsure, skipped } = counts;
   const deadLabel =
     dead + externalDead > deadLinks ? 'dead, counting any that are accepted or behind a redirect' : 'dead';
   return renderShares([

@@ -6,6 +6,7 @@ import { findingsOf, type ReportView } from '../../report-view.ts';
 import { findingsFrom, type ShownFindings } from '../lists/shown-findings.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import { defused } from '../site-text.ts';
+import { tally } from '../tally.ts';
 import { urlLink } from '../url-link.ts';
 import { renderSince } from './changes.ts';
 import { renderGlance } from './glance.ts';
@@ -43,17 +44,6 @@ function otherFindings(view: ReportView): Content {
   return html`The crawl ${hasDead ? 'also found' : 'did find'} ${links}.`;
 }
 
-function renderAdvice(view: ReportView): Content {
-  const count = adviceCount(view);
-  return count > 0 && html` See also <a href="#advice">${counted(count, 'piece of advice', 'pieces of advice')}</a>.`;
-}
-
-/** A red mark beside "No dead links" needs its reason. */
-function renderFailure(view: ReportView): Content {
-  const { gate } = view.report;
-  return gate.failed > 0 && openLinks(view, deadRule) === 0 && html`<p><b>${describeGate(gate)}</b></p>`;
-}
-
 /** New breakage, or else whichever fixes more: the dead link that is on the most pages, or the page that has the most dead links. */
 function firstToFix(view: ReportView, shown: ShownFindings, origin: string): Content {
   const dead = { items: findingsFrom(shown, deadRule.id), total: openLinks(view, deadRule) };
@@ -61,11 +51,8 @@ function firstToFix(view: ReportView, shown: ShownFindings, origin: string): Con
   if (!link || dead.total < 2) return null;
   if (link.isNew) return html`<p>Start with ${urlLink(link.url, origin)}, which is new.</p>`;
   if (view.report.list) return null;
-  const held = new Map<string, number>();
-  for (const { places } of dead.items) {
-    for (const page of new Set(places.items.map((place) => place.page))) held.set(page, (held.get(page) ?? 0) + 1);
-  }
-  const [page, count] = [...held].reduce((most, next) => (next[1] > most[1] ? next : most), ['', 0]);
+  const holders = dead.items.flatMap(({ places }) => [...new Set(places.items.map(({ page }) => page))]);
+  const [page, count] = tally(holders)[0] ?? ['', 0];
   if (Math.max(count, link.pages) < 2) return null;
   if (link.pages >= count) {
     return html`<p>Start with ${urlLink(link.url, origin)}, which ${grouped(link.pages)} pages link to.</p>`;
@@ -101,12 +88,16 @@ function renderGaps(report: Report, origin: string): Content {
 export function renderOverview(view: ReportView, shown: ShownFindings, origin: string): Markup {
   const { report } = view;
   const seconds = (Date.parse(report.finishedAt) - Date.parse(report.startedAt)) / 1000;
+  const [deadLinks, advice] = [openLinks(view, deadRule), adviceCount(view)];
+  const seeAlso = html` See also <a href="#advice">${counted(advice, 'piece of advice', 'pieces of advice')}</a>.`;
+  // A red mark beside "No dead links" needs its reason.
+  const failure = report.gate.failed > 0 && deadLinks === 0 && html`<p><b>${describeGate(report.gate)}</b></p>`;
   return html`<section id="overview" aria-label="Overview">
 <p class="run">${urlLink(origin, '')} <span>${moment(report.startedAt)}</span> <span>took ${duration(seconds)}</span></p>
 ${renderHeadline(view)}
-<div class="summary"><p>${whereDead(view)}${otherFindings(view)}${renderAdvice(view)}</p>${renderFailure(view)}${firstToFix(view, shown, origin)}</div>
+<div class="summary"><p>${whereDead(view)}${otherFindings(view)}${advice > 0 && seeAlso}</p>${failure}${firstToFix(view, shown, origin)}</div>
 ${renderPartial(report)}${renderGaps(report, origin)}${renderSince(view)}
-${renderGlance(report, openLinks(view, deadRule))}
+${renderGlance(report, deadLinks)}
 ${report.notes.length > 0 && html`<ul class="notes" aria-label="Notes">${report.notes.map((note) => html`<li>${defused(note)}</li>`)}</ul>`}
 </section>`;
 }

@@ -60,9 +60,8 @@ export function shownFindings(view: ReportView, origin: string): ShownFindings {
   };
 }
 
-function ruleSection(view: ReportView, shown: ShownFindings, rule: Rule, origin: string): Section[] {
+function ruleSection(view: ReportView, shown: ShownFindings, rule: Rule, origin: string): Section {
   const count = openLinks(view, rule);
-  if (count === 0) return [];
   const { title, lead, noun, showsReasons, file = 'problems.csv' } = rule.wording;
   const { total, links, openPlaces } = findingsOf(view, rule);
   const isError = rule.severity === 'error';
@@ -76,12 +75,10 @@ function ruleSection(view: ReportView, shown: ShownFindings, rule: Rule, origin:
     inChains > 0 &&
       ` A chain of redirects is one link here; the other files also count the ${counted(inChains, 'URL')} that only a redirect leads to.`,
   ];
-  return [{ id: rule.id, title, lead: leads, tone: isError ? 'bad' : 'warn', count, body }];
+  return { id: rule.id, title, lead: leads, tone: isError ? 'bad' : 'warn', count, body };
 }
 
-/** A list's rows all stand in one file. */
-function pagesSection(view: ReportView, items: PageToEdit[], origin: string): Section[] {
-  if (items.length === 0 || view.report.list) return [];
+function pagesSection(view: ReportView, items: PageToEdit[], origin: string): Section {
   const held = items.reduce((sum, { problems }) => sum + problems.length, 0);
   const all = [...RULES.filter(isProblem), suspected].reduce((sum, rule) => sum + findingsOf(view, rule).openPlaces, 0);
   const lead = [
@@ -90,14 +87,19 @@ function pagesSection(view: ReportView, items: PageToEdit[], origin: string): Se
       html` <span class="partial">This report holds ${counted(held, 'place')} of ${counted(all, 'place')}. All are in <code>problems.csv</code>.</span>`,
   ];
   const options = { label: 'Problems by page', origin, file: 'problems.csv', rows: 5, source: 'pages' };
-  const body = renderList('pages', { items, total: items.length }, options);
-  return [{ id: 'pages', title: 'Pages to edit', count: items.length, lead, body }];
+  return {
+    id: 'pages',
+    title: 'Pages to edit',
+    count: items.length,
+    lead,
+    body: renderList('pages', { items }, options),
+  };
 }
 
 export const adviceCount = (view: ReportView): number => ADVICE.reduce((sum, rule) => sum + openLinks(view, rule), 0);
 
 /** Advice stays folded, unless it fails the run. */
-function adviceSection(view: ReportView, shown: ShownFindings, origin: string): Section[] {
+function adviceSection(view: ReportView, shown: ShownFindings, origin: string): Section {
   const fails = ({ id }: Rule): boolean => Boolean(view.report.gate.failedByType[id]);
   const folds = ADVICE.filter((rule) => openLinks(view, rule) > 0).map((rule) => {
     const { title, lead, file = null } = rule.wording;
@@ -106,24 +108,21 @@ function adviceSection(view: ReportView, shown: ShownFindings, origin: string): 
     const name = [title, fails(rule) && html` <span class="badge bad">Fails the run</span>`];
     return renderFold(name, lead, list.total, renderList('advice', list, options), fails(rule));
   });
-  if (folds.length === 0) return [];
   const lead = 'Nothing here is a dead link, but a visitor or a search engine would be better served without it.';
   const tone = ADVICE.some(fails) ? 'bad' : undefined;
-  return [{ id: 'advice', title: 'Advice', count: adviceCount(view), tone, lead, body: folds }];
+  return { id: 'advice', title: 'Advice', count: adviceCount(view), tone, lead, body: folds };
 }
 
-function acceptedSection(view: ReportView, shown: ShownFindings, origin: string): Section[] {
+function acceptedSection(view: ReportView, shown: ShownFindings, origin: string): Section {
   const count = acceptedLinks(view);
-  if (count === 0) return [];
   const list = { items: findingsFrom(shown, 'accepted'), total: count };
   const options = { label: 'Accepted', origin, file: 'problems.csv', rows: 5, source: 'accepted', printsAll: true };
   const lead = 'The settings accept these. They are still checked, and fail nothing.';
-  return [{ id: 'accepted', title: 'Accepted', count, lead, body: renderList('variedFindings', list, options) }];
+  return { id: 'accepted', title: 'Accepted', count, lead, body: renderList('variedFindings', list, options) };
 }
 
-function skippedSection({ skipped, report }: ReportView, origin: string): Section[] {
+function skippedSection({ skipped, report }: ReportView, origin: string): Section {
   const folds = Object.entries(skipped)
-    .filter(([, urls]) => urls.total > 0)
     .sort(([, a], [, b]) => b.total - a.total)
     .map(([reason, urls]) => {
       const label = reasonName(reason);
@@ -131,20 +130,19 @@ function skippedSection({ skipped, report }: ReportView, origin: string): Sectio
       return renderFold(label, reasonSentence(reason), urls.total, list);
     });
   const lead = 'These were found but not requested, so nothing is known about them.';
-  return folds.length > 0
-    ? [{ id: 'skipped', title: 'Not checked', count: report.counts.skipped, lead, body: folds }]
-    : [];
+  return { id: 'skipped', title: 'Not checked', count: report.counts.skipped, lead, body: folds };
 }
 
-/** What needs fixing and what is unknown. A section with nothing to show is left out. */
+/** What needs fixing and what is unknown. */
 export function problemSections(view: ReportView, shown: ShownFindings, origin: string): Section[] {
-  const toEdit = pagesToEdit(shown);
+  // A list's rows all stand in one file.
+  const toEdit = view.report.list ? [] : pagesToEdit(shown);
   return [
-    ...CHECKS.flatMap((rule) => ruleSection(view, shown, rule, origin)),
-    ...pagesSection(view, toEdit, origin),
+    ...CHECKS.map((rule) => ruleSection(view, shown, rule, origin)),
+    pagesSection(view, toEdit, origin),
     ...foldersSection(view.report, toEdit, origin),
-    ...adviceSection(view, shown, origin),
-    ...acceptedSection(view, shown, origin),
-    ...skippedSection(view, origin),
+    adviceSection(view, shown, origin),
+    acceptedSection(view, shown, origin),
+    skippedSection(view, origin),
   ];
 }

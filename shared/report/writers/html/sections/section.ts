@@ -11,6 +11,8 @@ export interface Section {
   body: Content;
 }
 
+export const hasContent = ({ count }: Section): boolean => count !== 0;
+
 function renderCount({ count, tone }: Pick<Section, 'count' | 'tone'>): Content {
   return count !== undefined && html` <span class="count ${tone}">${grouped(count)}</span>`;
 }
