@@ -92,7 +92,7 @@ export class LocalRun {
     this.reader = hooks.reader ?? new ReadingThread();
     const onCommit = (): void => this.wake();
     this.queue = new InProcessQueue(async (batch) => {
-      await new BatchRun(batch, this.backend, this.runner, {
+      await new BatchRun(batch, this.runner, {
         onVisit: (visit) => this.count(visit),
         onCommit,
         onReadError: hooks.onReadError,

@@ -8,7 +8,7 @@ export function weightOf(bytes: number): number {
 /** Counts replies that are not yet read or saved. They fill the memory and a kill loses them, so requests wait. */
 export class Backlog {
   private weight = 0;
-  private relief: { promise: Promise<void>; resolve: () => void } | null = null;
+  private readonly waiting: (() => void)[] = [];
 
   constructor(private limit: number) {}
 
@@ -18,9 +18,7 @@ export class Backlog {
 
   change(weight: number): void {
     this.weight += weight;
-    if (this.isFull) return;
-    this.relief?.resolve();
-    this.relief = null;
+    if (!this.isFull) for (const relieve of this.waiting.splice(0)) relieve();
   }
 
   /** For a crawl that is ending: nothing waits any more. */
@@ -30,14 +28,6 @@ export class Backlog {
   }
 
   whenRelieved(): Promise<void> | undefined {
-    if (!this.isFull) return undefined;
-    if (!this.relief) {
-      let resolve = (): void => {};
-      const promise = new Promise<void>((relieved) => {
-        resolve = relieved;
-      });
-      this.relief = { promise, resolve };
-    }
-    return this.relief.promise;
+    return this.isFull ? new Promise((relieve) => this.waiting.push(relieve)) : undefined;
   }
 }

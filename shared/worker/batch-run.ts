@@ -1,10 +1,9 @@
 import type { Batch, Task } from '../model/batch.ts';
-import type { Backend } from '../model/ports.ts';
-import type { Reason } from '../model/reason.ts';
 import { isUrl } from '../model/url-number.ts';
-import { unanswered, type Visit } from '../model/visit.ts';
+import type { Visit } from '../model/visit.ts';
 import { PartWriter } from './part-writer.ts';
 import type { TaskAnswer, TaskRunner } from './task-runner.ts';
+import { unvisited } from './url-visitor.ts';
 
 /** A URL is given up when this many workers died while it was the only one they held. */
 const CRASHES_A_URL = 3;
@@ -20,16 +19,15 @@ export interface BatchHooks {
 export class BatchRun {
   /** How many tasks this attempt finished. */
   finished = 0;
-  private readonly writer: PartWriter;
+  readonly writer: PartWriter;
   private failure: { error: unknown } | null = null;
 
   constructor(
     private readonly batch: Batch,
-    private readonly backend: Backend,
     private readonly runner: TaskRunner,
     private readonly hooks: BatchHooks = {},
   ) {
-    this.writer = new PartWriter(backend, batch.id, runner.backlog, { ...hooks, onFailure: () => runner.end() });
+    this.writer = new PartWriter(runner, batch.id, hooks.onCommit);
   }
 
   /**
@@ -37,7 +35,7 @@ export class BatchRun {
    * `oneAtATime` finds the URL that keeps killing workers.
    */
   async run(oneAtATime = false): Promise<boolean> {
-    this.runner.learn(this.batch.site);
+    this.runner.known.learn(this.batch.site);
     const committed = await this.writer.open();
     const tasks = this.batch.tasks.filter(({ taskId }) => !committed.has(taskId));
     if (!oneAtATime) await this.runner.feeder.feed(this.batch.lane, tasks, (task) => this.runTask(task));
@@ -47,18 +45,14 @@ export class BatchRun {
     return this.finished === tasks.length;
   }
 
-  handBack(): Promise<void> {
-    return this.writer.handBack();
-  }
-
   private async runTask(task: Task): Promise<void> {
     try {
       const answer = await this.runner.runTask(task);
       const isOurs = await this.recordVisit(task, answer.chain[0]?.visit as Visit);
-      this.keep(task, isOurs || this.batch.isSecondPass ? answer : verdictOnly(task, 'duplicate'));
+      this.keep(task, isOurs || this.batch.isSecondPass ? answer : { chain: [unvisited(task.url, 'duplicate')] });
     } catch (error) {
       if (!this.runner.signal.aborted) this.failure = { error };
-      else if (this.runner.ranOutInOutage(task)) this.keep(task, verdictOnly(task, 'host-down'));
+      else if (this.runner.ranOutInOutage(task)) this.keep(task, { chain: [unvisited(task.url, 'host-down')] });
       this.runner.end();
     }
   }
@@ -66,19 +60,19 @@ export class BatchRun {
   private async runTaskAlone(task: Task): Promise<void> {
     if (this.runner.signal.aborted) return;
     const counter = `crashes-${this.batch.id}-${task.taskId}`;
-    if ((await this.backend.ledger.count(counter, 1)) > CRASHES_A_URL) {
-      this.keep(task, verdictOnly(task, 'crawler-error'));
+    if ((await this.runner.backend.ledger.count(counter, 1)) > CRASHES_A_URL) {
+      this.keep(task, { chain: [unvisited(task.url, 'crawler-error')] });
     } else {
       const before = this.finished;
       await this.runTask(task);
       // Whatever happens to the commit now is not this URL's doing.
-      if (this.finished > before) await this.backend.ledger.count(counter, -1);
+      if (this.finished > before) await this.runner.backend.ledger.count(counter, -1);
     }
     await this.writer.flush();
   }
 
   private async recordVisit({ taskId, url }: Task, { outcome, status }: Visit): Promise<boolean> {
-    return !isUrl(taskId) || this.backend.ledger.recordVisit({ url, number: taskId, outcome, status });
+    return !isUrl(taskId) || this.runner.backend.ledger.recordVisit({ url, number: taskId, outcome, status });
   }
 
   private keep(task: Task, answer: TaskAnswer): void {
@@ -87,8 +81,4 @@ export class BatchRun {
     for (const { visit, error } of answer.chain) if (error) this.hooks.onReadError?.(visit.url, error);
     if (isUrl(task.taskId) && answer.chain[0]) this.hooks.onVisit?.(answer.chain[0].visit);
   }
-}
-
-function verdictOnly(task: Task, reason: Reason): TaskAnswer {
-  return { chain: [{ visit: unanswered(task.url, reason), setCookies: [] }] };
 }

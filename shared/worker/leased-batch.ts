@@ -2,15 +2,14 @@ import { randomUUID } from 'node:crypto';
 import type { Transport } from '../fetch/exchange.ts';
 import { Network } from '../fetch/network.ts';
 import { type Batch, type BatchEnd, deliveriesOf } from '../model/batch.ts';
-import type { Backend, CookieVault } from '../model/ports.ts';
-import type { Renderer } from '../render/renderer.ts';
+import type { Backend } from '../model/ports.ts';
 import type { Secrets } from '../settings/settings.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { endOfTime, partKey, stopReason } from '../storage/scratch.ts';
 import { type BatchHooks, BatchRun } from './batch-run.ts';
 import { exchangeHostNews } from './host-board.ts';
 import { LostCommit } from './part-writer.ts';
-import { TaskRunner } from './task-runner.ts';
+import { TaskRunner, type TaskRunnerOptions } from './task-runner.ts';
 
 /** Time to commit after the deadline. */
 const LEASE_MARGIN_MS = 15_000;
@@ -24,13 +23,11 @@ const CRASHES_A_BATCH = 2;
  */
 const TURN_MS = 45_000;
 
-interface LeaseOptions extends Pick<BatchHooks, 'onReadError'> {
+interface LeaseOptions extends Pick<BatchHooks, 'onReadError'>, Pick<TaskRunnerOptions, 'vault' | 'renderer'> {
   /** In epoch milliseconds. */
   deadline: number;
   /** By default the network. */
   transport?: Transport;
-  vault?: CookieVault;
-  renderer?: Renderer;
 }
 
 /** Runs a batch where other workers may hold the same batch, or the same host. */
@@ -71,7 +68,7 @@ async function runUntil(
   const transport = given ?? new Network(spec);
   const runner = new TaskRunner({ ...crawl, transport, vault, renderer, share: batch.share });
   const exchangeNews = (): Promise<void> => exchangeHostNews(backend, batch.lane, runner.fetcher.hosts);
-  const run = new BatchRun(batch, backend, runner, { onReadError });
+  const run = new BatchRun(batch, runner, { onReadError });
   const turnEnds = batch.overdue ? clock.now() + TURN_MS : Number.POSITIVE_INFINITY;
   const poll = async (): Promise<void> => {
     for (;;) {
@@ -84,7 +81,7 @@ async function runUntil(
   poll().catch(() => {});
   const stopTimer = clock.setTimer(Math.min(deadline, endOfTime(spec)) - clock.now(), () => runner.end());
   try {
-    runner.learn(batch.site);
+    runner.known.learn(batch.site);
     await exchangeNews();
     const isDone = await run.run(crashes >= CRASHES_A_BATCH);
     if (runner.fetcher.hosts.news().length > 0) await exchangeNews();
@@ -92,7 +89,7 @@ async function runUntil(
     if (await stopReason(backend, spec)) return 'stopped';
     // Running out of time is no crash, unless it gets nowhere.
     if (run.finished > 0) await backend.ledger.count(counter, -1);
-    await run.handBack();
+    await run.writer.handBack();
     return 'handed-back';
   } finally {
     stopTimer();

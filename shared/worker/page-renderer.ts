@@ -7,27 +7,17 @@ import type { Reason } from '../model/reason.ts';
 import { verdictOf } from '../model/verdict.ts';
 import { decodeMarkup } from '../read/decode-text.ts';
 import type { Renderer, Rendering, Resource } from '../render/renderer.ts';
-import type { Settings } from '../settings/settings.ts';
 import { withoutHash } from '../url/route.ts';
-import { type Backlog, weightOf } from './backlog.ts';
+import { weightOf } from './backlog.ts';
 import type { ChainCookies } from './cookies.ts';
-import { DownloadCache, PageRequests, type RequestRules } from './page-requests.ts';
+import { type Download, PageRequests } from './page-requests.ts';
 import type { BodyJob } from './read-body.ts';
 import { renderFault, showsSomething, troubleOf } from './render-fault.ts';
+import type { WorkerTools } from './task-runner.ts';
 import type { Hop, UrlVisitor, Visited } from './url-visitor.ts';
 
 const SHELLS_KEPT = 16;
-
-export interface RenderTools {
-  visitor: UrlVisitor;
-  /** Absent where there is no browser to be had. */
-  renderer?: Renderer;
-  rules: RequestRules;
-  settings: Settings;
-  /** Counts the pages that wait for the browser. */
-  unrendered: Backlog;
-  signal: AbortSignal;
-}
+const DOWNLOAD_BYTES = 64_000_000;
 
 /** The page as the browser gets it: with the type and the charset that the crawl read it in. */
 function asResource({ head, body: received }: BodyJob): Resource {
@@ -51,30 +41,36 @@ function unsure({ visit, setCookies }: Visited, reason: Reason, error?: unknown)
 
 /** Visits a URL, and has the browser make the page where it needs that. */
 export class PageRenderer {
-  private readonly downloads = new DownloadCache();
+  /** What pages have in common, so that it is fetched once. */
+  private readonly downloads = new LRUCache<string, Download>({ maxSize: DOWNLOAD_BYTES });
   /** An app's routes all start from the same served page. */
   private readonly shells = new LRUCache<string, Promise<Visited>>({ max: SHELLS_KEPT });
 
-  constructor(private readonly tools: RenderTools) {}
+  constructor(
+    private readonly tools: WorkerTools,
+    private readonly visitor: UrlVisitor,
+    /** Absent where there is no browser to be had. */
+    private readonly renderer?: Renderer,
+  ) {}
 
   async visit(hop: Hop, cookies: ChainCookies): Promise<Visited> {
     const url = hop.url.href;
     const isRoute = url.includes('#');
-    const served = isRoute ? await this.shellOf(hop) : await this.tools.visitor.visit(hop);
+    const served = isRoute ? await this.shellOf(hop) : await this.visitor.visit(hop);
     if (!served.shell && !isRoute) return served;
     const { shell, ...rest } = served;
     const visited = { ...rest, visit: { ...served.visit, url } };
     if (!shell) return visited;
-    if (this.tools.settings.render === 'never') return asServed(visited);
+    if (this.tools.spec.settings.render === 'never') return asServed(visited);
     if (!isRoute) this.shells.set(url, Promise.resolve(served));
     const own = cookies.fork();
     await own.take(headerValues(shell.head, 'set-cookie'), url);
-    return this.render(hop, visited, shell, new PageRequests(url, own, this.tools.rules, this.downloads));
+    return this.render(hop, visited, shell, new PageRequests(url, own, this.tools, this.downloads));
   }
 
   private async shellOf(hop: Hop): Promise<Visited> {
     const url = withoutHash(hop.url.href);
-    const visiting = this.shells.get(url) ?? this.tools.visitor.visit({ ...hop, url: new URL(url), role: 'link' });
+    const visiting = this.shells.get(url) ?? this.visitor.visit({ ...hop, url: new URL(url), role: 'link' });
     this.shells.set(url, visiting);
     const visited = await visiting;
     if (!visited.shell) this.shells.delete(url);
@@ -102,7 +98,7 @@ export class PageRenderer {
       ? renderFault(hop.url.href, await this.documentOf(shell), await this.documentOf(job), trouble)
       : undefined;
     if (fault === 'still-empty' || fault === 'render-failed') return unsure(served, fault);
-    const { visit, ...rest } = await this.tools.visitor.readJob(job);
+    const { visit, ...rest } = await this.visitor.readJob(job);
     const unread = { page: undefined, links: undefined, findings: undefined };
     return {
       ...rest,
@@ -112,16 +108,16 @@ export class PageRenderer {
   }
 
   private async documentOf(job: BodyJob): Promise<Document> {
-    return (await this.tools.visitor.readJob({ ...job, wantsDocument: true })).document ?? { links: [] };
+    return (await this.visitor.readJob({ ...job, wantsDocument: true })).document ?? { links: [] };
   }
 
   private async inBrowser({ url, routeQuery = '' }: Hop, shell: BodyJob, requests: PageRequests): Promise<Rendering> {
-    const { renderer, settings, unrendered, signal } = this.tools;
-    if (!renderer) return { fault: 'needs-browser' };
-    const { userAgent, timeout } = settings;
+    const { spec, unrendered, signal } = this.tools;
+    if (!this.renderer) return { fault: 'needs-browser' };
+    const { userAgent, timeout } = spec.settings;
     const job = { url: url.href + routeQuery, page: asResource(shell), userAgent, timeoutMs: 1000 * timeout };
     unrendered.change(weightOf(shell.body.length));
-    const rendering = await renderer.render(job, requests, signal);
+    const rendering = await this.renderer.render(job, requests, signal);
     unrendered.change(-weightOf(shell.body.length));
     requests.end();
     signal.throwIfAborted();

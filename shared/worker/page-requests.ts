@@ -1,42 +1,27 @@
 import { setMaxListeners } from 'node:events';
-import { LRUCache } from 'lru-cache';
-import type { Fetcher } from '../fetch/fetcher.ts';
+import type { LRUCache } from 'lru-cache';
 import { unpack } from '../fetch/unpack.ts';
 import { type Head, header, headerValues } from '../model/answer.ts';
 import type { Reason } from '../model/reason.ts';
 import { isGraphQlQuery } from '../render/graphql.ts';
 import type { PageRequest, Resource, ResourceSource } from '../render/renderer.ts';
 import { isSendable } from '../settings/options.ts';
+import { isSameSite } from '../url/mount.ts';
 import type { ChainCookies } from './cookies.ts';
+import { heldByRobots } from './robots-check.ts';
+import { mapStrings } from './secrets-edge.ts';
+import type { WorkerTools } from './task-runner.ts';
 
 const MOST_A_PAGE = { requests: 1000, bytes: 100_000_000 };
-const CACHE_BYTES = 64_000_000;
 /** The crawl's own headers stand for these. An override could turn a GET into anything. */
 const UNSENT_HEADERS =
   /^(host|user-agent|accept-encoding|te|trailer|(if|proxy|sec-ch)-.*|x-(http-)?method(-override)?)$/;
 /** The body is unpacked, cookies stay in our jar, and the browser has nowhere to report to. */
 const UNSHOWN_HEADERS = /^(content-(encoding|length)|transfer-encoding|set-cookie2?|alt-svc|nel|report.*|link)$/;
 
-/** The rules of the crawl, as they apply to what a page loads for itself. */
-export interface RequestRules {
-  fetcher: Fetcher;
-  headersFor(origin: string): Record<string, string>;
-  isSite(url: string, page: string): boolean;
-  /** Takes out the crawl's secrets, which a page or a redirect may repeat to another site. */
-  redact<Value>(value: Value): Value;
-  refusal(url: URL, isSite: boolean): Promise<Reason | null>;
-}
-
-interface Download {
+export interface Download {
   isSent: boolean;
   reply: Promise<{ resource: Resource; setCookies: string[] } | null>;
-}
-
-/** What pages have in common, so that it is fetched once. */
-export class DownloadCache extends LRUCache<string, Download> {
-  constructor() {
-    super({ maxSize: CACHE_BYTES });
-  }
 }
 
 function shownHeaders(head: Head): Record<string, string> {
@@ -64,8 +49,8 @@ export class PageRequests implements ResourceSource {
   constructor(
     private readonly page: string,
     private readonly cookies: ChainCookies,
-    private readonly rules: RequestRules,
-    private readonly cache: DownloadCache,
+    private readonly tools: WorkerTools,
+    private readonly cache: LRUCache<string, Download>,
   ) {
     setMaxListeners(0, this.ending.signal);
   }
@@ -83,9 +68,12 @@ export class PageRequests implements ResourceSource {
     const url = URL.parse(asked.url);
     if (!url || !/^https?:$/.test(url.protocol)) return null;
     Object.assign(url, { username: '', password: '', hash: '' });
-    const isSite = this.rules.isSite(url.href, this.page);
-    const request = isSite ? asked : this.rules.redact(asked);
-    if (!isSite) url.href = url.origin + this.rules.redact(url.pathname + url.search);
+    const { known, edge } = this.tools;
+    // A start page is rendered before the site is known.
+    const isSite = known.scope.isSite(url.href) || (known.site.hosts.length === 0 && isSameSite(url.href, this.page));
+    // A page or a redirect may repeat the crawl's secrets to another site.
+    const request = isSite ? asked : mapStrings(asked, edge.withhold);
+    if (!isSite) url.href = url.origin + edge.withhold(url.pathname + url.search);
     // These reject only when the crawl ends.
     const refusal = await this.refusal(request, url, isSite).catch(() => 'cancelled');
     const resource = refusal ? null : await this.fetch(request, url, isSite).catch(() => null);
@@ -101,11 +89,17 @@ export class PageRequests implements ResourceSource {
     return resource;
   }
 
+  /** `include` and `external` choose what is checked. They do not stop what a page needs in order to be read. */
   private async refusal({ body }: PageRequest, url: URL, isSite: boolean): Promise<Reason | null> {
     if (++this.used.requests > MOST_A_PAGE.requests || this.used.bytes > MOST_A_PAGE.bytes) return 'too-large';
+    const { scope, unsafeLinks } = this.tools.known;
+    const name = this.tools.edge.hideUrl(url.href);
+    const isUnsafe = scope.isUnsafe(name) || unsafeLinks.mayHold(name);
+    const refusal = scope.startRefusal(name) ?? (isUnsafe ? 'unsafe-action' : null);
+    if (refusal) return refusal;
     this.checking++;
-    const refusal = await this.rules.refusal(url, isSite).finally(() => this.checking--);
-    return refusal ?? (body === undefined || isGraphQlQuery(body) ? null : 'unsafe-action');
+    const held = await heldByRobots(this.tools, { url, role: 'link', isSite }).finally(() => this.checking--);
+    return held?.visit.reason ?? (body === undefined || isGraphQlQuery(body) ? null : 'unsafe-action');
   }
 
   private async fetch(
@@ -114,7 +108,7 @@ export class PageRequests implements ResourceSource {
     isSite: boolean,
   ): Promise<Resource | null> {
     const own = Object.entries(asked).filter(([name, value]) => !UNSENT_HEADERS.test(name) && isSendable(name, value));
-    const ours = this.rules.headersFor(url.origin);
+    const ours = this.tools.headersFor(url.origin);
     const merged: Record<string, string> = { ...Object.fromEntries(own), ...ours, accept: asked.accept ?? '*/*' };
     if (!isSendable('accept', merged.accept ?? '')) merged.accept = '*/*';
     const headers = this.cookies.addTo(merged, url.href, isSite);
@@ -140,7 +134,7 @@ export class PageRequests implements ResourceSource {
     };
     const forPage = { onSent, signal: isCode ? undefined : this.ending.signal };
     const method = request.body === undefined ? 'GET' : 'POST';
-    const fetching = this.rules.fetcher.fetchForPage({ ...request, method, need: () => 'all', forPage }, isSite);
+    const fetching = this.tools.fetcher.fetchForPage({ ...request, method, need: () => 'all', forPage }, isSite);
     const reply = fetching.then((answer) => {
       this.cache.delete(key);
       if (answer.fault !== null) return null;

@@ -1,10 +1,10 @@
-import type { ArchivePlace, Backend } from '../model/ports.ts';
+import type { ArchivePlace } from '../model/ports.ts';
 import type { Part } from '../model/visit.ts';
 import { partKey } from '../storage/scratch.ts';
 import { createScratchValue, readScratchValue } from '../storage/scratch-values.ts';
 import type { WarcRecord } from '../storage/warc-record.ts';
-import { type Backlog, weightOf } from './backlog.ts';
-import type { TaskAnswer } from './task-runner.ts';
+import { weightOf } from './backlog.ts';
+import type { TaskAnswer, TaskRunner } from './task-runner.ts';
 import type { Visited } from './url-visitor.ts';
 
 /** Another attempt at the same batch committed this part first. */
@@ -14,29 +14,25 @@ const isStored = (visited: Visited): visited is Visited & { record: WarcRecord }
 
 /** Commits a batch's results as they come, part by part. */
 export class PartWriter {
-  private readonly backend: Backend;
-  private readonly batchId: number;
-  private readonly backlog: Backlog;
-  private readonly hooks: { onCommit?: () => void; onFailure: () => void };
   private nextPart = 0;
-  private held: { taskId: number; answer: TaskAnswer }[] = [];
+  private held: (TaskAnswer & { taskId: number })[] = [];
   private heldWeight = 0;
   private lingering: AbortController | undefined;
   private isCommitQueued = false;
   private commits: Promise<void> = Promise.resolve();
 
-  constructor(backend: Backend, batchId: number, backlog: Backlog, hooks: PartWriter['hooks']) {
-    this.backend = backend;
-    this.batchId = batchId;
-    this.backlog = backlog;
-    this.hooks = hooks;
-  }
+  constructor(
+    private readonly runner: TaskRunner,
+    private readonly batchId: number,
+    private readonly onCommit?: () => void,
+  ) {}
 
   /** Takes up after earlier attempts, and gives the tasks that they committed. */
   async open(): Promise<Set<number>> {
+    const { backend } = this.runner;
     const committed = new Set<number>();
     for (; ; this.nextPart++) {
-      const part = await readScratchValue<Part>(this.backend.store, partKey(this.backend, this.batchId, this.nextPart));
+      const part = await readScratchValue<Part>(backend.store, partKey(backend, this.batchId, this.nextPart));
       if (!part) return committed;
       for (const { taskId } of part.results) committed.add(taskId);
     }
@@ -45,17 +41,17 @@ export class PartWriter {
   add(taskId: number, answer: TaskAnswer): void {
     const sizes = answer.chain.map(({ visit, record }) => (record?.bodyBytes ?? 0) + (visit.links?.urls.length ?? 0));
     const weight = weightOf(sizes.reduce((sum, size) => sum + size));
-    this.held.push({ taskId, answer });
+    this.held.push({ taskId, ...answer });
     this.heldWeight += weight;
-    this.backlog.change(weight);
-    const { partSize, lingerMs } = this.backend.tuning;
-    if (this.heldWeight >= partSize || this.backlog.isFull) void this.flush();
+    this.runner.backlog.change(weight);
+    const { partSize, lingerMs } = this.runner.backend.tuning;
+    if (this.heldWeight >= partSize || this.runner.backlog.isFull) void this.flush();
     else this.lingering ??= this.flushAfter(lingerMs);
   }
 
   private flushAfter(milliseconds: number): AbortController {
     const lingering = new AbortController();
-    this.backend.clock.sleep(milliseconds, lingering.signal).then(
+    this.runner.backend.clock.sleep(milliseconds, lingering.signal).then(
       () => void this.flush(),
       () => {},
     );
@@ -80,15 +76,16 @@ export class PartWriter {
       this.lingering?.abort();
       Object.assign(this, { held: [], heldWeight: 0, lingering: undefined, isCommitQueued: false });
       await this.commit(held, handedBack);
-      this.backlog.change(-heldWeight);
+      this.runner.backlog.change(-heldWeight);
     });
-    this.commits.then(this.hooks.onCommit, this.hooks.onFailure);
+    this.commits.then(this.onCommit, () => this.runner.end());
     return this.commits;
   }
 
   private async commit(held: PartWriter['held'], handedBack: boolean): Promise<void> {
-    const key = partKey(this.backend, this.batchId, this.nextPart++);
-    const pages = held.flatMap(({ answer }) => answer.chain).filter(isStored);
+    const { backend } = this.runner;
+    const key = partKey(backend, this.batchId, this.nextPart++);
+    const pages = held.flatMap(({ chain }) => chain).filter(isStored);
     const records = pages.map(({ record }) => record.gzipped);
 
     const create = async (place: ArchivePlace | null): Promise<boolean> => {
@@ -98,19 +95,11 @@ export class PartWriter {
         visit.stored = { file: place?.file ?? '', offset, length: gzipped.length, time, digest, renderedLength };
         offset += visit.stored.length;
       }
-      const results = held.map(({ taskId, answer }) => ({
-        taskId,
-        visits: answer.chain.map(({ visit }) => visit),
-        robots: answer.robots,
-        cookieNames: answer.cookieNames,
-        corrections: answer.corrections,
-      }));
-      return createScratchValue(this.backend.store, key, { results, handedBack } satisfies Part);
+      const results = held.map(({ chain, ...result }) => ({ ...result, visits: chain.map(({ visit }) => visit) }));
+      return createScratchValue(backend.store, key, { results, handedBack } satisfies Part);
     };
 
-    const isOurs = await (records.length > 0
-      ? this.backend.archive.append(Buffer.concat(records), create)
-      : create(null));
+    const isOurs = await (records.length > 0 ? backend.archive.append(Buffer.concat(records), create) : create(null));
     if (!isOurs) throw new LostCommit();
   }
 }

@@ -1,5 +1,4 @@
 import type { Request } from '../fetch/exchange.ts';
-import type { Fetcher } from '../fetch/fetcher.ts';
 import { Semaphore } from '../fetch/semaphore.ts';
 import { troubleOf } from '../fetch/trouble.ts';
 import { unpack } from '../fetch/unpack.ts';
@@ -8,20 +7,13 @@ import { type Answer, type Head, headerValues } from '../model/answer.ts';
 import type { StoredCopy } from '../model/batch.ts';
 import type { WarcReader } from '../storage/warc-reader.ts';
 import { isStoredHeader, type WarcRecord } from '../storage/warc-record.ts';
+import type { WorkerTools } from './task-runner.ts';
 
 /** Headers that belong to one exchange, and say nothing of the page. */
 const PASSING = /^(date|age|expires|via|server-timing|report-to|cf-ray|x-(timer|served-by|cache.*|amz-.*|.*-id))$/;
 
 /** More must get through than make the host's line long, or `TaskFeeder` would start every task at once. */
 const EXTRA_TURNS = 64;
-
-export interface RevalidatorTools {
-  fetcher: Fetcher;
-  archive: WarcReader;
-  concurrency: number;
-  /** Aborts when the crawl ends. */
-  signal: AbortSignal;
-}
 
 export interface Revalidation {
   /** What a plain request would have got. */
@@ -37,27 +29,25 @@ export class Revalidator {
   /** By origin. While a block is on its way from the store, tasks pile up. Only those whose turn is near read theirs. */
   private readonly turns = new Map<string, Semaphore>();
 
-  constructor(private readonly tools: RevalidatorTools) {}
+  constructor(
+    private readonly tools: WorkerTools,
+    private readonly archive: WarcReader,
+  ) {}
 
   /** `null` if there is any doubt. A plain request must then decide. `isWanted`: a reply with this head would be read. */
   async ask(request: Request, copy: StoredCopy, isWanted: (head: Head) => boolean): Promise<Revalidation | null> {
     // The user's headers may already ask for something other than the whole, current page.
     if (copy.use === 'test' || Object.keys(request.headers).some((name) => /^(if-|range$)/.test(name))) return null;
     const { origin } = request.url;
-    const turns = this.turns.get(origin) ?? new Semaphore(3 * this.tools.concurrency + EXTRA_TURNS);
+    const turns = this.turns.get(origin) ?? new Semaphore(3 * this.tools.spec.settings.concurrency + EXTRA_TURNS);
     this.turns.set(origin, turns);
     await turns.enter();
-    try {
-      this.tools.signal.throwIfAborted();
-      return await this.askNow(request, copy, isWanted);
-    } finally {
-      turns.leave();
-    }
+    return this.askNow(request, copy, isWanted).finally(() => turns.leave());
   }
 
   /** Whether a full reply differs from its copy in a way that a 304 would have hidden. */
   async contradicts({ place }: StoredCopy, head: Head, body: Buffer): Promise<boolean> {
-    const stored = await this.tools.archive.whole(place);
+    const stored = await this.archive.whole(place);
     if (!stored?.reuse) return false;
     if (!isDescribedAlike(stored, head)) return true;
     const [before, now] = [unpack(stored, stored.body), unpack(head, body)];
@@ -71,19 +61,19 @@ export class Revalidator {
     { place, use }: StoredCopy,
     isWanted: (head: Head) => boolean,
   ): Promise<Revalidation | null> {
-    const { fetcher, archive } = this.tools;
-    const stored = await archive.start(place);
+    this.tools.signal.throwIfAborted();
+    const stored = await this.archive.start(place);
     if (stored?.url !== request.url.href || !isWanted(stored)) return null;
     const [basis, asked] = stored.reuse?.split(' ') ?? [];
     if ((basis !== 'digest' && use !== 'any-tag') || asked !== digestOfRequest(request.headers)) return null;
 
-    const answer = await fetcher.fetchIfChanged(request, conditionFor(stored));
+    const answer = await this.tools.fetcher.fetchIfChanged(request, conditionFor(stored));
     // The condition itself may be what the server refuses.
     if (troubleOf(answer) !== null) return null;
     if (answer.head?.status !== 304) return { answer };
 
     const head = headAfter304(stored, answer.head);
-    const whole = head && (stored.gzipped ? stored : await archive.whole(place));
+    const whole = head && (stored.gzipped ? stored : await this.archive.whole(place));
     if (!whole) return null;
     const { body, gzipped } = whole;
     const isAsStored = Object.keys(head.headers).every(

@@ -1,13 +1,12 @@
 import { hash } from 'node:crypto';
-import type { Fetcher } from '../fetch/fetcher.ts';
 import { judge } from '../fetch/judge.ts';
 import { unpack } from '../fetch/unpack.ts';
 import { type Answer, isSuccess } from '../model/answer.ts';
-import type { Backend } from '../model/ports.ts';
 import type { Reason } from '../model/reason.ts';
 import { ROBOTS_BYTES, type Robots, readRobots } from '../read/robots/robots.ts';
 import { createScratchValue, readScratchValue } from '../storage/scratch-values.ts';
-import { mapBytes, type SecretsEdge } from './secrets-edge.ts';
+import { mapBytes } from './secrets-edge.ts';
+import type { WorkerTools } from './task-runner.ts';
 
 /** RFC 9309, 2.3.1.2. */
 const MOST_REDIRECTS = 5;
@@ -40,20 +39,14 @@ interface Reading extends Saved {
 /** `fault` means that the origin could not be reached at all, which goes for each of its URLs too. */
 export type RobotsEntry = Pick<Reading, 'robots' | 'trouble'> | { fault: Reason };
 
-export interface RobotsSource {
-  backend: Pick<Backend, 'store' | 'workPrefix' | 'clock'>;
-  fetcher: Fetcher;
-  headersFor(origin: string): Record<string, string>;
-  edge: SecretsEdge;
-  onRead(origin: string, robots: Robots): void;
-}
+const noRules = (trouble: string | null): RobotsFile => ({ base64: '', trouble });
 
 /** Each origin's robots.txt. Every reading is kept with the crawl, so that all workers obey the same rules. */
 export class RobotsCache {
   private readonly readings = new Map<string, Reading>();
   private readonly loading = new Map<string, Promise<RobotsEntry>>();
 
-  constructor(private readonly source: RobotsSource) {}
+  constructor(private readonly tools: WorkerTools) {}
 
   async entryFor(origin: string): Promise<RobotsEntry> {
     return this.renewal(origin) ?? this.readings.get(origin) ?? this.loadOnce(origin);
@@ -62,7 +55,7 @@ export class RobotsCache {
   /** If an origin's rules are too old: the wait for new ones. */
   renewal(origin: string): Promise<RobotsEntry> | undefined {
     const until = this.readings.get(origin)?.until ?? Number.POSITIVE_INFINITY;
-    return this.source.backend.clock.now() < until ? undefined : this.loadOnce(origin);
+    return this.tools.backend.clock.now() < until ? undefined : this.loadOnce(origin);
   }
 
   /** Whether a later reading than the first forbids a URL, which may have been let through before it. */
@@ -78,7 +71,8 @@ export class RobotsCache {
   }
 
   private async load(origin: string): Promise<RobotsEntry> {
-    const { store, workPrefix, clock } = this.source.backend;
+    const { backend, spec, edge, fetcher, headersFor } = this.tools;
+    const { store, workPrefix, clock } = backend;
     const known = this.readings.get(origin);
     let number = known?.number ?? -1;
     let saved: Saved | undefined = known;
@@ -89,20 +83,20 @@ export class RobotsCache {
       saved = next;
     } while (saved.until <= clock.now());
 
-    const userAgent = this.source.headersFor(origin)['user-agent'] ?? '';
-    const { edge } = this.source;
+    const userAgent = headersFor(origin)['user-agent'] ?? '';
     const written = Buffer.from(saved.base64, 'base64');
     await edge.recall(written.toString());
     const rules = mapBytes(written, (text) => edge.reveal(text));
     const reading = { ...saved, number, robots: readRobots(rules, origin, userAgent) };
     this.readings.set(origin, reading);
-    this.source.onRead(origin, reading.robots);
+    const delay = spec.settings.ignoreRobots ? 0 : (reading.robots.crawlDelay ?? 0);
+    fetcher.hosts.get(origin, true).gate.setDelay(origin, 1000 * delay);
     return reading;
   }
 
   /** RFC 9309, 2.4: while the file is unreachable, the last one stands. */
   private async read(origin: string, key: string, last: Saved | undefined): Promise<Saved | { fault: Reason }> {
-    const { store, clock } = this.source.backend;
+    const { store, clock } = this.tools.backend;
     const fetched = await this.fetch(origin);
     const isSeen = !('fault' in fetched) && fetched.trouble === null && !fetched.isGuess;
     const file = isSeen ? fetched : (last ?? fetched);
@@ -125,28 +119,25 @@ export class RobotsCache {
       }
       if (reason === 'bot-wall') break;
       if (answer.fault !== null) {
-        if (answer.fault === 'http-error' || answer.fault === 'overloaded') {
-          return { base64: '', trouble: answer.head ? `status ${answer.head.status}` : answer.fault };
-        }
+        if (answer.fault === 'http-error' || answer.fault === 'overloaded')
+          return noRules(answer.head ? `status ${answer.head.status}` : answer.fault);
         // Only this origin's own silence goes for its URLs too.
-        return hop === 0 && !REACHED.includes(answer.fault)
-          ? { fault: answer.fault }
-          : { base64: '', trouble: answer.fault };
+        return hop === 0 && !REACHED.includes(answer.fault) ? { fault: answer.fault } : noRules(answer.fault);
       }
       const { status } = answer.head;
-      if (status === 429 || status >= 500) return { base64: '', trouble: `status ${status}` };
-      if (outcome !== 'ok') return { base64: '', trouble: null };
+      if (status === 429 || status >= 500) return noRules(`status ${status}`);
+      if (outcome !== 'ok') return noRules(null);
       const body = unpack(answer.head, answer.body);
-      if (typeof body === 'string') return { base64: '', trouble: body };
-      const written = mapBytes(body.subarray(0, 2 * ROBOTS_BYTES), this.source.edge.hideUrl);
-      await this.source.edge.share();
+      if (typeof body === 'string') return noRules(body);
+      const written = mapBytes(body.subarray(0, 2 * ROBOTS_BYTES), this.tools.edge.hideUrl);
+      await this.tools.edge.share();
       return { base64: written.toString('base64'), trouble: null };
     }
     return { base64: '', trouble: null, isGuess: true };
   }
 
   private ask(url: URL): Promise<Answer> {
-    const { fetcher, headersFor } = this.source;
+    const { fetcher, headersFor } = this.tools;
     const request = { url, method: 'GET', headers: headersFor(url.origin), enoughBytes: 2 * ROBOTS_BYTES } as const;
     return fetcher.fetch(
       { ...request, need: (head) => (isSuccess(head) ? 'all' : 'start') },

@@ -4,30 +4,25 @@ import type { Request, Transport } from '../fetch/exchange.ts';
 import { Fetcher, Forbidden } from '../fetch/fetcher.ts';
 import { nameCheck } from '../fetch/name-check.ts';
 import { mayBeSent, requestHeaders } from '../fetch/request-headers.ts';
-import type { Batch, Site, Task } from '../model/batch.ts';
+import type { Batch, Task } from '../model/batch.ts';
 import type { Backend, CookieVault } from '../model/ports.ts';
 import { MOST_REDIRECTS, type Result } from '../model/visit.ts';
 import type { Renderer } from '../render/renderer.ts';
 import type { Secrets } from '../settings/settings.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { endOfTime } from '../storage/scratch.ts';
-import { WarcReader } from '../storage/warc-reader.ts';
-import { isSameSite } from '../url/mount.ts';
 import { withoutHash } from '../url/route.ts';
 import { Backlog } from './backlog.ts';
 import { ChainCookies, memoryVault, startCookies } from './cookies.ts';
-import { DocumentThreads, readingLimitMs } from './document-threads.ts';
 import { KnownSite } from './known-site.ts';
 import { PageRenderer } from './page-renderer.ts';
-import type { RequestRules } from './page-requests.ts';
-import { type BodyReader, readBody } from './read-body.ts';
-import { Revalidator } from './revalidator.ts';
+import type { BodyReader } from './read-body.ts';
 import { RobotsCache } from './robots-cache.ts';
-import { forbidden, type RobotsCheck, robotsCheck } from './robots-check.ts';
+import { heldByRobots } from './robots-check.ts';
 import { asRowVisit } from './row-visit.ts';
-import { mapStrings, SecretsEdge } from './secrets-edge.ts';
+import { SecretsEdge } from './secrets-edge.ts';
 import { TaskFeeder } from './task-feeder.ts';
-import { type Hop, UrlVisitor, type Visited } from './url-visitor.ts';
+import { type Hop, UrlVisitor, unvisited, type Visited } from './url-visitor.ts';
 
 const MOST_UNREAD = 128;
 const MOST_UNRENDERED = 32;
@@ -53,32 +48,43 @@ export interface TaskAnswer extends Omit<Result, 'taskId' | 'visits'> {
   chain: Visited[];
 }
 
+/** What the parts of one worker share. */
+export type WorkerTools = Pick<
+  TaskRunner,
+  'backend' | 'spec' | 'signal' | 'known' | 'edge' | 'fetcher' | 'robots' | 'headersFor' | 'unread' | 'unrendered'
+>;
+
 /** One process's part in a crawl: its connections, its allowances, and how it carries out a task. */
 export class TaskRunner {
+  readonly backend: Backend;
+  readonly spec: CrawlSpec;
   readonly backlog: Backlog;
-  private readonly unread = new Backlog(MOST_UNREAD);
-  private readonly unrendered = new Backlog(MOST_UNRENDERED);
+  /** Count the bodies that wait to be read, and the pages that wait for the browser. */
+  readonly unread = new Backlog(MOST_UNREAD);
+  readonly unrendered = new Backlog(MOST_UNRENDERED);
   private readonly ending = new AbortController();
+  /** Aborts when it has ended. */
+  readonly signal: AbortSignal = this.ending.signal;
   readonly fetcher: Fetcher;
   readonly feeder: TaskFeeder;
-  private readonly robots: RobotsCache;
-  private readonly visitor: PageRenderer;
-  private readonly headersFor: (origin: string) => Record<string, string>;
-  private readonly vault: CookieVault;
+  readonly robots: RobotsCache = new RobotsCache(this);
+  readonly headersFor: (origin: string) => Record<string, string>;
   readonly edge: SecretsEdge;
-  private readonly known: KnownSite;
-  private readonly heldByRobots: RobotsCheck;
+  readonly known: KnownSite;
+  private readonly visitor: PageRenderer;
+  private readonly vault: CookieVault;
   private startJar: CookieJar | null = null;
   private loadingJar: Promise<CookieJar> | undefined;
 
-  constructor(private readonly options: TaskRunnerOptions) {
-    const { backend, spec, secrets, transport, share } = options;
+  constructor({ backend, spec, secrets, transport, vault, readBody, renderer, share }: TaskRunnerOptions) {
+    this.backend = backend;
+    this.spec = spec;
     const { clock } = backend;
     const { concurrency, rate, timeout, ignoreRobots } = spec.settings;
     const { index, of } = share ?? { index: 0, of: 1 };
     const lastStart = share ? clock.elapsed() : Number.NEGATIVE_INFINITY;
-    setMaxListeners(0, this.ending.signal);
-    this.vault = options.vault ?? memoryVault();
+    setMaxListeners(0, this.signal);
+    this.vault = vault ?? memoryVault();
     this.edge = new SecretsEdge(spec, secrets, this.vault);
     this.known = new KnownSite(spec, this.edge);
     const { subject } = this.known;
@@ -89,7 +95,7 @@ export class TaskRunner {
       transport,
       clock,
       timeoutMs: timeout * 1000,
-      signal: this.ending.signal,
+      signal: this.signal,
       allowance: (isSite) => ({
         concurrency: isSite ? Math.ceil((concurrency - index) / of) : Math.min(4, Math.ceil(concurrency / 4)),
         spacingMs: rate ? (1000 * of) / rate : 0,
@@ -105,45 +111,7 @@ export class TaskRunner {
       namesResolve: nameCheck(() => this.known.liveOrigins(), clock),
     });
     this.feeder = new TaskFeeder(this.fetcher.hosts, concurrency);
-    this.robots = new RobotsCache({
-      backend,
-      fetcher: this.fetcher,
-      headersFor: this.headersFor,
-      edge: this.edge,
-      onRead: (origin, { crawlDelay }) =>
-        this.fetcher.hosts.get(origin, true).gate.setDelay(origin, ignoreRobots ? 0 : 1000 * (crawlDelay ?? 0)),
-    });
-    this.heldByRobots = robotsCheck(spec.settings, subject, this.robots);
-    const baseline =
-      spec.pagesFrom === undefined || !this.edge.isEmpty ? undefined : backend.reportAt?.(spec.pagesFrom);
-    const archive = baseline && new WarcReader(baseline);
-    const visitor = new UrlVisitor({
-      fetcher: this.fetcher,
-      revalidator: archive && new Revalidator({ fetcher: this.fetcher, archive, concurrency, signal: this.signal }),
-      // A check follows no link, so it has no use for a document's.
-      settings: subject.isCrawled ? spec.settings : { ...spec.settings, documents: false },
-      clock,
-      readBody: options.readBody ?? readBody,
-      readDocument: new DocumentThreads(readingLimitMs(timeout), this.ending.signal).read,
-      signal: this.ending.signal,
-      unread: this.unread,
-      isLoggedIn: spec.loggedIn,
-      redactor: this.edge,
-      onCookie: (cookie, { url, role, isSite }) => isSite && this.edge.takeCookie(cookie, url.href, role === 'start'),
-    });
-    this.visitor = new PageRenderer({
-      visitor,
-      renderer: options.renderer,
-      rules: this.rulesForPages(),
-      settings: spec.settings,
-      unrendered: this.unrendered,
-      signal: this.ending.signal,
-    });
-  }
-
-  /** Aborts when it has ended. */
-  get signal(): AbortSignal {
-    return this.ending.signal;
+    this.visitor = new PageRenderer(this, new UrlVisitor(this, readBody), renderer);
   }
 
   /** Abandons the requests in flight; their tasks reject. */
@@ -155,12 +123,8 @@ export class TaskRunner {
 
   /** Whether the time limit came while this task waited for an outage to end. */
   ranOutInOutage({ url }: Task): boolean {
-    const { backend, spec } = this.options;
+    const { backend, spec } = this;
     return backend.clock.now() + TIMER_SLACK_MS >= endOfTime(spec) && this.fetcher.hosts.isDown(new URL(url).origin);
-  }
-
-  learn(site: Site): void {
-    this.known.learn(site);
   }
 
   /**
@@ -182,12 +146,12 @@ export class TaskRunner {
       if (asked.has(`${href} ${headers.cookie}`)) break;
       asked.add(`${href} ${headers.cookie}`);
 
-      const { hadLogin = false, isWatched } = task;
+      const { hadLogin, isWatched } = task;
       const hop: Hop = { url, role, isSite, hadLogin, isWatched, routeQuery, headers };
       if (task.copy && href === task.url) hop.copy = task.copy;
       if (task.referer && isSite) hop.headers = { referer: task.referer, ...headers };
       const visited: Visited =
-        (await this.heldByRobots(hop, answer)) ?? (await this.visitUnlessForbidden(hop, cookies));
+        (await heldByRobots(this, hop, answer)) ?? (await this.visitUnlessForbidden(hop, cookies));
       answer.chain.push(visited);
       await cookies.take(visited.setCookies, url.href);
       href = visited.visit.redirectsTo && edge.hideUrl(visited.visit.redirectsTo);
@@ -200,26 +164,7 @@ export class TaskRunner {
 
   /** A URL by its written name, with the secrets back in it that its host may have. */
   private toRequest(name: string, isSite: boolean): URL {
-    return new URL(this.edge.reveal(name, (secret) => mayBeSent(secret, name, isSite, this.options.spec.settings)));
-  }
-
-  /** `include` and `external` choose what is checked. They do not stop what a page needs in order to be read. */
-  private rulesForPages(): RequestRules {
-    const { hideUrl, withhold } = this.edge;
-    return {
-      fetcher: this.fetcher,
-      redact: (value) => mapStrings(value, withhold),
-      headersFor: this.headersFor,
-      // A start page is rendered before the site is known.
-      isSite: (url, page) =>
-        this.known.scope.isSite(url) || (this.known.site.hosts.length === 0 && isSameSite(url, page)),
-      refusal: async (url, isSite) => {
-        const name = hideUrl(url.href);
-        const isUnsafe = this.known.scope.isUnsafe(name) || this.known.unsafeLinks.mayHold(name);
-        const refusal = this.known.scope.startRefusal(name) ?? (isUnsafe ? 'unsafe-action' : null);
-        return refusal ?? (await this.heldByRobots({ url, role: 'link', isSite }))?.visit.reason ?? null;
-      },
-    };
+    return new URL(this.edge.reveal(name, (secret) => mayBeSent(secret, name, isSite, this.spec.settings)));
   }
 
   private controlsFor(origin: string): Request[] {
@@ -235,7 +180,7 @@ export class TaskRunner {
 
   private visitUnlessForbidden(hop: Hop, cookies: ChainCookies): Promise<Visited> {
     return this.visit(hop, cookies).catch((error) => {
-      if (error instanceof Forbidden) return forbidden(hop.url);
+      if (error instanceof Forbidden) return unvisited(hop.url.href, 'robots');
       throw error;
     });
   }
@@ -246,7 +191,7 @@ export class TaskRunner {
     const controls = hop.isSite ? this.fetcher.hosts.get(hop.url.origin, true).breaker.controls : null;
     if (controls?.wantsCandidates) {
       const home = { ...hop, url: new URL('/', hop.url) };
-      const isAllowed = this.known.scope.startRefusal(home.url.href) === null && !(await this.heldByRobots(home));
+      const isAllowed = this.known.scope.startRefusal(home.url.href) === null && !(await heldByRobots(this, home));
       controls.home ??= isAllowed ? this.controlAt(home.url) : null;
       controls.candidates.push(this.controlAt(hop.url));
     }
@@ -258,12 +203,8 @@ export class TaskRunner {
     if (role === 'start' || !cookieSetters) return new ChainCookies(null);
     const revisit = async (task: Task): Promise<boolean> =>
       (await this.runTask(task)).chain.at(-1)?.visit.outcome === 'ok';
-    this.loadingJar ??= startCookies(
-      cookieSetters,
-      this.options.spec.settings.urls,
-      this.vault,
-      revisit,
-      (cookie, url) => this.edge.takeCookie(cookie, url, true),
+    this.loadingJar ??= startCookies(cookieSetters, this.spec.settings.urls, this.vault, revisit, (cookie, url) =>
+      this.edge.takeCookie(cookie, url, true),
     );
     this.startJar = await this.loadingJar;
     return new ChainCookies(this.startJar);

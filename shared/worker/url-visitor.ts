@@ -1,35 +1,32 @@
 import { contentType, guessKind } from '../fetch/content-type.ts';
 import type { Need, Request } from '../fetch/exchange.ts';
-import type { Fetcher } from '../fetch/fetcher.ts';
 import { judge } from '../fetch/judge.ts';
 import { unpackStart } from '../fetch/unpack.ts';
 import { digestOfRequest } from '../fetch/validation.ts';
 import { type Answer, declaredLength, type Head, headerValues, isSuccess, lastModified } from '../model/answer.ts';
-import type { Role, StoredCopy } from '../model/batch.ts';
-import type { Clock } from '../model/clock.ts';
+import type { Role, Task } from '../model/batch.ts';
 import { type Format, isExtra } from '../model/document.ts';
 import { isDocumentKind, type Kind, kindByName } from '../model/kind.ts';
 import { keptUrl } from '../model/link-list.ts';
 import type { Reason } from '../model/reason.ts';
 import { type Standing, verdictOf } from '../model/verdict.ts';
-import type { Visit } from '../model/visit.ts';
+import { unanswered, type Visit } from '../model/visit.ts';
 import { formatOf, mayBeRead } from '../read/format-of.ts';
 import type { Settings } from '../settings/settings.ts';
-import { PLACEHOLDERS, type Redactor } from '../url/redactor.ts';
-import { type Backlog, weightOf } from './backlog.ts';
-import { type BodyJob, type BodyReader, type BodyReading, isToBeStored, unreadVisit } from './read-body.ts';
-import type { Revalidation, Revalidator } from './revalidator.ts';
+import { WarcReader } from '../storage/warc-reader.ts';
+import { PLACEHOLDERS } from '../url/redactor.ts';
+import { weightOf } from './backlog.ts';
+import { DocumentThreads, readingLimitMs } from './document-threads.ts';
+import { type BodyJob, type BodyReader, type BodyReading, isToBeStored, readBody, unreadVisit } from './read-body.ts';
+import { type Revalidation, Revalidator } from './revalidator.ts';
+import type { WorkerTools } from './task-runner.ts';
 
-export interface Hop {
+export interface Hop extends Pick<Task, 'hadLogin' | 'isWatched' | 'routeQuery' | 'copy'> {
   /** As it is requested. */
   url: URL;
   role: Role;
   isSite: boolean;
-  hadLogin: boolean;
-  isWatched?: boolean;
-  routeQuery?: string;
   headers: Record<string, string>;
-  copy?: StoredCopy;
 }
 
 export interface Visited extends BodyReading {
@@ -39,23 +36,7 @@ export interface Visited extends BodyReading {
   shell?: BodyJob;
 }
 
-export interface VisitorTools {
-  fetcher: Fetcher;
-  /** Absent without a baseline's pages. */
-  revalidator?: Revalidator;
-  settings: Settings;
-  clock: Clock;
-  readBody: BodyReader;
-  /** For PDF and Word files. */
-  readDocument: BodyReader;
-  /** Aborts when the crawl ends. */
-  signal: AbortSignal;
-  /** Counts the bodies that wait to be read. */
-  unread: Backlog;
-  isLoggedIn: boolean;
-  redactor: Redactor;
-  onCookie(setCookie: string, hop: Hop): void;
-}
+export const unvisited = (url: string, cause: Reason): Visited => ({ visit: unanswered(url, cause), setCookies: [] });
 
 /** After a good status, these befall the body alone. */
 const BODY_FAULTS: Reason[] = ['too-large', 'damaged-body', 'timeout'];
@@ -97,13 +78,32 @@ function looksUnread({ role, url, isSite }: Hop, { documents }: Settings): boole
 
 /** Requests one URL, without following its redirect, and reads as much of it as the census needs. */
 export class UrlVisitor {
-  constructor(private readonly tools: VisitorTools) {}
+  private readonly settings: Settings;
+  /** They go to a thread with each page. */
+  private readonly readSettings: BodyJob['settings'];
+  private readonly documentThreads: DocumentThreads;
+  /** Absent without a baseline's pages. */
+  private readonly revalidator?: Revalidator;
+
+  constructor(
+    private readonly tools: WorkerTools,
+    private readonly readPage: BodyReader = readBody,
+  ) {
+    const { backend, spec, known, edge, signal } = tools;
+    // A check follows no link, so it has no use for a document's.
+    this.settings = known.subject.isCrawled ? spec.settings : { ...spec.settings, documents: false };
+    const { words, focus, fragments, render, timeout } = spec.settings;
+    this.readSettings = { words, focus, fragments, render };
+    this.documentThreads = new DocumentThreads(readingLimitMs(timeout), signal);
+    const baseline = spec.pagesFrom !== undefined && edge.isEmpty && backend.reportAt?.(spec.pagesFrom);
+    if (baseline) this.revalidator = new Revalidator(tools, new WarcReader(baseline));
+  }
 
   async visit(hop: Hop): Promise<Visited> {
-    const { settings } = this.tools;
+    const { settings, readSettings } = this;
     const { answer, downloadedAt, record, start } = await this.answerTo(hop);
     const setCookies = headerValues(answer.head, 'set-cookie');
-    for (const cookie of setCookies) this.tools.onCookie(cookie, hop);
+    if (hop.isSite) for (const one of setCookies) this.tools.edge.takeCookie(one, hop.url.href, hop.role === 'start');
     const verdict = judge(answer, hop.url, standingOf(hop));
     // It was not sent the secret that its link held, so its error proves nothing.
     const lacksSecret = verdict.reason === 'http-error' && hop.url.href.search(PLACEHOLDERS) >= 0;
@@ -127,7 +127,7 @@ export class UrlVisitor {
     if (!head || (fault === null ? outcome !== 'ok' : !isSuccess(head) || !BODY_FAULTS.includes(fault))) return visited;
 
     const body = answer.fault === null ? answer.body : start;
-    const format = formatIn(hop, head, body, this.tools.settings) as Format | null;
+    const format = formatIn(hop, head, body, this.settings) as Format | null;
     if (fault !== null && !(format && isExtra(format))) return visited;
     visit.kind = kindOf(hop.url, head, body);
     visit.bytes = declaredLength(head);
@@ -136,12 +136,16 @@ export class UrlVisitor {
     if (!format) return visited;
     if (fault !== null) return { ...visited, visit: { ...visit, ...unreadVisit(format, fault) } };
 
-    if (hop.copy?.use === 'test' && (await this.tools.revalidator?.contradicts(hop.copy, head, body)))
+    if (hop.copy?.use === 'test' && (await this.revalidator?.contradicts(hop.copy, head, body)))
       visit.contradictsCopy = true;
-    const reading = await this.read(hop, format, head, body, settings.store && !record, downloadedAt);
+    const archiving =
+      settings.store && !record && hop.role !== 'probe' ? this.archiving(hop, head, downloadedAt) : null;
+    const job = { url: visit.url, format, head, body, settings: readSettings, isWatched: hop.isWatched, archiving };
+    const reading = await this.readJob(job);
+    if (reading.needsBrowser) visited.shell = job;
     if (downloadedAt) {
       // The browser needs the cookies that a page sets, and a 304 need not have them.
-      if (reading.shell && settings.render !== 'never') return this.visit({ ...hop, copy: undefined });
+      if (visited.shell && settings.render !== 'never') return this.visit({ ...hop, copy: undefined });
       visit.isUnchanged = true;
       if (record && settings.store && isToBeStored(format, reading.visit, settings)) reading.record = record;
     }
@@ -150,7 +154,7 @@ export class UrlVisitor {
   }
 
   private async answerTo(hop: Hop): Promise<Revalidation & { start: Buffer }> {
-    const { settings, revalidator } = this.tools;
+    const { settings, revalidator } = this;
     // An answer that fails has no body, and the first bytes may be all that tells its kind.
     let start: Buffer = NO_BYTES;
     const need: Request['need'] = (head, bytes) => {
@@ -168,12 +172,12 @@ export class UrlVisitor {
   /** HEAD goes first where the name suggests a file without links, but is believed only when it says yes. */
   private async ask(hop: Hop, need: Request['need']): Promise<Answer> {
     const { url, headers, isSite } = hop;
-    const isHeadFirst = looksUnread(hop, this.tools.settings);
+    const isHeadFirst = looksUnread(hop, this.settings);
     if (isHeadFirst) {
       const answer = await this.tools.fetcher.fetch({ url, method: 'HEAD', headers, need }, { isSite });
       if (answer.fault === null) {
         const { outcome, reason } = judge(answer, url);
-        if (outcome === 'ok' && !formatIn(hop, answer.head, answer.body, this.tools.settings)) return answer;
+        if (outcome === 'ok' && !formatIn(hop, answer.head, answer.body, this.settings)) return answer;
         if (reason === 'retry-later' && !isSite) return answer;
       }
     }
@@ -183,37 +187,20 @@ export class UrlVisitor {
     );
   }
 
-  private async read(
-    hop: Hop,
-    format: Format,
-    head: Head,
-    body: Buffer,
-    store: boolean,
-    downloadedAt: string | undefined,
-  ): Promise<BodyReading & Pick<Visited, 'shell'>> {
-    const { url, role, headers, isWatched } = hop;
-    const { clock, redactor } = this.tools;
-    const { words, focus, fragments, render } = this.tools.settings;
+  private archiving({ headers }: Hop, head: Head, downloadedAt: string | undefined): BodyJob['archiving'] {
+    const { backend, spec, edge } = this.tools;
     // A folder's file says nothing of what a server at its address would send.
-    const mayBeReused = store && head.headers.etag !== undefined && !head.source && !this.tools.isLoggedIn;
-    const requestDigest = mayBeReused && redactor.isEmpty ? digestOfRequest(headers) : undefined;
-    const archiving =
-      store && role !== 'probe'
-        ? { time: downloadedAt ?? new Date(clock.now()).toISOString(), hasSecrets: !redactor.isEmpty, requestDigest }
-        : null;
-    const settings = { words, focus, fragments, render };
-    const job = { url: url.href, format, head, body, settings, isWatched, archiving };
-    const reading = await this.readJob(job);
-    return reading.needsBrowser ? { ...reading, shell: job } : reading;
+    const mayBeReused = head.headers.etag !== undefined && !head.source && !spec.loggedIn && edge.isEmpty;
+    const time = downloadedAt ?? new Date(backend.clock.now()).toISOString();
+    return { time, hasSecrets: !edge.isEmpty, requestDigest: mayBeReused ? digestOfRequest(headers) : undefined };
   }
 
   async readJob(job: BodyJob): Promise<BodyReading> {
     const { unread, signal } = this.tools;
-    const readBody = isDocumentKind(job.format) ? this.tools.readDocument : this.tools.readBody;
     const weight = weightOf(job.body.length);
     unread.change(weight);
     try {
-      return await readBody(job);
+      return await (isDocumentKind(job.format) ? this.documentThreads.read(job) : this.readPage(job));
     } catch (error) {
       signal.throwIfAborted();
       // Its thread died.

@@ -49,7 +49,7 @@ async function crawlInTrouble(seed) {
   const runner = new TaskRunner({ backend, spec, secrets, transport });
   const lanes = new Map();
   function run(batch) {
-    if (!hasWorkers) return new BatchRun(batch, backend, runner).run();
+    if (!hasWorkers) return new BatchRun(batch, runner).run();
     const work = () => runLeasedBatch(batch, backend, spec, secrets, { deadline: clock.now() + 1e8, transport });
     lanes.set(batch.lane, Promise.resolve(lanes.get(batch.lane)).then(work));
     return lanes.get(batch.lane);
