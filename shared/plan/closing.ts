@@ -6,111 +6,93 @@ import { CensusError } from '../model/census-error.ts';
 import type { Entry } from '../model/entry.ts';
 import type { Backend, Folder } from '../model/ports.ts';
 import { NO_URL } from '../model/url-number.ts';
-import type { CrawlSpec } from '../settings/spec.ts';
 import { stepKey } from '../storage/scratch.ts';
 import { readScratchValue } from '../storage/scratch-values.ts';
 import { Column } from '../tables/column.ts';
-import type { CrawlState } from './crawl-state.ts';
 import type { Frontier } from './frontier.ts';
-import { Review } from './review.ts';
+import * as review from './review.ts';
 import type { Step } from './step.ts';
 
 /** With more pages to download again, a fresh crawl costs hardly more. */
 const MOST_RETESTS = 10_000;
 
-/** What Plan does when nothing is left to request: it asks the controls, hears them, and concludes or begins again. */
-export class Closing {
-  private readonly review: Review;
-
-  constructor(
-    private readonly state: CrawlState,
-    private readonly frontier: Frontier,
-    private readonly backend: Backend,
-    private readonly spec: CrawlSpec,
-  ) {
-    this.review = new Review(state, frontier, spec);
-  }
-
-  /** `entries` are those of the step that is being taken. */
-  async proceed(entries: Entry[]): Promise<void> {
-    const { state, review } = this;
-    if (!state.isClosing) {
-      state.isClosing = true;
-      const wasDead = await this.readBaseline();
-      review.findRepeats();
-      if (state.stop === null) {
-        await this.retest(wasDead, entries);
-        for (const url of state.collapse.sample) review.ask(url, 'unlinked');
-        review.recheck();
-      }
-    }
-    if (state.stop === null) review.probeFolders();
-    if (state.deferredTasks.open > 0) return;
-    if (state.stop === null && state.distrustsCopies && state.unchanged > 0) return state.beginAgain();
-    state.collapse.conclude(state);
-    review.conclude();
-  }
-
-  /** Gives 1 for each URL that was dead before. */
-  private async readBaseline(): Promise<Column> {
-    const { state, spec, backend } = this;
-    const wasDead = new Column(Uint8Array);
-    const baseline = await keptBaseline(backend);
-    const { sitemap, maxDepth = Number.POSITIVE_INFINITY } = spec.settings;
-    const isWithinReach = ({ url, depth }: UrlRow): boolean =>
-      (depth === null ? sitemap : depth <= maxDepth) &&
-      this.frontier.scope.isSite(url) &&
-      !this.frontier.scope.refusal(url);
-    const { mayBeClosed, isCrawled } = this.frontier.subject;
-    // Another visitor sees other pages, and a row that left a list is not missed.
-    const { loggedIn = spec.loggedIn } = (baseline && (await findReport(baseline, '').catch(() => null))) || {};
-    const isAlike = mayBeClosed && loggedIn === spec.loggedIn;
-    const mayCollapse = (row: UrlRow): boolean =>
-      isAlike && (isCrawled || state.urls.find(row.url) !== NO_URL) && isWithinReach(row);
-    const replaced = state.unchanged > 0 && spec.pagesFrom !== undefined && backend.reportAt?.(spec.pagesFrom);
-    for await (const row of this.rowsOf(baseline || replaced || null)) {
-      if (row.outcome === 'dead' && state.urls.find(row.url) !== NO_URL) wasDead.set(state.urls.find(row.url), 1);
-      const isDistinctPage = row.outcome === 'ok' && row.kind === 'html' && row.sameAs === undefined && !row.suspected;
-      if (baseline && isDistinctPage && mayCollapse(row)) state.collapse.readRow(state, row);
-    }
-    return wasDead;
-  }
-
-  /** The report that a run replaces has not been checked, and may be damaged. */
-  private async *rowsOf(folder: Folder | null): AsyncGenerator<UrlRow> {
-    try {
-      if (!folder) return;
-      const report = await readBaseline(folder);
-      let translate: Translate | undefined;
-      for await (const rows of allUrlRows(folder)) {
-        translate ??= translatorOf(
-          { report, landings: landingsIn(report, rows) },
-          { spec: this.spec, urls: this.state.urls },
-        );
-        for (const row of rows) yield Object.assign(row, { url: translate(row.url) });
-      }
-    } catch (error) {
-      if (!(error instanceof CensusError)) throw error;
+/**
+ * What Plan does when nothing is left to request: it asks the controls, hears them, and concludes or begins again.
+ * `entries` are those of the step that is being taken.
+ */
+export async function proceedToClose(frontier: Frontier, backend: Backend, entries: Entry[]): Promise<void> {
+  const { state } = frontier;
+  if (!state.isClosing) {
+    state.isClosing = true;
+    const wasDead = await readEarlierRows(frontier, backend);
+    review.findRepeats(state);
+    if (state.stop === null) {
+      await retest(frontier, backend, wasDead, entries);
+      for (const url of state.collapse.sample) frontier.ask(url, 'unlinked');
+      review.recheck(frontier);
     }
   }
+  if (state.stop === null) review.probeFolders(frontier);
+  if (state.deferredTasks.open > 0) return;
+  if (state.stop === null && state.distrustsCopies && state.unchanged > 0) return state.beginAgain();
+  state.collapse.conclude(state);
+  review.conclude(frontier);
+}
 
-  /** Has each page that was read from its copy downloaded in full, before a newly dead link is blamed on it. */
-  private async retest(wasDead: Column, last: Entry[]): Promise<void> {
-    const { state, backend } = this;
-    const { urls } = state;
-    if (state.unchanged === 0 || state.distrustsCopies) return;
-    const isNewlyDead = (number: number): boolean =>
-      (urls.end(number) === NO_URL || urls.outcome(urls.end(number)) === 'dead') && wasDead.get(number) === 0;
-    const newlyDead = new Set<number>();
-    for (let number = 0; number < urls.size; number++) if (isNewlyDead(number)) newlyDead.add(number);
-    const blamed: number[] = [];
-    for (let step = state.firstStep; newlyDead.size > 0 && step <= state.steps; step++) {
-      const saved =
-        step < state.steps ? await readScratchValue<Step>(backend.store, stepKey(backend, step), false) : null;
-      for (const { taskId, isUnchanged, links } of saved?.entries ?? last)
-        if (isUnchanged && links?.targets.some((target) => newlyDead.has(target))) blamed.push(taskId);
-    }
-    if (blamed.length > MOST_RETESTS) state.distrustsCopies = true;
-    else for (const number of blamed) this.review.ask(urls.url(number), 'retest');
+/** Gives 1 for each URL that was dead before. */
+async function readEarlierRows(frontier: Frontier, backend: Backend): Promise<Column> {
+  const { state, spec, scope, subject } = frontier;
+  const wasDead = new Column(Uint8Array);
+  const baseline = await keptBaseline(backend);
+  const { sitemap, maxDepth = Number.POSITIVE_INFINITY } = spec.settings;
+  const isWithinReach = ({ url, depth }: UrlRow): boolean =>
+    (depth === null ? sitemap : depth <= maxDepth) && scope.isSite(url) && !scope.refusal(url);
+  const { mayBeClosed, isCrawled } = subject;
+  // Another visitor sees other pages, and a row that left a list is not missed.
+  const { loggedIn = spec.loggedIn } = (baseline && (await findReport(baseline, '').catch(() => null))) || {};
+  const isAlike = mayBeClosed && loggedIn === spec.loggedIn;
+  const mayCollapse = (row: UrlRow): boolean =>
+    isAlike && (isCrawled || state.urls.find(row.url) !== NO_URL) && isWithinReach(row);
+  const replaced = state.unchanged > 0 && spec.pagesFrom !== undefined && backend.reportAt?.(spec.pagesFrom);
+  for await (const row of rowsOf(frontier, baseline || replaced || null)) {
+    if (row.outcome === 'dead' && state.urls.find(row.url) !== NO_URL) wasDead.set(state.urls.find(row.url), 1);
+    const isDistinctPage = row.outcome === 'ok' && row.kind === 'html' && row.sameAs === undefined && !row.suspected;
+    if (baseline && isDistinctPage && mayCollapse(row)) state.collapse.readRow(state, row);
   }
+  return wasDead;
+}
+
+/** The report that a run replaces has not been checked, and may be damaged. */
+async function* rowsOf({ spec, state }: Frontier, folder: Folder | null): AsyncGenerator<UrlRow> {
+  try {
+    if (!folder) return;
+    const report = await readBaseline(folder);
+    let translate: Translate | undefined;
+    for await (const rows of allUrlRows(folder)) {
+      translate ??= translatorOf({ report, landings: landingsIn(report, rows) }, { spec, urls: state.urls });
+      for (const row of rows) yield Object.assign(row, { url: translate(row.url) });
+    }
+  } catch (error) {
+    if (!(error instanceof CensusError)) throw error;
+  }
+}
+
+/** Has each page that was read from its copy downloaded in full, before a newly dead link is blamed on it. */
+async function retest(frontier: Frontier, backend: Backend, wasDead: Column, last: Entry[]): Promise<void> {
+  const { state } = frontier;
+  const { urls } = state;
+  if (state.unchanged === 0 || state.distrustsCopies) return;
+  const isNewlyDead = (number: number): boolean =>
+    (urls.end(number) === NO_URL || urls.outcome(urls.end(number)) === 'dead') && wasDead.get(number) === 0;
+  const newlyDead = new Set<number>();
+  for (let number = 0; number < urls.size; number++) if (isNewlyDead(number)) newlyDead.add(number);
+  const blamed: number[] = [];
+  for (let step = state.firstStep; newlyDead.size > 0 && step <= state.steps; step++) {
+    const saved =
+      step < state.steps ? await readScratchValue<Step>(backend.store, stepKey(backend, step), false) : null;
+    for (const { taskId, isUnchanged, links } of saved?.entries ?? last)
+      if (isUnchanged && links?.targets.some((target) => newlyDead.has(target))) blamed.push(taskId);
+  }
+  if (blamed.length > MOST_RETESTS) state.distrustsCopies = true;
+  else for (const number of blamed) frontier.ask(urls.url(number), 'retest');
 }

@@ -91,13 +91,10 @@ export class CrawlState {
   unchanged = 0;
   distrustsCopies = false;
   hasCrawlDelay = false;
-  hasUnreadSitemap = false;
   /** With a depth limit: the depth that is being requested. */
   level = 0;
   /** The site's URLs that count against the limit. */
   requested = 0;
-  /** Links whose URLs found no room in the table. */
-  unlisted = 0;
   /** Nothing but controls is left to request. */
   isClosing = false;
   readonly controlled = new Controlled();

@@ -8,7 +8,7 @@ import { Subject } from '../settings/subject.ts';
 import type { MinHeap } from '../tables/min-heap.ts';
 import { type LinkMarks, Scope } from '../url/scope.ts';
 import { targetOf } from '../url/url-parts.ts';
-import type { CrawlState } from './crawl-state.ts';
+import type { CrawlState, Discovery } from './crawl-state.ts';
 import { PageFiles } from './page-files.ts';
 import { FLAG } from './url-table.ts';
 
@@ -48,8 +48,8 @@ export class Frontier {
   private knownScope: Scope | null = null;
 
   constructor(
-    private readonly state: CrawlState,
-    private readonly spec: CrawlSpec,
+    readonly state: CrawlState,
+    readonly spec: CrawlSpec,
   ) {
     const { order, maxUrls, focus, words } = spec.settings;
     this.subject = new Subject(spec);
@@ -93,7 +93,6 @@ export class Frontier {
     let number = urls.find(url);
     if (number === NO_URL) {
       if (urls.size >= this.spec.settings.maxUrls + EXTRA_URLS || urls.textBytes >= MOST_TEXT_BYTES) {
-        this.state.unlisted++;
         this.state.gaps.add('max-urls', () => url);
         return NO_URL;
       }
@@ -117,6 +116,11 @@ export class Frontier {
       this.admit(number, url, source, link);
     }
     return number;
+  }
+
+  /** Adds a control, unless it is excluded or was asked for before. Says whether it did. */
+  ask(url: string, purpose: Discovery['purpose']): boolean {
+    return this.scope.startRefusal(url) === null && this.state.addDiscovery({ url, purpose });
   }
 
   /** Whether a plain link from this depth would change nothing. Most do not, and so are never made a string. */
@@ -159,9 +163,9 @@ export class Frontier {
       const deepest = maxDepth === undefined ? ORPHAN : state.level;
       const inRound = this.spec.loggedIn ? Math.min(deepest, this.beginRound()) : deepest;
       while (state.siteTasks.open < this.window && this.hasBudget() && this.nextDepth(state.siteQueue) <= inRound) {
-        this.take(this.pop(state.siteQueue));
+        this.take(state.siteQueue.pop() % NUMBERS);
       }
-      while (this.nextDepth(state.otherQueue) <= deepest) this.take(this.pop(state.otherQueue));
+      while (this.nextDepth(state.otherQueue) <= deepest) this.take(state.otherQueue.pop() % NUMBERS);
 
       if (maxDepth === undefined || state.siteTasks.open + state.deferredTasks.open > 0) return;
       const siteDepth = this.hasBudget() ? this.nextDepth(state.siteQueue) : ORPHAN;
@@ -240,15 +244,9 @@ export class Frontier {
   private nextDepth(queue: MinHeap): number {
     for (let key = queue.peek(); key !== null; key = queue.peek()) {
       if (this.state.urls.isWaiting(key % NUMBERS)) return this.state.urls.depth.get(key % NUMBERS);
-      queue.drop();
+      queue.pop();
     }
     return Number.POSITIVE_INFINITY;
-  }
-
-  private pop(queue: MinHeap): number {
-    const number = (queue.peek() ?? 0) % NUMBERS;
-    queue.drop();
-    return number;
   }
 
   private take(number: number): void {

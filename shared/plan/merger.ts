@@ -4,14 +4,13 @@ import type { VisitStatus } from '../model/ports.ts';
 import { REASONS } from '../model/reason.ts';
 import { isUrl, NO_URL, ORPHAN, oneDeeper } from '../model/url-number.ts';
 import type { PageFacts, Result, Visit } from '../model/visit.ts';
-import type { CrawlSpec } from '../settings/spec.ts';
 import type { LinkMarks } from '../url/scope.ts';
 import { originOf } from '../url/url-parts.ts';
 import { printOf } from './collapse.ts';
 import type { CrawlState, Discovery } from './crawl-state.ts';
 import type { Frontier, Source } from './frontier.ts';
-import { Review } from './review.ts';
-import { Routes } from './routes.ts';
+import { hearAgain, hearMadeUp } from './review.ts';
+import { offerRoute, releaseRoutes } from './routes.ts';
 import { FLAG } from './url-table.ts';
 
 const MOST_SITEMAPS = 50_000;
@@ -34,17 +33,11 @@ export class Merger {
   /** Visits that were made on the way along a redirect, which no worker could record under their number. */
   readonly hopVisits: VisitStatus[] = [];
   links = 0;
-  private readonly routes: Routes;
-  private readonly review: Review;
 
   constructor(
     private readonly state: CrawlState,
     private readonly frontier: Frontier,
-    private readonly spec: CrawlSpec,
-  ) {
-    this.routes = new Routes(state, frontier);
-    this.review = new Review(state, frontier, spec);
-  }
+  ) {}
 
   merge({ taskId, visits }: Result): void {
     const task = this.state.task(taskId);
@@ -56,8 +49,8 @@ export class Merger {
     }
     if (task.purpose === 'url') this.mergeUrl(taskId, visits);
     else if (task.purpose === 'sitemap') this.mergeSitemap(taskId, task, visits.at(-1) as Visit);
-    else if (task.purpose === 'made-up') this.review.hearMadeUp(visits);
-    else if (task.purpose === 'again') this.review.hearAgain(visits);
+    else if (task.purpose === 'made-up') hearMadeUp(this.state, visits);
+    else if (task.purpose === 'again') hearAgain(this.frontier, visits);
     else if (task.purpose === 'unlinked') this.state.collapse.hear(visits);
   }
 
@@ -108,7 +101,7 @@ export class Merger {
     }
     urls.describe(number, visit.kind, target);
     if (visit.page?.renderedAt) urls.mark(number, FLAG.rendered);
-    this.routes.release(number);
+    releaseRoutes(this.frontier, number);
     if (!isSite) return;
     if (!this.frontier.subject.isCrawled && visit.status !== null) this.sawOrigin(originOf(visit.url));
     if (visit.isUnchanged) this.state.unchanged++;
@@ -149,7 +142,7 @@ export class Merger {
 
   private isOnTopic(visit: Visit): boolean {
     const page = visit.page ?? visit.document;
-    if (this.spec.settings.focus.length > 0) return page?.isOnTopic ?? false;
+    if (this.frontier.spec.settings.focus.length > 0) return page?.isOnTopic ?? false;
     return page?.words.some((count) => count > 0) ?? false;
   }
 
@@ -161,7 +154,7 @@ export class Merger {
     const unfollowed = new Set(nofollows);
     const marksAt = (position: number): LinkMarks | undefined =>
       needsTexts ? { text: eachText[position] ?? '', nofollow: unfollowed.has(position) } : undefined;
-    const arePlain = !needsTexts && isUrl(source.taskId) && this.spec.settings.dropParams.length === 0;
+    const arePlain = !needsTexts && isUrl(source.taskId) && frontier.spec.settings.dropParams.length === 0;
     const targets = this.state.urls.findAll(urls);
     let eachUrl: string[] | undefined;
     for (let position = 0; position < targets.length; position++) {
@@ -180,7 +173,7 @@ export class Merger {
     mark(loads ?? [], FLAG.loaded);
     for (const [position, fragment] of routes ?? []) {
       const target = targets[position] ?? NO_URL;
-      if (target !== NO_URL) this.routes.offer(target, { fragment, source, marks: marksAt(position) });
+      if (target !== NO_URL) offerRoute(frontier, target, { fragment, source, marks: marksAt(position) });
     }
     this.links += targets.length;
     return { targets, texts, lines, fragments, routes };
@@ -214,7 +207,6 @@ export class Merger {
 
   leaveUnread(url: string, note: string): void {
     this.state.gaps.add('sitemap-unread', () => url);
-    this.state.hasUnreadSitemap = true;
     this.state.note(note);
   }
 
@@ -225,7 +217,7 @@ export class Merger {
         url,
         `Sitemaps past the first ${MOST_SITEMAPS}, or under more than ${DEEPEST_SITEMAP} indexes, were not read.`,
       );
-    } else if (!scope.isSite(url) && !this.spec.settings.external) {
+    } else if (!scope.isSite(url) && !this.frontier.spec.settings.external) {
       this.leaveUnread(url, `The sitemap ${url} is on another host, and was not read.`);
     } else if (scope.startRefusal(url) === null) {
       this.state.addDiscovery({ url, purpose: 'sitemap', isNamed, nesting });

@@ -132,11 +132,7 @@ export class Planner {
 
   /** Sends the new batches. Says whether it ran any itself. */
   private async dispatch(state: CrawlState, cursor: PlanCursor, { runHere }: PlanOptions): Promise<boolean> {
-    const fresh: OpenBatch[] = [];
-    for (let id = cursor.sent + 1; id <= state.batches; id++) {
-      const batch = state.openBatches.get(id);
-      if (batch) fresh.push(batch);
-    }
+    const fresh = [...state.openBatches.values()].filter(({ id }) => id > cursor.sent);
     const isTiny = ({ lane, size }: OpenBatch): boolean =>
       lane.startsWith('site') && size <= TINY_BATCH && state.siteTasks.open <= TINY_BATCH;
     const message = (batch: OpenBatch): Batch => this.messageOf(state, batch, cursor.resent);

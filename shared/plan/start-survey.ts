@@ -1,9 +1,11 @@
 import { LONGEST_CARRIED_URL, type Site } from '../model/batch.ts';
 import { REASONS } from '../model/reason.ts';
 import type { Result, Visit } from '../model/visit.ts';
-import type { Subject } from '../settings/subject.ts';
+import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { isSignOnUrl } from '../url/log-in-url.ts';
 import { hostOf, originOf, pathOf, withoutWww } from '../url/url-parts.ts';
+import type { Frontier } from './frontier.ts';
+import type { Merger } from './merger.ts';
 import { PROBE_NAME } from './review.ts';
 
 /** A start URL that ends so is a mistake in the command, and no news of the site. */
@@ -92,29 +94,25 @@ export function siteOf(startUrls: string[], results: Result[]): Site {
   };
 }
 
-export interface StartDiscoveries {
-  sitemaps: { url: string; isNamed: boolean }[];
-  /** For each origin, a URL beside its first start page that cannot exist. */
-  probes: string[];
-  /** Each robots.txt that could not be read whole, and may have named sitemaps. */
-  unreadRobots: string[];
-}
-
-export function discoveriesOf(results: Result[], subject: Subject): StartDiscoveries {
-  const discoveries: StartDiscoveries = { sitemaps: [], probes: [], unreadRobots: [] };
-  const seen = new Set<string>();
-  for (const result of results) {
-    const { url, outcome } = endOf(result);
-    const mount = subject.folderOf(url);
-    if (outcome !== 'ok' || mount?.isMarkdown || seen.has(mount?.url ?? originOf(url))) continue;
-    seen.add(mount?.url ?? originOf(url));
-    if (result.robots?.trouble || result.robots?.isCutShort)
-      discoveries.unreadRobots.push(`${originOf(url)}/robots.txt`);
-    const named = mount?.sitemaps ?? result.robots?.sitemaps ?? [];
-    for (const sitemap of named) discoveries.sitemaps.push({ url: sitemap, isNamed: true });
-    if (named.length === 0 && !mount)
-      discoveries.sitemaps.push({ url: `${originOf(url)}/sitemap.xml`, isNamed: false });
-    discoveries.probes.push(new URL(PROBE_NAME, url).href);
+/** For each origin or folder, asks for its sitemaps, and for a URL beside its first start page that cannot exist. */
+export function discover(results: Result[], frontier: Frontier, merger: Merger): void {
+  const { subject, spec } = frontier;
+  const placeOf = (url: string): string => subject.folderOf(url)?.url ?? originOf(url);
+  const seen = new FingerprintSet();
+  const starts = results
+    .filter(isOk)
+    .map((result) => ({ url: endOf(result).url, robots: result.robots }))
+    .filter(({ url }) => !subject.folderOf(url)?.isMarkdown && !seen.repeats(placeOf(url)));
+  for (const { url, robots } of spec.settings.sitemap ? starts : []) {
+    const file = `${originOf(url)}/robots.txt`;
+    if (robots?.trouble || robots?.isCutShort)
+      merger.leaveUnread(file, `${file} could not be read whole, so the sitemaps that it may name were not.`);
   }
-  return discoveries;
+  for (const { url, robots } of spec.settings.sitemap ? starts : []) {
+    const mount = subject.folderOf(url);
+    const named = mount?.sitemaps ?? robots?.sitemaps ?? [];
+    for (const sitemap of named) merger.addSitemap(sitemap, true, 0);
+    if (named.length === 0 && !mount) merger.addSitemap(`${originOf(url)}/sitemap.xml`, false, 0);
+  }
+  for (const { url } of starts) frontier.ask(new URL(PROBE_NAME, url).href, 'made-up');
 }

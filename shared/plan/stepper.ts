@@ -3,13 +3,13 @@ import type { Result } from '../model/visit.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import type { StopReason } from '../storage/scratch.ts';
 import { cutBatches } from './batching.ts';
-import { Closing } from './closing.ts';
+import { proceedToClose } from './closing.ts';
 import type { CrawlState, OpenBatch, TaskSequence } from './crawl-state.ts';
 import { Frontier } from './frontier.ts';
 import { seedList } from './list-seed.ts';
 import { Merger } from './merger.ts';
 import { ResultReader } from './result-reader.ts';
-import { discoveriesOf, emptyStarts, isOk, siteOf, startRefusal, unseenStart } from './start-survey.ts';
+import { discover, emptyStarts, isOk, siteOf, startRefusal, unseenStart } from './start-survey.ts';
 import type { Step } from './step.ts';
 
 /** A step stops growing here, which bounds the memory of Plan and of Report. */
@@ -78,12 +78,12 @@ export class Stepper {
   private async run(stop: StopReason | null, most: number, source: ResultSource): ReturnType<Stepper['advance']> {
     const { state } = this;
     if (state.steps === state.firstStep) this.frontier = new Frontier(state, this.spec);
-    const merger = new Merger(state, this.frontier, this.spec);
+    const merger = new Merger(state, this.frontier);
     const step: Step = { merged: 0, stop, abandoned: [], entries: merger.entries };
     const isFirst = state.steps === state.firstStep;
     state.stop = stop;
     const { list } = this.frontier.subject;
-    if (isFirst && list) step.entries.push(seedList(state, this.frontier, list, this.spec.settings));
+    if (isFirst && list) step.entries.push(seedList(this.frontier, list));
     else if (isFirst) this.frontier.seed();
     if (state.site === null && (!isFirst || state.siteTasks.open === 0)) {
       if (!(await this.survey(merger, source))) return null;
@@ -98,7 +98,7 @@ export class Stepper {
     if (step.merged === 0 && !isFirst && state.refusal === null) return null;
 
     if (state.site !== null && state.refusal === null && this.nextSequence().open === 0)
-      await new Closing(state, this.frontier, this.backend, this.spec).proceed(step.entries);
+      await proceedToClose(this.frontier, this.backend, step.entries);
     if (stop === null) cutBatches(state, this.spec, this.backend.tuning);
     state.steps++;
     state.linksSinceSnapshot += merger.links + 10 * step.merged + STEP_COST_IN_LINKS;
@@ -154,14 +154,7 @@ export class Stepper {
       if (page) state.blankStartPages++;
     }
     state.hasCrawlDelay = results.some(({ robots }) => robots?.crawlDelay);
-    const { sitemaps, probes, unreadRobots } = discoveriesOf(results, this.frontier.subject);
-    for (const url of spec.settings.sitemap ? unreadRobots : []) {
-      merger.leaveUnread(url, `${url} could not be read whole, so the sitemaps that it may name were not.`);
-    }
-    for (const { url, isNamed } of spec.settings.sitemap ? sitemaps : []) merger.addSitemap(url, isNamed, 0);
-    for (const url of probes) {
-      if (this.frontier.scope.startRefusal(url) === null) state.addDiscovery({ url, purpose: 'made-up' });
-    }
+    discover(results, this.frontier, merger);
     return true;
   }
 }

@@ -77,11 +77,11 @@ export class UrlTable {
   }
 
   has(number: number, flag: number): boolean {
-    return (this.flags.get(number) & flag) !== 0;
+    return this.flags.has(number, flag);
   }
 
   mark(number: number, flag: number): void {
-    this.flags.set(number, this.flags.get(number) | flag);
+    this.flags.mark(number, flag);
   }
 
   /** `null` until it is visited or refused. */

@@ -17,11 +17,11 @@ export class MinHeap {
     keys.set(place, key);
   }
 
-  /** Removes the least key. The heap must not be empty. */
-  drop(): void {
+  /** Removes the least key, and gives it. The heap must not be empty. */
+  pop(): number {
     const { keys } = this;
-    const key = keys.get(--keys.length);
-    if (keys.length === 0) return;
+    const [least, key] = [keys.get(0), keys.get(--keys.length)];
+    if (keys.length === 0) return least;
     let place = 0;
     for (let child = 1; child < keys.length; child = 2 * place + 1) {
       if (child + 1 < keys.length && keys.get(child + 1) < keys.get(child)) child++;
@@ -30,5 +30,6 @@ export class MinHeap {
       place = child;
     }
     keys.set(place, key);
+    return least;
   }
 }

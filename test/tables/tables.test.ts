@@ -12,8 +12,8 @@ test('a heap and a ranking agree with a sort', () => {
         heap.push(number);
         offer(ranking, number, () => index);
       }
-      const drained = numbers.map(() => [heap.peek(), heap.drop()][0]);
-      expect([drained, heap.peek()]).toEqual([numbers.toSorted((a, b) => a - b), null]);
+      const drained = numbers.map(() => [heap.peek(), heap.pop()]);
+      expect([drained, heap.peek()]).toEqual([numbers.toSorted((a, b) => a - b).map((key) => [key, key]), null]);
       expect(ranked(ranking).items).toEqual([...numbers.keys()].sort((a, b) => numbers[b] - numbers[a]).slice(0, 7));
     }),
     { seed: 3 },

@@ -42,7 +42,7 @@ export async function handOver(backend: Backend, spec: CrawlSpec, atHand?: Crawl
   state.forgetFrontier();
   const subject = new Subject(spec);
   const [verdicts, log] = [new Verdicts(state, spec, subject), new StepLog(backend, state)];
-  const { steps, stop, blankStartPages, hasUnreadSitemap, excludedSitemaps, corrections } = state;
+  const { steps, stop, blankStartPages, gaps, excludedSitemaps, corrections } = state;
   return {
     urls: crawledUrls(state, verdicts),
     hosts: state.site?.hosts ?? [],
@@ -53,14 +53,14 @@ export async function handOver(backend: Backend, spec: CrawlSpec, atHand?: Crawl
     isSoft404: (entry) => isSoft404(state, verdicts, entry),
     mayHideItsPage: (number, isSuspected) => mayHideItsPage(state, verdicts, number, isSuspected),
     forgottenBase: (number) => state.forgottenBases.get(number),
-    gaps: state.gaps.list(),
+    gaps: gaps.list(),
     notes: notesOn(state, spec, subject),
     stop,
     whyInconclusive: whyInconclusive(state),
     hasGoneDown: state.controlled.ending === 'host-down',
     blankStartPages,
-    hasUnlisted: state.unlisted > 0,
-    hasUnreadSitemap,
+    hasUnlisted: gaps.has('max-urls'),
+    hasUnreadSitemap: gaps.has('sitemap-unread'),
     excludedSitemaps,
     corrections,
   };

@@ -31,11 +31,10 @@ export function notesOn(crawl: CrawlState, spec: CrawlSpec, subject: Subject): s
       'The site answers 200 for pages that do not exist. Links that lead to that answer are listed as suspected.',
     );
   }
-  if (crawl.unlisted > 0) {
+  const unlisted = crawl.gaps.list().find(({ reason }) => reason === 'max-urls')?.count;
+  if (unlisted) {
     const most = (settings.maxUrls + EXTRA_URLS).toLocaleString('en-US');
-    notes.push(
-      `The census holds at most ${most} URLs and 1.4 GB of their text; ${crawl.unlisted} links found no room.`,
-    );
+    notes.push(`The census holds at most ${most} URLs and 1.4 GB of their text; ${unlisted} links found no room.`);
   }
   return notes;
 }

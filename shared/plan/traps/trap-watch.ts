@@ -45,18 +45,18 @@ export class TrapWatch {
 
   /** Whether the page's wording is needed: it has a template, or a page that has one led to it. */
   isWatched(number: number): boolean {
-    return this.has(number, MARK.watched);
+    return this.marks.has(number, MARK.watched);
   }
 
   /** Judges one of the site's URLs when the page or sitemap `from` offers it. */
   isTrap(number: number, url: string, from: Source, urls: UrlTable, year: number): boolean {
     const isWatched = this.isWatched(from.taskId);
-    if (this.has(number, MARK.held) && isWatched) return true;
+    if (this.marks.has(number, MARK.held) && isWatched) return true;
     this.marks.set(number, 0);
     if (from.taskId < 0) return false;
     if (urls.outcome(from.taskId) === 'redirect') return this.followsRedirect(number, from.taskId);
     if (isFile(url, from.url)) {
-      if (isWatched) this.mark(number, MARK.watched);
+      if (isWatched) this.marks.mark(number, MARK.watched);
       return false;
     }
 
@@ -66,7 +66,7 @@ export class TrapWatch {
       url: from.url,
       parent: pageBefore(from.taskId, urls),
       isWatched,
-      isStale: isWatched && !this.has(from.taskId, MARK.novel),
+      isStale: isWatched && !this.marks.has(from.taskId, MARK.novel),
       hasParentsLinks: this.hasParentsLinks(from.taskId, urls),
       isBranch: this.budgets.variable(fromTemplate) === 'tree' && this.budgets.hasHeld(fromTemplate),
     };
@@ -74,13 +74,13 @@ export class TrapWatch {
     const template = match ? this.budgets.numberOf(match) : 0;
     if (template !== this.templateOf.get(number)) this.templateOf.set(number, template);
     if (template === 0 && fromTemplate === 0) return false;
-    this.mark(number, MARK.watched);
-    if (match?.isCharged) this.mark(from.taskId, MARK.hasBranches);
+    this.marks.mark(number, MARK.watched);
+    if (match?.isCharged) this.marks.mark(from.taskId, MARK.hasBranches);
     const isElsewhere = fromTemplate !== 0 && (template !== fromTemplate || !match?.isCharged);
     if (isElsewhere && this.novelty.inLink(url, from.url)) this.reward(from.taskId, urls);
     if (!match?.isCharged) return false;
     const isAdmitted = this.budgets.admits(template, number);
-    this.mark(number, isAdmitted ? MARK.open : MARK.held);
+    this.marks.mark(number, isAdmitted ? MARK.open : MARK.held);
     return !isAdmitted;
   }
 
@@ -105,12 +105,12 @@ export class TrapWatch {
 
   /** Call when a visit's links have been offered, or a URL will not be requested after all. */
   conclude(number: number, urls: UrlTable, release: Release): void {
-    if (this.has(number, MARK.open)) {
+    if (this.marks.has(number, MARK.open)) {
       const template = this.templateOf.get(number);
       this.unmark(number, MARK.open);
       if (this.budgets.variable(template) === 'tree' && this.isLeaf(number, urls)) this.reward(number, urls);
       // What did not answer has not shown that it is stale, and leads no further.
-      this.budgets.close(template, urls.outcome(number) === 'ok' && !this.has(number, MARK.novel));
+      this.budgets.close(template, urls.outcome(number) === 'ok' && !this.marks.has(number, MARK.novel));
       this.changed.push(template);
     }
     if (this.changed.length === 0) return;
@@ -124,16 +124,16 @@ export class TrapWatch {
   }
 
   private reopen(number: number, release: Release): boolean {
-    if (!this.has(number, MARK.held) || !release(number)) return false;
+    if (!this.marks.has(number, MARK.held) || !release(number)) return false;
     this.unmark(number, MARK.held);
-    this.mark(number, MARK.open);
+    this.marks.mark(number, MARK.open);
     return true;
   }
 
   /** The target of a redirect is judged in its place. */
   private followsRedirect(number: number, redirect: number): false {
     this.templates.inherit(number, redirect);
-    this.mark(number, this.marks.get(redirect) & (MARK.watched | MARK.open));
+    this.marks.mark(number, this.marks.get(redirect) & (MARK.watched | MARK.open));
     this.templateOf.set(number, this.templateOf.get(redirect));
     this.unmark(redirect, MARK.open);
     return false;
@@ -146,28 +146,22 @@ export class TrapWatch {
 
   /** A loop has no leaves. */
   private isLeaf(number: number, urls: UrlTable): boolean {
-    return !this.has(number, MARK.hasBranches) && !this.hasParentsLinks(number, urls) && isShallow(urls.url(number));
+    return (
+      !this.marks.has(number, MARK.hasBranches) && !this.hasParentsLinks(number, urls) && isShallow(urls.url(number))
+    );
   }
 
   /** A page is novel once, however much it brings. */
   private reward(number: number, urls: UrlTable): void {
     for (let url = number, count = 0; count < REWARDED_URLS && this.isWatched(url); count++) {
       const template = this.templateOf.get(url);
-      if (template !== 0 && !this.has(url, MARK.novel)) {
+      if (template !== 0 && !this.marks.has(url, MARK.novel)) {
         this.budgets.reward(template);
         this.changed.push(template);
       }
-      this.mark(url, MARK.novel);
+      this.marks.mark(url, MARK.novel);
       url = urls.parent.get(url);
     }
-  }
-
-  private has(number: number, mark: number): boolean {
-    return (this.marks.get(number) & mark) !== 0;
-  }
-
-  private mark(number: number, mark: number): void {
-    this.marks.set(number, this.marks.get(number) | mark);
   }
 
   private unmark(number: number, mark: number): void {
