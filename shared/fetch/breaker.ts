@@ -1,9 +1,9 @@
 import type { Answer } from '../model/answer.ts';
-import type { Clock } from '../model/clock.ts';
 import type { Reason } from '../model/reason.ts';
 import { Controls } from './controls.ts';
 import type { Request } from './exchange.ts';
 import type { HostGate } from './host-gate.ts';
+import type { HostsOptions } from './hosts.ts';
 import { isUnreached, troubleOf } from './trouble.ts';
 
 /** This many failures in a row put the origin in doubt. The bar rises while the doubts prove groundless. */
@@ -15,13 +15,8 @@ const FLAKY_MS = 60_000;
 /** An origin without controls gets another chance after this long. */
 const UNREACHED_MS = 120_000;
 
-export interface BreakerTools {
+export interface BreakerTools extends Pick<HostsOptions, 'clock' | 'signal' | 'timeoutMs' | 'isLoggedIn'> {
   gate: HostGate;
-  clock: Clock;
-  signal: AbortSignal;
-  /** How long an outage is waited out. */
-  patienceMs: number;
-  isLoggedIn: boolean;
   /** Sends one request, `gapMs` after the last, and leaves the pace as it is. */
   send(request: Request, gapMs?: number): Promise<Answer>;
 }
@@ -96,11 +91,11 @@ export class Breaker {
     return this.check;
   }
 
-  /** An origin that has never answered may be gone for good, which is no outage to wait for. */
+  /** For two time-outs. An origin that has never answered may be gone for good, which is no outage to wait for. */
   async waitOut(suspect: Request, gapMs?: number): Promise<void> {
-    const { clock, signal, patienceMs, gate } = this.tools;
+    const { clock, signal, timeoutMs, gate } = this.tools;
     const isKnown = this.hasAnswered || this.hasControls;
-    const giveUpAt = clock.elapsed() + (isKnown ? patienceMs : 0);
+    const giveUpAt = clock.elapsed() + (isKnown ? 2 * timeoutMs : 0);
     for (let tries = 0; this.lost === null; tries++) {
       const reached = this.lastReached ?? { ...suspect, url: new URL('/', suspect.url) };
       const answer = await (this.hasControls ? this.askControl(gapMs) : this.ask(reached, gapMs));
@@ -113,7 +108,7 @@ export class Breaker {
       }
       const left = giveUpAt - clock.elapsed();
       // With `Retry-After`, each try may take longer than all our patience.
-      const leastTries = !this.hasControls ? 0 : gate.pauseLeftMs > patienceMs / 2 ? 1 : OUTAGE_WAITS_MS.length;
+      const leastTries = !this.hasControls ? 0 : gate.pauseLeftMs > timeoutMs ? 1 : OUTAGE_WAITS_MS.length;
       if (left <= 0 && tries >= leastTries) this.giveUp(this.causeOfLoss(answer));
       else await clock.sleep(Math.max(0, Math.min(left, OUTAGE_WAITS_MS[tries] ?? LONGEST_OUTAGE_WAIT_MS)), signal);
     }

@@ -29,12 +29,12 @@ export class Connector {
   readonly directErrors = new WeakSet<Error>();
   /** When each host's certificate ends. A resumed session shows none, so the last one seen stands. */
   private readonly certificateEnds = new LRUCache<string, number>({ max: 5 * TLS_SESSIONS });
-  private readonly attempts = new Set<AbortController>();
-  private readonly tlsSessions = new Map<string, Buffer>();
+  private readonly tlsSessions = new LRUCache<string, Buffer>({ max: TLS_SESSIONS });
 
   constructor(
     private readonly lookup: LookupFunction,
     private readonly timeoutMs: number,
+    private readonly closing: AbortSignal,
   ) {}
 
   readonly direct: Connect = ({ hostname, port, signal }: Target, done) => {
@@ -51,12 +51,13 @@ export class Connector {
   over(connect: Connect, protocols: string[]): Connect {
     return (target, done) => {
       const attempt = new AbortController();
-      const deadline = new Deadline(this.timeoutMs, systemClock, () => attempt.abort());
-      this.attempts.add(attempt);
+      const abort = (): void => attempt.abort();
+      const deadline = new Deadline(this.timeoutMs, systemClock, abort);
+      this.closing.addEventListener('abort', abort);
       void this.open(connect, target, protocols, attempt.signal)
         .finally(() => {
           deadline.cancel();
-          this.attempts.delete(attempt);
+          this.closing.removeEventListener('abort', abort);
         })
         .then(
           (socket) => {
@@ -77,10 +78,6 @@ export class Connector {
     return this.certificateEnds.get(endpointOf(url));
   }
 
-  close(): void {
-    for (const attempt of this.attempts) attempt.abort();
-  }
-
   private async open(connect: Connect, target: Target, protocols: string[], signal: AbortSignal): Promise<Socket> {
     const isSecure = target.protocol === 'https:';
     const port = target.port || (isSecure ? '443' : '80');
@@ -96,10 +93,7 @@ export class Connector {
     const key = `${servername} ${host}`;
     const session = this.tlsSessions.get(key);
     const secure = connectTls({ socket, host: target.hostname, servername, session, ALPNProtocols: protocols });
-    secure.on('session', (ticket) => {
-      if (this.tlsSessions.size >= TLS_SESSIONS) this.tlsSessions.clear();
-      this.tlsSessions.set(key, ticket);
-    });
+    secure.on('session', (ticket) => this.tlsSessions.set(key, ticket));
     secure.on('error', () => this.tlsSessions.delete(key));
     try {
       await once(secure, 'secureConnect', { signal });

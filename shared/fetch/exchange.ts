@@ -55,29 +55,23 @@ const CUT_OFF = new Error('the reply was cut off');
 export class Exchange {
   readonly answer: Promise<Answer>;
   private settle: ((answer: Answer) => void) | null = null;
-  private readonly request: Request;
-  private readonly largeBodies: Semaphore;
   private flow: Flow | null = null;
   private head: Head | null = null;
   private need: Need = 'all';
   private chunks: Buffer[] = [];
   private received = 0;
-  private readonly clock: Clock;
   private deadline: Deadline;
   /** When the request was sent, put off by each wait of our own. */
   private start: number;
 
   constructor(
-    request: Request,
+    private readonly request: Request,
     timeoutMs: number,
-    largeBodies: Semaphore,
-    clock: Clock,
+    private readonly largeBodies: Semaphore,
+    private readonly clock: Clock,
     private readonly turn?: () => Promise<void> | undefined,
   ) {
-    this.clock = clock;
     this.start = clock.elapsed();
-    this.request = request;
-    this.largeBodies = largeBodies;
     this.answer = new Promise((resolve) => {
       this.settle = resolve;
     });

@@ -31,14 +31,12 @@ export class HostGate {
   private slowedAt = Number.NEGATIVE_INFINITY;
   private pausedUntil = 0;
   private line: Promise<void> = Promise.resolve();
-  private readonly allowance: Allowance;
 
   constructor(
-    allowance: Allowance,
+    private readonly allowance: Allowance,
     private readonly signal: AbortSignal,
     private readonly clock: Clock,
   ) {
-    this.allowance = { ...allowance };
     this.slots = new Semaphore(allowance.concurrency);
   }
 

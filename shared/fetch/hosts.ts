@@ -15,6 +15,7 @@ export interface HostsOptions {
   signal: AbortSignal;
   timeoutMs: number;
   isLoggedIn: boolean;
+  /** A new one each time: the gate writes into it. */
   allowance(isSite: boolean): Allowance;
   hasAnswered(origin: string): boolean;
   /** Requests for pages that have answered: the origin's own, or else any. None until the site is known. */
@@ -92,17 +93,14 @@ export class Hosts {
   }
 
   private meet(origin: string, isSite: boolean): Host {
-    const { allowance, signal, clock, timeoutMs, isLoggedIn, hasAnswered } = this.options;
+    const { allowance, signal, clock, hasAnswered } = this.options;
     // A host and its `www.` twin are nearly always one server.
     const key = isSite ? withoutWww(hostOf(origin)) : `other ${hostOf(origin)}`;
     const gate = this.gates.get(key) ?? new HostGate(allowance(isSite), signal, clock);
     this.gates.set(key, gate);
     const send = (request: Request, gapMs?: number): Promise<Answer> =>
       this.send(request, this.get(request.url.origin, isSite), gapMs);
-    const breaker = new Breaker(
-      { gate, clock, signal, patienceMs: 2 * timeoutMs, isLoggedIn, send },
-      hasAnswered(origin),
-    );
+    const breaker = new Breaker({ ...this.options, gate, send }, hasAnswered(origin));
     const untroubled = { overloadedUrls: 0, waiting: new Map(), isPartClosed: false, troubledAt: 0 };
     return { origin, isSite, gate, breaker, confirmer: new Confirmer(breaker), ...untroubled };
   }

@@ -2,6 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import { type ClientHttp2Session, type ClientHttp2Stream, connect, constants } from 'node:http2';
 import { Duplex } from 'node:stream';
 import type { TLSSocket } from 'node:tls';
+import { util } from 'undici';
 import { declaredLength, type Head } from '../model/answer.ts';
 import { type Flow, HEADER_BYTES, type Receiver, type Request } from './exchange.ts';
 import { FrameWatcher } from './http2-frames.ts';
@@ -172,11 +173,7 @@ function headersOf({ url, method, headers }: Request): Record<string, string> {
 
 /** As HTTP/1.1 would give it: with a reason phrase, no pseudo-headers, and repeated headers kept apart. */
 function headOf(status: number, raw: string[]): Head {
-  const headers: Head['headers'] = Object.create(null);
-  for (let at = 0; at < raw.length; at += 2) {
-    const [name = '', value = ''] = raw.slice(at, at + 2);
-    const earlier = headers[name];
-    if (!name.startsWith(':')) headers[name] = earlier === undefined ? value : [earlier, value].flat();
-  }
+  // A reply's one pseudo-header comes first (RFC 9113, 8.3).
+  const headers = util.parseHeaders(raw.slice(2), Object.create(null));
   return { status, statusText: STATUS_CODES[status] ?? '', headers };
 }

@@ -1,12 +1,10 @@
 import { type Answer, type Head, header } from '../model/answer.ts';
 import { keptFragment } from '../model/link-list.ts';
 import { type Evidence, type Standing, type Verdict, verdictOf } from '../model/verdict.ts';
+import type { Visit } from '../model/visit.ts';
 import { LONGEST_GENTLE_WAIT_MS, requestedWait } from './retry-policy.ts';
 
-interface Redirect {
-  redirectsTo: string | null;
-  redirectFragment?: string;
-}
+type Redirect = Pick<Visit, 'redirectsTo' | 'redirectFragment'>;
 
 /** What a final answer says of a URL. */
 export function judge(answer: Answer, url: URL, standing: Standing = 'site'): Verdict & Redirect {

@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
+import { once } from 'node:events';
 
 /** More than the requests that are under way to other sites. */
 export const LOOKUPS_AT_ONCE = 80;
@@ -26,7 +27,7 @@ type Result = { found: LookupAddress[] } | { code: string };
 export class LookupProcess {
   private static current: LookupProcess | null = null;
   /** Gives `null` where no process can be started. */
-  readonly started: Promise<ChildProcess | null>;
+  readonly started: Promise<ChildProcess | null> = this.start().catch(() => null);
   private readonly waiting = new Map<number, (result: Result) => void>();
   private nextId = 0;
   private idleTimer: NodeJS.Timeout | undefined;
@@ -34,10 +35,6 @@ export class LookupProcess {
   static get shared(): LookupProcess {
     LookupProcess.current ??= new LookupProcess();
     return LookupProcess.current;
-  }
-
-  private constructor() {
-    this.started = this.start().catch(() => null);
   }
 
   /** It does not keep this process alive. */
@@ -56,26 +53,21 @@ export class LookupProcess {
     throw Object.assign(new Error(`${hostname} could not be looked up`), result);
   }
 
-  private start(): Promise<ChildProcess | null> {
-    return new Promise((resolve) => {
-      // libuv gives look-ups half of its threads.
-      const env = { ...process.env, UV_THREADPOOL_SIZE: String(2 * LOOKUPS_AT_ONCE), ELECTRON_RUN_AS_NODE: '1' };
-      const child = spawn(process.execPath, ['--input-type=commonjs', '--eval', PROGRAM], {
-        env,
-        stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-        windowsHide: true,
-      });
-      let hasStarted = false;
-      const lost = (): void => (hasStarted ? this.end(child) : resolve(null));
-      child.on('error', lost).on('exit', lost);
-      child.on('message', ({ id, ...result }: Result & { id: number }) => this.waiting.get(id)?.(result));
-      child.once('message', () => {
-        hasStarted = true;
-        child.unref();
-        child.channel?.unref();
-        resolve(child);
-      });
+  private async start(): Promise<ChildProcess | null> {
+    // libuv gives look-ups half of its threads.
+    const env = { ...process.env, UV_THREADPOOL_SIZE: String(2 * LOOKUPS_AT_ONCE), ELECTRON_RUN_AS_NODE: '1' };
+    const child = spawn(process.execPath, ['--input-type=commonjs', '--eval', PROGRAM], {
+      env,
+      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+      windowsHide: true,
     });
+    const lost = new Promise((resolve) => child.on('error', resolve).on('exit', resolve)).then(() => null);
+    if (!(await Promise.race([once(child, 'message'), lost]))) return null;
+    void lost.then(() => this.end(child));
+    child.on('message', ({ id, ...result }: Result & { id: number }) => this.waiting.get(id)?.(result));
+    child.unref();
+    child.channel?.unref();
+    return child;
   }
 
   private end(child: ChildProcess): void {

@@ -49,7 +49,7 @@ export class Network implements Transport {
   constructor({ allowedRanges, settings }: CrawlSpec) {
     this.guard = new AddressGuard(allowedRanges);
     this.lookup = this.names.socketLookup((found) => this.guard.allowed(found));
-    this.connector = new Connector(this.lookup, Math.ceil(settings.timeout * 1000));
+    this.connector = new Connector(this.lookup, Math.ceil(settings.timeout * 1000), this.closing.signal);
     setMaxListeners(0, this.closing.signal);
     this.anyVersion = this.dispatcher(['h2', 'http/1.1'], settings.concurrency);
     this.http1Only = this.dispatcher(['http/1.1'], settings.concurrency);
@@ -68,7 +68,6 @@ export class Network implements Transport {
   async close(): Promise<void> {
     const destroyed = Promise.all([this.anyVersion.destroy(), this.http1Only.destroy()]);
     this.closing.abort();
-    this.connector.close();
     for (const connections of this.http2.values()) for (const connection of connections) connection.close();
     await destroyed;
   }

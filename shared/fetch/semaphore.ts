@@ -4,12 +4,9 @@ export class Semaphore {
   private waiting: (() => void)[] = [];
   private next = 0;
   private readonly urgent: (() => void)[] = [];
-  private capacity: number;
   private onShortLine: (() => void) | null = null;
 
-  constructor(limit: number) {
-    this.capacity = limit;
-  }
+  constructor(private capacity: number) {}
 
   get limit(): number {
     return this.capacity;

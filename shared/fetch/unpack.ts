@@ -35,23 +35,13 @@ export function gunzip(body: Buffer, options: ZlibOptions): Buffer {
 }
 
 function undo(coding: string, body: Buffer, isPartial: boolean): Buffer {
-  const limit = { maxOutputLength: BODY_BYTES };
-  const zlibOptions = isPartial ? { ...limit, finishFlush: constants.Z_SYNC_FLUSH } : limit;
-  switch (coding) {
-    case 'br':
-      return brotliDecompressSync(
-        body,
-        isPartial ? { ...limit, finishFlush: constants.BROTLI_OPERATION_FLUSH } : limit,
-      );
-    case 'deflate':
-      // Some servers leave off the zlib wrapper, whose first byte names method 8 (RFC 9110, 8.4.1.2).
-      return ((body[0] ?? 0) & 0x0f) === 8 ? inflateSync(body, zlibOptions) : inflateRawSync(body, zlibOptions);
-    case 'gzip':
-    case 'x-gzip':
-      return gunzip(body, zlibOptions);
-    default:
-      throw new Error(`${coding} was not asked for`);
-  }
+  const flush = coding === 'br' ? constants.BROTLI_OPERATION_FLUSH : constants.Z_SYNC_FLUSH;
+  const options = { maxOutputLength: BODY_BYTES, finishFlush: isPartial ? flush : undefined };
+  if (coding === 'br') return brotliDecompressSync(body, options);
+  if (coding.endsWith('gzip')) return gunzip(body, options);
+  if (coding !== 'deflate') throw new Error(`${coding} was not asked for`);
+  // Some servers leave off the zlib wrapper, whose first byte names method 8 (RFC 9110, 8.4.1.2).
+  return ((body[0] ?? 0) & 0x0f) === 8 ? inflateSync(body, options) : inflateRawSync(body, options);
 }
 
 function undoAll(head: Pick<Head, 'headers'>, body: Buffer, isPartial: boolean): Buffer {

@@ -1,4 +1,4 @@
-import { DefaultDeserializer, DefaultSerializer } from 'node:v8';
+import { DefaultSerializer, deserialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
 import { CensusError } from '../model/census-error.ts';
 
@@ -55,12 +55,10 @@ export function toScratchBytes(value: unknown): Buffer {
 export function fromScratchBytes<Value>(bytes: Buffer): Value {
   const end = bytes.length - CHECKSUM_BYTES;
   if (end <= 0 || bytes.readUInt32LE(end) !== crc32(bytes.subarray(0, end))) throw new DamagedScratchError();
-  const deserializer = new DefaultDeserializer(bytes);
   try {
-    deserializer.readHeader();
+    return checked(deserialize(bytes));
   } catch {
-    // It is in a later Node.js's format.
+    // It is another version's, or in a later Node.js's format.
     throw new ScratchVersionError();
   }
-  return checked(deserializer.readValue());
 }

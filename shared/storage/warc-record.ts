@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { promisify } from 'node:util';
 import { gzip, gzipSync } from 'node:zlib';
 import { type Head, headerValues } from '../model/answer.ts';
+import type { StoredPage } from '../model/visit.ts';
 
 /** Cookies are secrets. The framing headers are written anew, to describe the body as it is stored. */
 const LEFT_OUT = /^(set-cookie2?|cookie|authorization|(proxy-)?authentication-info|transfer-encoding|content-length)$/;
@@ -33,13 +34,9 @@ export interface StoredReply extends Head, Pick<Reply, 'url' | 'body' | 'time' |
   digest: string;
 }
 
-export interface WarcRecord {
+export interface WarcRecord extends Pick<StoredPage, 'time' | 'digest' | 'renderedLength'> {
   gzipped: Uint8Array;
   bodyBytes: number;
-  time: string;
-  digest: string;
-  /** The last so many of `gzipped` are the rendered document's record. */
-  renderedLength?: number;
 }
 
 /** A site's own header, such as `X-Session`, may only repeat a cookie. */
@@ -54,17 +51,14 @@ const newId = (): string => `<urn:uuid:${randomUUID()}>`;
 const LARGE_BYTES = 40_000;
 const gzipOffThread = promisify(gzip);
 
-function gzipMember(pieces: Buffer[], level: number): Buffer | Promise<Buffer> {
-  const bytes = Buffer.concat(pieces);
+/** One record, as a gzip member of its own. */
+function gzipRecord(fields: string[], block: Buffer[], level = 1): Buffer | Promise<Buffer> {
+  const length = block.reduce((sum, piece) => sum + piece.length, 0);
+  const head = ['WARC/1.1', ...fields, `Content-Length: ${length}`].join('\r\n');
+  const bytes = Buffer.concat([Buffer.from(head, 'latin1'), END_OF_RECORD, ...block, END_OF_RECORD]);
   // With room for the whole result, zlib needs one trip to its thread and not one for each 16 KiB.
   const options = { level, chunkSize: 1024 + (bytes.length >> level) };
   return bytes.length < LARGE_BYTES ? gzipSync(bytes, options) : gzipOffThread(bytes, options);
-}
-
-function recordPieces(fields: string[], ...block: Buffer[]): Buffer[] {
-  const length = block.reduce((sum, piece) => sum + piece.length, 0);
-  const head = ['WARC/1.1', ...fields, `Content-Length: ${length}`].join('\r\n');
-  return [Buffer.from(head, 'latin1'), END_OF_RECORD, ...block, END_OF_RECORD];
 }
 
 /** A WARC 1.1 response record, and after it a conversion record if the page was rendered. */
@@ -80,27 +74,22 @@ export async function warcRecord(reply: Reply): Promise<WarcRecord> {
   const digest = `sha256:${sha256}`;
   const id = newId();
   const subject = [`WARC-Date: ${time}`, `WARC-Target-URI: ${url}`];
-  const fields = [`WARC-Payload-Digest: ${digest}`, 'Content-Type: application/http;msgtype=response'];
+  const fields = ['WARC-Type: response', `WARC-Record-ID: ${id}`, ...subject, `WARC-Payload-Digest: ${digest}`];
+  fields.push('Content-Type: application/http;msgtype=response');
   if (reuse) fields.push(`${REUSE_FIELD}: ${reuse}`);
-  const pieces = recordPieces(
-    ['WARC-Type: response', `WARC-Record-ID: ${id}`, ...subject, ...fields],
-    Buffer.from(http, 'latin1'),
-    body,
-  );
   // What the server compressed would not shrink again.
   const isPacked = body.length > SMALL_BYTES && /gzip|br|deflate/.test(String(head.headers['content-encoding']));
-  const response = await gzipMember(pieces, isPacked ? 0 : 1);
+  const response = await gzipRecord(fields, [Buffer.from(http, 'latin1'), body], isPacked ? 0 : 1);
+  if (!rendered) return { gzipped: response, bodyBytes: body.length, time, digest };
+
   const converted = [...subject, `WARC-Refers-To: ${id}`, `Content-Type: ${RENDERED_TYPE}`];
   if (location) converted.push(`${LOCATION_FIELD}: ${location}`);
-  const conversion =
-    rendered &&
-    (await gzipMember(
-      recordPieces(['WARC-Type: conversion', `WARC-Record-ID: ${newId()}`, ...converted], rendered),
-      1,
-    ));
-  const gzipped = conversion ? Buffer.concat([response, conversion]) : response;
-  const bodyBytes = body.length + (rendered?.length ?? 0);
-  return { gzipped, bodyBytes, time, digest, renderedLength: conversion?.length };
+  const conversion = await gzipRecord(
+    ['WARC-Type: conversion', `WARC-Record-ID: ${newId()}`, ...converted],
+    [rendered],
+  );
+  const gzipped = Buffer.concat([response, conversion]);
+  return { gzipped, bodyBytes: body.length + rendered.length, time, digest, renderedLength: conversion.length };
 }
 
 function fieldIn(fields: string, name: string): string {
