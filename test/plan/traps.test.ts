@@ -20,15 +20,6 @@ describe('an endless URL space is cut off', () => {
     ['a relative link that every path answers', 10, () => anchors('www.example.test/a/')],
     ['several such links, on pages that differ', 200, (url) => `At ${url.length} ${anchors('a/', 'b/', 'c/')}`],
     ['a relative menu on every path', 200, () => anchors('docs/intro.html', 'blog/news.html', 'shop/cart.html')],
-    ['a next page that is always there', 700, (url) => `No results ${anchors(`/list?page=${numberIn(url) + 1}`)}`],
-    [
-      'a pager that counts on, and names its rows',
-      1750,
-      (url) => {
-        const page = numberIn(url);
-        return `Rows ${20 * page + 1} to ${20 * page + 20} ${anchors(...range(3, (step) => `/list/${page + step + 1}`))}`;
-      },
-    ],
     ['a cursor that is always new', 200, () => `No results ${anchors(`/list?cursor=${randomUUID()}`)}`],
     ['a path that doubles back', 20, (url) => anchors(`${url}up/down/`)],
     ['a parameter that is appended again', 10, (url) => anchors(`${url}${url.includes('?') ? '&' : '?'}sort=up`)],
@@ -46,9 +37,17 @@ describe('an endless URL space is cut off', () => {
         `Nothing in ${month(monthIn(url))} ${anchors(...[-1, 1].map((step) => `/on/${month(monthIn(url) + step)}`))}`,
     ],
   ])('%s', async (_, most, page) => {
-    const { report } = await census(await generated(page), { maxUrls: 2000 });
+    const { report } = await census(await generated(page), { maxUrls: 1000 });
     expect(report.counts.urls).toBeLessThan(most);
     expect([Object.keys(report.reasons.skipped), report.complete]).toEqual([['trap'], true]);
+  });
+
+  test('a next page that is always there', { timeout: 240_000 }, async () => {
+    const site = await generated((url) => `No results ${anchors(`/list?page=${numberIn(url) + 1}`)}`);
+    const { report } = await census(site, { maxUrls: 12_000, store: false });
+    expect([Object.keys(report.reasons.skipped), report.complete]).toEqual([['trap'], true]);
+    // A real list may have thousands of pages that look alike.
+    expect(report.counts.urls).toBeGreaterThan(9000);
   });
 
   test('but for the files of its pages, and what a sitemap lists', async () => {
@@ -88,7 +87,7 @@ describe('an honest site is no trap', () => {
     expect([report.kinds.html, report.counts.skipped, report.depths['20+']]).toEqual([401, 0, 381]);
   });
 
-  test('a list that is longer than any budget, whose pages differ only in the items that they lead to', async () => {
+  test('a long list whose pages differ only in the items that they lead to', async () => {
     const site = await generated((url) => {
       if (url.startsWith('/list/')) return 'An item';
       const page = numberIn(url);

@@ -4,9 +4,9 @@ import { NameColumn } from '../../tables/name-column.ts';
 
 /**
  * How many of a template's pages in a row may bring nothing new, by what varies in its URLs. One number can't serve all:
- * an honest list may have 400 pages that look alike, while a session id doubles the site with each reading.
+ * an honest list may have thousands of pages that look alike, while a session id doubles the site with each reading.
  */
-const BUDGET = { token: 1, repetition: 3, tree: 40, combination: 50, position: 150, number: 500 };
+const BUDGET = { token: 1, repetition: 3, tree: 40, combination: 50, position: 150, number: 10_000 };
 export type Variable = keyof typeof BUDGET;
 
 export interface Template {
@@ -99,8 +99,9 @@ export class Budgets {
     const start = (this.wasted.get(variable) ?? 0) > MOST_WASTED * first ? REWARD : 1;
     const times = Math.min(LARGEST.times, start + REWARD * this.novelPages.get(template));
     const run = this.staleRuns.get(template);
+    const most = Math.max(first, LARGEST.pages);
     // A long run of novel pages is trusted further, or a site whose pages have random ids would be read a few at a time.
-    return Math.min(LARGEST.pages, Math.max(1, Math.floor(first * times))) - (run < 0 ? Math.ceil(run * REWARD) : run);
+    return Math.min(most, Math.max(1, Math.floor(first * times))) - (run < 0 ? Math.ceil(run * REWARD) : run);
   }
 
   /** A tree may keep all its content in its leaves, so when the top is stale a few URLs go ahead, deepest first. */
