@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { stringify } from 'node:querystring';
+import { text as readText } from 'node:stream/consumers';
 import { CensusError } from '../model/census-error.ts';
 import type { ApiReply, CrawlRequest } from '../service/api/api-format.ts';
 import type { Crawl } from '../service/crawl-record.ts';
@@ -114,10 +115,11 @@ export class ApiClient {
     return exchange(url, read, async () => ({ method, body, headers: await this.#sign(unsigned) }));
   }
 
-  async #read<T>({ statusCode, headers, body }: Reply): Promise<T> {
+  async #read<T>(reply: Reply): Promise<T> {
+    const { statusCode, headers } = reply;
     const time = Date.parse(String(headers.date));
     this.secondsAhead = Number.isNaN(time) ? null : (Date.now() - time) / 1000;
-    const text = await body.text();
+    const text = await readText(reply);
     let value: unknown;
     try {
       value = statusCode === 204 ? {} : JSON.parse(text);

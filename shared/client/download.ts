@@ -73,8 +73,9 @@ async function downloadAll(
 /** Gives the reply's status. */
 async function save(link: string | undefined, path: string): Promise<number> {
   if (link === undefined) return 404;
-  return exchange(new URL(link), async ({ statusCode, body }) => {
-    await (statusCode === 200 ? pipeline(body, createWriteStream(path)) : body.dump());
-    return statusCode;
+  return exchange(new URL(link), async (reply) => {
+    if (reply.statusCode === 200) await pipeline(reply, createWriteStream(path));
+    else reply.destroy();
+    return reply.statusCode;
   });
 }

@@ -1,16 +1,19 @@
+import { once } from 'node:events';
+import type { IncomingMessage } from 'node:http';
 import pRetry from 'p-retry';
-import { Agent, type Dispatcher, request } from 'undici';
-import { proxyAgent } from '../fetch/proxy-variables.ts';
+import { Connector } from '../fetch/connector.ts';
+import { Http1Agent, type Outgoing } from '../fetch/http1-agent.ts';
+import { environmentsProxies } from '../fetch/proxy-variables.ts';
 import { CensusError } from '../model/census-error.ts';
 import { isLoopback } from '../url/loopback.ts';
 
-const TIMEOUTS = { headersTimeout: 60_000, bodyTimeout: 60_000 };
+const SILENCE_MS = 60_000;
 /** Faults of the disk, which another try will not fix. */
 const LOCAL_FAULTS = ['ENOSPC', 'EACCES', 'EROFS', 'EDQUOT', 'ENOENT'];
 /** API Gateway answers 500 when Lambda throttles its function. These are tried for a minute, and others for 8 s. */
 const THROTTLED = [429, 500];
 
-export type Reply = Dispatcher.ResponseData;
+export type Reply = IncomingMessage & { statusCode: number };
 
 export class HttpError extends CensusError {
   constructor(
@@ -24,8 +27,8 @@ export class HttpError extends CensusError {
 /** The other side could not be reached, or had a fault of its own. It may be back later. */
 export class Unavailable extends HttpError {}
 
-const direct = new Agent(TIMEOUTS);
-let proxied: Dispatcher | undefined;
+const proxyFor = (url: URL): URL | null => (isLoopback(url) ? null : environmentsProxies()(url));
+const agent = new Http1Agent(new Connector({ proxyFor, timeoutMs: 10_000 }));
 
 /**
  * Sends a request and lets `read` take the reply, again after throttling, a server's error or a broken connection.
@@ -34,15 +37,16 @@ let proxied: Dispatcher | undefined;
 export function exchange<T>(
   url: URL,
   read: (reply: Reply) => Promise<T>,
-  prepare?: () => Promise<Pick<Dispatcher.RequestOptions, 'method' | 'headers' | 'body'>>,
+  prepare?: () => Promise<Omit<Outgoing, 'url'>>,
 ): Promise<T> {
   // Only the host is named: a presigned link is a secret.
   const attempt = async (): Promise<T> => {
     try {
-      if (!isLoopback(url)) proxied ??= proxyAgent(TIMEOUTS);
-      const reply = await request(url, { ...(await prepare?.()), dispatcher: isLoopback(url) ? direct : proxied });
+      const sent = agent.send({ url, method: 'GET', headers: {}, ...(await prepare?.()) });
+      sent.setTimeout(SILENCE_MS, () => sent.destroy(new Error('no answer in a minute')));
+      const [reply] = (await once(sent, 'response')) as [Reply];
       if (reply.statusCode !== 429 && reply.statusCode < 500) return await read(reply);
-      await reply.body.dump();
+      reply.destroy();
       throw new Unavailable(`${url.host} answered with status ${reply.statusCode}.`, reply.statusCode);
     } catch (error) {
       const { code = '', message } = error as NodeJS.ErrnoException;

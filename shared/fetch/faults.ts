@@ -1,16 +1,22 @@
 import type { Reason } from '../model/reason.ts';
 import { PRIVATE_ADDRESS_CODE } from './address-guard.ts';
 
-/** The codes are those of libuv, OpenSSL (as Node.js names them), llhttp and undici. The first match wins. */
+/** The proxy could not be reached, or would not pass the request on. */
+export class ProxyFailure extends Error {
+  readonly code = 'ERR_PROXY';
+}
+
+/** The codes are those of libuv, OpenSSL (as Node.js names them) and llhttp. The first match wins. */
 const FAULTS: [RegExp, Reason][] = [
   [new RegExp(PRIVATE_ADDRESS_CODE), 'private-address'],
+  [/^ERR_PROXY$/, 'proxy-failure'],
   [/^(ENOTFOUND|EAI_NODATA|EAI_NONAME)$/, 'host-not-found'],
   [/^(EMFILE|ENFILE|ENOBUFS|ENOMEM|EADDRNOTAVAIL|EADDRINUSE|EAI_MEMORY|EAI_SYSTEM|EBUSY)$/, 'local-network'],
   [/^(ENETDOWN|ENETUNREACH|EACCES|EPERM|EAFNOSUPPORT)$/, 'local-network'],
   [/^EAI_/, 'dns-failure'],
   [/^ECONNREFUSED$/, 'connection-refused'],
   [/^(EHOSTUNREACH|EHOSTDOWN)$/, 'host-unreachable'],
-  [/^(ETIMEDOUT|UND_ERR_CONNECT_TIMEOUT)$/, 'timeout'],
+  [/^ETIMEDOUT$/, 'timeout'],
   [/^CERT_HAS_EXPIRED$/, 'certificate-expired'],
   [/^CERT_NOT_YET_VALID$/, 'certificate-not-yet-valid'],
   [/^DEPTH_ZERO_SELF_SIGNED_CERT$/, 'certificate-self-signed'],
@@ -19,8 +25,8 @@ const FAULTS: [RegExp, Reason][] = [
   [/^UNABLE_TO_(VERIFY_LEAF_SIGNATURE|GET_ISSUER_CERT)/, 'certificate-chain-incomplete'],
   [/^(CERT_|ERROR_IN_CERT_|INVALID_CA$|INVALID_PURPOSE$|PATH_LENGTH_EXCEEDED$)/, 'certificate-invalid'],
   [/^ERR_SSL_(WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG)$/, 'tls-not-offered'],
-  [/^(ERR_SSL_|ERR_TLS_|EPROTO$|UND_ERR_PRX_TLS$)/, 'tls-handshake-failed'],
-  [/^(HPE_|HTTPParserError$|UND_ERR_HEADERS_OVERFLOW$)/, 'bad-reply'],
+  [/^(ERR_SSL_|ERR_TLS_|EPROTO$)/, 'tls-handshake-failed'],
+  [/^HPE_/, 'bad-reply'],
 ];
 
 /** How a machine without IPv6 fails to reach such an address. */

@@ -2,9 +2,9 @@ import { STATUS_CODES } from 'node:http';
 import { type ClientHttp2Session, type ClientHttp2Stream, connect, constants } from 'node:http2';
 import { Duplex } from 'node:stream';
 import type { TLSSocket } from 'node:tls';
-import { util } from 'undici';
 import { declaredLength, type Head } from '../model/answer.ts';
 import { type Flow, HEADER_BYTES, type Receiver, type Request } from './exchange.ts';
+import { headersFrom } from './http1-agent.ts';
 import { FrameWatcher } from './http2-frames.ts';
 
 /** RFC 9113, 8.2.2 and 8.3.1. */
@@ -21,7 +21,7 @@ const MOST_CANCELS = 8;
 const MOST_STREAMS = 16;
 
 /**
- * One HTTP/2 connection. undici's own client is not used: it drops every stream at a GOAWAY, which nginx sends after
+ * One HTTP/2 connection. undici's client would not do: it drops every stream at a GOAWAY, which nginx sends after
  * each thousand requests, and takes a stream that was cut short for a whole one.
  */
 export class Http2Connection {
@@ -174,6 +174,6 @@ function headersOf({ url, method, headers }: Request): Record<string, string> {
 /** As HTTP/1.1 would give it: with a reason phrase, no pseudo-headers, and repeated headers kept apart. */
 function headOf(status: number, raw: string[]): Head {
   // A reply's one pseudo-header comes first (RFC 9113, 8.3).
-  const headers = util.parseHeaders(raw.slice(2), Object.create(null));
+  const headers = headersFrom(raw.slice(2));
   return { status, statusText: STATUS_CODES[status] ?? '', headers };
 }

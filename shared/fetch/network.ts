@@ -1,19 +1,17 @@
 import { setMaxListeners } from 'node:events';
-import type { LookupFunction } from 'node:net';
-import { Agent, type buildConnector, type Dispatcher, Pool } from 'undici';
+import type { IncomingMessage } from 'node:http';
 import type { Head } from '../model/answer.ts';
-import type { Reason } from '../model/reason.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { literalAddress } from '../url/url-parts.ts';
 import { AddressGuard } from './address-guard.ts';
-import { Connector, Http2Chosen } from './connector.ts';
-import { type Exchange, type Flow, HEADER_BYTES, type Receiver, type Request, type Transport } from './exchange.ts';
+import { Connector } from './connector.ts';
+import type { Exchange, Flow, Receiver, Request, Transport } from './exchange.ts';
 import { faultOf } from './faults.ts';
+import { Http1Agent, Http2Chosen, headersFrom } from './http1-agent.ts';
 import { Http2Connection } from './http2-connection.ts';
-import { sendLeniently } from './lenient-request.ts';
 import { neverExists } from './name-check.ts';
 import { Names } from './names.ts';
-import { hasProxy, proxyAgent } from './proxy-variables.ts';
+import { environmentsProxies } from './proxy-variables.ts';
 import { ACCEPT_LANGUAGE } from './request-headers.ts';
 
 /** A stream that fails is sent on a new connection, then over HTTP/1.1, and if that is refused, once more. */
@@ -33,26 +31,29 @@ export class Network implements Transport {
   private readonly guard: AddressGuard;
   private readonly closing = new AbortController();
   private readonly names = new Names(this.closing.signal);
-  private readonly lookup: LookupFunction;
   private readonly connector: Connector;
-  private readonly hasProxy = hasProxy();
+  private readonly proxyFor = environmentsProxies();
   /** It hands a connection over if the server chooses HTTP/2. */
-  private readonly anyVersion: Dispatcher;
-  private readonly http1Only: Dispatcher;
+  private readonly anyVersion: Http1Agent;
+  private readonly http1Only: Http1Agent;
   private readonly http2 = new Map<string, Set<Http2Connection>>();
   /** Origins whose HTTP/2 has failed, and whether they have since answered over HTTP/1.1. */
   private readonly http1Origins = new Map<string, boolean>();
-  private readonly sloppyOrigins = new Set<string>();
   /** With a proxy, names that this machine can't resolve. The proxy may. */
   private readonly namesLeftToProxy = new Set<string>();
 
   constructor({ allowedRanges, settings }: CrawlSpec) {
     this.guard = new AddressGuard(allowedRanges);
-    this.lookup = this.names.socketLookup((found) => this.guard.allowed(found));
-    this.connector = new Connector(this.lookup, Math.ceil(settings.timeout * 1000), this.closing.signal);
+    this.connector = new Connector({
+      proxyFor: this.proxyFor,
+      timeoutMs: Math.ceil(settings.timeout * 1000),
+      lookup: this.names.socketLookup((found) => this.guard.allowed(found)),
+      proxyLookup: this.names.socketLookup(),
+      closing: this.closing.signal,
+    });
     setMaxListeners(0, this.closing.signal);
-    this.anyVersion = this.dispatcher(['h2', 'http/1.1'], settings.concurrency);
-    this.http1Only = this.dispatcher(['http/1.1'], settings.concurrency);
+    this.anyVersion = new Http1Agent(this.connector, ['h2', 'http/1.1']);
+    this.http1Only = new Http1Agent(this.connector);
   }
 
   send(request: Request, exchange: Exchange): void {
@@ -62,36 +63,23 @@ export class Network implements Transport {
     if (neverExists(hostname)) exchange.fail('host-not-found');
     else if (literal && !this.guard.allows(literal)) exchange.fail('private-address');
     else if (literal || this.namesLeftToProxy.has(hostname)) deliver();
-    else this.checkName(hostname, exchange).then(deliver, (error) => exchange.fail(faultOf(error)));
+    else this.checkName(request.url, exchange).then(deliver, (error) => exchange.fail(faultOf(error)));
   }
 
   async close(): Promise<void> {
-    const destroyed = Promise.all([this.anyVersion.destroy(), this.http1Only.destroy()]);
     this.closing.abort();
+    this.anyVersion.destroy();
+    this.http1Only.destroy();
     for (const connections of this.http2.values()) for (const connection of connections) connection.close();
-    await destroyed;
-  }
-
-  private dispatcher(protocols: string[], connections: number): Dispatcher {
-    // The exchange keeps the one deadline for the whole request.
-    const limits = { connections, maxHeaderSize: HEADER_BYTES, headersTimeout: 0, bodyTimeout: 0 };
-    const factory = (origin: string | URL, given: object): Dispatcher => {
-      const { connect } = given as { connect: buildConnector.connector };
-      return new Pool(origin, { ...limits, ...given, connect: this.connector.over(connect, protocols) });
-    };
-    const options = { connect: this.connector.direct, factory };
-    if (!this.hasProxy) return new Agent(options);
-    const proxyTls = { lookup: this.names.socketLookup(), signal: this.closing.signal } as buildConnector.BuildOptions;
-    return proxyAgent({ ...options, proxyTls, proxyTunnel: false });
   }
 
   /** Sockets check their addresses again. Those that a proxy connects to can be checked only here. */
-  private async checkName(hostname: string, exchange: Exchange): Promise<void> {
-    const { asked, found } = this.names.find(hostname);
-    if (this.hasProxy) {
+  private async checkName(url: URL, exchange: Exchange): Promise<void> {
+    const { asked, found } = this.names.find(url.hostname);
+    if (this.proxyFor(url)) {
       const addresses = await exchange.whileWeWait(found.catch(() => null));
       if (addresses) this.guard.allowed(addresses);
-      else this.namesLeftToProxy.add(hostname);
+      else this.namesLeftToProxy.add(url.hostname);
     } else {
       await Promise.all([exchange.whileWeWait(asked), found]);
     }
@@ -103,9 +91,7 @@ export class Network implements Transport {
     if (exchange.isOver) return;
     const isHttp2InDoubt = http2Failures >= HTTP2_TRIES.beforeHttp1 || this.http1Origins.has(origin);
     const open = http2Failures === 0 ? [...(this.http2.get(origin) ?? [])].find(({ hasRoom }) => hasRoom) : undefined;
-    if (this.sloppyOrigins.has(origin))
-      sendLeniently(request, exchange, this.lookup, (head) => this.withCertificate(request.url, head));
-    else if (isHttp2InDoubt && !isHttp1Refused) this.fallBack(delivery);
+    if (isHttp2InDoubt && !isHttp1Refused) this.fallBack(delivery);
     else if (http2Failures >= HTTP2_TRIES.inAll) exchange.fail('connection-lost');
     else if (open) this.sendOverHttp2(delivery, open);
     else this.negotiate(delivery);
@@ -190,7 +176,7 @@ export class Network implements Transport {
       },
       takeHead: (head) => {
         if (head.status < 200) return;
-        const instead = divert?.(head) ?? this.inAnyLanguage(delivery, head);
+        const instead = divert?.(head) ?? this.pastProxy(delivery, head) ?? this.inAnyLanguage(delivery, head);
         state = instead ? 'dropped' : 'reading';
         if (!instead) return exchange.takeHead(this.withCertificate(delivery.request.url, head));
         flow?.abort(new Error('the request is sent again'));
@@ -206,7 +192,14 @@ export class Network implements Transport {
   }
 
   private withCertificate(url: URL, head: Head): Head {
-    return url.protocol === 'https:' ? { ...head, certificateExpires: this.connector.certificateEnd(url) } : head;
+    return url.protocol === 'https:'
+      ? { ...head, certificateExpires: this.connector.certificateEnds.get(url.origin) }
+      : head;
+  }
+
+  /** A proxy that wants a password has not asked the site. */
+  private pastProxy({ request, exchange }: Delivery, { status }: Head): (() => void) | null {
+    return status === 407 && this.connector.forwarderOf(request.url) ? () => exchange.fail('proxy-failure') : null;
   }
 
   /** A page that can't be had in our default language is not dead for that. */
@@ -218,31 +211,28 @@ export class Network implements Transport {
   }
 
   private fail({ request, exchange }: Delivery, error: Error): void {
-    if (exchange.isOver) return;
-    let fault: Reason = faultOf(error);
-    const isHosts = /^(certificate|tls)-/.test(fault) || this.connector.directErrors.has(error);
-    if (this.hasProxy && !isHosts) fault = 'proxy-failure';
-    // Alone, a bad reply may only be the stray body of an earlier HEAD; the retry tells.
-    if (fault === 'bad-reply' && !this.hasProxy && /CR|LF|header/i.test(error.message)) {
-      this.sloppyOrigins.add(request.url.origin);
-    }
-    exchange.fail(fault);
+    const fault = faultOf(error);
+    exchange.fail(this.proxyFor(request.url) && !/^(certificate|tls)-/.test(fault) ? 'proxy-failure' : fault);
   }
 }
 
-function dispatch(dispatcher: Dispatcher, request: Request, receiver: Receiver): void {
-  const { url, method, headers, body, isLast = false } = request;
-  const path = url.href.slice(url.origin.length);
-  dispatcher.dispatch(
-    // Unless `reset` is false, undici closes the connection after each HEAD. Its proxy agent writes into `headers`.
-    { origin: url.origin, path, method, headers: { ...headers }, body, reset: isLast },
-    {
-      onRequestStart: (flow) => receiver.connected(flow),
-      onResponseStart: (_, status, replyHeaders, statusText = '') =>
-        receiver.takeHead({ status, statusText, headers: replyHeaders }),
-      onResponseData: (_, chunk) => receiver.takeData(chunk),
-      onResponseEnd: () => receiver.end(),
-      onResponseError: (_, error) => receiver.fail(error),
-    },
-  );
+function dispatch(agent: Http1Agent, request: Request, receiver: Receiver): void {
+  let reply: IncomingMessage | undefined;
+  // What follows a whole reply, such as a body after a HEAD, only spoils the connection.
+  const fail = (error: Error): unknown => reply?.complete || receiver.fail(error);
+  try {
+    const sent = agent.send(request).on('error', fail);
+    sent.on('upgrade', (_, socket) => {
+      socket.destroy();
+      fail(new Error('another protocol was not asked for'));
+    });
+    sent.on('response', (incoming) => {
+      reply = incoming.on('data', receiver.takeData).on('end', receiver.end).on('error', fail);
+      const { statusCode = 0, statusMessage = '', rawHeaders } = incoming;
+      receiver.takeHead({ status: statusCode, statusText: statusMessage, headers: headersFrom(rawHeaders) });
+    });
+    receiver.connected({ pause: () => reply?.pause(), resume: () => reply?.resume(), abort: () => sent.destroy() });
+  } catch (error) {
+    fail(error as Error);
+  }
 }

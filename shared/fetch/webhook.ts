@@ -1,14 +1,15 @@
-import { unescape as percentDecoded } from 'node:querystring';
-import { Agent, type buildConnector, request } from 'undici';
+import { once } from 'node:events';
 import { type Head, retryAfter } from '../model/answer.ts';
 import { CensusError } from '../model/census-error.ts';
 import { type Clock, systemClock } from '../model/clock.ts';
 import { VERSION } from '../model/version.ts';
 import { literalAddress } from '../url/url-parts.ts';
 import type { AddressGuard } from './address-guard.ts';
+import { Connector, logInHeader } from './connector.ts';
 import { faultOf } from './faults.ts';
+import { Http1Agent } from './http1-agent.ts';
 import { Names } from './names.ts';
-import { hasProxy, proxyAgent } from './proxy-variables.ts';
+import { environmentsProxies } from './proxy-variables.ts';
 
 const TIMEOUT_MS = 10_000;
 /** Between the tries, where a 429 names no time. */
@@ -60,18 +61,22 @@ async function send(url: URL, body: string, signal: AbortSignal, guard?: Address
   const names = new Names(signal);
   // Sockets look up no literal address, and those of a proxy no name at all.
   guard?.allowed(await names.find(literalAddress(url.hostname) ?? url.hostname).found);
-  const connect = { signal, lookup: names.socketLookup((found) => guard?.allowed(found) ?? found) };
-  const proxyTls = { signal, lookup: names.socketLookup() } as buildConnector.BuildOptions;
-  const dispatcher = hasProxy() ? proxyAgent({ connect, proxyTls, proxyTunnel: false }) : new Agent({ connect });
-  signal.addEventListener('abort', () => void dispatcher.destroy());
-
-  const login = Buffer.from(percentDecoded(`${url.username}:${url.password}`)).toString('base64');
+  const connector = new Connector({
+    proxyFor: environmentsProxies(),
+    timeoutMs: 2 * TIMEOUT_MS,
+    lookup: names.socketLookup((found) => guard?.allowed(found) ?? found),
+    proxyLookup: names.socketLookup(),
+    closing: signal,
+  });
   const headers = {
     'content-type': 'application/json; charset=utf-8',
     'user-agent': `sitecensus/${VERSION}`,
-    ...((url.username || url.password) && { authorization: `Basic ${login}` }),
+    ...logInHeader('authorization', url),
   };
-  const reply = await request(url.origin + url.pathname + url.search, { method: 'POST', headers, body, dispatcher });
-  reply.body.on('error', () => {});
+  signal.throwIfAborted();
+  const target = new URL(url.origin + url.pathname + url.search);
+  const sent = new Http1Agent(connector).send({ url: target, method: 'POST', headers, body, isLast: true });
+  signal.addEventListener('abort', () => sent.destroy());
+  const [reply] = await once(sent, 'response');
   return { status: reply.statusCode, headers: reply.headers } as Head;
 }

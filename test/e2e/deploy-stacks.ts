@@ -32,7 +32,7 @@ const TUNING = {
 /** No page can crash a function, so this is loaded into those that fetch, and does it for them. */
 const CRASH_ON_REQUEST = `
   import { subscribe } from 'node:diagnostics_channel';
-  subscribe('undici:request:create', ({ request }) => request.path === '/crashes-its-worker' && process.exit(1));`;
+  subscribe('http.client.request.start', ({ request }) => request.path === '/crashes-its-worker' && process.exit(1));`;
 
 export default async function setup(project) {
   const emulator = await unlessUnavailable('the end-to-end suite', startEmulator({ enforceIam: true }));
