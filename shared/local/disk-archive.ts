@@ -1,8 +1,8 @@
-import { readdirSync } from 'node:fs';
-import { mkdir, rm, truncate } from 'node:fs/promises';
+import { readdirSync, truncateSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Archive, ArchivePlace } from '../model/ports.ts';
-import { withSpareDescriptor, writeDurably } from './durable-file.ts';
+import { changeFile, removeFile, withSpareDescriptor, writeDurably } from './durable-file.ts';
 
 /** The size that the WARC standard recommends (annex C). */
 const FILE_BYTES = 1e9;
@@ -17,6 +17,9 @@ interface Journal {
 }
 
 const OWNS_ALL: Journal = { announce: async () => {}, owns: () => true };
+
+const cutTo = (path: string, length: number): Promise<void> =>
+  length > 0 ? changeFile(path, () => truncateSync(path, length)) : removeFile(path);
 
 /** WARC files that grow at their end. Each process starts a new one, so whatever a kill tore is last in its file. */
 export class DiskArchive implements Archive {
@@ -40,8 +43,7 @@ export class DiskArchive implements Archive {
     for (const file of await this.files()) {
       if (!this.journal.owns(file)) continue;
       await this.journal.announce(file);
-      const length = lengths.get(file);
-      await (length ? truncate(join(this.folder, file), length) : rm(join(this.folder, file)));
+      await cutTo(join(this.folder, file), lengths.get(file) ?? 0);
     }
   }
 
@@ -52,7 +54,7 @@ export class DiskArchive implements Archive {
     await writeDurably(path, 'a', [records]);
     const isCommitted = await commit(place);
     if (isCommitted) this.next = { file: place.file, offset: place.offset + records.length };
-    else await (place.offset > 0 ? truncate(path, place.offset) : rm(path));
+    else await cutTo(path, place.offset);
     return isCommitted;
   }
 

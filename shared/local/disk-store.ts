@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import type { Store } from '../model/ports.ts';
-import { ifMissing, withSpareDescriptor, writeDurably } from './durable-file.ts';
+import { ifMissing, moveFile, removeFile, withSpareDescriptor, writeDurably } from './durable-file.ts';
 
 const DRAFT = '.draft';
 
@@ -32,7 +32,7 @@ export class DiskStore implements Store {
   }
 
   async write(key: string, body: Uint8Array): Promise<void> {
-    fs.renameSync(await this.draft(key, [body]), join(this.root, key));
+    await moveFile(await this.draft(key, [body]), join(this.root, key));
   }
 
   async create(key: string, body: Uint8Array): Promise<boolean> {
@@ -44,10 +44,10 @@ export class DiskStore implements Store {
     } catch {
       // FAT and some network drives have no hard links. One process owns the folder, so looking first is enough there.
       if (fs.existsSync(path)) return false;
-      fs.renameSync(draft, path);
+      await moveFile(draft, path);
       return true;
     } finally {
-      fs.rmSync(draft, { force: true });
+      await removeFile(draft);
     }
   }
 
@@ -56,7 +56,7 @@ export class DiskStore implements Store {
     async function* contents(): AsyncGenerator<Buffer> {
       for (const piece of pieces) yield readFile(join(root, piece));
     }
-    fs.renameSync(await this.draft(key, contents()), join(root, key));
+    await moveFile(await this.draft(key, contents()), join(root, key));
   }
 
   async list(prefix: string): Promise<string[]> {
@@ -70,7 +70,7 @@ export class DiskStore implements Store {
   }
 
   async remove(keys: string[]): Promise<void> {
-    for (const key of keys) fs.rmSync(join(this.root, key), { force: true });
+    for (const key of keys) await removeFile(join(this.root, key));
   }
 
   protected async draft(key: string, pieces: Iterable<Uint8Array> | AsyncIterable<Uint8Array>): Promise<string> {
@@ -79,7 +79,7 @@ export class DiskStore implements Store {
     try {
       await writeDurably(path, 'wx', pieces);
     } catch (error) {
-      fs.rmSync(path, { force: true });
+      await removeFile(path);
       throw error;
     }
     return path;

@@ -1,11 +1,11 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, readlink, rm, rmdir, stat, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, readlink, rmdir, stat, writeFile } from 'node:fs/promises';
 import { hostname, uptime } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CensusError } from '../model/census-error.ts';
-import { hasCode, ifMissing } from './durable-file.ts';
+import { hasCode, ifMissing, removeFile } from './durable-file.ts';
 
 // Other processes go by these times, so they are real ones and not the crawl's `Clock`.
 const HEARTBEAT_MS = 1000;
@@ -94,7 +94,7 @@ export class FolderLock {
       if ((await writeFile(file, '.').catch(ifMissing(null))) === null) continue;
       const rivals = await livingRivals(folder, own, self);
       if (rivals.length === 0) return new FolderLock(folder, file, name);
-      await rm(file, { force: true });
+      await removeFile(file);
       // A contender's file is gone by the next round; a holder's is still there.
       for (const { lock, alive, beatAt, pid } of rivals) {
         if (!firstSeen.has(lock)) firstSeen.set(lock, beatAt);
@@ -113,7 +113,7 @@ export class FolderLock {
   /** Also removes the folder, if nothing else is in it. */
   async release(): Promise<void> {
     clearInterval(this.heartbeat);
-    await rm(this.file, { force: true });
+    await removeFile(this.file);
     await rmdir(this.folder).catch(() => {});
   }
 }
@@ -136,7 +136,7 @@ async function livingRivals(folder: string, own: string, self: Holder): Promise<
     const alive = await isAlive({ machine, pid: Number(pid), born: Number(born) }, self);
     const beatAt = (await stat(join(folder, lock)).catch(ifMissing(null)))?.mtimeMs ?? 0;
     if (alive ?? Math.abs(now - beatAt) < LEASE_MS) rivals.push({ lock, pid: Number(pid), alive, beatAt });
-    else await rm(join(folder, lock), { force: true });
+    else await removeFile(join(folder, lock));
   }
   return rivals;
 }

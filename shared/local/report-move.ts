@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { CensusError } from '../model/census-error.ts';
 import { REPORT_FILE_NAME } from '../report/writers/writers.ts';
 import { DiskStore } from './disk-store.ts';
-import { ifMissing } from './durable-file.ts';
+import { ifMissing, moveFile, removeFile } from './durable-file.ts';
 import { readJson } from './report-files.ts';
 import { STAGING, type Staging, WORK } from './staging.ts';
 
@@ -27,17 +28,22 @@ export async function pendingMove(folder: string): Promise<Move | null> {
 /** Once this is done, the staged report is the folder's. */
 export async function beginMove(folder: string, staging: Staging, move: Move): Promise<void> {
   await staging.write(`${WORK}move`, Buffer.from(JSON.stringify({ note: NOTE, ...move }, null, 2)));
-  await rename(join(staging.path, WORK, 'move'), join(folder, 'report.json'));
+  await moveFile(join(staging.path, WORK, 'move'), join(folder, 'report.json'));
 }
 
 /** Can be repeated from wherever a kill left it. */
 export async function finishMove(folder: string, { incoming, outgoing }: Move): Promise<void> {
-  const moveUp = (name: string): Promise<void> => rename(join(folder, STAGING, name), join(folder, name));
+  const moveUp = (name: string): Promise<void> => moveFile(join(folder, STAGING, name), join(folder, name));
   const replaced = new Set(incoming);
-  for (const name of outgoing) if (!replaced.has(name)) await rm(join(folder, name), { force: true });
-  await mkdir(join(folder, 'pages'), { recursive: true });
-  for (const name of incoming) if (name !== 'report.json') await moveUp(name).catch(ifMissing(undefined));
-  await moveUp('report.json');
+  try {
+    for (const name of outgoing) if (!replaced.has(name)) await removeFile(join(folder, name));
+    await mkdir(join(folder, 'pages'), { recursive: true });
+    for (const name of incoming) if (name !== 'report.json') await moveUp(name).catch(ifMissing(undefined));
+    await moveUp('report.json');
+  } catch (error) {
+    const cause = `The new report is saved, but cannot be moved into place: ${(error as Error).message}.`;
+    throw new CensusError(`${cause} Close it or fix that, then run: sitecensus resume ${folder}`, { cause: error });
+  }
 }
 
 /** Reads a report folder. If a move is pending there, it shows the new report whole, and changes nothing. */

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { copyFile, link, mkdir, readdir, rename, rm, rmdir } from 'node:fs/promises';
+import { copyFile, link, mkdir, readdir, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { isInconclusive } from '../format/report-format.ts';
 import { CensusError } from '../model/census-error.ts';
 import { DiskStore } from './disk-store.ts';
-import { ifMissing, writeDurably } from './durable-file.ts';
+import { ifMissing, moveFile, removeFile, writeDurably } from './durable-file.ts';
 import { filesOfMarkedRun, RUN_MARK } from './first-release.ts';
 import { type FolderLock, LOCK_FILE } from './folder-lock.ts';
 import { entriesOf, filesOfReport, reportIn } from './report-files.ts';
@@ -89,7 +89,7 @@ export class Staging extends DiskStore {
     await link(source, path).catch(async () => {
       const draft = await this.draft(name, []);
       await copyFile(source, draft);
-      await rename(draft, path);
+      await moveFile(draft, path);
     });
   }
 
@@ -121,7 +121,7 @@ export class Staging extends DiskStore {
     await this.remove([SPEC, 'report.json'].filter((name) => !keeps.has(name)));
     await this.remove(doomed);
     for (const folder of kept.length > 0 ? [WORK] : [WORK, 'pages']) await removeEmptyFolders(join(this.path, folder));
-    await rm(join(this.path, JOURNAL), { force: true });
+    await removeFile(join(this.path, JOURNAL));
     this.lines.clear();
   }
 
