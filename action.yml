@@ -34,14 +34,49 @@ outputs:
 runs:
   using: composite
   steps:
+    # hashFiles() sees only the workspace, and the cache refuses the "/./" in a local action's path.
+    - name: Name the build
+      id: build
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        sources=$(find package.json package-lock.json cli shared scripts -type f ! -name '*.generated.ts' | LC_ALL=C sort)
+        hash=$(tr '\n' '\0' <<< "$sources" | xargs -0 cat | node -p 'require("crypto").hash("sha256", fs.readFileSync(0))')
+        {
+          echo "folder=$(node -p 'process.cwd()')"
+          echo "key=sitecensus-$RUNNER_OS-$RUNNER_ARCH-$hash"
+          [ -d node_modules ] || echo 'is-bare=true'
+        } >> "$GITHUB_OUTPUT"
+
+    - name: Restore the build
+      id: cache
+      if: steps.build.outputs.is-bare
+      uses: actions/cache/restore@v5
+      with:
+        key: ${{ steps.build.outputs.key }}
+        path: |
+          ${{ steps.build.outputs.folder }}/dist/bin
+          ${{ steps.build.outputs.folder }}/node_modules
+
     - name: Build sitecensus
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        if [ ! -f dist/bin/sitecensus.js ] || [ ! -d node_modules ]; then
-          npm ci --include=dev --ignore-scripts --no-audit --no-fund
+        if [ ! -d node_modules ]; then
+          bash scripts/build-for-action.sh
+        elif [ ! -f dist/bin/sitecensus.js ]; then
           npm run build -- --command
         fi
+
+    # Saved now, since the job's end saves nothing once a dead link has failed it.
+    - name: Save the build
+      if: steps.build.outputs.is-bare && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
+      with:
+        key: ${{ steps.build.outputs.key }}
+        path: |
+          ${{ steps.build.outputs.folder }}/dist/bin
+          ${{ steps.build.outputs.folder }}/node_modules
 
     # An input that stood in the script itself could run commands, so each comes through the environment.
     - name: Check the links
@@ -83,6 +118,8 @@ runs:
         [ -n "$INPUT_PATH$INPUT_CONFIG" ] || words+=(.)
         add '' "$INPUT_PATH"
         code=0
+        # On Windows, bash would rewrite --accept=/old as a path on the disk.
+        export MSYS_NO_PATHCONV=1 MSYS2_ARG_CONV_EXCL='*'
         node "$GITHUB_ACTION_PATH/dist/bin/sitecensus.js" "${words[@]}" || code=$?
         printf 'report=%s\nexit-code=%s\n' "$out" "$code" >> "$GITHUB_OUTPUT"
         exit "$code"

@@ -2,7 +2,7 @@ import { type Command, Option as Flag, InvalidArgumentError } from 'commander';
 import * as z from 'zod';
 import { CensusError } from '../shared/model/census-error.ts';
 import { inputTypes, isListOfChoices, OPTIONS, type Option } from '../shared/settings/options.ts';
-import type { SettingsInput } from '../shared/settings/settings.ts';
+import { SettingsError, type SettingsInput } from '../shared/settings/settings.ts';
 
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -74,6 +74,13 @@ export function headersFromFlags(lines: string[] = []): Record<string, string> {
 /** An empty variable is an unset one: CI systems set a missing secret that way. */
 export const webhookFromEnvironment = (): string | undefined => process.env.SITECENSUS_NOTIFY?.trim() || undefined;
 
+/** Git Bash turns `/old` into `C:/Program Files/Git/old`, which as a pattern would match nothing, in silence. */
+function refuseRewrittenPatterns(key: string, value: unknown): void {
+  if (!['include', 'exclude', 'accept'].includes(key)) return;
+  if ((value as string[]).some((pattern) => /^[a-z]:[/\\]/i.test(pattern)))
+    throw new SettingsError(key, 'is a Windows path, not a pattern of URLs. In Git Bash, set MSYS_NO_PATHCONV=1');
+}
+
 /** The settings file's values, overridden by the environment and the flags that were given. They are not checked yet. */
 export async function givenSettings(flags: Record<string, unknown>): Promise<Partial<SettingsInput>> {
   const settings: Record<string, unknown> = {};
@@ -86,6 +93,7 @@ export async function givenSettings(flags: Record<string, unknown>): Promise<Par
     const value = flags[flag.attributeName()];
     // Commander sets a `--no-` switch to true when it is not given.
     if (value === undefined || (flag.negate && value)) continue;
+    refuseRewrittenPatterns(key, value);
     settings[key] =
       key === 'headers' ? { ...(settings.headers as object), ...headersFromFlags(value as string[]) } : value;
   }

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { delimiter, dirname, join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { printable, printableJson } from '../../cli/printable.ts';
@@ -73,7 +73,7 @@ test('--json prints only report.json, and pages without a file get at most ten e
 
 test("the action's inputs reach the command as they are, and its outputs are set on a failure too", () => {
   const { inputs, runs } = parse(readFileSync('action.yml', 'utf8'));
-  expect(runs.steps.filter(({ run }) => run.includes('${{'))).toEqual([]);
+  expect(runs.steps.filter(({ run }) => run?.includes('${{'))).toEqual([]);
   const { root, env } = workspaceWith({ 'my site/index.html': anchors('a.html', 'b.html', '#c') });
   const given = { path: 'my site', 'fail-on': 'dead, fragment', accept: '/a*\n$(touch run)\n', external: 'false' };
   const step = runs.steps.at(-1);
@@ -88,4 +88,62 @@ test("the action's inputs reach the command as they are, and its outputs are set
   const { gate, settings } = JSON.parse(readFileSync(join(folder, 'report.json'), 'utf8'));
   expect([status, gate.failedByType, settings.external]).toEqual([1, { dead: 1, fragment: 1 }, false]);
   expect([settings.accept[1].url, existsSync(join(root, 'run'))]).toEqual(['$(touch run)', false]);
+});
+
+/** Runs one of the action's steps from a copy of its files, with scripts in the place of `programs`. */
+function actionCopy(programs = {}) {
+  const root = scratchFolder();
+  const files = ['package.json', 'package-lock.json', 'cli', 'shared', 'scripts'];
+  for (const name of files) cpSync(name, join(root, name), { recursive: true });
+  mkdirSync(join(root, 'bin'));
+  for (const [name, script] of Object.entries(programs))
+    writeFileSync(join(root, 'bin', name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  const { steps } = parse(readFileSync('action.yml', 'utf8')).runs;
+  const runner = { GITHUB_ACTION_PATH: `${root}/./`, GITHUB_OUTPUT: join(root, 'outputs'), RUNNER_TEMP: root };
+  const env = { ...process.env, ...runner, PATH: join(root, 'bin') + delimiter + process.env.PATH };
+  const run = (name) => {
+    writeFileSync(runner.GITHUB_OUTPUT, '');
+    const script = steps.find((step) => step.name === name).run;
+    const { status, stdout, stderr } = spawnSync('bash', ['-eo', 'pipefail', '-c', script], { env, encoding: 'utf8' });
+    expect(status, stderr).toBe(0);
+    return stdout + readFileSync(runner.GITHUB_OUTPUT, 'utf8');
+  };
+  return { root, run };
+}
+
+test("the action's cache is named after its sources", () => {
+  const { root, run } = actionCopy();
+  const first = run('Name the build');
+  expect(first).toMatch(/^folder=.*\w\nkey=sitecensus-.*-[\da-f]{64}\nis-bare=true\n$/);
+  writeFileSync(join(root, 'shared/report/writers/html/assets.generated.ts'), 'built');
+  expect(run('Name the build')).toBe(first);
+  writeFileSync(join(root, 'cli/bin.ts'), 'edited');
+  expect(run('Name the build')).not.toBe(first);
+});
+
+test('the action installs what the command is built of, and not what only tests and a stack need', () => {
+  const npm = 'if [ "$1" = ci ]; then cat package.json; mkdir node_modules; fi';
+  const { root, run } = actionCopy({ npm });
+  const { dependencies, devDependencies } = JSON.parse(run('Build sitecensus'));
+  const whole = readFileSync('package.json', 'utf8');
+  const bundled = readFileSync('dist/bin/LICENSES.txt', 'utf8').match(/^\S+(?= \d+\.\d+\.\d+$)/gm);
+  const needed = ['tsx', 'esbuild', ...bundled.filter((name) => name in JSON.parse(whole).devDependencies)];
+  expect(Object.keys(devDependencies)).toEqual(expect.arrayContaining(needed));
+  expect(Object.keys(devDependencies).filter((name) => /cdk|client-|vitest|biome|typescript/.test(name))).toEqual([]);
+  expect(dependencies).toEqual(JSON.parse(whole).dependencies);
+  expect(readFileSync(join(root, 'package.json'), 'utf8')).toBe(whole);
+});
+
+test('the action keeps Git Bash from rewriting patterns, and the command refuses one that was rewritten', async () => {
+  const { run } = actionCopy({ node: 'echo "$MSYS_NO_PATHCONV $MSYS2_ARG_CONV_EXCL"' });
+  expect(run('Check the links')).toMatch(/^1 \*\n/);
+  const { code, stderr } = await runCommand(['crawl', 'demo', '--exclude=C:/Program Files/Git/admin/*']);
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/--exclude.*MSYS_NO_PATHCONV=1/)]);
+});
+
+test("the guide's workflow has what code scanning needs", () => {
+  const workflow = parse(/```yaml\n(on:.*?)```/s.exec(readFileSync('docs/guides/ci.md', 'utf8'))[1]);
+  expect(workflow.on).toEqual({ pull_request: null, push: { branches: ['main'] } });
+  expect(workflow.permissions).toEqual({ contents: 'read', 'security-events': 'write', actions: 'read' });
+  expect(workflow.jobs.links.steps.at(-1).uses).toBe('github/codeql-action/upload-sarif@v4');
 });

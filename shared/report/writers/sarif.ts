@@ -49,19 +49,18 @@ function fingerprinter({ folders }: Report): (finding: JudgedFinding) => string 
 }
 
 function resultOf(finding: JudgedFinding, fingerprint: string): object {
-  const { type, url, page, line, reason, fails, accepted, acceptedBecause } = finding;
+  const { type, url, page, line, reason, fails } = finding;
   // A region knows only lines, and viewers show no properties.
   const where = finding.documentPage ? `, on ${position(finding)}` : '';
   const sentence = (describeFinding(finding) + where).replace(/^./, (first) => first.toUpperCase());
   const explanation = reason === 'http-error' ? '' : reasonSentence(reason);
   return {
     ruleId: type,
-    level: fails ? 'error' : accepted ? 'note' : 'warning',
+    level: fails ? 'error' : 'warning',
     message: message(explanation ? `${sentence} - ${explanation}` : sentence),
     locations: [{ physicalLocation: { artifactLocation: { uri: uriOf(finding) }, region: { startLine: line } } }],
     // GitHub reads no other key. Its own value, a hash of the line, is one for all links of a minified page.
     partialFingerprints: { primaryLocationLineHash: fingerprint },
-    suppressions: accepted ? [{ kind: 'external', status: 'accepted', justification: acceptedBecause }] : [],
     properties: {
       url: clipped(url, 2000),
       page: clipped(page, 2000),
@@ -82,11 +81,13 @@ function notificationsOf({ stoppedBy, whyInconclusive, gaps }: Report, left: num
   return warnings.map((text) => ({ level: 'warning', message: message(text) }));
 }
 
-/** What fails the run is an error, any other problem a warning, and what is accepted a suppressed note. */
+/** What fails the run is an error, and any other problem a warning. */
 function renderSarif({ report, judged, checkout }: ReportView): string {
   const fingerprintOf = fingerprinter(report);
   let bytes = 0;
   const results = judged.items
+    // GitHub ignores `suppressions`, and would open an alert for each.
+    .filter(({ accepted }) => !accepted)
     .map((finding) => fromTop(finding, checkout))
     .map((finding) => resultOf(finding, fingerprintOf(finding)))
     .filter((result) => {
@@ -101,7 +102,7 @@ function renderSarif({ report, judged, checkout }: ReportView): string {
   }));
   const invocation = {
     executionSuccessful: !isInconclusive(report),
-    toolExecutionNotifications: notificationsOf(report, judged.total - results.length),
+    toolExecutionNotifications: notificationsOf(report, judged.total - (report.gate?.accepted ?? 0) - results.length),
   };
   const run = { tool: { driver: { name: 'sitecensus', version: VERSION, rules } }, invocations: [invocation], results };
   return `${JSON.stringify({ $schema: SCHEMA, version: '2.1.0', runs: [run] })}\n`;

@@ -21,18 +21,18 @@ function viewOf(findings, report = {}) {
 
 const runOf = (findings, report = {}) => JSON.parse(reportSarif.end(viewOf(findings, report))).runs[0];
 
-test('SARIF has a level for each judgement, and locations without a scheme', () => {
-  const { results } = runOf([
-    { fails: false, accepted: true, acceptedBecause: 'known', file: 'a:b/é #1%.html' },
+test('SARIF has a level for each judgement, nothing that is accepted, and locations without a scheme', () => {
+  const { results, invocations } = runOf([
+    { fails: false, accepted: true, acceptedBecause: 'known' },
     { fails: false, page: 'https://a.example:8443/a%20b?q=[1]%' },
-    { file: 'public/a.html', line: 7 },
+    { file: 'a:b/é #1%.html', line: 7 },
   ]);
   const uriOf = ({ locations }) => locations[0].physicalLocation.artifactLocation.uri;
-  expect(results.map((result) => [result.level, uriOf(result), result.suppressions[0]?.justification])).toEqual([
-    ['error', 'public/a.html', undefined],
-    ['warning', 'a.example%3A8443/a%20b%3Fq%3D%5B1%5D%25', undefined],
-    ['note', 'a%3Ab/%C3%A9%20%231%25.html', 'known'],
+  expect(results.map((result) => [result.level, uriOf(result)])).toEqual([
+    ['error', 'a%3Ab/%C3%A9%20%231%25.html'],
+    ['warning', 'a.example%3A8443/a%20b%3Fq%3D%5B1%5D%25'],
   ]);
+  expect(JSON.stringify(invocations)).not.toContain('leaves out');
 });
 
 test("SARIF names a file from the repository's top, wherever the command ran", () => {
