@@ -43,8 +43,14 @@ export class ChainCookies {
   }
 
   async take(setCookies: string[], url: string): Promise<void> {
-    for (const cookie of setCookies) {
+    for (const text of setCookies) {
+      const { Cookie, getPublicSuffix } = await import('tough-cookie');
       this.own ??= await newJar();
+      const cookie = Cookie.parse(text, { loose: true });
+      if (!cookie) continue;
+      // RFC 6265, 5.3, step 5: a host that is itself a public suffix, as `intranet` is, may name itself. The jar refuses that.
+      const { hostname } = new URL(url);
+      if (cookie.cdomain() === hostname && !getPublicSuffix(hostname, { ignoreError: true })) cookie.domain = null;
       this.own.setCookieSync(cookie, url, { ignoreError: true });
     }
   }

@@ -48,3 +48,22 @@ test('a page that is asked for again, to see that the site is up, has its cookie
   expect((await census(site, {}, { path: '/?token=s3cr3t' })).dead).toEqual(['/staff']);
   expect(site.log.filter(({ path }) => path.includes('redacted'))).toEqual([]);
 });
+
+test.each([
+  ['intranet', 'intranet', 'a=1', undefined],
+  ['intranet', '.INTRANET', 'a=1', undefined],
+  ['test', 'test', 'a=1', undefined],
+  ['github.io', 'github.io', 'a=1', undefined],
+  ['wiki.intranet', 'wiki.intranet', 'a=1', 'a=1'],
+  ['wiki.localhost', 'wiki.localhost', 'a=1', 'a=1'],
+  ['wiki.intranet', 'intranet', undefined, undefined],
+])('%s sets a cookie for the domain %s', async (host, domain, toItself, toSubdomain) => {
+  const [cookies, vault] = [new ChainCookies(null), memoryVault()];
+  await cookies.take([`a=1; Domain=${domain}`], `http://${host}/`);
+  await vault.write(0, '[]');
+  await cookies.saveIn(vault, 0);
+  for (const jar of [cookies.fork(), new ChainCookies(await startCookies([0], [], vault, null))]) {
+    const sentTo = (name) => jar.addTo({}, `http://${name}/a`, true).cookie;
+    expect([sentTo(host), sentTo(`sub.${host}`)]).toEqual([toItself, toSubdomain]);
+  }
+});
