@@ -20,11 +20,14 @@ export function tagOf(head: Head): string | undefined {
   return header(head, 'etag')?.replace(/^W\//, '').replace(CODING_IN_TAG, '') || undefined;
 }
 
+function forbidsReuse({ headers: { vary = '', 'cache-control': caching = '' } }: Head): boolean {
+  return String(vary).includes('*') || /no-store/i.test(String(caching));
+}
+
 /** `null` if no 304 for this reply could be believed. `bodies` are its body unpacked, and as received. */
 export function basisOf(head: Head, ...bodies: [Buffer, Buffer]): Basis | null {
-  const { vary = '', 'cache-control': caching = '' } = head.headers;
   const tag = tagOf(head);
-  if (!tag || head.status !== 200 || String(vary).includes('*') || /no-store/i.test(String(caching))) return null;
+  if (!tag || head.status !== 200 || forbidsReuse(head)) return null;
   const second = Date.parse(lastModified(head) ?? '') / 1000;
   const isFileTag = [16, 10].some((radix) => {
     const numbers = tag.split(/\W/).map((part) => Number.parseInt(part, radix));
@@ -52,13 +55,17 @@ export function conditionFor(stored: Head): Record<string, string> {
   return { 'if-none-match': [...new Set([tag, tag.replace(CODING_IN_TAG, '')])].join(', ') };
 }
 
-/** The stored head, brought up to date by a 304. `null` if that leaves open whether the stored reply stands. */
+/**
+ * The stored head, brought up to date by a 304. `null` unless the stored reply stands for all that a census reads: its
+ * record is stored again as it is, since one with the new headers would be a response that no server sent (WARC 1.1, 6.3.2).
+ */
 export function headAfter304(stored: Head, reply: Head): Head | null {
-  if ((tagOf(reply) ?? tagOf(stored)) !== tagOf(stored)) return null;
+  if ((tagOf(reply) ?? tagOf(stored)) !== tagOf(stored) || forbidsReuse(reply)) return null;
   if (READ_HEADERS.some((name) => stored.headers[name] && !reply.headers[name])) return null;
   const headers = { ...stored.headers };
   for (const name in reply.headers) if (!NOT_UPDATED.test(name)) headers[name] = reply.headers[name];
-  return { ...reply, status: stored.status, statusText: stored.statusText, headers };
+  const head = { ...reply, status: stored.status, statusText: stored.statusText, headers };
+  return isDescribedAlike(stored, head) ? head : null;
 }
 
 /** Whether two replies differ in the headers that a census reads. */

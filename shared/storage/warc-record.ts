@@ -40,7 +40,7 @@ export interface WarcRecord extends Pick<StoredPage, 'time' | 'digest' | 'render
 }
 
 /** A site's own header, such as `X-Session`, may only repeat a cookie. */
-export function isStoredHeader(name: string, head: Head): boolean {
+function isStoredHeader(name: string, head: Head): boolean {
   const isRepeated = (cookie: string): boolean => /=\s*([^;]+)/.exec(cookie)?.[1] === head.headers[name];
   return !LEFT_OUT.test(name) && !(name.startsWith('x-') && headerValues(head, 'set-cookie').some(isRepeated));
 }

@@ -3,14 +3,11 @@ import { Semaphore } from '../fetch/semaphore.ts';
 import { troubleOf } from '../fetch/trouble.ts';
 import { unpack } from '../fetch/unpack.ts';
 import { conditionFor, digestOfRequest, headAfter304, isDescribedAlike, tagOf } from '../fetch/validation.ts';
-import { type Answer, type Head, headerValues } from '../model/answer.ts';
+import type { Answer, Head } from '../model/answer.ts';
 import type { StoredCopy } from '../model/batch.ts';
 import type { WarcReader } from '../storage/warc-reader.ts';
-import { isStoredHeader, type WarcRecord } from '../storage/warc-record.ts';
+import type { WarcRecord } from '../storage/warc-record.ts';
 import type { WorkerTools } from './task-runner.ts';
-
-/** Headers that belong to one exchange, and say nothing of the page. */
-const PASSING = /^(date|age|expires|via|server-timing|report-to|cf-ray|x-(timer|served-by|cache.*|amz-.*|.*-id))$/;
 
 /** More must get through than make the host's line long, or `TaskFeeder` would start every task at once. */
 const EXTRA_TURNS = 64;
@@ -18,9 +15,7 @@ const EXTRA_TURNS = 64;
 export interface Revalidation {
   /** What a plain request would have got. */
   answer: Answer;
-  /** If its body is the baseline's: when the server last sent it. A new record keeps this date. */
-  downloadedAt?: string;
-  /** The baseline's record, if it is still true and can be stored as it is. */
+  /** If its body is the baseline's: that record, which is stored again as it is. */
   record?: WarcRecord;
 }
 
@@ -76,15 +71,7 @@ export class Revalidator {
     const whole = head && (stored.gzipped ? stored : await this.archive.whole(place));
     if (!whole) return null;
     const { body, gzipped } = whole;
-    const isAsStored = Object.keys(head.headers).every(
-      (name) =>
-        String(headerValues(stored, name)) === String(headerValues(head, name)) ||
-        PASSING.test(name) ||
-        !isStoredHeader(name, head),
-    );
-    const record = isAsStored
-      ? { gzipped, bodyBytes: body.length, time: stored.time, digest: stored.digest }
-      : undefined;
-    return { answer: { fault: null, head, body }, downloadedAt: stored.time, record };
+    const record = { gzipped, bodyBytes: body.length, time: stored.time, digest: stored.digest };
+    return { answer: { fault: null, head, body }, record };
   }
 }

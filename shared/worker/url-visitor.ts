@@ -101,7 +101,7 @@ export class UrlVisitor {
 
   async visit(hop: Hop): Promise<Visited> {
     const { settings, readSettings } = this;
-    const { answer, downloadedAt, record, start } = await this.answerTo(hop);
+    const { answer, record, start } = await this.answerTo(hop);
     const setCookies = headerValues(answer.head, 'set-cookie');
     if (hop.isSite) for (const one of setCookies) this.tools.edge.takeCookie(one, hop.url.href, hop.role === 'start');
     const verdict = judge(answer, hop.url, standingOf(hop));
@@ -138,16 +138,15 @@ export class UrlVisitor {
 
     if (hop.copy?.use === 'test' && (await this.revalidator?.contradicts(hop.copy, head, body)))
       visit.contradictsCopy = true;
-    const archiving =
-      settings.store && !record && hop.role !== 'probe' ? this.archiving(hop, head, downloadedAt) : null;
+    const archiving = settings.store && !record && hop.role !== 'probe' ? this.archiving(hop, head) : null;
     const job = { url: visit.url, format, head, body, settings: readSettings, isWatched: hop.isWatched, archiving };
     const reading = await this.readJob(job);
     if (reading.needsBrowser) visited.shell = job;
-    if (downloadedAt) {
+    if (record) {
       // The browser needs the cookies that a page sets, and a 304 need not have them.
       if (visited.shell && settings.render !== 'never') return this.visit({ ...hop, copy: undefined });
       visit.isUnchanged = true;
-      if (record && settings.store && isToBeStored(format, reading.visit, settings)) reading.record = record;
+      if (settings.store && isToBeStored(format, reading.visit, settings)) reading.record = record;
     }
     // Spreading several objects into one takes V8 five times as long.
     return Object.assign(visited, reading, { visit: Object.assign(visit, reading.visit) });
@@ -166,7 +165,7 @@ export class UrlVisitor {
     const mayReuse = copy && hop.isSite && !looksUnread(hop, settings);
     const known = mayReuse ? await revalidator?.ask({ url, method: 'GET', headers, need }, copy, isWanted) : null;
     const answer = known?.answer ?? (await this.ask(hop, need));
-    return { answer, downloadedAt: known?.downloadedAt, record: known?.record, start };
+    return { answer, record: known?.record, start };
   }
 
   /** HEAD goes first where the name suggests a file without links, but is believed only when it says yes. */
@@ -187,11 +186,11 @@ export class UrlVisitor {
     );
   }
 
-  private archiving({ headers }: Hop, head: Head, downloadedAt: string | undefined): BodyJob['archiving'] {
+  private archiving({ headers }: Hop, head: Head): BodyJob['archiving'] {
     const { backend, spec, edge } = this.tools;
     // A folder's file says nothing of what a server at its address would send.
     const mayBeReused = head.headers.etag !== undefined && !head.source && !spec.loggedIn && edge.isEmpty;
-    const time = downloadedAt ?? new Date(backend.clock.now()).toISOString();
+    const time = new Date(backend.clock.now()).toISOString();
     return { time, hasSecrets: !edge.isEmpty, requestDigest: mayBeReused ? digestOfRequest(headers) : undefined };
   }
 

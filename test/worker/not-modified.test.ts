@@ -17,6 +17,8 @@ describe('a 304', () => {
   const noindex = { ...A, 'x-robots-tag': 'noindex' };
   const canonical = { ...A, link: '</>; rel=canonical' };
   const refresh = { ...A, refresh: '0; url=/' };
+  const unstored = { ...A, 'cache-control': 'no-store' };
+  const policy = { ...A, 'content-security-policy': "script-src 'nonce-2'" };
   const text = { ...A, 'content-type': 'text/plain' };
 
   test.each([
@@ -24,9 +26,11 @@ describe('a 304', () => {
     ['with another tag is not believed', A, 'new', B, B, ['GET']],
     ['with the strong form of a weak tag is believed', weak, 'old', weak, A, []],
     ['updates the date', { ...A, ...may }, 'old', { ...A, ...june }, { ...A, ...june }, []],
-    ['adds X-Robots-Tag', A, 'old', noindex, noindex, []],
-    ['adds Link', A, 'old', canonical, canonical, []],
-    ['adds Refresh', A, 'old', refresh, refresh, []],
+    ['adds X-Robots-Tag', A, 'old', noindex, noindex, ['GET']],
+    ['adds Link', A, 'old', canonical, canonical, ['GET']],
+    ['adds Refresh', A, 'old', refresh, refresh, ['GET']],
+    ['forbids storing', A, 'old', unstored, unstored, ['GET']],
+    ['changes a header that no census reads', A, 'old', policy, policy, []],
     ['that leaves out an X-Robots-Tag which stands', noindex, 'old', noindex, A, ['GET']],
     ['that leaves out an X-Robots-Tag which is gone', noindex, 'old', A, A, ['GET']],
     ['with a type that is only its own', A, 'old', A, text, []],
@@ -37,9 +41,10 @@ describe('a 304', () => {
     site.pages['/a'] = yielding(body, now, in304);
     const second = await again(site, first);
     expect([second.asked, second.report.unchanged]).toEqual([['conditional', ...then], Number(!then.includes('GET'))]);
-    const stored = recordsOf(second)[1]?.headers;
-    for (const name of stored ? ['x-robots-tag', 'link', 'refresh', 'last-modified'] : [])
-      expect(stored[name]).toBe(now[name]);
+    // The archive holds only responses that the server has sent.
+    const [earlier, stored] = [recordsOf(first)[1], recordsOf(second)[1]];
+    if (then.includes('GET')) expect(stored.headers).toMatchObject(now);
+    else expect(stored.gzipped).toEqual(earlier.gzipped);
   });
 
   test('leaves no cookie in the archive', async () => {
