@@ -4,7 +4,7 @@ import { Controls } from './controls.ts';
 import type { Request } from './exchange.ts';
 import type { HostGate } from './host-gate.ts';
 import type { HostsOptions } from './hosts.ts';
-import { isUnreached, troubleOf } from './trouble.ts';
+import { FORBIDDEN, isUnreached, troubleOf } from './trouble.ts';
 
 /** This many failures in a row put the origin in doubt. The bar rises while the doubts prove groundless. */
 const STREAK = { least: 4, most: 64 };
@@ -97,8 +97,7 @@ export class Breaker {
     const isKnown = this.hasAnswered || this.hasControls;
     const giveUpAt = clock.elapsed() + (isKnown ? 2 * timeoutMs : 0);
     for (let tries = 0; this.lost === null; tries++) {
-      const reached = this.lastReached ?? { ...suspect, url: new URL('/', suspect.url) };
-      const answer = await (this.hasControls ? this.askControl(gapMs) : this.ask(reached, gapMs));
+      const answer = await this.askForSignOfLife(suspect, gapMs);
       this.isDown = this.fails(answer);
       if (!this.isDown) {
         if (tries === 0) return;
@@ -117,7 +116,8 @@ export class Breaker {
   /** Whether its controls answer so many times running, at this pace. For a caller that has the gate to itself. */
   async answersAgain(times: number, gapMs: number): Promise<boolean> {
     for (let asked = 0; asked < times; asked++) {
-      if (!this.fails(await this.askControl(gapMs))) continue;
+      const answer = await this.askControl(gapMs);
+      if (answer !== FORBIDDEN && !this.fails(answer)) continue;
       this.sawPassingFailure();
       return false;
     }
@@ -128,6 +128,14 @@ export class Breaker {
 
   private fails(answer: Answer): boolean {
     return this.hasControls ? troubleOf(answer) !== null : isUnreached(answer);
+  }
+
+  /** Takes the best request that robots.txt allows. */
+  private async askForSignOfLife(suspect: Request, gapMs?: number): Promise<Answer> {
+    let answer = this.hasControls ? await this.askControl(gapMs) : FORBIDDEN;
+    for (const request of [this.lastReached ?? { ...suspect, url: new URL('/', suspect.url) }, suspect])
+      if (answer === FORBIDDEN) answer = await this.ask(request, gapMs);
+    return answer;
   }
 
   private askControl(gapMs?: number): Promise<Answer> {

@@ -1,6 +1,6 @@
 import { type Answer, isSuccess } from '../model/answer.ts';
 import type { Request } from './exchange.ts';
-import { asksForLess, troubleOf } from './trouble.ts';
+import { asksForLess, FORBIDDEN, troubleOf } from './trouble.ts';
 
 const PAGES_KEPT = 2;
 const CANDIDATES = { most: 1000, aTry: 8 };
@@ -14,7 +14,7 @@ export class Controls {
   /** The last URL that answered with a file or a redirect. */
   answered: Request | null = null;
   /** A check has no start page, so its rows are tried. */
-  readonly candidates: Request[] = [];
+  candidates: Request[] = [];
   private tries = 0;
 
   get wantsCandidates(): boolean {
@@ -25,11 +25,15 @@ export class Controls {
     if (this.pages.unshift(request) > PAGES_KEPT) this.pages.length = PAGES_KEPT;
   }
 
-  /** Gives a good answer if it finds one, and otherwise the first failure. */
+  /** Gives a good answer if it finds one, and otherwise the first failure. `FORBIDDEN` means that none is left. */
   async ask(send: (request: Request) => Promise<Answer>): Promise<Answer> {
     let failure: Answer | undefined;
     for (const request of this.nextTry()) {
       const answer = await send(request);
+      if (answer === FORBIDDEN) {
+        this.forget(request);
+        return this.ask(send);
+      }
       // The server in front of a dead application still redirects, and knows what is missing.
       const wantsSuccess = (failure?.head?.status ?? 0) >= 500;
       if (troubleOf(answer) === null && (!wantsSuccess || (answer.head && isSuccess(answer.head)))) {
@@ -42,12 +46,20 @@ export class Controls {
     }
     // It may be this page alone that has begun to fail.
     this.pages.push(...this.pages.splice(0, 1));
-    return failure as Answer;
+    return failure ?? FORBIDDEN;
+  }
+
+  private forget({ url }: Request): void {
+    const isOther = (request: Request | null): boolean => request?.url.href !== url.href;
+    this.pages = this.pages.filter(isOther);
+    this.candidates = this.candidates.filter(isOther);
+    if (!isOther(this.home)) this.home = null;
+    if (!isOther(this.answered)) this.answered = null;
   }
 
   /** Neighbours in a list tend to fail alike, so the rows of one try lie far apart. */
   private nextTry(): Request[] {
-    if (this.pages.length > 0) return this.pages.slice(0, 1);
+    if (this.pages.length > 0 || this.candidates.length === 0) return this.pages.slice(0, 1);
     const stride = Math.ceil(this.candidates.length / CANDIDATES.aTry);
     const offset = this.tries++ % stride;
     const spread = this.candidates.filter((_, index) => index % stride === offset);

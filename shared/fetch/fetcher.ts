@@ -1,4 +1,4 @@
-import { type Answer, isOverload, isSuccess } from '../model/answer.ts';
+import { type Answer, type Head, isOverload, isSuccess } from '../model/answer.ts';
 import { kindByName } from '../model/kind.ts';
 import { hasWallHeader, isWallPage } from './bot-wall.ts';
 import { contentType } from './content-type.ts';
@@ -7,7 +7,7 @@ import { type Host, Hosts, type HostsOptions } from './hosts.ts';
 import { neverExists } from './name-check.ts';
 import { LONGEST_RETRY_AFTER_MS, overloadWaits, requestedWait, retryWait } from './retry-policy.ts';
 import { Semaphore } from './semaphore.ts';
-import { asksForLess, isNotInBucket, troubleOf } from './trouble.ts';
+import { asksForLess, FORBIDDEN, isNotInBucket, troubleOf } from './trouble.ts';
 import { unpackStart } from './unpack.ts';
 
 const REQUESTS_TO_OTHER_SITES = 64;
@@ -17,14 +17,30 @@ const MOST_FRESH_STARTS = 3;
 const WIDESPREAD_URLS = 10;
 const MOST_WAITING_URLS = 1000;
 
+/** What robots.txt says now. It can change while a request waits for its turn, or to be repeated. */
+export interface Rules {
+  /** If an origin's are too old: the wait for new ones. */
+  renewal(origin: string): Promise<unknown> | undefined;
+  /** `wasAllowed`: an earlier reading has let the URL through. */
+  forbids(url: URL, wasAllowed: boolean): boolean;
+}
+
+/** Replies that only lead to another request: a redirect, or a HEAD's. Under a long delay that may be another worker's. */
+export interface KeptReplies {
+  read(request: Request): Promise<Head | null>;
+  write(request: Request, head: Head): Promise<void>;
+}
+
 export interface FetcherOptions extends HostsOptions {
   transport: Transport;
   /** Holds new requests back for as long as it gives a promise. */
   brake(): Promise<void> | undefined;
   /** Likewise, for the site's requests that are not urgent. They wait without a slot, so that urgent ones can pass. */
-  giveWay?(url: URL): Promise<unknown> | undefined;
-  /** Asked of the same requests, but for sitemaps, once they have a slot: rules can change while they wait. */
-  isForbidden?(url: URL): boolean;
+  giveWay?(): Promise<unknown> | undefined;
+  /** Absent where robots.txt is ignored. */
+  rules?: Rules;
+  /** Given where a worker's time is limited. */
+  keptReplies?: KeptReplies;
   /** Whether this machine can resolve any name at all. */
   namesResolve(): Promise<boolean>;
 }
@@ -36,11 +52,13 @@ export interface FetchOptions {
   isOptional?: boolean;
   /** A firewall's 403 must not hide it, but a bucket's is believed. */
   isSitemap?: boolean;
+  /** The rules of robots.txt do not apply to it. They never do to a sitemap. */
+  isExempt?: boolean;
 }
 
 interface Attempt {
   answer: Answer;
-  /** The origin is known to be down, so nothing was sent. */
+  /** The origin is known to be down or the URL is forbidden, so nothing was sent. */
   isFinal: boolean;
 }
 
@@ -63,18 +81,19 @@ function holdsForHost(host: Host, { url }: Request): boolean {
   return !host.isPartClosed || breaker.isFlaky || breaker.controls.pages.some((page) => page.url === url);
 }
 
-/** The request was not sent. */
-export class Forbidden extends Error {}
-
-/** Asks politely, and again where a fault may pass. It rejects only when the signal aborts, or with `Forbidden`. */
+/** Asks politely, and again where a fault may pass. It rejects only when the signal aborts. */
 export class Fetcher {
   readonly hosts: Hosts;
+  /** How many requests were sent whose replies would be lost with this worker. */
+  spent = 0;
+  private readonly exempt = new WeakSet<Request>();
   private readonly otherSites = new Semaphore(REQUESTS_TO_OTHER_SITES);
   private readonly largeBodies = new Semaphore(LARGE_BODIES);
   private readonly open = new Set<Exchange>();
 
   constructor(private readonly options: FetcherOptions) {
     this.hosts = new Hosts(options, async (request, host, gapMs) => {
+      if (this.isForbidden(request, host, false)) return FORBIDDEN;
       await host.gate.turn(gapMs);
       return this.send(request, host);
     });
@@ -88,13 +107,14 @@ export class Fetcher {
    * that is not known. A HEAD is sent once: whatever goes wrong with it, the GET that follows decides.
    */
   async fetch(request: Request, options: FetchOptions): Promise<Answer> {
-    const { isSite, isUrgent = false, isOptional, isSitemap } = options;
+    const { isSite, isUrgent = false, isOptional, isSitemap, isExempt = isSitemap } = options;
     const host = this.hosts.get(request.url.origin, isSite);
+    if (isExempt) this.exempt.add(request);
     if (request.method === 'HEAD') return (await this.attempt(request, host, isUrgent)).answer;
     const { breaker, confirmer } = host;
     for (let starts = 1; ; starts++) {
       const { outages } = breaker;
-      const { answer, isFinal } = await this.withRetries(request, host, isUrgent || starts > 1, isSitemap);
+      const { answer, isFinal } = await this.withRetries(request, host, isUrgent || starts > 1);
       const status = answer.fault === null ? answer.head.status : 0;
       const isAbsent = isOptional
         ? status >= 400 && status < 500 && status !== 429
@@ -124,18 +144,19 @@ export class Fetcher {
     return (await this.withRetries(request, this.hosts.get(request.url.origin, isSite), true)).answer;
   }
 
-  private async withRetries(request: Request, host: Host, isUrgent: boolean, isSitemap = false): Promise<Attempt> {
+  private async withRetries(request: Request, host: Host, isUrgent: boolean): Promise<Attempt> {
     const { clock, signal, timeoutMs } = this.options;
     const { breaker, isSite } = host;
     const waits: number[] = [];
     let overloaded = 0;
     for (;;) {
-      const attempt = await this.attempt(request, host, isUrgent || waits.length > 0, isSitemap);
+      const attempt = await this.attempt(request, host, isUrgent || waits.length > 0);
       const { answer, isFinal } = attempt;
       const wasOverloaded = overloaded;
       overloaded = Number(isOverload(answer.head?.status ?? 0));
       host.overloadedUrls += overloaded - wasOverloaded;
-      if (waits.length > 0 && breaker.hasControls && troubleOf(answer) === null) breaker.sawPassingFailure();
+      const hasPassed = waits.length > 0 && !isFinal && troubleOf(answer) === null;
+      if (hasPassed && breaker.hasControls) breaker.sawPassingFailure();
 
       const isWidespread = !breaker.hasControls || host.overloadedUrls >= WIDESPREAD_URLS;
       const afterOverload = isSite && overloaded ? overloadWaits(isWidespread, 2 * timeoutMs) : undefined;
@@ -146,30 +167,48 @@ export class Fetcher {
     }
   }
 
-  private async attempt(request: Request, host: Host, isUrgent: boolean, isSitemap = false): Promise<Attempt> {
+  private async attempt(request: Request, host: Host, isUrgent: boolean): Promise<Attempt> {
     const { gate, isSite, breaker } = host;
+    const { giveWay, rules } = this.options;
+    const kept = gate.hasLongDelay && (await this.options.keptReplies?.read(request));
+    if (kept) return { answer: { fault: null, head: kept, body: Buffer.alloc(0) }, isFinal: false };
     await gate.slots.enter(isUrgent);
-    const hasQueued = isSite && !isUrgent;
-    const inTheWay = (): Promise<unknown> | undefined => (hasQueued ? this.options.giveWay?.(request.url) : undefined);
-    for (let wait = inTheWay(); wait; wait = inTheWay()) {
+    const inTheWay = (): Promise<unknown> | undefined =>
+      (isUrgent ? undefined : giveWay?.()) ??
+      (this.exempt.has(request) ? undefined : rules?.renewal(request.url.origin));
+    for (let wait = isSite && inTheWay(); wait; wait = inTheWay()) {
       gate.slots.leave();
       await wait;
-      await gate.slots.enter();
+      await gate.slots.enter(isUrgent);
     }
     if (!isSite) await this.otherSites.enter(isUrgent);
     try {
-      if (hasQueued && !isSitemap && this.options.isForbidden?.(request.url)) throw new Forbidden();
+      if (this.isForbidden(request, host)) return { answer: FORBIDDEN, isFinal: true };
       const held = (): Promise<unknown> | null | undefined =>
         breaker.isInDoubt ? breaker.ensureUp(request) : (gate.exclusive ?? this.options.brake());
       for (let wait = held(); wait; wait = held()) await wait;
       if (breaker.lost) return { answer: { fault: breaker.lost, head: null }, isFinal: true };
       // Idle connections to thousands of other sites would use up the file descriptors.
       const sent = isSite || gate.slots.hasWaiters ? request : { ...request, isLast: true };
-      return { answer: await this.ask(sent, host), isFinal: false };
+      const answer = await this.ask(sent, host);
+      if (gate.hasLongDelay) await this.keep(request, answer);
+      return { answer, isFinal: answer === FORBIDDEN };
     } finally {
       if (!isSite) this.otherSites.leave();
       gate.slots.leave();
     }
+  }
+
+  private isForbidden(request: Request, { isSite }: Host, wasAllowed = true): boolean {
+    return isSite && Boolean(this.options.rules?.forbids(request.url, wasAllowed)) && !this.exempt.has(request);
+  }
+
+  private async keep(request: Request, answer: Answer): Promise<void> {
+    if (answer.fault !== null || !this.options.keptReplies) return;
+    const isRedirect = answer.head.status >= 300 && answer.head.status < 400 && troubleOf(answer) === null;
+    if (!isRedirect && request.method !== 'HEAD') return;
+    await this.options.keptReplies.write(request, answer.head);
+    this.spent--;
   }
 
   /** Sends a request at the host's pace, and learns from its answer. */
@@ -181,6 +220,7 @@ export class Fetcher {
     const start = clock.elapsed();
     const answer = await this.send(request, host);
     gate.underWay--;
+    if (answer === FORBIDDEN) return answer;
 
     const { head } = answer;
     const isSteady = breaker.hasProvedSteady && !breaker.isFlaky;
@@ -206,6 +246,8 @@ export class Fetcher {
     signal.throwIfAborted();
     const { forPage } = request;
     if (forPage?.signal?.aborted) return { fault: 'cancelled', head: null };
+    if (this.isForbidden(request, host)) return FORBIDDEN;
+    this.spent++;
     const exchange = new Exchange(request, timeoutMs, this.largeBodies, clock, () => gate.turn());
     this.open.add(exchange);
     const cancel = (): void => exchange.fail('cancelled');

@@ -7,6 +7,8 @@ const MOST_SLOWDOWN_MS = 2000;
 /** A request that is still under way after this long hangs, and is no load that others could suffer from. */
 const LONGEST_DRAIN_MS = 2000;
 const DRAIN_POLL_MS = 10;
+/** From this `Crawl-delay` on, a worker's time may end between two requests for one URL. */
+const LONG_DELAY_MS = 30_000;
 
 export interface Allowance {
   concurrency: number;
@@ -28,6 +30,10 @@ export class HostGate {
   /** The `Crawl-delay` of each origin that this host serves, and the longest. */
   private readonly delays = new Map<string, number>();
   private delayMs = 0;
+  /** When robots.txt was last read, by any worker, in epoch milliseconds. */
+  private delayFrom = 0;
+  /** The last turn that was taken by the wall clock. */
+  private lastTurn = 0;
   private slowedAt = Number.NEGATIVE_INFINITY;
   private pausedUntil = 0;
   private line: Promise<void> = Promise.resolve();
@@ -44,19 +50,30 @@ export class HostGate {
     return Math.max(0, this.pausedUntil - this.clock.elapsed());
   }
 
+  get hasLongDelay(): boolean {
+    return this.delayMs >= LONG_DELAY_MS;
+  }
+
   /** Resolves when the next request may start. `gapMs` takes the slowdown's place. */
   turn(gapMs?: number): Promise<void> | undefined {
     const { allowance, clock } = this;
-    const spacingMs = (): number => Math.max(allowance.spacingMs, this.delayMs, gapMs ?? this.slowdownMs);
-    const waitMs = (): number => Math.max(this.pausedUntil, allowance.lastStart + spacingMs()) - clock.elapsed();
-    if (spacingMs() === 0 && this.pauseLeftMs === 0) {
+    const spacingMs = (): number => Math.max(allowance.spacingMs, gapMs ?? this.slowdownMs);
+    if (spacingMs() + this.delayMs === 0 && this.pauseLeftMs === 0) {
       allowance.lastStart = clock.elapsed();
       return undefined;
     }
+    const waitMs = (): number => {
+      const leastMs = Math.max(spacingMs(), this.goesByWallClock ? 0 : this.delayMs);
+      return Math.max(this.pausedUntil, allowance.lastStart + leastMs) - clock.elapsed();
+    };
     this.line = this.line.then(async () => {
-      for (let wait = waitMs(); wait > 0; wait = waitMs()) await clock.sleep(Math.min(wait, 60_000), this.signal);
-      const rotationMs = this.rotationMs();
-      if (rotationMs > 0) await clock.sleep(rotationMs, this.signal);
+      do {
+        await this.sleepOff(waitMs);
+        if (!this.goesByWallClock) break;
+        const turn = this.nextTurn();
+        await this.sleepOff(() => turn - clock.now());
+        this.lastTurn = turn;
+      } while (waitMs() > 0);
       allowance.lastStart = clock.elapsed();
     });
     return this.line;
@@ -79,16 +96,29 @@ export class HostGate {
     return over.then(() => run);
   }
 
-  /** A delay can appear after a host was shared out. Its workers then take turns by the wall clock. */
-  private rotationMs(): number {
-    const { index = 0, of = 1 } = this.allowance.share ?? {};
-    const roundMs = of * this.delayMs;
-    if (of === 1 || roundMs === 0) return 0;
-    return (index * this.delayMs - (this.clock.now() % roundMs) + roundMs) % roundMs;
+  private async sleepOff(leftMs: () => number): Promise<void> {
+    for (let left = leftMs(); left > 0; left = leftMs()) await this.clock.sleep(Math.min(left, 60_000), this.signal);
   }
 
-  setDelay(origin: string, milliseconds: number): void {
-    this.delayMs = Math.max(...this.delays.set(origin, milliseconds).values());
+  /**
+   * A worker does not know when another last asked the host. To let a whole delay pass first would not do beside other
+   * lanes, nor where it outlasts the worker. So all of them ask only at the delay's multiples, each lane in its turn.
+   */
+  private get goesByWallClock(): boolean {
+    const { share } = this.allowance;
+    return share !== undefined && (this.hasLongDelay || (share.of > 1 && this.delayMs > 0));
+  }
+
+  private nextTurn(): number {
+    const { index = 0, of = 1 } = this.allowance.share ?? {};
+    const [offsetMs, roundMs] = [index * this.delayMs, of * this.delayMs];
+    const after = Math.max(this.clock.now(), this.lastTurn, this.delayFrom + this.delayMs);
+    return offsetMs + (Math.floor((after - offsetMs) / roundMs) + 1) * roundMs;
+  }
+
+  setDelay(origin: string, milliseconds: number, readAt: number): void {
+    this.delayMs = Math.max(...this.delays.set(origin, Math.ceil(milliseconds)).values());
+    this.delayFrom = Math.max(this.delayFrom, readAt);
   }
 
   pause(milliseconds: number): void {

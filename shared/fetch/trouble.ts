@@ -10,10 +10,13 @@ import { LONGEST_GENTLE_WAIT_MS, requestedWait } from './retry-policy.ts';
 export type Trouble = 'refusal' | 'obstacle';
 
 /** These say nothing of the server. */
-const OWN_FAULTS: Reason[] = ['private-address', 'too-large', 'unreadable-file', 'cancelled'];
+const OWN_FAULTS: Reason[] = ['private-address', 'too-large', 'unreadable-file', 'cancelled', 'robots'];
 const OBSTACLES: Reason[] = ['bot-wall', 'timeout', 'damaged-body', 'local-network', 'proxy-failure', 'dns-failure'];
 const UNREACHED = /^(host-(not-found|unreachable)|connection-refused|dns-failure|local-network|timeout)$/;
 const HOLDING_PAGE = /maintenance|unavailable|offline|outage|captcha|challenge|blocked|waiting-?room|\b50[023]\b/i;
+
+/** Stands for a request that robots.txt kept from being sent. */
+export const FORBIDDEN: Answer = { fault: 'robots', head: null };
 
 /** Some sites send every request to one page while they are closed. */
 function isHoldingRedirect(head: Head): boolean {

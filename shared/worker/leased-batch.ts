@@ -8,6 +8,7 @@ import type { CrawlSpec } from '../settings/spec.ts';
 import { endOfTime, partKey, stopReason } from '../storage/scratch.ts';
 import { type BatchHooks, BatchRun } from './batch-run.ts';
 import { exchangeHostNews } from './host-board.ts';
+import { keptReplies } from './kept-replies.ts';
 import { LostCommit } from './part-writer.ts';
 import { TaskRunner, type TaskRunnerOptions } from './task-runner.ts';
 
@@ -66,7 +67,8 @@ async function runUntil(
   const counter = `crashes-${batch.id}`;
   const crashes = (await backend.ledger.count(counter, 1)) - 1;
   const transport = given ?? new Network(spec);
-  const runner = new TaskRunner({ ...crawl, transport, vault, renderer, share: batch.share });
+  const kept = vault && keptReplies(vault, batch.id);
+  const runner = new TaskRunner({ ...crawl, transport, vault, renderer, share: batch.share, keptReplies: kept });
   const exchangeNews = (): Promise<void> => exchangeHostNews(backend, batch.lane, runner.fetcher.hosts);
   const run = new BatchRun(batch, runner, { onReadError });
   const turnEnds = batch.overdue ? clock.now() + TURN_MS : Number.POSITIVE_INFINITY;
@@ -87,8 +89,8 @@ async function runUntil(
     if (runner.fetcher.hosts.news().length > 0) await exchangeNews();
     if (isDone) return 'done';
     if (await stopReason(backend, spec)) return 'stopped';
-    // Running out of time is no crash, unless it gets nowhere.
-    if (run.finished > 0) await backend.ledger.count(counter, -1);
+    // Running out of time is no crash, unless its requests got it nowhere.
+    if (run.finished > 0 || runner.fetcher.spent === 0) await backend.ledger.count(counter, -1);
     await run.writer.handBack();
     return 'handed-back';
   } finally {

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import type { Rules } from '../fetch/fetcher.ts';
 import { judge } from '../fetch/judge.ts';
 import { unpack } from '../fetch/unpack.ts';
 import { type Answer, isSuccess } from '../model/answer.ts';
@@ -26,7 +27,8 @@ interface RobotsFile {
 type Fetched = (RobotsFile & { isGuess?: true }) | { fault: Reason };
 
 interface Saved extends RobotsFile {
-  /** When it must be read again, in epoch milliseconds. */
+  /** When it was read, and must be read again, in epoch milliseconds. */
+  readAt: number;
   until: number;
 }
 
@@ -42,7 +44,7 @@ export type RobotsEntry = Pick<Reading, 'robots' | 'trouble'> | { fault: Reason 
 const noRules = (trouble: string | null): RobotsFile => ({ base64: '', trouble });
 
 /** Each origin's robots.txt. Every reading is kept with the crawl, so that all workers obey the same rules. */
-export class RobotsCache {
+export class RobotsCache implements Rules {
   private readonly readings = new Map<string, Reading>();
   private readonly loading = new Map<string, Promise<RobotsEntry>>();
 
@@ -52,16 +54,15 @@ export class RobotsCache {
     return this.renewal(origin) ?? this.readings.get(origin) ?? this.loadOnce(origin);
   }
 
-  /** If an origin's rules are too old: the wait for new ones. */
   renewal(origin: string): Promise<RobotsEntry> | undefined {
     const until = this.readings.get(origin)?.until ?? Number.POSITIVE_INFINITY;
     return this.tools.backend.clock.now() < until ? undefined : this.loadOnce(origin);
   }
 
-  /** Whether a later reading than the first forbids a URL, which may have been let through before it. */
-  hasComeToForbid(url: URL): boolean {
+  forbids(url: URL, wasAllowed: boolean): boolean {
     const reading = this.readings.get(url.origin);
-    return reading !== undefined && reading.number > 0 && !reading.robots.allows(url.href);
+    if (!reading || (wasAllowed && reading.number === 0)) return false;
+    return !reading.robots.allows(url.href) && !this.tools.known.subject.folderOf(url.href);
   }
 
   private loadOnce(origin: string): Promise<RobotsEntry> {
@@ -90,7 +91,7 @@ export class RobotsCache {
     const reading = { ...saved, number, robots: readRobots(rules, origin, userAgent) };
     this.readings.set(origin, reading);
     const delay = spec.settings.ignoreRobots ? 0 : (reading.robots.crawlDelay ?? 0);
-    fetcher.hosts.get(origin, true).gate.setDelay(origin, 1000 * delay);
+    fetcher.hosts.get(origin, true).gate.setDelay(origin, 1000 * delay, saved.readAt);
     return reading;
   }
 
@@ -101,7 +102,13 @@ export class RobotsCache {
     const isSeen = !('fault' in fetched) && fetched.trouble === null && !fetched.isGuess;
     const file = isSeen ? fetched : (last ?? fetched);
     if ('fault' in file) return file;
-    const saved = { base64: file.base64, trouble: file.trouble, until: clock.now() + (isSeen ? FRESH_MS : RETRY_MS) };
+    const readAt = clock.now();
+    const saved = {
+      base64: file.base64,
+      trouble: file.trouble,
+      readAt,
+      until: readAt + (isSeen ? FRESH_MS : RETRY_MS),
+    };
     return (await createScratchValue(store, key, saved))
       ? saved
       : ((await readScratchValue<Saved>(store, key)) ?? saved);
@@ -141,7 +148,7 @@ export class RobotsCache {
     const request = { url, method: 'GET', headers: headersFor(url.origin), enoughBytes: 2 * ROBOTS_BYTES } as const;
     return fetcher.fetch(
       { ...request, need: (head) => (isSuccess(head) ? 'all' : 'start') },
-      { isSite: true, isUrgent: true, isOptional: true },
+      { isSite: true, isUrgent: true, isOptional: true, isExempt: true },
     );
   }
 }

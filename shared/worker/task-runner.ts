@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { CookieJar } from 'tough-cookie';
 import type { Request, Transport } from '../fetch/exchange.ts';
-import { Fetcher, Forbidden } from '../fetch/fetcher.ts';
+import { Fetcher, type KeptReplies } from '../fetch/fetcher.ts';
 import { nameCheck } from '../fetch/name-check.ts';
 import { mayBeSent, requestHeaders } from '../fetch/request-headers.ts';
 import type { Batch, Task } from '../model/batch.ts';
@@ -22,7 +22,7 @@ import { heldByRobots } from './robots-check.ts';
 import { asRowVisit } from './row-visit.ts';
 import { SecretsEdge } from './secrets-edge.ts';
 import { TaskFeeder } from './task-feeder.ts';
-import { type Hop, UrlVisitor, unvisited, type Visited } from './url-visitor.ts';
+import { type Hop, UrlVisitor, type Visited } from './url-visitor.ts';
 
 const MOST_UNREAD = 128;
 const MOST_UNRENDERED = 32;
@@ -42,6 +42,7 @@ export interface TaskRunnerOptions {
   renderer?: Renderer;
   /** Set where another worker may have asked the same host a moment ago. */
   share?: Batch['share'];
+  keptReplies?: KeptReplies;
 }
 
 export interface TaskAnswer extends Omit<Result, 'taskId' | 'visits'> {
@@ -76,7 +77,7 @@ export class TaskRunner {
   private startJar: CookieJar | null = null;
   private loadingJar: Promise<CookieJar> | undefined;
 
-  constructor({ backend, spec, secrets, transport, vault, readBody, renderer, share }: TaskRunnerOptions) {
+  constructor({ backend, spec, secrets, transport, vault, readBody, renderer, share, keptReplies }: TaskRunnerOptions) {
     this.backend = backend;
     this.spec = spec;
     const { clock } = backend;
@@ -106,8 +107,9 @@ export class TaskRunner {
       isLoggedIn: spec.loggedIn,
       controlsFor: (origin) => this.controlsFor(origin),
       brake: () => this.unread.whenRelieved() ?? this.backlog.whenRelieved(),
-      giveWay: (url) => this.unrendered.whenRelieved() ?? (ignoreRobots ? undefined : this.robots.renewal(url.origin)),
-      isForbidden: (url) => !ignoreRobots && this.robots.hasComeToForbid(url) && !subject.folderOf(url.href),
+      giveWay: () => this.unrendered.whenRelieved(),
+      rules: ignoreRobots ? undefined : this.robots,
+      keptReplies,
       namesResolve: nameCheck(() => this.known.liveOrigins(), clock),
     });
     this.feeder = new TaskFeeder(this.fetcher.hosts, concurrency);
@@ -150,8 +152,7 @@ export class TaskRunner {
       const hop: Hop = { url, role, isSite, hadLogin, isWatched, routeQuery, headers };
       if (task.copy && href === task.url) hop.copy = task.copy;
       if (task.referer && isSite) hop.headers = { referer: task.referer, ...headers };
-      const visited: Visited =
-        (await heldByRobots(this, hop, answer)) ?? (await this.visitUnlessForbidden(hop, cookies));
+      const visited: Visited = (await heldByRobots(this, hop, answer)) ?? (await this.visit(hop, cookies));
       answer.chain.push(visited);
       await cookies.take(visited.setCookies, url.href);
       href = visited.visit.redirectsTo && edge.hideUrl(visited.visit.redirectsTo);
@@ -168,7 +169,9 @@ export class TaskRunner {
   }
 
   private controlsFor(origin: string): Request[] {
-    const urls = this.known.site.pages.map((page) => this.toRequest(withoutHash(page), true));
+    const urls = this.known.site.pages
+      .map((page) => this.toRequest(withoutHash(page), true))
+      .filter((url) => this.spec.settings.ignoreRobots || !this.robots.forbids(url, false));
     const own = urls.filter((url) => url.origin === origin);
     return (own.length > 0 ? own : urls).map((url) => this.controlAt(url));
   }
@@ -176,13 +179,6 @@ export class TaskRunner {
   private controlAt(url: URL): Request {
     const headers = new ChainCookies(this.startJar).addTo(this.headersFor(url.origin), url.href, true);
     return { url, method: 'GET', headers, need: () => 'none' };
-  }
-
-  private visitUnlessForbidden(hop: Hop, cookies: ChainCookies): Promise<Visited> {
-    return this.visit(hop, cookies).catch((error) => {
-      if (error instanceof Forbidden) return unvisited(hop.url.href, 'robots');
-      throw error;
-    });
   }
 
   /** In a check, the URLs that may be requested are also those that may serve as controls. */
