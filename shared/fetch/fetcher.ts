@@ -110,7 +110,9 @@ export class Fetcher {
     const { isSite, isUrgent = false, isOptional, isSitemap, isExempt = isSitemap } = options;
     const host = this.hosts.get(request.url.origin, isSite);
     if (isExempt) this.exempt.add(request);
-    if (request.method === 'HEAD') return (await this.attempt(request, host, isUrgent)).answer;
+    // Another site is asked a control only once, as no verdict hangs on it.
+    if (request.method === 'HEAD' || (isOptional && !isSite))
+      return (await this.attempt(request, host, isUrgent)).answer;
     const { breaker, confirmer } = host;
     for (let starts = 1; ; starts++) {
       const { outages } = breaker;

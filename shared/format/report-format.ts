@@ -101,6 +101,11 @@ const costSchema = z.object({
   prices: z.string(),
 });
 
+const archived = z
+  .string()
+  .optional()
+  .describe("For another site's dead or suspected URL: its address in the Wayback Machine, which was not asked.");
+
 export const problemRowSchema = z.object({
   type: z.enum(RULES.filter(isProblem).map(({ id }) => id)),
   url: z.string(),
@@ -116,6 +121,7 @@ export const problemRowSchema = z.object({
   reason: z.string().nullable(),
   fix: z.string().nullable(),
   deadSince: z.string().optional(),
+  archived,
   new: z.literal(true).optional().describe("With a baseline: it doesn't have this."),
   accepted: z.literal(true).optional().describe('An entry of accept matches it, so it fails nothing.'),
   acceptedBecause: z.string().optional().describe("That entry's reason."),
@@ -126,7 +132,7 @@ export const adviceRowSchema = z.object({
   url: z.string(),
   detail: z.string().describe('What was found, for a person to read.'),
   page: z.string().describe('For a link: the first page that holds it. Otherwise the same as url.'),
-  ...problemRowSchema.omit(everyKey('type', 'url', 'page', 'status', 'reason', 'fix', 'deadSince')).shape,
+  ...problemRowSchema.omit(everyKey('type', 'url', 'page', 'status', 'reason', 'fix', 'deadSince', 'archived')).shape,
 });
 
 const judgedFindingSchema = problemRowSchema.extend({
@@ -234,7 +240,8 @@ export const urlRowSchema = z.object({
   milliseconds: count.nullable().optional().describe('How long the request took that gave its status.'),
   sameAs: z.string().optional().describe('The page that stands for it: its canonical page, or the one that it copies.'),
   noindex: z.literal(true).optional().describe('A robots meta or X-Robots-Tag keeps it out of search engines.'),
-  suspected: z.literal(true).optional().describe("It answers like the site's page for missing URLs."),
+  suspected: z.literal(true).optional().describe('It answers like a URL that does not exist, or is parked.'),
+  archived,
   rendered: z.literal(true).optional().describe('It was read in a browser.'),
   title: z.string().optional(),
   words: tally.optional(),

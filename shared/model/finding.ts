@@ -19,6 +19,8 @@ export interface Fault {
   fix: string | null;
   /** With a baseline: the start of the first run that found it dead. */
   deadSince?: string;
+  /** For a dead or suspected link to another site: its address in the Wayback Machine. */
+  archived?: string;
   /** For advice: what was found, in a sentence. */
   detail?: string;
 }

@@ -31,6 +31,8 @@ export interface CrawledUrls {
   /** By its own answer alone; `null` if a limit left it waiting. */
   ownOutcome(number: number): Outcome | null;
   showsAnotherPage(number: number): boolean;
+  /** Of the fragments that links ask of another site's URL: those that its page is known to lack. */
+  lostAnchors(number: number): string[];
 }
 
 /** All that Plan hands over to Report. */

@@ -3,6 +3,7 @@ import type { Document, Indexing, Refresh } from './document.ts';
 import type { Finding } from './finding.ts';
 import type { Kind } from './kind.ts';
 import type { LinkList } from './link-list.ts';
+import type { OtherPage } from './other-page.ts';
 import type { Reason } from './reason.ts';
 import { type Verdict, verdictOf } from './verdict.ts';
 
@@ -22,12 +23,14 @@ export interface Wording {
 /**
  * What a page seems to be, beside a page of the site's own.
  * - `notice`, `log-in`, `locked`: it speaks of maintenance, asks for a password or says that one must log in, and says little else
+ * - `vacant`: it is a web server's default page, or says that the site is yet to come or its domain for sale
  * - `missing`, `error`: it tells of a fault, and says little else
  * - `refresh`: it only sends the visitor on
  * - `repeatable`: it names another as canonical, or has just a word or two, so many URLs may rightly show it
  * - `dead-end`: it has no link to follow
  */
-export type PageSign = 'notice' | 'log-in' | 'locked' | 'missing' | 'error' | 'refresh' | 'repeatable' | 'dead-end';
+export type PageSign =
+  'notice' | 'log-in' | 'locked' | 'vacant' | 'missing' | 'error' | 'refresh' | 'repeatable' | 'dead-end';
 
 export interface PageFacts extends Indexing {
   title: string;
@@ -92,6 +95,7 @@ export interface Visit extends Verdict, Pick<Document, 'uncheckedLines' | 'sitem
   /** What the rules found in the document alone. */
   findings?: Omit<Finding, 'page'>[];
   page?: PageFacts;
+  otherPage?: OtherPage;
   document?: DocumentFacts;
   /** SHA-256 of a PDF or Word file that is not empty, whether or not it could be opened. */
   fileDigest?: string;

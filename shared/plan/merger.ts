@@ -9,6 +9,7 @@ import { originOf } from '../url/url-parts.ts';
 import { printOf } from './collapse.ts';
 import type { CrawlState, Discovery } from './crawl-state.ts';
 import type { Frontier, Source } from './frontier.ts';
+import { hearOtherSite } from './other-sites/probes.ts';
 import { hearAgain, hearMadeUp } from './review.ts';
 import { offerRoute, releaseRoutes } from './routes.ts';
 import { FLAG } from './url-table.ts';
@@ -102,6 +103,7 @@ export class Merger {
     urls.describe(number, visit.kind, target);
     if (visit.page?.renderedAt) urls.mark(number, FLAG.rendered);
     releaseRoutes(this.frontier, number);
+    if (!isSite) hearOtherSite(this.frontier, number, visit);
     if (!isSite) return;
     if (!this.frontier.subject.isCrawled && visit.status !== null) this.sawOrigin(originOf(visit.url));
     if (visit.isUnchanged) this.state.unchanged++;
@@ -119,6 +121,7 @@ export class Merger {
     entry.certificateExpires = visit.certificateExpires;
     entry.findings = visit.findings;
     entry.links = visit.links && this.offerAll(visit.links, { ...source, depth: oneDeeper(depth), isOnTopic });
+    if (entry.links) this.state.controlled.anchors.wantAll(urls, entry.links);
     if (visit.page) this.notePage(number, visit, visit.page);
     traps.conclude(number, urls, this.frontier.release);
   }

@@ -8,6 +8,7 @@ import { duplicateFile } from './advice/duplicate-file.ts';
 import { duplicateTitle } from './advice/duplicate-title.ts';
 import { largeFile } from './advice/large-file.ts';
 import { localLink } from './advice/local-link.ts';
+import { lostAnchor } from './advice/lost-anchor.ts';
 import { missingAlt } from './advice/missing-alt.ts';
 import { missingTitle } from './advice/missing-title.ts';
 import { mixedContent } from './advice/mixed-content.ts';
@@ -29,6 +30,7 @@ export const ADVICE = [
   missingAlt,
   redirectChain,
   movedLink,
+  lostAnchor,
   mixedContent,
   localLink,
   noindexInSitemap,

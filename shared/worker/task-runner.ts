@@ -148,8 +148,8 @@ export class TaskRunner {
       if (asked.has(`${href} ${headers.cookie}`)) break;
       asked.add(`${href} ${headers.cookie}`);
 
-      const { hadLogin, isWatched } = task;
-      const hop: Hop = { url, role, isSite, hadLogin, isWatched, routeQuery, headers };
+      const { hadLogin, isWatched, wantsAnchors } = task;
+      const hop: Hop = { url, role, isSite, hadLogin, isWatched, wantsAnchors, routeQuery, headers };
       if (task.copy && href === task.url) hop.copy = task.copy;
       if (task.referer && isSite) hop.headers = { referer: task.referer, ...headers };
       const visited: Visited = (await heldByRobots(this, hop, answer)) ?? (await this.visit(hop, cookies));

@@ -1,6 +1,7 @@
 import type { UrlRow } from '../../format/report-format.ts';
 import type { Entry } from '../../model/entry.ts';
 import { NO_URL, ORPHAN } from '../../model/url-number.ts';
+import { archivedAddress } from '../../rules/archived.ts';
 import { indexLine } from '../../storage/cdxj.ts';
 import { writeChange } from '../comparing/change-passes.ts';
 import type { DeadFields } from '../comparing/comparison.ts';
@@ -25,6 +26,7 @@ function urlRow(job: ReportJob, number: number, entry?: Entry): UrlRow {
   const named = (counts?: number[]): UrlRow['words'] =>
     counts && Object.fromEntries(spec.settings.words.map((word, index) => [word, counts[index] ?? 0]));
   const page = entry?.page;
+  const isSuspected = state.suspected.get(number) === 1;
   const isLoop = urls.reason(number) === 'redirect-loop';
   return {
     url: urls.url(number),
@@ -43,7 +45,8 @@ function urlRow(job: ReportJob, number: number, entry?: Entry): UrlRow {
     milliseconds: entry?.milliseconds ?? null,
     sameAs: urlOrNull(state.distinct.sameAs(number)) ?? undefined,
     noindex: page?.isNoindex || undefined,
-    suspected: state.suspected.get(number) === 1 || undefined,
+    suspected: isSuspected || undefined,
+    archived: isSuspected || urls.outcome(number) === 'dead' ? archivedAddress(urls, number) : undefined,
     rendered: urls.isRendered(number) || undefined,
     title: page?.title,
     words: named(page?.words),

@@ -47,8 +47,8 @@ type Facts = Omit<FindingGroup, keyof Fault | 'failures' | 'places'>;
 /** Of a group that only its findings describe. */
 const NO_FACTS: Facts = { internal: true, pages: 0, isNew: false, isAccepted: true };
 
-function newGroup({ url, status, reason, fix, deadSince, detail }: Fault, facts: Facts): FindingGroup {
-  return { url, status, reason, fix, deadSince, detail, ...facts, failures: 0, places: emptyExcerpt() };
+function newGroup({ url, status, reason, fix, deadSince, archived, detail }: Fault, facts: Facts): FindingGroup {
+  return { url, status, reason, fix, deadSince, archived, detail, ...facts, failures: 0, places: emptyExcerpt() };
 }
 
 const byUrgency = (a: FindingGroup, b: FindingGroup): number =>

@@ -54,8 +54,9 @@ export function checkUrls(job: ReportJob, numbers: number[]): void {
 }
 
 /** The keys are in the order of `problems.jsonl`. */
-function findingAt(place: Place, type: string, { url, status, reason, fix, deadSince, detail }: Fault): Finding {
-  return { type, url, ...place, status, reason, fix, deadSince, detail };
+function findingAt(place: Place, type: string, fault: Fault): Finding {
+  const { url, status, reason, fix, deadSince, archived, detail } = fault;
+  return { type, url, ...place, status, reason, fix, deadSince, archived, detail };
 }
 
 interface LinkCheck {

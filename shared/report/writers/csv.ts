@@ -23,12 +23,30 @@ const URL_COLUMNS = [
 ] as const satisfies (keyof UrlRow)[];
 
 /** These follow the words' columns, which so keep their places. */
-const LAST_URL_COLUMNS = ['sameAs', 'noindex', 'inlinks', 'finalUrl', 'lastModified', 'milliseconds'] as const;
+const LAST_URL_COLUMNS = [
+  'sameAs',
+  'noindex',
+  'inlinks',
+  'finalUrl',
+  'lastModified',
+  'milliseconds',
+  'archived',
+] as const;
 
 /** The columns that problems and advice share. */
 const PLACE = ['page', 'line', 'text'] as const;
 const STANDING = ['file', 'new', 'accepted', 'acceptedBecause', 'documentPage'] as const;
-const PROBLEM_COLUMNS = ['type', 'url', ...PLACE, 'status', 'reason', 'fix', 'deadSince', ...STANDING] as const;
+const PROBLEM_COLUMNS = [
+  'type',
+  'url',
+  ...PLACE,
+  'status',
+  'reason',
+  'fix',
+  'deadSince',
+  ...STANDING,
+  'archived',
+] as const;
 const ADVICE_COLUMNS = ['rule', 'url', 'detail', ...PLACE, ...STANDING] as const;
 
 /** Without it Excel reads the file in the system's legacy code page. */

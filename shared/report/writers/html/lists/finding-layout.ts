@@ -60,6 +60,7 @@ const LINK: Column<ShownFinding> = {
       detail
         ? html`<p class="detail">${siteText(detail)}</p>`
         : [renderHops(finding, context), fix && html`<p class="fix"><b>Likely fix</b> ${context.link(fix)}</p>`],
+      finding.archived && html`<p class="fix"><a href="${finding.archived}">Look for an archived copy</a></p>`,
       isAccepted && acceptedBecause && html`<p class="because"><b>Accepted</b> ${siteText(acceptedBecause)}</p>`,
       detail && places.total === 1 && places.items[0]?.page === url
         ? renderOwnPlace(finding)
