@@ -25,6 +25,8 @@ export interface Task {
   hadLogin?: true;
   /** It may be part of a trap, so Plan needs the page's wording. */
   isWatched?: true;
+  /** It is another site's, and links name its anchors. */
+  wantsAnchors?: true;
   /** For a route: the query of its first link, with the `?`. */
   routeQuery?: string;
   /** For a file: the page that names it. Some sites refuse their files to others. */

@@ -96,9 +96,11 @@ function refererOf({ urls }: CrawlState, taskId: number, url: string): string {
 function taskOf(state: CrawlState, taskId: number): Task {
   const url = state.urlOf(taskId);
   const { purpose } = state.task(taskId);
-  if (purpose !== 'url') return { taskId, url, role: purpose === 'sitemap' ? 'sitemap' : 'probe' };
+  const wantsAnchors = state.controlled.anchors.isWanted(purpose === 'again' ? state.urls.find(url) : taskId);
+  const task: Task = wantsAnchors ? { taskId, url, wantsAnchors } : { taskId, url };
+  if (purpose !== 'url') return { ...task, role: purpose === 'sitemap' ? 'sitemap' : 'probe' };
   if (state.urls.has(taskId, FLAG.start)) return { taskId, url, role: 'start' };
-  const task: Task = state.urls.has(taskId, FLAG.hadLogin) ? { taskId, url, hadLogin: true } : { taskId, url };
+  if (state.urls.has(taskId, FLAG.hadLogin)) task.hadLogin = true;
   if (state.traps.isWatched(taskId)) task.isWatched = true;
   if (state.routeQueries.has(taskId)) task.routeQuery = state.routeQueries.get(taskId);
   const referer = refererOf(state, taskId, url);

@@ -10,6 +10,7 @@ import { stepKey } from '../storage/scratch.ts';
 import { readScratchValue } from '../storage/scratch-values.ts';
 import { Column } from '../tables/column.ts';
 import type { Frontier } from './frontier.ts';
+import { probeLateSigns } from './other-sites/probes.ts';
 import * as review from './review.ts';
 import type { Step } from './step.ts';
 
@@ -30,6 +31,8 @@ export async function proceedToClose(frontier: Frontier, backend: Backend, entri
       await retest(frontier, backend, wasDead, entries);
       for (const url of state.collapse.sample) frontier.ask(url, 'unlinked');
       review.recheck(frontier);
+      probeLateSigns(frontier);
+      for (const number of state.controlled.anchors.unread(state.urls)) frontier.ask(state.urls.url(number), 'again');
     }
   }
   if (state.stop === null) review.probeFolders(frontier);

@@ -20,13 +20,15 @@ export function seedList(frontier: Frontier, list: UrlList): Entry {
   frontier.pick();
 
   const anchors = rows.map(({ fragment = '' }) => (spec.settings.fragments && needsAnchor(fragment) ? fragment : ''));
+  const links = { targets, lines: rows.map(({ line }) => line), texts: '', fragments: anchors.join('\n') };
+  state.controlled.anchors.wantAll(state.urls, links);
   const fault = { type: 'malformed', text: '', status: null, reason: 'malformed-url', fix: null };
   return {
     taskId: discoveryId(state.discoveries.push({ url: name, purpose: 'list' }) - 1),
     revision: 0,
     bytes: null,
     source: file === undefined ? undefined : { file, isRewrite: false },
-    links: { targets, lines: rows.map(({ line }) => line), texts: '', fragments: anchors.join('\n') },
+    links,
     findings: list.malformed.map((row) => ({ ...fault, ...row })),
   };
 }

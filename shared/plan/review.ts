@@ -2,16 +2,18 @@ import type { Reason } from '../model/reason.ts';
 import { NO_URL } from '../model/url-number.ts';
 import type { Visit } from '../model/visit.ts';
 import { isFormalUrl, isHelpUrl, isLogInUrl } from '../url/log-in-url.ts';
+import { PROBE_NAME } from '../url/page-name.ts';
 import { pathOf } from '../url/url-parts.ts';
 import type { CrawlState } from './crawl-state.ts';
 import type { Frontier } from './frontier.ts';
+import { WantedAnchors } from './other-sites/anchors.ts';
+import { hearProbe, OtherSites } from './other-sites/probes.ts';
 import * as shown from './shown-pages.ts';
 import { FLAG, type UrlTable } from './url-table.ts';
 
 // When nothing is left to request, Plan looks for pages that stand in for others. A repeated or suspicious page is held
 // against two controls: a name that can't exist, and URLs that have answered before.
 
-export const PROBE_NAME = 'sitecensus-missing-page-probe';
 /** A healthy site is asked no more questions than this. A made-up name that shows a page is not counted. */
 const SPARE_REQUESTS = 3;
 const MOST_PROBES = 100;
@@ -32,6 +34,8 @@ export class Controlled {
   ending: 'host-down' | 'logged-out' | null = null;
   /** Why a start URL shows that the site is closed. */
   closure: string | null = null;
+  readonly otherSites = new OtherSites();
+  readonly anchors = new WantedAnchors();
 }
 
 /** Asks again for a URL that showed a suspect, and for pages that were well. */
@@ -64,7 +68,7 @@ export function probeFolders(frontier: Frontier): void {
     (number: number): boolean => isRepeat(frontier, number),
     // A closed section shows one page, and so is not repeated.
     (number: number): boolean =>
-      ['dead-end', 'log-in', 'locked', 'notice'].includes(urls.sign.get(urls.end(number)) ?? '') &&
+      ['dead-end', 'log-in', 'locked', 'notice', 'vacant'].includes(urls.sign.get(urls.end(number)) ?? '') &&
       pathOf(urls.url(number)).endsWith('/'),
   ];
   for (const test of frontier.subject.isCrawled ? tests : []) {
@@ -81,7 +85,7 @@ export function probeFolders(frontier: Frontier): void {
 
 export function hearMadeUp({ controlled }: CrawlState, visits: Visit[]): void {
   const { url, page, outcome } = visits.at(-1) as Visit;
-  if (outcome !== 'ok') return;
+  if (hearProbe(controlled.otherSites, visits[0] as Visit) || outcome !== 'ok') return;
   const { shapes, looks, targets } = controlled.missing;
   if (page?.renderedAt && page.renderedAt !== url) targets.push(page.renderedAt);
   if (page && visits.length === 1) shapes.push(page.shapeHash);
@@ -93,6 +97,12 @@ export function hearMadeUp({ controlled }: CrawlState, visits: Visit[]): void {
 export function hearAgain(frontier: Frontier, visits: Visit[]): void {
   const { urls, controlled } = frontier.state;
   const number = urls.find((visits[0] as Visit).url);
+  if (urls.has(number, FLAG.site)) hearOwnPageAgain(frontier, number, visits);
+  else if (visits[0]?.outcome === 'ok') controlled.anchors.hear(urls, number, visits[0]);
+}
+
+function hearOwnPageAgain(frontier: Frontier, number: number, visits: Visit[]): void {
+  const { urls, controlled } = frontier.state;
   const { page, status, outcome } = visits.at(-1) as Visit;
   const [before, now] = [shown.shownAt(urls, number), shown.shownIn(visits)];
   if (now === before) return;
@@ -124,14 +134,15 @@ export function conclude(frontier: Frontier): void {
     const look = urls.look.get(entrance);
     const sign = urls.sign.get(entrance);
     const isLogIn = shown.leadsToLogIn(urls, start) || sign === 'log-in' || sign === 'locked';
-    const isBarrier = isLogIn || sign === 'notice';
+    const isBarrier = isLogIn || sign === 'notice' || sign === 'vacant';
     if (loggedIn && shown.leadsToLogIn(urls, start)) controlled.ending = 'logged-out';
     const isEverywhere = look !== 0 && frontier.subject.mayBeClosed && controlled.missing.looks.includes(look);
     if (!isBarrier && isEverywhere && !shown.opensOnPage(urls, entrance, isFormalUrl)) controlled.repeated.add(look);
     if (!isBarrier || look === 0 || shown.opensOnPage(urls, entrance, isHelpUrl)) continue;
     controlled.standIns.set(look, isLogIn ? 'logged-out' : 'maintenance');
     if (isLogIn && loggedIn) controlled.ending = 'logged-out';
-    const what = isLogIn ? 'a log-in form. Send a log-in with --header' : 'a notice of maintenance';
+    const notice = sign === 'vacant' ? 'a placeholder for a site' : 'a notice of maintenance';
+    const what = isLogIn ? 'a log-in form. Send a log-in with --header' : notice;
     controlled.closure ??= `The site is closed: ${urls.url(start)} shows nothing but ${what}.`;
   }
 }

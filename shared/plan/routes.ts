@@ -1,8 +1,8 @@
 import { NO_URL } from '../model/url-number.ts';
+import { PROBE_NAME } from '../url/page-name.ts';
 import { routeOf, withoutHash } from '../url/route.ts';
 import type { LinkMarks } from '../url/scope.ts';
 import type { Frontier, Source } from './frontier.ts';
-import { PROBE_NAME } from './review.ts';
 import { FLAG, type UrlTable } from './url-table.ts';
 
 const MOST_WAITING_A_PAGE = 10_000;

@@ -115,7 +115,7 @@ export function opensOnPage(urls: UrlTable, entrance: number, isBeside: (url: st
     const url = urls.url(number);
     // What a limit cut off may be such a page.
     const isPage = urls.outcome(number) === null ? isNamedAsPage(url) : urls.kind(number) === 'html';
-    const isBarred = ['notice', 'locked'].includes(urls.sign.get(number) ?? '');
+    const isBarred = ['notice', 'locked', 'vacant'].includes(urls.sign.get(number) ?? '');
     if (!isPage || urls.look.get(number) === urls.look.get(entrance) || isBarred) continue;
     if (withoutWww(hostOf(url)) === host && !isBeside(url)) return true;
   }

@@ -3,10 +3,10 @@ import { REASONS } from '../model/reason.ts';
 import type { Result, Visit } from '../model/visit.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { isSignOnUrl } from '../url/log-in-url.ts';
+import { PROBE_NAME } from '../url/page-name.ts';
 import { hostOf, originOf, pathOf, withoutWww } from '../url/url-parts.ts';
 import type { Frontier } from './frontier.ts';
 import type { Merger } from './merger.ts';
-import { PROBE_NAME } from './review.ts';
 
 /** A start URL that ends so is a mistake in the command, and no news of the site. */
 const MISTAKES = ['host-not-found', 'private-address'];

@@ -1,3 +1,4 @@
+import { archivedAddress } from './archived.ts';
 import { faultOfUrl, type Rule } from './rule.ts';
 
 export const dead: Rule<never> = {
@@ -11,6 +12,7 @@ export const dead: Rule<never> = {
   },
   checkUrl(crawl, number) {
     if (crawl.outcome(number) !== 'dead') return null;
-    return { ...faultOfUrl(crawl, number), fix: crawl.likelyFix(number), deadSince: crawl.deadSince(number) };
+    const [fix, deadSince] = [crawl.likelyFix(number), crawl.deadSince(number)];
+    return { ...faultOfUrl(crawl, number), fix, deadSince, archived: archivedAddress(crawl, number) };
   },
 };

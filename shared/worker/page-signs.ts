@@ -2,33 +2,15 @@ import type { Document } from '../model/document.ts';
 import type { PageFacts, PageSign } from '../model/visit.ts';
 import { hash32 } from '../tables/fingerprint-set.ts';
 import { pathOf } from '../url/url-parts.ts';
+import { DEFAULT_TITLE, ERROR, LOCKED, MISSING, NOTICE, PARKED, TEASER } from './page-phrases.ts';
 import { withoutOwnUrl } from './text-hashes.ts';
 
 /** Matches a text that has this many characters besides white space, and reads no further. */
 const atLeast = (characters: number): RegExp => new RegExp(`^(?:\\s*?\\S){${characters}}`);
 const MORE_THAN = { notice: atLeast(1500), error: atLeast(600), stub: atLeast(12) };
-const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'i');
-
-/** The bare word names a trade too, so it counts only as a whole part of the title, which is the first line. */
-const NOTICE = anyOf(
-  '^([^\\n]*[|:–—-] )?((site|scheduled) )?(maintenance|wartung|mantenimiento|manutenzione|manutenção|onderhoud)( ?[|:–—-] |\\W*\\n)',
-  '(down|closed|offline|unavailable) for (\\w+ )?maintenance|(under(going)?|performing|doing) (\\w+ )?maintenance',
-  'maintenance (mode|in progress|en cours)|be (right back|back (soon|shortly))|account (has been |is )?suspended',
-  '(site|service|server|we are|we.re) (is )?temporarily (unavailable|offline|down)',
-  'wartungs(arbeiten|modus)|\\be[nm] (maintenance|mantenimiento|manutenção)|\\bin (manutenzione|onderhoud)',
-  'przerwa techniczna|технические работы|メンテナンス中|[维維][护護]中|正在[维維][护護]|점검 ?중',
-);
-const LOCKED = anyOf(
-  '(log.?in|sign.?in|authentication) (is )?required|(must|need to) (be )?(log|sign)(ged|ed)?.?in to (view|see|access)',
-  'anmeldung erforderlich|connexion (nécessaire|requise)',
-);
-const MISSING = anyOf(
-  '\\b(404|410)\\b|not (be )?found|(can.?t|cannot|couldn.?t) find|(doesn.?t|does not|no longer) exist|no such page',
-  'nicht gefunden|introuvable|n(o|ão) (se )?encontr|non trovat|niet gevonden|nie znalezion|не найден|見つかりません|找不到|不存在',
-);
-const ERROR = anyOf('\\b(error|fehler|erreur|errore|erro|oops|sorry|50[0-4])\\b|went wrong|ошибка|エラー|错误');
 /** Request ids, clocks and stop watches. A date, a price or a measure is a page's own. */
-const TOKEN = /\d\d:\d\d:\d\d|\d\.\d{3,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|\b(?=[a-z]{0,32}\d)[a-z\d]{6,}/gi;
+export const TOKEN =
+  /\d\d:\d\d:\d\d|\d\.\d{3,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|\b(?=[a-z]{0,32}\d)[a-z\d]{6,}/gi;
 
 /** What tells a page that stands in for others. `facts` has the hashes of its whole content. */
 export function signsOf(
@@ -40,6 +22,7 @@ export function signsOf(
   const { title = '', text = '', ownText = text, writtenLinks = '' } = document;
   const isDeadEnd = document.links.every(({ isLoaded }) => isLoaded);
   const plain = document.refresh ? 'refresh' : canonical ? 'repeatable' : isDeadEnd ? 'dead-end' : undefined;
+  if (DEFAULT_TITLE.test(title)) return { look: lookOf(contentHash), sign: 'vacant' };
   if (MORE_THAN.notice.test(ownText)) return { look: lookOf(contentHash), sign: plain };
 
   const [named, said] = [withoutOwnUrl(url, title), withoutOwnUrl(url, ownText).replace(/\s+/g, ' ')];
@@ -51,14 +34,16 @@ export function signsOf(
   const hasForm = (): boolean => /<form|(log|sign).?in/i.test(body.toString('latin1'));
   if (NOTICE.test(whole)) return { look, sign: 'notice' };
   if (document.hasPasswordField && !MORE_THAN.notice.test(text) && hasForm()) return { look, sign: 'log-in' };
-  return { look, sign: (isShort && plain !== 'refresh' && signOfShortPage(whole)) || plain };
+  return { look, sign: (isShort && plain !== 'refresh' && signOfShortPage(whole, pathOf(url) === '/')) || plain };
 }
 
-function signOfShortPage(said: string): PageSign | undefined {
+function signOfShortPage(said: string, isHome: boolean): PageSign | undefined {
   if (LOCKED.test(said)) return 'locked';
-  if (MISSING.test(said)) return 'missing';
+  if (MISSING.test(said) || /\b(404|410)\b/.test(said)) return 'missing';
   if (ERROR.test(said)) return 'error';
-  return said !== '' && !MORE_THAN.stub.test(said) ? 'repeatable' : undefined;
+  const isStub = said !== '' && !MORE_THAN.stub.test(said);
+  if ((isHome || !isStub) && (TEASER.test(said) || PARKED.test(said))) return 'vacant';
+  return isStub ? 'repeatable' : undefined;
 }
 
 /** Never 0, which is no look. */

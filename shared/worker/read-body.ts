@@ -15,6 +15,7 @@ import type { Snapshot } from '../render/renderer.ts';
 import { checkDocument } from '../rules/rules.ts';
 import { RENDERED_TYPE, type Reply, type WarcRecord, warcRecord } from '../storage/warc-record.ts';
 import { pageAt, withoutHash } from '../url/route.ts';
+import { readOtherPage } from './other-page.ts';
 import { anchorLines, documentFacts, linksWorthKeeping, pageFacts, type ReadSettings } from './page-facts.ts';
 import { wordingOf } from './page-wording.ts';
 
@@ -29,6 +30,8 @@ export interface BodyJob {
   isWatched?: boolean;
   /** Asks for what the reader made of it, and nothing else. */
   wantsDocument?: boolean;
+  /** For another site's page: how much of it `body` is. */
+  ofOtherPage?: 'start' | 'all';
   /** What the browser made of the body. It is read in the body's place. */
   rendered?: Pick<Snapshot, 'html' | 'location'>;
   /** `null` if the page is not to be stored. */
@@ -95,6 +98,10 @@ export function isToBeStored(
 
 /** All the work that a body takes: unpacks, reads, checks and archives it. */
 export async function readBody(job: BodyJob): Promise<BodyReading> {
+  if (job.ofOtherPage)
+    return {
+      visit: { otherPage: await readOtherPage(job.url, job.head, Buffer.from(job.body), job.ofOtherPage === 'all') },
+    };
   // In two functions, so that the page's text and links are garbage while its record waits for gzip.
   const reading = await examine(job);
   if (!reading.unstored || job.archiving?.hasSecrets) return reading;

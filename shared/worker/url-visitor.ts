@@ -21,7 +21,7 @@ import { type BodyJob, type BodyReader, type BodyReading, isToBeStored, readBody
 import { type Revalidation, Revalidator } from './revalidator.ts';
 import type { WorkerTools } from './task-runner.ts';
 
-export interface Hop extends Pick<Task, 'hadLogin' | 'isWatched' | 'routeQuery' | 'copy'> {
+export interface Hop extends Pick<Task, 'hadLogin' | 'isWatched' | 'wantsAnchors' | 'routeQuery' | 'copy'> {
   /** As it is requested. */
   url: URL;
   role: Role;
@@ -40,6 +40,8 @@ export const unvisited = (url: string, cause: Reason): Visited => ({ visit: unan
 
 /** After a good status, these befall the body alone. */
 const BODY_FAULTS: Reason[] = ['too-large', 'damaged-body', 'timeout'];
+/** Another site's page is read no further for its anchors. */
+const MOST_OF_OTHER_PAGE = 5_000_000;
 const NO_BYTES = Buffer.alloc(0);
 
 function kindOf(url: URL, head: Head, bodyStart: Buffer): Kind {
@@ -61,10 +63,13 @@ function formatIn(hop: Hop, head: Head, start: Buffer | null, { documents }: Set
   return formatOf({ kind, type, path: hop.url.pathname, start: () => start && unpackStart(head, start) }, documents);
 }
 
+const isOtherPage = ({ isSite, role }: Hop, head: Head | null): boolean =>
+  !isSite && role !== 'sitemap' && head !== null && isSuccess(head) && contentType(head).kind === 'html';
+
 function needOf(hop: Hop, head: Head, start: Buffer | null, settings: Settings): Need {
   // Its start may show a bot wall.
   if (!isSuccess(head)) return head.status >= 400 ? 'start' : 'none';
-  if (!hop.isSite && hop.role !== 'sitemap') return contentType(head).kind === 'html' ? 'start' : 'none';
+  if (isOtherPage(hop, head)) return hop.wantsAnchors ? 'all' : 'start';
   const format = formatIn(hop, head, start, settings);
   return format === 'start' ? format : format ? 'all' : 'none';
 }
@@ -101,7 +106,10 @@ export class UrlVisitor {
 
   async visit(hop: Hop): Promise<Visited> {
     const { settings, readSettings } = this;
-    const { answer, record, start } = await this.answerTo(hop);
+    const { answer: asItCame, record, start } = await this.answerTo(hop);
+    // Whether another site's page is there does not hang on its body.
+    const isBodyLost = isOtherPage(hop, asItCame.head) && BODY_FAULTS.includes(asItCame.fault as Reason);
+    const answer: Answer = isBodyLost ? { fault: null, head: asItCame.head as Head, body: NO_BYTES } : asItCame;
     const setCookies = headerValues(answer.head, 'set-cookie');
     if (hop.isSite) for (const one of setCookies) this.tools.edge.takeCookie(one, hop.url.href, hop.role === 'start');
     const verdict = judge(answer, hop.url, standingOf(hop));
@@ -133,6 +141,7 @@ export class UrlVisitor {
     visit.bytes = declaredLength(head);
     visit.source = head.source;
     visit.lastModified = lastModified(head);
+    if (isOtherPage(hop, head)) visit.otherPage = await this.readOtherPage(hop, head, body);
     if (!format) return visited;
     if (fault !== null) return { ...visited, visit: { ...visit, ...unreadVisit(format, fault) } };
 
@@ -150,6 +159,13 @@ export class UrlVisitor {
     }
     // Spreading several objects into one takes V8 five times as long.
     return Object.assign(visited, reading, { visit: Object.assign(visit, reading.visit) });
+  }
+
+  private async readOtherPage({ url, wantsAnchors }: Hop, head: Head, body: Buffer): Promise<Visit['otherPage']> {
+    const ofOtherPage = wantsAnchors && body.length < MOST_OF_OTHER_PAGE ? 'all' : 'start';
+    const job = { url: url.href, head, body, settings: this.readSettings, archiving: null };
+    const { visit } = await this.readJob({ ...job, format: 'html', ofOtherPage });
+    return { ...visit.otherPage, isReadForAnchors: wantsAnchors };
   }
 
   private async answerTo(hop: Hop): Promise<Revalidation & { start: Buffer }> {
@@ -176,12 +192,13 @@ export class UrlVisitor {
       const answer = await this.tools.fetcher.fetch({ url, method: 'HEAD', headers, need }, { isSite });
       if (answer.fault === null) {
         const { outcome, reason } = judge(answer, url);
-        if (outcome === 'ok' && !formatIn(hop, answer.head, answer.body, this.settings)) return answer;
+        const isRead = isOtherPage(hop, answer.head) || formatIn(hop, answer.head, answer.body, this.settings);
+        if (outcome === 'ok' && !isRead) return answer;
         if (reason === 'retry-later' && !isSite) return answer;
       }
     }
     return this.tools.fetcher.fetch(
-      { url, method: 'GET', headers, need },
+      { url, method: 'GET', headers, need, enoughBytes: hop.wantsAnchors && !isSite ? MOST_OF_OTHER_PAGE : undefined },
       { isSite, isUrgent: isHeadFirst, isOptional: hop.role === 'probe', isSitemap: hop.role === 'sitemap' },
     );
   }

@@ -32,6 +32,7 @@ function crawledUrls(state: CrawlState, verdicts: Verdicts): CrawledUrls {
     reason: (number) => verdicts.reason(number),
     ownOutcome: (number) => urls.outcome(number),
     showsAnotherPage: (number) => verdicts.showsAnotherPage(number),
+    lostAnchors: (number) => state.controlled.anchors.lostAt(urls, number),
   };
 }
 
