@@ -181,7 +181,12 @@ test("other sites' URLs are checked, never crawled, and counted apart", async ()
   const { report, dead, row } = await census(site, { words: ['net'] });
   expect(report.counts).toMatchObject({ urls: 2, dead: 0, external: 3, externalDead: 1, brokenFragments: 0 });
   expect([report.words.net, dead, row('/back').depth]).toEqual([0, [], 1]);
-  expect(other.log.map(({ path }) => path).sort()).toEqual(['/fine', '/gone', '/hop']);
+  expect(other.log.map(({ path }) => path).sort()).toEqual([
+    '/fine',
+    '/gone',
+    '/hop',
+    '/sitecensus-missing-page-probe',
+  ]);
 
   other.log.length = 0;
   expect((await census(site, { external: false })).report.reasons.skipped).toEqual({ external: 3 });

@@ -131,7 +131,8 @@ test("a folder's links to other sites are judged alike", async () => {
   const folder = scratchFolder();
   writeFileSync(join(folder, 'index.html'), linking(other, ['/lost', '/#old']));
   const result = readFolder(
-    (await crawl({ urls: [folder], baseUrl: (await serve()).origin }, { out: join(scratchFolder(), 'out') })).folder,
+    (await crawl({ urls: [folder], baseUrl: `${(await serve()).origin}/docs/` }, { out: join(scratchFolder(), 'out') }))
+      .folder,
   );
   expect([result.report.counts.suspected, advised(result, 'lost-anchor')]).toEqual([1, [`${other.origin}/#old`]]);
 });
