@@ -64,7 +64,7 @@ export const ON_SALE = anyOf(
 
 /** The titles of the pages that web servers and hosting panels come with. */
 export const DEFAULT_TITLE =
-  /^(welcome to (nginx|openresty|centos)|apache2 \w+ default page|(http server )?test page for|iis\d* ?(windows|$)|caddy works|(domain |web server.s )default page|default web site page)/i;
+  /^(welcome to (nginx|openresty)(!| on .*)|apache2 \w+ default page.*|test page for the (apache|nginx|http) .*|http server test page .*|iis\d|iis windows( server)?|caddy works!|(domain|web server.s) default page|default web site page)$/i;
 
 const TO_COME =
   'coming soon|launching soon|under construction|im aufbau|en construction|en construcción|in costruzione';

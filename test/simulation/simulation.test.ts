@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
 import { localFolder } from '../../shared/local/report-places.ts';
 import { census } from '../support/census.ts';
-import { anchors, answer, range, serve, typed } from '../support/site.ts';
+import { anchors, answer, movedTo, range, serve, typed } from '../support/site.ts';
 import { generatedSite } from './generated-site.ts';
 import { essentials, simulate } from './simulate.ts';
 
@@ -171,3 +171,15 @@ test('the URLs that a trap holds back are the same, wherever Plan dies', async (
   expect(report.reasons.skipped.trap).toBeGreaterThan(0);
   for (let seed = 0; seed < 8; seed++) expect(await simulate(input, seed), `seed ${seed}`).toEqual(expected);
 }, 120_000);
+
+test("other sites' suspected links and lost anchors are the same, wherever Plan and the workers die", async () => {
+  const pages = { '/': '<h2 id="here">Home</h2>', '/soft': 'Page not found', '/notes/a': 'Page not found' };
+  const other = await serve({ ...pages, '/notes/sitecensus-missing-page-probe': 'Page not found', '*': movedTo('/') });
+  const outward = (...paths) => anchors(...paths.map((path) => other.origin + path));
+  const site = await serve({ '/': anchors('/a') + outward('/', '/x', '/soft'), '/a': outward('/#gone', '/notes/a') });
+  const input = { urls: [site.origin] };
+  const { folder, report } = await census(site, input);
+  expect([report.counts.suspected, report.advice['lost-anchor']]).toEqual([2, 1]);
+  const expected = { ...essentials((name) => readFileSync(join(folder, name)), []), leases: 0 };
+  for (let seed = 0; seed < 15; seed++) expect(await simulate(input, seed), `seed ${seed}`).toEqual(expected);
+});

@@ -51,6 +51,7 @@ export const SOUND = {
   'a car park': always('/', page('Parking in town', 'Parked cars must show a ticket. Permits are for sale here.')),
   'a house for sale': always('/', page('Domaine des Roses', 'This estate is for sale. Make an offer today.')),
   "a tutorial named as a server's page": at('/posts/nginx', { '/posts/nginx': article('Welcome to nginx!') }),
+  "a web server's own wiki": at('/', { '/': article('Welcome to NGINX Wiki!') }),
   'a teaser, linked at its root': always('/', page('Coming soon', '<h1>Coming soon</h1>')),
 
   'a real move to a home page': at('/old-product', { '/old-product': movedTo('/'), '/': HOME }),
