@@ -17,6 +17,9 @@ export const handler = handlerOf(cloud, async (event: APIGatewayProxyEvent) => {
   // Under a custom domain, `path` starts with the base path. The proxy's parameter never does.
   const path = `/${event.pathParameters?.proxy ?? ''}`;
   cloud.log.appendKeys({ caller: event.requestContext.identity.userArn, method: event.httpMethod, path });
+  // Only an emulator sets the variable. It serves S3 where it serves the API, and its containers know it by another address.
+  const host = process.env.AWS_ENDPOINT_URL && new Headers(event.headers as Record<string, string>).get('host');
+  if (host) cloud.store.linkThrough(`http://${host.replace(/^[^.]+\.execute-api\./, '')}`);
   const reply = await answer({ ...event, path } as unknown as LambdaEvent);
   cloud.log.appendKeys({ status: reply.statusCode });
   return reply;

@@ -1,3 +1,4 @@
+import { withoutCoreFiles } from '../shared/aws/lambda-limits.ts';
 import { CHROMIUM_PACKAGE } from '../shared/aws/stack-deployment.ts';
 import { renderAlone } from '../shared/render/browser-renderer.ts';
 import type { BrowserBuild } from '../shared/render/chromium.ts';
@@ -11,7 +12,8 @@ async function unpackChromium(): Promise<BrowserBuild> {
   // The package sets these to where it unpacks its libraries and fonts.
   const { LD_LIBRARY_PATH = '', FONTCONFIG_PATH = '' } = process.env;
   const args = chromium.args.filter((flag) => !UNSAFE_FLAGS.includes(flag));
-  return { path: await chromium.executablePath(), args, env: { LD_LIBRARY_PATH, FONTCONFIG_PATH } };
+  const path = await withoutCoreFiles(await chromium.executablePath());
+  return { path, args, env: { LD_LIBRARY_PATH, FONTCONFIG_PATH } };
 }
 
 /** Kept only once it has worked, so that the next call tries again after a failure. */

@@ -1,6 +1,6 @@
 import { ArnFormat, Duration, Names, Stack } from 'aws-cdk-lib';
 import type { RestApi } from 'aws-cdk-lib/aws-apigateway';
-import { Rule, RuleTargetInput, Schedule } from 'aws-cdk-lib/aws-events';
+import { Rule, Schedule } from 'aws-cdk-lib/aws-events';
 import { LambdaFunction } from 'aws-cdk-lib/aws-events-targets';
 import { Grant, type IGrantable } from 'aws-cdk-lib/aws-iam';
 import type { IBucket } from 'aws-cdk-lib/aws-s3';
@@ -130,7 +130,7 @@ export class SiteCensus extends Construct {
     }
     new Rule(this, 'Sweep', {
       schedule: Schedule.rate(Duration.minutes(5)),
-      targets: [new LambdaFunction(sweeper.lambda, { event: RuleTargetInput.fromObject({}) })],
+      targets: [new LambdaFunction(sweeper.lambda)],
     });
     grantPermissions({ api, trigger, plan, worker, report, sweeper, render }, { ...deployment, storage, schedules });
 

@@ -28,6 +28,7 @@ import { wakeUps } from './wake-ups.ts';
 /** The service's ports, and what only the Lambda handlers use. */
 export interface AwsCloud extends Cloud {
   deployment: StackDeployment;
+  store: S3Store;
   queue: SqsQueue;
   ledgerTable: Table;
   meter: UsageMeter;
@@ -47,7 +48,9 @@ export function connect(environment: NodeJS.ProcessEnv): AwsCloud {
   const ledgerTable = new Table(dynamo, deployment.ledgerTable, deployment.scratchDays);
   const registryTable = new Table(dynamo, deployment.registryTable, deployment.historyDays);
   const store = new S3Store(meter.watch('s3', new S3Client(clientConfig())), deployment.bucket);
-  const queue = new SqsQueue(meter.watch('sqs', new SQSClient(clientConfig())), deployment);
+  // An emulator names itself in a queue's URL as its host sees it. In a container, that is the function's own address.
+  const sqs = new SQSClient({ ...clientConfig(), useQueueUrlAsEndpoint: false });
+  const queue = new SqsQueue(meter.watch('sqs', sqs), deployment);
   const sfn = meter.watch('states', new SFNClient(clientConfig()));
   return {
     deployment,

@@ -1,22 +1,36 @@
 import { createHash } from 'node:crypto';
+import { Semaphore } from '../fetch/semaphore.ts';
 import type { Ledger, VisitStatus } from '../model/ports.ts';
 import type { Table } from './table.ts';
 import { KEY } from './table-layout.ts';
 
+/**
+ * The SDK has 50 sockets, and counts the wait for one against a connection's time-out. So visits wait here, where no
+ * time runs out, and leave sockets for a lease, whose renewal can't wait behind them.
+ */
+const VISITS_AT_ONCE = 40;
+
 export class DynamoLedger implements Ledger {
+  private readonly writes = new Semaphore(VISITS_AT_ONCE);
+
   constructor(
     private readonly table: Table,
     private readonly crawlId: string,
   ) {}
 
   /** The item leaves the URL out, so it stays under 1 KB and costs one write unit however long that is. */
-  recordVisit({ url, number, outcome, status }: VisitStatus): Promise<boolean> {
+  async recordVisit({ url, number, outcome, status }: VisitStatus): Promise<boolean> {
     const unlessAnothers = {
       ConditionExpression: `attribute_not_exists(${KEY}) OR #number = :mine`,
       ExpressionAttributeNames: { '#number': 'number' },
       ExpressionAttributeValues: { ':mine': number },
     };
-    return this.table.put(this.key('visit', url), { number, outcome, status }, unlessAnothers);
+    await this.writes.enter();
+    try {
+      return await this.table.put(this.key('visit', url), { number, outcome, status }, unlessAnothers);
+    } finally {
+      this.writes.leave();
+    }
   }
 
   async readVisit(url: string): Promise<VisitStatus | null> {

@@ -9,7 +9,7 @@ import {
   ListObjectsV2Command,
   PutObjectCommand,
   paginateListObjectsV2,
-  type S3Client,
+  S3Client,
   UploadPartCopyCommand,
 } from '@aws-sdk/client-s3';
 import { getSignedUrl } from '@aws-sdk/s3-request-presigner';
@@ -37,6 +37,8 @@ type ObjectAddress = { Bucket: string; Key: string };
 type CopyPart = { CopySource: string; CopySourceRange?: string };
 
 export class S3Store implements SharedStore {
+  private signer?: S3Client;
+
   constructor(
     private readonly s3: S3Client,
     readonly bucket: string,
@@ -132,7 +134,12 @@ export class S3Store implements SharedStore {
 
   /** It dies with the signer's credentials. */
   link(key: string): Promise<string> {
-    return getSignedUrl(this.s3, new GetObjectCommand(this.at(key)), { expiresIn: LINK_SECONDS });
+    return getSignedUrl(this.signer ?? this.s3, new GetObjectCommand(this.at(key)), { expiresIn: LINK_SECONDS });
+  }
+
+  /** From now on, links name S3 by this address. The signature covers it, so no caller could change it. */
+  linkThrough(endpoint: string): void {
+    this.signer = new S3Client({ endpoint, forcePathStyle: true });
   }
 
   /** A large piece is cut evenly, so that no part falls under S3's least size. */

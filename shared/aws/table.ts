@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { TransactionCanceledException } from '@aws-sdk/client-dynamodb';
 import type { DynamoDBDocument, TransactWriteCommandInput, UpdateCommandInput } from '@aws-sdk/lib-dynamodb';
 import { isNamed, nullOn, retrying } from './service-errors.ts';
@@ -59,10 +60,19 @@ export class Table {
 
   /** Adds to an item's numbers, which start at 0, and gives their new values. */
   async add(key: string, changes: Record<string, number>): Promise<Item> {
+    // If the reply to a good write is lost, the SDK sends it again. The item names its last change, so that one is refused.
+    const unlessMade = { ConditionExpression: 'attribute_not_exists(#change) OR #change <> :change' };
     const additions = Object.keys(changes).map((name) => `#${name} :${name}`);
-    const UpdateExpression = `ADD ${additions.join(', ')} SET #${EXPIRES} = :${EXPIRES}`;
-    const update = { ...this.setting(key, { ...changes, [EXPIRES]: this.expiry() }), UpdateExpression };
-    return (await retrying(() => this.client.update({ ...update, ReturnValues: 'ALL_NEW' }), mayPass)).Attributes ?? {};
+    const update: UpdateCommandInput = {
+      ...this.setting(key, { ...changes, change: randomUUID(), [EXPIRES]: this.expiry() }, unlessMade),
+      UpdateExpression: `ADD ${additions.join(', ')} SET #change = :change, #${EXPIRES} = :${EXPIRES}`,
+      ReturnValues: 'ALL_NEW',
+    };
+    const made = await unlessRefused(() => this.client.update(update));
+    // A worker may not read the table, so it adds nothing to learn the values.
+    return made
+      ? (made.Attributes ?? {})
+      : this.add(key, Object.fromEntries(Object.keys(changes).map((name) => [name, 0])));
   }
 
   delete(key: string, condition?: Condition): Promise<boolean> {
@@ -82,8 +92,12 @@ export class Table {
   }
 }
 
+function unlessRefused<Reply>(write: () => Promise<Reply>): Promise<Reply | null> {
+  return nullOn(retrying(write, mayPass), 'ConditionalCheckFailedException');
+}
+
 async function conditionHeld(write: () => Promise<object>): Promise<boolean> {
-  return (await nullOn(retrying(write, mayPass), 'ConditionalCheckFailedException')) !== null;
+  return (await unlessRefused(write)) !== null;
 }
 
 /** The SDK retries neither a write that a transaction stood in the way of, nor a cancelled transaction. */

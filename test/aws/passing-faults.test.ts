@@ -82,6 +82,31 @@ describe.skipIf(!endpoint)('DynamoDB', () => {
     expect([await ledger.recordVisit(visit), await ledger.readVisit(visit.url)]).toEqual([true, visit]);
   });
 
+  test('a count whose reply is lost is made once', async () => {
+    const ledger = new DynamoLedger(
+      await newTable(await through(DynamoDBClient, lostReply, null, null, lostReply)),
+      'c',
+    );
+    expect([await ledger.count('n', 1), await ledger.count('n', 1), await ledger.count('n', 0)]).toEqual([1, 2, 2]);
+  });
+
+  test('while it is slow, visits wait their turn without a time-out, and a lease passes them', async () => {
+    let release = null;
+    const released = new Promise((resolve) => {
+      release = resolve;
+    });
+    const slow = async ({ body, pass }) => (body.includes('visit#') ? released.then(() => jsonReply(200, {})) : pass());
+    const proxy = await faultyProxy(...range(228, () => slow));
+    const ledger = new DynamoLedger(await newTable(clientOf(DynamoDBClient, proxy.origin)), 'c');
+    const visits = range(227, (number) =>
+      ledger.recordVisit({ url: `/${number}`, number, outcome: 'ok', status: 200 }),
+    );
+    await expect.poll(() => proxy.log.length, { timeout: 30_000 }).toBeGreaterThanOrEqual(40);
+    expect([await ledger.lease('lane', 'ann', Date.now()), proxy.log.length]).toEqual([true, 41]);
+    release();
+    expect([await Promise.all(visits), proxy.log.length]).toEqual([range(227, () => true), 228]);
+  });
+
   const conflict = failure('TransactionConflictException');
   const cancelled = (Code) =>
     failure('TransactionCanceledException', { CancellationReasons: [{ Code: 'None' }, { Code }] });

@@ -164,6 +164,18 @@ describe('a trial', () => {
     expect(api.log.at(-1)).toMatchObject({ method: 'DELETE', path: '/trials/t' });
   });
 
+  test.each([
+    ['community', 'skipped'],
+    ['unknown', 'skipped'],
+    ['pro', 'failed'],
+  ])("on LocalStack's edition %s, a schedule that never fires is %s", async (edition, result) => {
+    const api = await gatewayWithReport();
+    api.pages['/_localstack/health'] = json({ edition });
+    const clock = hastyClock();
+    const { checks } = await doctor(api.origin, { clock });
+    expect([checks.at(-1).result, clock.elapsed() === 0]).toEqual([result, result === 'skipped']);
+  });
+
   test('is ended when the doctor is stopped', async () => {
     const stopping = new AbortController();
     const api = await gateway({ '/crawls/t': () => stopping.abort() ?? json({ state: 'running' }) });

@@ -11,6 +11,7 @@ import type { ApiClient } from '../api-client.ts';
 import { downloadReport } from '../download.ts';
 import { Refusal } from '../refusals.ts';
 import { type Checker, failed, passed, type Verdict } from './check.ts';
+import { isFreeLocalStack } from './localstack.ts';
 import { crawlVerdict, networkVerdict, type SampleReport, seeLogs, type Trial } from './trial-verdicts.ts';
 
 const POLL_MS = 1000;
@@ -35,16 +36,18 @@ export async function runTrial(api: ApiClient, probe: string, check: Checker, wa
     });
     if (!hasCrawled || !trial || !first) return;
     await check('network', networkVerdict.bind(null, trial, first));
-    await check('schedule', scheduleVerdict.bind(null, api, trial, waiting));
+    await check('schedule', scheduleVerdict.bind(null, api, trial, probe, waiting));
   } finally {
     // What this fails to remove goes by itself.
     if (trial) await api.call('DELETE', ['trials', trial.id]).catch(() => {});
   }
 }
 
-async function scheduleVerdict(api: ApiClient, trial: Trial, waiting: Waiting): Promise<Verdict> {
+async function scheduleVerdict(api: ApiClient, trial: Trial, address: string, waiting: Waiting): Promise<Verdict> {
   const { id } = trial;
   await api.call('POST', ['trials', id, 'schedule']);
+  if (await isFreeLocalStack(new URL(address)))
+    return { result: 'skipped', detail: "A schedule was made, but LocalStack's free edition fires none." };
   const crawlId = await poll(FIRING_SECONDS, waiting, async () => {
     return (await api.call<Trial>('GET', ['trials', id])).scheduledCrawlId;
   });
