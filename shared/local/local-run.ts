@@ -78,7 +78,9 @@ export class LocalRun {
   private readonly reader: ReadingThread;
   private readonly browser = new BrowserRenderer();
   private readonly runner: TaskRunner;
-  private readonly live = { done: 0, dead: 0, known: 0 };
+  /** What workers have seen, which is ahead of Plan but for the results that a resumed run finds waiting. */
+  private readonly live = { done: 0, dead: 0 };
+  private planned: Progress = { done: 0, queued: 0, dead: 0 };
   private wake = (): void => {};
   private stop: StopReason | null = null;
   private failure: { error: unknown } | null = null;
@@ -167,7 +169,7 @@ export class LocalRun {
       // The crawl has begun again.
       if (done + queued === 0) Object.assign(this.live, { done, dead });
       if (queued >= WORTH_A_THREAD) this.reader.start();
-      this.live.known = done + queued;
+      this.planned = { done, queued, dead };
       this.tell();
     };
     for (let state: PlanState = firstState(this.spec.id); ; ) {
@@ -204,8 +206,9 @@ export class LocalRun {
   }
 
   private tell(): void {
-    const { done, dead, known } = this.live;
-    this.hooks.onProgress?.({ done, dead, queued: Math.max(0, known - done) });
+    const { live, planned } = this;
+    const [done, dead] = [Math.max(live.done, planned.done), Math.max(live.dead, planned.dead)];
+    this.hooks.onProgress?.({ done, dead, queued: Math.max(0, planned.done + planned.queued - done) });
   }
 }
 
