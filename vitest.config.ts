@@ -4,6 +4,8 @@ import { defineConfig } from 'vitest/config';
 
 const ADAPTERS = ['test/{model/ports,aws}/**/*.test.ts'];
 const END_TO_END = ['test/e2e/**/*.test.ts'];
+/** These need permissions, signatures or schedules, which LocalStack does not enforce or fire. */
+const ENFORCED = ['test/e2e/enforced/*.test.ts'];
 /** These take long, start many processes, or need a browser or Python. */
 const SLOW = [
   'test/{cli,simulation,infra}/**/*.test.ts',
@@ -15,6 +17,9 @@ const SLOW = [
   'test/worker/{revalidation,unusable-copies,hidden-changes,not-modified}.test.ts',
   'test/**/{parse5-oracle,logical-ids}.test.ts',
 ];
+
+/** These mostly wait, so many files run at once. They run last, so that they slow no others down. */
+const ON_A_STACK = { testTimeout: 300_000, maxWorkers: 12, sequence: { groupOrder: 1 } };
 
 // A project's emulator starts only if some of its tests are to run.
 export default defineConfig({
@@ -40,12 +45,14 @@ export default defineConfig({
         test: {
           name: 'e2e',
           include: END_TO_END,
+          exclude: ENFORCED,
           globalSetup: 'test/e2e/deploy-stacks.ts',
-          testTimeout: 300_000,
-          // These mostly wait, so all files run at once. They run last, so that they slow no others down.
-          maxWorkers: 8,
-          sequence: { groupOrder: 1 },
+          ...ON_A_STACK,
         },
+      },
+      {
+        extends: true,
+        test: { name: 'enforced', include: ENFORCED, globalSetup: 'test/e2e/enforced/deploy-stack.ts', ...ON_A_STACK },
       },
     ],
   },

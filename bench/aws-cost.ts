@@ -1,6 +1,6 @@
 // Crawls a generated site on the emulated stack, with the stack's default tuning, and prices what that used.
 import { parseArgs } from 'node:util';
-import { bootstrap, deploy, LOOPBACK_RANGES } from '../scripts/emulator/deploy.ts';
+import { bootstrap, deploy, TEST_RANGES } from '../scripts/emulator/deploy.ts';
 import { startEmulator } from '../scripts/emulator/emulator.ts';
 import { adoptEmulator } from '../scripts/emulator/local-environment.ts';
 import { estimateCost, PRICES, type Unit, type Usage } from '../shared/aws/cost.ts';
@@ -16,11 +16,11 @@ import { type Column, renderTable } from './table.ts';
 const targetAt = (connections: number): number => (connections >= 64 ? 0.8 : 1.2);
 
 async function crawlOnEmulator(origin: string, concurrency: number): Promise<StoredReport & { billed: Usage }> {
-  const emulator = await startEmulator();
+  const emulator = await startEmulator('ministack');
   try {
     adoptEmulator(emulator.endpoint);
     await bootstrap(emulator.endpoint);
-    const { apiUrl } = await deploy(emulator.endpoint, 'SiteCensusCost', { allowedRanges: LOOPBACK_RANGES });
+    const { apiUrl } = await deploy(emulator.endpoint, 'SiteCensusCost', { allowedRanges: TEST_RANGES });
     const api = new ApiClient(apiUrl);
     const { id } = await api.startCrawl({ urls: [origin], words: ['net'], concurrency });
     await waitUntilOver(api, id, { signal: new AbortController().signal, onProgress: () => {} });

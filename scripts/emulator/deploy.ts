@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { isIPv6 } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -10,7 +11,9 @@ import { localEnvironment } from './local-environment.ts';
 
 const ROOT = fileURLToPath(new URL('../../', import.meta.url));
 
-export const LOOPBACK_RANGES = ['127.0.0.0/8', '::1/128'];
+/** Where sites on this machine listen. Functions in containers can't reach its loopback. */
+export const TEST_HOST = process.env.SITECENSUS_TEST_HOST || '127.0.0.1';
+export const TEST_RANGES = ['127.0.0.0/8', '::1/128', `${TEST_HOST}/${isIPv6(TEST_HOST) ? 128 : 32}`];
 
 export interface DeployedStack {
   name: string;
@@ -24,12 +27,15 @@ export async function bootstrap(endpoint: string): Promise<void> {
   await runCdk(endpoint, () => ['bootstrap', 'aws://000000000000/us-east-1', '--app', '']);
 }
 
-/** Runs `cdk deploy` on the app in `checkout`, against an emulator that `bootstrap` has prepared. */
+/**
+ * Runs `cdk deploy` on the app in `checkout`, against an emulator that `bootstrap` has prepared.
+ * With `isBuilt`, it takes the functions' bundles as they are, so that several can run at once.
+ */
 export async function deploy(
   endpoint: string,
   name: string,
   props: SiteCensusProps,
-  checkout = ROOT,
+  { checkout = ROOT, isBuilt = false } = {},
 ): Promise<DeployedStack> {
   const variables = props.render ? { NODE_PATH: await installLambdaChromium() } : {};
   const { outputs } = await runCdk(
@@ -37,6 +43,7 @@ export async function deploy(
     (scratch) => [
       'deploy',
       '--require-approval=never',
+      ...(isBuilt ? ['--build', ''] : []),
       `--outputs-file=${join(scratch, 'outputs.json')}`,
       ...appFlags(scratch, name, props),
     ],

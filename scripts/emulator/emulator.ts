@@ -7,29 +7,47 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { freePort } from '../free-port.ts';
 import { givenEndpoint, localEnvironment } from './local-environment.ts';
-import { EMULATOR_FOLDER, installTool } from './python-tool.ts';
+import { EMULATOR_FOLDER, findLambdaNode } from './programs.ts';
+import { installTool } from './python-tool.ts';
 
 const START_SECONDS = 120;
+
+export type EmulatorKind = 'localstack' | 'ministack' | 'moto';
 
 export interface Emulator {
   endpoint: string;
   /** `given`: whatever answers at `AWS_ENDPOINT_URL`. */
-  kind: 'given' | 'ministack' | 'moto' | 'localstack';
+  kind: EmulatorKind | 'given';
   stop(): Promise<void>;
 }
 
-/**
- * The emulator at `AWS_ENDPOINT_URL`, or else a MiniStack of our own. With `enforceIam`, that one checks policies.
- * With `concurrency`, it throttles functions beyond that many at once, as an account does.
- */
-export async function startEmulator({ enforceIam = false, concurrency = 1000 } = {}): Promise<Emulator> {
-  const endpoint = givenEndpoint();
-  if (endpoint !== null) {
-    if (!(await answers(endpoint))) throw new Error(`Nothing answers at ${endpoint}, which AWS_ENDPOINT_URL names.`);
-    return { endpoint, kind: 'given', stop: async () => {} };
-  }
-  const python = join(await installTool('ministack'), 'python');
-  return launch('ministack', python, [fileURLToPath(new URL('run_ministack.py', import.meta.url))], (port) => ({
+/** For MiniStack: whether it checks policies, and beyond how many functions at once it throttles, as an account does. */
+interface Account {
+  enforceIam?: boolean;
+  concurrency?: number;
+}
+
+type Place = { port: number; scratch: string };
+
+const SETTINGS: Record<EmulatorKind, (place: Place, account: Account) => Record<string, string>> = {
+  localstack: ({ port, scratch }) => ({
+    GATEWAY_LISTEN: `127.0.0.1:${port}`,
+    // An address would give an invalid `ApiUrl`.
+    LOCALSTACK_HOST: `localhost:${port}`,
+    FILESYSTEM_ROOT: scratch,
+    XDG_CACHE_HOME: scratch,
+    // As in compose.yaml.
+    LAMBDA_IGNORE_ARCHITECTURE: '1',
+    SQS_ENDPOINT_STRATEGY: 'dynamic',
+    LAMBDA_EVENT_SOURCE_MAPPING_POLL_INTERVAL_SEC: '0',
+    LAMBDA_EVENT_SOURCE_MAPPING_MAX_BACKOFF_ON_EMPTY_POLL_SEC: '1',
+    SQS_DISABLE_CLOUDWATCH_METRICS: '1',
+    // No name server, no telemetry and no download.
+    DNS_ADDRESS: '0',
+    DISABLE_EVENTS: '1',
+    SKIP_SSL_CERT_DOWNLOAD: '1',
+  }),
+  ministack: ({ port }, { enforceIam = false, concurrency = 1000 }) => ({
     GATEWAY_PORT: String(port),
     BIND_HOST: '127.0.0.1',
     MINISTACK_HOST: '127.0.0.1',
@@ -38,51 +56,35 @@ export async function startEmulator({ enforceIam = false, concurrency = 1000 } =
     LAMBDA_EXECUTOR: 'local',
     SFTP_ENABLED: '0',
     IOT_MTLS_ENABLED: '0',
-  }));
+  }),
+  moto: ({ port }) => ({ MOTO_PORT: String(port) }),
+};
+
+/** The emulator at `AWS_ENDPOINT_URL`, or else one of our own, which is installed first if need be. */
+export async function startEmulator(kind: EmulatorKind, account: Account = {}): Promise<Emulator> {
+  const endpoint = givenEndpoint();
+  if (endpoint === null) return launch(kind, account);
+  if (!(await answers(endpoint))) throw new Error(`Nothing answers at ${endpoint}, which AWS_ENDPOINT_URL names.`);
+  return { endpoint, kind: 'given', stop: async () => {} };
 }
 
-/** moto, for the adapters alone. */
-export async function startMoto(): Promise<Emulator> {
-  const python = join(await installTool('moto'), 'python');
-  const launcher = fileURLToPath(new URL('run_moto.py', import.meta.url));
-  return launch('moto', python, [launcher], (port) => ({ MOTO_PORT: String(port) }));
-}
-
-/** LocalStack without Docker, which leaves it S3 and SQS. */
-export async function startHostLocalStack(): Promise<Emulator> {
-  const python = join(await installTool('localstack'), 'python');
-  return launch('localstack', python, ['-m', 'localstack.runtime.main'], (port, scratch) => ({
-    GATEWAY_LISTEN: `127.0.0.1:${port}`,
-    LOCALSTACK_HOST: `127.0.0.1:${port}`,
-    SERVICES: 's3,sqs',
-    SQS_ENDPOINT_STRATEGY: 'path',
-    SQS_DISABLE_CLOUDWATCH_METRICS: '1',
-    FILESYSTEM_ROOT: scratch,
-    XDG_CACHE_HOME: scratch,
-    DNS_ADDRESS: '0',
-    DISABLE_EVENTS: '1',
-    SKIP_SSL_CERT_DOWNLOAD: '1',
-  }));
-}
-
-async function launch(
-  kind: Emulator['kind'],
-  program: string,
-  args: string[],
-  variables: (port: number, scratch: string) => Record<string, string>,
-): Promise<Emulator> {
+async function launch(kind: EmulatorKind, account: Account): Promise<Emulator> {
+  const [programs, node] = await Promise.all([installTool(kind), findLambdaNode()]);
   const port = await freePort();
   const endpoint = `http://127.0.0.1:${port}`;
   const scratch = await mkdtemp(join(tmpdir(), 'sitecensus-emulator-'));
   await mkdir(join(EMULATOR_FOLDER, 'logs'), { recursive: true });
   const logPath = join(EMULATOR_FOLDER, 'logs', `${kind}-${port}.log`);
   const log = await open(logPath, 'w');
-  const PATH = dirname(process.execPath) + delimiter + process.env.PATH;
+  const PATH = dirname(node) + delimiter + process.env.PATH;
   // MiniStack and LocalStack look for a Docker engine, and clear up containers in one that they find.
   const DOCKER_HOST = `unix://${join(scratch, 'no-docker')}`;
+  const PYTHONPYCACHEPREFIX = join(EMULATOR_FOLDER, 'bytecode');
+  const own = { PATH, DOCKER_HOST, PYTHONPYCACHEPREFIX, TMPDIR: scratch };
+  const launcher = fileURLToPath(new URL(`run_${kind}.py`, import.meta.url));
   // In a process group of its own, so that stopping it also stops the functions that it runs.
-  const child = spawn(program, args, {
-    env: { ...localEnvironment(endpoint), PATH, DOCKER_HOST, TMPDIR: scratch, ...variables(port, scratch) },
+  const child = spawn(join(programs, 'python'), [launcher], {
+    env: { ...localEnvironment(endpoint), ...own, ...SETTINGS[kind]({ port, scratch }, account) },
     stdio: ['pipe', log.fd, log.fd],
     detached: true,
   });

@@ -1,12 +1,5 @@
-import { execFile } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { promisify } from 'node:util';
-
-/** Everything that the emulators install or write. Git ignores it. */
-export const EMULATOR_FOLDER = fileURLToPath(new URL('../../.emulator/', import.meta.url));
+import { findPython, installOnce, run, ToolUnavailable } from './programs.ts';
 
 const TOOLS = {
   ministack: { python: '3.10', requirement: 'ministack==1.5.33', pins: [] },
@@ -21,32 +14,22 @@ const TOOLS = {
   },
 };
 
-/** A tool can't be had here, which is no fault of the code under test. */
-export class ToolUnavailable extends Error {}
-
 /** Installs a pinned tool from PyPI into a virtual environment of its own, once. Gives the folder of its programs. */
 export async function installTool(tool: keyof typeof TOOLS): Promise<string> {
   const { python: least, requirement, pins } = TOOLS[tool];
-  const folder = join(EMULATOR_FOLDER, `${tool}-${requirement.split('==')[1]}`);
-  const programs = join(folder, 'bin');
-  const stamp = join(folder, 'installed');
-  if (existsSync(stamp)) return programs;
-
-  console.error(`Installing ${requirement} into ${folder}`);
-  const run = promisify(execFile);
-  const python = process.env.PYTHON ?? 'python3';
-  const checkVersion = `import sys; assert sys.version_info >= (${least.replace('.', ', ')}), sys.version`;
-  try {
-    await run(python, ['-c', checkVersion]);
-    await rm(folder, { recursive: true, force: true });
+  async function install(folder: string): Promise<void> {
+    const python = await findPython(least);
+    if (!python) throw new Error(`Found no Python ${least} or later with venv. Name one in PYTHON.`);
+    console.error(`Installing ${requirement} into ${folder}`);
     await run(python, ['-m', 'venv', folder]);
-    await run(join(programs, 'pip'), ['install', '--quiet', '--disable-pip-version-check', requirement, ...pins]);
+    // Most of these packages' modules are never loaded.
+    const flags = ['--quiet', '--disable-pip-version-check', '--no-compile'];
+    await run(join(folder, 'bin', 'pip'), ['install', ...flags, requirement, ...pins]);
+  }
+  try {
+    return join(await installOnce(`${tool}-${requirement.split('==')[1]}`, install), 'bin');
   } catch (error) {
     const cause = (error as Error).message.trim().split('\n').at(-1);
-    throw new ToolUnavailable(
-      `${requirement} could not be installed. It needs PyPI, and Python ${least} or later as python3 or in PYTHON. (${cause})`,
-    );
+    throw new ToolUnavailable(`${requirement} could not be installed from PyPI. (${cause})`);
   }
-  await writeFile(stamp, '');
-  return programs;
 }

@@ -1,12 +1,10 @@
 """Starts MiniStack with some of its differences from AWS closed. docs/internals/emulators.md lists them."""
 
 import json
-import os
-import signal
 import tempfile
-import threading
 from datetime import datetime, timezone
 
+from lifetime import end_with_parent
 from ministack import app
 from ministack.core import iam_actions, lambda_runtime
 from ministack.services import eventbridge, lambda_svc, stepfunctions
@@ -85,12 +83,6 @@ def credentials_and_tmp(config):
     return {**execution_credentials(config), "TMPDIR": tempfile.mkdtemp(prefix="")}
 
 
-def end_with_parent():
-    """Standard input closes when the parent ends, even if that was killed. The functions are in this process group."""
-    os.read(0, 1)
-    os.killpg(os.getpid(), signal.SIGKILL)
-
-
 lambda_svc._sqs_esm_concurrency = concurrency_across_groups
 eventbridge._invoke_target = invoke_with_scheduled_time
 app.pin_request_origin = pin_as_tls
@@ -100,5 +92,5 @@ iam_actions.request_tag_context = context_with_encryption
 stepfunctions._execute_task = task_with_timeout_path
 lambda_svc._throttle_response = named_throttle
 lambda_runtime.execution_credentials = credentials_and_tmp
-threading.Thread(target=end_with_parent, daemon=True).start()
+end_with_parent()
 app.main()

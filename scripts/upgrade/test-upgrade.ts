@@ -10,14 +10,14 @@ import { ApiClient } from '../../shared/client/api-client.ts';
 import { doctor } from '../../shared/client/doctor/doctor.ts';
 import type { ApiReply } from '../../shared/service/api/api-format.ts';
 import { FAULT_MESSAGE } from '../../shared/service/close-crawl.ts';
-import { bootstrap, deploy, diff, LOOPBACK_RANGES } from '../emulator/deploy.ts';
+import { bootstrap, deploy, diff, TEST_RANGES } from '../emulator/deploy.ts';
 import { startEmulator } from '../emulator/emulator.ts';
 import { adoptEmulator } from '../emulator/local-environment.ts';
 import { changingSite, slowSite } from './sites.ts';
 
 const RELEASE = 'c372565';
 const STACK = `Upgraded${Date.now().toString(36)}`;
-const PROPS = { allowedRanges: LOOPBACK_RANGES };
+const PROPS = { allowedRanges: TEST_RANGES };
 /** A new key could not open stored headers, and a new group would have no schedules. A new API has a new address. */
 const LASTING =
   /AWS::(S3::Bucket|DynamoDB::Table|KMS::Key|SQS::Queue|SNS::Topic|Scheduler::ScheduleGroup|Logs::LogGroup|ApiGateway::RestApi) /;
@@ -54,7 +54,7 @@ async function buildRelease(scratch: string): Promise<string> {
 
 async function testUpgrade(endpoint: string, scratch: string, release: string): Promise<void> {
   await bootstrap(endpoint);
-  const stack = await deploy(endpoint, STACK, PROPS, release);
+  const stack = await deploy(endpoint, STACK, PROPS, { checkout: release });
   say(`deployed ${RELEASE}`);
 
   const api = new ApiClient(stack.apiUrl);
@@ -148,7 +148,7 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () =>
 
 const release = await buildRelease(scratch);
 say(`built ${RELEASE}`);
-const emulator = await startEmulator({ enforceIam: true });
+const emulator = await startEmulator('ministack', { enforceIam: true });
 try {
   adoptEmulator(emulator.endpoint);
   await testUpgrade(emulator.endpoint, scratch, release);

@@ -10,9 +10,10 @@ import { S3Store } from '../../shared/aws/s3-store.ts';
 import { SqsQueue } from '../../shared/aws/sqs-queue.ts';
 import { Table } from '../../shared/aws/table.ts';
 import { ALL_CRAWLS, INDEX_SORT_KEY, KEY, RUNNING_CRAWLS } from '../../shared/aws/table-layout.ts';
+import { awaited } from './later.ts';
 
 /** The emulator's address, or `null` where there is none. */
-export const endpoint = inject('endpoint');
+export const endpoint = await awaited(inject('endpoint'));
 
 if (endpoint) adoptEmulator(endpoint);
 

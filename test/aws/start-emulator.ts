@@ -1,8 +1,8 @@
-import { startEmulator } from '../../scripts/emulator/emulator.ts';
+import { provideLater } from './later.ts';
+import { emulatorFor } from './test-emulators.ts';
 import { unlessUnavailable } from './unless-unavailable.ts';
 
-export default async function setup(project) {
-  const emulator = await unlessUnavailable("the AWS adapters' tests", startEmulator());
-  project.provide('endpoint', emulator?.endpoint ?? null);
-  return () => emulator?.stop();
+export default function setup(project) {
+  const starting = unlessUnavailable("the AWS adapters' tests", emulatorFor('localstack'));
+  return provideLater(project, 'endpoint', starting, ({ endpoint }) => endpoint);
 }

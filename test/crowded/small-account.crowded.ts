@@ -8,7 +8,7 @@ import {
 } from '@aws-sdk/client-lambda';
 import { GetQueueAttributesCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
-import { bootstrap, deploy, LOOPBACK_RANGES } from '../../scripts/emulator/deploy.ts';
+import { bootstrap, deploy, TEST_RANGES } from '../../scripts/emulator/deploy.ts';
 import { startEmulator } from '../../scripts/emulator/emulator.ts';
 import { adoptEmulator } from '../../scripts/emulator/local-environment.ts';
 import { ApiClient } from '../../shared/client/api-client.ts';
@@ -23,10 +23,10 @@ const PATIENTLY = { timeout: 200_000, interval: 500 };
 let api = null;
 
 beforeAll(async () => {
-  const emulator = await startEmulator({ enforceIam: true, concurrency: 10 });
+  const emulator = await startEmulator('ministack', { enforceIam: true, concurrency: 10 });
   adoptEmulator(emulator.endpoint);
   await bootstrap(emulator.endpoint);
-  api = new ApiClient((await deploy(emulator.endpoint, 'Crowded', { allowedRanges: LOOPBACK_RANGES })).apiUrl);
+  api = new ApiClient((await deploy(emulator.endpoint, 'Crowded', { allowedRanges: TEST_RANGES })).apiUrl);
   return emulator.stop;
 });
 

@@ -41,14 +41,6 @@ describe.skipIf(!deployed)('the API', () => {
     expect((await call('GET', '/openapi.json')).body).toMatchObject({ openapi: '3.1.0', paths: { '/crawls': {} } });
   });
 
-  // LocalStack's free edition checks no signature.
-  test.runIf(deployed?.isOurMiniStack)('refuses a call that is unsigned, or signed with an unknown key', async () => {
-    expect((await fetch(`${deployed.open.apiUrl}crawls`)).status).toBe(403);
-    const env = { AWS_ACCESS_KEY_ID: 'AKIAUNKNOWNUNKNOWN00' };
-    const { code, stderr } = await runCommand(['list', '--remote', deployed.open.apiUrl], { env });
-    expect([code, stderr]).toEqual([2, expect.stringMatching(/^sitecensus: The API refused the call.*\n$/)]);
-  });
-
   test('starts one crawl for one idempotency key, and one at a time for a site', async () => {
     const held = heldPage('ok');
     const site = await serveSite({ '/': anchors('/slow'), '/slow': held.page });

@@ -8,8 +8,7 @@ import { call, deployed, ended, PATIENTLY, runOnStack } from './stack.ts';
 
 const resultsOf = ({ checks }) => Object.fromEntries(checks.map(({ name, result }) => [name, result]));
 
-// LocalStack fires no schedule.
-describe.runIf(deployed?.isOurMiniStack)('the doctor', () => {
+describe.skipIf(!deployed)('the doctor', () => {
   test('serves several callers at once, needs no allow-list, passes no guard, and leaves nothing in the lists', async () => {
     const { guarded: stack, rendering, open } = deployed;
     const [command, second, fullest] = await Promise.all([
@@ -17,12 +16,17 @@ describe.runIf(deployed?.isOurMiniStack)('the doctor', () => {
       doctor(stack.apiUrl),
       doctor((rendering ?? open).apiUrl),
     ]);
-    expect(command.stdout).toMatch(/^ok +crawl .*\nskipped +network .*private.*\nok +schedule .*\n\nAll is well.\n$/m);
+    const schedule = deployed.isLocalStack ? 'skipped +schedule .*LocalStack' : 'ok +schedule ';
+    expect(command.stdout).toMatch(
+      new RegExp(`^ok +crawl .*\nskipped +network .*private.*\n${schedule}.*\n\nAll is well.\n$`, 'm'),
+    );
     expect([command.code, second.ok]).toEqual([0, true]);
     for (const list of ['/crawls', '/schedules'])
       expect(JSON.stringify((await call('GET', list, undefined, { stack })).body)).not.toContain('trial');
 
-    expect(fullest.checks.filter(({ result }) => result !== 'ok')).toEqual([]);
+    expect(fullest.checks.filter(({ result }) => result !== 'ok')).toMatchObject(
+      deployed.isLocalStack ? [{ name: 'schedule', result: 'skipped' }] : [],
+    );
     expect(JSON.stringify(fullest).includes('one in a browser')).toBe(rendering !== null);
   });
 

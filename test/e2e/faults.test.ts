@@ -82,9 +82,11 @@ describe.skipIf(!deployed)('the sweeper', () => {
 
     const [{ executionArn }] = await executionsOf(id);
     await new SFNClient().send(new StopExecutionCommand({ executionArn }));
+    // LocalStack calls it running until its function returns.
+    held.release();
+    await expect.poll(async () => (await executionsOf(id))[0].status, PATIENTLY).toBe('ABORTED');
     await invoke('Sweeper', '{}');
     expect(await ended(id)).toMatchObject({ state: 'failed', error: expect.stringContaining('ended with an error') });
-    held.release();
     expect((await ended(await start(site))).state).toBe('done');
   });
 

@@ -13,6 +13,7 @@ import {
 } from '@aws-sdk/client-sqs';
 import { expect } from 'vitest';
 import { connect } from '../../shared/aws/connect.ts';
+import { nullOn } from '../../shared/aws/service-errors.ts';
 import { deployed } from './stack.ts';
 
 // What an administrator of the account can see and do, behind the API.
@@ -23,13 +24,19 @@ async function all(pages, field) {
   return items;
 }
 
-async function functionOf(job) {
-  const functions = await all(paginateListFunctions({ client: new LambdaClient() }, {}), 'Functions');
-  return functions.find(({ FunctionName }) => FunctionName.startsWith(`${deployed.open.name}-Census${job}`));
+let listing = null;
+
+/** Plan has two. */
+async function functionsOf(job, stack = deployed.open) {
+  listing ??= all(paginateListFunctions({ client: new LambdaClient() }, {}), 'Functions');
+  return (await listing).filter(({ FunctionName }) => FunctionName.startsWith(`${stack.name}-Census${job}`));
 }
 
+const functionOf = async (job, stack = deployed.open) => (await functionsOf(job, stack))[0];
+
 /** The stack's own adapters, with the administrator's rights. */
-export const cloudOfStack = async () => connect((await functionOf('Api')).Environment.Variables);
+export const cloudOfStack = async (stack = deployed.open) =>
+  connect((await functionOf('Api', stack)).Environment.Variables);
 
 export async function invoke(job, payload) {
   const { FunctionName } = await functionOf(job);
@@ -37,13 +44,17 @@ export async function invoke(job, payload) {
   expect(reply.FunctionError, reply.Payload.transformToString()).toBeUndefined();
 }
 
-export async function logOf(job) {
-  const { LoggingConfig } = await functionOf(job);
-  const pages = paginateFilterLogEvents(
-    { client: new CloudWatchLogsClient() },
-    { logGroupName: LoggingConfig.LogGroup },
-  );
-  return (await all(pages, 'events')).map(({ message }) => message).join('\n');
+/** LocalStack logs to the default group, whichever a function names, and makes that at the first line. */
+export async function logOf(job, stack = deployed.open) {
+  const groupOf = ({ FunctionName, LoggingConfig }) =>
+    deployed.isLocalStack ? `/aws/lambda/${FunctionName}` : LoggingConfig.LogGroup;
+  const client = new CloudWatchLogsClient();
+  const events = [];
+  for (const logGroupName of new Set((await functionsOf(job, stack)).map(groupOf))) {
+    const reading = all(paginateFilterLogEvents({ client }, { logGroupName }), 'events');
+    events.push(...((await nullOn(reading, 'ResourceNotFoundException')) ?? []));
+  }
+  return events.map(({ message }) => message).join('\n');
 }
 
 export async function executionsOf(crawlId) {

@@ -48,7 +48,7 @@ describe.skipIf(!deployed)('news on a stack', () => {
       JSON.stringify([crawl, view, await schedulerEntry('chatty')]),
       Buffer.from((await scheduleNotes.read('chatty')).sealedWebhook),
       ...(await Promise.all(keys.map((key) => store.read(key)))),
-      ...(await Promise.all(['Api', 'Trigger', 'Report'].map(logOf))),
+      ...(await Promise.all(['Api', 'Trigger', 'Report'].map((job) => logOf(job)))),
     ];
     expect(written.join()).not.toContain(TOKEN);
   });

@@ -68,7 +68,7 @@ describe.skipIf(!deployed)('headers and passwords', () => {
       registry: (await new DynamoDBClient().send(new ScanCommand({ TableName: deployment.registryTable }))).Items,
       histories: await executionsOf(id),
       target: [await schedulerEntry('private')],
-      logs: await Promise.all(['Api', 'Trigger', 'Plan', 'Worker', 'Report'].map(logOf)),
+      logs: await Promise.all(['Api', 'Trigger', 'Plan', 'Worker', 'Report'].map((job) => logOf(job))),
     };
     expect(places.logs.filter((log) => !log.includes('invocation ended'))).toEqual([]);
     for (const [place, contents] of Object.entries(places)) {
@@ -119,7 +119,7 @@ describe.skipIf(!deployed)("a start URL's cookie and token", () => {
       [whileRunning, await objectsUnder(store, `work/${id}/`, `crawls/${id}/`, 'schedules/token/')],
       await new DynamoDBClient().send(new ScanCommand({ TableName: deployment.registryTable })),
       await new DynamoDBClient().send(new ScanCommand({ TableName: deployment.ledgerTable })),
-      await Promise.all(['Api', 'Trigger', 'Plan', 'Worker', 'Report'].map(logOf)),
+      await Promise.all(['Api', 'Trigger', 'Plan', 'Worker', 'Report'].map((job) => logOf(job))),
     ];
     expect(JSON.stringify(written)).not.toMatch(SECRETS);
     await call('DELETE', '/schedules/token');

@@ -1,18 +1,11 @@
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { anchors, answer } from '../support/site.ts';
-import { cloudOfStack, deliverFiring, listenForNotices, schedulerEntry } from './inside-stack.ts';
-import { call, deployed, ended, heldPage, PATIENTLY, runOnStack, serveSite } from './stack.ts';
+import { describe, expect, test } from 'vitest';
+import { anchors } from '../support/site.ts';
+import { deliverFiring, schedulerEntry } from './inside-stack.ts';
+import { schedule, show } from './scheduling.ts';
+import { call, deployed, ended, heldPage, runOnStack, serveSite } from './stack.ts';
 
 /** A schedule that won't fire during a test, unless the test delivers its firing. */
 const SELDOM = '0 0 29 2 *';
-
-async function schedule(name, site, cron, settings = {}) {
-  expect((await call('PUT', `/schedules/${name}`, { urls: [site.origin], cron, ...settings })).status).toBe(201);
-  onTestFinished(async () => void (await call('DELETE', `/schedules/${name}`)));
-  return listenForNotices(name);
-}
-
-const show = async (name) => (await call('GET', `/schedules/${name}`)).body;
 
 async function runAt(name, minute) {
   await deliverFiring(name, `2028-02-29T00:0${minute}:00Z`);
@@ -20,38 +13,6 @@ async function runAt(name, minute) {
 }
 
 describe.skipIf(!deployed)('a schedule', () => {
-  // LocalStack keeps schedules and never fires them.
-  test.runIf(deployed?.isOurMiniStack)(
-    'fires by itself, and a link that breaks is in one report and one notice',
-    async () => {
-      const site = await serveSite({ '/': anchors('/prices', '/long-dead') });
-      site.pages['/prices'] = () => (site.requestsFor('/prices').length === 1 ? 'ok' : answer(404));
-      const notices = await schedule('minutely', site, '* * * * *');
-      const nextCrawl = async (last) => {
-        await expect.poll(async () => (await show('minutely')).lastStarted?.crawlId, PATIENTLY).not.toBe(last);
-        return ended((await show('minutely')).lastStarted.crawlId);
-      };
-      const first = await nextCrawl(undefined);
-      const second = await nextCrawl(first.id);
-
-      expect([first.summary.changes, second.baseline, second.summary.changes.newlyDead]).toEqual([
-        undefined,
-        first.id,
-        1,
-      ]);
-      const changes = await (await fetch(second.files['changes.jsonl'])).text();
-      expect(JSON.parse(changes)).toEqual({ change: 'newlyDead', url: `${site.origin}/prices` });
-      const latest = await (await cloudOfStack()).store.read('schedules/minutely/latest/report.json');
-      expect(JSON.parse(latest).id).toBe(second.id);
-
-      const [notice, ...others] = await notices();
-      expect([notice.Subject, others]).toEqual(['sitecensus minutely: 1 newly dead link, and more', []]);
-      expect(notice.Message).toContain('1 of 2 pages lost');
-      expect(notice.Message).toContain(`${site.origin}/prices`);
-      expect(notice.Message).not.toContain('long-dead');
-    },
-  );
-
   test('tells of no link that is accepted', async () => {
     const site = await serveSite({ '/': 'home' });
     const notices = await schedule('accepting', site, SELDOM, { failOn: 'new', accept: ['/known*'] });

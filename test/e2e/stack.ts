@@ -1,13 +1,26 @@
 import { expect, inject } from 'vitest';
 import { adoptEmulator } from '../../scripts/emulator/local-environment.ts';
 import { signerFor } from '../../shared/client/signer.ts';
+import { awaited } from '../aws/later.ts';
 import { crawlSite, runCommand } from '../support/command.ts';
 import { serve } from '../support/site.ts';
 
 /** The emulator and its stacks, or `null` where there is none. `open` may request the tests' sites; `guarded` may not. */
-export const deployed = inject('deployed');
+export const deployed = await awaited(inject('deployed'));
 
 if (deployed) adoptEmulator(deployed.endpoint);
+
+/** What only one emulator can show, and only when these tests start it. */
+const GAPS = {
+  callers: ['ministack', 'LocalStack checks no caller.'],
+  schedules: ['ministack', 'LocalStack fires no schedule.'],
+  launcher: ['localstack', "Only run_localstack.py lets a test choose a function's network and hurry the sweeper."],
+};
+
+export function skipOnGap({ skip }, gap) {
+  const [kind, reason] = GAPS[gap];
+  skip(deployed.kind !== kind, reason);
+}
 
 export const PATIENTLY = { timeout: 200_000, interval: 500 };
 

@@ -1,13 +1,13 @@
 import { Template } from 'aws-cdk-lib/assertions';
 import { describe, expect, test } from 'vitest';
-import { FOR_WEBHOOKS } from '../../shared/service/sealed-secrets.ts';
-import { webhookKey } from '../../shared/service/store-layout.ts';
-import { recordOf } from '../aws/records.ts';
-import { grantsOf } from '../infra/role-grants.ts';
-import { appWith } from '../infra/synthesis.ts';
-import { anchors, movedTo, range, typed } from '../support/site.ts';
-import { cloudOfStack, deliverFiring, invoke, logOf } from './inside-stack.ts';
-import { call, deployed, ended, serveSite, start } from './stack.ts';
+import { FOR_WEBHOOKS } from '../../../shared/service/sealed-secrets.ts';
+import { webhookKey } from '../../../shared/service/store-layout.ts';
+import { recordOf } from '../../aws/records.ts';
+import { grantsOf } from '../../infra/role-grants.ts';
+import { appWith } from '../../infra/synthesis.ts';
+import { anchors, movedTo, range, typed } from '../../support/site.ts';
+import { cloudOfStack, deliverFiring, invoke, logOf } from '../inside-stack.ts';
+import { call, deployed, ended, serveSite, start } from '../stack.ts';
 
 /** The actions that authorise a call, where they don't have its name. */
 const ACTIONS_OF_CALL = {
