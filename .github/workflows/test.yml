@@ -10,7 +10,7 @@ permissions:
 
 jobs:
   everything:
-    name: Every check, on MiniStack (Node.js ${{ matrix.node }})
+    name: Every check (Node.js ${{ matrix.node }})
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     strategy:
@@ -24,10 +24,13 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: ${{ matrix.node }}
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
       - run: .ci/run
 
   localstack:
-    name: Adapters and end-to-end, on LocalStack
+    name: Adapters and end-to-end, on LocalStack in Docker
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     env:
