@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { type Duration, RemovalPolicy } from 'aws-cdk-lib';
+import { type Duration, RemovalPolicy, Stack } from 'aws-cdk-lib';
 import { PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import {
   Architecture,
@@ -12,9 +12,8 @@ import {
 } from 'aws-cdk-lib/aws-lambda';
 import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
-import type { StackDeployment } from '../shared/aws/stack-deployment.ts';
+import { DEPLOYMENT_VARIABLE, type StackDeployment } from '../shared/aws/stack-deployment.ts';
 import { acceptFindings } from './accepted-findings.ts';
-import { environmentOf } from './environment.ts';
 import type { Network } from './network.ts';
 import { renderCode } from './render-code.ts';
 
@@ -57,7 +56,7 @@ export class CensusFunction extends Construct {
       role: this.role,
       logGroup,
       loggingFormat: LoggingFormat.JSON,
-      environment: deployment && environmentOf(this, deployment),
+      environment: deployment && { [DEPLOYMENT_VARIABLE]: Stack.of(this).toJsonString(deployment) },
     };
     this.#network = network;
     this.lambda = this.withMemory('Function', sizing.memorySize);

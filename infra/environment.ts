@@ -8,10 +8,10 @@ const MOST_BYTES = 4096;
 /** What an ARN or a URL adds to a name, on average: the service, the region and the account. */
 const PLACE = 42;
 /** What CloudFormation adds to the stack's name and a construct's path: a hash and a random ending. */
-const ENDING = 33;
+const ENDING = 36;
 
-/** A function's variables. CloudFormation would find only halfway through a deploy that they are too large. */
-export function environmentOf(scope: Construct, deployment: StackDeployment): Record<string, string> {
+/** Refuses a deployment that is too large for a function's variables. CloudFormation would fail halfway through. */
+export function checkEnvironment(scope: Construct, deployment: StackDeployment): void {
   const stack = Stack.of(scope);
   const nameLength = stack.stackName.length + scope.node.path.length - stack.node.path.length + ENDING;
   const { allowedRanges } = deployment;
@@ -19,7 +19,7 @@ export function environmentOf(scope: Construct, deployment: StackDeployment): Re
   const bytesWith = (count: number): number =>
     bytesOf({ ...deployment, allowedRanges: allowedRanges.slice(0, count) }, nameLength);
   while (fitting > 0 && bytesWith(fitting) > MOST_BYTES) fitting--;
-  if (fitting === allowedRanges.length) return { [DEPLOYMENT_VARIABLE]: stack.toJsonString(deployment) };
+  if (fitting === allowedRanges.length) return;
   const why = `Lambda's 4 KB of environment hold about ${fitting} of these ${allowedRanges.length} ranges`;
   throw badOption('allowedRanges', `${why}. Join neighbours into wider ones`);
 }

@@ -12,6 +12,7 @@ import { REPORT_GRACE_SECONDS } from '../shared/service/deployment.ts';
 import { createAlarms } from './alarms.ts';
 import { CensusFunction } from './census-function.ts';
 import { createCrawlMachine } from './crawl-machine.ts';
+import { checkEnvironment } from './environment.ts';
 import { createGateway } from './gateway.ts';
 import { Network } from './network.ts';
 import { grantPermissions } from './permissions.ts';
@@ -104,11 +105,13 @@ export class SiteCensus extends Construct {
 
     const { ceilings } = deployment;
     const schedules = new Schedules(this, 'Schedules', { trigger: trigger.lambda, audits, ceilings });
+    const fullest = { ...deployment, scheduleGroup: schedules.place };
+    checkEnvironment(this, fullest);
     const api = new CensusFunction(this, 'Api', {
       description: 'Answers the HTTP API.',
       memorySize: 1024,
       timeout: Duration.seconds(28),
-      deployment: { ...deployment, scheduleGroup: schedules.place },
+      deployment: fullest,
     });
     this.api = createGateway(this, 'Gateway', api.lambda, name);
 

@@ -149,9 +149,9 @@ test.each([
 
 test("more allowedRanges than Lambda's environment holds are refused, with the number that fit", () => {
   const ranges = (length) => ({ allowedRanges: Array.from({ length }, (_, n) => `10.${100 + n}.100.0/24`) });
-  expect(() => appWith(ranges(150))).toThrow(/allowedRanges: .*4 KB.* about 14\d of these 150 ranges/);
-  expect(deploymentIn(templateWith(ranges(135))).allowedRanges).toHaveLength(135);
-  expect(() => appWith({ ...ranges(135), stackName: 'S'.repeat(60) })).toThrow('4 KB');
+  expect(() => appWith(ranges(150))).toThrow(/allowedRanges: .*4 KB.* about 12\d of these 150 ranges/);
+  expect(deploymentIn(templateWith(ranges(120))).allowedRanges).toHaveLength(120);
+  expect(() => appWith({ ...ranges(120), stackName: 'S'.repeat(60) })).toThrow('4 KB');
 });
 
 test('another app can hold the construct twice, and grant the use of it', () => {
