@@ -11,7 +11,7 @@ export function addCheckCommand(program: Command): void {
     .description('check just the URLs of a list or CSV file; a second column says where each should end')
     .argument('<file>', 'the list, or - for standard input');
   const help = {
-    baseUrl: 'the site of rows that are paths (default: that of the first full URL)',
+    baseUrl: "ask this site for the rows that are paths or name the first row's host",
     failOn: 'what gives exit 1, such as new,dead,wrong-target or none (default: dead,wrong-target)',
     render: 'read pages in a browser, for their fragments and words (default: never)',
     headers: "send 'Name: value' to the first row's origin (repeats)",

@@ -10,6 +10,7 @@ import { flagOfSetting } from './crawl-flags.ts';
 import { watchOutput } from './output.ts';
 import { printable, printableLines } from './printable.ts';
 import { addRemoteCommands } from './remote/commands.ts';
+import { addRepairCommands } from './repair/commands.ts';
 import { refuseSplitHeaders, withoutSecrets, withoutTypedValues } from './slips.ts';
 
 const typed = process.argv.slice(2);
@@ -43,6 +44,7 @@ const program = new Command('sitecensus')
 addCrawlCommands(program);
 addCheckCommand(program);
 addArchiveCommands(program);
+addRepairCommands(program);
 addRemoteCommands(program);
 
 watchOutput();

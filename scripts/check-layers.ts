@@ -15,12 +15,12 @@ const LAYERS = [
   ['shared/render'],
   ['shared/rules'],
   ['shared/format'],
-  ['shared/worker', 'shared/plan'],
+  ['shared/worker', 'shared/plan', 'shared/pairing'],
   ['shared/report'],
   ['shared/stored'],
   ['shared/service'],
   ['shared/local', 'shared/aws'],
-  ['shared/client'],
+  ['shared/client', 'shared/moving', 'shared/fixing'],
   ['shared/index.ts', 'cli', 'functions', 'infra'],
 ];
 /** Report reads the crawl as `FinishedCrawl` shows it. Only this file, which receives it, knows of Plan. */

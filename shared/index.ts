@@ -26,3 +26,20 @@ export type { Diagnosis, DoctorOptions };
 export async function doctor(apiUrl: string, options?: DoctorOptions): Promise<Diagnosis> {
   return (await import('./client/doctor/doctor.ts')).doctor(apiUrl, options);
 }
+
+/** Tells what became of each page of an old site on a new one, and writes redirect maps. */
+export const compare: typeof import('./moving/compare.ts').compare = async (...given) =>
+  (await import('./moving/compare.ts')).compare(...given);
+
+/** Reads again the pages that hold a report's problems, and tells which are fixed. */
+export const recheck: typeof import('./fixing/recheck.ts').recheck = async (...given) =>
+  (await import('./fixing/recheck.ts')).recheck(...given);
+
+/** Repairs a report's links in the site's source files, or only gives the diff. */
+export const fix: typeof import('./fixing/fix.ts').fix = async (...given) =>
+  (await import('./fixing/fix.ts')).fix(...given);
+
+export type { Fixes, FixOptions } from './fixing/fix.ts';
+export type { Recheck, RecheckOptions } from './fixing/recheck.ts';
+export type { CompareOptions } from './moving/compare.ts';
+export type { Move, MoveRow } from './moving/move.ts';

@@ -58,7 +58,8 @@ export function auditHere(audit: Audit, options: CrawlOptions): Promise<Census> 
   });
 }
 
-async function admit({ input, list }: Audit): Promise<ParsedSettings & Pick<LocalSpec, 'mounts' | 'list'>> {
+async function admit({ input, list, again }: Audit): Promise<ParsedSettings & Pick<LocalSpec, 'mounts' | 'list'>> {
+  if (again) return { ...parseSettings(input), ...again };
   if (list !== undefined) return { ...(await (await listFiles()).loadCheck(list, input)), mounts: [] };
   const { urls: starts, baseUrl } = input;
   const areTexts = Array.isArray(starts) && starts.every((start) => typeof start === 'string');

@@ -48,7 +48,7 @@ export async function secretsOfCheck(
   const { needs, list, settings } = spec;
   const secrets = secretsGivenAgain({ ...spec, needs: { ...needs, logins: [], params: [] } }, { headers });
   if (needs.logins.length + needs.params.length === 0) return secrets;
-  const input = { dropParams: settings.dropParams, baseUrl: list?.pathsAt, headers };
+  const input = { dropParams: settings.dropParams, baseUrl: list?.baseUrl, headers };
   const again = source ? await loadCheck(source, input) : await loadCheck(list?.file ?? [], input).catch(() => null);
   const isSame = again && JSON.stringify(again.list.rows) === JSON.stringify(list?.rows);
   if (!isSame || !needs.logins.every((origin) => origin in again.secrets.logins))

@@ -12,6 +12,7 @@ import { toStartUrl } from '../url/start-url.ts';
 import { DiskStore } from './disk-store.ts';
 import type { CrawlOptions } from './folder-site.ts';
 import type { ListSource } from './list-file.ts';
+import type { LocalSpec } from './local-run.ts';
 import type { Census } from './report-folder.ts';
 import { localFolder, REPORTS } from './report-places.ts';
 
@@ -19,6 +20,8 @@ import { localFolder, REPORTS } from './report-places.ts';
 export interface Audit {
   input: Partial<SettingsInput>;
   list?: ListSource;
+  /** For a second look at an earlier run's site. Its folders are mounted already, and `input.urls` are all URLs. */
+  again?: Pick<LocalSpec, 'mounts' | 'selection'>;
 }
 
 /** Adds a run's news to its result, and posts it. */

@@ -18,8 +18,8 @@ export type MalformedRow = Pick<ListRow, 'line' | 'url'>;
 export interface UrlList {
   /** As reached from the working directory. Absent for standard input. */
   file?: string;
-  /** The origin of the rows that were paths. */
-  pathsAt: string;
+  /** The origin of `--base-url`, if that was given. */
+  baseUrl?: string;
   /** In the order of their lines, each once. */
   rows: ListRow[];
   malformed: MalformedRow[];

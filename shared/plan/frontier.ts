@@ -53,7 +53,7 @@ export class Frontier {
   ) {
     const { order, maxUrls, focus, words } = spec.settings;
     this.subject = new Subject(spec);
-    this.files = new PageFiles(state, this.subject);
+    this.files = new PageFiles(state, this.subject, spec.selection);
     this.topic = new WordCounter(focus.length > 0 ? focus : words);
     this.year = new Date(spec.startedAt).getUTCFullYear();
     const choosy = Math.max(1, Math.min(WINDOW.choosy, Math.floor(maxUrls / CHOICES_WITHIN_LIMIT)));

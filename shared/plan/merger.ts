@@ -194,7 +194,7 @@ export class Merger {
 
     for (const url of end.sitemaps ?? []) this.addSitemap(url, true, (discovery.nesting ?? 0) + 1);
     const source = { taskId, url: discovery.url, depth: ORPHAN, hops: 0, isOnTopic: false, isStart: false };
-    const links = end.links && this.offerAll(end.links, source);
+    const links = end.links && this.offerAll(this.frontier.files.siftSitemap(end.links), source);
     if (links?.targets.includes(NO_URL))
       state.note(`The sitemap ${discovery.url} lists URLs of other hosts, which were left out.`);
     this.entries.push({

@@ -1,6 +1,7 @@
 import type { LinkList } from '../model/link-list.ts';
 import { NO_URL, ORPHAN } from '../model/url-number.ts';
 import type { Visit } from '../model/visit.ts';
+import type { Selection } from '../settings/spec.ts';
 import type { Subject } from '../settings/subject.ts';
 import { sourcePath, spellingsOf, urlOfFile } from '../url/mount.ts';
 import { isTemplate } from '../url/template.ts';
@@ -11,20 +12,25 @@ import type { CrawlState } from './crawl-state.ts';
 const ERROR_ROUTE = /\/([45]\d\d)(\/|\/index\.html|\.html)?$/;
 const INDEX_NAME = /\/index(\.html)?$/;
 
-/** The page files of the crawl's folders, which are read whether or not a link leads to them. */
+/** The pages that are read whether or not a link leads to them: the files of the crawl's folders, or a selection. */
 export class PageFiles {
   private readonly selected: Set<string>;
+  private readonly selection?: Record<keyof Selection, Set<string>>;
 
   constructor(
     private readonly state: CrawlState,
     private readonly subject: Subject,
+    selection?: Selection,
   ) {
+    const sets = Object.entries(selection ?? {}).map(([name, urls]) => [name, new Set(urls)]);
+    this.selection = selection && Object.fromEntries(sets);
     const selections = subject.folders.filter(({ isSelection }) => isSelection);
     this.selected = new Set(selections.flatMap((mount) => mount.pages.map((page) => sourcePath(mount, page))));
   }
 
   /** A URL for each file that is unread, and that the report does not account for under another. */
   *unread(): Iterable<string> {
+    if (this.selection) return yield* [...this.selection.pages, ...this.selection.urls];
     const { urls, filesRead } = this.state;
     const isAccountedFor = (number: number): boolean =>
       number !== NO_URL && urls.reason(number) !== 'trap' && !['ok', 'redirect'].includes(urls.outcome(number) ?? '');
@@ -37,8 +43,27 @@ export class PageFiles {
     }
   }
 
-  /** A file's visit without what is no link of the site's. Unlinked files are often templates, or error pages. */
+  /** A visit without the links that are not to be followed. */
   sift(visit: Visit, isUnlinked: boolean): Visit {
+    const { selection, state } = this;
+    if (!selection) return this.siftFile(visit, isUnlinked);
+    const { url, page, links } = visit;
+    // A refresh works like a redirect, and only its links tell whether a start page with a form or a notice closes the site.
+    const mayClose =
+      ['log-in', 'locked', 'notice'].includes(page?.sign ?? '') && state.urls.depth.get(state.urls.find(url)) === 0;
+    if (!selection.pages.has(url) && !page?.refresh && !mayClose)
+      return { ...visit, links: undefined, findings: undefined };
+    const safe = links && mapLinks(links, (target) => (selection.unsafe.has(target) ? '' : target));
+    return this.siftFile({ ...visit, links: safe }, selection.unlinked.has(url));
+  }
+
+  siftSitemap(links: LinkList): LinkList {
+    const wanted = this.selection?.inSitemaps;
+    return wanted ? mapLinks(links, (target) => (wanted.has(target) ? target : '')) : links;
+  }
+
+  /** Unlinked files are often templates, or error pages. */
+  private siftFile(visit: Visit, isUnlinked: boolean): Visit {
     const { url, source, links, findings } = visit;
     if (!source) return visit;
     const isFirst = !this.state.filesRead.repeats(source.file);

@@ -7,6 +7,7 @@ import { isAcceptedUrl, readAcceptedLinks } from './findings/accepted-urls.ts';
 import { checkUrls, judgeUnlinked, writeCertificateAdvice, writeFindings } from './findings/findings.ts';
 import { isLive } from './findings/visit-advice.ts';
 import { readListRows } from './joining/list-rows.ts';
+import { MOVED_PAGE_PASSES } from './joining/moved-pages.ts';
 import { readEntries, settleDepths } from './joining/read-entries.ts';
 import { matchPatterns } from './joining/unmatched-patterns.ts';
 import { allEnded, only, overEntries, overNumbers, overUrls } from './pass.ts';
@@ -99,6 +100,7 @@ export const PASSES: Pass[] = [
   overUrls(weighUrls),
   overNumbers(({ subject }) => subject.list?.rows.length ?? 0, readListRows),
   ...CHANGE_PASSES,
+  ...MOVED_PAGE_PASSES,
   overUrls(checkUrls),
   chooseWhatToShow,
   overEntries(writeVisited, writeFindings),

@@ -27,7 +27,8 @@ export async function beginRun<Spec extends CrawlSpec>(
 ): Promise<Spec> {
   const sound = COMPARED_FILES.filter((name) => !baseline?.damaged?.includes(name));
   if (baseline) await copy(baseline.name, sound, keptPrefix(scratch.workPrefix));
-  const spec = reusesPages(draft.settings) ? draft : { ...draft, pagesFrom: undefined };
+  const earlierPages = draft.pagesFrom;
+  const spec = { ...draft, earlierPages, pagesFrom: reusesPages(draft.settings) ? earlierPages : undefined };
   await saveSpec(scratch, spec);
   return spec;
 }

@@ -8,6 +8,19 @@ export interface Checkout {
   workingDirectory: string;
 }
 
+/** The part of a site that a run looks at again. Beyond its start URLs it requests only these URLs, and the links of `pages`. */
+export interface Selection {
+  pages: string[];
+  /** Those of them that no link leads to. */
+  unlinked: string[];
+  /** These are requested, and their links are not. */
+  urls: string[];
+  /** Of a sitemap's URLs, only these count. */
+  inSitemaps: string[];
+  /** Links that an earlier run found unsafe to follow, perhaps by what another page said. */
+  unsafe: string[];
+}
+
 /** Everything that is fixed when a crawl starts. It holds no secret. */
 export interface CrawlSpec {
   id: string;
@@ -22,6 +35,8 @@ export interface CrawlSpec {
   hasSealedSecrets?: boolean;
   /** The report whose stored pages are asked for conditionally: its path or, on a stack, its crawl's id. */
   pagesFrom?: string;
+  /** The same report, also if none of its pages is reused. It tells what a dead URL held. */
+  earlierPages?: string;
   /** What the report is to say of how the run began, such as that a damaged baseline was passed over. */
   notes?: string[];
   /** On this machine: a digest of where its folders, or its list, really lie. */
@@ -34,4 +49,6 @@ export interface CrawlSpec {
   checkout?: Checkout;
   /** For a check: the URLs to request. The one start URL then only names the site. */
   list?: UrlList;
+  /** On this machine, for `recheck` and `compare`. */
+  selection?: Selection;
 }

@@ -9,3 +9,7 @@ export const namesTargets = naming(/\b(new|target|expected|destination|should)\b
 
 /** Crawlers export these beside a URL. They are URLs too, but not where it should end. */
 export const namesOtherUrls = naming(/canonical|referr?er|parent|found on|linked from|image|sitemap|hreflang/i);
+
+/** How the headers of a report's CSV files start, in any release. Their other URLs say what was found, not what should be. */
+export const isReportHeader = (cells: string[]): boolean =>
+  /^(type,url,page|rule,url,detail|url,internal,outcome|url,status,hops|url,format,bytes),/.test(cells.join());

@@ -1,4 +1,6 @@
-import { namesOtherUrls, namesSources, namesTargets } from './column-names.ts';
+import { isSameSite } from '../../url/mount.ts';
+import { toStartUrl } from '../../url/start-url.ts';
+import { isReportHeader, namesOtherUrls, namesSources, namesTargets } from './column-names.ts';
 import { ListError, type TypedRow } from './list-input.ts';
 import type { Table, TableRow } from './table.ts';
 import { isBareHost, isMeantAsUrl, isUrlCell } from './url-cells.ts';
@@ -6,6 +8,7 @@ import { isBareHost, isMeantAsUrl, isUrlCell } from './url-cells.ts';
 /** What people type where there is no target. */
 const NO_TARGET = /^([-–—?]*|#?n\/?a|none|null|gone|404|410)$/i;
 const MOST_COLUMNS = 200;
+const TITLE_ROWS = 20;
 
 function countsByColumn(rows: TableRow[], test: (cell: string) => boolean): number[] {
   const counts: number[] = [];
@@ -42,8 +45,20 @@ function targetColumn(rows: TableRow[], header: string[], column: number): numbe
   return holdsUrls(next) && !namesOtherUrls(header[next]) && !namesSources(header[next]) ? next : -1;
 }
 
+/** A list's site is that of its first row, so one of the report's own site is put first. */
+function rowsOfReport([header, ...rows]: TableRow[]): TypedRow[] {
+  const cellOf = (row: TableRow | undefined, name: string): string =>
+    row?.cells[header?.cells.indexOf(name) ?? -1] ?? '';
+  const site = toStartUrl(cellOf(rows[0], 'page'))?.url;
+  const typed = rows.map((row) => ({ line: row.line, url: cellOf(row, 'url') }));
+  const first = typed.findIndex(({ url }) => site && isSameSite(url, site));
+  return first > 0 ? [...typed.splice(first, 1), ...typed] : typed;
+}
+
 /** Finds the column of URLs and that of their targets, below any title and header. */
 export function pickColumns(list: { file?: string }, { rows: all, delimiter }: Table): TypedRow[] {
+  const ownHeader = all.slice(0, TITLE_ROWS).findIndex(({ cells }) => isReportHeader(cells));
+  if (ownHeader >= 0) return rowsOfReport(all.slice(ownHeader));
   const first = urlColumn(all);
   if (first < 0) return [];
   const clearStart = all.findIndex(({ cells }) => isUrlCell(cells[first]));

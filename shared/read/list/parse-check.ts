@@ -102,6 +102,14 @@ function originOfPaths({ file, rows }: ReturnType<typeof typedList>, baseUrl: un
   return full ? originOf(full.url) : '';
 }
 
+/** With `baseUrl`, what names the first row's host is asked at `origin`. A password stays with the host that it was for. */
+function moverTo(origin: string, first: Address | null): (address: Address | null) => Address | null {
+  return (address) => {
+    if (!address || !first || !isSameSite(address.url, first.url) || originOf(address.url) === origin) return address;
+    return { ...address, url: origin + targetOf(address.url), login: null };
+  };
+}
+
 function leftOutNote(lines: number[]): string[] {
   if (lines.length === 0) return [];
   const more = lines.length > LINES_NAMED ? ` and ${lines.length - LINES_NAMED} more` : '';
@@ -129,7 +137,9 @@ export function parseCheck(
   const typed = typedList(given);
   const { file } = typed;
   const origin = originOfPaths(typed, input.baseUrl);
-  const read = typed.rows.map((row) => ({ ...row, from: addressOf(row.url, origin) }));
+  const named = typed.rows.find(({ url }) => addressOf(url, origin));
+  const moved = moverTo(origin, named && input.baseUrl !== undefined ? addressOf(named.url, origin) : null);
+  const read = typed.rows.map((row) => ({ ...row, from: moved(addressOf(row.url, origin)) }));
   const first = read.find(({ from }) => from)?.from;
   if (!first) throw new ListError({ file }, 'it holds no URL; give one a line, or a CSV file with a column of them');
 
@@ -146,7 +156,7 @@ export function parseCheck(
   const write = ({ url, fragment }: Address): string => scope.dropParams(url) + (fragment && `#${fragment}`);
   const pairs = read.flatMap(({ line, from, target }) => {
     if (!from) return [];
-    const to = target ? addressOf(target, originOf(from.url)) : undefined;
+    const to = target ? moved(addressOf(target, originOf(from.url))) : undefined;
     if (to === null) throw new ListError({ file }, 'its target is no valid URL, and no path that starts with /', line);
     if (from.login && isSameSite(from.url, first.url)) secrets.logins[originOf(from.url)] ??= from.login;
     return { line, from: write(from), to: to && write(to), isPath: isPath(target ?? '') };
@@ -181,8 +191,8 @@ export function parseCheck(
     secrets: all,
     list: {
       file,
-      pathsAt: origin,
-      rows: distinct(rows),
+      baseUrl: input.baseUrl && origin,
+      rows: distinct(rows.sort((a, b) => a.line - b.line)),
       malformed: others.filter(isMalformed).map(({ line, url }) => ({ line, url: withoutSecrets(url) })),
       notes: [...typed.notes, ...leftOutNote(others.filter((row) => !isMalformed(row)).map(({ line }) => line))],
     },

@@ -1,9 +1,11 @@
+import { unescape as percentDecode } from 'node:querystring';
 import type { CrawledUrls } from '../../model/finished-crawl.ts';
 import { NO_URL } from '../../model/url-number.ts';
 import { Column } from '../../tables/column.ts';
 import { FingerprintSet } from '../../tables/fingerprint-set.ts';
 import { loosePath } from '../../url/page-name.ts';
 import { originOf, pathOf, queryOf } from '../../url/url-parts.ts';
+import { MovedPages } from './moved-pages.ts';
 
 /** Ways in which a dead URL can resemble a live one, the most telling first. */
 const RESEMBLANCE = { letterCase: 0, spelling: 1, missingEnding: 2, moved: 3 };
@@ -12,12 +14,13 @@ const COMMON_NAME = /^(index|default|readme|main|style|styles|logo|image|icon|ov
 const LANGUAGE = /\/[a-z]{2}([-_][a-z]{2})?(?=\/)/g;
 
 function keysOf(url: string, isLive: boolean): (string | null)[] {
-  const [origin, path, query] = [originOf(url), loosePath(url), queryOf(url)];
+  // macOS writes an accent apart from its letter, and most other systems as one with it.
+  const [origin, path, query] = [originOf(url), loosePath(url).normalize(), queryOf(url)];
   const name = path.slice(path.lastIndexOf('/') + 1);
   const bare = isLive ? path.replace(/\.\w{1,5}$/, '') : path;
   const isTelling = name.length >= (/\.\w+$/.test(pathOf(url)) ? 3 : 5) && !COMMON_NAME.test(name);
   return [
-    url.toLowerCase(),
+    percentDecode(url).toLowerCase().normalize(),
     origin + path + query,
     origin + bare + query,
     isTelling ? `${origin} ${name}${query}` : null,
@@ -35,6 +38,9 @@ function mayHaveMoved(dead: string, live: string): boolean {
 
 /** Matches the site's dead URLs with its live ones. It answers only where exactly one live URL fits best. */
 export class LikelyFixes {
+  readonly moved = new MovedPages();
+  /** By dead URL: where its content stands now. That goes before any likeness of names. */
+  known = new Map<number, number>();
   private readonly keys = new FingerprintSet();
   /** For each key: the live URL's number plus 1, or `AMBIGUOUS`. */
   private readonly candidates = new Column(Int32Array);
@@ -57,6 +63,8 @@ export class LikelyFixes {
 
   /** The live URL's number, or `NO_URL`. */
   find(urls: CrawledUrls, deadUrl: string): number {
+    const known = this.known.get(urls.find(deadUrl));
+    if (known !== undefined) return known;
     for (const [resemblance, key] of keysOf(deadUrl, false).entries()) {
       const candidate = key === null ? 0 : this.candidates.get(this.keys.find(key, resemblance));
       if (candidate === 0) continue;

@@ -28,6 +28,8 @@ export function nearMissFinder(anchors: Iterable<string>, triesTypos: boolean): 
   const byLooseName = new Map<string, string | null>();
   for (const anchor of anchors) {
     const loose = loosely(anchor);
+    // GitHub has each of a Markdown file's anchors with its prefix too.
+    if (anchor === `user-content-${byLooseName.get(loose)}`) continue;
     if (loose !== '') byLooseName.set(loose, byLooseName.has(loose) ? null : anchor);
   }
   return (name) => {

@@ -1,7 +1,8 @@
 import { raw } from 'hono/html';
 import type { ReportView } from '../report-view.ts';
 import type { Writer } from '../writer.ts';
-import { SCRIPT, STYLE } from './assets.generated.ts';
+import { SCRIPT } from './assets.generated.ts';
+import { LOGO, renderHead } from './head.ts';
 import { renderData } from './lists/render-list.ts';
 import { pack } from './lists/shown-findings.ts';
 import { html } from './markup.ts';
@@ -13,11 +14,6 @@ import { renderOverview } from './sections/overview.ts';
 import { problemSections, shownFindings } from './sections/problems.ts';
 import { hasContent, renderSection, renderSectionLink } from './sections/section.ts';
 import { tally } from './tally.ts';
-
-/** The page shows text from any site, so it may run only its own script and may load nothing. */
-const POLICY = `default-src 'none'; script-src '${SCRIPT.hash}'; style-src '${STYLE.hash}'; img-src data:; base-uri 'none'; form-action 'none'`;
-
-const LOGO = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><rect width="24" height="24" rx="6" fill="#2f5fd0"/><path d="M7 17v-4m5 4V7m5 10v-7" stroke="#fff" stroke-width="2.6" stroke-linecap="round"/></svg>`;
 
 /** Where most of the site is. The start URL may only redirect there. */
 function mainOrigin({ urls, report }: ReportView): string {
@@ -38,18 +34,7 @@ function renderReport(view: ReportView): string {
 
   return String(html`<!doctype html>
 <html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${raw(POLICY)}">
-<meta http-equiv="X-DNS-Prefetch-Control" content="off">
-<meta name="referrer" content="no-referrer">
-<meta name="robots" content="noindex">
-<meta name="color-scheme" content="light dark">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${verdict(view)} · ${origin.replace(/^https?:\/\//, '')} · sitecensus</title>
-<link rel="icon" href="data:image/svg+xml,${encodeURIComponent(LOGO)}">
-<style>${raw(STYLE.text)}</style>
-</head>
+${renderHead(`${verdict(view)} · ${origin.replace(/^https?:\/\//, '')}`)}
 <body data-origin="${origin}">
 <a class="skip" href="#report">Skip to the report</a>
 <header><div>

@@ -1,0 +1,92 @@
+import { realpathSync, statSync } from 'node:fs';
+import { upgraded } from '../format/read-rows.ts';
+import { UrlRows } from '../format/url-rows.ts';
+import { causeOf, FolderFiles } from '../local/folder/folder-files.ts';
+import { MARKDOWN_FILE } from '../local/folder/repository-host.ts';
+import { localFolder, readLocalReport } from '../local/report-places.ts';
+import { CensusError } from '../model/census-error.ts';
+import { withoutHash } from '../url/route.ts';
+import { HAS_HOST, partsOf } from './link-form.ts';
+import { fileBeside, type Sources, valueIn } from './link-mender.ts';
+import { Repairs } from './repairs.ts';
+import { isSourceFile, SourceFile } from './source-file.ts';
+import { SourcePages } from './source-pages.ts';
+
+const ANY_FILE = /^[^.]/;
+/** These turn a link to a source file into one to its page, and those do only with a plug-in. */
+const FOLLOWS_FILES = /^(mkdocs\.ya?ml|docusaurus\.config\.\w+|book\.toml|conf\.py)$/;
+const KEEPS_LINKS = /^((hugo|config)\.(toml|ya?ml|json)|_config\.ya?ml)$/;
+const OUTPUT_FOLDERS = ['public', '_site', 'site', 'build', '_build', 'dist', 'out'];
+
+/** A site's source folder, beside a report of the site. */
+export interface SourceFolder extends Sources {
+  files: FolderFiles;
+  /** Each file that may hold links, read anew. */
+  each(): Iterable<SourceFile>;
+}
+
+function filesAt(path: string): FolderFiles {
+  try {
+    if (statSync(path).isDirectory()) return new FolderFiles(realpathSync.native(path), path);
+  } catch (error) {
+    throw new CensusError(`Cannot read ${path}: ${causeOf(error)}.`);
+  }
+  throw new CensusError(`${path} is a file. Give the folder that holds the site's sources.`);
+}
+
+/** By their real paths, which all lie inside the folder. What a generator wrote there is no source. */
+function pathsIn(files: FolderFiles, pages: SourcePages, isRepository: boolean): string[] {
+  const found = ['', ...(files.find(['.github'])?.path === '.github' ? ['.github'] : [])].flatMap((top) =>
+    files.search(ANY_FILE, top),
+  );
+  const paths = [
+    ...new Set(found.flatMap((shown) => (shown.endsWith('/') ? [] : (files.file(shown.split('/')) ?? [])))),
+  ];
+  if (isRepository) return paths;
+  const outputs = [...pages.innerFolders, ...OUTPUT_FOLDERS];
+  const own = paths.filter((path) => !outputs.some((folder) => path.startsWith(`${folder}/`)));
+  const isGenerated = own.some(
+    (path) => FOLLOWS_FILES.test(path) || KEEPS_LINKS.test(path) || /(^|\/)_?index\.(mdx?|rst)$/.test(path),
+  );
+  return isGenerated ? own : paths;
+}
+
+/** The report shows it, if any link names a Markdown file that exists. Else the generator's settings do. */
+function followsFiles({ each, pages, paths, rows }: SourceFolder): boolean {
+  let isShown = false;
+  for (const file of each()) {
+    const [page] = pages.urlsOf(file.path);
+    for (const link of page ? file.links() : []) {
+      const value = link.syntax === 'markdown' && !link.obstacle ? valueIn(file, link) : '';
+      const isToFile =
+        /\.mdx?$/.test(partsOf(value)[0]) && !HAS_HOST.test(value) && paths.has(fileBeside(file.path, value));
+      if (isToFile && rows.has(withoutHash(URL.parse(value, page)?.href ?? ''))) return false;
+      isShown ||= isToFile;
+    }
+  }
+  const names = [...paths];
+  return isShown || names.some((name) => FOLLOWS_FILES.test(name)) || !names.some((name) => KEEPS_LINKS.test(name));
+}
+
+export async function openSources(reportPath: string, path: string): Promise<SourceFolder> {
+  const [report, folder] = [await readLocalReport(reportPath), localFolder(reportPath)];
+  const [files, rows] = [filesAt(path), await UrlRows.of(folder)];
+  const isRepository = upgraded(report).folderUrls.length > 0 && MARKDOWN_FILE.test(report.startUrls[0] ?? '');
+  const pages = new SourcePages(upgraded(report), rows, files.root);
+  const paths = new Set(pathsIn(files, pages, isRepository));
+  function* each(): Iterable<SourceFile> {
+    for (const file of [...paths].filter(isSourceFile).sort()) {
+      try {
+        yield new SourceFile(file, files.read(file));
+      } catch (error) {
+        // `files` has a note of it.
+        if (!(error instanceof CensusError)) throw error;
+      }
+    }
+  }
+  for (const file of each()) pages.add(file);
+  pages.settle();
+  const repairs = await Repairs.of(folder, report, rows, isRepository);
+  const sources = { files, each, rows, repairs, pages, paths, isRepository, followsFiles: false };
+  return { ...sources, followsFiles: !isRepository && followsFiles(sources) };
+}
