@@ -1,6 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import * as z from 'zod';
+import { documentRowSchema } from '../shared/format/document-row.ts';
 import { adviceRowSchema, problemRowSchema, reportSchema, urlRowSchema } from '../shared/format/report-format.ts';
 import { VERSION } from '../shared/model/version.ts';
 import { settingsSchema } from '../shared/settings/settings.ts';
@@ -18,6 +19,7 @@ const SCHEMAS: [name: string, title: string, schema: z.ZodType][] = [
   ['url-row', 'A line of urls.jsonl', urlRowSchema],
   ['problem-row', 'A line of problems.jsonl', problemRowSchema],
   ['advice-row', 'A line of advice.jsonl', adviceRowSchema],
+  ['document-row', 'A line of documents.jsonl', documentRowSchema],
   ['settings', 'A sitecensus settings file', settingsFileSchema],
 ];
 

@@ -1,6 +1,6 @@
 import { MIMEType } from 'node:util';
 import type { Head } from '../model/answer.ts';
-import { type Kind, kindByName, kindByType } from '../model/kind.ts';
+import { documentFormat, type Kind, kindByName, kindByType } from '../model/kind.ts';
 
 const SAYS_ONLY_BYTES = /octet-?stream|\/(x-|force-)?download$|\/(x-)?(unknown|binary)|^\*\/\*$/;
 
@@ -14,6 +14,9 @@ const SIGNATURES: [RegExp, Kind][] = [
 const CONTAINERS: [RegExp, Kind][] = [
   [/^PK.*word\//s, 'doc'],
   [/^\xd0\xcf.\xe0.*(\xec\xa5\xc1|W.o.r.d.D.o.c)/s, 'doc'],
+  [/^PK.*(xl\/(work|_rels)|opendocument\.spreadsheet)|^\xd0\xcf.\xe0.*W.o.r.k.b.o.o.k/s, 'sheet'],
+  [/^PK.*(ppt\/(pres|slide|_rels)|opendocument\.presentation)|^\xd0\xcf.\xe0.*P.o.w.e.r.P.o.i.n.t/s, 'slides'],
+  [/^PK.*opendocument\.text/s, 'document'],
   [/^(PK|Rar!|.\x8b)/s, 'archive'],
   [/^....ftyp/s, 'video'],
 ];
@@ -53,12 +56,22 @@ function parseContentType(value: string): ContentType {
   return { kind, type: essence, charset, isXhtml: essence === 'application/xhtml+xml' };
 }
 
+/** The name that a reply gives its file; empty if none. */
+export function savedAs({ headers }: Pick<Head, 'headers'>): string {
+  const disposition = headers['content-disposition'];
+  return (disposition && /filename\*?=\s*"?([^";]+)/i.exec(String(disposition))?.[1]?.trim()) || '';
+}
+
+/** The format of PDF or office file that a reply says it is, if any. */
+export function declaredFormat(kind: Kind, path: string, head: Pick<Head, 'headers'>): string | undefined {
+  return documentFormat(kind, savedAs(head) || path, contentType(head).type);
+}
+
 /** The kind of a reply whose content type says nothing. */
 export function guessKind(url: URL, head: Head, bodyStart: Buffer): Kind {
   const start = bodyStart.toString('latin1', 0, 16_384);
   const matching = (patterns: [RegExp, Kind][]): Kind | undefined => patterns.find(([test]) => test.test(start))?.[1];
-  const savedAs = /filename\*?=\s*"?([^";]+)/i.exec(String(head.headers['content-disposition']))?.[1] ?? '';
-  const byName = kindByName(savedAs.trim()) ?? kindByName(url.pathname);
+  const byName = kindByName(savedAs(head)) ?? kindByName(url.pathname);
   // Markup at the start of an SVG file or a feed does not make it a page.
   if (byName && byName !== 'html' && start.trimStart().startsWith('<!--')) return byName;
   return matching(SIGNATURES) ?? byName ?? matching(CONTAINERS) ?? 'other';

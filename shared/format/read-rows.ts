@@ -2,6 +2,7 @@ import { CensusError } from '../model/census-error.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Folder } from '../model/ports.ts';
 import { isPlaceholder } from '../url/mount.ts';
+import type { DocumentRow } from './document-row.ts';
 import {
   type AdviceRow,
   type ChangeRow,
@@ -84,6 +85,8 @@ const hasTexts =
 export const readUrlRows = readerOf<UrlRow>('urls.jsonl', (row) => storedRowSchema.safeParse(row).success);
 export const readProblemRows = readerOf<Finding>('problems.jsonl', hasTexts('url', 'page'));
 export const readAdviceRows = readerOf<AdviceRow>('advice.jsonl', hasTexts('url', 'rule'));
+/** Only a report that has `documents` has this file. */
+export const readDocumentRows = readerOf<DocumentRow>('documents.jsonl', hasTexts('url', 'format'));
 export const readChangeRows = readerOf<ChangeRow>('changes.jsonl', hasTexts('url'));
 
 /** All rows of a file, some at a time. */

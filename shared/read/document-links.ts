@@ -11,21 +11,25 @@ const LEVELS_UP = /^(?:\.\.[/\\])+/;
 const PERSONAL_FOLDER =
   /^(?:\/|(?:\.\.[/\\])+)(?:Users|Volumes|AppData|Desktop|OneDrive|Dropbox|(?:Local|Documents(?: |%20)and)(?: |%20)Settings|My(?: |%20)Documents)[/\\]/;
 
-const isOnDisk = (base: string): boolean => !/^https?:\/\//i.test(base);
+const isOnWeb = (base: string): boolean => /^https?:\/\//i.test(base);
 
-/** The links of a PDF or Word file, resolved as a viewer does. */
+/** The links of a PDF or office file, resolved as a viewer does. */
 export class DocumentLinks {
   readonly list: Link[] = [];
   private readonly resolver: LinkResolver;
   /** A file can name one long target any number of times. */
   private characters = 0;
 
-  /** `base` is where the file itself says that its relative links start. */
+  /**
+   * `base` is where relative links start for a visitor. A browser shows a PDF at its URL. An office file is opened from
+   * the visitor's own disk, so it has none unless it names one.
+   */
   constructor(
     private readonly url: string,
-    private readonly base = '',
+    private readonly base = url,
   ) {
-    this.resolver = new LinkResolver(url, 'utf-8', isOnDisk(base) ? null : base.replace(/[^/]$/, '$&/'));
+    const named = base !== url && isOnWeb(base) ? base.replace(/[^/]$/, '$&/') : null;
+    this.resolver = new LinkResolver(url, 'utf-8', named);
   }
 
   get isCutShort(): boolean {
@@ -37,7 +41,7 @@ export class DocumentLinks {
     if (this.isCutShort) return;
     const written = target.trim();
     const isFile = (name: string): boolean => kindByName(name) !== null && !/^www\./i.test(name);
-    if (BARE_ADDRESS.test(written) && !isFile(written)) return;
+    if (written.startsWith('#') || (BARE_ADDRESS.test(written) && !isFile(written))) return;
     // Unlike a browser in a page, a viewer takes `www.example.org/rules` for a host, and not for a folder.
     const host = BARE_HOST.exec(written)?.[0];
     const completed = host && !isFile(host) ? `http://${written}` : written;
@@ -46,10 +50,13 @@ export class DocumentLinks {
     this.list.push(this.leadsToDisk(completed) ? { ...link, url: written, fragment: '', malformed: true } : link);
   }
 
-  /** Word saves a link to its author's own disk as a relative path, which may climb higher than any link on the site. */
+  /** Office programs save a link to their author's own disk as a relative path, and pass it on to a PDF. */
   private leadsToDisk(written: string): boolean {
-    if (this.base !== '') return isOnDisk(this.base) && !URL.canParse(written);
+    if (URL.canParse(written)) return false;
+    if (PERSONAL_FOLDER.test(written)) return true;
+    // Any other path from the top can only have been written for the site.
+    if (!isOnWeb(this.base)) return this.base !== '' || !written.startsWith('/');
     const levelsUp = (LEVELS_UP.exec(written)?.[0].length ?? 0) / '../'.length;
-    return levelsUp > pathOf(this.url).split('/').length - 2 || PERSONAL_FOLDER.test(written);
+    return this.base === this.url && levelsUp > pathOf(this.url).split('/').length - 2;
   }
 }

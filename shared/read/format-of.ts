@@ -1,6 +1,7 @@
 import type { Format } from '../model/document.ts';
-import { isDocumentKind, type Kind } from '../model/kind.ts';
+import { documentFormat, type Kind } from '../model/kind.ts';
 
+const START_LENGTH = 16_384;
 const MAY_BE_READ = /\.(svg|xml|rss|atom)$/i;
 /** What may stand before the root: a declaration, comments, a DTD and its entities. */
 const PROLOG = /<!--.*?(?:-->|$)|<[?!][^<>]*/gs;
@@ -8,10 +9,14 @@ const PROLOG = /<!--.*?(?:-->|$)|<[?!][^<>]*/gs;
 /** Whether a file's name or type leaves it open that it is a feed or an SVG file. */
 export const mayBeRead = (name: string): boolean => MAY_BE_READ.test(name);
 
+/** Without its prefix. Empty if there is none near the start. */
+export const rootName = (xml: string): string =>
+  /<(?:[\w.-]+:)?([\w.-]+)/.exec(xml.slice(0, START_LENGTH).replace(PROLOG, ''))?.[1] ?? '';
+
 function formatByRoot(start: Buffer): Format | null {
   // Without its NULs, UTF-16 reads as ASCII.
-  const xml = start.toString('latin1', 0, 16_384).replaceAll('\0', '');
-  const root = /<(?:[\w.-]+:)?([\w.-]+)/.exec(xml.replace(PROLOG, ''))?.[1];
+  const xml = start.toString('latin1', 0, START_LENGTH).replaceAll('\0', '');
+  const root = rootName(xml);
   if (root === 'svg') return 'svg';
   return root === 'rss' || root === 'feed' || (root === 'RDF' && /<(\w+:)?channel\b/.test(xml)) ? 'feed' : null;
 }
@@ -21,14 +26,16 @@ export interface FileFacts {
   /** Its content type, without parameters. */
   type: string;
   path: string;
+  /** The name under which a browser would save it, if that is not the path's. */
+  savedAs?: string;
   /** Its first bytes, unpacked; `null` if they have not come yet. */
   start: () => Buffer | null;
 }
 
 /** What a file of the site is read as; `null` if it is not read. `'start'`: only its first bytes can tell. */
-export function formatOf({ kind, type, path, start }: FileFacts, documents: boolean): Format | 'start' | null {
+export function formatOf({ kind, type, path, savedAs, start }: FileFacts, documents: boolean): Format | 'start' | null {
   if (kind === 'html' || kind === 'css') return kind;
-  if (isDocumentKind(kind)) return documents ? kind : null;
+  if (documentFormat(kind, savedAs || path, type)) return documents ? (kind === 'pdf' ? 'pdf' : 'doc') : null;
   if (type === 'image/svg+xml') return 'svg';
   if (!/[/+]xml$/.test(type) && !mayBeRead(path)) return null;
   const bytes = start();

@@ -1,7 +1,8 @@
-import { contentType } from '../fetch/content-type.ts';
+import { contentType, declaredFormat } from '../fetch/content-type.ts';
 import { type Head, header } from '../model/answer.ts';
 import type { Document, Format, Reader } from '../model/document.ts';
 import { MARKDOWN_TYPE } from '../model/kind.ts';
+import { pathOf } from '../url/url-parts.ts';
 import { readStylesheet } from './css/read-stylesheet.ts';
 import { readPage } from './html/read-page.ts';
 import { indexingInHeaders } from './indexing.ts';
@@ -11,12 +12,11 @@ import { readSitemap } from './sitemap/sitemap.ts';
 export const REPOSITORY_HEADER = 'x-repository';
 
 /** The rarer ones are loaded when the first such file turns up. */
-const READERS: Record<Format, Reader> = {
+const READERS: Record<Exclude<Format, 'doc'>, Reader> = {
   html: readPage,
   css: readStylesheet,
   sitemap: readSitemap,
   pdf: async (body, source) => (await import('./pdf/read-pdf.ts')).readPdf(body, source),
-  doc: async (body, source) => (await import('./word/read-word.ts')).readWord(body, source),
   feed: async (body, source) => (await import('./feed/read-feed.ts')).readFeed(body, source),
   svg: async (body, source) => (await import('./svg/read-svg.ts')).readSvg(body, source),
 };
@@ -28,6 +28,10 @@ export async function readDocument(
   head: Pick<Head, 'headers'>,
   body: Uint8Array,
 ): Promise<Document> {
+  if (format === 'doc') {
+    const { readOffice } = await import('./office/read-office.ts');
+    return readOffice(body, url, declaredFormat(format, pathOf(url), head));
+  }
   const { charset, isXhtml } = contentType(head);
   const source = {
     url,

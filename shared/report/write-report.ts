@@ -61,6 +61,7 @@ export async function writeReport(backend: Backend, spec: CrawlSpec, options: Re
     checkout: spec.checkout,
     findings: state.groups.view(),
     judged: ranked(state.gate.urgent),
+    documents: state.inventory.view(),
     comparison: extentOfComparison(job),
     ...state.highlights.view(spec.settings.words),
   };

@@ -1,4 +1,5 @@
 import type { Document } from '../model/document.ts';
+import type { DocumentProperties } from '../model/document-properties.ts';
 import type { Fault, Place } from '../model/finding.ts';
 import type { CrawledUrls } from '../model/finished-crawl.ts';
 import type { RowEnd } from '../model/url-list.ts';
@@ -28,7 +29,7 @@ export interface JoinedCrawl extends CrawledUrls {
 }
 
 /** What the rules may know of one answer. */
-type VisitFacts = Pick<Visit, 'bytes' | 'milliseconds' | 'page' | 'fileDigest'>;
+type VisitFacts = Pick<Visit, 'bytes' | 'milliseconds' | 'page' | 'document' | 'fileDigest'>;
 
 /** One kind of finding. It has one of the checks. */
 export interface Rule<CountKey extends string = string> {
@@ -66,6 +67,8 @@ export interface Rule<CountKey extends string = string> {
   checkVisit?(crawl: JoinedCrawl, number: number, visit: VisitFacts): string | null;
   /** For a `checkVisit` that asks for `twins`: what must be the same. No two rules give one for the same URL. */
   likeness?(visit: VisitFacts): string | null;
+  /** For a `checkVisit` of PDF and office files: which it can name, and what follows "8 of 9" if it names most of those. */
+  ofDocuments?: { judges(properties: DocumentProperties): boolean; share: string };
   /** Advice on one of the site's hosts. Gives the `detail`. */
   checkCertificate?(crawl: JoinedCrawl, expires: number): string | null;
   /** Whether a baseline's row of `urls.jsonl` has this fault, for a rule whose findings are no problems. */

@@ -26,8 +26,8 @@ export function anchorLines({ anchors = [] }: Document, { fragments }: ReadSetti
   return fragments ? detach(anchors.filter((anchor) => !anchor.includes('\n')).join('\n')) : '';
 }
 
-export function documentFacts({ text = '', mimeType = '' }: Document, settings: ReadSettings): DocumentFacts {
-  return { ...wordsIn(text, settings), mimeType };
+export function documentFacts({ text = '', mimeType = '', properties }: Document, settings: ReadSettings): DocumentFacts {
+  return { ...wordsIn(text, settings), mimeType, properties };
 }
 
 /** The few facts that the census keeps of a page. */

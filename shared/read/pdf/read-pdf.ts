@@ -3,6 +3,7 @@ import type { UnreadReason } from '../../model/reason.ts';
 import { DocumentLinks } from '../document-links.ts';
 import { withoutInvisibles } from '../excerpt.ts';
 import { readPdfPage } from './pdf-page.ts';
+import { pdfProperties } from './pdf-properties.ts';
 import { Pdfium } from './pdfium.ts';
 
 /** FPDF_ERR_PASSWORD and FPDF_ERR_SECURITY. A file whose password only guards editing opens without one. */
@@ -24,8 +25,9 @@ export async function readPdf(body: Uint8Array, { url }: DocumentSource): Promis
       // PDFium makes what it can of a file that lost its end, and says nothing of the rest.
       const isCut =
         !api.FPDF_DocumentHasValidCrossReferenceTable(document) && !bytes.subarray(-MARK_BYTES).includes('%%EOF');
+      const properties = pdfProperties(pdfium, document, bytes, pages.text ?? '');
       api.FPDF_CloseDocument(document);
-      return isCut ? { ...pages, unread: 'document-damaged' } : pages;
+      return { ...pages, properties, unread: isCut ? 'document-damaged' : pages.unread };
     }),
   );
   if (typeof read === 'string') throw new UnreadDocument(read);

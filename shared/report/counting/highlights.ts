@@ -1,5 +1,4 @@
 import type { ChangeRow, UrlRow } from '../../format/report-format.ts';
-import { isDocumentKind } from '../../model/kind.ts';
 import { Column } from '../../tables/column.ts';
 import { FingerprintSet } from '../../tables/fingerprint-set.ts';
 import { append, type Excerpt, emptyExcerpt, newRanking, offer, type Ranking, ranked } from '../ranking.ts';
@@ -11,7 +10,6 @@ const SHOWN = {
   skipped: 200,
   changes: 500,
   wordPages: 200,
-  documents: 2000,
   redirects: 500,
   orphans: 500,
   duplicateGroups: 200,
@@ -46,7 +44,6 @@ export class Highlights {
   private wordDocuments = new Map<string, Ranking<WordCount>>();
   private redirects = newRanking<RedirectChain>(SHOWN.redirects);
   private largest = newRanking<ListedUrl>(SHOWN.largest);
-  private documents = newRanking<ReportView['documents']['items'][number]>(SHOWN.documents);
   private orphans = emptyExcerpt<ListedUrl>();
   private urls = emptyExcerpt<ListedUrl>();
   private readonly digests = new FingerprintSet();
@@ -87,17 +84,13 @@ export class Highlights {
     append(this.urls, SHOWN.urls, () => listed(row));
     if (row.depth === null && row.outcome !== 'skipped') append(this.orphans, SHOWN.orphans, () => listed(row));
     if (row.outcome === 'ok' && row.bytes !== null) offer(this.largest, row.bytes, () => listed(row));
-    if (row.outcome === 'ok' && isDocumentKind(row.kind)) {
-      const score = (row.reason ? 1e9 : 0) + (row.inlinks ?? 0);
-      offer(this.documents, score, () => ({ ...listed(row), lastModified: row.lastModified }));
-    }
     rankByWords(this.wordDocuments, row, row.documentWords);
     rankByWords(this.wordPages, row, row.words);
     const group = digest && this.duplicateGroups.get(this.digests.find(digest));
     if (group) append(group, SHOWN.duplicates, () => url);
   }
 
-  view(words: string[]): Omit<ReportView, 'report' | 'findings' | 'judged'> {
+  view(words: string[]): Omit<ReportView, 'report' | 'findings' | 'judged' | 'documents'> {
     return {
       skipped: this.skipped,
       changes: this.changes,
@@ -110,7 +103,6 @@ export class Highlights {
       orphans: this.orphans,
       duplicates: { items: [...this.duplicateGroups.values()], total: this.duplicateGroupCount },
       largest: ranked(this.largest),
-      documents: ranked(this.documents),
       urls: this.urls,
     };
   }

@@ -1,3 +1,4 @@
+import type { DocumentRow } from '../../format/document-row.ts';
 import type { UrlRow } from '../../format/report-format.ts';
 import type { Entry } from '../../model/entry.ts';
 import { NO_URL, ORPHAN } from '../../model/url-number.ts';
@@ -67,13 +68,16 @@ function highlightRedirect({ urls, state }: ReportJob, number: number): void {
 
 /** Writes URLs' rows, and counts them everywhere that they count. */
 export function writeUrlRows(job: ReportJob, sources: { number: number; entry?: Entry }[]): void {
-  const { totals, sections, highlights, outputs, comparison } = job.state;
+  const { totals, sections, highlights, outputs, comparison, inventory } = job.state;
+  const documents: DocumentRow[] = [];
   const indexLines: string[] = [];
   const rows = sources.map(({ number, entry }) => {
     const row = urlRow(job, number, entry);
     totals.count(row);
     if (entry?.isUnchanged && (entry.page || entry.document)) totals.unchanged++;
-    sections.addRow(row);
+    const isDocument = entry?.documentFormat !== undefined && row.outcome === 'ok';
+    if (isDocument) documents.push(inventory.add(row, entry, job.spec.startedAt));
+    sections.addRow(row, isDocument);
     highlights.addRow(row, entry?.page?.digest);
     if (row.outcome === 'redirect') highlightRedirect(job, number);
     if (entry?.stored) {
@@ -86,5 +90,5 @@ export function writeUrlRows(job: ReportJob, sources: { number: number; entry?: 
     return row;
   });
   outputs.addToIndex(indexLines);
-  outputs.add((writer) => writer.urls?.(rows, job.spec.settings));
+  outputs.add((writer) => writer.urls?.(rows, job.spec.settings) ?? writer.documents?.(documents));
 }

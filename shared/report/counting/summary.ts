@@ -39,6 +39,8 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
   const { coverage } = job.state;
   const words = byWord(settings.words, wordTotals);
   const documentWords = byWord(settings.words, job.state.totals.documentWords);
+  const gate = job.state.gate.summary(job.policy);
+  const advice = Object.fromEntries(ADVICE.map(({ id }) => [id, job.state.groups.of(id).urls]));
   return {
     format: REPORT_FORMAT,
     generator: `sitecensus/${VERSION}`,
@@ -55,10 +57,11 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
     stoppedBy: stoppedBy(job),
     whyInconclusive: (stoppedBy(job) === 'unreachable' && coverage.whyInconclusive(crawl)) || undefined,
     gaps: coverage.allGaps(crawl),
-    gate: job.state.gate.summary(job.policy),
+    gate,
     counts,
     problems: Object.fromEntries(problems.map(({ id, urls, places }) => [id, { urls, places }])),
-    advice: Object.fromEntries(ADVICE.map(({ id }) => [id, job.state.groups.of(id).urls])),
+    advice,
+    documents: job.state.inventory.summary(advice, gate.failOn),
     kinds,
     bytes,
     words,

@@ -1,5 +1,5 @@
+import { documentRowSchema } from '../../format/document-row.ts';
 import type { UrlRow } from '../../format/report-format.ts';
-import type { Finding } from '../../model/finding.ts';
 import { problemsAmong } from '../../rules/rules.ts';
 import { adviceRows } from './json.ts';
 import type { Writer } from './writer.ts';
@@ -96,17 +96,28 @@ export const urlsCsv: Writer = {
   },
 };
 
-function findingsCsv<Column extends keyof Row & string, Row extends Partial<Record<Column, Cell>>>(
-  file: string,
-  rowsOf: (all: Finding[]) => Row[],
+/** The heading and the rows of a file whose columns are its rows' fields. */
+function table<Column extends string>(
   columns: readonly Column[],
-): Writer {
+): { start(): string; rows(rows: Partial<Record<Column, Cell>>[]): string } {
   return {
-    file,
     start: () => BYTE_ORDER_MARK + toCsv([[...columns]]),
-    findings: (all) => toCsv(rowsOf(all).map((row) => columns.map((column) => row[column]))),
+    rows: (rows) => toCsv(rows.map((row) => columns.map((column) => row[column]))),
   };
 }
 
-export const problemsCsv = findingsCsv('problems.csv', problemsAmong, PROBLEM_COLUMNS);
-export const adviceCsv = findingsCsv('advice.csv', adviceRows, ADVICE_COLUMNS);
+const [problems, advice] = [table(PROBLEM_COLUMNS), table(ADVICE_COLUMNS)];
+const [documents, hosts] = [table(documentRowSchema.keyof().options), table(['host', 'linkedFrom', 'loadedBy'])];
+
+export const problemsCsv: Writer = {
+  file: 'problems.csv',
+  start: problems.start,
+  findings: (all) => problems.rows(problemsAmong(all)),
+};
+export const adviceCsv: Writer = {
+  file: 'advice.csv',
+  start: advice.start,
+  findings: (all) => advice.rows(adviceRows(all)),
+};
+export const documentsCsv: Writer = { file: 'documents.csv', start: documents.start, documents: documents.rows };
+export const hostsCsv: Writer = { file: 'hosts.csv', start: hosts.start, hosts: hosts.rows };

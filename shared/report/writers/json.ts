@@ -7,6 +7,7 @@ import type { Writer } from './writer.ts';
 const jsonLines = (rows: object[]): string => rows.map((row) => `${JSON.stringify(row)}\n`).join('');
 
 export const urlsJsonl: Writer = { file: 'urls.jsonl', urls: jsonLines };
+export const documentsJsonl: Writer = { file: 'documents.jsonl', documents: jsonLines };
 export const problemsJsonl: Writer = { file: 'problems.jsonl', findings: (all) => jsonLines(problemsAmong(all)) };
 export const changesJsonl: Writer = { file: 'changes.jsonl', changes: jsonLines };
 export const reportJson: Writer = { file: 'report.json', end: ({ report }) => `${JSON.stringify(report, null, 2)}\n` };

@@ -1,7 +1,9 @@
+import type { DocumentRow } from '../../format/document-row.ts';
 import type { ChangeRow, UrlRow } from '../../format/report-format.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { MalformedRow, RowEnd } from '../../model/url-list.ts';
 import type { Settings } from '../../settings/settings.ts';
+import type { HostRow } from '../counting/other-hosts.ts';
 import type { ReportView } from './report-view.ts';
 
 /**
@@ -14,6 +16,8 @@ export interface Writer {
   isOptional?: true;
   start?(settings: Settings): string;
   urls?(rows: UrlRow[], settings: Settings): string;
+  documents?(rows: DocumentRow[]): string;
+  hosts?(rows: HostRow[]): string;
   findings?(findings: Finding[]): string;
   changes?(rows: ChangeRow[]): string;
   rowEnds?(ends: RowEnd[], malformed: MalformedRow[], isFirst: boolean): string;

@@ -1,15 +1,15 @@
 import type { Excerpt } from '../../../ranking.ts';
-import { counted, day, grouped, reasonName, reasonSentence, size } from '../../../wording.ts';
-import type { ListedUrl, RedirectChain, ReportView, WordCount } from '../../report-view.ts';
+import { counted, grouped, reasonName, size } from '../../../wording.ts';
+import type { ListedUrl, RedirectChain, WordCount } from '../../report-view.ts';
 import { type Content, html } from '../markup.ts';
 import { siteText } from '../site-text.ts';
+import { documentLayout } from './document-layout.ts';
 import { adviceLayout, findingLayout } from './finding-layout.ts';
 import { type Column, type ListLayout, numberColumn, type RowContext } from './list-layout.ts';
 import { pageLayout } from './page-layout.ts';
 import { sectionLayout } from './section-layout.ts';
 
 type Titled = Pick<ListedUrl, 'url' | 'title'>;
-type ListedDocument = ReportView['documents']['items'][number];
 
 function titled({ url, title }: Titled, { link }: RowContext): Content {
   return [link(url), title && html`<small>${siteText(title)}</small>`];
@@ -55,35 +55,6 @@ function urlLayout(columns: Column<ListedUrl>[]): ListLayout<ListedUrl> {
     ],
   };
 }
-
-const documentKind = ({ kind }: ListedUrl): string => (kind === 'pdf' ? 'PDF' : 'Word');
-
-const documents: ListLayout<ListedDocument> = {
-  columns: [
-    {
-      ...ADDRESS,
-      title: 'Document',
-      cell: (listed, context) => [
-        titled(listed, context),
-        listed.reason && html`<small class="unread">${reasonSentence(listed.reason)}</small>`,
-      ],
-    },
-    { ...KIND, cell: documentKind },
-    {
-      title: 'Modified',
-      role: 'label',
-      cell: ({ lastModified }) => lastModified && day(lastModified),
-      sortKey: ({ lastModified }) => lastModified ?? '',
-    },
-    SIZE,
-    INLINKS,
-  ],
-  filters: [
-    { title: 'Kind', choiceOf: documentKind },
-    { title: 'Trouble', choiceOf: ({ reason }) => (reason ? reasonName(reason) : 'None') },
-  ],
-  texts: (listed) => [listed.url, listed.title, documentKind(listed), reasonSentence(listed.reason)],
-};
 
 const plain: ListLayout<string> = {
   columns: [{ title: 'URL', role: 'main', cell: (url, { link }) => link(url), sortKey: (url) => url }],
@@ -137,7 +108,7 @@ export const LAYOUTS = {
   advice: adviceLayout,
   pages: pageLayout,
   sections: sectionLayout,
-  documents,
+  documents: documentLayout,
   urls: urlLayout([ADDRESS, OUTCOME, KIND, SIZE, INLINKS, numberColumn('Depth', ({ depth }) => depth)]),
   orphans: urlLayout([ADDRESS, OUTCOME, KIND, SIZE]),
   largest: urlLayout([ADDRESS, KIND, SIZE]),

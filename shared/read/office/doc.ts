@@ -1,8 +1,8 @@
 import { windows1252toString } from '@exodus/bytes/single-byte.js';
 import { type Document, MOST_UNPACKED, UnreadDocument } from '../../model/document.ts';
-import { CompoundFile } from './compound-file.ts';
-import { hyperlinkBase } from './hyperlink-base.ts';
-import { WordText } from './word-text.ts';
+import type { CompoundFile } from './compound-file.ts';
+import { hyperlinkBase, summaryOf } from './property-sets.ts';
+import { ShownText } from './shown-text.ts';
 
 /** Offsets in the File Information Block ([MS-DOC], 2.5.1), and its flags. */
 const FIB = { version: 0x02, flags: 0x0a, storyLengths: 0x4c, characterFormats: 0xfa, pieces: 0x1a2 };
@@ -77,7 +77,7 @@ function characters(word: Buffer, table: Buffer): string {
   return text;
 }
 
-function readStory(story: string, shown: WordText): void {
+function readStory(story: string, shown: ShownText): void {
   for (const [token] of story.matchAll(/[ -\uffff]+|\0+|./gs)) {
     if (token === FIELD_BEGIN) shown.beginField();
     else if (token === FIELD_RESULT) shown.beginResult();
@@ -90,17 +90,14 @@ function readStory(story: string, shown: WordText): void {
 }
 
 /** Reads the binary format of Word 97 to 2003. */
-export function readDoc(body: Buffer, url: string): Document {
-  const file = new CompoundFile(body);
-  // A .docx with a password is wrapped in a compound file.
-  if (file.has('EncryptedPackage')) throw new UnreadDocument('document-encrypted');
+export function readDoc(file: CompoundFile, url: string): Document {
   const word = file.stream('WordDocument');
   const flags = word.readUInt16LE(FIB.flags);
   if (flags & FLAG.encrypted) throw new UnreadDocument('document-encrypted');
   if (word.readUInt16LE(FIB.version) < WORD_97) throw new UnreadDocument('document-unsupported');
 
   const text = characters(word, file.stream(flags & FLAG.secondTable ? '1Table' : '0Table'));
-  const shown = new WordText(url, hyperlinkBase(file));
+  const shown = new ShownText(url, hyperlinkBase(file));
   let start = 0;
   for (const [index, story] of STORIES.entries()) {
     const end = start + word.readUInt32LE(FIB.storyLengths + 4 * index);
@@ -108,5 +105,5 @@ export function readDoc(body: Buffer, url: string): Document {
     if (story !== 'comments') readStory(text.slice(start, end), shown);
     start = end;
   }
-  return shown.toDocument('application/msword');
+  return shown.toDocument({ format: 'doc', ...summaryOf(file) });
 }

@@ -1,0 +1,96 @@
+import { attribute, type XmlElement } from '../xml.ts';
+import { readDrawing } from './drawing.ts';
+import { formulaLink } from './formula-link.ts';
+import { Relationships } from './relationships.ts';
+import { type ShownText, withAnchor } from './shown-text.ts';
+import type { ZipPackage } from './zip-package.ts';
+
+const MARGIN = /^(odd|even|first)(Header|Footer)$/;
+/** In a header or footer (ECMA-376, 18.3.1.36): a font, a colour, a size, or a letter for a style, a place or a field. */
+const MARGIN_CODE = /&(?:"[^"]{0,200}"|K[\dA-F+-]{6}|\d+|.)/gi;
+/** Truth values and errors, which each program words in its own language. */
+const WORDLESS_TYPES = ['b', 'e'];
+
+/** XML can't hold control characters, so they are written like `_x000D_`. */
+const unescaped = (text: string): string =>
+  text.replace(/_x([\dA-F]{4})_/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
+
+const marginText = (text: string): string =>
+  text.replace(MARGIN_CODE, (code) => (code === '&&' ? '&' : /^&[LCRPNDTAFZG]$/i.test(code) ? ' ' : ''));
+
+/** `rPh` is a pronunciation. */
+const skipUnshown = ({ name }: XmlElement): 'skip' | undefined => (name === 'rPh' ? 'skip' : undefined);
+
+function sharedStrings(files: ZipPackage, path: string): string[] {
+  const strings: string[] = [];
+  let current = '';
+  files.walk(path, {
+    open: skipUnshown,
+    text(text, { name }) {
+      if (name === 't') current += text;
+    },
+    close({ name }) {
+      if (name !== 'si') return;
+      strings.push(unescaped(current));
+      current = '';
+    },
+  });
+  return strings;
+}
+
+function readSheet(files: ZipPackage, path: string, strings: string[], shown: ShownText): Relationships {
+  const related = new Relationships(files, path);
+  /** The links come after all cells, and name them. */
+  const cells = related.hasLinks ? new Map<string, string>() : null;
+  let [value, formula] = ['', ''];
+
+  const endCell = ({ attributes }: XmlElement): void => {
+    const type = attributes.get('t') ?? 'n';
+    const text = type === 's' && value !== '' ? strings[Number(value)] : unescaped(value);
+    if (text === undefined) files.isWhole = false;
+    if (text && !WORDLESS_TYPES.includes(type)) {
+      shown.add(`${text}\n`);
+      cells?.set(attributes.get('r') ?? '', text);
+      if (formula !== '') shown.addLink(formulaLink(formula, text), text);
+    }
+    [value, formula] = ['', ''];
+  };
+  files.walk(path, {
+    open(element) {
+      const { name, attributes } = element;
+      if (name === 'control') shown.hasForm = true;
+      else if (name === 'hyperlink') {
+        const text = cells?.get(attributes.get('ref')?.split(':')[0] ?? '') ?? attributes.get('display') ?? '';
+        shown.addLink(withAnchor(related.linkOf(element), attribute(element, 'location')), text);
+      }
+      return skipUnshown(element);
+    },
+    text(text, { name, parent }) {
+      if (name === 'v' || name === 't') value += text;
+      else if (name === 'f' && parent?.name === 'c') formula += text;
+      else if (MARGIN.test(name)) shown.add(`${marginText(text)}\n`);
+    },
+    close(element) {
+      if (element.name === 'c') endCell(element);
+    },
+  });
+  return related;
+}
+
+/** Reads SpreadsheetML. A number or date is given as it is stored, without its cell's format. */
+export function readXlsx(files: ZipPackage, main: string, shown: ShownText): null {
+  const related = new Relationships(files, main);
+  const [table] = related.parts(/\/sharedStrings$/);
+  const strings = table === undefined ? [] : sharedStrings(files, table);
+  const sheets = new Set<string>();
+  files.walk(main, {
+    open(element) {
+      if (element.name === 'sheet') sheets.add(related.partOf(element));
+    },
+  });
+  const drawings = new Set([...sheets].flatMap((path) => readSheet(files, path, strings, shown).parts(/\/drawing$/)));
+  // The set grows while it is walked.
+  for (const path of drawings)
+    for (const part of readDrawing(files, path, shown).parts(/\/diagramData$/)) drawings.add(part);
+  return null;
+}
