@@ -11,6 +11,7 @@ import {
 } from '../shared/report/findings/gate-wording.ts';
 import type { News } from '../shared/report/news/news.ts';
 import { newsLines } from '../shared/report/news/news-lines.ts';
+import { isWidespread, widespreadAdvice } from '../shared/report/widespread-advice.ts';
 import {
   counted,
   duration,
@@ -60,8 +61,8 @@ function censusLines({ kinds, bytes, counts, words, distinct, documentWords = {}
   ];
 }
 
-function faultLines({ counts, problems, reasons, advice = {} }: StoredReport): string[] {
-  const advised = Object.entries(advice).filter(([, number]) => number > 0);
+function faultLines({ counts, problems, reasons, documents, advice = {} }: StoredReport): string[] {
+  const advised = Object.entries(advice).filter(([id, number]) => number > 0 && !isWidespread({ documents }, id));
   const where = `: ${grouped(counts.dead)} on the site, ${grouped(counts.externalDead)} elsewhere`;
   return [
     ...figure(counts.dead + counts.externalDead, 'dead', where, true),
@@ -76,6 +77,7 @@ function faultLines({ counts, problems, reasons, advice = {} }: StoredReport): s
       'piece(s) of advice',
       `, in advice.csv: ${byReason(Object.fromEntries(advised))}`,
     ),
+    ...widespreadAdvice({ documents }).map(({ rule, named, text }) => `${named.padStart(9)}  ${text} (${rule})`),
   ];
 }
 

@@ -1,6 +1,7 @@
 import type { Diagnosis, DoctorOptions } from './client/doctor/doctor.ts';
 
 export type { DoctorCheck } from './client/doctor/check.ts';
+export type { DocumentRow } from './format/document-row.ts';
 export type { ChangeRow, Report, Section, StoredReport, UrlRow } from './format/report-format.ts';
 export { check, crawl, resume } from './local/crawl-locally.ts';
 export type { CrawlOptions } from './local/folder-site.ts';

@@ -87,11 +87,18 @@ const sectionSchema = z.object({
   urls: count.describe('Its requested URLs, less those of the listed folders in it.'),
   pages: count,
   distinctPages: count,
-  documents: count.describe('PDF and Word files.'),
+  documents: count.describe('PDF and office files.'),
   bytes: count.describe('Of its ok URLs of every kind, where known.'),
   dead: count.describe('Its dead URLs.'),
   deadLinks: count.describe('Places in its files that hold a dead link, to any site.'),
   folded: count.describe('How many of its URLs lie in subfolders that are not listed.'),
+});
+
+const documentsSchema = z.object({
+  total: count.describe('The rows of documents.jsonl.'),
+  widespread: z
+    .array(z.object({ rule: z.string(), named: count, of: count }))
+    .describe('The advice rules that name most of the documents which they can judge, and fail nothing.'),
 });
 
 const costSchema = z.object({
@@ -115,7 +122,11 @@ export const problemRowSchema = z.object({
     .optional()
     .describe("A list, or a page's source file in a folder, as reached from the working directory."),
   line: z.int().min(1),
-  documentPage: z.int().min(1).optional().describe('In a PDF: the page that holds the link.'),
+  documentPage: z
+    .int()
+    .min(1)
+    .optional()
+    .describe('In a PDF or a presentation: the page or slide that holds the link.'),
   text: z.string(),
   status: z.int().nullable(),
   reason: z.string().nullable(),
@@ -177,10 +188,11 @@ export const reportSchema = z.object({
     .record(z.string(), z.object({ urls: count, places: count }))
     .describe('For each type of problem: its distinct URLs, and the places that hold them.'),
   advice: tally.describe('For each advice rule, how many URLs it names.'),
+  documents: documentsSchema.describe("The site's PDF and office files."),
   kinds: tally.describe("The site's ok URLs by kind; html, doc and pdf are always present."),
   bytes: tally.describe('Their sizes by kind, where known.'),
   words: tally.describe('Each word as typed, with its total in HTML pages.'),
-  documentWords: tally.describe('The same in PDF and Word files.'),
+  documentWords: tally.describe('The same in PDF and office files.'),
   distinct: distinctSchema.describe('Without pages that are noindex or have sameAs.'),
   unchanged: count.optional().describe('Pages and documents that were read from an earlier report, after a 304.'),
   sections: z.array(sectionSchema).describe('Each root and the 200 largest folders. A URL counts in just one.'),
@@ -245,7 +257,7 @@ export const urlRowSchema = z.object({
   rendered: z.literal(true).optional().describe('It was read in a browser.'),
   title: z.string().optional(),
   words: tally.optional(),
-  documentWords: tally.optional().describe('Present for a PDF or Word file that could be opened.'),
+  documentWords: tally.optional().describe('Present for a PDF or office file that could be opened.'),
   deadSince: z.string().optional().describe('With a baseline: the start of the first run that found it dead.'),
   ...deadRecordSchema.pick({ holders: true, unreadHolders: true }).shape,
   blindSpot: z.literal(true).optional().describe('It was not read, and an earlier run read it or what lies behind it.'),

@@ -1,7 +1,8 @@
+import type { DocumentProperties } from './document-properties.ts';
 import type { Link } from './link.ts';
 import type { UnreadReason } from './reason.ts';
 
-/** What a file is read as. A sitemap is known by who names it, not by its type. */
+/** What a file is read as. `doc` is any office file. A sitemap is known by who names it, not by its type. */
 export type Format = 'html' | 'css' | 'sitemap' | 'pdf' | 'doc' | 'feed' | 'svg';
 
 /** Such a file counts by its status alone: whatever keeps it from being read is a gap, and no verdict. */
@@ -75,8 +76,9 @@ export interface Document extends Indexing {
   isCutShort?: boolean;
   /** Why this is not all that the file shows. */
   unread?: UnreadReason;
-  /** For a PDF or Word file: what it turned out to be. */
+  /** For a PDF or office file: what it turned out to be, and what it says of itself. */
   mimeType?: string;
+  properties?: DocumentProperties;
   /** In Markdown: the lines of links that only GitHub could answer for. */
   uncheckedLines?: number[];
   /** What it loads comes through a proxy on https, as on GitHub. */

@@ -2,7 +2,7 @@ import type { LinkList } from './link-list.ts';
 import type { Visit } from './visit.ts';
 
 /** A `LinkList` whose URLs have become numbers. */
-export interface NumberedLinks extends Omit<LinkList, 'urls' | 'logins' | 'loads' | 'nofollows'> {
+export interface NumberedLinks extends Omit<LinkList, 'urls' | 'logins' | 'nofollows'> {
   targets: number[];
 }
 
@@ -16,6 +16,7 @@ export interface Entry
     | 'source'
     | 'page'
     | 'document'
+    | 'documentFormat'
     | 'svgIds'
     | 'fileDigest'
     | 'stored'

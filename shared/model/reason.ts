@@ -81,13 +81,13 @@ export const REASONS = {
   'document-damaged': 'It is damaged, or did not arrive whole.',
   'document-too-large': 'It is over 50 MB, packed or unpacked.',
   'document-too-complex': 'Reading it took too much time or memory.',
-  'document-unsupported': 'It is named as a Word file, and is in another format or an old one.',
+  'document-unsupported': 'It is an office file in a format that is not read.',
   // remarks on URLs that answer, and on links
   'soft-404': "It answers like the site's page for missing URLs.",
   'other-scheme': 'It redirects to something other than http or https.',
   'wrong-target': 'It does not end where the list says.',
   'missing-fragment': 'The page has no such id or anchor name.',
-  'malformed-url': "It is not a valid URL, or is mistyped, or names a file on the author's computer.",
+  'malformed-url': "It is not a valid URL, or is mistyped, or names a file on the author's or the visitor's computer.",
 } as const;
 
 export type Reason = keyof typeof REASONS;

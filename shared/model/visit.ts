@@ -58,8 +58,8 @@ export interface PageFacts extends Indexing {
   renderedAt?: string;
 }
 
-/** What is kept of a PDF or Word file that could be opened. */
-export interface DocumentFacts extends Pick<PageFacts, 'words' | 'isOnTopic'> {
+/** What is kept of a PDF or office file that could be opened. */
+export interface DocumentFacts extends Pick<PageFacts, 'words' | 'isOnTopic'>, Pick<Document, 'properties'> {
   mimeType: string;
 }
 
@@ -97,7 +97,9 @@ export interface Visit extends Verdict, Pick<Document, 'uncheckedLines' | 'sitem
   page?: PageFacts;
   otherPage?: OtherPage;
   document?: DocumentFacts;
-  /** SHA-256 of a PDF or Word file that is not empty, whether or not it could be opened. */
+  /** Of a PDF or office file, whether or not it was read: the format that its name and type give it. */
+  documentFormat?: string;
+  /** SHA-256 of a PDF or office file that is not empty, whether or not it could be opened. */
   fileDigest?: string;
   /** The ids of an SVG file, one a line. */
   svgIds?: string;

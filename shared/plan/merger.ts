@@ -114,6 +114,7 @@ export class Merger {
     entry.isCutShort = visit.renderGap ? true : visit.isCutShort;
     entry.source = visit.source;
     entry.document = visit.document;
+    entry.documentFormat = visit.documentFormat;
     entry.svgIds = visit.svgIds;
     entry.fileDigest = visit.fileDigest;
     entry.stored = visit.stored;
@@ -179,7 +180,7 @@ export class Merger {
       if (target !== NO_URL) offerRoute(frontier, target, { fragment, source, marks: marksAt(position) });
     }
     this.links += targets.length;
-    return { targets, texts, lines, fragments, routes };
+    return { targets, texts, lines, fragments, loads, routes };
   }
 
   private mergeSitemap(taskId: number, discovery: Discovery, end: Visit): void {

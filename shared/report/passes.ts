@@ -2,6 +2,8 @@ import { isMissing } from '../model/answer.ts';
 import type { Entry } from '../model/entry.ts';
 import { isUrl } from '../model/url-number.ts';
 import { CHANGE_PASSES } from './comparing/change-passes.ts';
+import { countDocumentInlinks, findRedirectedDocuments } from './counting/inventory.ts';
+import { countHosts, findHosts, readSheets, writeHosts } from './counting/other-hosts.ts';
 import { writeUrlRows } from './counting/rows.ts';
 import { isAcceptedUrl, readAcceptedLinks } from './findings/accepted-urls.ts';
 import { checkUrls, judgeUnlinked, writeCertificateAdvice, writeFindings } from './findings/findings.ts';
@@ -90,21 +92,23 @@ const finishFiles: Pass = async ({ backend, state }) => {
 
 /** Everything between the last result and `report.json`, in order. Each pass needs an earlier one to have ended. */
 export const PASSES: Pass[] = [
-  overEntries(readEntries),
+  overEntries(readSheets, readEntries),
   settleDepths,
-  overUrls(followLinks, matchPatterns),
+  overUrls(followLinks, findHosts, findRedirectedDocuments, matchPatterns),
   only(
     ({ state, accept }) => !state.fragments.isEmpty || !accept.isEmpty,
     overEntries(checkAnchors, readAcceptedLinks),
   ),
+  only(({ state }) => state.inventory.inlinks.size > 0, overEntries(countDocumentInlinks)),
   overUrls(weighUrls),
   overNumbers(({ subject }) => subject.list?.rows.length ?? 0, readListRows),
   ...CHANGE_PASSES,
   ...MOVED_PAGE_PASSES,
   overUrls(checkUrls),
   chooseWhatToShow,
-  overEntries(writeVisited, writeFindings),
+  overEntries(writeVisited, countHosts, writeFindings),
   overUrls(writeUnvisited, judgeUnlinked),
   overNumbers(({ state }) => state.deadNumbers.length, writeDeadList),
+  writeHosts,
   finishFiles,
 ];

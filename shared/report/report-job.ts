@@ -8,6 +8,8 @@ import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { Comparison } from './comparing/comparison.ts';
 import { Highlights } from './counting/highlights.ts';
+import { Inventory } from './counting/inventory.ts';
+import { OtherHosts } from './counting/other-hosts.ts';
 import { Sections } from './counting/sections.ts';
 import { Totals } from './counting/totals.ts';
 import type { FailPolicy } from './fail-on.ts';
@@ -40,6 +42,8 @@ export class ReportState {
   readonly distinct = new DistinctPages();
   readonly sections = new Sections();
   readonly highlights = new Highlights();
+  readonly inventory = new Inventory();
+  readonly hosts = new OtherHosts();
   readonly outputs = new Outputs();
   /** 1 for a URL that answers like the site's page for missing URLs. */
   readonly suspected = new Column(Uint8Array);

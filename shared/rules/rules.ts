@@ -13,9 +13,12 @@ import { missingAlt } from './advice/missing-alt.ts';
 import { missingTitle } from './advice/missing-title.ts';
 import { mixedContent } from './advice/mixed-content.ts';
 import { movedLink } from './advice/moved-link.ts';
+import { noDocumentLanguage } from './advice/no-document-language.ts';
 import { noindexInSitemap } from './advice/noindex-in-sitemap.ts';
 import { redirectChain } from './advice/redirect-chain.ts';
 import { slowPage } from './advice/slow-page.ts';
+import { untaggedPdf } from './advice/untagged-pdf.ts';
+import { untitledDocument } from './advice/untitled-document.ts';
 import { dead } from './dead.ts';
 import { fragment } from './fragment.ts';
 import { malformed } from './malformed.ts';
@@ -38,6 +41,9 @@ export const ADVICE = [
   largeFile,
   duplicateFile,
   damagedFile,
+  untaggedPdf,
+  untitledDocument,
+  noDocumentLanguage,
   certificateExpiring,
 ];
 

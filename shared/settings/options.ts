@@ -163,7 +163,7 @@ export const OPTIONS = {
   fragments: { schema: z.boolean().default(true).describe('Check #fragments.'), flag: '--no-fragments' },
   sitemap: { schema: z.boolean().default(true).describe('Read sitemaps.'), flag: '--no-sitemap' },
   documents: {
-    schema: z.boolean().default(true).describe("Read the site's PDF and Word files."),
+    schema: z.boolean().default(true).describe("Read the site's PDF and office files."),
     flag: '--no-documents',
   },
   store: { schema: z.boolean().default(true).describe('Keep the pages as WARC.'), flag: '--no-store' },

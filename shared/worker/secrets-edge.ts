@@ -16,7 +16,8 @@ import type { TaskAnswer } from './task-runner.ts';
 
 /** Of a result's fields, these hold URLs, and those nothing that the site chose. */
 const URL_FIELD = /^(urls?|redirectsTo|canonical|renderedAt|fix|sitemaps|routes)$/;
-const OWN_FIELD = /^(outcome|reason|kind|type|renderGap|source|sign|mimeType|lastModified)$|(digest|hash)$/i;
+const OWN_FIELD =
+  /^(outcome|reason|kind|type|renderGap|source|sign|mimeType|format|documentFormat|modified|lastModified)$|(digest|hash)$/i;
 /** A page can't be read without these, and a likeness to a secret is chance. */
 const ESSENTIAL_HEADER = /^(content-(type|encoding|language)|last-modified|date)$/;
 

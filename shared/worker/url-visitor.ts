@@ -1,4 +1,4 @@
-import { contentType, guessKind } from '../fetch/content-type.ts';
+import { contentType, declaredFormat, guessKind, savedAs } from '../fetch/content-type.ts';
 import type { Need, Request } from '../fetch/exchange.ts';
 import { judge } from '../fetch/judge.ts';
 import { unpackStart } from '../fetch/unpack.ts';
@@ -6,7 +6,7 @@ import { digestOfRequest } from '../fetch/validation.ts';
 import { type Answer, declaredLength, type Head, headerValues, isSuccess, lastModified } from '../model/answer.ts';
 import type { Role, Task } from '../model/batch.ts';
 import { type Format, isExtra } from '../model/document.ts';
-import { isDocumentKind, type Kind, kindByName } from '../model/kind.ts';
+import { documentFormat, isDocumentKind, type Kind, kindByName } from '../model/kind.ts';
 import { keptUrl } from '../model/link-list.ts';
 import type { Reason } from '../model/reason.ts';
 import { type Standing, verdictOf } from '../model/verdict.ts';
@@ -60,7 +60,8 @@ function formatIn(hop: Hop, head: Head, start: Buffer | null, { documents }: Set
   const kind = start ? kindOf(hop.url, head, start) : contentType(head).kind;
   if (kind === null) return 'start';
   const { type } = contentType(head);
-  return formatOf({ kind, type, path: hop.url.pathname, start: () => start && unpackStart(head, start) }, documents);
+  const unpacked = (): Buffer | null => start && unpackStart(head, start);
+  return formatOf({ kind, type, path: hop.url.pathname, savedAs: savedAs(head), start: unpacked }, documents);
 }
 
 const isOtherPage = ({ isSite, role }: Hop, head: Head | null): boolean =>
@@ -78,7 +79,7 @@ function needOf(hop: Hop, head: Head, start: Buffer | null, settings: Settings):
 function looksUnread({ role, url, isSite }: Hop, { documents }: Settings): boolean {
   const kind = role === 'link' ? kindByName(url.pathname) : null;
   if (kind === null || kind === 'html' || kind === 'css') return false;
-  return !isSite || !(isDocumentKind(kind) ? documents : mayBeRead(url.pathname));
+  return !isSite || !(documentFormat(kind, url.pathname) ? documents : mayBeRead(url.pathname));
 }
 
 /** Requests one URL, without following its redirect, and reads as much of it as the census needs. */
@@ -138,6 +139,7 @@ export class UrlVisitor {
     const format = formatIn(hop, head, body, this.settings) as Format | null;
     if (fault !== null && !(format && isExtra(format))) return visited;
     visit.kind = kindOf(hop.url, head, body);
+    visit.documentFormat = declaredFormat(visit.kind, hop.url.pathname, head);
     visit.bytes = declaredLength(head);
     visit.source = head.source;
     visit.lastModified = lastModified(head);

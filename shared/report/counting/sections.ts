@@ -1,5 +1,4 @@
 import type { Section, UrlRow } from '../../format/report-format.ts';
-import { isDocumentKind } from '../../model/kind.ts';
 import { detach } from '../../read/excerpt.ts';
 import { originOf } from '../../url/url-parts.ts';
 import { isDistinctPage } from './totals.ts';
@@ -50,7 +49,7 @@ export class Sections {
     this.sizes = new Map(listed.slice(0, MOST_FOLDERS));
   }
 
-  addRow(row: UrlRow): void {
+  addRow(row: UrlRow, isDocument = false): void {
     if (!row.internal || row.outcome === 'skipped') return;
     const section = this.sectionOf(row.url);
     section.urls++;
@@ -60,7 +59,7 @@ export class Sections {
     section.bytes += row.bytes ?? 0;
     if (row.kind === 'html') section.pages++;
     if (isDistinctPage(row)) section.distinctPages++;
-    if (isDocumentKind(row.kind)) section.documents++;
+    if (isDocument) section.documents++;
   }
 
   addDeadLink(page: string): void {

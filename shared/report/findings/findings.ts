@@ -85,9 +85,9 @@ function* findingsOn(
   // The file that starts an app holds none of the links of the app's other pages.
   const isInFile = !entry.page?.renderedAt || !(source?.isRewrite || page.includes('#'));
   const file = isInFile ? source?.file : undefined;
-  const isPdf = job.urls.kind(taskId) === 'pdf';
+  const hasPages = /^(pdf|pptx|odp)$/.test(entry.document?.properties?.format ?? '');
   const at = (line: number, text: string): Place =>
-    isPdf ? { page, file, line: 1, documentPage: line, text } : { page, file, line, text };
+    hasPages ? { page, file, line: 1, documentPage: line, text } : { page, file, line, text };
   const { targets = [], lines = [] } = links ?? {};
   const [fragments, texts] = [links?.fragments?.split('\n'), links?.texts.split('\n')];
   for (let position = 0; position < targets.length; position++) {

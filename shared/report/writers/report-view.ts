@@ -1,6 +1,7 @@
 import type { ChangeRow, JudgedFinding, Report, UrlRow } from '../../format/report-format.ts';
 import type { Fault, Finding, Place } from '../../model/finding.ts';
 import type { Checkout } from '../../settings/spec.ts';
+import type { ListedDocument } from '../counting/inventory.ts';
 import { type Excerpt, emptyExcerpt } from '../ranking.ts';
 
 export type ShownPlace = Place & Pick<Finding, 'accepted'>;
@@ -68,8 +69,8 @@ export interface ReportView {
   /** Groups of pages with the same bytes, the largest first. */
   duplicates: Excerpt<Excerpt<string>>;
   largest: Excerpt<ListedUrl>;
-  /** The site's PDF and Word files. Those that could not be read come first, then the most linked. */
-  documents: Excerpt<ListedUrl & Pick<UrlRow, 'lastModified'>>;
+  /** The site's PDF and office files. Those that could not be read come first, then the most linked. */
+  documents: Excerpt<ListedDocument>;
   /** The site's URLs in the order of `urls.jsonl`. */
   urls: Excerpt<ListedUrl>;
 }

@@ -1,7 +1,15 @@
-import { adviceCsv, problemsCsv, urlsCsv } from './csv.ts';
+import { adviceCsv, documentsCsv, hostsCsv, problemsCsv, urlsCsv } from './csv.ts';
 import { deadList } from './dead-list.ts';
 import { reportHtml } from './html/render-report.ts';
-import { adviceJsonl, changesJsonl, problemsJsonl, reportJson, suspectedJsonl, urlsJsonl } from './json.ts';
+import {
+  adviceJsonl,
+  changesJsonl,
+  documentsJsonl,
+  problemsJsonl,
+  reportJson,
+  suspectedJsonl,
+  urlsJsonl,
+} from './json.ts';
 import { junitXml } from './junit.ts';
 import { listCsv } from './list-csv.ts';
 import { reportSarif } from './sarif.ts';
@@ -17,6 +25,9 @@ export const WRITERS: Writer[] = [
   suspectedJsonl,
   adviceJsonl,
   adviceCsv,
+  documentsJsonl,
+  documentsCsv,
+  hostsCsv,
   changesJsonl,
   listCsv,
   deadList,

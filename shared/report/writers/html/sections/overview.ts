@@ -1,6 +1,7 @@
 import type { Report } from '../../../../format/report-format.ts';
 import { dead as deadRule } from '../../../../rules/dead.ts';
 import { describeGate } from '../../../findings/gate-wording.ts';
+import { widespreadAdvice } from '../../../widespread-advice.ts';
 import { counted, duration, grouped, inPlaces, moment, reasonSentence, STOPS } from '../../../wording.ts';
 import { findingsOf, type ReportView } from '../../report-view.ts';
 import { findingsFrom, type ShownFindings } from '../lists/shown-findings.ts';
@@ -63,6 +64,11 @@ function firstToFix(view: ReportView, shown: ShownFindings, origin: string): Con
   return html`<p>Start with the page ${urlLink(page, origin)}, which holds ${!isExact && 'at least '}${grouped(count)} of the dead links.</p>`;
 }
 
+function renderWidespread(report: Report): Content {
+  const shares = widespreadAdvice(report).map(({ named, text }) => `${named} ${text}`);
+  return shares.length > 0 && html`<p>${shares.join('; ')}. See the <a href="#documents">documents</a>.</p>`;
+}
+
 function renderPartial({ complete, stoppedBy, reasons, whyInconclusive }: Report): Content {
   if (complete) return null;
   if (whyInconclusive)
@@ -95,7 +101,7 @@ export function renderOverview(view: ReportView, shown: ShownFindings, origin: s
   return html`<section id="overview" aria-label="Overview">
 <p class="run">${urlLink(origin, '')} <span>${moment(report.startedAt)}</span> <span>took ${duration(seconds)}</span></p>
 ${renderHeadline(view)}
-<div class="summary"><p>${whereDead(view)}${otherFindings(view)}${advice > 0 && seeAlso}</p>${failure}${firstToFix(view, shown, origin)}</div>
+<div class="summary"><p>${whereDead(view)}${otherFindings(view)}${advice > 0 && seeAlso}</p>${failure}${firstToFix(view, shown, origin)}${renderWidespread(report)}</div>
 ${renderPartial(report)}${renderGaps(report, origin)}${renderSince(view)}
 ${renderGlance(report, deadLinks)}
 ${report.notes.length > 0 && html`<ul class="notes" aria-label="Notes">${report.notes.map((note) => html`<li>${defused(note)}</li>`)}</ul>`}

@@ -2,6 +2,7 @@ import { isProblem, type Rule } from '../../../../rules/rule.ts';
 import { ADVICE, RULES } from '../../../../rules/rules.ts';
 import { suspected } from '../../../../rules/suspected.ts';
 import { clipped } from '../../../findings/gate-wording.ts';
+import { isWidespread } from '../../../widespread-advice.ts';
 import { counted, inPlaces, reasonName, reasonSentence } from '../../../wording.ts';
 import { findingsOf, type ReportView } from '../../report-view.ts';
 import { renderList } from '../lists/render-list.ts';
@@ -54,7 +55,9 @@ function shownFindingsOf(view: ReportView, rule: Rule, origin: string): ShownFin
 
 export function shownFindings(view: ReportView, origin: string): ShownFindings {
   return {
-    findings: RULES.flatMap((rule) => shownFindingsOf(view, rule, origin)),
+    findings: RULES.filter(({ id }) => !isWidespread(view.report, id)).flatMap((rule) =>
+      shownFindingsOf(view, rule, origin),
+    ),
     titles: new Map(view.urls.items.flatMap(({ url, title }) => (title ? [[url, title]] : []))),
     folders: view.report.sections.map(({ folder }) => folder),
   };
@@ -96,18 +99,23 @@ function pagesSection(view: ReportView, items: PageToEdit[], origin: string): Se
   };
 }
 
-export const adviceCount = (view: ReportView): number => ADVICE.reduce((sum, rule) => sum + openLinks(view, rule), 0);
+const listedAdvice = ({ report }: ReportView): Rule[] => ADVICE.filter(({ id }) => !isWidespread(report, id));
+
+export const adviceCount = (view: ReportView): number =>
+  listedAdvice(view).reduce((sum, rule) => sum + openLinks(view, rule), 0);
 
 /** Advice stays folded, unless it fails the run. */
 function adviceSection(view: ReportView, shown: ShownFindings, origin: string): Section {
   const fails = ({ id }: Rule): boolean => Boolean(view.report.gate.failedByType[id]);
-  const folds = ADVICE.filter((rule) => openLinks(view, rule) > 0).map((rule) => {
-    const { title, lead, file = null } = rule.wording;
-    const list = { items: findingsFrom(shown, rule.id), total: openLinks(view, rule) };
-    const options = { label: title, origin, file, rows: 5, source: rule.id, printsAll: fails(rule) };
-    const name = [title, fails(rule) && html` <span class="badge bad">Fails the run</span>`];
-    return renderFold(name, lead, list.total, renderList('advice', list, options), fails(rule));
-  });
+  const folds = listedAdvice(view)
+    .filter((rule) => openLinks(view, rule) > 0)
+    .map((rule) => {
+      const { title, lead, file = null } = rule.wording;
+      const list = { items: findingsFrom(shown, rule.id), total: openLinks(view, rule) };
+      const options = { label: title, origin, file, rows: 5, source: rule.id, printsAll: fails(rule) };
+      const name = [title, fails(rule) && html` <span class="badge bad">Fails the run</span>`];
+      return renderFold(name, lead, list.total, renderList('advice', list, options), fails(rule));
+    });
   const lead = 'Nothing here is a dead link, but a visitor or a search engine would be better served without it.';
   const tone = ADVICE.some(fails) ? 'bad' : undefined;
   return { id: 'advice', title: 'Advice', count: adviceCount(view), tone, lead, body: folds };
