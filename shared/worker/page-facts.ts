@@ -26,7 +26,10 @@ export function anchorLines({ anchors = [] }: Document, { fragments }: ReadSetti
   return fragments ? detach(anchors.filter((anchor) => !anchor.includes('\n')).join('\n')) : '';
 }
 
-export function documentFacts({ text = '', mimeType = '', properties }: Document, settings: ReadSettings): DocumentFacts {
+export function documentFacts(
+  { text = '', mimeType = '', properties }: Document,
+  settings: ReadSettings,
+): DocumentFacts {
   return { ...wordsIn(text, settings), mimeType, properties };
 }
 

@@ -1,11 +1,24 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { crawl, findStoredPage, localFolder } from '../../shared/index.ts';
 import { census } from '../support/census.ts';
 import { readFolder, runCommand, scratchFolder } from '../support/command.ts';
-import { asPdf, DOCX, doc, docx, lockedPdf, PICTURE, paragraph, pdf, run, uri } from '../support/documents.ts';
+import {
+  asPdf,
+  DOCX,
+  describedPdf,
+  doc,
+  docx,
+  lockedPdf,
+  PICTURE,
+  paragraph,
+  pdf,
+  run,
+  uri,
+} from '../support/documents.ts';
+import { ODT, saved, unpacked } from '../support/office.ts';
 import { seeded } from '../support/random.ts';
 import { anchors, endless, movedTo, range, serve, typed } from '../support/site.ts';
 
@@ -200,13 +213,19 @@ describe('feeds and SVG files', () => {
 });
 
 test('no mutation of a file crashes the crawl, or is more than a gap', async () => {
-  const saved = (name) => readFileSync(new URL(`../read/word/${name}`, import.meta.url));
   const originals: [string, Buffer][] = [
     ['application/pdf', RULES],
     ['application/pdf', pdf([{ lines: ['网络'], links: [uri('/a')] }, { content: PICTURE }])],
     ['application/msword', saved('rules.doc')],
     ['application/msword', doc(['net \x13HYPERLINK "/a"\x14', '网络\x15'])],
     [DOCX, saved('rules.docx')],
+    [ODT, saved('rules.odt')],
+    // Unpacked, so that the changes reach the XML. The content tells each format, whatever its type.
+    ...['rules.odt', 'fees.ods', 'talk.odp', 'fees.xlsx', 'talk.pptx'].map((name): [string, Buffer] => [
+      ODT,
+      unpacked(name),
+    ]),
+    ['application/pdf', describedPdf()],
     [DOCX, docx(paragraph(run('net'), '<w:hyperlink r:id="a"/>'), { a: ['hyperlink', '/a'] }, {}, 0)],
     [
       'application/rss+xml',
@@ -219,7 +238,7 @@ test('no mutation of a file crashes the crawl, or is more than a gap', async () 
       Buffer.from('<svg><style>@import "a";</style><a href="b"><![CDATA[c]]></a><use href="#d"/></svg>'),
     ],
   ];
-  const mutations = range(Number(process.env.MUTATIONS ?? 240), (seed) => {
+  const mutations = range(Number(process.env.MUTATIONS ?? 300), (seed) => {
     const random = seeded(seed);
     const [type, original] = originals[seed % originals.length];
     const body = Buffer.from(original.subarray(0, random.chance(0.1) ? random.below(original.length) : undefined));

@@ -52,6 +52,21 @@ export function pdf(pages, { catalog = '', trailer = '', objects: extra = [] } =
   return Buffer.from(`${file}${end}\nstartxref\n${file.length}\n%%EOF\n`, 'latin1');
 }
 
+export const xmp = (description, filter = '') => {
+  const xml = `<x:xmpmeta><rdf:RDF>${description}</rdf:RDF></x:xmpmeta>`;
+  const bytes = (filter ? deflateSync(xml) : Buffer.from(xml)).toString('latin1');
+  return `<</Type/Metadata/Subtype/XML/Length ${bytes.length}${filter}>>\nstream\n${bytes}\nendstream`;
+};
+export const xmpTitle = (title) =>
+  `<rdf:Description><dc:title><rdf:Alt><rdf:li xml:lang="x-default">${title}</rdf:li></rdf:Alt></dc:title></rdf:Description>`;
+
+/** It has tags, a language, a form, and in its XMP the title "Rules". */
+export const describedPdf = (pages = [{ lines: ['net'] }]) =>
+  pdf(pages, {
+    catalog: '/Metadata 3 0 R/Lang(cy-GB)/MarkInfo<</Marked true>>/StructTreeRoot 4 0 R/AcroForm<</Fields[5 0 R]>>',
+    objects: [xmp(xmpTitle('Rules')), '<</Type/StructTreeRoot/K[<</S/Document>>]>>', '<</FT/Tx/T(name)>>'],
+  });
+
 export function lockedPdf() {
   const key = `<${'ab'.repeat(32)}>`;
   const trailer = `/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O${key}/U${key}>>`;
@@ -62,23 +77,29 @@ const OFFICE = 'http://schemas.openxmlformats.org/officeDocument/2006/relationsh
 export const run = (text, properties = '') => `<w:r>${properties}<w:t xml:space="preserve">${text}</w:t></w:r>`;
 export const paragraph = (...runs) => `<w:p>${runs.join('')}</w:p>`;
 
-/** `related` has `[type, target]` for each id. `parts` are further files, and replace those of the same name. */
+export function zip(files, level: 0 | 6 = 6) {
+  const entries = Object.entries(files).map(([name, xml]: [string, string]) => [name, strToU8(xml)]);
+  return Buffer.from(zipSync(Object.fromEntries(entries), { level, mtime: '2024-01-01' }));
+}
+
+/** `all` has `[type, target]` for each id. */
+export const relationships = (all) =>
+  `<Relationships>${Object.entries(all)
+    .map(
+      ([id, [type, target]]: [string, string[]]) =>
+        `<Relationship Id="${id}" Type="${OFFICE}/${type}" Target="${target}"/>`,
+    )
+    .join('')}</Relationships>`;
+
+/** `parts` are further files, and replace those of the same name. */
 export function docx(body, related = {}, parts = {}, level: 0 | 6 = 6) {
-  const relationships = (all) =>
-    `<Relationships>${Object.entries(all)
-      .map(
-        ([id, [type, target]]: [string, string[]]) =>
-          `<Relationship Id="${id}" Type="${OFFICE}/${type}" Target="${target}"/>`,
-      )
-      .join('')}</Relationships>`;
   const files = {
     '_rels/.rels': relationships({ main: ['officeDocument', 'word/document.xml'] }),
     'word/_rels/document.xml.rels': relationships(related),
     'word/document.xml': `<w:document><w:body>${body}</w:body></w:document>`,
     ...parts,
   };
-  const entries = Object.entries(files).map(([name, xml]) => [name, strToU8(xml)]);
-  return Buffer.from(zipSync(Object.fromEntries(entries), { level, mtime: '2024-01-01' }));
+  return zip(files, level);
 }
 
 /** A compound file whose streams each fill whole sectors, and are too long for the mini stream. */

@@ -17,7 +17,10 @@ const isParagraph = ({ name }: XmlElement): boolean => name === 'p' || name === 
 
 function languageIn(properties: XmlElement, suffix: string): string | undefined {
   const [language, country] = ['language', 'country'].map((name) => attribute(properties, name + suffix));
-  return attribute(properties, `rfc-language-tag${suffix}`) ?? (country && country !== 'none' ? `${language}-${country}` : language);
+  return (
+    attribute(properties, `rfc-language-tag${suffix}`) ??
+    (country && country !== 'none' ? `${language}-${country}` : language)
+  );
 }
 
 /** Walks what an OpenDocument file shows. All three formats write text, links, tables and shapes alike. */
@@ -51,7 +54,8 @@ export class OpenDocumentText {
       if (element.name === 'page' && element.parent?.name === 'presentation') {
         this.shown.page = ++this.slides;
         this.useMaster(attribute(element, 'master-page-name'));
-      } else if (element.name === 'table') this.useMaster(this.mastersOfStyles.get(attribute(element, 'style-name') ?? ''));
+      } else if (element.name === 'table')
+        this.useMaster(this.mastersOfStyles.get(attribute(element, 'style-name') ?? ''));
       return false;
     });
   }
@@ -61,7 +65,11 @@ export class OpenDocumentText {
     this.hiddenStyles.clear();
     return this.visitor((element) => {
       if (element.name !== 'master-page')
-        return element.name === 'notes' || element.name === 'handout-master' || PLACEHOLDERS.has(attribute(element, 'class') ?? '');
+        return (
+          element.name === 'notes' ||
+          element.name === 'handout-master' ||
+          PLACEHOLDERS.has(attribute(element, 'class') ?? '')
+        );
       const firstSlide = this.masters.get(attribute(element, 'name') ?? '');
       this.shown.page = firstSlide || 1;
       // A text reaches its master pages by chains of styles, and keeps no header that it does not use.

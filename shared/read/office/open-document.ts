@@ -1,5 +1,5 @@
 import { type Document, UnreadDocument } from '../../model/document.ts';
-import { statedCount, statedDate, statedLanguage, statedTitle } from '../stated-properties.ts';
+import { statedCount, statedDate, statedTitle } from '../stated-properties.ts';
 import { attribute, walkXml } from '../xml.ts';
 import { OpenDocumentText } from './open-document-text.ts';
 import { ShownText } from './shown-text.ts';
@@ -36,7 +36,7 @@ export function readOpenDocument(files: ZipPackage, url: string): Document | nul
   if (styles !== '') files.walk('/styles.xml', text.masterPagesVisitor());
 
   const meta = files.values('/meta.xml');
-  shown.languages.western ??= statedLanguage(meta.get('language'));
+  shown.noteLanguages({ western: meta.get('language') });
   const stated = {
     format,
     pages: { odt: pageCount(files), ods: null, odp: text.slides }[format],

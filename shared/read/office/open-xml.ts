@@ -1,6 +1,6 @@
 import { type Document, UnreadDocument } from '../../model/document.ts';
 import { rootName } from '../format-of.ts';
-import { statedCount, statedDate, statedLanguage, statedTitle } from '../stated-properties.ts';
+import { statedCount, statedDate, statedTitle } from '../stated-properties.ts';
 import { readDocx } from './docx.ts';
 import { readPptx } from './pptx.ts';
 import { Relationships } from './relationships.ts';
@@ -26,7 +26,8 @@ export function readOpenXml(files: ZipPackage, url: string): Document | null {
   const extended = files.values(top.parts(/\/extended-?properties$/i)[0]);
   const shown = new ShownText(url, extended.get('HyperlinkBase'));
   const slides = found.read(files, main, shown);
-  shown.languages.western = statedLanguage(core.get('language')) ?? shown.languages.western;
+  // LibreOffice writes its own language there, so that of the text goes first.
+  shown.noteLanguages({ western: core.get('language') });
   const stated = {
     format: found.format,
     pages: slides ?? statedCount(extended.get('Pages')),

@@ -7,8 +7,7 @@ import type { ZipPackage } from './zip-package.ts';
 const LONGEST_PART_NAME = 1000;
 
 /** `r:id`. A slide also has a plain `id`, which is something else. */
-const idOf = ({ attributes }: XmlElement): string =>
-  [...attributes].find(([name]) => name.endsWith(':id'))?.[1] ?? '';
+const idOf = ({ attributes }: XmlElement): string => [...attributes].find(([name]) => name.endsWith(':id'))?.[1] ?? '';
 
 /** What one part of an Office Open XML file names (ECMA-376, part 2). `/` is the file itself. */
 export class Relationships {

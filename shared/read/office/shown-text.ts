@@ -148,7 +148,8 @@ export class ShownText {
     if (!field) return;
     this.hasForm ||= /^\s*FORM(TEXT|CHECKBOX|DROPDOWN)\b/i.test(field.instruction);
     // A link whose text is deleted or hidden can't be clicked.
-    if (field.result !== '' || field.isClickable) this.addLink(field.target ?? targetOf(field.instruction), field.result ?? '');
+    if (field.result !== '' || field.isClickable)
+      this.addLink(field.target ?? targetOf(field.instruction), field.result ?? '');
   }
 
   /** A field that is left open must not swallow the next header or footnote. */

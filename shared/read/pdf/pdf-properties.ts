@@ -40,7 +40,8 @@ class Catalog {
     if (start < 0) return '';
     const bytes = object.subarray(start + 'stream\r\n'.length, object.lastIndexOf('\r\nendstream'));
     try {
-      const isPacked = object.subarray(0, start).includes('/FlateDecode');
+      // The copy keeps packed metadata packed, but drops its `/Filter`. No XML starts as zlib's header does (RFC 1950).
+      const isPacked = bytes.readUInt8(0) % 16 === 8;
       return legacyHookDecode(isPacked ? inflateSync(bytes, { maxOutputLength: MOST_UNPACKED }) : bytes, 'utf-8');
     } catch {
       // No viewer minds metadata that does not unpack.

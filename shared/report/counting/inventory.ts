@@ -1,15 +1,18 @@
 import { type DocumentRow, documentRow } from '../../format/document-row.ts';
 import type { Report, UrlRow } from '../../format/report-format.ts';
 import type { Entry } from '../../model/entry.ts';
+import type { CrawledUrls } from '../../model/finished-crawl.ts';
 import { isDocumentKind } from '../../model/kind.ts';
 import { isMostOf } from '../../model/shares.ts';
 import { isUrl, NO_URL } from '../../model/url-number.ts';
 import { ADVICE } from '../../rules/rules.ts';
 import { newRanking, offer, ranked } from '../ranking.ts';
-import type { ReportJob } from '../report-job.ts';
 import type { ReportView } from '../writers/report-view.ts';
 
 export type ListedDocument = DocumentRow & { yearsOld: number | null };
+
+/** As much of a `ReportJob` as is needed here. */
+type Job = { urls: CrawledUrls; state: { inventory: Inventory } };
 
 /** How many `report.html` shows. */
 const SHOWN = 5000;
@@ -26,7 +29,11 @@ export class Inventory {
 
   add(row: UrlRow, { taskId, document, documentFormat = '' }: Entry, startedAt: string): DocumentRow {
     const properties = document?.properties;
-    const listed = documentRow({ ...row, inlinks: this.inlinks.get(taskId) ?? row.inlinks }, documentFormat, properties);
+    const listed = documentRow(
+      { ...row, inlinks: this.inlinks.get(taskId) ?? row.inlinks },
+      documentFormat,
+      properties,
+    );
     const { modified, reason, inlinks } = listed;
     const yearsOld = modified === null ? null : Math.floor((Date.parse(startedAt) - Date.parse(modified)) / YEAR_MS);
     offer(this.shown, (reason ? 1e9 : 0) + (inlinks ?? 0), () => ({ ...listed, yearsOld }));
@@ -37,7 +44,11 @@ export class Inventory {
 
   /** What fails the run is listed file by file, however many it names. */
   summary(advice: Report['advice'], failOn: string[]): Report['documents'] {
-    const shares = DOCUMENT_ADVICE.map(({ id }) => ({ rule: id, named: advice[id] ?? 0, of: this.judged.get(id) ?? 0 }));
+    const shares = DOCUMENT_ADVICE.map(({ id }) => ({
+      rule: id,
+      named: advice[id] ?? 0,
+      of: this.judged.get(id) ?? 0,
+    }));
     const widespread = shares.filter(({ rule, named, of }) => isMostOf(named, of) && !failOn.includes(rule));
     return { total: this.shown.total, widespread };
   }
@@ -48,14 +59,14 @@ export class Inventory {
 }
 
 /** Many sites link to their files through a download page that redirects, and such a file is not unlinked. */
-export function findRedirectedDocuments({ urls, state }: ReportJob, numbers: number[]): void {
+export function findRedirectedDocuments({ urls, state }: Job, numbers: number[]): void {
   for (const number of numbers) {
     const end = urls.redirectsTo(number) === NO_URL ? NO_URL : urls.end(number);
     if (end !== NO_URL && urls.isSite(end) && isDocumentKind(urls.kind(end))) state.inventory.inlinks.set(end, 0);
   }
 }
 
-export function countDocumentInlinks({ urls, state }: ReportJob, entries: Entry[]): void {
+export function countDocumentInlinks({ urls, state }: Job, entries: Entry[]): void {
   const { inlinks } = state.inventory;
   for (const { taskId, links } of entries) {
     if (!isUrl(taskId) || !links) continue;

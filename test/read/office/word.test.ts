@@ -1,20 +1,16 @@
-import { readFileSync } from 'node:fs';
 import { unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { readDocument } from '../../../shared/read/readers.ts';
-import { CompoundFile } from '../../../shared/read/word/compound-file.ts';
-import { hyperlinkBase } from '../../../shared/read/word/hyperlink-base.ts';
+import { CompoundFile } from '../../../shared/read/office/compound-file.ts';
+import { hyperlinkBase } from '../../../shared/read/office/property-sets.ts';
 import { compoundFile, DOCX, doc, docx, paragraph, run } from '../../support/documents.ts';
-
-const read = (body) => readDocument('doc', 'http://site.test/files/a.doc', { headers: {} }, body);
-const wordsOf = ({ text = '' }) => text.trim().split(/\s+/);
-const linksOf = ({ links }) => links.map(({ url, fragment, text }) => [url + (fragment && `#${fragment}`), text]);
+import { linksOf, read, saved, wordsOf } from '../../support/office.ts';
 
 test.each([
   ['rules.doc', 'application/msword'],
   ['rules.docx', DOCX],
+  ['rules.odt', 'application/vnd.oasis.opendocument.text'],
 ])('%s, which LibreOffice saved, gives what it shows', async (name, mimeType) => {
-  const document = await read(readFileSync(new URL(name, import.meta.url)));
+  const document = await read(saved(name));
   const shown = 'The net and the café. 网络管理网络规定 Back Write left right box Aside header Home footnote Source';
   expect(wordsOf(document).sort()).toEqual(shown.split(' ').sort());
   expect(linksOf(document).sort()).toEqual([
@@ -75,20 +71,6 @@ test('only a relationship that can be clicked is a link', async () => {
 });
 
 test.each([
-  ['../../../AppData/Local/Temp/b.docx', true],
-  ['..\\..\\Local Settings\\Temp\\b.doc', true],
-  ['../Documents%20and%20Settings/ann/b.doc', true],
-  ['/Users/ann/b.docx', true],
-  ['../../Projects/b.docx', true],
-  ['../desktop/b.docx', false],
-  ['/users/ann/', false],
-  ['http://site.test/Users/ann/', false],
-])("whether %s is a path on its author's disk: %s", async (target, malformed) => {
-  const { links } = await read(docx('<a:hlinkClick r:id="a"/>', { a: ['hyperlink', target] }));
-  expect(links).toMatchObject([malformed ? { malformed, url: target } : { malformed }]);
-});
-
-test.each([
   ['http://other.test/docs', { url: 'http://other.test/docs/b.pdf', malformed: false }],
   ['C:\\docs\\', { url: 'b.pdf', malformed: true }],
 ])('a relative link starts from the hyperlink base %s', async (base, link) => {
@@ -107,10 +89,10 @@ test.each([
 
 test('a .doc joins its pieces of one and two bytes a character', async () => {
   const document = await read(
-    doc(['\x93net\x1fwork\x94 e\x1email \x13 HYPERLINK "..\\\\', '规.doc" \x01\x14网络\x15\rend\x07']),
+    doc(['\x93net\x1fwork\x94 e\x1email \x13 HYPERLINK "/a\\\\', '规.doc" \x01\x14网络\x15\rend\x07']),
   );
   expect(wordsOf(document)).toEqual(['“network”', 'e-mail', '网络', 'end']);
-  expect(linksOf(document)).toEqual([['http://site.test/%E8%A7%84.doc', '网络']]);
+  expect(linksOf(document)).toEqual([['http://site.test/a/%E8%A7%84.doc', '网络']]);
 });
 
 test.each([

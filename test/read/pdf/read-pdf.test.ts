@@ -2,7 +2,7 @@ import { deflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { readDocument } from '../../../shared/read/readers.ts';
 import { WordCounter } from '../../../shared/read/word-counter.ts';
-import { lockedPdf, overLine, PICTURE, pdf, uri } from '../../support/documents.ts';
+import { describedPdf, lockedPdf, overLine, PICTURE, pdf, uri, xmp, xmpTitle } from '../../support/documents.ts';
 
 const read = (body) => readDocument('pdf', 'http://site.test/files/a.pdf', { headers: {} }, body);
 const linksIn = async (...links) => (await read(pdf([{ lines: ['text'], links }]))).links;
@@ -84,4 +84,44 @@ test('a stream that unpacks past the limit of memory costs that file alone', asy
   const bomb = pdf([{ stream: { bytes, filter: '[/FlateDecode/FlateDecode]' } }]);
   await expect(read(bomb)).rejects.toMatchObject({ reason: 'document-too-complex' });
   expect((await read(pdf([{ lines: ['next'] }]))).text).toBe('next\n');
+});
+
+test('a file says what it is', async () => {
+  const plain = { format: 'pdf', pages: 1, title: null, language: null, tagged: false, hasForm: false, modified: null };
+  expect((await read(pdf([{ content: PICTURE }]))).properties).toEqual({ ...plain, hasText: false });
+  const described = { title: 'Rules', language: 'cy-GB', tagged: true, hasText: true, hasForm: true };
+  expect((await read(describedPdf())).properties).toEqual({ ...plain, ...described });
+});
+
+const info = (entries) => ({ trailer: '/Info 3 0 R', objects: [`<<${entries}>>`] });
+const metadata = (...objects) => ({ catalog: '/Metadata 3 0 R', objects });
+const PICTURES_XMP = xmp(xmpTitle('Logo'));
+const INGREDIENT = `<rdf:Description><xmpMM:Pantry><rdf:Bag><rdf:li>${xmpTitle('Logo')}</rdf:li></rdf:Bag></xmpMM:Pantry></rdf:Description>`;
+
+test.each([
+  ['a title in UTF-16', info('/Title<FEFF89C45B9A>'), { title: '规定' }],
+  ['a blank title', info('/Title( )'), { title: null }],
+  ['packed XMP', metadata(xmp(xmpTitle('规定 &amp; more'), '/Filter/FlateDecode')), { title: '规定 & more' }],
+  ["a picture's XMP", { objects: ['<</Subtype/Form/Metadata 4 0 R>>', PICTURES_XMP] }, { title: null }],
+  ['the title of an ingredient', metadata(xmp(INGREDIENT)), { title: null }],
+  ['XMP that is no stream', metadata('(text)'), { title: null }],
+  ['a date with a zone', info("/ModDate(D:20190304050607-08'30')"), { modified: '2019-03-04T13:36:07.000Z' }],
+  ['only a year of creation', info('/ModDate(soon)/CreationDate(D:2019)'), { modified: '2019-01-01T00:00:00.000Z' }],
+  [
+    'a date in XMP',
+    metadata(xmp('<rdf:Description xmp:ModifyDate="2019-03-04T05:06+01:00"/>')),
+    { modified: '2019-03-04T04:06:00.000Z' },
+  ],
+  ['an empty language', { catalog: '/Lang()' }, { language: null }],
+  ['an unknown language', { catalog: '/Lang(x-unknown)' }, { language: null }],
+  ['a mark without tags', { catalog: '/MarkInfo<</Marked true>>' }, { tagged: false }],
+  ['an empty tree', { catalog: '/MarkInfo<</Marked true>>/StructTreeRoot<</K[]>>' }, { tagged: false }],
+  ['a form without fields', { catalog: '/AcroForm<</Fields[]/DA(/Helv 0 Tf)>>' }, { hasForm: false }],
+  [
+    'a form by reference',
+    { catalog: '/AcroForm 3 0 R', objects: ['<</Fields 4 0 R>>', '[<</FT/Tx>>]'] },
+    { hasForm: true },
+  ],
+])('the properties of a file with %s', async (_, options, properties) => {
+  expect((await read(pdf([{ lines: ['net'] }], options))).properties).toMatchObject(properties);
 });
