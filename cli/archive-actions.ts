@@ -2,33 +2,21 @@ import type { UrlRow } from '../shared/format/report-format.ts';
 import { localFolder, readLocalReport } from '../shared/local/report-places.ts';
 import { CensusError } from '../shared/model/census-error.ts';
 import { decodeMarkup } from '../shared/read/decode-text.ts';
-import { counted, grouped } from '../shared/report/wording.ts';
+import { counted } from '../shared/report/wording.ts';
 import { toCsv } from '../shared/report/writers/csv.ts';
 import { parseSettings } from '../shared/settings/settings.ts';
-import type { IndexOptions } from '../shared/stored/index-tables.ts';
+import { exportReport } from '../shared/stored/export/export.ts';
 import { findStoredLinks } from '../shared/stored/links.ts';
 import { type ArchivedPage, findStoredPage } from '../shared/stored/pages.ts';
 import { type QueryOptions, type QueryRow, query } from '../shared/stored/query.ts';
 import { urlsMeant } from '../shared/stored/typed-url.ts';
 import { countStoredWords, findStoredWords, type WordPlace, type WordTotals } from '../shared/stored/words.ts';
+import { withProgress } from './index-progress.ts';
 import { printable, printableJson } from './printable.ts';
-import { ProgressDisplay } from './progress-display.ts';
 
 const ROWS_A_WRITE = 100;
-
-/** Shows how far the index is, if `ask` has to build it. */
-async function withProgress<Answer>(ask: (options: IndexOptions, end: () => void) => Promise<Answer>): Promise<Answer> {
-  let display: ProgressDisplay | undefined;
-  const end = (): void => {
-    display?.end();
-    display = undefined;
-  };
-  const onProgress = (done: number, total: number): void => {
-    display ??= new ProgressDisplay(process.stderr);
-    display.show(`Indexing the report, which is done once: ${grouped(done)} of ${counted(total, 'file')}`);
-  };
-  return ask({ onProgress }, end).finally(end);
-}
+/** A dot, a plus or brackets alone may be part of a word or a phone number. */
+const LIKE_A_PATTERN = /\\[a-z.]|[*|]|\.[+?]|\[.+\]|\{\d|\(\?|^\^|\D\$$|^\/.+\/[a-z]?$|\w\?\w/i;
 
 function wordLines({ words, documentWords = [], where = [] }: WordTotals & { where?: WordPlace[] }): string[] {
   const lines = (word: string, count: number, isDocument: boolean): string[] => [
@@ -53,6 +41,8 @@ export async function printWords(
   const search = flags.where ? findStoredWords : countStoredWords;
   const totals = await withProgress((options) => search(localFolder(path), words, options));
   process.stdout.write(flags.json ? `${printableJson(totals)}\n` : wordLines(totals).join(''));
+  for (const word of words.filter((one) => LIKE_A_PATTERN.test(one)))
+    process.stderr.write(`"${printable(word)}" looks like a pattern, and was counted as plain text. For a pattern, use: sitecensus search --regex\n`);
   if (totals.pages < (report.kinds.html ?? 0)) {
     process.stderr.write(
       `Only ${totals.pages} of the site's ${report.kinds.html} pages are stored, and only those were read.\n`,
@@ -132,4 +122,13 @@ export async function printAnswer(path: string, sql: string, { json }: { json?: 
     }
     process.stdout.write(json ? `${text}${count > 0 ? '\n' : ''}]\n` : text);
   });
+}
+
+export async function writeExport(path: string, file: string): Promise<void> {
+  await readLocalReport(path);
+  // Only an exit removes the drafts.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(2));
+  const { files, notes } = await withProgress((options) => exportReport(localFolder(path), file, options));
+  for (const written of files) process.stdout.write(`Wrote ${printable(written)}\n`);
+  for (const note of notes) process.stderr.write(`${printable(note)}\n`);
 }

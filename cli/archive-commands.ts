@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { EXPORT_ENDINGS } from '../shared/stored/export/formats.ts';
 
 const actions = (): Promise<typeof import('./archive-actions.ts')> => import('./archive-actions.ts');
 
@@ -11,6 +12,22 @@ export function addArchiveCommands(program: Command): void {
     .option('--where', 'list each page and document that holds the word, with a snippet')
     .option('--json', 'print JSON, with the number of pages that hold each word')
     .action(async (path, words, flags) => (await actions()).printWords(path, words, flags));
+  program
+    .command('search')
+    .description("list each place where a text stands in a report's stored pages and documents")
+    .argument('<report-folder>')
+    .argument('[text]', 'found in any letter case, also within a word')
+    .option('--regex', 'the text is a regular expression')
+    .option('--source', "look in the pages' markup, and also in the documents' links")
+    .option('--select <css>', 'in place of a text: give the text of each element that matches')
+    .option('--json', 'print a JSON array of url, match and snippet')
+    .action(async (path, text, flags) => (await import('./search-action.ts')).printPlaces(path, text, flags));
+  program
+    .command('export')
+    .description('write a report as a workbook, a database or a sitemap')
+    .argument('<report-folder>')
+    .argument('<file>', `its ending chooses the format: ${EXPORT_ENDINGS.join(', ')}`)
+    .action(async (path, file) => (await actions()).writeExport(path, file));
   program
     .command('links')
     .description('list what links to a URL and what it links to, without touching the site')

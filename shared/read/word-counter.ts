@@ -5,7 +5,7 @@ const UNSPACED_SCRIPTS =
   'Han Hiragana Katakana Bopomofo Yi Thai Lao Khmer Myanmar Tibetan Tai_Le New_Tai_Lue Tai_Tham Tai_Viet Javanese Balinese';
 /** Length and repeat marks that Unicode assigns to no one script, because the kana share them. */
 const KANA_SIGNS = '\\u3006\\u3031-\\u3035\\u3099\\u309a\\u30fc\\uff70\\uff9e\\uff9f';
-const UNSPACED = `[${UNSPACED_SCRIPTS.replace(/(\w+) ?/g, '\\p{Script=$1}')}${KANA_SIGNS}]`;
+export const UNSPACED = `[${UNSPACED_SCRIPTS.replace(/(\w+) ?/g, '\\p{Script=$1}')}${KANA_SIGNS}]`;
 const MARK = `(?!${UNSPACED}|\\p{Variation_Selector})\\p{M}`;
 const LETTER = `(?:(?!${UNSPACED})\\p{L}|${MARK})`;
 
@@ -51,24 +51,32 @@ export class WordCounter {
   /** The text around the first occurrence of the word at `index`, on one line. Empty if there is none. */
   snippet(text: string, index: number): string {
     const word = this.words[index];
-    const line = compose(inPieces(text, (piece) => piece.replace(/\s+/g, ' '))).trim();
+    const line = asLine(text);
     const start = word ? nextOccurrence(word, foldLetters(line), 0) : -1;
-    return word && start >= 0 ? around(line, unfolded(line, start), unfolded(line, word.pattern.lastIndex)) : '';
+    return word && start >= 0 ? around(line, ...unfolder(line)(start, word.pattern.lastIndex)) : '';
   }
 }
 
-/** Where a place in the folded text is in the text itself. */
-function unfolded(text: string, foldedIndex: number): number {
-  let index = foldedIndex;
-  for (const match of text.matchAll(LONG_FOLDS)) {
-    if (match.index >= index) break;
-    index -= foldLetter(match[0]).length - 1;
-  }
-  return index;
+/** In normal form, with one space for each run of white space. */
+export function asLine(text: string): string {
+  const line = inPieces(text, (piece) => piece.replace(/\s{2,}|[^\S ]/g, ' ')).trim();
+  return MAY_DECOMPOSE.test(line) ? compose(line) : line;
+}
+
+/** Says where stretches of the folded text are in the text itself. They must be asked for in order. */
+export function unfolder(text: string): (start: number, end: number) => [start: number, end: number] {
+  const folds = text.matchAll(LONG_FOLDS);
+  let [next, growth] = [folds.next().value, 0];
+  const unfold = (index: number): number => {
+    for (; next && next.index + growth + foldLetter(next[0]).length <= index; next = folds.next().value)
+      growth += foldLetter(next[0]).length - 1;
+    return Math.min(index - growth, next?.index ?? text.length);
+  };
+  return (start, end) => [unfold(start), unfold(end - 1) + 1];
 }
 
 /** It is cut at a space where one is near, and never within a surrogate pair. */
-function around(line: string, start: number, end: number): string {
+export function around(line: string, start: number, end: number): string {
   const before = line.slice(Math.max(0, start - SNIPPET_SIDE), start);
   const after = line.slice(end, end + SNIPPET_SIDE);
   const head = before.length < start ? before.replace(/^(?:\S{0,20} |[\udc00-\udfff]?)/, '…') : before;
@@ -92,12 +100,13 @@ function compile(typed: string): Word | null {
   };
 }
 
-function fold(text: string): string {
+/** Makes the letters alike that a case-insensitive pattern would not. */
+export function fold(text: string): string {
   if (!MAY_CHANGE.test(text)) return text;
   return foldLetters(MAY_DECOMPOSE.test(text) ? compose(text) : text);
 }
 
-function foldLetters(composed: string): string {
+export function foldLetters(composed: string): string {
   return inPieces(composed, (piece) => piece.replace(LONG_FOLDS, foldLetter));
 }
 

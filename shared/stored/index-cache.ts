@@ -48,13 +48,13 @@ export class CachedIndex {
 
   constructor(
     private readonly folder: string,
-    key: string,
+    name: string,
   ) {
     const hasCache = succeeds(() => {
       fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
       fs.chmodSync(folder, 0o700);
     });
-    this.entry = hasCache ? join(folder, `${key}.sqlite`) : null;
+    this.entry = hasCache ? join(folder, name) : null;
     this.path = join(hasCache ? folder : tmpdir(), `sitecensus-${process.pid}-${randomUUID()}`);
     const { entry, path } = this;
     if (entry && fs.statSync(entry, { throwIfNoEntry: false })?.mtimeMs !== SEAL.getTime()) this.discard();

@@ -1,8 +1,9 @@
 import type { UrlRow } from '../format/report-format.ts';
 import { CensusError } from '../model/census-error.ts';
 import type { Folder } from '../model/ports.ts';
-import { askArchive, type Index } from './ask-index.ts';
-import type { IndexOptions } from './index-tables.ts';
+import { requireArchive } from './archive-list.ts';
+import { askIndex, type Index } from './ask-index.ts';
+import { type IndexOptions, onlyAnswer } from './index-file.ts';
 import { scopeOf, urlsMeant } from './typed-url.ts';
 
 export interface StoredLinks {
@@ -58,6 +59,7 @@ function linksOf({ report, rows }: Index, typed: string): StoredLinks {
 }
 
 /** What links to a URL of a report, and what it links to. `typed` is a URL, or a path that starts with `/`. */
-export function findStoredLinks(folder: Folder, typed: string, options: IndexOptions = {}): Promise<StoredLinks> {
-  return askArchive(folder, options, (index) => linksOf(index, typed));
+export async function findStoredLinks(folder: Folder, typed: string, options: IndexOptions = {}): Promise<StoredLinks> {
+  await requireArchive(folder);
+  return onlyAnswer(askIndex(folder, options, (index) => [linksOf(index, typed)]));
 }

@@ -1,15 +1,20 @@
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
 import { contentType } from '../fetch/content-type.ts';
 import { unpack } from '../fetch/unpack.ts';
+import type { StoredReport } from '../format/report-format.ts';
+import { header } from '../model/answer.ts';
 import { CensusError } from '../model/census-error.ts';
 import type { Document, Format } from '../model/document.ts';
-import { isDocumentKind, kindByType } from '../model/kind.ts';
+import { isDocumentKind, kindByType, MARKDOWN_TYPE } from '../model/kind.ts';
 import type { Folder } from '../model/ports.ts';
 import { formatOf } from '../read/format-of.ts';
 import { type IndexRecord, parseIndex } from '../storage/cdxj.ts';
 import { parseRenderedRecord, parseWarcRecord, RENDERED_TYPE, type StoredReply } from '../storage/warc-record.ts';
 import { DocumentThreads, readingLimitMs } from '../worker/document-threads.ts';
 import { readBody } from '../worker/read-body.ts';
+import { cdxjKeys, requireArchive } from './archive-list.ts';
+import type { IndexOptions } from './index-file.ts';
 
 export interface ArchivedPage {
   url: string;
@@ -17,19 +22,10 @@ export interface ArchivedPage {
   body: Buffer;
   charset: string | null;
   xhtml: boolean;
-  /** It is a PDF or Word file. */
+  /** It is a PDF or office file. */
   isDocument: boolean;
-}
-
-export async function cdxjKeys({ store, prefix }: Folder): Promise<string[]> {
-  return (await store.list(`${prefix}pages/`)).filter((key) => /\/index-\d{5}\.cdxj$/.test(key));
-}
-
-export async function requireArchive(folder: Folder): Promise<void> {
-  if ((await cdxjKeys(folder)).length > 0) return;
-  throw new CensusError(
-    'This report has no stored pages. Only a crawl keeps them, and --no-store or fetch --no-pages leaves them out.',
-  );
+  /** It is a repository's Markdown, which was read as a page. */
+  isMarkdown: boolean;
 }
 
 /** The records of each CDXJ file. */
@@ -71,7 +67,17 @@ async function readRendered(folder: Folder, record: IndexRecord): Promise<{ loca
   return length ? readRecord(folder, { ...record, offset, length }, parseRenderedRecord) : null;
 }
 
-/** A report's stored file as it was received, or with `rendered` as it was read. `null` if there is none. */
+/** A stored file as it was received, or with `rendered` as it was read. */
+export async function readStoredPage(folder: Folder, record: IndexRecord, { rendered = false }): Promise<ArchivedPage> {
+  const body = rendered && (await readRendered(folder, record))?.body;
+  const headers = { 'content-type': RENDERED_TYPE };
+  const reply = body ? { headers, body } : await readRecord(folder, record, unpackedReply);
+  const { charset, isXhtml } = contentType(reply);
+  const isDocument = isDocumentKind(kindByType(record.mime));
+  return { url: record.url, body: reply.body, charset, xhtml: isXhtml, isDocument, isMarkdown: header(reply, 'content-type') === MARKDOWN_TYPE };
+}
+
+/** The same by its URL. `null` if there is none. */
 export async function findStoredPage(
   folder: Folder,
   url: string,
@@ -80,12 +86,7 @@ export async function findStoredPage(
   await requireArchive(folder);
   for await (const records of indexRecords(folder)) {
     const record = records.find((one) => one.url === url);
-    if (!record) continue;
-    const body = rendered && (await readRendered(folder, record))?.body;
-    const headers = { 'content-type': RENDERED_TYPE };
-    const reply = body ? { headers, body } : await readRecord(folder, record, unpackedReply);
-    const { charset, isXhtml } = contentType(reply);
-    return { url, body: reply.body, charset, xhtml: isXhtml, isDocument: isDocumentKind(kindByType(record.mime)) };
+    if (record) return readStoredPage(folder, record, { rendered });
   }
   return null;
 }
@@ -118,5 +119,34 @@ export class StoredReader {
 
   close(): void {
     this.ending.abort();
+  }
+}
+
+interface Selection extends IndexOptions {
+  isWanted?(record: IndexRecord): boolean;
+  /** Orders the files of each CDXJ file, which is sorted by URL. */
+  rank?(url: string): number;
+}
+
+/** Reads all of a report's stored files, or those that are wanted. */
+export async function* readStoredFiles(
+  folder: Folder,
+  { settings }: StoredReport,
+  { onProgress, isWanted = () => true, rank = () => 0 }: Selection,
+): AsyncGenerator<{ url: string; format: Format | null; document?: Document }> {
+  const reader = new StoredReader(folder, Number(settings.timeout) || undefined);
+  let [done, total] = [0, 0];
+  for await (const records of indexRecords(folder)) total += records.filter(isWanted).length;
+  try {
+    for await (const records of indexRecords(folder)) {
+      const files = records.filter(isWanted).map((record) => ({ record, place: rank(record.url) }));
+      for (const { record } of files.sort((a, b) => a.place - b.place)) {
+        yield { url: record.url, ...(await reader.read(record)) };
+        onProgress?.(++done, total);
+        if (done % 16 === 0) await letOthersRun();
+      }
+    }
+  } finally {
+    reader.close();
   }
 }

@@ -1,8 +1,10 @@
+import type { SQLiteValue } from 'node-sqlite3-wasm';
 import { CensusError } from '../model/census-error.ts';
 import type { Folder } from '../model/ports.ts';
 import { counted } from '../report/wording.ts';
-import { askIndex, type Index, isDamage, isSqliteError } from './ask-index.ts';
-import type { IndexOptions } from './index-tables.ts';
+import { askIndex, type Index, isDamage } from './ask-index.ts';
+import { type IndexOptions, isSqliteError } from './index-file.ts';
+import { TABLES } from './index-schema.ts';
 
 export type QueryRow = Record<string, string | number | null>;
 
@@ -11,50 +13,67 @@ export interface QueryOptions extends IndexOptions {
   onStart?(answer: { columns: string[]; notes: string[] }): void;
 }
 
-const TABLES = ['urls', 'problems', 'advice', 'links', 'documents'];
 /** SQLite's strings, quoted names and comments. */
 const QUOTED = /'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|(--[^\n]*|\/\*.*?(?:\*\/|$))/gs;
 
 /** Only for the sake of a clear message: `answer` could run nothing else. */
-function refuseOtherStatements(sql: string): void {
-  const bare = sql.replace(QUOTED, (_, comment) => (comment ? ' ' : "''"));
-  if (!/^\s*(select|with|values)\b/i.test(bare))
+function refuseOtherStatements(statement: string): void {
+  if (!/^\s*(select|with|values)\b/i.test(statement))
     throw new CensusError('A query can only read, so it starts with SELECT or WITH.');
-  if (/;\s*[^\s;]|\0/.test(bare)) throw new CensusError('A query is one statement, and this has more after its end.');
+  if (statement.includes('\0')) throw new CensusError('A query cannot hold a NUL. Write char(0) for one.');
+  if (/;\s*[^\s;]/.test(statement.replace(QUOTED, "''")))
+    throw new CensusError('A query is one statement, and this has more after its end.');
 }
 
-const columnsOf = ({ rows }: Index, table: string): string[] =>
-  Array.from(rows<{ name: string }>('SELECT name FROM pragma_table_info(?)', table), ({ name }) => name);
+/** A second `url` becomes `url:1`. */
+function distinct(names: string[]): string[] {
+  const taken = new Set<string>();
+  for (const name of names) {
+    let free = name;
+    for (let number = 1; taken.has(free); number++) free = `${name}:${number}`;
+    taken.add(free);
+  }
+  return [...taken];
+}
 
 function explain(index: Index, sql: string, { message }: Error): string {
   const named = TABLES.filter((table) => sql.toLowerCase().includes(table));
-  const columns = named.map((table) => ` ${table} has ${columnsOf(index, table).join(', ')}.`).join('');
+  const columns = named.map((table) => ` ${table} has ${index.columns(`SELECT * FROM ${table}`).join(', ')}.`).join('');
   const tables = message.startsWith('no such table') ? ` The tables are ${TABLES.join(', ')}.` : '';
   return `The query failed: ${message.replace(/(?<![.?])$/, '.')}${message.startsWith('no such column') ? columns : tables}`;
 }
 
-function notesOn({ rows }: Index, sql: string): string[] {
-  if (!/\blinks\b/i.test(sql)) return [];
-  const [{ count = 0 } = {}] = rows<{ count?: number }>(`
+/** Says which links the table lacks. `ask` runs a statement on the index. */
+export function notesOnLinks(ask: (sql: string) => Iterable<{ count?: unknown }>): string[] {
+  const [row] = ask(`
     SELECT count(*) AS count FROM urls WHERE internal AND outcome = 'ok' AND kind IN ('html', 'css')
     AND NOT EXISTS (SELECT 1 FROM _names JOIN _files USING (id) WHERE _names.url = urls.url)`);
+  const count = Number(row?.count);
   const files = counted(count, 'page or style sheet', 'pages or style sheets');
   return count > 0 ? [`The table links lacks the links of ${files} that the report did not store.`] : [];
 }
 
+/** Texts come as bytes, since the package would end them at a NUL. With the OFFSET, each value is worked out once. */
+function selectAnswer(keys: string[]): string {
+  const cell = (key: string): string =>
+    `CASE typeof(${key}) WHEN 'text' THEN CAST(${key} AS BLOB) WHEN 'blob' THEN lower(hex(${key})) ELSE ${key} END AS ${key}`;
+  return `WITH numbered (${keys}) AS (SELECT * FROM answer LIMIT -1 OFFSET 0) SELECT ${keys.map(cell)} FROM numbered`;
+}
+
+function plain(value: SQLiteValue = null): QueryRow[string] {
+  if (value instanceof Uint8Array) return Buffer.from(value.buffer).toString();
+  return typeof value === 'bigint' ? String(value) : value;
+}
+
 function* answer(index: Index, sql: string, { onStart }: QueryOptions): Generator<QueryRow> {
   try {
-    // A view can be nothing but one SELECT, and gives its columns distinct names. What follows it is never compiled.
+    // A view can be nothing but one SELECT. What follows it is never compiled.
     index.rows(`CREATE TEMP VIEW answer AS ${sql}`).next();
-    const columns = columnsOf(index, 'answer');
-    onStart?.({ columns, notes: notesOn(index, sql) });
-    for (const row of index.rows<Record<string, unknown>>('SELECT * FROM answer')) {
-      for (const column of columns) {
-        const value = row[column];
-        if (typeof value === 'bigint') row[column] = String(value);
-        else if (value instanceof Uint8Array) row[column] = Buffer.from(value).toString('hex');
-      }
-      yield row as QueryRow;
+    const columns = distinct(index.columns(sql));
+    onStart?.({ columns, notes: /\blinks\b/i.test(sql) ? notesOnLinks(index.rows) : [] });
+    for (const row of index.rows<Record<string, SQLiteValue>>(selectAnswer(columns.map((_, at) => `c${at}`)))) {
+      const values = Object.values(row);
+      yield Object.fromEntries(columns.map((column, at) => [column, plain(values[at])]));
     }
   } catch (error) {
     throw isSqliteError(error) && !isDamage(error) ? new CensusError(explain(index, sql, error)) : error;
@@ -63,8 +82,8 @@ function* answer(index: Index, sql: string, { onStart }: QueryOptions): Generato
 
 /** Asks a report one SELECT statement, and gives each row as it is found. */
 export async function* query(folder: Folder, sql: string, options: QueryOptions = {}): AsyncGenerator<QueryRow> {
-  refuseOtherStatements(sql);
   // SQLite would make a comment part of a column's name.
   const statement = sql.replace(QUOTED, (quoted, comment) => (comment ? ' ' : quoted));
+  refuseOtherStatements(statement);
   yield* askIndex(folder, options, (index) => answer(index, statement, options));
 }

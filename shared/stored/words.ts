@@ -1,14 +1,14 @@
 import type { Folder } from '../model/ports.ts';
 import { detach } from '../read/excerpt.ts';
 import { WordCounter } from '../read/word-counter.ts';
-import { askArchive, type Index } from './ask-index.ts';
-import type { IndexOptions } from './index-tables.ts';
+import { type IndexOptions, onlyAnswer } from './index-file.ts';
+import { askTexts, type StoredText, type TextBlock } from './search/text-index.ts';
 
 export interface WordTotals {
   /** How many pages were read. */
   pages: number;
   words: { word: string; count: number; pages: number }[];
-  /** The same for PDF and Word files. Absent if the report has none stored. */
+  /** The same for PDF and office files. Absent if the report has none stored. */
   documents?: number;
   documentWords?: { word: string; count: number; documents: number }[];
 }
@@ -23,10 +23,7 @@ export interface WordPlace {
   snippet: string;
 }
 
-const TEXTS = `SELECT url, format, text FROM _files JOIN _names USING (id) LEFT JOIN _texts USING (id)
-  WHERE format IN ('html', 'pdf', 'doc') ORDER BY _files.id`;
-
-function tally({ rows }: Index, words: string[], wantsPlaces: boolean): WordTotals & { where: WordPlace[] } {
+function tally(blocks: Iterable<TextBlock>, words: string[], wantsPlaces: boolean): WordTotals & { where: WordPlace[] } {
   const counter = new WordCounter(words);
   const read = { pages: 0, documents: 0 };
   const found = words.map((word) => ({
@@ -34,9 +31,8 @@ function tally({ rows }: Index, words: string[], wantsPlaces: boolean): WordTota
     inDocuments: { word, count: 0, documents: 0 },
     places: [] as WordPlace[],
   }));
-  for (const { url, format, text: bytes } of rows<{ url: string; format: string; text: Uint8Array | null }>(TEXTS)) {
-    const text = bytes ? Buffer.from(bytes.buffer).toString() : '';
-    const isDocument = format !== 'html';
+  const add = ({ url, isDocument, text: bytes }: StoredText): void => {
+    const text = bytes.toString();
     const counts = counter.count(text);
     read[isDocument ? 'documents' : 'pages']++;
     for (const [index, { inPages, inDocuments, places }] of found.entries()) {
@@ -48,7 +44,8 @@ function tally({ rows }: Index, words: string[], wantsPlaces: boolean): WordTota
       if (wantsPlaces)
         places.push({ word: inPages.word, url, isDocument, count, snippet: detach(counter.snippet(text, index)) });
     }
-  }
+  };
+  for (const { texts } of blocks) texts.forEach(add);
   return {
     pages: read.pages,
     words: found.map(({ inPages }) => inPages),
@@ -63,7 +60,7 @@ export async function countStoredWords(
   words: string[],
   options: IndexOptions = {},
 ): Promise<WordTotals> {
-  const { where, ...totals } = await askArchive(folder, options, (index) => tally(index, words, false));
+  const { where, ...totals } = await onlyAnswer(askTexts(folder, options, (blocks) => [tally(blocks, words, false)]));
   return totals;
 }
 
@@ -73,5 +70,5 @@ export function findStoredWords(
   words: string[],
   options: IndexOptions = {},
 ): Promise<WordTotals & { where: WordPlace[] }> {
-  return askArchive(folder, options, (index) => tally(index, words, true));
+  return onlyAnswer(askTexts(folder, options, (blocks) => [tally(blocks, words, true)]));
 }

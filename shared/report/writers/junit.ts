@@ -1,10 +1,10 @@
-import { escapeUTF8 } from 'entities/escape';
 import { dead } from '../../rules/dead.ts';
 import { isProblem, type Rule } from '../../rules/rule.ts';
 import { RULES } from '../../rules/rules.ts';
 import { counted, faultName, grouped, inFile, position, reasonSentence, STOPS } from '../wording.ts';
 import { type FindingGroup, findingsOf, type ReportView } from './report-view.ts';
 import type { Writer } from './writer.ts';
+import { xml } from './xml-text.ts';
 
 interface TestCase {
   name: string;
@@ -21,13 +21,6 @@ interface Suite {
 
 /** How many URLs a rule shows, and how many places a URL. */
 const SHOWN = { urls: 2000, places: 25 };
-
-/** What XML 1.0 (section 2.2) forbids even as a character reference. */
-const NOT_XML = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
-
-function xml(text: string): string {
-  return escapeUTF8(text.replace(NOT_XML, '\ufffd'));
-}
 
 /** A dashboard may be the only gate, as under `--fail-on none`, so a problem fails here whatever the exit code. */
 function isFailure(finding: FindingGroup, rule: Rule): boolean {
