@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { localFolder, query } from '../../shared/index.ts';
@@ -108,6 +108,25 @@ test('no value and no column is lost', async () => {
   ]);
 });
 
+test('no name of a column is lost either, and no text after a NUL', async () => {
+  const same = [1, 2, 3, 4, 5, 6, 7];
+  const sql = `SELECT 1 AS __proto__, 2 AS "true", 'a' || char(0) || 'é' AS nul, ${same.map((one) => `${one} AS x`)}`;
+  expect(Object.entries((await ask(stored('report'), sql))[0])).toEqual([
+    ['__proto__', 1],
+    ['true', 2],
+    ['nul', 'a\0é'],
+    ...same.map((one) => [one > 1 ? `x:${one - 1}` : 'x', one]),
+  ]);
+  expect((await runCommand(['query', stored('report'), 'SELECT 1 AS __proto__, true'])).stdout).toBe('__proto__,true\n1,1\n');
+  await expect(ask(stored('report'), "SELECT 'a\0b'")).rejects.toThrow('cannot hold a NUL');
+});
+
+test('rows keep their order, and a value is worked out once', async () => {
+  const rows = await ask(stored('report'), "SELECT iif(random() > 0, status, 'n' || status) AS n FROM urls, (VALUES (1), (2), (3), (4)) ORDER BY status DESC");
+  expect(rows.map(({ n }) => n).join()).toMatch(/^(n?404,){4}(n?200,?){8}$/);
+  expect(rows.filter(({ n }) => typeof n === 'string' && !n.startsWith('n'))).toEqual([]);
+});
+
 test("a site's text is no formula and no control sequence", async () => {
   const sql = "SELECT '=1+1' AS a, -1 AS [7], char(27) || '[2J' || char(155, 8238) || 'b, \"c\"' AS c, NULL AS d";
   const print = async (...args) => (await runCommand(['query', stored('report'), ...args])).stdout;
@@ -141,6 +160,8 @@ test('a folder that holds no report says what to do', async () => {
   const message = async (path) => (await runCommand(['query', path, 'SELECT 1'])).stderr;
   expect(await message(join(folder, 'report.json'))).toContain('There is no folder');
   const site = scratchFolder();
+  symlinkSync('loop', join(site, 'loop'));
+  expect(await message(join(site, 'loop'))).toContain('loop cannot be read: ELOOP');
   mkdirSync(join(site, 'unfinished'));
   expect(await message(site)).toContain(`run: sitecensus resume ${site}`);
   for (const run of ['1', '2']) cpSync(folder, join(site, run), { recursive: true });

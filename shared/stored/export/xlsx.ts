@@ -57,10 +57,12 @@ export class XlsxWriter {
   private cutCells = 0;
   private readonly zip = new Zip((error, piece) => {
     this.bytes += piece?.length ?? 0;
-    if (this.bytes > MOST.zipBytes) throw new CensusError('A workbook holds 4 GB, and this report needs more. Export it as .sqlite.');
+    if (this.bytes > this.most.zipBytes) throw new CensusError('A workbook holds 4 GB, and this report needs more. Export it as .sqlite.');
     if (error) throw error;
     this.packed.push(piece);
   });
+
+  constructor(private readonly most = MOST) {}
 
   async *write(sheets: Sheet[]): AsyncGenerator<Uint8Array> {
     for (const sheet of sheets) yield* this.writeSheet(sheet);
@@ -104,7 +106,7 @@ export class XlsxWriter {
     beginPart();
     for await (const some of rows) {
       for (const cells of some) {
-        if (count === MOST.rows || length > MOST.sheetLength) {
+        if (count === this.most.rows || length > this.most.sheetLength) {
           endPart();
           beginPart();
         }
@@ -126,10 +128,10 @@ export class XlsxWriter {
       const isShown = day >= FIRST_DAY && value.getUTCFullYear() <= 9999;
       return isShown ? `<c r="${place}"${STYLE.date}><v>${day}</v></c>` : this.cell(place, value.toJSON());
     }
-    const isLong = value.length > MOST.cellLength;
+    const isLong = value.length > this.most.cellLength;
     if (isLong) this.cutCells++;
     // `_x0041_` is the format's own escape for a character.
-    const text = xml(isLong ? `${value.slice(0, MOST.cellLength - 1)}…` : value).replace(/_(?=x[\da-f]{4}_)/gi, '_x005F_');
+    const text = xml(isLong ? `${value.slice(0, this.most.cellLength - 1)}…` : value).replace(/_(?=x[\da-f]{4}_)/gi, '_x005F_');
     const look = style ?? (/^[-=+@]/.test(value) ? STYLE.quoted : '');
     return `<c r="${place}"${look} t="inlineStr"><is><t${value === value.trim() ? '' : ' xml:space="preserve"'}>${text}</t></is></c>`;
   }

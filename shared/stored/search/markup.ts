@@ -6,7 +6,7 @@ import { indexRecords, readStoredPage } from '../pages.ts';
 
 export interface PageMarkup {
   url: string;
-  markup: string;
+  text: string;
   isMarkdown: boolean;
   isXhtml: boolean;
 }
@@ -20,7 +20,7 @@ export async function* storedMarkup(folder: Folder): AsyncGenerator<PageMarkup[]
   for await (const records of indexRecords(folder)) {
     for (const record of records.filter(({ mime }) => kindByType(mime) === 'html')) {
       const { url, body, charset, xhtml, isMarkdown } = await readStoredPage(folder, record, { rendered: true });
-      pages.push({ url, markup: decodeMarkup(body, charset).text, isMarkdown, isXhtml: xhtml });
+      pages.push({ url, text: decodeMarkup(body, charset).text, isMarkdown, isXhtml: xhtml });
       length += body.length;
       if (length < BATCH_LENGTH) continue;
       yield pages.splice(0);

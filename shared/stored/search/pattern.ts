@@ -7,6 +7,7 @@ import type { StoredText } from './text-index.ts';
 export type Stretch = [start: number, end: number];
 
 export interface Pattern {
+  mayRunAway: boolean;
   find(text: string): Stretch[];
   /** A test of the bytes, which is far quicker than decoding them. `false` only if there is no match. */
   mayBeIn(stored: StoredText): boolean;
@@ -43,6 +44,7 @@ export function plainPattern(typed: string): Pattern {
   const [longestAscii = ''] = phrase.match(/[!-&(-,.-~]+/g)?.sort((a, b) => b.length - a.length) ?? [];
   const inBytes = new RegExp(escaped(longestAscii), 'i');
   return {
+    mayRunAway: false,
     find(text) {
       if (!hasOddCase(text)) return stretches(pattern, text);
       const unfold = unfolder(text);
@@ -69,5 +71,5 @@ function compile(typed: string): RegExp {
 export function regexPattern(typed: string): Pattern {
   if (typed === '') throw new CensusError('The pattern to search for is empty.');
   const pattern = compile(typed.normalize());
-  return { find: (text) => stretches(pattern, text), mayBeIn: () => true };
+  return { mayRunAway: true, find: (text) => stretches(pattern, text), mayBeIn: () => true };
 }

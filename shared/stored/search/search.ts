@@ -7,7 +7,6 @@ import { around } from '../../read/word-counter.ts';
 import { FingerprintSet } from '../../tables/fingerprint-set.ts';
 import { requireArchive } from '../archive-list.ts';
 import type { IndexOptions } from '../index-file.ts';
-import type { PageMarkup } from './markup.ts';
 import { type Pattern, plainPattern, regexPattern, type Stretch } from './pattern.ts';
 import { askTexts, type StoredText, type TextBlock } from './text-index.ts';
 import { withinTimeLimit } from './time-limit.ts';
@@ -44,12 +43,14 @@ interface Hits {
 
 const RUNAWAY_ADVICE = 'Avoid a repeat within a repeat, as in (a+)+, and a leading .*';
 
-function* placesIn({ url, text, stretches, isMarkup }: Hits): Generator<SearchPlace> {
-  const lines = isMarkup && stretches.length > 0 ? new LineCounter(text) : null;
-  for (const [start, end] of stretches) {
-    const [match, shown] = [detach(text.slice(start, end)), around(text, start, end)];
-    if (lines) yield { url, match, snippet: detach(shown.replace(/\s+/g, ' ')), line: lines.lineAt(start) };
-    else yield { url, match, snippet: detach(shown.replaceAll('\n', '')) };
+function* placesIn(found: Hits[]): Generator<SearchPlace> {
+  for (const { url, text, stretches, isMarkup } of found) {
+    const lines = isMarkup && new LineCounter(text);
+    for (const [start, end] of stretches) {
+      const [match, shown] = [detach(text.slice(start, end)), around(text, start, end)];
+      if (lines) yield { url, match, snippet: detach(shown.replace(/\s+/g, ' ')), line: lines.lineAt(start) };
+      else yield { url, match, snippet: detach(shown.replaceAll('\n', '')) };
+    }
   }
 }
 
@@ -60,44 +61,49 @@ function hitsInText(stored: StoredText, pattern: Pattern, withLinks: boolean): H
   return [shown.stretches.length > 0 ? shown : hitsIn(stored.title), hitsIn((withLinks && stored.links) || '')];
 }
 
+/** Of the ways to read a page's markup, the one with the most matches. */
+function hitsInMarkup(url: string, readings: string[], pattern: Pattern): Hits[] {
+  const hits = [...new Set(readings)].map((text) => ({ url, text, stretches: pattern.find(text), isMarkup: true }));
+  return hits.sort((a, b) => b.stretches.length - a.stretches.length).slice(0, 1);
+}
+
+/** Several files share one time limit, since starting its clock costs more than searching a page. */
+function hitsAmong<File extends { url: string; text: { length: number } }>(
+  files: File[],
+  { mayRunAway }: Pattern,
+  hitsOf: (file: File) => Hits[],
+): Hits[] {
+  let current: File | undefined;
+  const work = (): Hits[] =>
+    files.flatMap((file) => {
+      current = file;
+      return hitsOf(file).filter(({ stretches }) => stretches.length > 0);
+    });
+  if (!mayRunAway) return work();
+  const length = files.reduce((sum, { text }) => sum + text.length, 0);
+  const complaint = (): string => `The pattern took too long on ${current?.url}, and the search was stopped. ${RUNAWAY_ADVICE}`;
+  return withinTimeLimit(length, work, complaint);
+}
+
 async function* searchFor(folder: Folder, typed: string, options: SearchOptions): AsyncGenerator<Iterable<SearchPlace>> {
   const { regex, source = false, onEnd } = options;
   const pattern = regex ? regexPattern(typed) : plainPattern(typed);
-
-  /** Only a regular expression can run away. Starting the clock for each file would cost more than the search. */
-  function* placesAmong<File extends { url: string }>(files: File[], length: number, hitsOf: (file: File) => Hits[]): Generator<SearchPlace> {
-    let current: File | undefined;
-    const work = (): Hits[] =>
-      files.flatMap((file) => {
-        current = file;
-        return hitsOf(file);
-      });
-    const complaint = (): string => `The pattern took too long on ${current?.url}, and the search was stopped. ${RUNAWAY_ADVICE}`;
-    for (const hits of regex ? withinTimeLimit(length, work, complaint) : work()) yield* placesIn(hits);
-  }
-
   if (source) {
-    await requireArchive(folder);
     const { storedMarkup, withoutReferences } = await import('./markup.ts');
-    const hitsInMarkup = ({ url, markup }: PageMarkup): Hits[] => {
-      const spellings = [...new Set([markup, withoutReferences(markup)])];
-      const hits = spellings.map((text) => ({ url, text, stretches: pattern.find(text), isMarkup: true }));
-      return hits.sort((a, b) => b.stretches.length - a.stretches.length).slice(0, 1);
-    };
-    for await (const pages of storedMarkup(folder))
-      yield placesAmong(pages, pages.reduce((sum, { markup }) => sum + markup.length, 0), hitsInMarkup);
-  }
-
-  let unsearched: Unsearched[] = [];
-  function* inTexts(blocks: Iterable<TextBlock>): Generator<Iterable<SearchPlace>> {
-    for (const block of blocks) {
-      const texts = block.texts.filter(({ isDocument }) => isDocument || !source);
-      const length = texts.reduce((sum, { text }) => sum + text.length, 0);
-      if (texts.length > 0) yield placesAmong(texts, length, (stored) => hitsInText(stored, pattern, source));
-      unsearched = block.unsearched;
+    for await (const pages of storedMarkup(folder)) {
+      const found = hitsAmong(pages, pattern, ({ url, text }) => hitsInMarkup(url, [text, withoutReferences(text)], pattern));
+      if (found.length > 0) yield placesIn(found);
     }
   }
-  yield* askTexts(folder, options, inTexts);
+  let unsearched: Unsearched[] = [];
+  yield* askTexts(folder, options, function* (blocks: Iterable<TextBlock>) {
+    for (const block of blocks) {
+      const texts = block.texts.filter(({ isDocument }) => isDocument || !source);
+      const found = hitsAmong(texts, pattern, (stored) => hitsInText(stored, pattern, source));
+      if (found.length > 0) yield placesIn(found);
+      unsearched = block.unsearched;
+    }
+  });
   onEnd?.(unsearched);
 }
 
@@ -114,16 +120,16 @@ async function* selectIn(folder: Folder, css: string, options: SearchOptions): A
   const searched = new FingerprintSet();
   for await (const pages of storedMarkup(folder)) {
     for (const page of pages) {
-      const { url, markup } = page;
+      const { url, text } = page;
       const complaint = (): string => `The selector took too long on ${url}, and the search was stopped.`;
-      yield withinTimeLimit(markup.length, () => select(page), complaint).map((found) => ({ url, ...found }));
+      yield withinTimeLimit(text.length, () => select(page), complaint).map((found) => ({ url, ...found }));
       searched.add(url);
     }
   }
   options.onEnd?.(await findUnsearched(folder, report, searched, false));
 }
 
-/** The places of `search`, some at a time. Each series must be read before the next is asked for. */
+/** The places of `search`, some at a time. */
 export function searchInSeries(folder: Folder, text: string, options: SearchOptions): AsyncIterable<Iterable<SearchPlace>> {
   return (options.select ? selectIn : searchFor)(folder, text, options);
 }

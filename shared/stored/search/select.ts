@@ -33,7 +33,7 @@ function textOf(element: Element): string {
   return asLine(text);
 }
 
-function treeOf({ markup, isMarkdown, isXhtml }: PageMarkup): Node {
+function treeOf({ text: markup, isMarkdown, isXhtml }: PageMarkup): Node {
   if (isXhtml) return parseDocument(markup, { recognizeSelfClosing: true, recognizeCDATA: true });
   // A browser's tree, with its implied elements such as `tbody`. As in the crawl, scripts are off.
   return parse(isMarkdown ? renderMarkdown(markup).html : markup, { treeAdapter: adapter, scriptingEnabled: false });
