@@ -16,10 +16,13 @@ export type { CheckSettings } from './read/list/parse-check.ts';
 export { exitCodeOf } from './report/fail-on.ts';
 export type { News } from './report/news/news.ts';
 export { SettingsError, type SettingsInput } from './settings/settings.ts';
-export type { IndexOptions } from './stored/index-tables.ts';
+export { type Export, exportReport } from './stored/export/export.ts';
+export type { IndexOptions } from './stored/index-file.ts';
 export { findStoredLinks, type StoredLinks } from './stored/links.ts';
 export { type ArchivedPage, findStoredPage } from './stored/pages.ts';
 export { type QueryOptions, type QueryRow, query } from './stored/query.ts';
+export { type SearchOptions, type SearchPlace, search } from './stored/search/search.ts';
+export type { Unsearched } from './stored/search/unsearched.ts';
 export { countStoredWords, findStoredWords, type WordPlace, type WordTotals } from './stored/words.ts';
 export type { Diagnosis, DoctorOptions };
 

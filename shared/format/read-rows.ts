@@ -19,9 +19,9 @@ const SLICE_BYTES = 1 << 22;
 const LONGEST_LINE = 1 << 29;
 
 /** An earlier run's `report.json`, as any release wrote it. `name` is what to call its folder in a message. */
-export async function readReport(folder: Folder, name: string): Promise<StoredReport> {
+export async function readReport(folder: Folder, name: string, advise?: () => Promise<string>): Promise<StoredReport> {
   const report = await findReport(folder, name);
-  if (!report) throw new CensusError(`${name} holds no report.json.`);
+  if (!report) throw new CensusError(`${name} holds no report.json.${(await advise?.()) ?? ''}`);
   return report;
 }
 
