@@ -42,7 +42,9 @@ export async function printWords(
   const totals = await withProgress((options) => search(localFolder(path), words, options));
   process.stdout.write(flags.json ? `${printableJson(totals)}\n` : wordLines(totals).join(''));
   for (const word of words.filter((one) => LIKE_A_PATTERN.test(one)))
-    process.stderr.write(`"${printable(word)}" looks like a pattern, and was counted as plain text. For a pattern, use: sitecensus search --regex\n`);
+    process.stderr.write(
+      `"${printable(word)}" looks like a pattern, and was counted as plain text. For a pattern, use: sitecensus search --regex\n`,
+    );
   if (totals.pages < (report.kinds.html ?? 0)) {
     process.stderr.write(
       `Only ${totals.pages} of the site's ${report.kinds.html} pages are stored, and only those were read.\n`,

@@ -3,7 +3,9 @@ import type { IndexOptions } from '../shared/stored/index-file.ts';
 import { ProgressDisplay } from './progress-display.ts';
 
 /** Shows how far the index is, if `ask` has to build it. */
-export async function withProgress<Answer>(ask: (options: IndexOptions, end: () => void) => Promise<Answer>): Promise<Answer> {
+export async function withProgress<Answer>(
+  ask: (options: IndexOptions, end: () => void) => Promise<Answer>,
+): Promise<Answer> {
   let display: ProgressDisplay | undefined;
   const end = (): void => {
     display?.end();
@@ -15,4 +17,3 @@ export async function withProgress<Answer>(ask: (options: IndexOptions, end: () 
   };
   return ask({ onProgress }, end).finally(end);
 }
-

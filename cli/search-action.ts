@@ -18,7 +18,11 @@ const LIKE_A_PHONE_NUMBER = /^(?:[\s()+./-]*\d){6,}$/;
 
 function gapLines({ reason, meaning, count, examples }: Unsearched): string[] {
   const more = count > examples.length ? [`  and ${grouped(count - examples.length)} more`] : [];
-  return [`Not searched, or not whole: ${counted(count, 'URL')} (${reason}). ${meaning}`, ...examples.map((url) => `  ${url}`), ...more];
+  return [
+    `Not searched, or not whole: ${counted(count, 'URL')} (${reason}). ${meaning}`,
+    ...examples.map((url) => `  ${url}`),
+    ...more,
+  ];
 }
 
 /** What a plain search can't see. */
@@ -26,7 +30,9 @@ function hint(text: string, count: number, { regex, source, select }: SearchFlag
   if (select !== undefined || source) return [];
   if (!regex && LIKE_A_PHONE_NUMBER.test(text))
     return ['A number may be spelt otherwise, or stand in a tel: link. --regex with --source finds those too.'];
-  return count === 0 || /\d{3}|@/.test(text) ? ['Only what a visitor reads was searched. --source also looks in links and markup.'] : [];
+  return count === 0 || /\d{3}|@/.test(text)
+    ? ['Only what a visitor reads was searched. --source also looks in links and markup.']
+    : [];
 }
 
 export async function printPlaces(path: string, typed: string | undefined, flags: SearchFlags): Promise<void> {

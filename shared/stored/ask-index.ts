@@ -14,8 +14,6 @@ export const isDamage = (error: unknown): boolean => isSqliteError(error) && DAM
 export interface Index {
   report: StoredReport;
   rows<Row>(sql: string, ...values: Sqlite.JSValue[]): Generator<Row>;
-  /** The names of a statement's columns, as it gives them. It is not run. */
-  columns(sql: string): string[];
 }
 
 export function openDatabase(path: string, options?: { readOnly: boolean }): Sqlite.Database {
@@ -50,13 +48,6 @@ function indexOf(db: Sqlite.Database, report: StoredReport): Index {
       } finally {
         statement.finalize();
       }
-    },
-    columns(sql) {
-      // The package's only other way to the names is a row, which is an object, and so loses some.
-      const statement = db.prepare(sql) as Sqlite.Statement & { _getColumnNames(): string[] };
-      const names = statement._getColumnNames();
-      statement.finalize();
-      return names;
     },
   };
 }

@@ -41,4 +41,3 @@ export const SCHEMA = `
   CREATE VIEW documents AS SELECT url, kind AS format, bytes, NULL AS pages, title, NULL AS language, NULL AS tagged,
       NULL AS hasText, NULL AS hasForm, lastModified AS modified, inlinks, foundOn, reason
     FROM urls WHERE internal AND outcome = 'ok' AND kind IN ('pdf', 'doc', 'sheet', 'slides', 'document');`;
-

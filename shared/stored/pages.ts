@@ -74,7 +74,14 @@ export async function readStoredPage(folder: Folder, record: IndexRecord, { rend
   const reply = body ? { headers, body } : await readRecord(folder, record, unpackedReply);
   const { charset, isXhtml } = contentType(reply);
   const isDocument = isDocumentKind(kindByType(record.mime));
-  return { url: record.url, body: reply.body, charset, xhtml: isXhtml, isDocument, isMarkdown: header(reply, 'content-type') === MARKDOWN_TYPE };
+  return {
+    url: record.url,
+    body: reply.body,
+    charset,
+    xhtml: isXhtml,
+    isDocument,
+    isMarkdown: header(reply, 'content-type') === MARKDOWN_TYPE,
+  };
 }
 
 /** The same by its URL. `null` if there is none. */

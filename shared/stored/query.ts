@@ -25,20 +25,29 @@ function refuseOtherStatements(statement: string): void {
     throw new CensusError('A query is one statement, and this has more after its end.');
 }
 
-/** A second `url` becomes `url:1`. */
-function distinct(names: string[]): string[] {
-  const taken = new Set<string>();
-  for (const name of names) {
-    let free = name;
-    for (let number = 1; taken.has(free); number++) free = `${name}:${number}`;
-    taken.add(free);
+const columnsOf = ({ rows }: Index, table: string): string[] =>
+  Array.from(rows<{ name: string }>('SELECT name FROM pragma_table_info(?)', table), ({ name }) => name);
+
+/** A view numbers a repeated name at random from the sixth on, and calls a column `true` or `false` by its place. */
+function namesInAnswer(index: Index, sql: string): string[] {
+  const inView = columnsOf(index, 'answer');
+  const isByPlace = (name: string, at: number): boolean => name === `column${at + 1}`;
+  const [firstRow = {}] = inView.some(isByPlace) && /true|false/i.test(sql) ? index.rows<object>(sql) : [];
+  const truths = Object.keys(firstRow).filter((name) => /^(true|false)$/i.test(name));
+  const names = new Set<string>();
+  for (const [at, given] of inView.entries()) {
+    const stem = given.replace(/:\d+$/, '');
+    const wanted = (isByPlace(given, at) && truths.shift()) || (names.has(`${stem}:4`) ? stem : given);
+    let name = wanted;
+    for (let number = 1; names.has(name); number++) name = `${wanted}:${number}`;
+    names.add(name);
   }
-  return [...taken];
+  return [...names];
 }
 
 function explain(index: Index, sql: string, { message }: Error): string {
   const named = TABLES.filter((table) => sql.toLowerCase().includes(table));
-  const columns = named.map((table) => ` ${table} has ${index.columns(`SELECT * FROM ${table}`).join(', ')}.`).join('');
+  const columns = named.map((table) => ` ${table} has ${columnsOf(index, table).join(', ')}.`).join('');
   const tables = message.startsWith('no such table') ? ` The tables are ${TABLES.join(', ')}.` : '';
   return `The query failed: ${message.replace(/(?<![.?])$/, '.')}${message.startsWith('no such column') ? columns : tables}`;
 }
@@ -69,7 +78,7 @@ function* answer(index: Index, sql: string, { onStart }: QueryOptions): Generato
   try {
     // A view can be nothing but one SELECT. What follows it is never compiled.
     index.rows(`CREATE TEMP VIEW answer AS ${sql}`).next();
-    const columns = distinct(index.columns(sql));
+    const columns = namesInAnswer(index, sql);
     onStart?.({ columns, notes: /\blinks\b/i.test(sql) ? notesOnLinks(index.rows) : [] });
     for (const row of index.rows<Record<string, SQLiteValue>>(selectAnswer(columns.map((_, at) => `c${at}`)))) {
       const values = Object.values(row);

@@ -23,7 +23,11 @@ export interface WordPlace {
   snippet: string;
 }
 
-function tally(blocks: Iterable<TextBlock>, words: string[], wantsPlaces: boolean): WordTotals & { where: WordPlace[] } {
+function tally(
+  blocks: Iterable<TextBlock>,
+  words: string[],
+  wantsPlaces: boolean,
+): WordTotals & { where: WordPlace[] } {
   const counter = new WordCounter(words);
   const read = { pages: 0, documents: 0 };
   const found = words.map((word) => ({

@@ -11,7 +11,8 @@ import { runCommand, scratchFolder } from '../support/command.ts';
 import { anchors, movedTo, range, serve, typed } from '../support/site.ts';
 import { filesIn, RELEASES, stored } from './fixtures.ts';
 
-const elements = (xml, name) => DomUtils.getElementsByTagName(name, typeof xml === 'string' ? parseDocument(xml, { xmlMode: true }) : xml);
+const elements = (xml, name) =>
+  DomUtils.getElementsByTagName(name, typeof xml === 'string' ? parseDocument(xml, { xmlMode: true }) : xml);
 const locations = (file) => elements(fs.readFileSync(file, 'utf8'), 'loc').map(DomUtils.textContent);
 
 async function exported(folder, name) {
@@ -33,7 +34,10 @@ function readWorkbook(bytes) {
     const byLetter = (row) => elements(row, 'c').map((cell) => [cell.attribs.r.replace(/\d+/, ''), cellValue(cell)]);
     const [header, ...rows] = elements(xml, 'row').map(byLetter);
     const titles = Object.fromEntries(header);
-    return [name, { xml, rows: rows.map((row) => Object.fromEntries(row.map(([letter, value]) => [titles[letter], value]))) }];
+    return [
+      name,
+      { xml, rows: rows.map((row) => Object.fromEntries(row.map(([letter, value]) => [titles[letter], value]))) },
+    ];
   });
   return Object.fromEntries(sheets);
 }
@@ -49,7 +53,9 @@ describe('a workbook', () => {
     site.pages['/'] += anchors('/new');
     const { folder } = await census(site, { words: ['net'] }, { baseline: first.folder });
     const book = readWorkbook(fs.readFileSync((await exported(folder, 'census.XLSX')).file));
-    expect(Object.keys(book)).toEqual(expect.arrayContaining(['urls', 'problems', 'advice', 'changes', 'sections', 'gaps', 'summary']));
+    expect(Object.keys(book)).toEqual(
+      expect.arrayContaining(['urls', 'problems', 'advice', 'changes', 'sections', 'gaps', 'summary']),
+    );
     expect(book.urls.rows.slice(0, 2)).toMatchObject([
       { internal: true, status: 200, depth: 0, title: '=1+1 <\ufffd> _x005F_x0041_', 'word: net': 1 },
       { url: `${site.origin}/网络`, lastModified: new Date(modified) },
@@ -64,7 +70,8 @@ describe('a workbook', () => {
     const writer = new XlsxWriter({ rows: 3, cellLength: 32_767, sheetLength: 1e9, zipBytes: 1e9 });
     const rows = [[[1], ['x'.repeat(40_000)]], [[new Date('1850-01-01')]]];
     const pieces = [];
-    for await (const piece of writer.write([{ name: 'urls', columns: [{ title: 'a', width: 9 }], rows }])) pieces.push(piece);
+    for await (const piece of writer.write([{ name: 'urls', columns: [{ title: 'a', width: 9 }], rows }]))
+      pieces.push(piece);
     const book = readWorkbook(Buffer.concat(pieces));
     expect(book.urls.rows).toEqual([{ a: 1 }, { a: `${'x'.repeat(32_766)}…` }]);
     expect(book['urls 2'].rows).toEqual([{ a: '1850-01-01T00:00:00.000Z' }]);
@@ -73,7 +80,11 @@ describe('a workbook', () => {
 
   test("of a check has the list's rows", async () => {
     const { list } = readWorkbook(fs.readFileSync((await exported(stored('list', 'c372565'), 'a.xlsx')).file));
-    expect(list.rows[0]).toMatchObject({ status: expect.any(Number), line: expect.any(Number), result: expect.any(String) });
+    expect(list.rows[0]).toMatchObject({
+      status: expect.any(Number),
+      line: expect.any(Number),
+      result: expect.any(String),
+    });
   });
 });
 
@@ -132,7 +143,11 @@ test.each(['xlsx', 'sqlite', 'xml'])('an existing .%s is replaced only by a whol
   fs.writeFileSync(file, 'old', { mode: 0o600 });
   fs.symlinkSync(file, link);
   await exportReport(localFolder(report), link);
-  expect([fs.statSync(file).size > 3, fs.statSync(file).mode & 0o777, fs.lstatSync(link).isSymbolicLink()]).toEqual([true, 0o600, true]);
+  expect([fs.statSync(file).size > 3, fs.statSync(file).mode & 0o777, fs.lstatSync(link).isSymbolicLink()]).toEqual([
+    true,
+    0o600,
+    true,
+  ]);
   const before = fs.readFileSync(file);
   fs.appendFileSync(join(report, 'urls.jsonl'), '{');
   await expect(exportReport(localFolder(report), file)).rejects.toThrow('urls.jsonl is damaged');
@@ -144,5 +159,8 @@ test('the command says what it wrote, or why it cannot', async () => {
   const run = (file) => runCommand(['export', stored('report', 'c372565'), file], { cwd });
   expect(await run('new/a.xml')).toEqual({ code: 0, stdout: 'Wrote new/a.xml\n', stderr: '' });
   expect(await run('a.xls')).toMatchObject({ code: 2, stderr: expect.stringContaining('one of .xlsx, .sqlite, .xml') });
-  expect(await run('new/a.xml/b.xml')).toMatchObject({ code: 2, stderr: expect.stringContaining('could not be written') });
+  expect(await run('new/a.xml/b.xml')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('could not be written'),
+  });
 });

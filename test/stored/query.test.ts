@@ -117,12 +117,17 @@ test('no name of a column is lost either, and no text after a NUL', async () => 
     ['nul', 'a\0é'],
     ...same.map((one) => [one > 1 ? `x:${one - 1}` : 'x', one]),
   ]);
-  expect((await runCommand(['query', stored('report'), 'SELECT 1 AS __proto__, true'])).stdout).toBe('__proto__,true\n1,1\n');
+  expect((await runCommand(['query', stored('report'), 'SELECT 1 AS __proto__, true'])).stdout).toBe(
+    '__proto__,true\n1,1\n',
+  );
   await expect(ask(stored('report'), "SELECT 'a\0b'")).rejects.toThrow('cannot hold a NUL');
 });
 
 test('rows keep their order, and a value is worked out once', async () => {
-  const rows = await ask(stored('report'), "SELECT iif(random() > 0, status, 'n' || status) AS n FROM urls, (VALUES (1), (2), (3), (4)) ORDER BY status DESC");
+  const rows = await ask(
+    stored('report'),
+    "SELECT iif(random() > 0, status, 'n' || status) AS n FROM urls, (VALUES (1), (2), (3), (4)) ORDER BY status DESC",
+  );
   expect(rows.map(({ n }) => n).join()).toMatch(/^(n?404,){4}(n?200,?){8}$/);
   expect(rows.filter(({ n }) => typeof n === 'string' && !n.startsWith('n'))).toEqual([]);
 });

@@ -24,7 +24,8 @@ async function searchable(pages, settings = {}) {
   const find = async (text, options = {}) => JSON.parse(short(JSON.stringify(await searchIn(folder, text, options))));
   return {
     find,
-    matches: async (text, options = {}) => (await find(text, options)).places.map(({ url, match }) => `${url} ${match}`),
+    matches: async (text, options = {}) =>
+      (await find(text, options)).places.map(({ url, match }) => `${url} ${match}`),
     run: async (...args) => JSON.parse(short(JSON.stringify(await runCommand(['search', folder, ...args])))),
     folder,
   };
@@ -39,8 +40,18 @@ describe('a text', () => {
     });
     const pattern = '1632\\D{0,8}960\\-?123';
     expect(await matches('01632 960123')).toEqual(['/a 01632 960123', '/c.pdf 01632 960123']);
-    expect(await matches(pattern, { regex: true })).toEqual(['/a 1632) 960-123', '/a 1632 960123', '/c.pdf 1632 960123']);
-    expect((await matches(pattern, { regex: true, source: true })).map((one) => one.split(' ')[0])).toEqual(['/a', '/a', '/b', '/c.pdf', '/c.pdf']);
+    expect(await matches(pattern, { regex: true })).toEqual([
+      '/a 1632) 960-123',
+      '/a 1632 960123',
+      '/c.pdf 1632 960123',
+    ]);
+    expect((await matches(pattern, { regex: true, source: true })).map((one) => one.split(' ')[0])).toEqual([
+      '/a',
+      '/a',
+      '/b',
+      '/c.pdf',
+      '/c.pdf',
+    ]);
     expect((await find('TEL:+44', { source: true })).places).toEqual([
       { url: '/b', match: 'tel:+44', snippet: '<p> <a href="tel:+441632960123">Phone us</a>', line: 2 },
     ]);
@@ -77,7 +88,9 @@ describe('a text', () => {
   });
 
   test('any stretch of a text finds itself, in upper case too', () => {
-    const letters = fc.array(fc.constantFrom(...'asSßſfiİ\ufb01\ufb03é网😀.-('), { maxLength: 6 }).map((all) => all.join(''));
+    const letters = fc
+      .array(fc.constantFrom(...'asSßſfiİ\ufb01\ufb03é网😀.-('), { maxLength: 6 })
+      .map((all) => all.join(''));
     const property = fc.property(letters, letters.filter(Boolean), letters, (before, typed, after) => {
       const text = `${before} ${typed} ${after}`;
       const pattern = plainPattern(` ${typed.toUpperCase()} `);
@@ -90,18 +103,34 @@ describe('a text', () => {
   test('escaped markup is no markup, and a pattern that matches nothing finds no place', async () => {
     const { matches } = await searchable({ '/a': '&lt;marquee&gt; <a href="/?a=1&amp;b=2">x</a>' });
     expect(await matches('<marquee', { source: true })).toEqual([]);
-    expect([await matches('a=1&b', { source: true }), await matches('1&amp;b', { source: true })]).toEqual([['/a a=1&b'], ['/a 1&amp;b']]);
+    expect([await matches('a=1&b', { source: true }), await matches('1&amp;b', { source: true })]).toEqual([
+      ['/a a=1&b'],
+      ['/a 1&amp;b'],
+    ]);
     expect(await matches('z*', { regex: true })).toEqual([]);
   });
 
   test('a pattern that runs away is stopped', async () => {
     const { find } = await searchable({ '/a': `${'a'.repeat(60)}!` });
-    await expect(find('(a+)+$', { regex: true })).rejects.toThrow(/took too long on http.*\/a, and the search was stopped/);
+    await expect(find('(a+)+$', { regex: true })).rejects.toThrow(
+      /took too long on http.*\/a, and the search was stopped/,
+    );
   });
 
   test('words says that it takes no pattern', async () => {
-    const { stderr } = await runCommand(['words', stored('report'), '960\\D*123', 'fish|net', 'C++', 'a.b (c)', 'why?']);
-    expect(stderr.match(/^".*" looks like a pattern/gm)).toEqual(['"960\\D*123" looks like a pattern', '"fish|net" looks like a pattern']);
+    const { stderr } = await runCommand([
+      'words',
+      stored('report'),
+      '960\\D*123',
+      'fish|net',
+      'C++',
+      'a.b (c)',
+      'why?',
+    ]);
+    expect(stderr.match(/^".*" looks like a pattern/gm)).toEqual([
+      '"960\\D*123" looks like a pattern',
+      '"fish|net" looks like a pattern',
+    ]);
   });
 });
 
@@ -114,7 +143,9 @@ test("a selector gives each element's text, from a browser's tree", async () => 
   expect(await matches('H1', select)).toEqual(['/a Law school', '/b Arts']);
   expect(await matches('table > tbody > tr:has(td)', select)).toEqual(['/a Fee 9']);
   expect(await matches('img + script', select)).toEqual(['/a var a']);
-  expect((await find('img[alt]', select)).places).toEqual([{ url: '/a', match: '', snippet: '<img src="" alt="A & b">' }]);
+  expect((await find('img[alt]', select)).places).toEqual([
+    { url: '/a', match: '', snippet: '<img src="" alt="A & b">' },
+  ]);
   expect(await run('--select', 'td')).toMatchObject({ code: 0, stdout: '/a\n  Fee\n  9\n' });
 });
 
@@ -139,13 +170,18 @@ test('what was not searched is named', async () => {
     '/i.png': typed('image/png'),
   };
   const { find, run } = await searchable(pages, { focus: ['roof', 'go'] });
-  const gaps = async (...args) => Object.fromEntries((await find(args[0], args[1])).unsearched.map(({ reason, examples }) => [reason, examples]));
+  const gaps = async (...args) =>
+    Object.fromEntries((await find(args[0], args[1])).unsearched.map(({ reason, examples }) => [reason, examples]));
   const ofPages = { 'not-stored': ['/off-topic'], 'access-denied': ['/locked'] };
   expect(await gaps('cellar')).toEqual({ ...ofPages, 'document-damaged': ['/bad.pdf'], 'not-read': ['/notes.txt'] });
   expect(await gaps('p', { select: true })).toEqual(ofPages);
-  expect(await run('cellar', '--json')).toMatchObject({ code: 1, stderr: expect.stringMatching(/1 URL \(not-stored\).*\n {2}\/off-topic\n/) });
+  expect(await run('cellar', '--json')).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/1 URL \(not-stored\).*\n {2}\/off-topic\n/),
+  });
   const { find: findUnstored } = await searchable(pages, { store: false });
-  for (const options of [{}, { source: true }, { select: true }]) await expect(findUnstored('a', options)).rejects.toThrow('no stored pages');
+  for (const options of [{}, { source: true }, { select: true }])
+    await expect(findUnstored('a', options)).rejects.toThrow('no stored pages');
 });
 
 test('the texts are indexed once, and again if the disk has spoilt them', async () => {
@@ -157,7 +193,10 @@ test('the texts are indexed once, and again if the disk has spoilt them', async 
     const { places } = await searchIn(stored('report'), 'fish', { onProgress });
     return [places.length, onProgress.mock.calls.length > 0];
   };
-  expect([await ask(), await ask()]).toEqual([[1, true], [1, false]]);
+  expect([await ask(), await ask()]).toEqual([
+    [1, true],
+    [1, false],
+  ]);
   const file = join(cache, 'sitecensus/indexes', readdirSync(join(cache, 'sitecensus/indexes'))[0]);
   const { mtime } = statSync(file);
   writeFileSync(file, readFileSync(file, 'latin1').replace('fish', 'dish'), 'latin1');
@@ -170,7 +209,8 @@ const REPORTS = RELEASES.flatMap((release) => ['report', 'stack/report'].map((na
 test.each(REPORTS)('the stored %s of %s is searched, and stays as it is', async (name, release) => {
   const folder = stored(name, release);
   const before = filesIn(folder);
-  for (const options of [{}, { source: true }]) expect(await searchIn(folder, 'FISH', options)).toMatchObject({ places: [{ match: 'fish' }], unsearched: [] });
+  for (const options of [{}, { source: true }])
+    expect(await searchIn(folder, 'FISH', options)).toMatchObject({ places: [{ match: 'fish' }], unsearched: [] });
   expect((await searchIn(folder, 'a[href]', { select: true })).places).toHaveLength(2);
   expect(filesIn(folder)).toEqual(before);
 });

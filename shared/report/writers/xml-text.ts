@@ -7,4 +7,3 @@ const NOT_XML = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 export function xml(text: string): string {
   return escapeUTF8(text.replace(NOT_XML, '\ufffd'));
 }
-

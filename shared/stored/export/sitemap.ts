@@ -46,7 +46,8 @@ function noteDoubts({ report: { stoppedBy, distinct, counts }, note }: ExportJob
   else if (counts.unsure > 0) note('The sitemap has no URL that is unsure, and the report has some.');
   if (!distinct) note('This report does not tell copies and noindex pages from others, so they are listed too.');
   if (origins.some(isPlaceholder)) note("The folder's address is not known. Crawl it with --base-url for real URLs.");
-  if (origins.length > 1) note(`The pages are on ${origins.length} origins. Name the sitemap in the robots.txt of each.`);
+  if (origins.length > 1)
+    note(`The pages are on ${origins.length} origins. Name the sitemap in the robots.txt of each.`);
 }
 
 /** The distinct pages. If one sitemap can't hold them, the file is an index of parts that stand beside it. */

@@ -48,7 +48,8 @@ function column(field: string): Column {
     width: isUrl ? 60 : PROSE_FIELD.test(field) ? 40 : plainWidth,
     cell(row) {
       const value = Reflect.get(row, field);
-      if (typeof value !== 'string') return value instanceof Object && !(value instanceof Date) ? JSON.stringify(value) : value;
+      if (typeof value !== 'string')
+        return value instanceof Object && !(value instanceof Date) ? JSON.stringify(value) : value;
       return isUrl ? readable(value) : isDate && Date.parse(value) ? new Date(value) : value;
     },
   };

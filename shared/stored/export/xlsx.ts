@@ -57,7 +57,8 @@ export class XlsxWriter {
   private cutCells = 0;
   private readonly zip = new Zip((error, piece) => {
     this.bytes += piece?.length ?? 0;
-    if (this.bytes > this.most.zipBytes) throw new CensusError('A workbook holds 4 GB, and this report needs more. Export it as .sqlite.');
+    if (this.bytes > this.most.zipBytes)
+      throw new CensusError('A workbook holds 4 GB, and this report needs more. Export it as .sqlite.');
     if (error) throw error;
     this.packed.push(piece);
   });
@@ -81,7 +82,9 @@ export class XlsxWriter {
   /** What one worksheet can't hold goes on in the next. */
   private async *writeSheet({ name, columns, rows }: Sheet): AsyncGenerator<Uint8Array> {
     const letters = columns.map((_, at) => columnName(at));
-    const widths = columns.map(({ width }, at) => `<col min="${at + 1}" max="${at + 1}" width="${width}" customWidth="1"/>`);
+    const widths = columns.map(
+      ({ width }, at) => `<col min="${at + 1}" max="${at + 1}" width="${width}" customWidth="1"/>`,
+    );
     let [member, text, length, count, parts] = [undefined as ZipDeflate | undefined, '', 0, 0, 0];
     const addRow = (cells: Cell[], style?: string): void => {
       const number = ++count;
@@ -93,8 +96,15 @@ export class XlsxWriter {
     };
     const beginPart = (): void => {
       member = this.begin(`xl/worksheets/sheet${this.written.length + 1}.xml`);
-      [text, length, count] = [`${HEAD}<worksheet ${MAIN}>${FROZEN_HEADER}<cols>${widths.join('')}</cols><sheetData>`, 0, 0];
-      addRow(columns.map(({ title }) => title), STYLE.header);
+      [text, length, count] = [
+        `${HEAD}<worksheet ${MAIN}>${FROZEN_HEADER}<cols>${widths.join('')}</cols><sheetData>`,
+        0,
+        0,
+      ];
+      addRow(
+        columns.map(({ title }) => title),
+        STYLE.header,
+      );
     };
     const endPart = (): void => {
       const lastColumn = letters.at(-1) ?? 'A';
@@ -131,7 +141,10 @@ export class XlsxWriter {
     const isLong = value.length > this.most.cellLength;
     if (isLong) this.cutCells++;
     // `_x0041_` is the format's own escape for a character.
-    const text = xml(isLong ? `${value.slice(0, this.most.cellLength - 1)}…` : value).replace(/_(?=x[\da-f]{4}_)/gi, '_x005F_');
+    const text = xml(isLong ? `${value.slice(0, this.most.cellLength - 1)}…` : value).replace(
+      /_(?=x[\da-f]{4}_)/gi,
+      '_x005F_',
+    );
     const look = style ?? (/^[-=+@]/.test(value) ? STYLE.quoted : '');
     return `<c r="${place}"${look} t="inlineStr"><is><t${value === value.trim() ? '' : ' xml:space="preserve"'}>${text}</t></is></c>`;
   }
@@ -151,7 +164,8 @@ export class XlsxWriter {
       ([type, path]) =>
         `<Override PartName="/xl/${path}" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.${type}+xml"/>`,
     );
-    const defaults = '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Default Extension="xml" ContentType="application/xml"/>';
+    const defaults =
+      '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Default Extension="xml" ContentType="application/xml"/>';
     return {
       '[Content_Types].xml': `<Types xmlns="${SCHEMAS}/package/2006/content-types">${defaults}${types.join('')}</Types>`,
       '_rels/.rels': relationships([['officeDocument', 'xl/workbook.xml']]),

@@ -81,17 +81,24 @@ function hitsAmong<File extends { url: string; text: { length: number } }>(
     });
   if (!mayRunAway) return work();
   const length = files.reduce((sum, { text }) => sum + text.length, 0);
-  const complaint = (): string => `The pattern took too long on ${current?.url}, and the search was stopped. ${RUNAWAY_ADVICE}`;
+  const complaint = (): string =>
+    `The pattern took too long on ${current?.url}, and the search was stopped. ${RUNAWAY_ADVICE}`;
   return withinTimeLimit(length, work, complaint);
 }
 
-async function* searchFor(folder: Folder, typed: string, options: SearchOptions): AsyncGenerator<Iterable<SearchPlace>> {
+async function* searchFor(
+  folder: Folder,
+  typed: string,
+  options: SearchOptions,
+): AsyncGenerator<Iterable<SearchPlace>> {
   const { regex, source = false, onEnd } = options;
   const pattern = regex ? regexPattern(typed) : plainPattern(typed);
   if (source) {
     const { storedMarkup, withoutReferences } = await import('./markup.ts');
     for await (const pages of storedMarkup(folder)) {
-      const found = hitsAmong(pages, pattern, ({ url, text }) => hitsInMarkup(url, [text, withoutReferences(text)], pattern));
+      const found = hitsAmong(pages, pattern, ({ url, text }) =>
+        hitsInMarkup(url, [text, withoutReferences(text)], pattern),
+      );
       if (found.length > 0) yield placesIn(found);
     }
   }
@@ -130,7 +137,11 @@ async function* selectIn(folder: Folder, css: string, options: SearchOptions): A
 }
 
 /** The places of `search`, some at a time. */
-export function searchInSeries(folder: Folder, text: string, options: SearchOptions): AsyncIterable<Iterable<SearchPlace>> {
+export function searchInSeries(
+  folder: Folder,
+  text: string,
+  options: SearchOptions,
+): AsyncIterable<Iterable<SearchPlace>> {
   return (options.select ? selectIn : searchFor)(folder, text, options);
 }
 

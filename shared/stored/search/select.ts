@@ -52,6 +52,9 @@ export function selectorOf(css: string): (page: PageMarkup) => { match: string; 
       const match = textOf(element);
       const attributes = Object.entries(element.attribs).map(([name, value]) => ` ${name}="${value}"`);
       const startTag = excerpt(element.name + attributes.join(''), START_TAG_LENGTH);
-      return { match, snippet: `<${startTag}>${excerpt(match, SNIPPET_TEXT)}${match.length > SNIPPET_TEXT ? '…' : ''}` };
+      return {
+        match,
+        snippet: `<${startTag}>${excerpt(match, SNIPPET_TEXT)}${match.length > SNIPPET_TEXT ? '…' : ''}`,
+      };
     });
 }

@@ -14,7 +14,8 @@ export function withinTimeLimit<Result>(length: number, work: () => Result, comp
     context.work = work;
     return script.runInContext(context, { timeout: Math.round(LIMIT_MS * (1 + length / LENGTH_A_LIMIT)) });
   } catch (error) {
-    const hasRunAway = error instanceof RangeError || (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
+    const hasRunAway =
+      error instanceof RangeError || (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
     throw hasRunAway ? new CensusError(complaint()) : error;
   } finally {
     context.work = undefined;

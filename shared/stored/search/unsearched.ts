@@ -61,7 +61,8 @@ export async function findUnsearched(
   }
   for (const { reason, count, example } of upgraded(report).gaps) {
     const more = count - (causes.get(reason)?.count ?? 0);
-    if (ROWLESS.includes(reason) && more > 0 && !causes.get(reason)?.examples.includes(example)) add(reason, example, more);
+    if (ROWLESS.includes(reason) && more > 0 && !causes.get(reason)?.examples.includes(example))
+      add(reason, example, more);
   }
   return [...causes.values()].sort((a, b) => b.count - a.count);
 }
