@@ -157,7 +157,11 @@ test.each(['xlsx', 'sqlite', 'xml'])('an existing .%s is replaced only by a whol
 test('the command says what it wrote, or why it cannot', async () => {
   const cwd = scratchFolder();
   const run = (file) => runCommand(['export', stored('report', 'c372565'), file], { cwd });
-  expect(await run('new/a.xml')).toEqual({ code: 0, stdout: 'Wrote new/a.xml\n', stderr: '' });
+  expect(await run('new/a.xml')).toEqual({
+    code: 0,
+    stdout: 'Wrote new/a.xml\n',
+    stderr: expect.stringContaining('--base-url'),
+  });
   expect(await run('a.xls')).toMatchObject({ code: 2, stderr: expect.stringContaining('one of .xlsx, .sqlite, .xml') });
   expect(await run('new/a.xml/b.xml')).toMatchObject({
     code: 2,

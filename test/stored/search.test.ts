@@ -19,7 +19,7 @@ async function searchIn(folder, text, options = {}) {
 
 async function searchable(pages, settings = {}) {
   const site = await serve({ '/': anchors(...Object.keys(pages)), ...pages });
-  const { folder } = await census(site, { external: false, ...settings });
+  const { folder } = await census(site, { external: false, render: 'never', ...settings });
   const short = (text) => text.replaceAll(site.origin, '');
   const find = async (text, options = {}) => JSON.parse(short(JSON.stringify(await searchIn(folder, text, options))));
   return {
@@ -213,4 +213,12 @@ test.each(REPORTS)('the stored %s of %s is searched, and stays as it is', async 
     expect(await searchIn(folder, 'FISH', options)).toMatchObject({ places: [{ match: 'fish' }], unsearched: [] });
   expect((await searchIn(folder, 'a[href]', { select: true })).places).toHaveLength(2);
   expect(filesIn(folder)).toEqual(before);
+});
+
+test('a rendered page is searched as the browser made it, and its markup also as it was served', async () => {
+  const folder = stored('rendered', 'c372565');
+  const count = async (text, options = {}) => (await searchIn(folder, text, options)).places.length;
+  expect(await count('innerHTML')).toBe(0);
+  expect(await count('innerHTML', { source: true })).toBeGreaterThan(0);
+  expect(await count('a[href^="#/"]', { select: true })).toBeGreaterThan(0);
 });

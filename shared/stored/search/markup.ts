@@ -2,26 +2,33 @@ import { decodeHTML } from 'entities/decode';
 import { kindByType } from '../../model/kind.ts';
 import type { Folder } from '../../model/ports.ts';
 import { decodeMarkup } from '../../read/decode-text.ts';
-import { indexRecords, readStoredPage } from '../pages.ts';
+import { type ArchivedPage, indexRecords, readStoredPage } from '../pages.ts';
 
 export interface PageMarkup {
   url: string;
+  /** Of a rendered page, what the browser made of it. That has no scripts. */
   text: string;
+  served: string;
   isMarkdown: boolean;
   isXhtml: boolean;
 }
 
 const BATCH_LENGTH = 1 << 19;
 
-/** The stored pages, some at a time. A rendered one is as the browser made it. */
+const markupOf = ({ body, charset }: ArchivedPage): string => decodeMarkup(body, charset).text;
+
+/** The stored pages, some at a time. */
 export async function* storedMarkup(folder: Folder): AsyncGenerator<PageMarkup[]> {
   const pages: PageMarkup[] = [];
   let length = 0;
   for await (const records of indexRecords(folder)) {
     for (const record of records.filter(({ mime }) => kindByType(mime) === 'html')) {
-      const { url, body, charset, xhtml, isMarkdown } = await readStoredPage(folder, record, { rendered: true });
-      pages.push({ url, text: decodeMarkup(body, charset).text, isMarkdown, isXhtml: xhtml });
-      length += body.length;
+      const page = await readStoredPage(folder, record, {});
+      const served = markupOf(page);
+      const shown = record.renderedLength ? await readStoredPage(folder, record, { rendered: true }) : page;
+      const text = shown === page ? served : markupOf(shown);
+      pages.push({ url: page.url, text, served, isMarkdown: shown.isMarkdown, isXhtml: shown.xhtml });
+      length += text.length + served.length;
       if (length < BATCH_LENGTH) continue;
       yield pages.splice(0);
       length = 0;

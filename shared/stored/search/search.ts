@@ -96,8 +96,12 @@ async function* searchFor(
   if (source) {
     const { storedMarkup, withoutReferences } = await import('./markup.ts');
     for await (const pages of storedMarkup(folder)) {
-      const found = hitsAmong(pages, pattern, ({ url, text }) =>
-        hitsInMarkup(url, [text, withoutReferences(text)], pattern),
+      const found = hitsAmong(pages, pattern, ({ url, text, served }) =>
+        hitsInMarkup(
+          url,
+          [...new Set([served, text])].flatMap((markup) => [markup, withoutReferences(markup)]),
+          pattern,
+        ),
       );
       if (found.length > 0) yield placesIn(found);
     }
