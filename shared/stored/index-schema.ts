@@ -1,15 +1,16 @@
 import type { JSValue } from 'node-sqlite3-wasm';
 import type { ZodObject } from 'zod';
+import { documentRowSchema } from '../format/document-row.ts';
 import { adviceRowSchema, problemRowSchema, urlRowSchema } from '../format/report-format.ts';
 
 /** What a query may name. */
 export const TABLES = ['urls', 'problems', 'advice', 'links', 'documents'];
 
-/** A column for each field. A flag is 0 or 1, and a list or a tally is JSON. */
+/** A column for each field. A flag is 0 or 1, unless it may be unknown, and a list or a tally is JSON. */
 function rowTable(name: string, { shape }: ZodObject): { sql: string; cells(row: object): JSValue[] } {
   const fields = Object.entries(shape).map(([key, field]) => {
     const isFlag = field.safeParse(true).success;
-    return { key, absent: isFlag ? 0 : null, type: isFlag || field.safeParse(1).success ? 'INTEGER' : 'TEXT' };
+    return { key, absent: isFlag && !field.safeParse(null).success ? 0 : null, type: isFlag || field.safeParse(1).success ? 'INTEGER' : 'TEXT' };
   });
   const cell = (value: unknown): JSValue => (value instanceof Object ? JSON.stringify(value) : (value as JSValue));
   return {
@@ -18,15 +19,16 @@ function rowTable(name: string, { shape }: ZodObject): { sql: string; cells(row:
   };
 }
 
-export const [urls, problems, advice] = [
+export const [urls, problems, advice, documents] = [
   rowTable('urls', urlRowSchema),
   rowTable('problems', problemRowSchema),
   rowTable('advice', adviceRowSchema),
+  rowTable('documents', documentRowSchema),
 ];
 
 /** The names that start with `_` are ours alone. `id`, `page` and `target` there are numbers of `_names`. */
 export const SCHEMA = `
-  ${urls.sql} ${problems.sql} ${advice.sql}
+  ${urls.sql} ${problems.sql} ${advice.sql} ${documents.sql}
   CREATE INDEX _urls_by_url ON urls (url);
   CREATE INDEX _redirects ON urls (redirectsTo, finalUrl, url) WHERE redirectsTo IS NOT NULL;
   CREATE TABLE _names (id INTEGER PRIMARY KEY, url TEXT UNIQUE);
@@ -37,7 +39,4 @@ export const SCHEMA = `
     PRIMARY KEY (page, position)) WITHOUT ROWID;
   CREATE INDEX _links_by_target ON _links (block, target);
   CREATE VIEW links AS SELECT pages.url AS page, targets.url AS url, line, text, loaded
-    FROM _links JOIN _names pages ON pages.id = _links.page JOIN _names targets ON targets.id = target;
-  CREATE VIEW documents AS SELECT url, kind AS format, bytes, NULL AS pages, title, NULL AS language, NULL AS tagged,
-      NULL AS hasText, NULL AS hasForm, lastModified AS modified, inlinks, foundOn, reason
-    FROM urls WHERE internal AND outcome = 'ok' AND kind IN ('pdf', 'doc', 'sheet', 'slides', 'document');`;
+    FROM _links JOIN _names pages ON pages.id = _links.page JOIN _names targets ON targets.id = target;`;

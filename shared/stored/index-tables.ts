@@ -9,7 +9,8 @@ import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { routeOf, withoutHash } from '../url/route.ts';
 import type { Scope } from '../url/scope.ts';
 import type { IndexOptions } from './index-file.ts';
-import { advice, problems, SCHEMA, urls } from './index-schema.ts';
+import { allDocumentRows } from './document-rows.ts';
+import { advice, documents, problems, SCHEMA, urls } from './index-schema.ts';
 import { readStoredFiles } from './pages.ts';
 import { scopeOf } from './typed-url.ts';
 
@@ -83,6 +84,7 @@ export class IndexBuilder {
         await letOthersRun();
       }
     }
+    for await (const rows of allDocumentRows(folder, report)) this.insert('documents', rows.map(documents.cells));
   }
 
   private async addFiles(options: IndexOptions): Promise<boolean> {

@@ -44,8 +44,8 @@ test('the tables hold the rows, the links and the documents', async () => {
     ['/a', 1, 1],
   ]);
   expect(await cells('SELECT url, format, tagged, inlinks, foundOn FROM documents ORDER BY url')).toEqual([
-    ['/r.pdf', 'pdf', null, 1, '/'],
-    ['/t.xlsx', 'sheet', null, 1, '/'],
+    ['/r.pdf', 'pdf', 0, 1, '/'],
+    ['/t.xlsx', 'xlsx', null, 1, '/'],
   ]);
   for (const table of ['problems', 'advice']) {
     const found = JSON.parse(JSON.stringify(await ask(folder, `SELECT * FROM ${table}`)).replaceAll(site.origin, ''));
@@ -68,6 +68,13 @@ test.each(['report', 'stack/report', 'list', 'rendered'])('the stored %s of c372
     expect(await ask(folder, `SELECT url FROM ${table}`)).toHaveLength(lines.length);
   }
   expect(await ask(folder, 'SELECT * FROM links LIMIT 1')).toHaveLength(name === 'list' ? 0 : 1);
+});
+
+test("an earlier release's documents get their facts from its archive", async () => {
+  expect(await ask(stored('rendered', 'c372565'), 'SELECT format, pages, tagged, hasText FROM documents ORDER BY format DESC')).toEqual([
+    { format: 'pdf', pages: 1, tagged: 0, hasText: 1 },
+    { format: 'docx', pages: null, tagged: null, hasText: 1 },
+  ]);
 });
 
 test("a list's report answers, and says which links it lacks", async () => {

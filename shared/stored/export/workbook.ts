@@ -15,6 +15,8 @@ import { CensusError } from '../../model/census-error.ts';
 import type { Folder } from '../../model/ports.ts';
 import { reasonSentence } from '../../report/wording.ts';
 import { readable } from '../../report/writers/html/url-link.ts';
+import { documentRowSchema } from '../../format/document-row.ts';
+import { allDocumentRows } from '../document-rows.ts';
 import type { ExportJob } from './formats.ts';
 import { type Cell, type Sheet, XlsxWriter } from './xlsx.ts';
 
@@ -124,6 +126,7 @@ export async function writeWorkbook({ folder, report, name, save, note }: Export
     sheet('urls', [...fieldsOf(urlRowSchema), ...Object.keys(report.words).map(wordColumn)], allUrlRows(folder)),
     ...(await jsonSheet(folder, 'problems', fieldsOf(problemRowSchema), readProblemRows)),
     ...(await jsonSheet(folder, 'advice', fieldsOf(adviceRowSchema), readAdviceRows)),
+    sheet('documents', fieldsOf(documentRowSchema), allDocumentRows(folder, report)),
     ...(await csvSheet(folder, 'hosts')),
     ...(changes ? await jsonSheet(folder, 'changes', ['change', 'url', 'accepted'], readChangeRows) : []),
     ...(await csvSheet(folder, 'list')),

@@ -1,6 +1,6 @@
 import { allUrlRows, upgraded } from '../../format/read-rows.ts';
 import type { StoredReport, UrlRow } from '../../format/report-format.ts';
-import { isDocumentKind, kindByName } from '../../model/kind.ts';
+import { documentFormat, isDocumentKind, kindByName } from '../../model/kind.ts';
 import type { Folder } from '../../model/ports.ts';
 import { isUnreadReason } from '../../model/reason.ts';
 import { reasonSentence } from '../../report/wording.ts';
@@ -35,7 +35,7 @@ function whyUnsearched(row: UrlRow, searched: FingerprintSet, withDocuments: boo
   if (kind !== 'html' && !(withDocuments && (isDocumentKind(kind) || kind === 'text'))) return null;
   if (outcome !== 'ok' || isUnreadReason(reason)) return reason ?? 'error';
   if (searched.find(url) >= 0) return null;
-  return kind === 'html' || isDocumentKind(kind) ? 'not-stored' : 'not-read';
+  return kind === 'html' || documentFormat(kind, pathOf(url)) ? 'not-stored' : 'not-read';
 }
 
 /** What may hold a text without being among the files that are `searched`. The largest cause comes first. */
