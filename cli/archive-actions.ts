@@ -50,9 +50,14 @@ export async function printWords(
       `Only ${totals.pages} of the site's ${report.kinds.html} pages are stored, and only those were read.\n`,
     );
   }
-  const [read, documents] = [totals.documents ?? 0, (report.kinds.pdf ?? 0) + (report.kinds.doc ?? 0)];
+  const [read, documents] = [
+    totals.documents ?? 0,
+    report.documents?.total ?? (report.kinds.pdf ?? 0) + (report.kinds.doc ?? 0),
+  ];
   if (report.settings.documents && !report.list && read < documents)
-    process.stderr.write(`Only ${read} of the site's ${documents} PDF and Word files are stored and could be read.\n`);
+    process.stderr.write(
+      `Only ${read} of the site's ${documents} PDF and office files are stored and could be read.\n`,
+    );
 }
 
 /** Decoded as the crawl read it, and without the site's escape codes or its marks that reorder text. */

@@ -10,7 +10,11 @@ export const TABLES = ['urls', 'problems', 'advice', 'links', 'documents'];
 function rowTable(name: string, { shape }: ZodObject): { sql: string; cells(row: object): JSValue[] } {
   const fields = Object.entries(shape).map(([key, field]) => {
     const isFlag = field.safeParse(true).success;
-    return { key, absent: isFlag && !field.safeParse(null).success ? 0 : null, type: isFlag || field.safeParse(1).success ? 'INTEGER' : 'TEXT' };
+    return {
+      key,
+      absent: isFlag && !field.safeParse(null).success ? 0 : null,
+      type: isFlag || field.safeParse(1).success ? 'INTEGER' : 'TEXT',
+    };
   });
   const cell = (value: unknown): JSValue => (value instanceof Object ? JSON.stringify(value) : (value as JSValue));
   return {

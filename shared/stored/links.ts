@@ -55,7 +55,11 @@ function linksOf({ report, rows }: Index, typed: string): StoredLinks {
       notes.push(`Only ${pages} of the site's ${report.kinds.html} pages are stored, and only those were read.`);
   } else if (from.size < inlinks)
     notes.push(`${inlinks - from.size} of the ${inlinks} files that link to it are not stored, and are not listed.`);
-  if (!isStored && (to.length > 0 || (row.internal && (row.kind === 'html' || row.kind === 'css' || documentFormat(row.kind, pathOf(url))))))
+  if (
+    !isStored &&
+    (to.length > 0 ||
+      (row.internal && (row.kind === 'html' || row.kind === 'css' || documentFormat(row.kind, pathOf(url)))))
+  )
     notes.push('It is not stored, so of its own links only those are listed that the crawl found there first.');
   return { row, from: [...from].sort(), to, redirectedFrom: values(redirects, url).sort(), notes };
 }

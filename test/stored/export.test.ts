@@ -54,7 +54,17 @@ describe('a workbook', () => {
     const { folder } = await census(site, { words: ['net'] }, { baseline: first.folder });
     const book = readWorkbook(fs.readFileSync((await exported(folder, 'census.XLSX')).file));
     expect(Object.keys(book)).toEqual(
-      expect.arrayContaining(['urls', 'problems', 'advice', 'documents', 'hosts', 'changes', 'sections', 'gaps', 'summary']),
+      expect.arrayContaining([
+        'urls',
+        'problems',
+        'advice',
+        'documents',
+        'hosts',
+        'changes',
+        'sections',
+        'gaps',
+        'summary',
+      ]),
     );
     expect(book.urls.rows.slice(0, 2)).toMatchObject([
       { internal: true, status: 200, depth: 0, title: '=1+1 <\ufffd> _x005F_x0041_', 'word: net': 1 },

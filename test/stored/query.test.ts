@@ -71,7 +71,12 @@ test.each(['report', 'stack/report', 'list', 'rendered'])('the stored %s of c372
 });
 
 test("an earlier release's documents get their facts from its archive", async () => {
-  expect(await ask(stored('rendered', 'c372565'), 'SELECT format, pages, tagged, hasText FROM documents ORDER BY format DESC')).toEqual([
+  expect(
+    await ask(
+      stored('rendered', 'c372565'),
+      'SELECT format, pages, tagged, hasText FROM documents ORDER BY format DESC',
+    ),
+  ).toEqual([
     { format: 'pdf', pages: 1, tagged: 0, hasText: 1 },
     { format: 'docx', pages: null, tagged: null, hasText: 1 },
   ]);

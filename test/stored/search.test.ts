@@ -218,6 +218,10 @@ test.each(REPORTS)('the stored %s of %s is searched, and stays as it is', async 
 test('a rendered page is searched as the browser made it, and its markup also as it was served', async () => {
   const folder = stored('rendered', 'c372565');
   const count = async (text, options = {}) => (await searchIn(folder, text, options)).places.length;
-  expect([await count('herring'), await count('textContent'), await count('#root:not(:empty)', { select: true })]).toEqual([1, 0, 1]);
+  expect([
+    await count('herring'),
+    await count('textContent'),
+    await count('#root:not(:empty)', { select: true }),
+  ]).toEqual([1, 0, 1]);
   expect([await count('herring', { source: true }), await count('textContent', { source: true })]).toEqual([1, 1]);
 });

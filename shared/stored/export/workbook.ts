@@ -1,6 +1,7 @@
 import { pipeline } from 'node:stream';
 import { CsvError, parse } from 'csv-parse';
 import type { ZodObject } from 'zod';
+import { documentRowSchema } from '../../format/document-row.ts';
 import {
   allRows,
   allUrlRows,
@@ -15,7 +16,6 @@ import { CensusError } from '../../model/census-error.ts';
 import type { Folder } from '../../model/ports.ts';
 import { reasonSentence } from '../../report/wording.ts';
 import { readable } from '../../report/writers/html/url-link.ts';
-import { documentRowSchema } from '../../format/document-row.ts';
 import { allDocumentRows } from '../document-rows.ts';
 import type { ExportJob } from './formats.ts';
 import { type Cell, type Sheet, XlsxWriter } from './xlsx.ts';
