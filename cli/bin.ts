@@ -5,4 +5,5 @@ import module from 'node:module';
 const cache = (module as { enableCompileCache?(): { directory?: string } }).enableCompileCache?.();
 // Threads take it from the environment.
 if (cache?.directory) process.env.NODE_COMPILE_CACHE ??= cache.directory;
+await import('./reader.ts');
 await import('./main.ts');

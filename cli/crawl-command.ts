@@ -7,7 +7,6 @@ import type { Audit } from '../shared/local/with-news.ts';
 import { CensusError } from '../shared/model/census-error.ts';
 import { exitCodeOf } from '../shared/report/fail-on.ts';
 import { keepHeapSmall } from '../shared/tables/small-heap.ts';
-import { ReadingThread } from '../shared/worker/reading-thread.ts';
 import {
   addSettingsFlags,
   collect,
@@ -19,6 +18,7 @@ import {
 import { tellGitHub } from './github-actions.ts';
 import { printable, printableJson, printableLines } from './printable.ts';
 import { ProgressDisplay } from './progress-display.ts';
+import { reader } from './reader.ts';
 import { formatFirstFailure, formatNews, formatSummary } from './summary.ts';
 
 const JSON_HELP = 'print report.json in place of the summary';
@@ -93,10 +93,7 @@ export async function runAudit(
     const options = { out, baseline, ...hooks };
     if (remote !== undefined)
       return (await import('../shared/client/crawl-on-stack.ts')).auditOnStack(remote, audit, options);
-    // Its thread starts on another core while the crawler is loaded.
-    const reader = new ReadingThread();
-    reader.start();
-    return (await local()).auditHere(audit, { ...options, reader }).finally(() => reader.close());
+    return (await local()).auditHere(audit, { ...options, reader });
   });
 }
 
@@ -131,6 +128,6 @@ export function addCrawlCommands(program: Command): void {
     .option('--json', JSON_HELP)
     .action((path: string, urls: string[], flags) => {
       const given = { urls, headers: headersFromFlags(flags.header), notify: flags.notify ?? webhookFromEnvironment() };
-      return attend(flags, async (hooks) => (await local()).resume(path, { ...given, ...hooks }));
+      return attend(flags, async (hooks) => (await local()).resume(path, { ...given, ...hooks, reader }));
     });
 }

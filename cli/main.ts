@@ -9,6 +9,7 @@ import { addCrawlCommands } from './crawl-command.ts';
 import { flagOfSetting } from './crawl-flags.ts';
 import { watchOutput } from './output.ts';
 import { printable, printableLines } from './printable.ts';
+import { reader } from './reader.ts';
 import { addRemoteCommands } from './remote/commands.ts';
 import { addRepairCommands } from './repair/commands.ts';
 import { refuseSplitHeaders, withoutSecrets, withoutTypedValues } from './slips.ts';
@@ -52,4 +53,7 @@ process.on('uncaughtException', (error) => {
   fail(error);
   process.exit();
 });
-program.parseAsync().catch(fail);
+program
+  .parseAsync()
+  .catch(fail)
+  .finally(() => reader.close());

@@ -1,11 +1,14 @@
 import { STATUS_CODES } from 'node:http';
-import { type ClientHttp2Session, type ClientHttp2Stream, connect, constants } from 'node:http2';
+import type { ClientHttp2Session, ClientHttp2Stream } from 'node:http2';
 import { Duplex } from 'node:stream';
 import type { TLSSocket } from 'node:tls';
 import { declaredLength, type Head } from '../model/answer.ts';
 import { type Flow, HEADER_BYTES, type Receiver, type Request } from './exchange.ts';
 import { headersFrom } from './http1-agent.ts';
 import { FrameWatcher } from './http2-frames.ts';
+
+/** It takes long to load, and many crawls never meet it. */
+const http2 = (): typeof import('node:http2') => process.getBuiltinModule('node:http2');
 
 /** RFC 9113, 8.2.2 and 8.3.1. */
 const HTTP1_HEADERS = /^(host|connection|keep-alive|proxy-connection|te|transfer-encoding|upgrade|http2-settings)$/;
@@ -42,7 +45,7 @@ export class Http2Connection {
     onClose: () => void,
   ) {
     socket.on('data', (bytes: Buffer) => this.frames.take(bytes));
-    this.session = connect(origin, {
+    this.session = http2().connect(origin, {
       // Given the socket itself, the session would keep its bytes from other listeners.
       createConnection: () => Duplex.from({ readable: socket, writable: socket }),
       settings: { enablePush: false, initialWindowSize: WINDOW_BYTES.stream, maxHeaderListSize: HEADER_BYTES },
@@ -109,7 +112,7 @@ export class Http2Connection {
       abort: () => {
         isOver = true;
         if (sentBytes === null && !stream.closed) this.noteCancel();
-        stream.close(constants.NGHTTP2_CANCEL);
+        stream.close(http2().constants.NGHTTP2_CANCEL);
         stream.resume();
       },
     };

@@ -149,8 +149,8 @@ export class LocalRun {
       await this.endRequests();
       await this.browser.close();
       await this.transport.close();
-      // Report needs the memory more.
-      await this.reader.close();
+      // Report needs the memory more, and need not wait for it.
+      void this.reader.close();
     }
     this.folders.conclude(crawl);
     const { hideUrl } = this.runner.edge;
