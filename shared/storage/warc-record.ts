@@ -48,7 +48,7 @@ function isStoredHeader(name: string, head: Head): boolean {
 const newId = (): string => `<urn:uuid:${randomUUID()}>`;
 
 /** Below this, the trip to zlib's threads costs about as much as the work. */
-const LARGE_BYTES = 40_000;
+export const LARGE_BYTES = 40_000;
 const gzipOffThread = promisify(gzip);
 
 /** One record, as a gzip member of its own. */

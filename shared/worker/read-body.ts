@@ -13,7 +13,7 @@ import type { Visit } from '../model/visit.ts';
 import { readDocument } from '../read/readers.ts';
 import type { Snapshot } from '../render/renderer.ts';
 import { checkDocument } from '../rules/rules.ts';
-import { RENDERED_TYPE, type Reply, type WarcRecord, warcRecord } from '../storage/warc-record.ts';
+import { LARGE_BYTES, RENDERED_TYPE, type Reply, type WarcRecord, warcRecord } from '../storage/warc-record.ts';
 import { pageAt, withoutHash } from '../url/route.ts';
 import { readOtherPage } from './other-page.ts';
 import { anchorLines, documentFacts, linksWorthKeeping, pageFacts, type ReadSettings } from './page-facts.ts';
@@ -52,7 +52,7 @@ export interface BodyReading {
   visit: Partial<Visit>;
   document?: Document;
   record?: WarcRecord;
-  /** In place of `record`, if the crawl has secrets. */
+  /** In place of `record`, until that is made. */
   unstored?: Unstored;
   needsBrowser?: boolean;
   /** What a reader threw. */
@@ -96,15 +96,18 @@ export function isToBeStored(
   return links !== undefined && format !== 'sitemap' && !isOffTopic;
 }
 
-/** All the work that a body takes: unpacks, reads, checks and archives it. */
+/** All the work that a body takes: unpacks, reads and checks it, and archives a small one. `withRecord` does the rest. */
 export async function readBody(job: BodyJob): Promise<BodyReading> {
-  if (job.ofOtherPage)
-    return {
-      visit: { otherPage: await readOtherPage(job.url, job.head, Buffer.from(job.body), job.ofOtherPage === 'all') },
-    };
-  // In two functions, so that the page's text and links are garbage while its record waits for gzip.
   const reading = await examine(job);
-  if (!reading.unstored || job.archiving?.hasSecrets) return reading;
+  // The reading thread is what a crawl of large pages waits for, so the caller hands those to zlib's threads.
+  return job.body.length < LARGE_BYTES ? withRecord(job, reading) : reading;
+}
+
+/** Makes the record of a reading, unless secrets must first be taken out. The body is the job's, and need not travel back. */
+export async function withRecord({ body, archiving }: BodyJob, reading: BodyReading): Promise<BodyReading> {
+  if (!reading.unstored) return reading;
+  reading.unstored.reply.body = Buffer.from(body.buffer, body.byteOffset, body.length);
+  if (archiving?.hasSecrets) return reading;
   reading.record = await warcRecord(reading.unstored.reply);
   reading.unstored = undefined;
   return reading;
@@ -156,7 +159,7 @@ async function examine(job: BodyJob): Promise<BodyReading> {
     const reply: Reply = {
       url,
       head,
-      body: received,
+      body: Buffer.alloc(0),
       sha256: (received === shown && (page?.digest ?? fileDigest)) || hash('sha256', received),
       time: archiving.time,
       reuse: basis ? `${basis} ${archiving.requestDigest}` : undefined,

@@ -17,7 +17,15 @@ import { WarcReader } from '../storage/warc-reader.ts';
 import { PLACEHOLDERS } from '../url/redactor.ts';
 import { weightOf } from './backlog.ts';
 import { DocumentThreads, readingLimitMs } from './document-threads.ts';
-import { type BodyJob, type BodyReader, type BodyReading, isToBeStored, readBody, unreadVisit } from './read-body.ts';
+import {
+  type BodyJob,
+  type BodyReader,
+  type BodyReading,
+  isToBeStored,
+  readBody,
+  unreadVisit,
+  withRecord,
+} from './read-body.ts';
 import { type Revalidation, Revalidator } from './revalidator.ts';
 import type { WorkerTools } from './task-runner.ts';
 
@@ -218,7 +226,8 @@ export class UrlVisitor {
     const weight = weightOf(job.body.length);
     unread.change(weight);
     try {
-      return await (isDocumentKind(job.format) ? this.documentThreads.read(job) : this.readPage(job));
+      const reading = isDocumentKind(job.format) ? this.documentThreads.read(job) : this.readPage(job);
+      return await withRecord(job, await reading);
     } catch (error) {
       signal.throwIfAborted();
       // Its thread died.
