@@ -98,6 +98,10 @@ export function isToBeStored(
 
 /** All the work that a body takes: unpacks, reads and checks it, and archives a small one. `withRecord` does the rest. */
 export async function readBody(job: BodyJob): Promise<BodyReading> {
+  if (job.ofOtherPage)
+    return {
+      visit: { otherPage: await readOtherPage(job.url, job.head, Buffer.from(job.body), job.ofOtherPage === 'all') },
+    };
   const reading = await examine(job);
   // The reading thread is what a crawl of large pages waits for, so the caller hands those to zlib's threads.
   return job.body.length < LARGE_BYTES ? withRecord(job, reading) : reading;
