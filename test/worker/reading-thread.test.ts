@@ -1,7 +1,7 @@
 import { gunzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { parseWarcRecord } from '../../shared/storage/warc-record.ts';
-import { readBody } from '../../shared/worker/read-body.ts';
+import { readBody, withRecord } from '../../shared/worker/read-body.ts';
 import { ReadingThread } from '../../shared/worker/reading-thread.ts';
 
 const jobOf = (number) => ({
@@ -22,8 +22,9 @@ test('a page reads the same on the thread, and its record holds its own bytes', 
   // A large page waits for the thread, and from then on all go there.
   await thread.read({ ...jobOf(1), body: Buffer.alloc(5_000_000, ' ') });
 
+  const read = async (job) => withRecord(job, await thread.read(job));
   const jobs = Array.from({ length: 150 }, (_, number) => jobOf(number));
-  for (const [number, { visit, record }] of (await Promise.all(jobs.map(thread.read))).entries()) {
+  for (const [number, { visit, record }] of (await Promise.all(jobs.map(read))).entries()) {
     const job = jobOf(number);
     expect(visit).toEqual((await readBody(job)).visit);
     const stored = record && parseWarcRecord(gunzipSync(record.gzipped)).body.toString();
