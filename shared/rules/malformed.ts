@@ -6,7 +6,7 @@ export const malformed: Rule<'malformed'> = {
   count: { key: 'malformed', of: 'places', description: 'Links that no visitor can follow as written.' },
   wording: {
     title: 'Malformed links',
-    lead: "No visitor can follow these: they are invalid or mistyped, or name a file on the author's computer.",
+    lead: "No visitor can follow these: they are invalid or mistyped, or name a file on the author's computer, as a relative link in an office file does.",
     noun: 'malformed link',
   },
   checkDocument: ({ links }) =>

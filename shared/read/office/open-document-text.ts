@@ -1,5 +1,5 @@
 import { attribute, type XmlElement, type XmlVisitor } from '../xml.ts';
-import { formulaLink } from './formula-link.ts';
+import { formulaLink, formulaText } from './formula-link.ts';
 import type { ShownText } from './shown-text.ts';
 
 /** Comments, tracked deletions, pronunciations, descriptions, embedded files, and fields that only number or name a page. */
@@ -150,8 +150,9 @@ export class OpenDocumentText {
     const start = this.starts.get(element);
     if (start === undefined) return;
     this.starts.delete(element);
-    if (start === shown.position || element.attributes.size === 0) return;
+    if (element.attributes.size === 0) return;
     const formula = attribute(element, 'formula');
+    if (formula && shown.since(start).trim() === '') shown.add(`${formulaText(formula) ?? ''}\n`);
     if (formula) shown.addLink(formulaLink(formula, shown.since(start)), shown.since(start));
     // Neighbours that are alike are written once.
     const times = Number(attribute(element, `number-${element.name === 'table-row' ? 'rows' : 'columns'}-repeated`));

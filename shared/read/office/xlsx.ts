@@ -1,6 +1,6 @@
 import { attribute, type XmlElement } from '../xml.ts';
 import { readDrawing } from './drawing.ts';
-import { formulaLink } from './formula-link.ts';
+import { formulaLink, formulaText } from './formula-link.ts';
 import { Relationships } from './relationships.ts';
 import { type ShownText, withAnchor } from './shown-text.ts';
 import type { ZipPackage } from './zip-package.ts';
@@ -46,7 +46,8 @@ function readSheet(files: ZipPackage, path: string, strings: string[], shown: Sh
 
   const endCell = ({ attributes }: XmlElement): void => {
     const type = attributes.get('t') ?? 'n';
-    const text = type === 's' && value !== '' ? strings[Number(value)] : unescaped(value);
+    const saved = type === 's' && value !== '' ? strings[Number(value)] : unescaped(value);
+    const text = (formula !== '' && formulaText(formula)) || saved;
     if (text === undefined) files.isWhole = false;
     if (text && !WORDLESS_TYPES.includes(type)) {
       shown.add(`${text}\n`);

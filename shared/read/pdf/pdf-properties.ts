@@ -81,19 +81,21 @@ class Catalog {
 }
 
 /** A title may come in several languages, with the default first. A date is an element or an attribute. */
-function readXmp(xml: string): { title?: string; modified?: string } {
-  const found: { title?: string; modified?: string } = {};
+function readXmp(xml: string): Map<string, string> {
+  const found = new Map<string, string>();
+  const note = (name: string, value = ''): void => {
+    if (!found.has(name) && value.trim() !== '') found.set(name, value);
+  };
   walkXml(xml, {
     open(element) {
+      if (element.name !== 'Description') return;
       // Deeper down stand the titles and dates of the files that this one was made of.
-      if (element.name === 'Description' && element.parent?.name !== 'RDF') return 'skip';
-      found.modified ??= attribute(element, 'ModifyDate');
+      if (element.parent?.name !== 'RDF') return 'skip';
+      for (const name of ['ModifyDate', 'CreateDate']) note(name, attribute(element, name));
     },
     text(text, element) {
       const property = element.name === 'li' ? element.parent?.parent : element;
-      if (property?.parent?.name !== 'Description' || text.trim() === '') return;
-      if (property.name === 'title') found.title ??= text;
-      else if (property.name === 'ModifyDate') found.modified ??= text;
+      if (property?.parent?.name === 'Description') note(property.name, text);
     },
   });
   return found;
@@ -123,17 +125,17 @@ export function pdfProperties(pdfium: Pdfium, document: number, bytes: Buffer, t
   const title = statedTitle(info('Title'));
   const modified = pdfDate(info('ModDate')) ?? pdfDate(info('CreationDate'));
   // A stream's dictionary is never packed, so a file without this name has no XMP.
-  const xmp = (title && modified) || !bytes.includes('/Metadata') ? {} : readXmp(catalog.metadata);
+  const xmp = (title && modified) || !bytes.includes('/Metadata') ? null : readXmp(catalog.metadata);
   const formType = api.FPDF_GetFormType(document);
   return {
     format: 'pdf',
     pages: api.FPDF_GetPageCount(document) || null,
-    title: title ?? statedTitle(xmp.title),
+    title: title ?? statedTitle(xmp?.get('title')),
     language: statedLanguage(textFrom((pointer, size) => api.FPDFCatalog_GetLanguage(document, pointer, size))),
     tagged: isTagged(pdfium, document),
     hasText: text.trim() !== '',
     // Many files that an editor has touched keep a form without fields.
     hasForm: formType !== NO_FORM && (formType !== ACRO_FORM || catalog.hasFields),
-    modified: modified ?? statedDate(xmp.modified),
+    modified: modified ?? statedDate(xmp?.get('ModifyDate') ?? xmp?.get('CreateDate')),
   };
 }

@@ -89,6 +89,15 @@ test('a workbook has shared, inline and computed texts', async () => {
   expect(linksOf(document)).toEqual([['http://other.test/b', 'http://other.test/b']]);
 });
 
+test.each([
+  ['xlsx', xlsx('<c><f>HYPERLINK("http://other.test/","Go ""on""")</f><v></v></c>')],
+  ['xlsx with 0', xlsx('<c><f>HYPERLINK("http://other.test/", "Go ""on""")</f><v>0</v></c>')],
+  ['ods', inCell('', `table:formula='of:=HYPERLINK("http://other.test/";"Go ""on""")'`)],
+])('a link that no program has computed yet is read: %s', async (_, body) => {
+  const document = await read(body);
+  expect([wordsOf(document), linksOf(document)]).toEqual([['Go', '"on"'], [['http://other.test/', 'Go "on"']]]);
+});
+
 test("a slide's runs with one target are one link, and a section adds no slide", async () => {
   const linked = (text) => `<a:r><a:rPr><a:hlinkClick r:id="a"/></a:rPr><a:t>${text}</a:t></a:r>`;
   const slide = `<a:p>${linked('Old ')}${linked('rules')}<a:r><a:t> here</a:t></a:r><a:fld type="slidenum"><a:t>1</a:t></a:fld></a:p>`;

@@ -38,8 +38,8 @@ function agesOf({ yearsOld }: ListedDocument): string[] {
 function renderDocument(listed: ListedDocument, { link }: RowContext): Content {
   const { url, title, reason } = listed;
   const marks = [
-    ...flawsOf(listed).map((flaw) => html`<li class="flaw">${flaw}</li>`),
-    ...traitsOf(listed).map((trait) => html`<li>${trait}</li>`),
+    ...flawsOf(listed).map((flaw) => html`<li class="badge warn">${flaw}</li>`),
+    ...traitsOf(listed).map((trait) => html`<li class="badge">${trait}</li>`),
   ];
   return [
     link(url),

@@ -11,8 +11,7 @@ import { siteText } from '../site-text.ts';
 import { renderFold, type Section } from './section.ts';
 
 const LEADS: Record<string, string> = {
-  documents:
-    'PDF and office files, with what each says of itself. Those that could not be read come first, then those that the most pages link to.',
+  documents: 'PDF and office files. Those that could not be read come first, then those that the most pages link to.',
   redirects: 'A link straight to the end of a chain saves readers the wait. The longest come first.',
   orphans: 'Only a sitemap leads to these: no reader can click through to them from the start.',
   duplicates: 'Each group is one page under several URLs.',
