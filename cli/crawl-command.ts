@@ -8,6 +8,7 @@ import { CensusError } from '../shared/model/census-error.ts';
 import { exitCodeOf } from '../shared/report/fail-on.ts';
 import { keepHeapSmall } from '../shared/tables/small-heap.ts';
 import {
+  accountFromEnvironment,
   addSettingsFlags,
   collect,
   headersFromFlags,
@@ -128,6 +129,7 @@ export function addCrawlCommands(program: Command): void {
     .option('--json', JSON_HELP)
     .action((path: string, urls: string[], flags) => {
       const given = { urls, headers: headersFromFlags(flags.header), notify: flags.notify ?? webhookFromEnvironment() };
-      return attend(flags, async (hooks) => (await local()).resume(path, { ...given, ...hooks, reader }));
+      const again = { ...given, ...accountFromEnvironment(), reader };
+      return attend(flags, async (hooks) => (await local()).resume(path, { ...again, ...hooks }));
     });
 }

@@ -74,11 +74,19 @@ export function headersFromFlags(lines: string[] = []): Record<string, string> {
 /** An empty variable is an unset one: CI systems set a missing secret that way. */
 export const webhookFromEnvironment = (): string | undefined => process.env.SITECENSUS_NOTIFY?.trim() || undefined;
 
+/** They have no flags: any user of a machine can read its command lines. */
+export function accountFromEnvironment(): Pick<SettingsInput, 'user' | 'password'> {
+  const { SITECENSUS_USER: user, SITECENSUS_PASSWORD: password } = process.env;
+  // No form's field holds a line break, and a secret that was read from a file often ends in one.
+  const given = Object.entries({ user: user?.trim(), password: password?.replace(/[\r\n]+$/, '') });
+  return Object.fromEntries(given.filter(([, value]) => value));
+}
+
 /** Git Bash turns `/old` into `C:/Program Files/Git/old`, which as a pattern would match nothing, in silence. */
 function refuseRewrittenPatterns(key: string, value: unknown): void {
-  if (!['include', 'exclude', 'accept'].includes(key)) return;
-  if ((value as string[]).some((pattern) => /^[a-z]:[/\\]/i.test(pattern)))
-    throw new SettingsError(key, 'is a Windows path, not a pattern of URLs. In Git Bash, set MSYS_NO_PATHCONV=1');
+  if (!['include', 'exclude', 'accept', 'login'].includes(key)) return;
+  if ([value].flat().some((typed) => /^[a-z]:[/\\]/i.test(String(typed))))
+    throw new SettingsError(key, 'is a path on a Windows disk. In Git Bash, set MSYS_NO_PATHCONV=1');
 }
 
 /** The settings file's values, overridden by the environment and the flags that were given. They are not checked yet. */
@@ -97,7 +105,7 @@ export async function givenSettings(flags: Record<string, unknown>): Promise<Par
     settings[key] =
       key === 'headers' ? { ...(settings.headers as object), ...headersFromFlags(value as string[]) } : value;
   }
-  return settings;
+  return settings.login === undefined ? settings : { ...settings, ...accountFromEnvironment() };
 }
 
 export async function settingsFromFlags(urls: string[], flags: Record<string, unknown>): Promise<SettingsInput> {

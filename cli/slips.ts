@@ -6,6 +6,7 @@ import { findSecretParams, redactor } from '../shared/url/secret-params.ts';
 // A slip on the command line can put a secret anywhere, so no message repeats what may be one.
 
 const HEADER_HINT = "Write a header as --header 'Name: value', with the quotes.";
+const ACCOUNT_HINT = 'Set SITECENSUS_USER and SITECENSUS_PASSWORD, and give --login.';
 const CUT_SHORT = /^[^:]*:\s*(bearer|basic|token|digest|negotiate|api-?key)?\s*$/i;
 const LIKE_AN_ADDRESS = /^(https?:\/\/|localhost\b|\[|[^\s=/]+[.:][^\s=/]+(\/|\?|$))/i;
 const HEADER_LINE = /^(?:--?[a-z-]+=)?[\w-]+:\s*(?![/\\\d])(\S.*)$/is;
@@ -35,6 +36,7 @@ export function withoutTypedValues(message: string): string {
   return message
     .replace(/(unknown option ')(--[a-z-]{0,24}|-.).*'/s, "$1$2'")
     .replace(/unknown option '-H'/, `$&. ${HEADER_HINT}`)
+    .replace(/unknown option '--(user|username|password)'.*/s, (said) => `${said.split('\n')[0]}. ${ACCOUNT_HINT}\n`)
     .replace(/(unknown command)(?! '[a-z-]{1,12}'\n) '.*'/s, '$1')
     .replace(/ (?:argument|value) '.*'( from env '\w+')? is invalid/s, ' has a value$1 that is invalid');
 }

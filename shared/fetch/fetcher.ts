@@ -141,6 +141,13 @@ export class Fetcher {
     return (await this.attempt(request, this.hosts.get(plain.url.origin, true), false)).answer;
   }
 
+  /** For a log-in form. Nothing repeats it, not even where the connection fails. */
+  async fetchOnce(given: Request): Promise<Answer> {
+    const request = { ...given, isOnce: true };
+    this.exempt.add(request);
+    return (await this.attempt(request, this.hosts.get(request.url.origin, true), true)).answer;
+  }
+
   /** For what a page in the browser waits for. It goes first, and its failure is no verdict, so is not looked into. */
   async fetchForPage(request: Request, isSite: boolean): Promise<Answer> {
     return (await this.withRetries(request, this.hosts.get(request.url.origin, isSite), true)).answer;

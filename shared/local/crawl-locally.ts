@@ -16,7 +16,7 @@ import { wasMeantAsFolder, withFolderHint } from './folder/mistyped-folder.ts';
 import { mountFolders } from './folder/start-points.ts';
 import { type CrawlOptions, folderSite, nextRun, placeOf } from './folder-site.ts';
 import type { ListSource } from './list-file.ts';
-import { LocalRun, type LocalSpec, type RunHooks, StartRefused } from './local-run.ts';
+import { LocalRun, type LocalSpec, LogInRefused, type RunHooks, StartRefused } from './local-run.ts';
 import { type Census, ReportFolder } from './report-folder.ts';
 import { type GivenAgain, needsOf, secretsGivenAgain } from './resume-secrets.ts';
 import { type Staging, WORK } from './staging.ts';
@@ -71,7 +71,7 @@ async function admit({ input, list, again }: Audit): Promise<ParsedSettings & Pi
 function rangesFor({ settings, mounts }: Pick<LocalSpec, 'settings' | 'mounts'>): Promise<string[]> {
   const bases = settings.baseUrl && settings.external ? mounts.map(({ url }) => url) : [];
   const served = settings.urls.filter((url) => !mountOf(mounts, url));
-  return rangesForStart([...served, ...bases.filter((url) => new URL(url).pathname !== '/')]);
+  return rangesForStart([...served, ...(settings.login ? [settings.login] : []), ...bases.filter((url) => new URL(url).pathname !== '/')]);
 }
 
 /** Goes on with the unfinished crawl in a report folder. Secrets are never saved, so it needs them again. */
@@ -92,7 +92,7 @@ async function resumeIn(folder: ReportFolder, options: ResumeOptions): Promise<C
   }
 
   const secrets = spec.list
-    ? await (await listFiles()).secretsOfCheck(spec, options.list ?? options.urls?.[0], options.headers)
+    ? await (await listFiles()).secretsOfCheck(spec, options.list ?? options.urls?.[0], options)
     : secretsGivenAgain(spec, options);
 
   if (isPublished) await folder.takeBackPages();
@@ -130,7 +130,9 @@ async function runIn(
     // No start URL answered. There is a report, but it has no figures that a caller could use.
     throw new CensusError(`${whyInconclusive} The report is ${join(census.folder, 'report.html')}`);
   } catch (error) {
-    if (error instanceof StartRefused) await folder.staging.clear();
+    // A mistyped password must not cost a resumed crawl its results.
+    const mayGoOn = error instanceof LogInRefused && draft.resumedAt !== undefined;
+    if (error instanceof StartRefused && !mayGoOn) await folder.staging.clear();
     const { syscall, code, message } = error as NodeJS.ErrnoException;
     if (syscall === undefined) throw withFolderHint(error, typed);
     const cause = code === 'ENOSPC' || code === 'EDQUOT' ? 'the disk is full' : message;

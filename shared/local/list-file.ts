@@ -43,15 +43,15 @@ export async function loadCheck(source: ListSource, input: CheckSettings): Promi
 export async function secretsOfCheck(
   spec: LocalSpec,
   source: ListSource | undefined,
-  headers: GivenAgain['headers'],
+  { urls: _, ...given }: GivenAgain,
 ): Promise<Secrets> {
   const { needs, list, settings } = spec;
-  const secrets = secretsGivenAgain({ ...spec, needs: { ...needs, logins: [], params: [] } }, { headers });
+  const secrets = secretsGivenAgain({ ...spec, needs: { ...needs, logins: [], params: [] } }, given);
   if (needs.logins.length + needs.params.length === 0) return secrets;
-  const input = { dropParams: settings.dropParams, baseUrl: list?.baseUrl, headers };
+  const input = { dropParams: settings.dropParams, baseUrl: list?.baseUrl, headers: given.headers };
   const again = source ? await loadCheck(source, input) : await loadCheck(list?.file ?? [], input).catch(() => null);
   const isSame = again && JSON.stringify(again.list.rows) === JSON.stringify(list?.rows);
   if (!isSame || !needs.logins.every((origin) => origin in again.secrets.logins))
     throw new CensusError('The list held passwords or secret parameters. Give it again, unchanged, after the folder.');
-  return { ...again.secrets, headers: secrets.headers };
+  return { ...secrets, logins: again.secrets.logins, params: again.secrets.params };
 }

@@ -4,7 +4,7 @@ import { PLACEHOLDER } from '../url/secret-params.ts';
 import type { LocalSpec } from './local-run.ts';
 
 /** `urls` are the start URLs as they were first given, for their secret parameters and passwords. */
-export type GivenAgain = Partial<Pick<SettingsInput, 'headers' | 'urls'>>;
+export type GivenAgain = Partial<Pick<SettingsInput, 'headers' | 'urls' | 'user' | 'password'>>;
 
 export function needsOf({ headers, logins, params }: Secrets): LocalSpec['needs'] {
   return { headers: Object.keys(headers), logins: Object.keys(logins), params: params.map(({ name }) => name) };
@@ -13,9 +13,13 @@ export function needsOf({ headers, logins, params }: Secrets): LocalSpec['needs'
 /** The secrets to resume with. Throws a `CensusError` unless they match those that the crawl began with. */
 export function secretsGivenAgain(
   { settings, needs, loggedIn }: LocalSpec,
-  { urls = [], headers }: GivenAgain,
+  { urls = [], headers, user, password }: GivenAgain,
 ): Secrets {
-  const given = parseSettings({ urls: urls.length > 0 ? urls : settings.urls, headers });
+  const { login } = settings;
+  if (login !== undefined && password === undefined)
+    throw new CensusError('This crawl was logged in by a form. Set SITECENSUS_USER and SITECENSUS_PASSWORD again.');
+  const form = login !== undefined && { login, user, password };
+  const given = parseSettings({ urls: urls.length > 0 ? urls : settings.urls, headers, ...form });
   const { secrets } = given;
   const withSecret = (starts: string[]): string => starts.filter((url) => PLACEHOLDER.test(url)).join(' ');
   if (!given.settings.urls.every((url) => settings.urls.includes(url)))

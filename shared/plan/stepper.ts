@@ -19,6 +19,12 @@ const STEP_COST_IN_LINKS = 5000;
 
 type ResultSource = (batchId: number, taskId: number) => Promise<Result | undefined>;
 
+/** Why the audit is inconclusive, if no start page shows the text that the user expects. */
+function unmetExpectation(starts: Result[], text: string | undefined): string | null {
+  if (text === undefined || starts.some(({ visits }) => visits.at(-1)?.page?.showsExpected)) return null;
+  return `No start page shows "${text}", which --expect asks for. So the crawl may have seen another site than you meant, or lacked its log-in.`;
+}
+
 /**
  * Merges results strictly in the order in which their URLs were picked, and picks after each. Where steps begin and end
  * depends on timing; the order of merges and picks does not, and so neither does the report.
@@ -146,7 +152,7 @@ export class Stepper {
     if (results.length === taskIds.length) state.refusal = startRefusal(results);
     else if (state.stop === 'max-time' && !results.some(isOk))
       state.refusal = 'No start URL answered within the time limit.';
-    state.unseenStart = unseenStart(results);
+    state.unseenStart = unseenStart(results) ?? unmetExpectation(results, spec.settings.expect);
     for (const { url, page } of emptyStarts(results)) {
       // An empty Markdown file hides nothing: the others are read without a link to them.
       if (this.frontier.subject.folderOf(url)?.isMarkdown) continue;

@@ -120,7 +120,8 @@ export function readFields({ shape }: z.ZodObject, map: YAMLMap.Parsed): Record<
     try {
       if (key === 'baseline' && !YES_OR_NO.safeParse(readText(node).trim()).success)
         refuse(node, 'can only be false here; give a report as the flag --baseline');
-      fields[key] = readValue(shape[key], node);
+      // Spaces in quotes may be part of a password.
+      fields[key] = key === 'password' ? readText(node) : readValue(shape[key], node);
       // Start URLs are checked later, once any folders among them are being served.
       if (key !== 'urls') checked(shape[key], fields[key], node);
     } catch (error) {

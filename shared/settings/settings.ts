@@ -35,10 +35,11 @@ export class SettingsError extends CensusError {
 }
 
 export function hasSecrets(secrets: Secrets): boolean {
-  return Object.keys(secrets.headers).length + Object.keys(secrets.logins).length + secrets.params.length > 0;
+  return isLoggedIn(secrets) || Object.keys(secrets.headers).length > 0;
 }
 
-export function isLoggedIn({ headers, logins, params }: Secrets): boolean {
+export function isLoggedIn({ headers, logins, params, password }: Secrets): boolean {
+  if (password !== undefined) return true;
   return Object.keys(logins).length + params.length > 0 || !Object.keys(headers).every(isAcceptHeader);
 }
 
@@ -63,8 +64,8 @@ export interface ParsedSettings {
   loggedIn: boolean;
 }
 
-/** Checks settings and parts them from their secrets. Throws a `SettingsError`. */
-export function parseSettings(input: unknown): ParsedSettings {
+/** Checks settings and parts them from their secrets. Throws a `SettingsError`. Stored settings `lackSecrets`. */
+export function parseSettings(input: unknown, { lackSecrets = false } = {}): ParsedSettings {
   const parsed = settingsSchema.safeParse(input);
   if (!parsed.success) throw describeIssue(parsed.error.issues);
 
@@ -89,7 +90,21 @@ export function parseSettings(input: unknown): ParsedSettings {
     logins: Object.fromEntries(starts.flatMap(({ url, login }) => (login ? [[new URL(url).origin, login]] : []))),
   };
   const settings = { ...rest, order, urls: typed, words: [...new Set(rest.words)] };
+  if (rest.login !== undefined) settings.login = logInUrl(rest.login, typed[0] ?? '');
+  if (rest.login === undefined && (secret.user ?? secret.password) !== undefined)
+    throw new SettingsError('login', 'must name the page of the form that the user name and password are for');
+  if (rest.login !== undefined && secret.password === undefined && !lackSecrets)
+    throw new SettingsError('login', 'needs SITECENSUS_USER and SITECENSUS_PASSWORD, or the settings user and password');
   return { settings: redactSettings(settings, new Redactor(secrets)), secrets, loggedIn: isLoggedIn(secrets) };
+}
+
+/** A path is on the first start URL's site. */
+function logInUrl(typed: string, firstStart: string): string {
+  const page = toStartUrl(typed.startsWith('/') ? (URL.parse(typed, firstStart)?.href ?? '') : typed);
+  if (!page) throw new SettingsError('login', 'must be an http or https URL, or a path that starts with /');
+  if (page.login || findSecretParams([page.url]).length > 0)
+    throw new SettingsError('login', 'is written into the report, so it must hold no password or token');
+  return page.url.replace(/#.*/s, '');
 }
 
 export function redactSettings(settings: Settings, { hideUrl }: Redactor): Settings {

@@ -21,6 +21,8 @@ interface Given {
   params: Secret[];
   headers?: Record<string, string>;
   logins?: Record<string, string>;
+  /** For a log-in form. */
+  password?: string;
 }
 
 /** A parameter's has a number, and any other a hash of its name. After `-` comes how the site spelt it. */
@@ -77,12 +79,13 @@ export class Redactor {
 
   /** `isOpen` says that the settings hold an ordinary value, which is then no secret. */
   constructor(
-    { params, headers = {}, logins = {} }: Given,
+    { params, headers = {}, logins = {}, password }: Given,
     private readonly isOpen: (clear: string) => boolean = () => true,
   ) {
     for (const param of params) this.add(param);
     for (const [origin, login] of Object.entries(logins)) this.addHeader(origin, 'authorization', login);
     for (const [name, value] of Object.entries(headers)) this.addHeader('', name, value);
+    if (password) this.addParts('', 'form password', 'password', password);
   }
 
   get isEmpty(): boolean {
@@ -178,12 +181,14 @@ export class Redactor {
     return placeholder;
   };
 
+  private addParts(origin: string, label: string, name: string, clear: string): void {
+    for (const [number, secret] of this.partsOf(origin, name, clear))
+      this.add({ ...secret, placeholder: placeholderFor(`${label} ${number}`) });
+  }
+
   private addHeader(origin: string, name: string, value: string): void {
     if (name === 'user-agent' || isAcceptHeader(name)) return;
-    const addAs = (label: string, name: string, clear: string): void => {
-      for (const [number, secret] of this.partsOf(origin, name, clear))
-        this.add({ ...secret, placeholder: placeholderFor(`${label} ${number}`) });
-    };
+    const addAs = this.addParts.bind(this, origin);
     if (name === 'cookie') {
       for (const [key, clear] of value.split(';').map(cookieParts)) addAs(`cookie ${key}`, key, clear);
       return;

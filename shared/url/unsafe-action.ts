@@ -134,3 +134,6 @@ export function looksLikeAction(url: string, linkText: string): boolean {
   const isTitle = params.length === 0 && isArticlePath(path) && !ID.test(path.split('/').at(-1) ?? '');
   return namesAction(linkText, { isTitle, hasTarget: false });
 }
+
+/** For a link's URL or text. */
+export const namesLogOut = (text: string): boolean => HAS_LOG_OUT.test(wordsOf(percentDecode(text)).join(' '));

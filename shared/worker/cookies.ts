@@ -1,8 +1,11 @@
 import { hash } from 'node:crypto';
-import type { CookieJar } from 'tough-cookie';
+import type { Cookie, CookieJar } from 'tough-cookie';
 import type { Task } from '../model/batch.ts';
 import { CensusError } from '../model/census-error.ts';
 import type { CookieVault } from '../model/ports.ts';
+
+/** Where the vault has the cookies of a log-in by form. */
+export const SESSION_KEY = 'session';
 
 /** Most crawls meet no cookie, and do not load the library. */
 async function newJar(): Promise<CookieJar> {
@@ -55,11 +58,20 @@ export class ChainCookies {
     }
   }
 
-  /** Saves a start URL's cookies. Gives a hash of their names and places, if there are any. */
-  async saveIn(vault: CookieVault, taskId: number): Promise<string | undefined> {
-    const cookies = (await this.own?.store.getAllCookies())?.filter((cookie) => cookie.TTL() > 0) ?? [];
+  /** Its own cookies, as `name=value`. */
+  async list(): Promise<string[]> {
+    return (await this.living()).map((cookie) => cookie.cookieString());
+  }
+
+  private async living(): Promise<Cookie[]> {
+    return (await this.own?.store.getAllCookies())?.filter((cookie) => cookie.TTL() > 0) ?? [];
+  }
+
+  /** Saves those of a start URL or a log-in. Gives a hash of their names and places, if there are any. */
+  async saveIn(vault: CookieVault, key: number | string): Promise<string | undefined> {
+    const cookies = await this.living();
     if (cookies.length === 0) return undefined;
-    await vault.write(taskId, JSON.stringify(cookies));
+    await vault.write(key, JSON.stringify(cookies));
     return hash('sha1', String(cookies.map(({ domain, path, key }) => [domain, path, key]).sort()), 'base64url');
   }
 }
@@ -73,30 +85,44 @@ export function memoryVault(): CookieVault {
   };
 }
 
+type CookieListener = (cookie: string, url: string) => void;
+
+async function restore(jar: CookieJar, saved: string | null, url: string, onCookie?: CookieListener): Promise<void> {
+  const { Cookie } = await import('tough-cookie');
+  for (const fields of JSON.parse(saved ?? '[]')) {
+    const cookie = Cookie.fromJSON(fields);
+    if (!cookie) continue;
+    await jar.store.putCookie(cookie);
+    onCookie?.(cookie.cookieString(), url);
+  }
+}
+
+/** The cookies that the log-in by the form at `url` ended with. */
+export async function sessionCookies(url: string, vault: CookieVault, onCookie: CookieListener): Promise<CookieJar> {
+  const jar = await newJar();
+  await restore(jar, await vault.read(SESSION_KEY), url, onCookie);
+  return jar;
+}
+
 /**
- * The cookies that the start URLs with these numbers set. If the vault has lost them, as after `resume`, the URL is
- * requested again with `revisit`, which says whether it answered.
+ * The cookies that the start URLs with these numbers set, over those of the `session`. If the vault has lost them, as after
+ * `resume`, the URL is requested again with `revisit`, which says whether it answered.
  */
 export async function startCookies(
   setters: number[],
   startUrls: string[],
   vault: CookieVault,
   revisit: (task: Task) => Promise<boolean>,
-  onCookie?: (cookie: string, startUrl: string) => void,
+  onCookie?: CookieListener,
+  session?: CookieJar | null,
 ): Promise<CookieJar> {
-  const { Cookie } = await import('tough-cookie');
-  const jar = await newJar();
+  const jar = session?.cloneSync() ?? (await newJar());
   for (const taskId of setters) {
     const url = startUrls[taskId] ?? '';
     const saved = await vault.read(taskId);
     if (saved === null && !(await revisit({ taskId, url, role: 'start' })))
       throw new CensusError(`The crawl needs the cookies of ${url}, which does not answer now. Resume it later.`);
-    for (const fields of JSON.parse(saved ?? (await vault.read(taskId)) ?? '[]')) {
-      const cookie = Cookie.fromJSON(fields);
-      if (!cookie) continue;
-      await jar.store.putCookie(cookie);
-      onCookie?.(cookie.cookieString(), url);
-    }
+    await restore(jar, saved ?? (await vault.read(taskId)), url, onCookie);
   }
   return jar;
 }

@@ -13,7 +13,7 @@ import type { CrawlSpec } from '../settings/spec.ts';
 import { endOfTime } from '../storage/scratch.ts';
 import { withoutHash } from '../url/route.ts';
 import { Backlog } from './backlog.ts';
-import { ChainCookies, memoryVault, startCookies } from './cookies.ts';
+import { ChainCookies, memoryVault, sessionCookies, startCookies } from './cookies.ts';
 import { KnownSite } from './known-site.ts';
 import { PageRenderer } from './page-renderer.ts';
 import type { BodyReader } from './read-body.ts';
@@ -74,12 +74,15 @@ export class TaskRunner {
   readonly known: KnownSite;
   private readonly visitor: PageRenderer;
   private readonly vault: CookieVault;
+  private readonly secrets: Secrets;
+  private session: Promise<CookieJar> | undefined;
   private startJar: CookieJar | null = null;
   private loadingJar: Promise<CookieJar> | undefined;
 
   constructor({ backend, spec, secrets, transport, vault, readBody, renderer, share, keptReplies }: TaskRunnerOptions) {
     this.backend = backend;
     this.spec = spec;
+    this.secrets = secrets;
     const { clock } = backend;
     const { concurrency, rate, timeout, ignoreRobots } = spec.settings;
     const { index, of } = share ?? { index: 0, of: 1 };
@@ -114,6 +117,12 @@ export class TaskRunner {
     });
     this.feeder = new TaskFeeder(this.fetcher.hosts, concurrency);
     this.visitor = new PageRenderer(this, new UrlVisitor(this, readBody), renderer);
+  }
+
+  /** Comes before any task of a crawl. Gives why it failed, or `null`. */
+  async logIn(): Promise<string | null> {
+    if (this.spec.settings.login === undefined) return null;
+    return (await import('./log-in/log-in.ts')).logIn(this, this.secrets, this.vault);
   }
 
   /** Abandons the requests in flight; their tasks reject. */
@@ -196,12 +205,15 @@ export class TaskRunner {
 
   private async cookiesFor(role: Hop['role']): Promise<ChainCookies> {
     const { cookieSetters } = this.known.site;
-    if (role === 'start' || !cookieSetters) return new ChainCookies(null);
+    const { login, urls } = this.spec.settings;
+    const onCookie = (cookie: string, url: string): void => this.edge.takeCookie(cookie, url, true);
+    if (login !== undefined) this.session ??= sessionCookies(login, this.vault, onCookie);
+    const session = this.session ? await this.session : null;
+    this.startJar ??= session;
+    if (role === 'start' || !cookieSetters) return new ChainCookies(session);
     const revisit = async (task: Task): Promise<boolean> =>
       (await this.runTask(task)).chain.at(-1)?.visit.outcome === 'ok';
-    this.loadingJar ??= startCookies(cookieSetters, this.spec.settings.urls, this.vault, revisit, (cookie, url) =>
-      this.edge.takeCookie(cookie, url, true),
-    );
+    this.loadingJar ??= startCookies(cookieSetters, urls, this.vault, revisit, onCookie, session);
     this.startJar = await this.loadingJar;
     return new ChainCookies(this.startJar);
   }

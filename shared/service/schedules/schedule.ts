@@ -91,7 +91,7 @@ export function defineSchedule(
 
 /** A schedule as any release stored it. The first left secret parameters in its settings, and they are taken out here. */
 export function loadSchedule(stored: Schedule): { schedule: Schedule; settings: Settings; params: Secrets['params'] } {
-  const { settings, secrets } = parseSettings(stored.settings);
+  const { settings, secrets } = parseSettings(stored.settings, { lackSecrets: true });
   const schedule = { ...stored, settings: redactedLike(stored.settings, settings) };
   return { schedule, settings, params: secrets.params };
 }

@@ -4,6 +4,7 @@ import type { CrawlSpec } from '../../settings/spec.ts';
 import { loadSpec } from '../../storage/scratch.ts';
 import { ScratchVersionError } from '../../storage/scratch-version.ts';
 import { runLeasedBatch } from '../../worker/leased-batch.ts';
+import { TaskRunner } from '../../worker/task-runner.ts';
 import type { Cloud } from '../ports.ts';
 import { sealedVault, secretsOf } from '../sealed-secrets.ts';
 import { SampleSite } from '../trial/sample-site.ts';
@@ -30,6 +31,20 @@ export async function batchFetcher(cloud: Cloud, spec: CrawlSpec): Promise<Fetch
         ? new SampleSite(Boolean(cloud.deployment.ceilings.canRender), new Network(spec))
         : undefined,
     });
+}
+
+/** Safe to repeat. Gives why the crawl's log-in failed, or `null`. */
+export async function logInOnStack(cloud: Cloud, spec: CrawlSpec): Promise<string | null> {
+  const secrets = spec.settings.login === undefined ? null : await secretsOf(cloud, spec);
+  if (!secrets) return null;
+  const [transport, vault] = [new Network(spec), sealedVault(cloud, spec)];
+  const runner = new TaskRunner({ backend: cloud.backendOf(spec.id), spec, secrets, transport, vault });
+  try {
+    return await runner.logIn();
+  } finally {
+    runner.end();
+    await transport.close();
+  }
 }
 
 /** A worker's step: it runs a batch, and wakes the crawl's execution if that waits for it. */

@@ -1,11 +1,11 @@
 import { Planner } from '../../plan/planner.ts';
-import { loadSpec, requestStop } from '../../storage/scratch.ts';
+import { loadSpec, requestStop, stopReason } from '../../storage/scratch.ts';
 import { ScratchVersionError } from '../../storage/scratch-version.ts';
 import type { CrawlRecord } from '../crawl-record.ts';
 import { hostClaim } from '../host-claim.ts';
 import { type PlanState, planRun } from '../life-cycle.ts';
 import type { Cloud } from '../ports.ts';
-import { batchFetcher, type FetchBatch } from './batch-fetcher.ts';
+import { batchFetcher, type FetchBatch, logInOnStack } from './batch-fetcher.ts';
 import { executionName, type Invocation } from './execution-state.ts';
 import { fetchingSlot } from './fetching-slot.ts';
 import { WarmPlanners } from './warm-planners.ts';
@@ -26,6 +26,9 @@ export function planStep(
     const warm = planners.take(crawlId, planBytes);
     const spec = warm?.spec ?? (await loadSpec(backend));
     if (!spec) throw new Error(`The files of crawl ${crawlId} are gone`);
+    const isBeginning = !state.cursor && spec.settings.login !== undefined && !(await stopReason(backend, spec));
+    const refusal = isBeginning && (await logInOnStack(cloud, spec));
+    if (refusal) return { ...state, next: 'report', refusal };
     const planner = warm ?? new Planner(backend, spec);
 
     const slot = fetchingSlot(cloud, deadline);
