@@ -3,7 +3,7 @@ import { addRunFlags, runAudit } from './crawl-command.ts';
 import { givenSettings } from './crawl-flags.ts';
 
 /** These steer a crawl. */
-const NOT_FOR_LISTS = ['maxDepth', 'order', 'focus', 'sitemap', 'documents'];
+const NOT_FOR_LISTS = ['maxDepth', 'order', 'focus', 'sitemap', 'documents', 'expect'];
 
 export function addCheckCommand(program: Command): void {
   const command = program

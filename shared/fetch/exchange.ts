@@ -17,6 +17,8 @@ export interface Request {
   enoughBytes?: number;
   /** The connection is not kept. */
   isLast?: boolean;
+  /** It is never sent again, since the server may have acted on it. */
+  isOnce?: boolean;
   /** Set for a conditional request: the same one without its conditions. */
   plain?: Request;
   /** Set if a page in the browser asks. Once `signal` aborts, the answer is `cancelled`. */
@@ -92,6 +94,7 @@ export class Exchange {
 
   /** A request that is sent again keeps to the host's pace too. */
   resend(send: () => void): void {
+    if (this.request.isOnce) this.fail('connection-lost');
     const turn = this.isOver ? undefined : this.turn?.();
     if (turn) this.whileWeWait(turn).then(send, () => this.fail('cancelled'));
     else send();

@@ -157,7 +157,17 @@ export class LocalRun {
     return (await reportRun(this.backend, this.spec, { deadline: Number.POSITIVE_INFINITY, crawl, hideUrl })) as Report;
   }
 
+  /** A stop does not wait for it. */
+  private async logIn(): Promise<void> {
+    const stopped = new Promise<void>((resolve) => {
+      this.wake = resolve;
+    });
+    const refusal = !this.stop && (await Promise.race([this.runner.logIn(), stopped]));
+    if (refusal) throw new LogInRefused(refusal);
+  }
+
   private async crawl(): Promise<CrawlState> {
+    await this.logIn();
     // The timer keeps the time limit here, so that workers have saved their results before Plan hears of it.
     const planner = new Planner(this.backend, {
       ...this.spec,
@@ -224,3 +234,5 @@ async function removeSpentResults(backend: Backend, { batches, openBatches }: Cr
 
 /** No start URL ended `ok`. */
 export class StartRefused extends CensusError {}
+
+export class LogInRefused extends StartRefused {}

@@ -48,6 +48,8 @@ export interface PageFacts extends Indexing {
   /** Hashes of the visible text without its digits, and of the links as written. */
   shapeHash: number;
   linkHash: number;
+  /** It shows the text of the setting `expect`. */
+  showsExpected?: true;
   /** It has neither text nor links. */
   isBlank?: true;
   isOnTopic: boolean;

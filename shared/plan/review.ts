@@ -142,7 +142,7 @@ export function conclude(frontier: Frontier): void {
     controlled.standIns.set(look, isLogIn ? 'logged-out' : 'maintenance');
     if (isLogIn && loggedIn) controlled.ending = 'logged-out';
     const notice = sign === 'vacant' ? 'a placeholder for a site' : 'a notice of maintenance';
-    const what = isLogIn ? 'a log-in form. Send a log-in with --header' : notice;
+    const what = isLogIn ? 'a log-in form. Send a log-in with --header, or use --login' : notice;
     controlled.closure ??= `The site is closed: ${urls.url(start)} shows nothing but ${what}.`;
   }
 }

@@ -26,7 +26,7 @@ function whyNotOk(result: Result): string {
   const subject = end.url === start ? start : `${start}, which redirects to ${end.url}`;
   let why: string = REASONS[end.reason ?? 'redirect-loop'];
   if (end.reason === 'http-error') why = `It answered with status ${end.status}.`;
-  if (end.status === 401 || end.status === 403) why += ' If it needs a log-in, send one with --header.';
+  if (end.status === 401 || end.status === 403) why += ' If it needs a log-in, send one with --header, or use --login.';
   if (end.reason === null) why = 'Its redirects never end, or lead to an excluded URL.';
   if (end.reason === 'robots') {
     const { trouble } = result.robots ?? {};
@@ -44,7 +44,7 @@ export function startRefusal(results: Result[]): string | null {
   if (loggingIn) {
     const { url } = endOf(loggingIn);
     const page = originOf(url) + pathOf(url);
-    return `${loggingIn.visits[0]?.url} leads to a log-in page on another host, ${page}. Send a log-in with --header.`;
+    return `${loggingIn.visits[0]?.url} leads to a log-in page on another host, ${page}. Send a log-in with --header, or use --login.`;
   }
   if (!results.every((result) => MISTAKES.includes(endOf(result).reason ?? ''))) return null;
   return results[0] ? whyNotOk(results[0]) : 'No start URL can be requested: each is excluded or too long.';

@@ -82,6 +82,8 @@ const headers = z.record(z.string(), z.string().max(8000)).refine(
   'holds a name or a value that cannot be sent as an HTTP header',
 );
 
+const credential = z.string().min(1).max(1000);
+
 const webhookUrl = z
   .string()
   .trim()
@@ -185,6 +187,29 @@ export const OPTIONS = {
     flag: '--header <header>',
     help: "send 'Name: value' to the start URLs' origins",
     secret: true,
+  },
+  login: {
+    schema: z
+      .string()
+      .trim()
+      .min(1)
+      .max(2000)
+      .optional()
+      .describe('The page whose form to log in by: a URL or a path.'),
+    flag: '--login <url>',
+    help: "log in by this page's form, with SITECENSUS_USER and SITECENSUS_PASSWORD",
+  },
+  user: {
+    schema: credential.optional().describe('The user name for that form. It is never written out.'),
+    secret: true,
+  },
+  password: {
+    schema: credential.optional().describe('The password for that form. It is never written out.'),
+    secret: true,
+  },
+  expect: {
+    schema: phrase.optional().describe('The audit is inconclusive unless a start page shows this text.'),
+    flag: '--expect <text>',
   },
   userAgent: {
     schema: z

@@ -11,7 +11,7 @@ import { routeOf, withoutHash } from '../url/route.ts';
 import { signsOf } from './page-signs.ts';
 import { pageHashes } from './text-hashes.ts';
 
-export type ReadSettings = Pick<Settings, 'words' | 'focus' | 'fragments' | 'render'>;
+export type ReadSettings = Pick<Settings, 'words' | 'focus' | 'fragments' | 'render' | 'expect'>;
 
 /** The words and the topic of the crawl that was last read for. */
 let counters = { words: new WordCounter([]), focus: new WordCounter([]) };
@@ -31,6 +31,17 @@ export function documentFacts(
   settings: ReadSettings,
 ): DocumentFacts {
   return { ...wordsIn(text, settings), mimeType, properties };
+}
+
+/** In any letter case, however it is spaced, and with either kind of apostrophe. */
+function shows(text: string, wanted: string): boolean {
+  const plain = (one: string): string =>
+    one
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/[\s\u00ad]/g, '')
+      .replaceAll('’', "'");
+  return plain(text).includes(plain(wanted));
 }
 
 /** The few facts that the census keeps of a page. */
@@ -56,6 +67,7 @@ export function pageFacts(url: string, document: Document, body: Buffer, setting
     canonical,
     shapeHash,
     linkHash,
+    showsExpected: (settings.expect !== undefined && shows(`${title} ${text}`, settings.expect)) || undefined,
     isBlank: (document.links.length === 0 && text.trim() === '') || undefined,
     look,
     sign,

@@ -106,8 +106,8 @@ export class UrlVisitor {
     const { backend, spec, known, edge, signal } = tools;
     // A check follows no link, so it has no use for a document's.
     this.settings = known.subject.isCrawled ? spec.settings : { ...spec.settings, documents: false };
-    const { words, focus, fragments, render, timeout } = spec.settings;
-    this.readSettings = { words, focus, fragments, render };
+    const { words, focus, fragments, render, expect, timeout } = spec.settings;
+    this.readSettings = { words, focus, fragments, render, expect };
     this.documentThreads = new DocumentThreads(readingLimitMs(timeout), signal);
     const baseline = spec.pagesFrom !== undefined && edge.isEmpty && backend.reportAt?.(spec.pagesFrom);
     if (baseline) this.revalidator = new Revalidator(tools, new WarcReader(baseline));

@@ -41,7 +41,8 @@ export function notesOn(crawl: CrawlState, spec: CrawlSpec, subject: Subject): s
 
 export function whyInconclusive({ unseenStart, controlled, collapse }: CrawlState): string | null {
   if (unseenStart !== null) return unseenStart;
-  if (controlled.ending === 'logged-out') return 'The log-in ran out during the crawl. Send a fresh one with --header.';
+  if (controlled.ending === 'logged-out')
+    return 'The log-in ran out during the crawl. Send a fresh one with --header, or use --login.';
   if (controlled.closure !== null || collapse.collapsed === 0) return controlled.closure;
   const [some, all] = [collapse.collapsed, collapse.pages].map((count) => count.toLocaleString('en-US'));
   return `${some} of the baseline's ${all} pages now show one and the same page, or fail. If the site is meant to be so, run once with --no-baseline.`;

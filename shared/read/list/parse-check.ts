@@ -30,6 +30,7 @@ const NO_CRAWL = {
   order: 'breadth',
   focus: [],
   maxDepth: undefined,
+  expect: undefined,
   baseUrl: undefined,
 };
 

@@ -40,7 +40,10 @@ export class RowCoverage {
       const { url, reason, lastStatus } = this.firstUnseen;
       const why = reason === 'http-error' ? `Its status is ${lastStatus}.` : reasonSentence(reason);
       const remedy = reason === 'robots' ? ' If the site is yours, use --ignore-robots.' : '';
-      const logIn = lastStatus === 401 || lastStatus === 403 ? ' If it needs a log-in, send one with --header.' : '';
+      const logIn =
+        lastStatus === 401 || lastStatus === 403
+          ? ' If it needs a log-in, send one with --header, or use --login.'
+          : '';
       return `No row of the list has a verdict. The first is ${url}. ${why}${remedy}${logIn}`;
     }
     const isMuch = isMuchOf(this.unsureSiteRows, this.siteRows) || isMostOf(this.unsureSiteRows, this.siteRows);
