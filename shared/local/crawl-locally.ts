@@ -71,7 +71,11 @@ async function admit({ input, list, again }: Audit): Promise<ParsedSettings & Pi
 function rangesFor({ settings, mounts }: Pick<LocalSpec, 'settings' | 'mounts'>): Promise<string[]> {
   const bases = settings.baseUrl && settings.external ? mounts.map(({ url }) => url) : [];
   const served = settings.urls.filter((url) => !mountOf(mounts, url));
-  return rangesForStart([...served, ...(settings.login ? [settings.login] : []), ...bases.filter((url) => new URL(url).pathname !== '/')]);
+  return rangesForStart([
+    ...served,
+    ...(settings.login ? [settings.login] : []),
+    ...bases.filter((url) => new URL(url).pathname !== '/'),
+  ]);
 }
 
 /** Goes on with the unfinished crawl in a report folder. Secrets are never saved, so it needs them again. */

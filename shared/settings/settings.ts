@@ -94,7 +94,10 @@ export function parseSettings(input: unknown, { lackSecrets = false } = {}): Par
   if (rest.login === undefined && (secret.user ?? secret.password) !== undefined)
     throw new SettingsError('login', 'must name the page of the form that the user name and password are for');
   if (rest.login !== undefined && secret.password === undefined && !lackSecrets)
-    throw new SettingsError('login', 'needs SITECENSUS_USER and SITECENSUS_PASSWORD, or the settings user and password');
+    throw new SettingsError(
+      'login',
+      'needs SITECENSUS_USER and SITECENSUS_PASSWORD, or the settings user and password',
+    );
   return { settings: redactSettings(settings, new Redactor(secrets)), secrets, loggedIn: isLoggedIn(secrets) };
 }
 

@@ -80,7 +80,11 @@ export function readForms(html: string): PageWithForms {
 export const isSubmitButton = ({ type }: Control): boolean => type === 'submit' || type === 'image';
 
 /** What a browser sends when `button` is pressed (HTML, "constructing the entry list"). */
-export function entriesOf({ controls }: Form, typed: Map<Control | undefined, string>, button?: Control): [string, string][] {
+export function entriesOf(
+  { controls }: Form,
+  typed: Map<Control | undefined, string>,
+  button?: Control,
+): [string, string][] {
   return controls.flatMap((control): [string, string][] => {
     const { type, name, value, attributes } = control;
     if (/^(submit|image|button|reset|file)$/.test(type) && control !== button) return [];

@@ -1,6 +1,7 @@
 import { type Control, type Form, isSubmitButton } from './forms.ts';
 
-const LOG_IN = /log.?[io]n|sign.?[io]n|anmeld|einlog|conne[cx]|iniciar|entrar|acce[ds]|inlog|zaloguj|войти|ログイン|登[录入]|로그인/i;
+const LOG_IN =
+  /log.?[io]n|sign.?[io]n|anmeld|einlog|conne[cx]|iniciar|entrar|acce[ds]|inlog|zaloguj|войти|ログイン|登[录入]|로그인/i;
 const SIGN_UP = /regist|sign.?up|\bjoin|create|erstell|s.inscri|inscription|crear|注册|新規登録/i;
 const USER = /user|login|e.?mail|account|name|^(log|u|id|uid)$/i;
 const ONE_TIME_CODE = /one-time-code|otp|[2m]fa|two.?factor|(auth|verification|security).?code/i;

@@ -30,7 +30,11 @@ export interface Page extends PageWithForms, Pick<Document, 'links'> {
 /** Without a query, which may hold a token. */
 export const nameOf = ({ origin, pathname }: URL): string => origin + pathname;
 
-async function encode(entries: [string, string][], { attributes }: Form, page: Page): Promise<[type: string, body: string]> {
+async function encode(
+  entries: [string, string][],
+  { attributes }: Form,
+  page: Page,
+): Promise<[type: string, body: string]> {
   if (attributes.enctype?.toLowerCase() === 'multipart/form-data') {
     const data = new FormData();
     for (const [name, value] of entries) data.append(name, value);
@@ -38,7 +42,8 @@ async function encode(entries: [string, string][], { attributes }: Form, page: P
     return [encoded.headers.get('content-type') ?? '', await encoded.text()];
   }
   const encoding = /utf-?(8|16)/i.test(`${attributes['accept-charset']} ${page.encoding}`) ? 'utf-8' : page.encoding;
-  const escaped = (text: string): string => percentEncodeAfterEncoding(encoding, text.toWellFormed(), ESCAPED, true);
+  const escaped = (text: string): string =>
+    percentEncodeAfterEncoding(encoding, Buffer.from(text).toString(), ESCAPED, true);
   return ['application/x-www-form-urlencoded', entries.map((entry) => entry.map(escaped).join('=')).join('&')];
 }
 

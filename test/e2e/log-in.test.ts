@@ -1,0 +1,32 @@
+import { describe, expect, test } from 'vitest';
+import { ACCOUNT, forMembers, membersSite, SESSION } from '../support/members-site.ts';
+import { anchors, range } from '../support/site.ts';
+import { call, deployed, ended, start } from './stack.ts';
+
+describe.skipIf(!deployed)('a log-in by form on a stack', () => {
+  const LOGIN = { login: '/login', ...ACCOUNT };
+  const paths = range(40, (index) => `/p${index}`);
+  const pages = Object.fromEntries(paths.map((path) => [path, forMembers(`The page ${path}`)]));
+  const siteOf = () => membersSite({ ...pages, '/rota': forMembers(anchors(...paths)) }, { host: deployed.siteHost });
+
+  test('is sent once, and serves every worker', async () => {
+    const site = await siteOf();
+    const crawl = await ended(await start(site, { ...LOGIN, expect: 'Welcome back', concurrency: 64 }));
+    expect(crawl).toMatchObject({ state: 'done', summary: { loggedIn: true, kinds: { html: 42 } } });
+    expect(site.posts()).toHaveLength(1);
+    expect(JSON.stringify(crawl)).not.toMatch(RegExp(`plum|${SESSION}`));
+  });
+
+  test('that is refused fails the crawl', async () => {
+    const site = await siteOf();
+    const { state, error } = await ended(await start(site, { ...LOGIN, password: 'wrong-one-88' }));
+    expect([state, error, site.posts().length]).toEqual(['failed', expect.stringContaining('Cannot log in'), 1]);
+  });
+
+  test('is kept by a schedule, which does not show it', async () => {
+    const site = await siteOf();
+    const { body } = await call('PUT', '/schedules/members', { urls: [site.origin], ...LOGIN, cron: '0 6 29 2 *' });
+    expect([body.loggedIn, body.settings]).toEqual([true, { urls: [`${site.origin}/`], login: '/login' }]);
+    await call('DELETE', '/schedules/members');
+  });
+});
