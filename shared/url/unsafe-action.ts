@@ -130,10 +130,15 @@ export function looksLikeAction(url: string, linkText: string): boolean {
   const isFile = kind !== null && kind !== 'html' && kind !== 'data';
   if (params.some(([name, value]) => (!isFile && isOneTimeToken(name, value)) || paramNamesAction(name, value)))
     return true;
-  if (pathNamesAction(path, params.length > 0)) return true;
+  if (path.endsWith('/post-new.php') || pathNamesAction(path, params.length > 0)) return true;
   const isTitle = params.length === 0 && isArticlePath(path) && !ID.test(path.split('/').at(-1) ?? '');
   return namesAction(linkText, { isTitle, hasTarget: false });
 }
 
 /** For a link's URL or text. */
 export const namesLogOut = (text: string): boolean => HAS_LOG_OUT.test(wordsOf(percentDecode(text)).join(' '));
+
+/** Merely opening some of WordPress's makes a draft or changes a setting. Its ordinary pages use the other scripts there. */
+const ADMIN_SCREEN = /\/wp-admin(\/((network|user)\/)?((?!admin-ajax|load-)[\w-]+\.php)?)?$/;
+
+export const isAdminScreen = (url: string): boolean => ADMIN_SCREEN.test(pathOf(url));

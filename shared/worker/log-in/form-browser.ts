@@ -11,6 +11,7 @@ import { MOST_REDIRECTS } from '../../model/visit.ts';
 import { decodeMarkup } from '../../read/decode-text.ts';
 import { type Form, type PageWithForms, readForms } from '../../read/form/forms.ts';
 import { readDocument } from '../../read/readers.ts';
+import { isAdminScreen } from '../../url/unsafe-action.ts';
 import { ChainCookies } from '../cookies.ts';
 import type { WorkerTools } from '../task-runner.ts';
 
@@ -57,9 +58,10 @@ export class FormBrowser {
     return this.follow(await this.get(url));
   }
 
+  /** It stops before a screen that would change something. */
   async follow(first: Page): Promise<Page> {
     let page = first;
-    for (let hops = 0; page.next; hops++) {
+    for (let hops = 0; page.next && !isAdminScreen(page.next.href); hops++) {
       if (hops === MOST_REDIRECTS) throw new CensusError(`The redirects of ${nameOf(first.url)} never end.`);
       // A careless site may repeat the password in the address of another.
       const { origin, pathname, search } = page.next;

@@ -75,6 +75,20 @@ describe('a log-in by form', () => {
     expect(await failureOf(site)).toBe('logged in');
   });
 
+  test("opens none of WordPress's admin screens, unless the crawl starts there", async () => {
+    const paths = ['/wp-admin/', '/wp-admin/users.php', '/wp-admin/post-new.php', '/wp-admin/admin-ajax.php'];
+    const site = await membersSite({
+      '/session': movedTo('/wp-admin/', 302, { 'set-cookie': `sid=${SESSION}` }),
+      ...Object.fromEntries(['/', ...paths].map((path) => [path, `${path} ${anchors(...paths)}`])),
+    });
+    const askedFrom = async (path) => {
+      await census(site, LOGIN, { path });
+      return paths.map((one) => site.requestsFor(one).length > 0);
+    };
+    expect(await askedFrom('/')).toEqual([false, false, false, true]);
+    expect(await askedFrom('/wp-admin/')).toEqual([true, true, false, true]);
+  });
+
   test('asks for the user first where the site does', async () => {
     const site = await membersSite({
       '/login': '<form method=post action=/who><input name=log autocomplete=username></form>',
