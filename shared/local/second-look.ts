@@ -34,8 +34,9 @@ export interface SecondLook {
   whyInconclusive?: string;
 }
 
-/** These steered the first run, or added to its report. They bear on no verdict. */
-const NOT_AGAIN = 'urls maxUrls maxDepth maxTime order focus words store archive failOn baseline quiet'.split(' ');
+/** These steered the first run, or added to its report. They bear on no verdict. Nor does a report say where a password goes. */
+const NOT_AGAIN =
+  'urls maxUrls maxDepth maxTime order focus words store archive failOn baseline quiet expect login'.split(' ');
 
 function settingsOf({ settings }: StoredReport): Partial<SettingsInput> {
   return Object.fromEntries(Object.entries(settings).filter(([key]) => key in OPTIONS && !NOT_AGAIN.includes(key)));
@@ -92,7 +93,7 @@ export async function lookAgain<Result>(
     audit.again = { mounts, selection };
   }
   if (!parseSettings({ urls: report.startUrls, ...input }).loggedIn && report.loggedIn)
-    throw new CensusError('The crawl was logged in. Give its secrets again, as with --header.');
+    throw new CensusError('The crawl was logged in. Give its secrets again, as with --header or --login.');
 
   const scratch = await mkdtemp(join(tmpdir(), 'sitecensus-'));
   try {

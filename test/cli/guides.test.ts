@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { chatServer } from '../support/chat.ts';
 import { BIN, runCommand, scratchFolder } from '../support/command.ts';
+import { ACCOUNT, membersSite } from '../support/members-site.ts';
 import { answer, serve, typed } from '../support/site.ts';
 
 const TYPES = { '.html': 'text/html', '.css': 'text/css', '.xml': 'application/xml', '.pdf': 'application/pdf' };
@@ -31,6 +32,7 @@ function shellIn(cwd) {
   mkdirSync(bin);
   writeFileSync(join(bin, 'sitecensus'), `#!/bin/sh\nexec "${process.execPath}" "${BIN}" "$@"\n`, { mode: 0o755 });
   const env = { ...process.env, PATH: bin + delimiter + process.env.PATH, GITHUB_ACTIONS: '', SITECENSUS_NOTIFY: '' };
+  Object.assign(env, { SITECENSUS_USER: ACCOUNT.user, SITECENSUS_PASSWORD: ACCOUNT.password });
   return (script) => promisify(execFile)('sh', ['-ec', script], { cwd, env }).catch((failure) => failure);
 }
 
@@ -38,7 +40,11 @@ function shellIn(cwd) {
 test.each(GUIDES.filter((guide) => blocksOf(guide).some(isRunnable)))('%s works as written', async (guide) => {
   const cwd = scratchFolder();
   for (const name of ['demo', 'public']) cpSync('demo', join(cwd, name), { recursive: true });
-  const [site, chat, run] = [await serveFolder(join(cwd, 'public')), await chatServer(), shellIn(cwd)];
+  const [site, chat, run] = [
+    await (guide.includes('private') ? membersSite() : serveFolder(join(cwd, 'public'))),
+    await chatServer(),
+    shellIn(cwd),
+  ];
   const markdown = readFileSync(guide, 'utf8')
     .replaceAll('https://example.com', site.origin)
     .replaceAll('https://hooks.slack.com/services/...', chat.url);
