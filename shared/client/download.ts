@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import pMap from 'p-map';
 import type { StoredReport } from '../format/report-format.ts';
+import { REPORT_FILE_NAME } from '../format/report-format.ts';
 import { CensusError } from '../model/census-error.ts';
-import { REPORT_FILE_NAME } from '../report/writers/writers.ts';
 import type { ApiClient } from './api-client.ts';
 import { exchange } from './persistent-http.ts';
 

@@ -35,7 +35,8 @@ export async function findReport({ store, prefix }: Folder, name: string): Promi
     throw new CensusError(`${name} was written by a newer sitecensus (format ${format}).`);
   }
   // The API passes it on, so it stays as it was written.
-  if (storedReportSchema.safeParse(report).success) return report as StoredReport;
+  // Compiling the check would take longer than running it once.
+  if (storedReportSchema.safeParse(report, { jitless: true }).success) return report as StoredReport;
   throw new CensusError(`${name} holds a report.json that is not a sitecensus report.`);
 }
 

@@ -6,6 +6,9 @@ import { ADVICE, RULE_COUNTS, RULES } from '../rules/rules.ts';
 
 export const REPORT_FORMAT = 1;
 
+/** What any file of a report may be called, in a newer release too. Such a name can't lead out of the folder. */
+export const REPORT_FILE_NAME = /^(pages\/)?\w[\w-]*\.[\w.-]+$/;
+
 const count = z.int().min(0);
 const tally = z.record(z.string(), count);
 const movement = z.record(z.string(), z.int());

@@ -14,7 +14,7 @@ import type { LocalMount } from './folder/start-points.ts';
 import type { RunHooks } from './local-run.ts';
 import { ReportFolder } from './report-folder.ts';
 import { localFolder, REPORTS, readLocalReport } from './report-places.ts';
-import { STAGING } from './staging.ts';
+import { STAGING } from './report-store.ts';
 import type { Audit } from './with-news.ts';
 
 export interface CrawlOptions extends RunHooks {

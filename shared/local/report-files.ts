@@ -7,6 +7,7 @@ import { INDEX_LINES, indexName } from '../storage/cdxj.ts';
 import { warcName } from './disk-archive.ts';
 import { DiskStore } from './disk-store.ts';
 import { ifMissing } from './durable-file.ts';
+import { parseJson, readJson } from './report-store.ts';
 
 /** File managers leave these wherever someone looks. */
 const LITTER = /^(\.DS_Store|Thumbs\.db|desktop\.ini)$/;
@@ -30,18 +31,6 @@ export async function entriesOf(root: string, enters: (folder: string) => boolea
 }
 
 export const reportEntries = (folder: string): Promise<string[]> => entriesOf(folder, (name) => name === 'pages');
-
-function parseJson(text: unknown): Record<string, unknown> | null {
-  try {
-    return JSON.parse(String(text));
-  } catch {
-    return null;
-  }
-}
-
-/** `null` unless the file is there and is JSON. */
-export const readJson = (folder: string, name: string): Promise<Record<string, unknown> | null> =>
-  new DiskStore(folder).read(name).then(parseJson, () => null);
 
 export async function reportIn(folder: string): Promise<ReportHead | null> {
   const report = await readJson(folder, 'report.json');

@@ -7,8 +7,9 @@ import type { News } from '../report/news/news.ts';
 import { moveOfMarkedRun } from './first-release.ts';
 import { FolderLock } from './folder-lock.ts';
 import { filesOfReport, type ReportHead, reportEntries, reportIn } from './report-files.ts';
-import { beginMove, finishMove, type Move, pendingMove } from './report-move.ts';
-import { SPEC, STAGING, Staging } from './staging.ts';
+import { beginMove, finishMove } from './report-move.ts';
+import { type Move, pendingMove, STAGING } from './report-store.ts';
+import { SPEC, Staging } from './staging.ts';
 
 export interface Census<Summary = Report> {
   report: Summary;

@@ -6,8 +6,7 @@ import type { StoredReport } from '../format/report-format.ts';
 import { CensusError } from '../model/census-error.ts';
 import type { Folder } from '../model/ports.ts';
 import { ifMissing } from './durable-file.ts';
-import { ReportStore } from './report-move.ts';
-import { STAGING } from './staging.ts';
+import { ReportStore, STAGING } from './report-store.ts';
 
 export const REPORTS = 'sitecensus-reports';
 

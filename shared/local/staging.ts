@@ -8,9 +8,8 @@ import { ifMissing, moveFile, removeFile, writeDurably } from './durable-file.ts
 import { filesOfMarkedRun, RUN_MARK } from './first-release.ts';
 import { type FolderLock, LOCK_FILE } from './folder-lock.ts';
 import { entriesOf, filesOfReport, reportIn } from './report-files.ts';
+import { STAGING } from './report-store.ts';
 
-/** A run is built here, inside the report folder, and moved up when it is whole. */
-export const STAGING = 'unfinished';
 export const WORK = 'work/';
 export const SPEC = `${WORK}spec.json`;
 const JOURNAL = 'sitecensus-files.txt';

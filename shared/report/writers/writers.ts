@@ -43,6 +43,3 @@ export const POSSIBLE_FILES = WRITERS.map(({ file }) => file);
 
 /** Those that every report has. */
 export const REPORT_FILES = WRITERS.filter(({ isOptional }) => !isOptional).map(({ file }) => file);
-
-/** What any file of a report may be called, in a newer release too. Such a name can't lead out of the folder. */
-export const REPORT_FILE_NAME = /^(pages\/)?\w[\w-]*\.[\w.-]+$/;
