@@ -8,7 +8,6 @@ import { ifMissing, moveFile, removeFile, writeDurably } from './durable-file.ts
 import { filesOfMarkedRun, RUN_MARK } from './first-release.ts';
 import { type FolderLock, LOCK_FILE } from './folder-lock.ts';
 import { entriesOf, filesOfReport, reportIn } from './report-files.ts';
-import { STAGING } from './report-store.ts';
 
 export const WORK = 'work/';
 export const SPEC = `${WORK}spec.json`;
