@@ -65,9 +65,10 @@ describe('a text', () => {
 
   test('any script is found within a word, in any case, and as it is written', async () => {
     const gbk = Buffer.from('3c703eb4f3d1a7cdf8c2e7d6d0d0c4', 'hex');
-    const { matches } = await searchable({
+    const { matches, find } = await searchable({
       '/de': '<title>Impressum</title>Maß der Hauptstra&shy;ße, of\ufb01ce, Cafe\u0301, it’s a&#8209;b',
       '/el': '<title>Οδός</title>ΟΔΌΣ, ПРИВЕТ, İzmir, 1+1 (a.b)',
+      '/en': `${'网'.repeat(99)} It’s A&#8209;B ${'网'.repeat(99)}`,
       '/gbk': typed('text/html; charset=gbk', gbk),
       '/zh': '<p>计算机网\n络很快<p>网<p>络<script>网络</script>',
     });
@@ -76,7 +77,7 @@ describe('a text', () => {
       office: ['/de of\ufb01ce'],
       CAFÉ: ['/de Café'],
       cafe: [],
-      "it's a-b": ['/de it’s a\u2011b'],
+      "it's a-b": ['/de it’s a\u2011b', '/en It’s A\u2011B'],
       impressum: ['/de Impressum'],
       οδός: ['/el ΟΔΌΣ'],
       риве: ['/el РИВЕ'],
@@ -85,6 +86,7 @@ describe('a text', () => {
       网络: ['/gbk 网络', '/zh 网\n络'],
     };
     for (const [text, expected] of Object.entries(cases)) expect([text, await matches(text)]).toEqual([text, expected]);
+    expect((await find("it's a")).places[1].snippet).toBe(`…${'网'.repeat(59)} It’s A\u2011B ${'网'.repeat(57)}…`);
   });
 
   test('any stretch of a text finds itself, in upper case too', () => {
@@ -94,7 +96,10 @@ describe('a text', () => {
     const property = fc.property(letters, letters.filter(Boolean), letters, (before, typed, after) => {
       const text = `${before} ${typed} ${after}`;
       const pattern = plainPattern(` ${typed.toUpperCase()} `);
-      expect(pattern.mayBeIn({ text: Buffer.from(text), hasOddCase: hasOddCase(text) } as never)).toBe(true);
+      const inBytes = hasOddCase(text) ? undefined : pattern.findInBytes?.(Buffer.from(text));
+      expect(inBytes?.map((stretch) => Buffer.from(text).toString('utf8', ...stretch)) ?? [` ${typed} `]).toEqual([
+        ` ${typed} `,
+      ]);
       expect(pattern.find(text).map((stretch) => text.slice(...stretch))).toEqual([` ${typed} `]);
     });
     fc.assert(property, { seed: 1, numRuns: 300 });

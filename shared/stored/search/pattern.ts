@@ -1,7 +1,6 @@
 import { CensusError } from '../../model/census-error.ts';
 import { withoutInvisibles } from '../../read/excerpt.ts';
 import { fold, foldLetters, unfolder } from '../../read/word-counter.ts';
-import type { StoredText } from './text-index.ts';
 
 /** Where a match starts and ends. */
 export type Stretch = [start: number, end: number];
@@ -9,8 +8,8 @@ export type Stretch = [start: number, end: number];
 export interface Pattern {
   mayRunAway: boolean;
   find(text: string): Stretch[];
-  /** A test of the bytes, which is far quicker than decoding them. `false` only if there is no match. */
-  mayBeIn(stored: StoredText): boolean;
+  /** The same in the text index's bytes, if they have no odd case. It is far quicker than decoding them. */
+  findInBytes?(bytes: Buffer): Stretch[];
 }
 
 /** From here on lie the scripts without spaces, where a line's end or a zero-width space may stand within a word. */
@@ -36,13 +35,20 @@ function sourceOf(sign: string, at: number, signs: string[]): string {
   return (alike ? `[${alike}]` : escaped(sign)) + (mayWrap ? '[\\n\\u200b]?' : '');
 }
 
+/** For UTF-8 that is read as Latin-1, in which ASCII is itself. */
+function bytePattern(ascii: string): RegExp {
+  const spellings = (signs: string): string =>
+    `(?:${[...signs].map((sign) => Buffer.from(sign).toString('latin1')).join('|')})`;
+  const source = escaped(ascii).replaceAll("'", spellings(APOSTROPHES)).replaceAll('-', spellings(HYPHENS));
+  return new RegExp(source, 'gi');
+}
+
 /** Finds a text in any letter case, also within a word. */
 export function plainPattern(typed: string): Pattern {
   const phrase = fold(withoutInvisibles(typed)).replace(/\s+/g, ' ');
   if (phrase.trim() === '') throw new CensusError('The text to search for is empty.');
   const pattern = new RegExp([...phrase].map(sourceOf).join(''), 'giu');
-  const [longestAscii = ''] = phrase.match(/[!-&(-,.-~]+/g)?.sort((a, b) => b.length - a.length) ?? [];
-  const inBytes = new RegExp(escaped(longestAscii), 'i');
+  const inBytes = /^[ -~]+$/.test(phrase) ? bytePattern(phrase) : undefined;
   return {
     mayRunAway: false,
     find(text) {
@@ -50,7 +56,7 @@ export function plainPattern(typed: string): Pattern {
       const unfold = unfolder(text);
       return stretches(pattern, foldLetters(text)).map((stretch) => unfold(...stretch));
     },
-    mayBeIn: ({ hasOddCase, text }) => hasOddCase || inBytes.test(text.toString('latin1')),
+    findInBytes: inBytes && ((bytes) => stretches(inBytes, bytes.toString('latin1'))),
   };
 }
 
@@ -71,5 +77,5 @@ function compile(typed: string): RegExp {
 export function regexPattern(typed: string): Pattern {
   if (typed === '') throw new CensusError('The pattern to search for is empty.');
   const pattern = compile(typed.normalize());
-  return { mayRunAway: true, find: (text) => stretches(pattern, text), mayBeIn: () => true };
+  return { mayRunAway: true, find: (text) => stretches(pattern, text) };
 }

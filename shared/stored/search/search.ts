@@ -43,6 +43,11 @@ interface Hits {
 
 const RUNAWAY_ADVICE = 'Avoid a repeat within a repeat, as in (a+)+, and a leading .*';
 
+/** More than a snippet's side, even if each character takes 3. */
+const SIDE_BYTES = 200;
+
+const hasAny = ({ stretches }: Hits): boolean => stretches.length > 0;
+
 function* placesIn(found: Hits[]): Generator<SearchPlace> {
   for (const { url, text, stretches, isMarkup } of found) {
     const lines = isMarkup && new LineCounter(text);
@@ -54,17 +59,35 @@ function* placesIn(found: Hits[]): Generator<SearchPlace> {
   }
 }
 
+/** Only as much is decoded as a snippet can show. */
+function hitsAround(url: string, bytes: Buffer, [start, end]: Stretch): Hits {
+  const [before, match] = [
+    bytes.toString('utf8', Math.max(0, start - SIDE_BYTES), start),
+    bytes.toString('utf8', start, end),
+  ];
+  const text = before + match + bytes.toString('utf8', end, end + SIDE_BYTES);
+  return { url, text, stretches: [[before.length, before.length + match.length]] };
+}
+
 /** A title mostly repeats a heading, so it is a place only where the text has none. */
-function hitsInText(stored: StoredText, pattern: Pattern, withLinks: boolean): Hits[] {
-  const hitsIn = (text: string): Hits => ({ url: stored.url, text, stretches: text ? pattern.find(text) : [] });
-  const shown = hitsIn(pattern.mayBeIn(stored) ? stored.text.toString() : '');
-  return [shown.stretches.length > 0 ? shown : hitsIn(stored.title), hitsIn((withLinks && stored.links) || '')];
+function hitsInText(
+  { url, text: bytes, hasOddCase, title, links }: StoredText,
+  pattern: Pattern,
+  withLinks: boolean,
+): Hits[] {
+  const hitsIn = (text = ''): Hits[] => [{ url, text, stretches: text ? pattern.find(text) : [] }].filter(hasAny);
+  const inBytes = hasOddCase ? undefined : pattern.findInBytes?.(bytes);
+  const shown = inBytes?.map((stretch) => hitsAround(url, bytes, stretch)) ?? hitsIn(bytes.toString());
+  return [...(shown.length > 0 ? shown : hitsIn(title)), ...(withLinks ? hitsIn(links) : [])];
 }
 
 /** Of the ways to read a page's markup, the one with the most matches. */
 function hitsInMarkup(url: string, readings: string[], pattern: Pattern): Hits[] {
   const hits = [...new Set(readings)].map((text) => ({ url, text, stretches: pattern.find(text), isMarkup: true }));
-  return hits.sort((a, b) => b.stretches.length - a.stretches.length).slice(0, 1);
+  return hits
+    .filter(hasAny)
+    .sort((a, b) => b.stretches.length - a.stretches.length)
+    .slice(0, 1);
 }
 
 /** Several files share one time limit, since starting its clock costs more than searching a page. */
@@ -77,7 +100,7 @@ function hitsAmong<File extends { url: string; text: { length: number } }>(
   const work = (): Hits[] =>
     files.flatMap((file) => {
       current = file;
-      return hitsOf(file).filter(({ stretches }) => stretches.length > 0);
+      return hitsOf(file);
     });
   if (!mayRunAway) return work();
   const length = files.reduce((sum, { text }) => sum + text.length, 0);
