@@ -12,7 +12,7 @@ const SHORTEST_LIMIT_MS = 10_000;
 export const readingLimitMs = (timeout: number): number => Math.max(SHORTEST_LIMIT_MS, 4000 * timeout);
 
 /**
- * Reads PDF and Word files, each alone on a thread, so that ending the thread of one that hangs or fills its memory
+ * Reads PDF and office files, each alone on a thread, so that ending the thread of one that hangs or fills its memory
  * costs no other file. The first one starts the threads, and `signal` ends them.
  */
 export class DocumentThreads {

@@ -24,9 +24,15 @@ const ifKilled = (value) => (error) => {
 /** What must be the same after every crawl of one site. */
 export function essentials(read, warcFiles) {
   const { id, startedAt, finishedAt, trend, ...report } = JSON.parse(read('report.json'));
-  const files = ['urls.jsonl', 'problems.jsonl', 'advice.jsonl', 'deadlink.txt', 'urls.csv'].map((name) =>
-    withoutTiming(String(read(name))),
-  );
+  const files = [
+    'urls.jsonl',
+    'problems.jsonl',
+    'advice.jsonl',
+    'deadlink.txt',
+    'urls.csv',
+    'documents.jsonl',
+    'hosts.csv',
+  ].map((name) => withoutTiming(String(read(name))));
   const index = parseIndex(String(read('pages/index-00000.cdxj')));
   const stored = index.map(({ url, filename, offset, length }) => {
     if (!read(`pages/${filename}`)) throw new Error(`the record of ${url} is gone`);
