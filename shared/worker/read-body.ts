@@ -43,7 +43,7 @@ export interface Unstored {
   reply: Reply;
   /** Absent if the body was not packed. */
   unpacked?: Uint8Array;
-  /** All that was read in a PDF or Word file. */
+  /** All that was read in a PDF or office file. */
   documentText?: string;
 }
 

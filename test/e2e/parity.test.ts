@@ -28,7 +28,7 @@ async function answersFrom({ folder, report, text, rows }, { origin }) {
   const stored = report.settings.store && localFolder(folder);
   const answers = {
     files: readdirSync(folder).sort(),
-    texts: [text('problems.csv'), text('summary.md')],
+    texts: [text('problems.csv'), text('summary.md'), text('documents.csv'), text('hosts.csv')],
     advice: rows('advice.jsonl').filter(({ rule }) => rule !== 'slow-page'),
     sarif: JSON.parse(text('report.sarif')).runs[0].results.map(({ level, message }) => [level, message]),
     where: stored && (await findStoredWords(stored, ['net'])),
