@@ -35,10 +35,7 @@ export const wordsOf = (text: string): string[] => text.normalize('NFKC').toLowe
 const ownWords = ({ page }: Content): string[] => wordsOf(page?.ownText?.trim() || page?.text || '');
 
 const titleParts = (title = ''): string[] =>
-  title
-    .replace(SECTION_NUMBER, '')
-    .split(TITLE_SEPARATOR)
-    .map((part) => wordsOf(part).join(' '));
+  title.split(TITLE_SEPARATOR).map((part) => wordsOf(part.replace(SECTION_NUMBER, '')).join(' '));
 
 /** A hash for each three words in a row. They have 30 bits, which V8 keeps without a box. */
 function shinglesOf(words: string[]): Int32Array {
