@@ -6,6 +6,8 @@ export interface SiteShape {
   linksPerPage: number;
   /** One URL in this many is missing, among those that no other page depends on. */
   missingEvery?: number;
+  /** The same pages after a move: at other paths, under other titles, and with a line more. */
+  hasMoved?: boolean;
 }
 
 const FOLDERS = ['news', 'research', 'people', 'courses', 'library', 'events', 'about'];
@@ -13,7 +15,8 @@ const MENU_LINKS = 10;
 /** Page n links to the pages 10n + 1 to 10n + 10, so that every page can be reached. */
 const CHILDREN = 10;
 
-export function pathOf(id: number): string {
+export function pathOf(id: number, hasMoved = false): string {
+  if (hasMoved && id > 0) return `/story-${id}.html`;
   return id === 0 ? '/' : `/${FOLDERS[id % FOLDERS.length]}/${2000 + (id % 25)}/article-${id}.html`;
 }
 
@@ -33,20 +36,21 @@ export class GeneratedPages {
 
   /** The number of the page at `path`, if there is one. */
   find(path: string): number | undefined {
-    const { urls, missingEvery } = this.#shape;
+    const { urls, missingEvery, hasMoved } = this.#shape;
     const id = path === '/' ? 0 : Number(path.slice(path.lastIndexOf('-') + 1, -'.html'.length));
     const isMissing = missingEvery !== undefined && id % missingEvery === 0 && id * CHILDREN >= urls;
-    return id < urls && pathOf(id) === path && !isMissing ? id : undefined;
+    return id < urls && pathOf(id, hasMoved) === path && !isMissing ? id : undefined;
   }
 
   /** The page's bytes, as latin1. */
   render(id: number): string {
-    const { urls, pageBytes, linksPerPage } = this.#shape;
+    const { urls, pageBytes, linksPerPage, hasMoved } = this.#shape;
     const random = randomNumbers(id);
-    const link = (to: number): string => `<a href="${pathOf(to)}">${this.#phrases[to % this.#phrases.length]}</a>`;
+    const link = (to: number): string =>
+      `<a href="${pathOf(to, hasMoved)}">${this.#phrases[to % this.#phrases.length]}</a>`;
     const title = pick(this.#phrases, random);
 
-    let page = `<!doctype html>\n<html lang="en">\n<head><meta charset="utf-8"><title>${title} ${id}</title></head>\n<body>\n<nav><ul>\n`;
+    let page = `<!doctype html>\n<html lang="en">\n<head><meta charset="utf-8"><title>${title} ${hasMoved ? '| New' : id}</title></head>\n<body>\n<nav><ul>\n`;
     for (let item = 0; item < MENU_LINKS; item++) page += `<li class="menu-item">${link(item % urls)}</li>\n`;
     page += `</ul></nav>\n<main id="content"><h1>${title}</h1>\n<p>`;
 
@@ -58,6 +62,6 @@ export class GeneratedPages {
       if (index % 10 === 0) page += `</p>\n<h2 id="part-${index / 10}">${pick(this.#phrases, random)}</h2>\n<p>`;
       else if (index % 2 === 0) page += '</p>\n<p>';
     }
-    return `${page}</p></main>\n</body>\n</html>\n`;
+    return `${page}${hasMoved ? ' Share this story with a friend.' : ''}</p></main>\n</body>\n</html>\n`;
   }
 }

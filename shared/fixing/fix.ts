@@ -1,6 +1,6 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { causeOf } from '../local/folder/folder-files.ts';
-import { LinkMender, valueIn, WHY_LEFT } from './link-mender.ts';
+import { LinkMender, WHY_LEFT } from './link-mender.ts';
 import type { Replacement, SourceFile } from './source-file.ts';
 import { openSources } from './sources.ts';
 
@@ -51,7 +51,7 @@ export async function fix(reportPath: string, sourcePath: string, { write = fals
       for (const url of mend.reasons) unfound.delete(url);
       const place = { file: file.path, line: file.lineAt(link.start) };
       if (mend.text === undefined) {
-        left.push({ ...place, url: valueIn(file, link), fix: mend.to, why: WHY_LEFT[mend.why ?? 'form'] });
+        left.push({ ...place, url: file.linkValue(link), fix: mend.to, why: WHY_LEFT[mend.why ?? 'form'] });
       } else {
         replacements.push({ start: link.start, end: link.end, text: mend.text });
         changes.push({

@@ -3,10 +3,11 @@ import { randomUUID } from 'node:crypto';
 import { access, chmod, chown, constants, readFile, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding.js';
+import { decodeHTMLAttribute } from 'entities/decode';
 import { writeDurably } from '../local/durable-file.ts';
 import { decodeMarkup } from '../read/decode-text.ts';
 import { cssLinks, htmlLinks } from './syntax/html-links.ts';
-import { markdownLinks } from './syntax/markdown-links.ts';
+import { markdownLinks, unescapedMarkdown } from './syntax/markdown-links.ts';
 import { rstLinks } from './syntax/rst-links.ts';
 import { LINE, type SourceLink } from './syntax/source-link.ts';
 
@@ -18,6 +19,8 @@ const SYNTAXES: [RegExp, (text: string) => SourceLink[]][] = [
   [/\.s?css$/i, cssLinks],
 ];
 
+const BASE = /<base\s[^<>]*href\s*=\s*["']?([^\s"'>{]+)/i;
+
 export const isSourceFile = (path: string): boolean => SYNTAXES.some(([ending]) => ending.test(path));
 
 export interface Replacement extends Pick<SourceLink, 'start' | 'end'> {
@@ -28,6 +31,9 @@ export interface Replacement extends Pick<SourceLink, 'start' | 'end'> {
 export class SourceFile {
   /** With any byte order mark. In a legacy encoding, each byte is one character. */
   readonly text: string;
+  /** That of an HTML file's `<base>`, or empty. */
+  readonly baseHref: string;
+  private encoding?: string;
   private readonly held: 'utf8' | 'utf16le' | 'latin1';
   private readonly isBigEndian: boolean;
   private lineStarts?: number[];
@@ -41,6 +47,7 @@ export class SourceFile {
     this.isBigEndian = wide === 'utf-16be';
     this.held = wide?.startsWith('utf-16') ? 'utf16le' : isUtf8(bytes) ? 'utf8' : 'latin1';
     this.text = this.inOrder(bytes).toString(this.held);
+    this.baseHref = (/html?$/i.test(path) && BASE.exec(this.text.slice(0, 20_000))?.[1]) || '';
   }
 
   get isUnicode(): boolean {
@@ -54,7 +61,15 @@ export class SourceFile {
   /** What a piece of `text` says. */
   decoded(piece: string): string {
     if (this.isUnicode || !/\P{ASCII}/u.test(piece)) return piece;
-    return legacyHookDecode(Buffer.from(piece, 'latin1'), decodeMarkup(this.bytes, null).encoding);
+    this.encoding ??= decodeMarkup(this.bytes, null).encoding;
+    return legacyHookDecode(Buffer.from(piece, 'latin1'), this.encoding);
+  }
+
+  /** A link without the escapes of its place. */
+  linkValue({ start, end, syntax }: SourceLink): string {
+    const written = this.decoded(this.text.slice(start, end));
+    if (syntax === 'markdown') return unescapedMarkdown(written);
+    return syntax === 'attribute' ? decodeHTMLAttribute(written) : written;
   }
 
   lineAt(offset: number): number {

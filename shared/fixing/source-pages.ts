@@ -161,6 +161,7 @@ export class SourcePages {
         Number(Boolean(stated)),
         shared,
         Number(shared === page.steps.length),
+        Number(this.namesIn(page.url).at(-1) === posix.basename(file)),
         Number(hasTitle),
         Number(!/readme/i.test(file)),
         -steps.length,

@@ -6,8 +6,8 @@ import { MARKDOWN_FILE } from '../local/folder/repository-host.ts';
 import { localFolder, readLocalReport } from '../local/report-places.ts';
 import { CensusError } from '../model/census-error.ts';
 import { withoutHash } from '../url/route.ts';
-import { HAS_HOST, partsOf } from './link-form.ts';
-import { fileBeside, type Sources, valueIn } from './link-mender.ts';
+import { partsOf } from './link-form.ts';
+import { fileBeside, isRelative, MARKUP_FILE } from './link-targets.ts';
 import { Repairs } from './repairs.ts';
 import { isSourceFile, SourceFile } from './source-file.ts';
 import { SourcePages } from './source-pages.ts';
@@ -19,7 +19,15 @@ const KEEPS_LINKS = /^((hugo|config)\.(toml|ya?ml|json)|_config\.ya?ml)$/;
 const OUTPUT_FOLDERS = ['public', '_site', 'site', 'build', '_build', 'dist', 'out'];
 
 /** A site's source folder, beside a report of the site. */
-export interface SourceFolder extends Sources {
+export interface Sources {
+  rows: UrlRows;
+  repairs: Repairs;
+  pages: SourcePages;
+  /** Every file, of any kind, by its path from the top. */
+  paths: Set<string>;
+  isRepository: boolean;
+  /** The generator turns a link to a source file into one to its page, as MkDocs does. */
+  followsFiles: boolean;
   files: FolderFiles;
   /** Each file that may hold links, read anew. */
   each(): Iterable<SourceFile>;
@@ -52,14 +60,14 @@ function pathsIn(files: FolderFiles, pages: SourcePages, isRepository: boolean):
 }
 
 /** The report shows it, if any link names a Markdown file that exists. Else the generator's settings do. */
-function followsFiles({ each, pages, paths, rows }: SourceFolder): boolean {
+function followsFiles({ each, pages, paths, rows }: Sources): boolean {
   let isShown = false;
   for (const file of each()) {
     const [page] = pages.urlsOf(file.path);
-    for (const link of page ? file.links() : []) {
-      const value = link.syntax === 'markdown' && !link.obstacle ? valueIn(file, link) : '';
+    for (const link of page && MARKUP_FILE.test(file.path) ? file.links() : []) {
+      const value = link.syntax === 'markdown' && !link.obstacle ? file.linkValue(link) : '';
       const isToFile =
-        /\.mdx?$/.test(partsOf(value)[0]) && !HAS_HOST.test(value) && paths.has(fileBeside(file.path, value));
+        MARKUP_FILE.test(partsOf(value)[0]) && isRelative(value) && paths.has(fileBeside(file.path, value));
       if (isToFile && rows.has(withoutHash(URL.parse(value, page)?.href ?? ''))) return false;
       isShown ||= isToFile;
     }
@@ -68,7 +76,7 @@ function followsFiles({ each, pages, paths, rows }: SourceFolder): boolean {
   return isShown || names.some((name) => FOLLOWS_FILES.test(name)) || !names.some((name) => KEEPS_LINKS.test(name));
 }
 
-export async function openSources(reportPath: string, path: string): Promise<SourceFolder> {
+export async function openSources(reportPath: string, path: string): Promise<Sources> {
   const [report, folder] = [await readLocalReport(reportPath), localFolder(reportPath)];
   const [files, rows] = [filesAt(path), await UrlRows.of(folder)];
   const isRepository = upgraded(report).folderUrls.length > 0 && MARKDOWN_FILE.test(report.startUrls[0] ?? '');

@@ -107,7 +107,7 @@ export class Pairing {
     const titlesDiffer = haveTitles && titleFit < 1;
     const isSeries = differInFigures(old.title, page.title);
     const isScant = Math.min(old.sketch.length, page.sketch.length) < TELLING_SHINGLES;
-    const hasTitle = titleShare === 1 && tells('title');
+    const hasTitle = titleShare === 1 && (tells('title') || (resemblance >= 0.5 && this.standsOut(a.number, b.number)));
     const hasName = isSameName && /\p{L}{3}|\P{ASCII}/u.test(a.name) && tells('name');
     const isDistinct = overlap.distinction >= 0.5 && overlap.distinctShingles >= TELLING_SHINGLES;
     const isOnlyCopy = this.isUnique(old, 'digest');
@@ -165,6 +165,13 @@ export class Pairing {
       })
       .filter(({ isRelated }) => isRelated)
       .sort((a, b) => b.score - a.score);
+  }
+
+  /** Whether no other new page under the same title says much the same. */
+  private standsOut(old: number, page: number): boolean {
+    const namesakes = this.newHolders.get(this.keyOf(this.pages[page] as Profile, 'title') ?? '') ?? [];
+    const isRival = (other: number): boolean => other !== page && this.index.overlap(old, other).resemblance >= 0.25;
+    return namesakes.length <= MOST_SHARERS && !namesakes.some(isRival);
   }
 
   private sideOf(page: Profile): Side {

@@ -21,6 +21,8 @@ const FILTERED =
 const REFERENCE =
   /\{\{[<%]\s*(?:rel)?ref\s+"?([^\s"#]*)(?:(#[^\s"]+)|"?\s*[>%]\}\}(#[^\s"'()<>]+))|\{%-?\s*(?:link|post_url)\s+(\S+)\s*-?%\}(#[^\s"'()<>]+)/dg;
 
+const BEFORE_REFERENCE = /\{\{\s*site\.baseurl\s*\}\}(?=\{%-?\s*(?:link|post_url)\s+(\S+)\s*-?%\})/g;
+
 export const cssLinks = (css: string): SourceLink[] =>
   aroundCode(css, spansOf(css, CSS_COMMENT), (text) => linksBy(text, CSS_URL, { syntax: 'quoted' }));
 
@@ -36,7 +38,17 @@ export function templateLinks(text: string): SourceLink[] {
   const fromTop = [AFTER_BASE, FILTERED].flatMap((pattern) =>
     linksBy(text, pattern, { syntax: 'quoted', isFromTop: true }),
   );
-  return [...fromTop, ...references];
+  const bases = Array.from(
+    text.matchAll(BEFORE_REFERENCE),
+    ({ index, 0: base, 1: file }): SourceLink => ({
+      start: index,
+      end: index + base.length,
+      syntax: 'quoted',
+      file,
+      repeatsBase: true,
+    }),
+  );
+  return [...fromTop, ...references, ...bases];
 }
 
 function linksInValue(name: string, value: string): SourceLink[] {

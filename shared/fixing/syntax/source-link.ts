@@ -8,6 +8,8 @@ export interface SourceLink {
   isFromTop?: boolean;
   /** It is only a fragment, and a generator puts this source file's URL before it. */
   file?: string;
+  /** It is only the base path before `file`'s URL, which since Jekyll 4 has one of its own. */
+  repeatsBase?: boolean;
   /** It names a file by its place among the sources, whatever the page's URL. */
   namesFile?: boolean;
   /** Why it must stay as it is. */
