@@ -4,6 +4,7 @@ import { askingRow } from './rows/asking.ts';
 import { docSiteRow } from './rows/doc-site.ts';
 import { folderRow } from './rows/folder.ts';
 import { latencyRow } from './rows/latency.ts';
+import { movingRow } from './rows/moving.ts';
 import { oneUrlRow } from './rows/one-url.ts';
 import { pdfRow } from './rows/pdf.ts';
 import { renderingRow } from './rows/rendering.ts';
@@ -24,6 +25,7 @@ const ROWS: Record<string, Row> = {
   rendering: renderingRow,
   report: reportOpeningRow,
   asking: askingRow,
+  moving: movingRow,
 };
 
 function positive(text: string): number {
