@@ -15,10 +15,11 @@ const MENU_LINKS = 10;
 /** Page n links to the pages 10n + 1 to 10n + 10, so that every page can be reached. */
 const CHILDREN = 10;
 
-export function pathOf(id: number, hasMoved = false): string {
-  if (hasMoved && id > 0) return `/story-${id}.html`;
+export function pathOf(id: number): string {
   return id === 0 ? '/' : `/${FOLDERS[id % FOLDERS.length]}/${2000 + (id % 25)}/article-${id}.html`;
 }
+
+const withMovedPaths = (text: string): string => text.replace(/\/\w+\/\d{4}\/article-/g, '/story-');
 
 /** Pages of a made-up site: a menu, then prose with links to child pages and to pages anywhere on the site. */
 export class GeneratedPages {
@@ -39,18 +40,17 @@ export class GeneratedPages {
     const { urls, missingEvery, hasMoved } = this.#shape;
     const id = path === '/' ? 0 : Number(path.slice(path.lastIndexOf('-') + 1, -'.html'.length));
     const isMissing = missingEvery !== undefined && id % missingEvery === 0 && id * CHILDREN >= urls;
-    return id < urls && pathOf(id, hasMoved) === path && !isMissing ? id : undefined;
+    return id < urls && (hasMoved ? withMovedPaths(pathOf(id)) : pathOf(id)) === path && !isMissing ? id : undefined;
   }
 
   /** The page's bytes, as latin1. */
   render(id: number): string {
-    const { urls, pageBytes, linksPerPage, hasMoved } = this.#shape;
+    const { urls, pageBytes, linksPerPage } = this.#shape;
     const random = randomNumbers(id);
-    const link = (to: number): string =>
-      `<a href="${pathOf(to, hasMoved)}">${this.#phrases[to % this.#phrases.length]}</a>`;
+    const link = (to: number): string => `<a href="${pathOf(to)}">${this.#phrases[to % this.#phrases.length]}</a>`;
     const title = pick(this.#phrases, random);
 
-    let page = `<!doctype html>\n<html lang="en">\n<head><meta charset="utf-8"><title>${title} ${hasMoved ? '| New' : id}</title></head>\n<body>\n<nav><ul>\n`;
+    let page = `<!doctype html>\n<html lang="en">\n<head><meta charset="utf-8"><title>${title} ${id}</title></head>\n<body>\n<nav><ul>\n`;
     for (let item = 0; item < MENU_LINKS; item++) page += `<li class="menu-item">${link(item % urls)}</li>\n`;
     page += `</ul></nav>\n<main id="content"><h1>${title}</h1>\n<p>`;
 
@@ -62,6 +62,8 @@ export class GeneratedPages {
       if (index % 10 === 0) page += `</p>\n<h2 id="part-${index / 10}">${pick(this.#phrases, random)}</h2>\n<p>`;
       else if (index % 2 === 0) page += '</p>\n<p>';
     }
-    return `${page}${hasMoved ? ' Share this story with a friend.' : ''}</p></main>\n</body>\n</html>\n`;
+    if (this.#shape.hasMoved)
+      page = `${withMovedPaths(page).replace('</title>', ' | New$&')} Share this with a friend.`;
+    return `${page}</p></main>\n</body>\n</html>\n`;
   }
 }

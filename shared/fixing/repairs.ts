@@ -4,8 +4,12 @@ import type { StoredReport, UrlRow } from '../format/report-format.ts';
 import type { UrlRows } from '../format/url-rows.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Folder } from '../model/ports.ts';
+import { ContentReader } from '../pairing/stored-content.ts';
+import { nearMissFinder } from '../report/joining/near-miss.ts';
 import { isPermanent, movedLink } from '../rules/advice/moved-link.ts';
+import { indexRecords } from '../stored/pages.ts';
 import { scopeOf } from '../stored/typed-url.ts';
+import { anchorSpellings, needsAnchor } from '../url/fragment.ts';
 import { isLogInUrl } from '../url/log-in-url.ts';
 import { loosePath } from '../url/page-name.ts';
 import { PLACEHOLDERS } from '../url/redactor.ts';
@@ -36,6 +40,8 @@ export class Repairs {
   /** Those that may be wrong: a page that is gone is often sent to the home page. */
   readonly doubtful = new Set<string>();
   withoutFix = 0;
+  /** Those of the pages that dead URLs meant. The crawl could not check a dead link's fragment. */
+  private readonly anchors = new Map<string, Set<string>>();
   private readonly scope: Scope;
 
   private constructor(
@@ -51,6 +57,8 @@ export class Repairs {
     const problems = (await problemsIn(folder)).filter(({ accepted }) => !accepted);
     for (const { url, fix } of problems) if (fix) repairs.add(url, fix);
     repairs.withoutFix = new Set(problems.flatMap(({ url, fix }: Finding) => (fix ? [] : url))).size;
+
+    if (report.settings.fragments !== false) await repairs.readAnchors(folder, rows, problems);
 
     // The first release gave no advice, so its rows alone must do.
     const advised = new Set<string>();
@@ -82,10 +90,30 @@ export class Repairs {
       const next = withoutHash(wanted);
       // Parameters that the crawl dropped stay.
       const query = queryOf(next) === queryOf(known) ? queryOf(page) : queryOf(next);
-      url = next.replace(/\?.*/, '') + query + (wanted.slice(next.length) || hash);
+      url = next.replace(/\?.*/, '') + query + (wanted.slice(next.length) || this.mended(next, hash));
       reasons.push(key);
     }
     return reasons.length > 0 && reasons.length < MOST_STEPS && url !== link ? { url, reasons } : null;
+  }
+
+  private async readAnchors(folder: Folder, rows: UrlRows, problems: Finding[]): Promise<void> {
+    const pages = new Set(
+      problems.flatMap(({ type, fix }) => (type === 'dead' && fix && rows.get(fix)?.kind === 'html' ? fix : [])),
+    );
+    const reader = new ContentReader(folder);
+    for await (const records of pages.size > 0 ? indexRecords(folder) : []) {
+      for (const place of records.filter(({ url }) => pages.has(url))) {
+        const { page } = await reader.read({ url: place.url, bytes: null, isDocument: false, place });
+        if (page) this.anchors.set(place.url, new Set(page.anchors));
+      }
+    }
+  }
+
+  private mended(page: string, hash: string): string {
+    const [anchors, names] = [this.anchors.get(page), anchorSpellings(hash.slice(1))];
+    if (!anchors || !needsAnchor(hash.slice(1)) || names.some((name) => anchors.has(name))) return hash;
+    const meant = nearMissFinder(anchors, true)(names.at(-1) ?? '');
+    return meant === null ? hash : new URL(`#${meant}`, page).hash;
   }
 
   private add(url: string, wanted: string): void {

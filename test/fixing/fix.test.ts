@@ -116,7 +116,7 @@ test("Hugo's links start from the page, and its shortcodes and layouts have some
     'hugo.toml': '',
     'content/guide/setup/index.md': '# Setup',
     'content/guide/first.md':
-      '---\nslug: usage\n---\n[a](«../Setup/→../setup/») [b](«Setup.md→../setup/») [c]({{< ref "setup#«instal→install»" >}}) {{< figure src="«Layout.png→../layout.png»" >}}\n\n{{< highlight md >}}\n[x](../Setup/)\n{{< /highlight >}}',
+      '---\nslug: usage\n---\n[a](«../Setup/#Installl→../setup/#install») [b](«Setup.md→../setup/») [c]({{< ref "setup#«instal→install»" >}}) {{< figure src="«Layout.png→../layout.png»" >}}\n\n{{< highlight md >}}\n[x](../Setup/)\n{{< /highlight >}}',
     'layouts/partials/menu.html':
       '<a {{ if .X }}class="on"{{ end }} href="«/guide/Setup/→/guide/setup/»">a</a> <a href="{{ "«guide/Setup/→guide/setup/»" | relURL }}">b</a>',
   });
