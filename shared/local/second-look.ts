@@ -35,8 +35,9 @@ export interface SecondLook {
 }
 
 /** These steered the first run, or added to its report. They bear on no verdict. Nor does a report say where a password goes. */
-const NOT_AGAIN =
-  'urls maxUrls maxDepth maxTime order focus words store archive failOn baseline quiet expect login'.split(' ');
+const NOT_AGAIN = 'urls maxUrls maxDepth maxTime order focus words store archive failOn baseline quiet login'.split(
+  ' ',
+);
 
 function settingsOf({ settings }: StoredReport): Partial<SettingsInput> {
   return Object.fromEntries(Object.entries(settings).filter(([key]) => key in OPTIONS && !NOT_AGAIN.includes(key)));

@@ -18,16 +18,34 @@ export interface Fate extends Pick<MoveRow, 'new' | 'result' | 'by' | 'answer' |
   showsAnother?: boolean;
 }
 
+/** Two paths are often one page's old and new name. */
+const MANY_PATHS = 3;
+
 const originalOf = (page: SitePage): SitePage => page.original ?? page;
 const placeOf = (url: string): string => loosePath(url) + queryOf(url);
 const isAkin = ({ isRelated, isUnknown }: Likeness): boolean => isRelated || isUnknown;
 const lookOf = ({ title, profile }: SitePage): string | undefined => profile.digest && `${title} ${profile.digest}`;
 
+/** `first` is the first that the crawl met, and `paths` has a few of them all. */
+type Looks = Map<string | undefined, { first: SitePage; paths: Set<string> }>;
+
+function byLook(pages: SitePage[]): Looks {
+  const looks: Looks = new Map();
+  for (const page of pages.filter(lookOf)) {
+    const look = looks.get(lookOf(page)) ?? { first: page, paths: new Set() };
+    looks.set(lookOf(page), look);
+    if (look.paths.size < MANY_PATHS) look.paths.add(loosePath(page.url));
+  }
+  return looks;
+}
+
 /** Gives each old page its result, from where its path leads and where its content stands. */
 export class Results {
   private readonly pairing: Pairing;
-  /** The first page of the new site to show each text. */
-  private readonly firstToShow = new Map<string | undefined, SitePage>();
+  /** Of each site: the pages that show one text under one title. */
+  private readonly looks: Record<'before' | 'after', Looks>;
+  /** The new pages that are an old one at its own path. */
+  private readonly taken = new Set<Profile>();
   /** The titles of the new site's page for missing URLs. */
   private readonly missingTitles: Set<string | undefined>;
   private readonly homes: Set<string>;
@@ -43,7 +61,7 @@ export class Results {
     const news = [...after.pages.values()].filter(({ refreshesTo }) => !refreshesTo);
     // A page that only refreshed was a redirect already.
     this.olds = [...before.pages.values()].filter(({ refreshesTo }) => !refreshesTo);
-    for (const page of news.toReversed()) if (lookOf(page)) this.firstToShow.set(lookOf(page), page);
+    this.looks = { before: byLook(this.olds), after: byLook(news) };
     this.missingTitles = new Set(
       [...after.rows.values()].flatMap(({ suspected, title }) => (suspected && title) || []),
     );
@@ -54,7 +72,7 @@ export class Results {
 
   all(): Fate[] {
     const followed = this.olds.map((old) => ({ old, way: this.ways.from(old.url) }));
-    const taken = new Set<Profile>();
+    const { taken } = this;
     const settled = new Map<SitePage, SitePage>();
     for (const { old, way } of followed) {
       if (!way.page || way.isRedirected || old.original) continue;
@@ -119,17 +137,22 @@ export class Results {
     }
     if (this.homes.has(placeOf(url)) && !likeness.by) return 'astray';
     if (rival && rival.score > likeness.score && !likeness.isSame) return 'astray';
+    // Another old page lives on there, so a like title or name is not enough.
+    if (this.taken.has(originalOf(page).profile) && !likeness.sharesText && !likeness.isUnknown) return 'astray';
     return likeness.isRelated ? 'there' : likeness.isUnknown ? 'unknown' : 'astray';
   }
 
   /** A site that ignores a query, or answers every path, shows a page whose own address is another. */
   private showsAnother(old: SitePage, page: SitePage): boolean {
     if (page.title !== old.title && this.missingTitles.has(page.title)) return true;
-    const owner = page.original ?? this.firstToShow.get(lookOf(page)) ?? page;
-    return (
-      !page.isDocument &&
-      ![old.url, originalOf(old).url].some((url) => placeOf(this.ways.startOf(url)) === placeOf(owner.url))
+    const [was, is] = [this.looks.before.get(lookOf(old)), this.looks.after.get(lookOf(page))];
+    const owner = page.original ?? is?.first ?? page;
+    // Pages that were all alike, such as empty sections, may rightly be so still.
+    if (page.isDocument || ((was?.paths.size ?? 0) > 1 && !this.homes.has(placeOf(owner.url)))) return false;
+    const isOwner = [old.url, originalOf(old).url].some(
+      (url) => placeOf(this.ways.startOf(url)) === placeOf(owner.url),
     );
+    return !isOwner || is?.paths.size === MANY_PATHS;
   }
 
   /** At an old page's own path, its name is no evidence. */

@@ -18,6 +18,8 @@ export interface Likeness {
   by?: Evidence;
   /** Too little for a pair, perhaps, but enough to believe a site that leads from one to the other. */
   isRelated: boolean;
+  /** Much of one stands in the other. */
+  sharesText: boolean;
   /** Neither text nor title is known of both. */
   isUnknown: boolean;
   /** It says the same under the same title, so several old URLs may lead to it. */
@@ -97,7 +99,14 @@ export class Pairing {
       const isUnknown = old.isDocument === page.isDocument && !(old.digest && page.digest);
       const by = isIdentical ? 'bytes' : isUnknown && mayBeSame && isSameName ? 'name' : undefined;
       const isRelated = isIdentical || isSameName || (isUnknown && mayBeSame);
-      return { by, isRelated, isUnknown, isSame: isIdentical, score: Number(isIdentical) + placeScore };
+      return {
+        by,
+        isRelated,
+        sharesText: isIdentical,
+        isUnknown,
+        isSame: isIdentical,
+        score: Number(isIdentical) + placeScore,
+      };
     }
 
     const overlap = this.index.overlap(a.number, b.number);
@@ -118,10 +127,11 @@ export class Pairing {
     else if (resemblance >= 0.5 && (isDistinct || hasTitle || (hasName && !(isScant && titlesDiffer)))) by = 'content';
     else if (hasTitle && (isSameName || isScant || containment >= 0.25)) by = 'title';
     else if (hasName && containment >= 0.5) by = 'name';
-    const isAkin = containment >= 0.25 || titleShare > 0.5 || (titleFit === 1 && titleShare === 0.5) || isSameName;
+    const isAkin = containment >= 0.25 || (titleFit === 1 && titleShare >= 0.5) || isSameName;
     return {
       by,
       isRelated: by !== undefined || isIdentical || (isAkin && !isSeries),
+      sharesText: containment >= 0.5,
       isUnknown: !haveTitles && !(old.digest && page.digest),
       isSame: by === 'content' && resemblance >= 0.9 && old.title === page.title,
       score: (resemblance + containment) / 2 + 0.5 * titleShare + 0.15 * Number(isIdentical) + placeScore,

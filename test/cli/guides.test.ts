@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { chatServer } from '../support/chat.ts';
 import { BIN, runCommand, scratchFolder } from '../support/command.ts';
 import { ACCOUNT, membersSite } from '../support/members-site.ts';
-import { answer, serve, typed } from '../support/site.ts';
+import { answer, movedTo, serve, typed } from '../support/site.ts';
 
 const TYPES = { '.html': 'text/html', '.css': 'text/css', '.xml': 'application/xml', '.pdf': 'application/pdf' };
 const NEEDS_MORE_THAN_LOOPBACK = /^(npm|npx|git|systemctl) |SITECENSUS_API/m;
@@ -25,6 +25,19 @@ const serveFolder = (folder) =>
       return typed(TYPES[extname(file)] ?? 'application/octet-stream', readFileSync(file));
     },
   });
+
+/** The same site, with its research at another path. */
+async function serveMoved(folder) {
+  const site = await serveFolder(folder);
+  const fileAt = site.pages['*'];
+  site.pages['/research/'] = answer(404);
+  site.pages['*'] = ({ url }) => {
+    const reply = fileAt({ url: url.replace('/labs/', '/research/') });
+    const isPage = reply.headers['content-type'] === 'text/html';
+    return isPage ? String(reply.body).replaceAll('/research/', '/labs/') : reply;
+  };
+  return site;
+}
 
 /** Runs scripts in `cwd`, with the built command on the PATH. */
 function shellIn(cwd) {
@@ -45,7 +58,9 @@ test.each(GUIDES.filter((guide) => blocksOf(guide).some(isRunnable)))('%s works 
     await chatServer(),
     shellIn(cwd),
   ];
+  const staging = await serveMoved(join(cwd, 'demo'));
   const markdown = readFileSync(guide, 'utf8')
+    .replaceAll('https://staging.example.com', staging.origin)
     .replaceAll('https://example.com', site.origin)
     .replaceAll('https://hooks.slack.com/services/...', chat.url);
 
@@ -59,6 +74,7 @@ test.each(GUIDES.filter((guide) => blocksOf(guide).some(isRunnable)))('%s works 
     if (language === 'text') expect(printed.split('\n')).toEqual(expect.arrayContaining(text.trimEnd().split('\n')));
     if (!isRunnable(block)) continue;
 
+    if (text.includes('# with the map')) staging.pages['/research/'] = movedTo('/labs/');
     if (text.includes('# a week later')) rmSync(join(cwd, 'public/files/syllabus.docx'));
     const { code = 0, stdout, stderr } = await run(exports + text);
     expect(code, text + stderr).toBe(Number(/# exits with (\d)/.exec(text)?.[1] ?? 0));

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { check, recheck } from '../../shared/index.ts';
 import { filesIn, stored } from '../stored/fixtures.ts';
+import { hasNoBrowser, renderedCensus, routedApp } from '../support/app.ts';
 import { census } from '../support/census.ts';
 import { fakeClock } from '../support/clock.ts';
 import { scratchFolder } from '../support/command.ts';
@@ -101,6 +102,14 @@ test("the report's settings hold, and its log-in is needed again", async () => {
   expect(await rechecked(folder, { headers })).toMatchObject({ remaining: [{ accepted: true }], exitCode: 0 });
   expect([site.requestsFor('/skip/x'), site.requestsFor('/leave')]).toEqual([[], []]);
   expect(site.requestsFor('/a').at(-1).headers).toMatchObject({ ...headers, 'user-agent': 'mine' });
+});
+
+test('a route of an app is read in the browser again', { skip: hasNoBrowser }, async () => {
+  const app = (link) => routedApp({ '/': anchors('#/a'), '/a': `A page of the app ${anchors(link, '/lost')}` });
+  const site = await serve({ '/': app('/gone') });
+  const { folder } = await renderedCensus(site);
+  site.pages['/'] = app('/');
+  expect((await rechecked(folder, { clock: undefined })).lists).toEqual([['/#/a /gone'], ['/#/a /lost'], []]);
 });
 
 test('a start URL with a secret is given again', async () => {

@@ -157,6 +157,40 @@ test('a refresh is a redirect, and one to the live host is followed on the new s
   ]);
 });
 
+test('stubs that were alike are kept, and pages that one notice has replaced are not', async () => {
+  const [stubs, gone] = [
+    ['/s1', '/s2', '/s3'],
+    ['/g1', '/g2', '/g3'],
+  ];
+  const all = (paths, make) => Object.fromEntries(paths.map((path, index) => [path, make(index)]));
+  const old = await siteOf({ ...all(stubs, () => 'Coming soon'), ...all(gone, (index) => page(index)) });
+  const move = await moveBetween(
+    old,
+    await siteOf(
+      all(stubs, () => '<p>Coming very soon'),
+      all(gone, () => page(9)),
+    ),
+  );
+  expect([...stubs, ...gone].map((path) => move.row(path).result)).toEqual([
+    ...stubs.map(() => 'kept'),
+    ...gone.map(() => 'lost'),
+  ]);
+});
+
+test('a redirect is believed to a page that took the text in, and not to a namesake that is another page', async () => {
+  const old = await siteOf({
+    '/a': page(1),
+    '/all': page(2, 'All'),
+    '/x/use': page(3, 'Use'),
+    '/y/use': page(4, 'Use'),
+  });
+  const now = await siteOf(
+    { '/all': article('All', `${prose(2)} ${prose(1)}`), '/y/use': page(4, 'Use') },
+    { '/a': movedTo('/all'), '/x/use': movedTo('/y/use') },
+  );
+  expect(['/a', '/x/use'].map((await moveBetween(old, now)).of)).toEqual(['redirected /all redirect', 'lost']);
+});
+
 test('pages that swapped paths get no rules, which would hide them', async () => {
   const out = join(scratchFolder(), 'moves');
   const move = await moveBetween(
