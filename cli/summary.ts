@@ -9,15 +9,18 @@ import {
   linkTextOf,
   listingsOf,
 } from '../shared/report/findings/gate-wording.ts';
+import { changedLinks, linksOf, openLinksOf } from '../shared/report/link-figures.ts';
 import type { News } from '../shared/report/news/news.ts';
 import { newsLines } from '../shared/report/news/news-lines.ts';
 import { isWidespread, widespreadAdvice } from '../shared/report/widespread-advice.ts';
 import {
   counted,
   duration,
+  gapPhrase,
   grouped,
   inFile,
   inPlaces,
+  kindName,
   moment,
   position,
   STOPS,
@@ -25,8 +28,6 @@ import {
 } from '../shared/report/wording.ts';
 import { RULE_COUNTS } from '../shared/rules/rules.ts';
 import { printable } from './printable.ts';
-
-const KIND_NAMES: Record<string, string> = { html: 'HTML page', doc: 'Word file', pdf: 'PDF', css: 'style sheet' };
 
 function byReason(tally: Record<string, number>): string {
   const sorted = Object.entries(tally).sort((a, b) => b[1] - a[1]);
@@ -51,7 +52,7 @@ function censusLines({ kinds, bytes, counts, words, distinct, documentWords = {}
     (kind === 'html' ? unlessSame(distinct?.pages, number, 'of them distinct') : '');
   return [
     ...Object.entries(kinds).flatMap(([kind, number]) =>
-      figure(number, `${KIND_NAMES[kind] ?? `${kind} file`}(s)`, detail(kind, number), true),
+      figure(number, `${kindName(kind)}(s)`, detail(kind, number), true),
     ),
     ...figure(counts.external, 'URL(s) of other sites'),
     ...Object.entries(words).flatMap(([word, number]) => [
@@ -61,16 +62,21 @@ function censusLines({ kinds, bytes, counts, words, distinct, documentWords = {}
   ];
 }
 
-function faultLines({ counts, problems, reasons, documents, advice = {} }: StoredReport): string[] {
+function faultLines(report: StoredReport): string[] {
+  const { counts, reasons, documents, advice = {} } = report;
+  const { internal, external } = linksOf(report, 'dead');
+  const unsure = openLinksOf(report, 'unsure');
+  const accepted = Object.values(report.links ?? {}).reduce((sum, links) => sum + links.accepted, 0);
   const advised = Object.entries(advice).filter(([id, number]) => number > 0 && !isWidespread({ documents }, id));
-  const where = `: ${grouped(counts.dead)} on the site, ${grouped(counts.externalDead)} elsewhere`;
+  const where = `: ${grouped(internal)} on the site, ${grouped(external)} elsewhere`;
   return [
-    ...figure(counts.dead + counts.externalDead, 'dead', where, true),
-    ...RULE_COUNTS.flatMap(({ id, key, wording }) => {
-      const { urls = counts[key] ?? 0, places = 0 } = problems?.[id] ?? {};
-      return figure(urls, `${wording.noun}(s)`, inPlaces(urls, places));
+    ...figure(internal + external, 'dead link(s)', where, true),
+    ...RULE_COUNTS.flatMap(({ id, wording }) => {
+      const links = openLinksOf(report, id);
+      return figure(links, `${wording.noun}(s)`, inPlaces(links, linksOf(report, id).places));
     }),
-    ...figure(counts.unsure, 'unsure', `: ${byReason(reasons.unsure)}`),
+    ...figure(unsure, 'unsure', `${unsure < counts.unsure ? '; with the accepted' : ''}: ${byReason(reasons.unsure)}`),
+    ...figure(accepted, 'accepted problem(s)'),
     ...figure(counts.skipped, 'not requested', `: ${byReason(reasons.skipped)}`),
     ...figure(
       advised.reduce((sum, [, number]) => sum + number, 0),
@@ -84,13 +90,13 @@ function faultLines({ counts, problems, reasons, documents, advice = {} }: Store
 function coverageLines({ stoppedBy, gaps = [] }: StoredReport): string[] {
   const verdict = stoppedBy === 'unreachable' ? 'inconclusive' : `partial (${stoppedBy})`;
   const stop = stoppedBy && `This census is ${verdict}. ${STOPS[stoppedBy]}`;
-  const unseen = gaps.map(({ reason, count, example }) => `Not seen: ${grouped(count)} ${reason}, such as ${example}`);
+  const unseen = gaps.map((gap) => `Not seen: ${gapPhrase(gap)}, such as ${gap.example}`);
   return stop ? [stop, ...unseen] : unseen;
 }
 
 function changeLines({ changes }: StoredReport): string[] {
   if (!changes) return [];
-  const { newlyDead, fixed, added, removed, baseline } = changes;
+  const { newlyDead, fixed, added, removed, baseline } = changedLinks(changes);
   const moved = Object.entries({ 'newly dead': newlyDead, fixed, added, removed });
   return [
     `Since ${moment(baseline.startedAt)}: ${moved.map(([name, number]) => `${grouped(number)} ${name}`).join(', ')}`,
@@ -101,12 +107,21 @@ function unchangedLines({ unchanged }: StoredReport): string[] {
   return unchanged ? [`${grouped(unchanged)} unchanged, and not downloaded again (--fresh downloads everything)`] : [];
 }
 
+function findingText(finding: JudgedFinding): string {
+  const text = linkTextOf(finding);
+  return `${describeFinding(finding, String)}${text ? `  "${clipped(text, 60)}"` : ''}`;
+}
+
+function templateLines(finding: JudgedFinding): string[] {
+  const place = finding.file === undefined ? `${finding.page}, ${position(finding)}` : inFile(finding);
+  return [`  ${findingText(finding)}`, `    such as ${place}`];
+}
+
 /** Editors and terminals open `file:line`. A page without a file is a heading over its lines. */
 function placeLines(group: JudgedFinding[]): string[] {
   return group.flatMap((finding, index) => {
     const { file, page } = finding;
-    const text = linkTextOf(finding);
-    const what = `${describeFinding(finding, String)}${text ? `  "${clipped(text, 60)}"` : ''}`;
+    const what = findingText(finding);
     if (file !== undefined) return `  ${inFile(finding)}: ${what}`;
     return [...(index === 0 ? [`  ${page}`] : []), `    ${position(finding)}: ${what}`];
   });
@@ -114,8 +129,9 @@ function placeLines(group: JudgedFinding[]): string[] {
 
 function problemParagraphs({ gate, counts }: StoredReport): string[][] {
   if (!gate) return counts.dead + counts.externalDead > 0 ? [['The dead links are listed in problems.csv.']] : [];
-  return listingsOf(gate).map(({ title, groups, rest }) => [
+  return listingsOf(gate).map(({ title, inTemplate, groups, rest }) => [
     `${title}:`,
+    ...inTemplate.flatMap(templateLines),
     ...groups.flatMap(placeLines),
     ...(rest ? [`  ${rest}`] : []),
   ]);

@@ -4,6 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { isInconclusive, type Report } from '../format/report-format.ts';
 import { CensusError } from '../model/census-error.ts';
 import type { News } from '../report/news/news.ts';
+import { STOPS } from '../report/wording.ts';
 import { moveOfMarkedRun } from './first-release.ts';
 import { FolderLock } from './folder-lock.ts';
 import { filesOfReport, type ReportHead, reportEntries, reportIn } from './report-files.ts';
@@ -15,11 +16,22 @@ export interface Census<Summary = Report> {
   report: Summary;
   /** Where the report's files are. */
   folder: string;
-  /** The folder to give to `resume`, if the crawl was cancelled. */
+  /** The folder to give to `resume`, if the crawl was cancelled or ran out of time. */
   resumeFrom: string | null;
   news?: News;
   /** Why the news did not reach the webhook. */
   notifyError?: string;
+}
+
+/** Such a crawl was stopped from outside, and keeps what it needs to go on. */
+export const isResumable = ({ stoppedBy }: ReportHead): boolean =>
+  stoppedBy === 'cancelled' || stoppedBy === 'max-time';
+
+function whyNotResumed(path: string, report: ReportHead | null): string {
+  if (!report) return `${path} holds no unfinished crawl.`;
+  if (!report.stoppedBy) return `The crawl in ${path} is finished.`;
+  const limit = report.stoppedBy.startsWith('max-') ? `, with a higher --${report.stoppedBy}` : '';
+  return `The crawl in ${path} can't go on. ${STOPS[report.stoppedBy]} Crawl again${limit}.`;
 }
 
 /** The folder that a run's report goes to. An earlier report in it stays until the new one is whole. */
@@ -53,9 +65,7 @@ export class ReportFolder {
   /** Lends `run` a folder with the unfinished run that is in it. */
   static async reopen<Result>(path: string, run: (folder: ReportFolder) => Promise<Result>): Promise<Result> {
     const nothingToResume = async (): Promise<CensusError> =>
-      new CensusError(
-        (await reportIn(path)) ? `The crawl in ${path} is finished.` : `${path} holds no unfinished crawl.`,
-      );
+      new CensusError(whyNotResumed(path, await reportIn(path)));
     if (!existsSync(join(path, STAGING))) throw await nothingToResume();
     return ReportFolder.hold(path, run, async ({ staging }) => {
       if (await staging.read(SPEC)) return;
@@ -101,7 +111,7 @@ export class ReportFolder {
     const { path, staging } = this;
     const earlier = await this.published();
     const incoming = await staging.reportFiles();
-    const resumeFrom = report.stoppedBy === 'cancelled' && (await staging.read(SPEC)) ? path : null;
+    const resumeFrom = isResumable(report) && (await staging.read(SPEC)) ? path : null;
     if (earlier && earlier.id !== report.id && isInconclusive(report)) {
       if (!resumeFrom) await staging.clear(incoming);
       return { report, folder: staging.path, resumeFrom };
@@ -111,7 +121,7 @@ export class ReportFolder {
     return { report, folder: path, resumeFrom };
   }
 
-  /** Lets a cancelled run go on with the pages of its published report, which stays whole meanwhile. */
+  /** Lets a stopped run go on with the pages of its published report, which stays whole meanwhile. */
   async takeBackPages(): Promise<void> {
     for (const name of (await filesOfReport(this.path)).files) {
       if (name.endsWith('.warc.gz')) await this.staging.copyIn(join(this.path, name), name);

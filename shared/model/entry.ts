@@ -2,7 +2,7 @@ import type { LinkList } from './link-list.ts';
 import type { Visit } from './visit.ts';
 
 /** A `LinkList` whose URLs have become numbers. */
-export interface NumberedLinks extends Omit<LinkList, 'urls' | 'logins' | 'nofollows'> {
+export interface NumberedLinks extends Omit<LinkList, 'urls' | 'logins' | 'nofollows' | 'aliases' | 'missing'> {
   targets: number[];
 }
 
@@ -30,4 +30,7 @@ export interface Entry
   /** It stands only if this is the URL's last revision. */
   revision: number;
   links?: NumberedLinks;
+  /** The page that it only shows in another order. */
+  viewOf?: number;
+  isFeed?: true;
 }

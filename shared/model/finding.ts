@@ -28,6 +28,8 @@ export interface Fault {
 /** A fault at one place. `type` is the id of the rule that found it. */
 export interface Finding extends Fault, Place {
   type: string;
+  /** It stands alike on most pages, so it is one thing to fix, in the site's template. */
+  template?: true;
   /** With a baseline: it doesn't have this. */
   new?: true;
   /** An entry of `accept` matches it, so it fails nothing. */

@@ -21,6 +21,9 @@ export interface LinkList {
   loads?: number[];
   /** The positions of `nofollow` links. */
   nofollows?: number[];
+  /** The positions of short links, and of links that are marked as missing. */
+  aliases?: number[];
+  missing?: number[];
   /** The positions and fragments of links that may lead to routes. */
   routes?: [number, string][];
 }
@@ -37,6 +40,8 @@ export function toLinkList(links: Link[]): LinkList {
     logins: positionsOf(({ hadLogin }) => hadLogin),
     loads: positionsOf(({ isLoaded }) => isLoaded),
     nofollows: positionsOf(({ nofollow }) => nofollow),
+    aliases: positionsOf(({ isAlias }) => isAlias),
+    missing: positionsOf(({ isMarkedMissing }) => isMarkedMissing),
     routes: positionsOf(({ route }) => route)?.map((position) => [position, links[position]?.route ?? '']),
   };
 }

@@ -18,6 +18,10 @@ export interface Link {
   isLoaded?: true;
   /** It is `nofollow`, asks for confirmation or is a button, so a logged-in crawl skips it. */
   nofollow?: true;
+  /** It is the page's own short link. */
+  isAlias?: true;
+  /** The page marks it as leading to no page, as a wiki does with a red link. */
+  isMarkedMissing?: true;
   /** A fragment that may name a route, once it is taken out of `fragment`. */
   route?: string;
 }

@@ -12,6 +12,7 @@ import { Controlled } from './review.ts';
 import type { RouteLink } from './routes.ts';
 import { TrapWatch } from './traps/trap-watch.ts';
 import { UrlTable } from './url-table.ts';
+import { Views } from './views.ts';
 
 const MOST_NOTES = 20;
 const URL_TASK = { purpose: 'url' } as const;
@@ -57,6 +58,7 @@ export interface Discovery {
 export class CrawlState {
   readonly urls = new UrlTable();
   traps = new TrapWatch();
+  views = new Views();
   /** The site's URLs. */
   siteTasks = new TaskSequence();
   /** Other sites' URLs and discovery requests. They are fetched early but merged only when the site's sequence is empty. */
@@ -130,6 +132,7 @@ export class CrawlState {
   /** For a finished crawl: frees what only Plan needs, which is about a quarter of the state. */
   forgetFrontier(): void {
     this.traps = new TrapWatch();
+    this.views = new Views();
     this.urls.print = new Column(Int32Array);
     this.siteTasks = new TaskSequence();
     this.deferredTasks = new TaskSequence();

@@ -11,6 +11,7 @@ import { targetOf } from '../url/url-parts.ts';
 import type { CrawlState, Discovery } from './crawl-state.ts';
 import { PageFiles } from './page-files.ts';
 import { FLAG } from './url-table.ts';
+import type { LinkingPage } from './views.ts';
 
 /** The table lists this many URLs beyond `maxUrls`: other sites', and those that were left out. */
 export const EXTRA_URLS = 2_000_000;
@@ -21,9 +22,6 @@ const NUMBERS = 2 ** 24;
 const WINDOW = { breadth: 32_768, choosy: 256 };
 const CHOICES_WITHIN_LIMIT = 20;
 const PLAIN_LINK: LinkMarks = { text: '', nofollow: false };
-
-/** Another way to such a URL may be an honest one. */
-const dependsOnWay = (reason: Reason | null): boolean => reason === 'trap' || reason === 'too-many-redirects';
 
 /** What offers a URL: a page, a redirect or a sitemap. */
 export interface Source {
@@ -36,6 +34,10 @@ export interface Source {
   isOnTopic: boolean;
   /** It is a start URL's redirect. */
   isStart: boolean;
+  /** Only a page's links may be views. */
+  page?: LinkingPage;
+  /** The link is the page's short link. */
+  isAlias?: boolean;
 }
 
 /** Numbers the URLs that are found, applies the limits, and picks what to request next. */
@@ -111,8 +113,9 @@ export class Frontier {
         urls.settle(number, 'skipped', 'unsafe-action');
         this.state.progress.queued--;
         this.state.traps.conclude(number, urls, this.release);
+        this.releaseViews(number);
       } else if (this.rate(number, url, source, link.text) || isNearer) this.enqueue(number);
-    } else if (dependsOnWay(urls.reason(number))) {
+    } else if (this.dependsOnWay(number)) {
       this.admit(number, url, source, link);
     }
     return number;
@@ -126,7 +129,7 @@ export class Frontier {
   /** Whether a plain link from this depth would change nothing. Most do not, and so are never made a string. */
   knowsEnoughOf(number: number, depth: number): boolean {
     const { urls } = this.state;
-    return number !== NO_URL && urls.depth.get(number) <= depth && !dependsOnWay(urls.reason(number));
+    return number !== NO_URL && urls.depth.get(number) <= depth && !this.dependsOnWay(number);
   }
 
   /** Queues a URL that its template's budget held back. */
@@ -137,6 +140,17 @@ export class Frontier {
     this.enqueue(number);
     return true;
   };
+
+  /** Offers again what was held back as a view, on the evidence that this URL was to give. */
+  releaseViews(suspect: number): void {
+    const { urls, views } = this.state;
+    for (const number of views.disprove(suspect)) {
+      if (urls.reason(number) !== 'view' || !this.dependsOnWay(number)) continue;
+      const [taskId, depth] = [urls.parent.get(number), urls.depth.get(number)];
+      const source = { taskId, url: this.state.urlOf(taskId), depth, hops: 0, isOnTopic: false, isStart: false };
+      this.admit(number, urls.url(number), source, PLAIN_LINK);
+    }
+  }
 
   /** Once nothing else is left, offers the folders' unread pages as orphans. */
   offerFiles(): void {
@@ -187,14 +201,27 @@ export class Frontier {
     return this.spec.settings.order === 'breadth' ? depth : ORPHAN;
   }
 
+  /** Another way to such a URL may be an honest one. */
+  private dependsOnWay(number: number): boolean {
+    const { urls } = this.state;
+    const reason = urls.reason(number);
+    return (
+      reason === 'trap' || reason === 'too-many-redirects' || (reason === 'view' && !urls.has(number, FLAG.picked))
+    );
+  }
+
   private admit(number: number, url: string, source: Source, link: LinkMarks): void {
     const { urls } = this.state;
     const refusal = this.refusal(number, url, source, link);
     urls.settle(number, refusal && 'skipped', refusal);
-    if (refusal === 'unsafe-action' && !this.scope.isUnsafe(url)) this.state.unsafeLinks.add(url);
+    const isUnsafe = refusal === 'unsafe-action' || (refusal === 'view' && this.scope.isUnsafe(url, link));
+    if (isUnsafe && !this.scope.isUnsafe(url)) this.state.unsafeLinks.add(url);
+    // No other link is to have it requested.
+    if (isUnsafe && refusal === 'view') urls.mark(number, FLAG.picked);
     if (refusal) return;
     if (source.hops !== urls.hops.get(number)) urls.hops.set(number, source.hops);
     this.state.progress.queued++;
+    this.state.views.count(number);
     this.rate(number, url, source, link.text);
     this.enqueue(number);
   }
@@ -203,12 +230,17 @@ export class Frontier {
     if (source.hops > MOST_REDIRECTS) return 'too-many-redirects';
     if (source.isStart) return this.scope.startRefusal(url);
     const refusal = this.scope.refusal(url, link);
-    if (!this.subject.isCrawled) return refusal;
+    if (!this.subject.isCrawled || (refusal && refusal !== 'unsafe-action')) return refusal;
+    const { urls, views } = this.state;
+    const page = urls.has(number, FLAG.site) ? source.page : undefined;
+    // A view is no gap, so it is not named as an unsafe link either.
+    if (source.isAlias || (page && views.isKnown(url, page))) return 'view';
     // A file that exists is no trap.
-    if (refusal || !this.state.urls.has(number, FLAG.site) || source.taskId === NO_URL) return refusal;
+    if (refusal || !urls.has(number, FLAG.site) || source.taskId === NO_URL) return refusal;
     // What lies past the depth limit is never judged, and must not keep its template waiting.
-    if (this.state.urls.depth.get(number) > (this.spec.settings.maxDepth ?? ORPHAN)) return null;
-    return this.state.traps.isTrap(number, url, source, this.state.urls, this.year) ? 'trap' : null;
+    if (urls.depth.get(number) > (this.spec.settings.maxDepth ?? ORPHAN)) return null;
+    if (page && views.holds(number, url, page, urls)) return 'view';
+    return this.state.traps.isTrap(number, url, source, urls, this.year) ? 'trap' : null;
   }
 
   /** In `best` order, weighs one more link to a URL. Says whether that moved it up. */

@@ -3,16 +3,18 @@ import type { LinkList } from '../model/link-list.ts';
 import type { VisitStatus } from '../model/ports.ts';
 import { REASONS } from '../model/reason.ts';
 import { isUrl, NO_URL, ORPHAN, oneDeeper } from '../model/url-number.ts';
-import type { PageFacts, Result, Visit } from '../model/visit.ts';
+import { type PageFacts, type Result, unanswered, type Visit } from '../model/visit.ts';
 import type { LinkMarks } from '../url/scope.ts';
 import { originOf } from '../url/url-parts.ts';
 import { printOf } from './collapse.ts';
 import type { CrawlState, Discovery } from './crawl-state.ts';
 import type { Frontier, Source } from './frontier.ts';
+import { unlessMissing } from './marked-missing.ts';
 import { hearOtherSite } from './other-sites/probes.ts';
 import { hearAgain, hearMadeUp } from './review.ts';
 import { offerRoute, releaseRoutes } from './routes.ts';
-import { FLAG } from './url-table.ts';
+import { FLAG, SAID } from './url-table.ts';
+import { linkingPage } from './views.ts';
 
 const MOST_SITEMAPS = 50_000;
 const DEEPEST_SITEMAP = 4;
@@ -61,8 +63,17 @@ export class Merger {
       const number = hop === 0 ? taskId : this.state.urls.find(visit.url);
       if (number === NO_URL || !this.accepts(number, visit, hop > 0)) continue;
       if (hop > 0) this.hopVisits.push({ url: visit.url, number, outcome: visit.outcome, status: visit.status });
-      this.record(number, this.frontier.files.sift(visit, this.state.urls.depth.get(number) === ORPHAN), isStart);
+      this.record(number, this.sift(number, visit), isStart);
     }
+  }
+
+  /** What is to be kept of a visit. */
+  private sift(number: number, visit: Visit): Visit {
+    const { urls, views } = this.state;
+    const isWanted = urls.said.has(number, SAID.missing) || urls.hops.get(number) > 0;
+    if (!isWanted && views.isTool(number, visit, urls, this.frontier.spec.loggedIn))
+      return unanswered(visit.url, 'view');
+    return unlessMissing(urls, number, this.frontier.files.sift(visit, urls.depth.get(number) === ORPHAN));
   }
 
   /** A URL can be visited twice, with and without a redirect's cookie. What a browser would have got stands. */
@@ -121,10 +132,26 @@ export class Merger {
     if (visit.isUnchanged) entry.isUnchanged = true;
     entry.certificateExpires = visit.certificateExpires;
     entry.findings = visit.findings;
-    entry.links = visit.links && this.offerAll(visit.links, { ...source, depth: oneDeeper(depth), isOnTopic });
+    // The other data files with links are loaded, as manifests are, or are SVG.
+    const isData = visit.kind === 'data' && visit.svgIds === undefined;
+    if (isData && visit.links && !urls.has(number, FLAG.loaded)) entry.isFeed = true;
+    const page = visit.page && visit.links && linkingPage(visit.url, visit.page, visit.links.urls);
+    const firstNew = urls.size;
+    entry.links = visit.links && this.offerAll(visit.links, { ...source, depth: oneDeeper(depth), isOnTopic, page });
     if (entry.links) this.state.controlled.anchors.wantAll(urls, entry.links);
+    if (this.state.views.isSuspect(number) && visit.reason !== 'view') this.judgeOrder(entry, visit, firstNew);
     if (visit.page) this.notePage(number, visit, visit.page);
     traps.conclude(number, urls, this.frontier.release);
+  }
+
+  /** A sort order speaks for its kind only if it was not the first to link to anything but other views. */
+  private judgeOrder(entry: Entry, visit: Visit, firstNew: number): void {
+    const { urls, views } = this.state;
+    const order = views.orderOf(entry.taskId, visit, urls);
+    const isContent = (link: number): boolean =>
+      link >= firstNew && !views.isSuspect(link) && urls.reason(link) !== 'view';
+    if (order) entry.viewOf = order.original;
+    if (!order?.isSure || entry.links?.targets.some(isContent)) this.frontier.releaseViews(entry.taskId);
   }
 
   private notePage(number: number, { url, bytes, source }: Visit, { look, sign, title, refresh }: PageFacts): void {
@@ -153,11 +180,19 @@ export class Merger {
   private offerAll(links: LinkList, source: Source): NumberedLinks {
     const { frontier } = this;
     const { scope, needsTexts } = frontier;
-    const { urls, texts, lines, fragments, logins, loads, nofollows, routes } = links;
+    const { urls, texts, lines, fragments, logins, loads, nofollows, aliases, missing, routes } = links;
     const eachText = needsTexts ? texts.split('\n') : [];
     const unfollowed = new Set(nofollows);
     const marksAt = (position: number): LinkMarks | undefined =>
       needsTexts ? { text: eachText[position] ?? '', nofollow: unfollowed.has(position) } : undefined;
+    const marked = missing && new Set(missing);
+    // A link that is marked as missing is named like a view, and must be checked all the same.
+    const sourceAt = (position: number): Source =>
+      aliases?.[0] === position
+        ? { ...source, isAlias: true }
+        : marked?.has(position)
+          ? { ...source, page: undefined }
+          : source;
     const arePlain = !needsTexts && isUrl(source.taskId) && frontier.spec.settings.dropParams.length === 0;
     const targets = this.state.urls.findAll(urls);
     let eachUrl: string[] | undefined;
@@ -167,7 +202,9 @@ export class Merger {
       const url = eachUrl[position] as string;
       // A sitemap speaks for its own site alone.
       const isLeftOut = url === '' || (!isUrl(source.taskId) && !scope.isSite(url));
-      targets[position] = isLeftOut ? NO_URL : frontier.offer(scope.dropParams(url), source, marksAt(position));
+      targets[position] = isLeftOut
+        ? NO_URL
+        : frontier.offer(scope.dropParams(url), sourceAt(position), marksAt(position));
     }
     const mark = (positions: number[], flag: number): void => {
       for (const position of positions)
@@ -175,6 +212,8 @@ export class Merger {
     };
     mark(logins ?? [], FLAG.hadLogin);
     mark(loads ?? [], FLAG.loaded);
+    for (const target of missing?.map((position) => targets[position] as number) ?? [])
+      if (this.state.urls.has(target, FLAG.site)) this.state.urls.said.mark(target, SAID.missing);
     for (const [position, fragment] of routes ?? []) {
       const target = targets[position] ?? NO_URL;
       if (target !== NO_URL) offerRoute(frontier, target, { fragment, source, marks: marksAt(position) });

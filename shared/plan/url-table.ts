@@ -20,6 +20,9 @@ export const FLAG = {
   loaded: 128,
 } as const;
 
+/** What the site says of a URL: a link marks it as missing, or its page names itself as canonical. */
+export const SAID = { missing: 1, present: 2 } as const;
+
 /** Every URL of a crawl by number, in about 60 bytes each beside its text. */
 export class UrlTable {
   /** The fewest clicks seen so far. */
@@ -34,6 +37,7 @@ export class UrlTable {
   /** For the site's pages: see `PageFacts`, and `printOf`. */
   readonly look = new Column(Int32Array);
   readonly sign = new NameColumn<PageSign>();
+  readonly said = new Column(Uint8Array);
   print = new Column(Int32Array);
   /** Where the instant refreshes lead that lie near a start URL. */
   refreshes = new Map<number, number>();

@@ -1,5 +1,6 @@
 import type { UpgradedReport } from '../format/read-rows.ts';
 import type { StoppedBy } from '../format/report-format.ts';
+import { RowsAsOfToday } from '../format/rows-as-of-today.ts';
 import type { CrawledUrls, FinishedCrawl } from '../model/finished-crawl.ts';
 import type { Backend, Folder } from '../model/ports.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
@@ -16,6 +17,7 @@ import type { FailPolicy } from './fail-on.ts';
 import type { AcceptList } from './findings/accept-list.ts';
 import { FindingGroups } from './findings/finding-groups.ts';
 import { Gate } from './findings/gate.ts';
+import { WrittenPlaces } from './findings/written-places.ts';
 import { AdviceFacts } from './joining/advice-facts.ts';
 import { Coverage } from './joining/coverage.ts';
 import { DistinctPages } from './joining/distinct-pages.ts';
@@ -34,6 +36,7 @@ export class ReportState {
   readonly groups = new FindingGroups();
   readonly advice = new AdviceFacts();
   readonly placesInFiles = new FingerprintSet();
+  readonly places = new WrittenPlaces();
   readonly fixes = new LikelyFixes();
   /** Why the baseline was given up, once its rows had proved damaged. */
   baselineFault: string | null = null;
@@ -58,6 +61,9 @@ export class ReportState {
   /** For a faulty URL: whether the links that lead to it are accepted. */
   readonly acceptedLinks = new Column(Uint8Array);
   acceptedNewlyDead = 0;
+  /** The changes that are no link's own, or are accepted. */
+  unlistedChanges: Record<string, number> = {};
+  readonly baselineRows = new RowsAsOfToday();
   /** The entries of `accept`, and the patterns of `include` and `exclude`, that matched something. */
   usedAccepts = new Set<number>();
   matchedPatterns = new Set<string>();

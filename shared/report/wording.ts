@@ -26,6 +26,39 @@ export const STOPS: Record<StoppedBy, string> = {
   unreachable: 'Too little of the site could be seen for a verdict.',
 };
 
+/** In the singular. Any other kind is a "KIND file". */
+const KIND_NAMES: Record<string, string> = {
+  html: 'HTML page',
+  css: 'style sheet',
+  pdf: 'PDF',
+  doc: 'Word file',
+  sheet: 'spreadsheet',
+  slides: 'presentation',
+  document: 'other text document',
+  image: 'picture',
+};
+
+/** What follows "3 URLs". Any other gap is told by its reason's name. */
+const GAP_PHRASES: Record<string, string> = {
+  robots: 'that robots.txt forbids',
+  'max-urls': 'past the URL limit',
+  'max-depth': 'past the depth limit',
+  'max-time': 'left at the time limit',
+  cancelled: 'left when the crawl was cancelled',
+  error: 'left when the crawl failed',
+  trap: 'in an endless series',
+  'unsafe-action': 'that may be unsafe to request',
+  'access-denied': 'behind a log-in',
+  unlinked: 'no longer linked',
+};
+
+export const kindName = (kind: string): string => KIND_NAMES[kind] ?? `${kind} file`;
+
+/** What was not seen, as in "3 URLs that robots.txt forbids". */
+export function gapPhrase({ reason, count }: { reason: string; count: number }): string {
+  return `${counted(count, 'URL')} ${GAP_PHRASES[reason] ?? `(${reasonName(reason).replace(/^.(?=[a-z])/, (first) => first.toLowerCase())})`}`;
+}
+
 /** Not `Intl`: loading it takes longer than rendering a small report. */
 export function grouped(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ',');

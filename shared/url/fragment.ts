@@ -3,9 +3,14 @@ import { unescape as percentDecode } from 'node:querystring';
 /** What follows it is a text directive, which the browser takes out before it looks for an element. */
 const DIRECTIVE = ':~:';
 
-/** False for the top of the page and for script routes (`#/path`, `#!path`), which need no element. */
+const TOP = /^(?:top)?$/i;
+/** A route, parameters, JSON, or a path that starts with a plain word. A heading such as `TCP/IP` is none. */
+const SCRIPT_STATE = /^(?:[/!?]|[[{]["[{]|(?:[\w.-]*[?&])?[\w.[\]-]+=|[a-z][a-z\d-]*\/)/;
+
+/** False for the top of the page and for a script's state, which need no element. */
 export function needsAnchor(fragment: string): boolean {
-  return !/^(?:$|top$|[/!])/i.test(decoded(withoutDirective(fragment)));
+  const name = decoded(withoutDirective(fragment));
+  return !TOP.test(name) && !SCRIPT_STATE.test(name);
 }
 
 /** In an SVG file a fragment may also be a view, such as `svgView(viewBox(0,0,9,9))`, or a media fragment (`xywh=`, `t=`). */

@@ -45,6 +45,7 @@ const NAMES = new NameTable<number>(
   ]),
 );
 const CONFIRM = /confirm/i;
+const LONGEST_WRITTEN = 3000;
 
 /** Not a typed array, which takes far longer to make. */
 const slots = (): number[] => new Array(32).fill(0);
@@ -52,6 +53,9 @@ const slots = (): number[] => new Array(32).fill(0);
 /** The attributes of the tag being read, kept as offsets: a value is cut out only when it is asked for. */
 export class TagAttributes {
   length = 0;
+  /** Where they stand in the page. */
+  start = 0;
+  end = 0;
   private present = 0;
   private readonly order = slots();
   private readonly nameStarts = slots();
@@ -102,6 +106,11 @@ export class TagAttributes {
     const slot = slotOf(attribute);
     const written = this.markup.slice(this.valueStarts[slot] as number, this.valueEnds[slot] as number);
     return written.includes('&') ? decodeHTMLAttribute(written) : written;
+  }
+
+  /** All of them, for the rare question about one that is not listed. A listed `class` would slow most tags down. */
+  written(): string {
+    return this.markup.latin1.slice(this.start, Math.min(this.end, this.start + LONGEST_WRITTEN));
   }
 
   /** For values that are compared in any letter case. */

@@ -1,7 +1,8 @@
 import { findCssUrls } from '../css/css-urls.ts';
-import type { LineCounter } from '../line-counter.ts';
+import { LineCounter } from '../line-counter.ts';
 import { LINKS_PER_FILE } from '../link-resolver.ts';
 import { Attribute, type TagAttributes } from './attributes.ts';
+import { findJsonLdUrls } from './json-ld.ts';
 import { lazyUrls } from './lazy-source.ts';
 import { hasOtherMethod, isNofollow, mayBeAction } from './link-manner.ts';
 import { refreshUrl } from './refresh.ts';
@@ -45,6 +46,9 @@ export class PageLinks {
         this.addResources(tag, attribute, attributes, value, line);
       }
     }
+    const own = anchor ? undefined : this.links[first];
+    if (own && tag.name === 'use') own.isOwnIcon = own.value.startsWith('#');
+    if (own && tag.name === 'link') own.isAlias = attributes.keyword(Attribute.rel) === 'shortlink';
     if (anchor && mayBeAction(attributes)) anchor.nofollow = true;
     if (isNofollow(attributes)) for (const link of this.links.slice(first)) link.nofollow = true;
     return anchor;
@@ -54,6 +58,13 @@ export class PageLinks {
   addStyle(css: string, offset: number): void {
     const linesBefore = this.lines.lineAt(offset) - 1;
     findCssUrls(css, (written, line) => this.add(written, linesBefore + line, '', true, true));
+  }
+
+  /** The same for structured data, whose files search engines fetch. */
+  addJsonLd(json: string, offset: number): void {
+    const linesBefore = this.lines.lineAt(offset) - 1;
+    const lines = new LineCounter(json);
+    findJsonLdUrls(json, (written, at) => this.add(written, linesBefore + lines.lineAt(at), '', false, true));
   }
 
   private addResources(tag: Tag, attribute: number, attributes: TagAttributes, value: string, line: number): void {

@@ -1,4 +1,5 @@
 import type { UnnamedImage } from '../../model/document.ts';
+import { type Software, softwareOf } from '../../url/software.ts';
 import { isCanonical, saysNoindex } from '../indexing.ts';
 import type { LineCounter } from '../line-counter.ts';
 import { LINKS_PER_FILE } from '../link-resolver.ts';
@@ -24,6 +25,9 @@ export class PageNotes {
   refresh: { content: string; isInNoscript: boolean } | null = null;
   canonicalHref: string | null = null;
   isNoindex = false;
+  isNofollow = false;
+  software: Software | undefined;
+  hasShadowTree = false;
   hasPasswordField = false;
   hasScripts = false;
   ownText = '';
@@ -35,7 +39,7 @@ export class PageNotes {
   hasUnreadFrame = false;
   readonly imagesWithoutAlt: UnnamedImage[] = [];
   /** What the text that follows the last tag is. */
-  textRole: 'content' | 'title' | 'css' = 'content';
+  textRole: 'content' | 'title' | 'css' | 'json-ld' = 'content';
 
   constructor(private readonly lines: LineCounter) {}
 
@@ -64,6 +68,7 @@ export class PageNotes {
         break;
       case 'script':
         this.hasScripts ||= SCRIPT_TYPE.test(attributes.keyword(Attribute.type));
+        if (attributes.keyword(Attribute.type) === 'application/ld+json') this.textRole = 'json-ld';
         break;
       case 'style':
         if (['', 'text/css'].includes(attributes.keyword(Attribute.type))) this.textRole = 'css';
@@ -91,8 +96,12 @@ export class PageNotes {
   }
 
   private noteMeta(attributes: TagAttributes, isInNoscript: boolean): void {
-    if (attributes.keyword(Attribute.name) === 'robots')
+    const name = attributes.keyword(Attribute.name);
+    if (name === 'generator') this.software ??= softwareOf(attributes.value(Attribute.content));
+    if (name === 'robots') {
       this.isNoindex ||= saysNoindex(attributes.value(Attribute.content));
+      this.isNofollow ||= /\b(?:nofollow|none)\b/.test(attributes.keyword(Attribute.content).replace(/:\s*none/g, ''));
+    }
     const content = isRefresh(attributes) ? attributes.value(Attribute.content) : '';
     if (content === '') return;
     if (isValidRefresh(content)) this.refresh ??= { content, isInNoscript };

@@ -2,6 +2,7 @@ import { decodeHTML } from 'entities/decode';
 import { LineCounter } from '../line-counter.ts';
 import { Attribute, type TagAttributes } from './attributes.ts';
 import { Markup } from './markup.ts';
+import { MissingMarks } from './missing-marks.ts';
 import { OpenElements } from './open-elements.ts';
 import { PageLinks } from './page-links.ts';
 import { PageNotes } from './page-notes.ts';
@@ -13,6 +14,7 @@ import { Tokenizer, type TokenListener } from './tokenizer.ts';
 import type { WrittenLink } from './written-link.ts';
 
 const MAX_SRCDOC_NESTING = 2;
+const SHADOW_ROOT = /\sshadowrootmode\s*=\s*["']?(?:open|closed)\b/i;
 const INK = /[^\t\n\f ]/;
 /** Most tags have none of these and no attribute that matters, and only nest. */
 const TELLING = Trait.noted | Trait.landmark | Trait.list | Trait.custom | Trait.substance;
@@ -27,6 +29,7 @@ export function parsePage(html: Buffer | string, isXhtml = false, srcdocNesting 
 class PageParser implements TokenListener {
   private readonly notes: PageNotes;
   private readonly links: PageLinks;
+  private readonly marks: MissingMarks;
   private readonly tags: PageTags;
   private readonly stack: OpenElements;
   readonly structure: PageStructure;
@@ -44,6 +47,7 @@ class PageParser implements TokenListener {
     this.structure = new PageStructure(this.stack);
     const lines = new LineCounter(markup.latin1);
     this.notes = new PageNotes(lines);
+    this.marks = new MissingMarks(this.notes);
     this.links = new PageLinks(this.notes.links, lines, (html) => this.linksOfSrcdoc(html, srcdocNesting + 1));
   }
 
@@ -61,6 +65,7 @@ class PageParser implements TokenListener {
     if (notes.textRole !== 'content') {
       const text = hasEntities ? decodeHTML(markup.slice(start, end)) : markup.slice(start, end);
       if (notes.textRole === 'css') this.links.addStyle(text, start);
+      else if (notes.textRole === 'json-ld') this.links.addJsonLd(text, start);
       else notes.title += text;
     } else if (!(this.stack.top.tag.traits & Trait.tableFrame) || INK.test(markup.latin1.slice(start, end))) {
       this.structure.addText(start, end, hasEntities);
@@ -115,7 +120,8 @@ class PageParser implements TokenListener {
     if (isNoted && tag.name === 'img' && stack.top.flow !== null) notes.addImage(attributes, offset);
     const link = attributes.has(tag.linkAttributes) ? this.links.addTag(tag, attributes) : null;
     const isOpened = structure.start(tag, attributes.has(Attribute.hidden), link);
-    notes.addAnchors(tag, attributes);
+    // No fragment leads into a shadow tree.
+    if (!structure.isInShadowTree) notes.addAnchors(tag, attributes);
     if (isNoted) this.note(tag, attributes);
     if (isOpened) this.place(tag, attributes, link);
     return isOpened;
@@ -124,6 +130,10 @@ class PageParser implements TokenListener {
   private note(tag: Tag, attributes: TagAttributes): void {
     const { stack, notes } = this;
     notes.note(tag, attributes, this.structure.isInNoscript, stack.top.link);
+    if (tag.name === 'template' && SHADOW_ROOT.test(attributes.written())) {
+      this.structure.attachShadow();
+      notes.hasShadowTree = true;
+    }
     if (tag.name === 'frame' || (tag.name === 'iframe' && attributes.has(Attribute.src)))
       stack.addSign(Sign.frame | Sign.substance, tag.name === 'frame' ? stack.top : stack.top.below);
     // Frames take the place of a body that has not begun.
@@ -141,6 +151,7 @@ class PageParser implements TokenListener {
       stack.markSlot(slotOf(tag, attributes));
     }
     if (link && element.flow !== null) link.region = element.region;
+    if (link || this.notes.software) this.marks.see(element, attributes, link);
     if (link || tag.traits & Trait.substance) stack.addSign(Sign.substance, element);
   }
 

@@ -31,6 +31,8 @@ export class PageStructure {
   /** Without a doctype, a table does not end a paragraph. */
   hasDoctype = false;
   private readonly formatting: FormattingElements;
+  /** By depth. */
+  private readonly shadowRoots: OpenElement[] = [];
 
   constructor(private readonly stack: OpenElements) {
     this.formatting = new FormattingElements(stack);
@@ -45,8 +47,20 @@ export class PageStructure {
     return this.stack.depthOf(NOSCRIPT) > 0;
   }
 
+  /** In one whose content is no part of the page. */
   get isInTemplate(): boolean {
-    return this.stack.depthOf(TEMPLATE) > 0;
+    return this.stack.depthOf(TEMPLATE) > 0 && !this.isInShadowTree;
+  }
+
+  get isInShadowTree(): boolean {
+    return this.shadowRoots[this.stack.depthOf(TEMPLATE)]?.isOpen ?? false;
+  }
+
+  /** Makes the `template` that has just started a shadow root, which is shown as its host's content. */
+  attachShadow(): void {
+    const { top } = this.stack;
+    top.flow = top.below.flow;
+    this.shadowRoots[top.depth] = top;
   }
 
   addText(start: number, end: number, hasEntities: boolean): void {

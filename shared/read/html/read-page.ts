@@ -21,6 +21,8 @@ export function readPage(body: Uint8Array, source: DocumentSource): Document {
   for (const written of notes.links) {
     const link = written.resolve(resolver);
     if (link === null) continue;
+    // A script may bring the symbols, and a shadow tree has its own.
+    if (written.isOwnIcon && (notes.hasScripts || notes.hasShadowTree)) link.fragment = '';
     links.push(link);
     values.push(written.value);
   }
@@ -34,6 +36,8 @@ export function readPage(body: Uint8Array, source: DocumentSource): Document {
     anchors: notes.anchors,
     refresh: refreshOf(source, notes, resolver),
     isNoindex: notes.isNoindex || source.indexing?.isNoindex,
+    isNofollow: notes.isNofollow,
+    software: notes.software?.name,
     canonical: canonicalOf(notes, resolver) ?? source.indexing?.canonical,
     hasPasswordField: notes.hasPasswordField,
     isCutShort: resolver.isExhausted || notes.hasUnreadFrame,

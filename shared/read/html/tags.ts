@@ -88,7 +88,7 @@ const HTML_TRAITS: [number, string][] = [
   [Trait.tableFrame, 'colgroup table tbody tfoot thead tr'],
   [Trait.rawText | Trait.holdsOnlyText, 'iframe noembed noframes plaintext script style xmp'],
   [Trait.holdsOnlyText, 'textarea title'],
-  [Trait.noted, 'base body frame frameset html iframe img input link meta script style title'],
+  [Trait.noted, 'base body frame frameset html iframe img input link meta script style template title'],
   [
     Trait.leavesForeign,
     `${HEADINGS} b big blockquote body br center code dd div dl dt em embed head hr i img li listing menu meta nobr ol

@@ -99,6 +99,8 @@ export class Tokenizer {
       this.isSelfClosing = byte === SLASH;
       at = ENDS_TAG_NAME[byte] === 1 ? at + 1 : this.readAttribute(at);
     }
+    this.attributes.start = start;
+    this.attributes.end = at;
     return at + 1;
   }
 

@@ -17,6 +17,10 @@ export class WrittenLink {
   isLoaded = false;
   /** A picture's fragment is mostly a hook for styles (`#only-dark`), and one in CSS need not be an id. */
   ignoresFragment = false;
+  /** It is a `use` of a symbol in the page itself. */
+  isOwnIcon = false;
+  isAlias = false;
+  isMarkedMissing = false;
   visibleText = '';
   private imageLabel = '';
   private isFull = false;
@@ -48,6 +52,8 @@ export class WrittenLink {
     if (this.ignoresFragment) link.fragment = '';
     if (this.nofollow) link.nofollow = true;
     if (this.isLoaded) link.isLoaded = true;
+    if (this.isAlias) link.isAlias = true;
+    if (this.isMarkedMissing) link.isMarkedMissing = true;
     return link;
   }
 

@@ -30,6 +30,8 @@ export class Totals {
   words = new Map<string, number>();
   documentWords = new Map<string, number>();
   unchanged = 0;
+  /** The dead URLs, less the ends of redirects that no page links to. */
+  deadLinks = 0;
   distinct = { pages: 0, words: new Map<string, number>() };
 
   count(row: UrlRow): void {
@@ -37,6 +39,7 @@ export class Totals {
     const { outcome, internal, depth, kind } = row;
     counts[internal ? 'urls' : 'external']++;
     if (outcome === 'dead') counts[internal ? 'dead' : 'externalDead']++;
+    if (outcome === 'dead' && (row.holders !== 0 || row.foundOn === null)) this.deadLinks++;
     if (outcome === 'unsure' || outcome === 'skipped') counts[outcome]++;
     if (outcome !== 'ok' && outcome !== 'redirect') add(this.reasons[outcome], row.reason ?? 'error');
     if (!internal || outcome === 'skipped') return;

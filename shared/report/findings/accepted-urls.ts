@@ -5,23 +5,26 @@ import type { Chain } from './accept-list.ts';
 
 /** Of the links that lead to a URL, straight or through redirects. The higher one stays. */
 const LINKS = { none: 0, allAccepted: 1, someNot: 2 };
+/** Added for a link on a page of its own, since copies and feeds only repeat it. */
+const WRITTEN = 2;
 
 export function chainOf({ urls }: ReportJob, number: number): Chain {
   return urls.hops(number).map((hop) => ({ url: urls.url(hop), status: urls.status(hop) }));
 }
 
-/** Takes every entry, before anything asks `isAcceptedUrl`. */
+/** Takes every entry, once the copies are known and before anything asks `isAcceptedUrl`. */
 export function readAcceptedLinks(job: ReportJob, entries: Entry[]): void {
   const { urls, state, accept } = job;
   const isFaulty = (hop: number): boolean =>
     state.suspected.get(hop) === 1 || ['dead', 'unsure'].includes(urls.outcome(hop));
-  for (const { taskId, links, source } of accept.isEmpty ? [] : entries) {
+  for (const { taskId, links, source, isFeed } of accept.isEmpty ? [] : entries) {
+    const rank = isFeed || state.distinct.sameAs(taskId) !== NO_URL ? 0 : WRITTEN;
     const place = { page: urls.url(taskId), file: source?.file };
     for (const target of links?.targets ?? []) {
       const hops = target === NO_URL ? [] : urls.hops(target);
       if (!hops.some(isFaulty)) continue;
       const mark = accept.matching(chainOf(job, target), place).length > 0 ? LINKS.allAccepted : LINKS.someNot;
-      for (const hop of hops) state.acceptedLinks.set(hop, Math.max(mark, state.acceptedLinks.get(hop)));
+      for (const hop of hops) state.acceptedLinks.set(hop, Math.max(mark + rank, state.acceptedLinks.get(hop)));
     }
   }
 }
@@ -30,5 +33,6 @@ export function readAcceptedLinks(job: ReportJob, entries: Entry[]): void {
 export function isAcceptedUrl(job: ReportJob, number: number): boolean {
   if (job.accept.isEmpty) return false;
   const links = job.state.acceptedLinks.get(number);
-  return links === LINKS.none ? job.accept.matching(chainOf(job, number)).length > 0 : links === LINKS.allAccepted;
+  if (links === LINKS.none) return job.accept.matching(chainOf(job, number)).length > 0;
+  return links === LINKS.allAccepted || links === LINKS.allAccepted + WRITTEN;
 }

@@ -1,4 +1,4 @@
-import type { JudgedFinding } from '../../format/report-format.ts';
+import type { JudgedFinding, LinkCounts } from '../../format/report-format.ts';
 import type { Fault } from '../../model/finding.ts';
 import { isProblem, type Rule } from '../../rules/rule.ts';
 import { RULES } from '../../rules/rules.ts';
@@ -18,6 +18,7 @@ const FEWEST_PLACES = 5;
 const PLACE_LENGTH = 250;
 
 interface RuleTally extends Pick<RuleFindings, 'links' | 'openPlaces'> {
+  templatePlaces: number;
   /** Distinct URLs. */
   urls: number;
   places: number;
@@ -34,6 +35,7 @@ function newTally(rule: Rule): RuleTally {
     urls: 0,
     places: 0,
     openPlaces: 0,
+    templatePlaces: 0,
     links: { internal: 0, external: 0, accepted: 0 },
     tier,
     isRanked: rule.checkUrl !== undefined,
@@ -72,28 +74,30 @@ export class FindingGroups {
     offer(tally.ranking, facts.pages + (facts.isNew ? 1e9 : 0), () => newGroup(fault, facts));
   }
 
-  /** Call after every faulty URL is in, and before any finding. */
+  /** Call after every faulty URL is in, and before any finding. Those count its pages anew, without copies and feeds. */
   choose(): void {
     for (const { ranking, shown } of this.tallies.values())
-      for (const group of ranked(ranking).items) shown.set(group.url, group);
+      for (const group of ranked(ranking).items) shown.set(group.url, Object.assign(group, { pages: 0 }));
   }
 
   addFinding(finding: JudgedFinding, isFirstOnPage: boolean): void {
-    const { type, url, page, file, line, documentPage, text, accepted, detail } = finding;
+    const { type, url, page, file, line, documentPage, text, accepted, template, detail } = finding;
     const tally = this.of(type);
     tally.places++;
     if (!accepted) tally.openPlaces++;
+    if (!accepted && template) tally.templatePlaces++;
     // Advice on a page itself comes once, and may come for a million pages.
     const isOnce = detail !== undefined && url === page;
     if (!tally.isRanked && (isOnce || !this.seenUrls.repeats(`${type} ${url}`)) && tally.urls++ < tally.ranking.size)
       tally.shown.set(url, newGroup(finding, NO_FACTS));
     const group = this.addJudgement(finding);
     if (!group) return;
-    if (!tally.isRanked && isFirstOnPage) group.pages++;
+    if (isFirstOnPage) group.pages++;
+    if (template) group.isInTemplate = true;
     const { places } = group;
     if (places.total++ >= FEWEST_PLACES && this.room[tally.tier] <= 0) return;
     this.room[tally.tier] -= Math.ceil((page.length + text.length + 1) / PLACE_LENGTH);
-    places.items.push({ page, file, line, documentPage, text, accepted });
+    places.items.push({ page, file, line, documentPage, text, accepted, template });
   }
 
   /** Gives the finding's group, if that is shown. */
@@ -108,15 +112,23 @@ export class FindingGroups {
   }
 
   view(): ReportView['findings'] {
-    const excerpts = [...this.tallies].map(([id, { shown, urls, isRanked, tier, links, openPlaces }]) => {
-      const items = [...shown.values()].sort(byUrgency);
-      const listed = items.filter(({ isInChain }) => !isInChain);
-      const accepted = listed.filter(({ isAccepted }) => isAccepted).length;
-      // Of the other rules' URLs, only the shown ones are known to be accepted.
-      const internal = urls - (items.length - listed.length) - accepted;
-      const parts = isRanked && tier !== 'advice' ? links : { internal, external: 0, accepted };
-      return [id, { items, total: urls, links: parts, openPlaces }];
-    });
+    const excerpts = [...this.tallies].map(
+      ([id, { shown, urls, isRanked, tier, links, openPlaces, templatePlaces }]) => {
+        const items = [...shown.values()].sort(byUrgency);
+        const listed = items.filter(({ isInChain }) => !isInChain);
+        const accepted = listed.filter(({ isAccepted }) => isAccepted).length;
+        // Of the other rules' URLs, only the shown ones are known to be accepted.
+        const internal = urls - (items.length - listed.length) - accepted;
+        const parts = isRanked && tier !== 'advice' ? links : { internal, external: 0, accepted };
+        return [id, { items, total: urls, links: parts, openPlaces, templatePlaces }];
+      },
+    );
     return Object.fromEntries(excerpts);
+  }
+
+  /** `links` in `report.json`. */
+  linkCounts(): Record<string, LinkCounts> {
+    const checks = Object.entries(this.view()).filter(([id]) => this.of(id).tier !== 'advice');
+    return Object.fromEntries(checks.map(([id, { links, openPlaces }]) => [id, { ...links, places: openPlaces }]));
   }
 }

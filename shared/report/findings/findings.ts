@@ -10,6 +10,7 @@ import type { FindingGroup } from '../writers/report-view.ts';
 import { isAcceptedUrl } from './accepted-urls.ts';
 import { hasSpread, judge, mayBeAccepted } from './judgement.ts';
 import { adviceOn, isLive, visitAdvice } from './visit-advice.ts';
+import { isForEditors } from './written-places.ts';
 
 const FINDINGS_AT_ONCE = 2000;
 const URL_RULES = RULES.filter(({ checkUrl, checkLinks }) => checkUrl || checkLinks);
@@ -34,10 +35,15 @@ export function checkUrls(job: ReportJob, numbers: number[]): void {
   const { state, baseline } = job;
   const crawl = joinedCrawl(job);
   for (const number of numbers) {
-    state.advice.twins.settle(number, isLive(job, number) && state.distinct.sameAs(number) === NO_URL);
+    const original = state.distinct.sameAs(number);
+    state.advice.twins.settle(number, isLive(job, number) && original === NO_URL);
+    if (job.urls.kind(number) === 'html' && isLive(job, number))
+      state.places.addPage(original, state.distinct.isNoindex(number));
     for (const rule of URL_RULES) {
       const fault = rule.checkUrl?.(crawl, number);
-      if (fault || rule.checkLinks?.to(crawl, number)) state.flagged.set(number, 1);
+      if (!fault && !rule.checkLinks?.to(crawl, number)) continue;
+      state.flagged.set(number, 1);
+      state.places.hasProblems ||= isForEditors(rule);
       if (!fault) continue;
       state.groups.addFaultyUrl(rule, fault, {
         ...redirectsOf(job, crawl, rule, number),
@@ -113,6 +119,29 @@ function* findingsOn(
   }
 }
 
+function mayHaveFindings({ state: { flagged } }: ReportJob, { findings, links }: Entry): boolean {
+  return findings !== undefined || (links?.targets.some((target) => flagged.get(target) === 1) ?? false);
+}
+
+/** Learns which findings the pages have, before any is written. */
+export function readPlaces(job: ReportJob, entries: Entry[]): void {
+  const { places, distinct } = job.state;
+  const crawl = joinedCrawl(job);
+  const checks = new Map<number, LinkCheck[]>();
+  for (const entry of entries) {
+    if (!entry.page || !isLive(job, entry.taskId) || !mayHaveFindings(job, entry)) continue;
+    const isCopy = distinct.sameAs(entry.taskId) !== NO_URL;
+    for (const finding of findingsOn(job, crawl, entry, checks)) places.read(finding, entry, isCopy);
+  }
+}
+
+/** A copy or a feed only shows what was written on a page. */
+function isWrittenElsewhere({ state, urls }: ReportJob, { taskId, isFeed }: Entry, finding: Finding): boolean {
+  if (isFeed) return state.places.isOnPage(finding);
+  const original = state.distinct.sameAs(taskId);
+  return original !== NO_URL && state.places.isOnOriginal(finding, original, urls.url(original));
+}
+
 /** A file that answers under several URLs, such as `/` and `/index.html`, has each of its faults once. */
 function repeatsInFile({ state }: ReportJob, { type, url, page, file, line, documentPage, text }: Finding): boolean {
   const target = `${url}#`.startsWith(`${page}#`) ? url.slice(page.length) : url;
@@ -145,9 +174,8 @@ export function writeCertificateAdvice(job: ReportJob): void {
 
 /** Hands the findings on these entries to the writers, each once. */
 export async function writeFindings(job: ReportJob, entries: Entry[]): Promise<void> {
-  const { outputs, flagged, sections } = job.state;
+  const { outputs, places, sections } = job.state;
   const crawl = joinedCrawl(job);
-  const isFlagged = (target: number): boolean => flagged.get(target) === 1;
   const checks = new Map<number, LinkCheck[]>();
   const held: Finding[] = [];
   const flush = (): Promise<void> => {
@@ -160,13 +188,15 @@ export async function writeFindings(job: ReportJob, entries: Entry[]): Promise<v
       if (repeatsInFile(job, finding)) continue;
       if (held.push(...countFinding(job, finding, true)) >= FINDINGS_AT_ONCE) await flush();
     }
-    if (!entry.findings && !entry.links?.targets.some(isFlagged)) continue;
+    if (!mayHaveFindings(job, entry)) continue;
     const seen = new Set<string>();
     const isFirst = (key: string): boolean => seen.size < seen.add(key).size;
     for (const finding of findingsOn(job, crawl, entry, checks)) {
       const { type, url, line, documentPage, text } = finding;
-      if (!isFirst(`${type} ${url}\n${documentPage ?? line} ${text}`) || repeatsInFile(job, finding)) continue;
-      if (type === 'dead' && isUrl(entry.taskId)) sections.addDeadLink(finding.page);
+      if (!isFirst(`${type} ${url}\n${documentPage ?? line} ${text}`)) continue;
+      if (isWrittenElsewhere(job, entry, finding) || repeatsInFile(job, finding)) continue;
+      if (entry.page && places.isInTemplate(finding)) finding.template = true;
+      else if (type === 'dead' && isUrl(entry.taskId)) sections.addDeadLink(finding.page);
       if (held.push(...countFinding(job, finding, isFirst(`${type} ${url}`))) >= FINDINGS_AT_ONCE) await flush();
     }
   }

@@ -8,6 +8,8 @@ type Gate = Report['gate'];
 /** A heading with the findings under it, and what to say of those that are left out. */
 export interface Listing {
   title: string;
+  /** Each stands for all its places, and is on no page's list. */
+  inTemplate: JudgedFinding[];
   /** By file or page. */
   groups: JudgedFinding[][];
   rest: string | null;
@@ -30,8 +32,13 @@ export function describeFinding(finding: JudgedFinding, quote: (text: string) =>
   const { noun, showsReasons, textExplains } = wordingOf(type);
   const why = showsReasons ? ` (${faultName(finding)})` : textExplains ? `: ${quote(text)}` : '';
   const more = detail ? `: ${quote(detail)}` : fix ? `; did you mean ${quote(fix)}` : '';
-  return `${finding.new ? 'new ' : ''}${noun} ${quote(url)}${why}${more}`;
+  const where = finding.places ? ` in the template (${counted(finding.places, 'place')})` : '';
+  return `${finding.new ? 'new ' : ''}${noun} ${quote(url)}${why}${where}${more}`;
 }
+
+/** How many places these findings stand for. */
+export const placesOf = (findings: JudgedFinding[]): number =>
+  findings.reduce((sum, { places = 1 }) => sum + places, 0);
 
 /** Whether the run passes, and why, in a sentence. */
 export function describeGate({ failOn, onlyNew, failed, failedByType, failedUrlsByType, accepted }: Gate): string {
@@ -64,11 +71,13 @@ export function listingsOf({ first, failed, failedByType, passed }: Gate, most =
       { title, findings: shown.filter((finding) => !finding.new) },
     ].filter(({ findings }) => findings.length > 0);
     const where = [...new Set(files)].join(' and ');
-    const rest = `Those are the first ${grouped(shown.length)}. ${grouped(total - shown.length)} more in ${where}.`;
+    const left = total - placesOf(shown);
+    const rest = `Those are the first ${grouped(shown.length)}. ${grouped(left)} more in ${where}.`;
     return parts.map(({ title, findings }, position) => ({
       title,
-      groups: byPlace(findings),
-      rest: position === parts.length - 1 && total > shown.length ? rest : null,
+      inTemplate: findings.filter(({ template }) => template),
+      groups: byPlace(findings.filter(({ template }) => !template)),
+      rest: position === parts.length - 1 && left > 0 ? rest : null,
     }));
   };
   const files = Object.keys(failedByType).map((type) => wordingOf(type).file ?? 'problems.csv');

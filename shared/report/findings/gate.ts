@@ -4,6 +4,7 @@ import { ruleOf } from '../../rules/rules.ts';
 import { FingerprintSet } from '../../tables/fingerprint-set.ts';
 import type { FailPolicy } from '../fail-on.ts';
 import { newRanking, offer, ranked } from '../ranking.ts';
+import { templateKey } from './written-places.ts';
 
 /** GitHub keeps no more results of one SARIF run. */
 const MOST_KEPT = 5000;
@@ -19,6 +20,8 @@ export class Gate {
   private accepted = 0;
   urgent = newRanking<JudgedFinding>(MOST_KEPT);
   private readonly urls = new FingerprintSet();
+  /** The first place of each problem in the template, which stands for the others. */
+  private readonly inTemplate = new Map<string, JudgedFinding & { places: number }>();
 
   add(finding: JudgedFinding): void {
     const { type, url, fails, accepted } = finding;
@@ -27,10 +30,17 @@ export class Gate {
     else if (isProblem(ruleOf(type))) this.passed++;
     else return;
     if (fails && !this.urls.repeats(`failed ${type} ${url}`)) this.failedUrls[type] = (this.failedUrls[type] ?? 0) + 1;
+    const key = finding.template && `${fails} ${accepted} ${finding.new} ${templateKey(finding)}`;
+    const first = key && this.inTemplate.get(key);
+    if (first) {
+      first.places++;
+      return;
+    }
+    if (key) this.inTemplate.set(key, { ...finding, places: 1 });
     // A dead link in a footer must not crowd out the rest, so each URL's first place comes before any second one.
     const ranks = [fails, !accepted, finding.new, !this.urls.repeats(`${type} ${url}`)];
     const score = ranks.reduce((sum: number, rank) => 2 * sum + (rank ? 1 : 0), 0);
-    offer(this.urgent, score, () => finding);
+    offer(this.urgent, score, () => (key && this.inTemplate.get(key)) || finding);
   }
 
   summary(policy: FailPolicy): Report['gate'] {

@@ -20,7 +20,7 @@ export function adviceOn(url: string, type: string, detail: string, file?: strin
 export function visitAdvice(job: ReportJob, crawl: JoinedCrawl, entry: Entry): Finding[] {
   const { taskId, page, links, source } = entry;
   // A page without a list of links is one that was not chosen for checking.
-  if (!isLive(job, taskId) || (page && !links)) return [];
+  if (!isLive(job, taskId) || (page && !links) || entry.viewOf !== undefined) return [];
   const findings: Finding[] = [];
   for (const { id, checkVisit } of VISIT_ADVICE) {
     const detail = checkVisit?.(crawl, taskId, entry);

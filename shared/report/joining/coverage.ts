@@ -9,8 +9,8 @@ import { isNamedAsPage } from '../../url/page-name.ts';
 import { grouped } from '../wording.ts';
 import { RowCoverage } from './row-coverage.ts';
 
-/** The user's own choice, or a URL that is accounted for under another. */
-const NO_GAP = ['excluded', 'external', 'duplicate', 'too-many-redirects'];
+/** The user's own choice, no content, or a URL that is accounted for under another. */
+const NO_GAP = ['excluded', 'external', 'view', 'duplicate', 'too-many-redirects'];
 /** These cut the crawl, so they are a gap also where they leave only other sites' URLs unchecked. */
 const STOPS = ['max-urls', 'max-depth', 'max-time', 'cancelled', 'error'];
 

@@ -62,10 +62,13 @@ export class DistinctPages {
     return original === page ? NO_URL : original;
   }
 
+  isNoindex(page: number): boolean {
+    return this.marks.has(page, MARK.noindex);
+  }
+
   /** One that may be indexed, then one that another names as canonical, then the earlier. */
   private better(a: number, b: number): number {
-    const rank = (page: number): number =>
-      (this.marks.has(page, MARK.noindex) ? 0 : 2) + Number(this.marks.has(page, MARK.named));
+    const rank = (page: number): number => (this.isNoindex(page) ? 0 : 2) + Number(this.marks.has(page, MARK.named));
     return (rank(a) - rank(b) || b - a) > 0 ? a : b;
   }
 

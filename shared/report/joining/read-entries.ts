@@ -1,5 +1,7 @@
 import type { Entry } from '../../model/entry.ts';
 import { isUrl, NO_URL } from '../../model/url-number.ts';
+import { isProblem } from '../../rules/rule.ts';
+import { ruleOf } from '../../rules/rules.ts';
 import { namesSvgElement } from '../../url/fragment.ts';
 import { Scope } from '../../url/scope.ts';
 import type { Pass, ReportJob } from '../report-job.ts';
@@ -26,9 +28,12 @@ export function readEntries(job: ReportJob, entries: Entry[]): void {
     state.comparison.fates.readEntry(crawl, entry);
     wantFragments(job, entry);
     if (!isUrl(taskId)) continue;
+    if (entry.isFeed) state.places.hasFeeds = true;
+    if (entry.findings?.some(({ type }) => isProblem(ruleOf(type)))) state.places.hasProblems = true;
     if (page) state.highlights.countDigest(page.digest);
     if (page && urls.outcome(taskId) === 'ok') {
-      const named = page.canonical === undefined ? NO_URL : urls.find(scope.dropParams(page.canonical));
+      const named =
+        page.canonical === undefined ? (entry.viewOf ?? NO_URL) : urls.find(scope.dropParams(page.canonical));
       state.distinct.read(taskId, page, urls.end(named));
     }
     const isSoft404 = crawl.isSoft404(entry);

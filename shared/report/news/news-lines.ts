@@ -20,9 +20,11 @@ export function newsLines({ site, items }: News, pointers: Record<string, string
     const shown = details.slice(0, most);
     return [
       `${headline.charAt(0).toUpperCase()}${headline.slice(1)}${shown.length > 0 ? ':' : '.'}`,
-      ...shown.flatMap(({ text, fault, page }) => [
+      ...shown.flatMap(({ text, fault, page, template }) => [
         `  ${quoted(text)}`,
-        ...(page === undefined ? [] : [`    ${fault}, on ${quoted(page)}`]),
+        ...(page === undefined
+          ? []
+          : [`    ${fault}, ${template ? 'in the template, such as ' : ''}on ${quoted(page)}`]),
       ]),
       ...(total > shown.length ? [`  and ${grouped(total - shown.length)} more`] : []),
     ];

@@ -13,7 +13,14 @@ const itemSchema = z.object({
   /** It holds no text from the site. */
   headline: z.string(),
   /** The first 20 of `total` URLs or words, or the cause of a failure. */
-  details: z.array(z.object({ text: z.string(), fault: z.string().optional(), page: z.string().optional() })),
+  details: z.array(
+    z.object({
+      text: z.string(),
+      fault: z.string().optional(),
+      page: z.string().optional(),
+      template: z.literal(true).optional(),
+    }),
+  ),
   total: z.int(),
 });
 
@@ -52,16 +59,18 @@ export async function newsOf(report: StoredReport, folder: Folder): Promise<News
 }
 
 async function newlyDead({ changes, gate }: StoredReport, folder: Folder): Promise<NewsItem[]> {
-  const total = (changes?.newlyDead ?? 0) - (changes?.accepted ?? 0);
+  const total = changes?.links?.newlyDead ?? (changes?.newlyDead ?? 0) - (changes?.accepted ?? 0);
   if (total === 0) return [];
   const urls: string[] = [];
   for await (const rows of allRows(readChangeRows, folder)) {
-    for (const { change, url, accepted } of rows) if (change === 'newlyDead' && !accepted) urls.push(url);
+    for (const { change, url, accepted, inChain } of rows)
+      if (change === 'newlyDead' && !accepted && !inChain) urls.push(url);
     if (urls.length >= Math.min(total, MOST_NAMED)) break;
   }
   const details = urls.slice(0, MOST_NAMED).map((text) => {
     const place = gate?.first.find(({ type, url }) => type === 'dead' && url === text);
-    return place ? { text, fault: faultName(place), page: place.file ?? place.page } : { text };
+    if (!place) return { text };
+    return { text, fault: faultName(place), page: place.file ?? place.page, template: place.template };
   });
   return [{ kind: 'newly-dead', headline: counted(total, 'newly dead link'), details, total }];
 }

@@ -4,7 +4,7 @@ import type { Checkout } from '../../settings/spec.ts';
 import type { ListedDocument } from '../counting/inventory.ts';
 import { type Excerpt, emptyExcerpt } from '../ranking.ts';
 
-export type ShownPlace = Place & Pick<Finding, 'accepted'>;
+export type ShownPlace = Place & Pick<Finding, 'accepted' | 'template'>;
 
 /** One rule's findings about one URL. */
 export interface FindingGroup extends Fault {
@@ -16,6 +16,7 @@ export interface FindingGroup extends Fault {
   /** At every place. */
   isAccepted: boolean;
   acceptedBecause?: string;
+  isInTemplate?: boolean;
   /** How many pages hold it. */
   pages: number;
   places: Excerpt<ShownPlace>;
@@ -32,6 +33,8 @@ export interface RuleFindings extends Excerpt<FindingGroup> {
   links: { internal: number; external: number; accepted: number };
   /** Of the findings that are not accepted. */
   openPlaces: number;
+  /** Those of them that are in the template. */
+  templatePlaces?: number;
 }
 
 export type WordCount = Pick<ListedUrl, 'url' | 'title'> & { count: number };

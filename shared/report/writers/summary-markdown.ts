@@ -1,6 +1,7 @@
 import { isInconclusive, type Report } from '../../format/report-format.ts';
 import { clipped, describeFinding, describeGate, type Listing, listingsOf } from '../findings/gate-wording.ts';
-import { counted, grouped, position, STOPS } from '../wording.ts';
+import { changedLinks, openLinksOf } from '../link-figures.ts';
+import { counted, gapPhrase, grouped, position, STOPS } from '../wording.ts';
 import type { Writer } from './writer.ts';
 
 /** With `clipped`, this keeps the file far below the 1 MiB of a step summary. */
@@ -13,17 +14,18 @@ function code(text: string): string {
   return fence.length === 1 && line !== '' ? `\`${line}\`` : `${fence} ${line} ${fence}`;
 }
 
-function listingBlocks({ title, groups, rest }: Listing): string[] {
+function listingBlocks({ title, inTemplate, groups, rest }: Listing): string[] {
   const lines = groups.flatMap((group) => [
     `- ${code(group[0]?.file ?? group[0]?.page ?? '')}`,
     ...group.map((finding) => `  - ${position(finding)}: ${describeFinding(finding, code)}`),
   ]);
-  return [`### ${title}`, lines.join('\n'), rest ?? ''];
+  const once = inTemplate.map((finding) => `- ${describeFinding(finding, code)}`);
+  return [`### ${title}`, [...once, ...lines].join('\n'), rest ?? ''];
 }
 
 function remarkBlocks({ gaps, notes }: Report): string[] {
   const items = [
-    ...gaps.map(({ reason, count, example }) => `- Not seen: ${grouped(count)} ${reason}, such as ${code(example)}`),
+    ...gaps.map((gap) => `- Not seen: ${gapPhrase(gap)}, such as ${code(gap.example)}`),
     ...notes.slice(0, SHOWN.notes).map((note) => `- ${code(note)}`),
     ...(notes.length > SHOWN.notes ? [`- ${grouped(notes.length - SHOWN.notes)} more in report.json`] : []),
   ];
@@ -31,13 +33,14 @@ function remarkBlocks({ gaps, notes }: Report): string[] {
 }
 
 function renderSummary(report: Report): string {
-  const { gate, counts, kinds, changes, stoppedBy, whyInconclusive, startUrls } = report;
+  const { gate, counts, kinds, stoppedBy, whyInconclusive, startUrls } = report;
+  const changes = report.changes && changedLinks(report.changes);
   const verdict = isInconclusive(report) ? 'inconclusive' : gate.failed > 0 ? 'failed' : 'passed';
   const figures = [
     counted(kinds.html ?? 0, 'page'),
     counted(counts.urls + counts.external, 'URL'),
-    `${grouped(counts.dead + counts.externalDead)} dead`,
-    `${grouped(counts.unsure)} unsure`,
+    counted(openLinksOf(report, 'dead'), 'dead link'),
+    `${grouped(openLinksOf(report, 'unsure'))} unsure`,
     ...(changes ? [`${grouped(changes.newlyDead)} newly dead`, `${grouped(changes.fixed)} fixed`] : []),
   ];
   const blocks = [

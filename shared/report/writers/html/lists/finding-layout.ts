@@ -30,7 +30,7 @@ function renderPlaces({ places, via, rule, isAccepted }: ShownFinding, context: 
   if (!first)
     return html`<p class="place">${via ? html`${context.link(via)} redirects to it.` : 'No page links to it.'}</p>`;
   const total = places.total - 1;
-  return html`<p class="place">on ${render(first)}</p>${
+  return html`<p class="place">${first.template && html`<b>In the template</b>, such as `}on ${render(first)}</p>${
     total > 0 &&
     html`<details class="places"${context.places !== undefined && ' open'}><summary>${counted(total, 'more place')}</summary>${renderSome({ items, total }, context.places ?? FIRST_PLACES, render, rule.file)}</details>`
   }`;

@@ -34,7 +34,8 @@ export interface PageToEdit {
   problems: { finding: ShownFinding; place: ShownPlace }[];
 }
 
-type PackedPlace = [page: number, line: number, text: string, rest?: Partial<ShownPlace>];
+/** Most places of a large report are in the template, so 1 stands for just that. */
+type PackedPlace = [page: number, line: number, text: string, rest?: Partial<ShownPlace> | 1];
 
 interface Packed {
   rules: ShownRule[];
@@ -48,10 +49,11 @@ export function pack({ findings, titles, folders }: ShownFindings): Packed {
   const rules = [...new Set(findings.map(({ rule }) => rule))];
   const pages: Packed['pages'] = [];
   const numbers = new Map<string, number>();
-  function packPlace({ page, file, line, text, documentPage, accepted }: ShownPlace): PackedPlace {
+  function packPlace({ page, file, line, text, documentPage, accepted, template }: ShownPlace): PackedPlace {
     const number = numbers.get(page) ?? pages.push({ page, file, title: titles.get(page) }) - 1;
     numbers.set(page, number);
-    return documentPage || accepted ? [number, line, text, { documentPage, accepted }] : [number, line, text];
+    if (documentPage || accepted) return [number, line, text, { documentPage, accepted, template }];
+    return template ? [number, line, text, 1] : [number, line, text];
   }
   const packed = findings.map(({ rule, places: { items, total }, ...group }) => {
     return { ...group, rule: rules.indexOf(rule), places: items.map(packPlace), total };
@@ -62,7 +64,7 @@ export function pack({ findings, titles, folders }: ShownFindings): Packed {
 export function unpack({ rules, folders, pages, findings }: Packed): ShownFindings {
   function unpackPlace([number, line, text, rest]: PackedPlace): ShownPlace {
     const { page, file } = pages[number] as Packed['pages'][number];
-    return { page, file, line, text, ...rest };
+    return { page, file, line, text, ...(rest === 1 ? { template: true } : rest) };
   }
   return {
     findings: findings.map(({ rule, places, total, ...group }) => {
@@ -81,7 +83,7 @@ export function pagesToEdit({ findings, titles, folders }: ShownFindings): PageT
     [...url.matchAll(/\//g)].flatMap(({ index }) => listed.get(url.slice(0, index + 1)) ?? []);
   const pages = new Map<string, PageToEdit>();
   for (const finding of findings.filter(({ rule }) => rule.isForEditors)) {
-    for (const place of finding.places.items.filter(({ accepted }) => !accepted)) {
+    for (const place of finding.places.items.filter(({ accepted, template }) => !accepted && !template)) {
       const { page: url, file } = place;
       const page = pages.get(url) ?? { url, title: titles.get(url), file, folders: foldersOf(url), problems: [] };
       pages.set(url, page);

@@ -1,8 +1,12 @@
 import type { Report } from '../../../../format/report-format.ts';
+import { dead as deadRule } from '../../../../rules/dead.ts';
+import { unsure as unsureRule } from '../../../../rules/unsure.ts';
 import { grouped, signed, size } from '../../../wording.ts';
+import type { ReportView } from '../../report-view.ts';
 import { renderShares } from '../charts/bars.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import { siteText } from '../site-text.ts';
+import { acceptedLinks, openLinks } from './problems.ts';
 
 /** The section on words has the rest. */
 const MOST_WORDS = 8;
@@ -41,19 +45,25 @@ function renderWords({ words, documentWords, distinct, changes }: Report): Conte
   return figures.length > 0 && html`<dl class="figures words">${figures}</dl>`;
 }
 
-function renderOutcomes({ counts }: Report, deadLinks: number): Markup {
-  const { urls, external, dead, externalDead, unsure, skipped } = counts;
-  const deadLabel =
-    dead + externalDead > deadLinks ? 'dead, counting any that are accepted or behind a redirect' : 'dead';
+function renderOutcomes(view: ReportView): Markup {
+  const { urls, external, dead, externalDead, unsure, skipped } = view.report.counts;
+  const [deadLinks, unsureLinks] = [openLinks(view, deadRule), openLinks(view, unsureRule)];
+  const accepted = acceptedLinks(view, [deadRule, unsureRule]);
+  const failing = dead + externalDead + unsure;
+  const apart = [
+    { label: 'accepted', value: accepted, tone: 'quiet' },
+    { label: 'only reached by a redirect', value: failing - deadLinks - unsureLinks - accepted, tone: 'quiet' },
+  ] as const;
   return renderShares([
-    { label: 'working', value: urls + external - dead - externalDead - unsure - skipped, tone: 'good' },
-    { label: deadLabel, value: dead + externalDead, tone: 'bad' },
-    { label: 'unsure', value: unsure, tone: 'warn' },
+    { label: 'working', value: urls + external - failing - skipped, tone: 'good' },
+    { label: 'dead', value: deadLinks, tone: 'bad' },
+    { label: 'unsure', value: unsureLinks, tone: 'warn' },
+    ...apart.filter(({ value }) => value > 0),
     { label: 'not checked', value: skipped, tone: 'quiet' },
   ]);
 }
 
-/** The census at a glance. `deadLinks` is the headline's figure. */
-export function renderGlance(report: Report, deadLinks: number): Markup {
-  return html`<div class="card glance">${renderFigures(report)}${renderOutcomes(report, deadLinks)}${renderWords(report)}</div>`;
+/** The census at a glance. */
+export function renderGlance(view: ReportView): Markup {
+  return html`<div class="card glance">${renderFigures(view.report)}${renderOutcomes(view)}${renderWords(view.report)}</div>`;
 }

@@ -1,9 +1,8 @@
 import { dead } from '../../../../rules/dead.ts';
-import { isProblem } from '../../../../rules/rule.ts';
 import { RULES } from '../../../../rules/rules.ts';
-import { suspected } from '../../../../rules/suspected.ts';
 import { unsure } from '../../../../rules/unsure.ts';
-import { counted, grouped, reasonName } from '../../../wording.ts';
+import { isForEditors } from '../../../findings/written-places.ts';
+import { counted, gapPhrase, grouped } from '../../../wording.ts';
 import { findingsOf, type ReportView } from '../../report-view.ts';
 import { html, type Markup } from '../markup.ts';
 import { acceptedLinks, openLinks } from './problems.ts';
@@ -15,14 +14,6 @@ const MARKS = {
 };
 
 const GAPS_NAMED = 3;
-const GAP_NAMES: Record<string, string> = {
-  'max-urls': 'URL limit',
-  'max-depth': 'Depth limit',
-  'max-time': 'Time limit',
-  robots: 'robots.txt',
-};
-
-export const gapName = (reason: string): string => GAP_NAMES[reason] ?? reasonName(reason);
 
 /** Other sites' unsure URLs are no gap, and most sites have a few. Over a tenth of all answers are too many to pass over. */
 function unsureElsewhere(view: ReportView): number {
@@ -48,16 +39,16 @@ export function verdict(view: ReportView): string {
 function toneOf(view: ReportView): keyof typeof MARKS {
   const found = RULES.filter((rule) => openLinks(view, rule) > 0);
   if (view.report.gate.failed > 0 || found.some(({ severity }) => severity === 'error')) return 'bad';
-  return isAllSeen(view) && !found.some((rule) => isProblem(rule) || rule === suspected) ? 'good' : 'warn';
+  return isAllSeen(view) && !found.some(isForEditors) ? 'good' : 'warn';
 }
 
 function gapsInBrief(view: ReportView): string {
   const { gaps } = view.report;
   const elsewhere = unsureElsewhere(view);
   const parts = [
-    ...gaps.slice(0, GAPS_NAMED).map(({ reason, count }) => `${gapName(reason)} (${counted(count, 'URL')})`),
+    ...gaps.slice(0, GAPS_NAMED).map(gapPhrase),
     ...(gaps.length > GAPS_NAMED ? [counted(gaps.length - GAPS_NAMED, 'more cause')] : []),
-    ...(elsewhere > 0 ? [`No clear answer from other sites (${counted(elsewhere, 'URL')})`] : []),
+    ...(elsewhere > 0 ? [`${counted(elsewhere, 'URL')} of other sites without a clear answer`] : []),
   ];
   return parts.join(', ');
 }

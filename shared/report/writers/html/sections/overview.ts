@@ -2,7 +2,7 @@ import type { Report } from '../../../../format/report-format.ts';
 import { dead as deadRule } from '../../../../rules/dead.ts';
 import { describeGate } from '../../../findings/gate-wording.ts';
 import { widespreadAdvice } from '../../../widespread-advice.ts';
-import { counted, duration, grouped, inPlaces, moment, reasonSentence, STOPS } from '../../../wording.ts';
+import { counted, duration, gapPhrase, grouped, inPlaces, moment, reasonSentence, STOPS } from '../../../wording.ts';
 import { findingsOf, type ReportView } from '../../report-view.ts';
 import { findingsFrom, type ShownFindings } from '../lists/shown-findings.ts';
 import { type Content, html, type Markup } from '../markup.ts';
@@ -11,7 +11,7 @@ import { tally } from '../tally.ts';
 import { urlLink } from '../url-link.ts';
 import { renderSince } from './changes.ts';
 import { renderGlance } from './glance.ts';
-import { gapName, renderHeadline } from './headline.ts';
+import { renderHeadline } from './headline.ts';
 import { acceptedLinks, adviceCount, CHECKS, openLinks } from './problems.ts';
 
 function whereDead(view: ReportView): string {
@@ -52,6 +52,8 @@ function firstToFix(view: ReportView, shown: ShownFindings, origin: string): Con
   if (!link || dead.total < 2) return null;
   if (link.isNew) return html`<p>Start with ${urlLink(link.url, origin)}, which is new.</p>`;
   if (view.report.list) return null;
+  if (link.isInTemplate)
+    return html`<p>Start with ${urlLink(link.url, origin)}, which is in the template of ${counted(link.pages, 'page')}.</p>`;
   const holders = dead.items.flatMap(({ places }) => [...new Set(places.items.map(({ page }) => page))]);
   const [page, count] = tally(holders)[0] ?? ['', 0];
   if (Math.max(count, link.pages) < 2) return null;
@@ -85,8 +87,8 @@ function renderGaps(report: Report, origin: string): Content {
   // The notice above has told of the limit.
   const gaps = report.gaps.filter(({ reason }) => reason !== report.stoppedBy);
   const items = gaps.map(
-    ({ reason, count, example }) =>
-      html`<li><b>${gapName(reason)}</b>: ${count > 1 && `${counted(count, 'URL')}, such as `}${urlLink(example, origin)} <small>${reasonSentence(reason)}</small></li>`,
+    (gap) =>
+      html`<li><b>${gapPhrase(gap)}</b>${gap.count > 1 ? ', such as' : ':'} ${urlLink(gap.example, origin)} <small>${reasonSentence(gap.reason)}</small></li>`,
   );
   return gaps.length > 0 && html`<ul class="card gaps" aria-label="What was not seen">${items}</ul>`;
 }
@@ -103,7 +105,7 @@ export function renderOverview(view: ReportView, shown: ShownFindings, origin: s
 ${renderHeadline(view)}
 <div class="summary"><p>${whereDead(view)}${otherFindings(view)}${advice > 0 && seeAlso}</p>${failure}${firstToFix(view, shown, origin)}${renderWidespread(report)}</div>
 ${renderPartial(report)}${renderGaps(report, origin)}${renderSince(view)}
-${renderGlance(report, deadLinks)}
+${renderGlance(view)}
 ${report.notes.length > 0 && html`<ul class="notes" aria-label="Notes">${report.notes.map((note) => html`<li>${defused(note)}</li>`)}</ul>`}
 </section>`;
 }

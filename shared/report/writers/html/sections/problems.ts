@@ -1,7 +1,7 @@
-import { isProblem, type Rule } from '../../../../rules/rule.ts';
+import type { Rule } from '../../../../rules/rule.ts';
 import { ADVICE, RULES } from '../../../../rules/rules.ts';
-import { suspected } from '../../../../rules/suspected.ts';
 import { clipped } from '../../../findings/gate-wording.ts';
+import { isForEditors } from '../../../findings/written-places.ts';
 import { isWidespread } from '../../../widespread-advice.ts';
 import { counted, inPlaces, reasonName, reasonSentence } from '../../../wording.ts';
 import { findingsOf, type ReportView } from '../../report-view.ts';
@@ -40,7 +40,7 @@ function shownFindingsOf(view: ReportView, rule: Rule, origin: string): ShownFin
     file: file === 'urls.csv' ? null : file,
     showsReasons,
     textExplains,
-    isForEditors: isProblem(rule) || rule === suspected,
+    isForEditors: isForEditors(rule),
   };
   return findingsOf(view, rule)
     .items.filter(({ isInChain }) => !isInChain)
@@ -75,17 +75,19 @@ function ruleSection(view: ReportView, shown: ShownFindings, rule: Rule, origin:
   const leads = [
     openPlaces > count && html`<b>${counted(count, noun)}${inPlaces(count, openPlaces)}.</b> `,
     lead,
-    inChains > 0 &&
-      ` A chain of redirects is one link here; the other files also count the ${counted(inChains, 'URL')} that only a redirect leads to.`,
+    inChains > 0 && ' A chain of redirects counts as one link.',
   ];
   return { id: rule.id, title, lead: leads, tone: isError ? 'bad' : 'warn', count, body };
 }
 
 function pagesSection(view: ReportView, items: PageToEdit[], origin: string): Section {
   const held = items.reduce((sum, { problems }) => sum + problems.length, 0);
-  const all = [...RULES.filter(isProblem), suspected].reduce((sum, rule) => sum + findingsOf(view, rule).openPlaces, 0);
+  const sum = (key: 'openPlaces' | 'templatePlaces'): number =>
+    RULES.filter(isForEditors).reduce((total, rule) => total + (findingsOf(view, rule)[key] ?? 0), 0);
+  const all = sum('openPlaces') - sum('templatePlaces');
   const lead = [
     'The same problems for whoever edits the pages. Choose a section, and print gives just its pages.',
+    sum('templatePlaces') > 0 && ' What is in the template is fixed once, and is not listed here.',
     held < all &&
       html` <span class="partial">This report holds ${counted(held, 'place')} of ${counted(all, 'place')}. All are in <code>problems.csv</code>.</span>`,
   ];

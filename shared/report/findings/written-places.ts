@@ -1,0 +1,83 @@
+import type { Entry } from '../../model/entry.ts';
+import type { Finding } from '../../model/finding.ts';
+import { NO_URL } from '../../model/url-number.ts';
+import { isProblem, type Rule } from '../../rules/rule.ts';
+import { ruleOf } from '../../rules/rules.ts';
+import { suspected } from '../../rules/suspected.ts';
+import { Column } from '../../tables/column.ts';
+import { FingerprintSet } from '../../tables/fingerprint-set.ts';
+
+/** On fewer pages, an editor may as well have written it on each. */
+const FEWEST_TEMPLATE_PAGES = 5;
+
+/** Its findings call for an edit of the page that holds them. */
+export const isForEditors = (rule: Rule): boolean => isProblem(rule) || rule === suspected;
+
+/** A link such as `#main` has another URL on each page that holds it, and so has advice on the page itself. */
+function faultKey({ type, url, page }: Finding, original = page): string {
+  const own = [page, original].find((one) => url === one || url.startsWith(`${one}#`));
+  return `${type} ${own === undefined ? url : url.slice(own.length)}`;
+}
+
+/** The same wherever a template has put the finding. */
+export const templateKey = (finding: Finding): string => `${faultKey(finding)}\n${finding.text}`;
+
+/** Tells where a finding was written: on the page and not in its copies or a feed, or else in the site's template. */
+export class WrittenPlaces {
+  hasFeeds = false;
+  hasProblems = false;
+  private readonly hasCopies = new Column(Uint8Array);
+  /** The pages that are no copies, and those of them that may be indexed. */
+  private pages = 0;
+  private distinctPages = 0;
+  private readonly onOriginals = new FingerprintSet();
+  private readonly onPages = new FingerprintSet();
+  private readonly alike = new FingerprintSet();
+  private readonly pageCounts = new Column(Int32Array);
+  /** Plus 1. */
+  private readonly lastPages = new Column(Int32Array);
+
+  /** Whether `read` could learn anything. */
+  get isNeeded(): boolean {
+    return this.hasFeeds || this.hasCopies.length > 0 || (this.hasProblems && this.pages >= FEWEST_TEMPLATE_PAGES);
+  }
+
+  /** Takes each live page, before any finding. `original` is the page that it copies, or `NO_URL`. */
+  addPage(original: number, isNoindex: boolean): void {
+    if (original !== NO_URL) {
+      this.hasCopies.set(original, 1);
+      return;
+    }
+    this.pages++;
+    if (!isNoindex) this.distinctPages++;
+  }
+
+  /** Takes each finding on a page, before any is asked about. */
+  read(finding: Finding, { taskId, page }: Entry, isCopy: boolean): void {
+    if (this.hasFeeds) this.onPages.add(`${finding.type} ${finding.url}`);
+    if (this.hasCopies.get(taskId) === 1) this.onOriginals.add(faultKey(finding), taskId);
+    if (isCopy || (page?.isNoindex && this.countsOnlyDistinct) || !isForEditors(ruleOf(finding.type))) return;
+    const key = this.alike.add(templateKey(finding));
+    if (this.lastPages.get(key) !== taskId + 1) this.pageCounts.add(key, 1);
+    this.lastPages.set(key, taskId + 1);
+  }
+
+  isOnPage({ type, url }: Finding): boolean {
+    return this.onPages.find(`${type} ${url}`) >= 0;
+  }
+
+  /** For a finding on a copy: whether the original has it, or an earlier copy. */
+  isOnOriginal(finding: Finding, original: number, url: string): boolean {
+    return this.onOriginals.repeats(faultKey(finding, url), original);
+  }
+
+  isInTemplate(finding: Finding): boolean {
+    const count = this.alike.size === 0 ? 0 : this.pageCounts.get(this.alike.find(templateKey(finding)));
+    return count >= FEWEST_TEMPLATE_PAGES && 2 * count >= (this.countsOnlyDistinct ? this.distinctPages : this.pages);
+  }
+
+  /** A staging site has a template too, though none of its pages may be indexed. */
+  private get countsOnlyDistinct(): boolean {
+    return this.distinctPages >= FEWEST_TEMPLATE_PAGES;
+  }
+}
