@@ -73,9 +73,10 @@ async function attend(
   process.exitCode = exitCodeOf(report);
   // A job that keeps no reports would otherwise fail without a word, run after run.
   if (isSilent && process.exitCode === 1 && !report.changes) process.stderr.write(formatFirstFailure(folder));
+  const next = resumeFrom ? ` To go on, run: sitecensus resume ${printable(resumeFrom)}` : '';
+  if (next && report.stoppedBy === 'max-time' && !quiet) process.stderr.write(`sitecensus: time ran out.${next}\n`);
   if (process.exitCode !== 2 || (quiet && news)) return;
   if (report.whyInconclusive) throw new CensusError(report.whyInconclusive);
-  const next = resumeFrom ? ` To go on, run: sitecensus resume ${printable(resumeFrom)}` : '';
   process.stderr.write(
     `sitecensus: the crawl ${report.stoppedBy === 'error' ? 'failed' : 'was cancelled'}, so the report is partial.${next}\n`,
   );
@@ -120,7 +121,7 @@ export function addCrawlCommands(program: Command): void {
 
   program
     .command('resume')
-    .description('go on with a crawl that was killed, cancelled or out of disk space')
+    .description('go on with a crawl that was killed, cancelled, or out of time or disk space')
     .argument('<report-folder>')
     .argument('[url...]', "the start URLs or a check's list again, if they had a secret")
     .option('--header <header>', 'the headers that the crawl began with (repeats)', collect)

@@ -1,7 +1,7 @@
 import { appendFile, readFile, realpath } from 'node:fs/promises';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { JudgedFinding, StoredReport } from '../shared/format/report-format.ts';
-import { describeFinding } from '../shared/report/findings/gate-wording.ts';
+import { describeFinding, placesOf } from '../shared/report/findings/gate-wording.ts';
 import { grouped, position } from '../shared/report/wording.ts';
 import { summaryMarkdown } from '../shared/report/writers/summary-markdown.ts';
 import { printable } from './printable.ts';
@@ -34,7 +34,7 @@ function annotations({ gate, whyInconclusive }: StoredReport, workspace: string)
   if (!gate) return errors;
   const room = MOST_ANNOTATIONS - errors.length;
   const failures = gate.first.filter(({ fails }) => fails).slice(0, gate.failed > room ? room - 1 : room);
-  const left = gate.failed - failures.length;
+  const left = gate.failed - placesOf(failures);
   // Someone who fails on new breakage only has asked not to hear of the old in each pull request.
   const warnings = gate.first.filter((finding) => !finding.fails && (finding.new || !gate.onlyNew));
   return [

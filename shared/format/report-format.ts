@@ -43,6 +43,10 @@ const changesSchema = z.object({
   newlyDead: count,
   accepted: count.optional().describe('Of the newly dead URLs, those that are accepted wherever they stand.'),
   fixed: count,
+  links: z
+    .object({ newlyDead: count, fixed: count })
+    .optional()
+    .describe('The same as every output shows them: a chain of redirects is one, and none is accepted.'),
   added: count,
   removed: count,
   baseline: z.object({ id: z.string(), startedAt: z.string() }),
@@ -65,7 +69,14 @@ const trendPointSchema = z.object({
   complete: z.boolean(),
   urls: count,
   pages: count,
-  dead: count.describe('Inside and outside the site.'),
+  dead: count.describe('Dead links inside and outside the site, as links counts them.'),
+});
+
+const linkCountsSchema = z.object({
+  internal: count,
+  external: count,
+  accepted: count.describe('Those that are accepted wherever they stand, and are in neither other figure.'),
+  places: count.describe('The places that are not accepted.'),
 });
 
 const gapSchema = z.object({
@@ -136,6 +147,7 @@ export const problemRowSchema = z.object({
   fix: z.string().nullable(),
   deadSince: z.string().optional(),
   archived,
+  template: z.literal(true).optional().describe('It stands alike on most pages, so it is one thing to fix.'),
   new: z.literal(true).optional().describe("With a baseline: it doesn't have this."),
   accepted: z.literal(true).optional().describe('An entry of accept matches it, so it fails nothing.'),
   acceptedBecause: z.string().optional().describe("That entry's reason."),
@@ -146,13 +158,16 @@ export const adviceRowSchema = z.object({
   url: z.string(),
   detail: z.string().describe('What was found, for a person to read.'),
   page: z.string().describe('For a link: the first page that holds it. Otherwise the same as url.'),
-  ...problemRowSchema.omit(everyKey('type', 'url', 'page', 'status', 'reason', 'fix', 'deadSince', 'archived')).shape,
+  ...problemRowSchema.omit(
+    everyKey('type', 'url', 'page', 'status', 'reason', 'fix', 'template', 'deadSince', 'archived'),
+  ).shape,
 });
 
 const judgedFindingSchema = problemRowSchema.extend({
   type: z.string(),
   detail: z.string().optional(),
   fails: z.boolean(),
+  places: count.optional().describe('In the template: how many places it stands for.'),
 });
 
 const gateSchema = z.object({
@@ -190,6 +205,12 @@ export const reportSchema = z.object({
   problems: z
     .record(z.string(), z.object({ urls: count, places: count }))
     .describe('For each type of problem: its distinct URLs, and the places that hold them.'),
+  links: z
+    .record(z.string(), linkCountsSchema)
+    .optional()
+    .describe(
+      'For each type of finding but advice, the figures that every output shows. A chain of redirects is one link.',
+    ),
   advice: tally.describe('For each advice rule, how many URLs it names.'),
   documents: documentsSchema.describe("The site's PDF and office files."),
   kinds: tally.describe("The site's ok URLs by kind; html, doc and pdf are always present."),
@@ -285,9 +306,15 @@ export type StoredReport = z.infer<typeof storedReportSchema>;
 export type JudgedFinding = z.infer<typeof judgedFindingSchema>;
 export type AdviceRow = z.infer<typeof adviceRowSchema>;
 export type Section = z.infer<typeof sectionSchema>;
+export type LinkCounts = z.infer<typeof linkCountsSchema>;
 export type Cost = z.infer<typeof costSchema>;
 export type StoppedBy = z.infer<typeof stoppedBySchema>;
 export type UrlRow = z.infer<typeof urlRowSchema>;
 export type DeadRecord = z.infer<typeof deadRecordSchema>;
 export type ProblemRecord = z.infer<typeof problemRecordSchema>;
-export type ChangeRow = { change: 'newlyDead' | 'fixed' | 'added' | 'removed'; url: string; accepted?: true };
+export type ChangeRow = {
+  change: 'newlyDead' | 'fixed' | 'added' | 'removed';
+  url: string;
+  accepted?: true;
+  inChain?: true;
+};

@@ -17,7 +17,7 @@ import { mountFolders } from './folder/start-points.ts';
 import { type CrawlOptions, folderSite, nextRun, placeOf } from './folder-site.ts';
 import type { ListSource } from './list-file.ts';
 import { LocalRun, type LocalSpec, LogInRefused, type RunHooks, StartRefused } from './local-run.ts';
-import { type Census, ReportFolder } from './report-folder.ts';
+import { type Census, isResumable, ReportFolder } from './report-folder.ts';
 import { type GivenAgain, needsOf, secretsGivenAgain } from './resume-secrets.ts';
 import { type Staging, WORK } from './staging.ts';
 import { type Audit, withNews } from './with-news.ts';
@@ -90,7 +90,7 @@ async function resumeIn(folder: ReportFolder, options: ResumeOptions): Promise<C
   const published = await folder.published();
   const isPublished = published?.id === spec.id;
   // Only the clearing up was cut short. A second report would be wrong, since its copy of the baseline may be gone.
-  if (isPublished && published.stoppedBy !== 'cancelled') {
+  if (isPublished && !isResumable(published)) {
     await folder.staging.clear();
     return { report: published as Report, folder: folder.path, resumeFrom: null };
   }

@@ -64,6 +64,10 @@ export interface Document extends Indexing {
   /** The names that a fragment can lead to. */
   anchors?: string[];
   refresh?: Refresh;
+  /** Its robots `meta` says so. */
+  isNofollow?: boolean;
+  /** The name of the program that made it, if `SOFTWARE` has that. */
+  software?: string;
   hasPasswordField?: boolean;
   hasScripts?: boolean;
   /** Only of a page with scripts. */

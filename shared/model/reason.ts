@@ -13,6 +13,7 @@ export const DEAD_REASONS = {
   'redirect-loop': 'The redirects never end.',
   'redirect-to-dead': 'It redirects to a dead URL.',
   'bad-redirect': 'It redirects to something that is not a URL.',
+  'marked-missing': 'The site itself marks the link as leading to no page.',
   'base-forgotten': 'It lacks the base path, under which the folder holds it.',
 } as const;
 
@@ -55,6 +56,7 @@ export const SKIPPED_REASONS = {
   cancelled: 'The crawl was cancelled.',
   error: 'The crawl ended with an error.',
   trap: 'It is part of an endless URL space.',
+  view: 'It is a history, a form, a sort order or another view of a page, and no content of its own.',
   'url-too-long': 'The URL has more than 8,000 characters.',
   'too-many-redirects': 'More than 20 redirects lead to it.',
   'private-address': 'It is on a private or loopback address.',

@@ -32,7 +32,9 @@ export interface Wording {
 export type PageSign =
   'notice' | 'log-in' | 'locked' | 'vacant' | 'missing' | 'error' | 'refresh' | 'repeatable' | 'dead-end';
 
-export interface PageFacts extends Indexing {
+export interface PageFacts extends Indexing, Pick<Document, 'isNofollow' | 'software'> {
+  /** Its canonical link leads to itself. */
+  namesItself?: true;
   title: string;
   /** In the order of the settings' words. */
   words: number[];

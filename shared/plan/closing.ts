@@ -2,6 +2,7 @@ import { landingsIn, type Translate, translatorOf } from '../format/baseline-url
 import { keptBaseline } from '../format/kept-baseline.ts';
 import { allUrlRows, findReport, readBaseline } from '../format/read-rows.ts';
 import type { UrlRow } from '../format/report-format.ts';
+import { RowsAsOfToday } from '../format/rows-as-of-today.ts';
 import { CensusError } from '../model/census-error.ts';
 import type { Entry } from '../model/entry.ts';
 import type { Backend, Folder } from '../model/ports.ts';
@@ -70,10 +71,14 @@ async function* rowsOf({ spec, state }: Frontier, folder: Folder | null): AsyncG
   try {
     if (!folder) return;
     const report = await readBaseline(folder);
+    const today = new RowsAsOfToday();
     let translate: Translate | undefined;
     for await (const rows of allUrlRows(folder)) {
       translate ??= translatorOf({ report, landings: landingsIn(report, rows) }, { spec, urls: state.urls });
-      for (const row of rows) yield Object.assign(row, { url: translate(row.url) });
+      for (const row of rows) {
+        Object.assign(row, { url: translate(row.url), foundOn: row.foundOn && translate(row.foundOn) });
+        yield today.of(row, state.urls, report);
+      }
     }
   } catch (error) {
     if (!(error instanceof CensusError)) throw error;

@@ -6,7 +6,7 @@ import { countDocumentInlinks, findRedirectedDocuments } from './counting/invent
 import { countHosts, findHosts, readSheets, writeHosts } from './counting/other-hosts.ts';
 import { writeUrlRows } from './counting/rows.ts';
 import { isAcceptedUrl, readAcceptedLinks } from './findings/accepted-urls.ts';
-import { checkUrls, judgeUnlinked, writeCertificateAdvice, writeFindings } from './findings/findings.ts';
+import { checkUrls, judgeUnlinked, readPlaces, writeCertificateAdvice, writeFindings } from './findings/findings.ts';
 import { isLive } from './findings/visit-advice.ts';
 import { readListRows } from './joining/list-rows.ts';
 import { MOVED_PAGE_PASSES } from './joining/moved-pages.ts';
@@ -41,12 +41,15 @@ function checkAnchors({ state }: ReportJob, entries: Entry[]): void {
   }
 }
 
-/** Finds the page that stands for each copy, the live URL that each dead one may mean, and what was not seen. */
+function findOriginals({ state }: ReportJob, numbers: number[]): void {
+  for (const number of numbers) state.distinct.offer(number);
+}
+
+/** Finds the live URL that each dead one may mean, and what was not seen. */
 function weighUrls(job: ReportJob, numbers: number[]): void {
   const { urls, state } = job;
   const isAccepted = (number: number): boolean => isAcceptedUrl(job, number);
   for (const number of numbers) {
-    state.distinct.offer(number);
     state.coverage.see(urls, number, isAccepted);
     const answers = urls.ownOutcome(number) === 'ok' && urls.isSite(number) && state.suspected.get(number) === 0;
     if (answers && !state.fixes.isEmpty) state.fixes.addLive(number, urls.url(number));
@@ -95,6 +98,7 @@ export const PASSES: Pass[] = [
   overEntries(readSheets, readEntries),
   settleDepths,
   overUrls(followLinks, findHosts, findRedirectedDocuments, matchPatterns),
+  overUrls(findOriginals),
   only(
     ({ state, accept }) => !state.fragments.isEmpty || !accept.isEmpty,
     overEntries(checkAnchors, readAcceptedLinks),
@@ -105,6 +109,7 @@ export const PASSES: Pass[] = [
   ...CHANGE_PASSES,
   ...MOVED_PAGE_PASSES,
   overUrls(checkUrls),
+  only(({ state }) => state.places.isNeeded, overEntries(readPlaces)),
   chooseWhatToShow,
   overEntries(writeVisited, countHosts, writeFindings),
   overUrls(writeUnvisited, judgeUnlinked),

@@ -9,6 +9,7 @@ import { NameColumn } from '../../tables/name-column.ts';
 import { isLogInUrl, isPasswordPageUrl } from '../../url/log-in-url.ts';
 import { originOf } from '../../url/url-parts.ts';
 import type { CrawlState } from '../crawl-state.ts';
+import { isMarkedMissing } from '../marked-missing.ts';
 import { isRedirectEnd, leadsToLogIn, shownAt } from '../shown-pages.ts';
 import { FLAG } from '../url-table.ts';
 
@@ -64,6 +65,7 @@ export class Verdicts {
       const isTooDeep = urls.depth.get(number) > (this.spec.settings.maxDepth ?? Number.POSITIVE_INFINITY);
       return verdictOf({ cause: isTooDeep ? 'max-depth' : (stop ?? 'max-urls') });
     }
+    if (isMarkedMissing(urls, number)) return verdictOf({ cause: 'marked-missing' });
     const end = urls.end(number);
     const isEndless = end === NO_URL || urls.reason(end) === 'too-many-redirects';
     return verdictOf({

@@ -72,6 +72,11 @@ export class CarriedFindings {
     return this.marks.has(index, MARK.unnamedBefore) ? undefined : this.named.get(index) || undefined;
   }
 
+  /** Only a dead redirect led to it. */
+  isInChain(index: number): boolean {
+    return !this.holderCount(index) && this.find(this.text(this.pageAt.get(index))) >= 0;
+  }
+
   isCarried(index: number): boolean {
     return this.marks.has(index, MARK.carried);
   }

@@ -13,7 +13,8 @@ const runsOf = (job: ReportJob): RunPair => runPairOf(job, baselineOf(job).repor
 
 export function writeChange({ state }: ReportJob, row: ChangeRow): void {
   state.outputs.add((writer) => writer.changes?.([row]));
-  state.highlights.addChange(row);
+  if (row.accepted || row.inChain) state.unlistedChanges[row.change] = (state.unlistedChanges[row.change] ?? 0) + 1;
+  else state.highlights.addChange(row);
 }
 
 function overRows<Row>(read: RowReader<Row>, take: (job: ReportJob, rows: Row[]) => void): Pass {
@@ -46,21 +47,21 @@ function ifThere(file: string, pass: Pass): Pass {
   };
 }
 
-function translated({ translate }: RunPair, row: UrlRow): UrlRow {
+function translated({ state }: ReportJob, { translate, urls, baseline }: RunPair, row: UrlRow): UrlRow {
   for (const record of [row, ...(row.unreachedDead ?? [])]) {
     record.url = translate(record.url, record === row ? row.reason : null);
     record.foundOn &&= translate(record.foundOn);
   }
   for (const found of row.unseenProblems ?? []) [found.url, found.page] = [translate(found.url), translate(found.page)];
   row.redirectsTo &&= translate(row.redirectsTo);
-  return row;
+  return state.baselineRows.of(row, urls, baseline);
 }
 
 const readUrls = overRows(readUrlRows, (job, rows) => {
   const { comparison, cursor } = job.state;
   if (cursor === 0) comparison.landings = landingsIn(baselineOf(job).report, rows);
   const runs = runsOf(job);
-  for (const row of rows) comparison.readRow(runs, translated(runs, row));
+  for (const row of rows) comparison.readRow(runs, translated(job, runs, row));
 });
 
 const readProblems = overRows(readProblemRows, (job, rows) => {
@@ -83,7 +84,10 @@ const writeNewlyDead = overUrls((job, numbers) => {
     if (!state.comparison.isNewlyDead(runs, number)) continue;
     const accepted = isAcceptedUrl(job, number);
     if (accepted) state.acceptedNewlyDead++;
-    writeChange(job, { change: 'newlyDead', url: urls.url(number), ...(accepted && { accepted }) });
+    const isEnd = state.graph.pages.get(number) === 0 && urls.redirectsTo(parent) === number;
+    const inChain = isEnd && state.comparison.isNewlyDead(runs, parent);
+    const marks = { ...(accepted && { accepted }), ...(inChain && { inChain }) };
+    writeChange(job, { change: 'newlyDead', url: urls.url(number), ...marks });
   }
 });
 
@@ -102,7 +106,7 @@ const settleFindings = overNumbers(
 const writeRemoved = overRows(readUrlRows, (job, rows) => {
   const { comparison } = job.state;
   const runs = runsOf(job);
-  for (const row of rows.map((written) => translated(runs, written))) {
+  for (const row of rows.map((written) => translated(job, runs, written))) {
     if (comparison.isRemoved(runs, row)) writeChange(job, { change: 'removed', url: row.url });
     if (comparison.isComparable(runs, row)) comparison.totalsBefore.count(row);
   }

@@ -44,7 +44,7 @@ export class Comparison {
   readRow(runs: RunPair, row: UrlRow): void {
     const { url, outcome, redirectsTo, foundOn } = row;
     const number = runs.urls.find(url);
-    this.fates.readRow(runs, row, number);
+    if (row.reason !== 'view') this.fates.readRow(runs, row, number);
     this.known.addRow(row);
     if (number !== NO_URL) {
       const isUnread = hidesContent(outcome, row.status) && !redirectsTo;
@@ -98,7 +98,7 @@ export class Comparison {
     const number = this.carried.deadSince(index) === undefined ? NO_URL : urls.find(url);
     const answers = number !== NO_URL && urls.outcome(number) !== 'dead' && hasVerdict(urls, number);
     const change = this.carried.settle(runs, this.fates, index) ?? (answers ? 'fixed' : null);
-    return change && { change, url };
+    return change && { change, url, ...(change === 'fixed' && this.carried.isInChain(index) && { inChain: true }) };
   }
 
   /** Where no run of the chain has looked, nothing is known to have changed. */

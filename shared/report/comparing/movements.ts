@@ -1,6 +1,7 @@
 import type { UpgradedReport } from '../../format/read-rows.ts';
 import type { Report } from '../../format/report-format.ts';
 import { byWord, type Totals } from '../counting/totals.ts';
+import { openLinksOf } from '../link-figures.ts';
 import { type ReportJob, stoppedBy } from '../report-job.ts';
 import type { ReportView } from '../writers/report-view.ts';
 import { runPairOf } from './run-pair.ts';
@@ -52,9 +53,10 @@ export function changesSince(baseline: UpgradedReport, whole: Figures, job: Repo
       ? [whole, baseline]
       : [compared, figuresOf(totalsBefore, job.spec.settings.words)];
   return {
-    newlyDead: newlyDead.total,
+    newlyDead: newlyDead.total + (job.state.unlistedChanges.newlyDead ?? 0),
     accepted: job.state.acceptedNewlyDead || undefined,
-    fixed: fixed.total,
+    fixed: fixed.total + (job.state.unlistedChanges.fixed ?? 0),
+    links: { newlyDead: newlyDead.total, fixed: fixed.total },
     added: added.total,
     removed: removed.total,
     baseline: { id: baseline.id, startedAt: baseline.startedAt },
@@ -73,8 +75,9 @@ type Point = Report['trend'][number];
 function pointOf(
   { startedAt, complete }: Pick<Point, 'startedAt' | 'complete'>,
   { counts, kinds }: Pick<UpgradedReport | Totals, 'counts' | 'kinds'>,
+  dead: number,
 ): Point {
-  return { startedAt, complete, urls: counts.urls, pages: kinds.html ?? 0, dead: counts.dead + counts.externalDead };
+  return { startedAt, complete, urls: counts.urls, pages: kinds.html ?? 0, dead };
 }
 
 /** All points of a trend cover the same ground. Where the reach changes, that is what both runs judged, and then it starts anew. */
@@ -82,11 +85,15 @@ export function trendOf(job: ReportJob): Point[] {
   const { comparison, totals } = job.state;
   const run = { startedAt: job.spec.startedAt, complete: stoppedBy(job) === null };
   const before = job.baseline?.report;
-  if (!before) return [pointOf(run, totals)];
+  const { internal, external } = job.state.groups.of('dead').links;
+  const now = pointOf(run, totals, internal + external);
+  if (!before) return [now];
+  const { totalsBefore, totalsNow } = comparison;
   if (runPairOf(job, before).otherReach === 'now')
-    return [pointOf(before, comparison.totalsBefore), pointOf(run, comparison.totalsNow)];
-  const earlier = before.changes?.otherReach === 'now' ? [pointOf(before, before)] : before.trend;
-  return [...earlier, pointOf(run, totals)].slice(-TREND_RUNS);
+    return [pointOf(before, totalsBefore, totalsBefore.deadLinks), pointOf(run, totalsNow, totalsNow.deadLinks)];
+  const earlier =
+    before.changes?.otherReach === 'now' ? [pointOf(before, before, openLinksOf(before, 'dead'))] : before.trend;
+  return [...earlier, now].slice(-TREND_RUNS);
 }
 
 export function extentOfComparison({ baseline, state }: ReportJob): ReportView['comparison'] {

@@ -100,6 +100,7 @@ export class PageFates {
       const mayBeThere = this.isCutOff(url) || this.hasBlindSpots(runs, isOld) || (isOld && this.hasUnread);
       return mayBeThere || !runs.isComplete ? 'unread' : 'gone';
     }
+    if (urls.reason(number) === 'view') return 'gone';
     if (isOpen(urls.outcome(number)) || this.isUnread(runs, number)) return 'unread';
     // A sitemap that a page links to answers as a plain file, whether or not it was read.
     if (urls.kind(number) === 'data' && runs.lostSitemaps) return 'unread';
@@ -111,7 +112,8 @@ export class PageFates {
     const end = urls.end(number);
     if (end === NO_URL) return urls.isSite(number);
     const isHidden = this.cutShort.get(end) === 1 || hidesContent(urls.outcome(end), urls.status(end));
-    return isHidden && urls.isSite(end);
+    // No content lies behind a view, or behind a page that does not exist.
+    return isHidden && urls.isSite(end) && !['view', 'marked-missing'].includes(urls.reason(end) ?? '');
   }
 
   private cutsOff(runs: RunPair, row: UrlRow): boolean {

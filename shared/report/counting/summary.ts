@@ -60,6 +60,7 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
     gate,
     counts,
     problems: Object.fromEntries(problems.map(({ id, urls, places }) => [id, { urls, places }])),
+    links: job.state.groups.linkCounts(),
     advice,
     documents: job.state.inventory.summary(advice, gate.failOn),
     kinds,

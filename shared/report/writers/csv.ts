@@ -46,6 +46,7 @@ const PROBLEM_COLUMNS = [
   'deadSince',
   ...STANDING,
   'archived',
+  'template',
 ] as const;
 const ADVICE_COLUMNS = ['rule', 'url', 'detail', ...PLACE, ...STANDING] as const;
 

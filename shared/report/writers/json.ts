@@ -12,7 +12,7 @@ export const problemsJsonl: Writer = { file: 'problems.jsonl', findings: (all) =
 export const changesJsonl: Writer = { file: 'changes.jsonl', changes: jsonLines };
 export const reportJson: Writer = { file: 'report.json', end: ({ report }) => `${JSON.stringify(report, null, 2)}\n` };
 
-const SUSPECTED_KEYS = ['url', 'page', 'file', 'line', 'documentPage', 'text', 'archived', 'accepted'];
+const SUSPECTED_KEYS = ['url', 'page', 'file', 'line', 'documentPage', 'text', 'archived', 'template', 'accepted'];
 
 export const suspectedJsonl: Writer = {
   file: 'suspected.jsonl',

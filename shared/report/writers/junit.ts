@@ -30,7 +30,9 @@ function isFailure(finding: FindingGroup, rule: Rule): boolean {
 function findingCase(finding: FindingGroup, rule: Rule, startedAt: string): TestCase {
   const tag = isFailure(finding, rule) ? 'failure' : 'skipped';
   const file = isProblem(rule) ? 'problems.csv' : '';
-  const [items, total] = [finding.places.items.slice(0, SHOWN.places), finding.places.total];
+  const { total } = finding.places;
+  const example = finding.places.items.find(({ template }) => template);
+  const items = finding.places.items.filter((place) => !place.template || place === example).slice(0, SHOWN.places);
   const details = [
     reasonSentence(finding.reason),
     finding.fix ? `Likely fix: ${finding.fix}` : '',
@@ -42,7 +44,8 @@ function findingCase(finding: FindingGroup, rule: Rule, startedAt: string): Test
     total > items.length ? `and ${counted(total - items.length, 'more place')}${file ? `, in ${file}` : ''}` : '',
   ];
   const state = finding.isAccepted ? 'Accepted: ' : finding.isNew ? 'New: ' : '';
-  const message = state + (finding.detail ?? `${faultName(finding)}, linked from ${counted(finding.pages, 'page')}`);
+  const where = `${finding.isInTemplate ? 'in the template of' : 'linked from'} ${counted(finding.pages, 'page')}`;
+  const message = state + (finding.detail ?? `${faultName(finding)}, ${where}`);
   return { name: finding.url, tag, message, details: details.filter(Boolean).join('\n') };
 }
 

@@ -1,6 +1,6 @@
 import type { Report } from '../../../../format/report-format.ts';
 import type { Excerpt } from '../../../ranking.ts';
-import { counted, grouped, signed, size } from '../../../wording.ts';
+import { counted, grouped, kindName, signed, size } from '../../../wording.ts';
 import type { ReportView } from '../../report-view.ts';
 import { type Bar, renderBars } from '../charts/bars.ts';
 import { renderTrend } from '../charts/trend.ts';
@@ -30,14 +30,15 @@ function statusTone(status: string): Bar['tone'] {
 }
 
 function renderCharts({ kinds, bytes, statuses, depths, trend }: Report): Content {
-  const bySize = largestFirst(bytes).filter(({ value }) => value > 0);
+  const named = (bar: Bar): Bar => ({ ...bar, label: `${kindName(bar.label)}s` });
+  const bySize = largestFirst(bytes).flatMap((bar) => (bar.value > 0 ? named(bar) : []));
   const byStatus = barsOf(statuses).map((bar) => ({ ...bar, tone: statusTone(bar.label) }));
   return html`<div class="charts">${[
     trend.length > 1 && [
       renderTrend('Dead links, run by run', trend, 'dead', 'bad'),
       renderTrend('Pages, run by run', trend, 'pages', 'plain'),
     ],
-    renderBars('Kinds by count', largestFirst(kinds), grouped),
+    renderBars('Kinds by count', largestFirst(kinds).map(named), grouped),
     renderBars('Kinds by size', bySize, size),
     renderBars('URLs by HTTP status', byStatus, grouped),
     renderBars('URLs by clicks from the start', barsOf(depths), grouped),

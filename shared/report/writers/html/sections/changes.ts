@@ -1,6 +1,7 @@
 import type { Report } from '../../../../format/report-format.ts';
 import { RULE_COUNTS } from '../../../../rules/rules.ts';
-import { counted, grouped, moment, signed } from '../../../wording.ts';
+import { changedLinks } from '../../../link-figures.ts';
+import { counted, grouped, kindName, moment, signed } from '../../../wording.ts';
 import type { ReportView } from '../../report-view.ts';
 import { renderList } from '../lists/render-list.ts';
 import { type Content, html, type Markup } from '../markup.ts';
@@ -16,9 +17,9 @@ const CHANGES = [
 
 const COUNT_NAMES: Record<string, string> = {
   urls: 'URLs on the site',
-  dead: 'Dead on the site',
+  dead: 'Dead URLs on the site',
   external: 'URLs on other sites',
-  externalDead: 'Dead on other sites',
+  externalDead: 'Dead URLs on other sites',
   ...Object.fromEntries(
     RULE_COUNTS.map(({ key, of, wording }) => [key, `${wording.title}${of === 'places' ? ', by place' : ''}`]),
   ),
@@ -31,7 +32,7 @@ const COUNT_NAMES: Record<string, string> = {
 function movements({ counts, kinds, words }: NonNullable<Report['changes']>): Markup[] {
   return [
     ...Object.entries(COUNT_NAMES).map(([key, name]) => ({ name, change: counts[key] ?? 0 })),
-    ...Object.entries(kinds).map(([kind, change]) => ({ name: `${kind} files`, change })),
+    ...Object.entries(kinds).map(([kind, change]) => ({ name: `${kindName(kind)}s`, change })),
     ...Object.entries(words).map(([word, change]) => ({ name: html`“${siteText(word)}”`, change })),
   ]
     .filter(({ change }) => change !== 0)
@@ -52,8 +53,8 @@ function limitsOfComparison({ comparison, report: { complete, trend } }: ReportV
 
 /** The changes in a line, for the overview. */
 export function renderSince(view: ReportView): Content {
-  const { changes } = view.report;
-  if (!changes) return null;
+  if (!view.report.changes) return null;
+  const changes = changedLinks(view.report.changes);
   const badges = CHANGES.filter(([change]) => changes[change] > 0).map(
     ([change, label, , tone]) =>
       html`<a class="badge ${tone}" href="#changes">${grouped(changes[change])} ${label.toLowerCase()}</a>`,
