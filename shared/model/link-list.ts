@@ -21,7 +21,7 @@ export interface LinkList {
   loads?: number[];
   /** The positions of `nofollow` links. */
   nofollows?: number[];
-  /** The positions of short links, and of links that are marked as missing. */
+  /** The positions of the file's own other names, and of links that are marked as missing. */
   aliases?: number[];
   missing?: number[];
   /** The positions and fragments of links that may lead to routes. */

@@ -18,7 +18,7 @@ export interface Link {
   isLoaded?: true;
   /** It is `nofollow`, asks for confirmation or is a button, so a logged-in crawl skips it. */
   nofollow?: true;
-  /** It is the page's own short link. */
+  /** It is another name for the file that holds it, such as a page's short link. */
   isAlias?: true;
   /** The page marks it as leading to no page, as a wiki does with a red link. */
   isMarkedMissing?: true;

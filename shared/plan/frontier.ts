@@ -36,7 +36,7 @@ export interface Source {
   isStart: boolean;
   /** Only a page's links may be views. */
   page?: LinkingPage;
-  /** The link is the page's short link. */
+  /** The link is only another name for what holds it. */
   isAlias?: boolean;
 }
 

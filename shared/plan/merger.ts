@@ -185,10 +185,10 @@ export class Merger {
     const unfollowed = new Set(nofollows);
     const marksAt = (position: number): LinkMarks | undefined =>
       needsTexts ? { text: eachText[position] ?? '', nofollow: unfollowed.has(position) } : undefined;
-    const marked = missing && new Set(missing);
+    const [others, marked] = [aliases && new Set(aliases), missing && new Set(missing)];
     // A link that is marked as missing is named like a view, and must be checked all the same.
     const sourceAt = (position: number): Source =>
-      aliases?.[0] === position
+      others?.has(position)
         ? { ...source, isAlias: true }
         : marked?.has(position)
           ? { ...source, page: undefined }

@@ -17,7 +17,7 @@ const SAMPLES = 4;
 export interface LinkingPage {
   url: string;
   facts: PageFacts;
-  /** By the program that made the page: `true` for a view, and for a list of all pages what tells it from other lists. */
+  /** By the program that made the page: `true` for a view, and for what is read once a name that all its URLs share. */
   knows?(url: string): boolean | string;
 }
 
@@ -27,11 +27,11 @@ export function linkingPage(url: string, facts: PageFacts, links: string): Linki
   if (!software) return { url, facts };
   const found = software.landmark?.exec(links)?.[1];
   const landmark = found && percentDecode(found);
-  const [views, lists] = [software.views(landmark), software.lists?.(landmark)];
+  const [views, once] = [software.views(landmark), software.once?.(landmark)];
   const knows = (link: string): boolean | string => {
     const target = percentDecode(targetOf(link));
-    const list = lists?.exec(target)?.[0];
-    return list ? `${originOf(link)} ${landmark} ${list}` : views.test(target);
+    const name = once?.exec(target)?.[0];
+    return name ? `${originOf(link)} ${landmark} ${name}` : views.test(target);
   };
   return { url, facts, knows };
 }
@@ -41,7 +41,7 @@ export function linkingPage(url: string, facts: PageFacts, links: string): Linki
  * others are held back as views. If one of those few does not show itself to be a view, all of its kind are read.
  */
 export class Views {
-  private readonly lists = new FingerprintSet();
+  private readonly readOnce = new FingerprintSet();
   private readonly kinds = new FingerprintSet();
   private readonly samples = new Column(Int32Array);
   /** By kind, for as long as all its samples are views. */
@@ -56,7 +56,7 @@ export class Views {
   /** Whether the page's program is known to have a view there. */
   isKnown(url: string, from: LinkingPage): boolean {
     const known = from.knows?.(url) ?? false;
-    return typeof known === 'string' ? this.lists.repeats(known) : known;
+    return typeof known === 'string' ? this.readOnce.repeats(known) : known;
   }
 
   /** Whether a link is held back, since enough of its kind are being read. */

@@ -5,8 +5,8 @@ export interface Software {
   /** Finds in a page's links, one a line, what differs between installations. Its first group goes to the next two. */
   landmark?: RegExp;
   views(landmark: string | undefined): RegExp;
-  /** Views that list all pages, and may be the only way to some. One is read for each different match. */
-  lists?(landmark: string | undefined): RegExp;
+  /** What is needed, and has many URLs, such as a list of all pages. One is read for each different match. */
+  once?(landmark: string | undefined): RegExp;
   /** Patterns for start tags, as written. */
   missing?: {
     /** A link to a page that does not exist. */
@@ -41,9 +41,9 @@ export const SOFTWARE: Software[] = [
       anyOf(
         '[?&]action=(?:edit|submit|formedit|history|info|credits|purge|(?:un)?watch|delete|(?:un)?protect|rollback|revert)\\b',
         '[?&](?:oldid=|diff=|veaction=|mobileaction=|printable=|redirect=no|feed=)',
-        `${specialPage(namespace)}(?!FilePath|Redirect|MyLanguage)`,
+        `${specialPage(namespace)}(?!(?:FilePath|Redirect|MyLanguage)/)`,
       ),
-    lists: (namespace) => anyOf(`${specialPage(namespace)}(?:${SPECIAL_LISTS})(?:&from=[^&]*)?$`),
+    once: (namespace) => anyOf(`${specialPage(namespace)}(?:${SPECIAL_LISTS})(?:&from=[^&]*)?$`),
     missing: {
       link: anyOf(hasClass('new')),
       anywhere: anyOf(`(?=.*redlink=1)^.*${hasClass('new')}`),
@@ -60,7 +60,7 @@ export const SOFTWARE: Software[] = [
         '[?&]rev=\\d{10}',
         '/lib/exe/(?:detail|taskrunner|indexer)\\.php|/_(?:detail|export)/|/feed\\.php',
       ),
-    lists: () => /(?<=[?&])(?:do=index|idx=[^&]*)$/,
+    once: () => /(?<=[?&])(?:do=index|idx=[^&]*)$/,
     // A missing picture or file answers 404 by itself.
     missing: {
       link: anyOf(hasClass('wikilink2')),
@@ -80,6 +80,7 @@ export const SOFTWARE: Software[] = [
         `^${NO_ATTACHMENT}.*[?;]a=blob_plain`,
         '[?;](?:o=|hb=(?!HEAD))',
       ),
+    once: () => /^.*;a=(?:tree|blob)(?:;f=[^;]*)?(?=(?:(?:;h=\w+)?;hb=HEAD)?$)/,
   },
   {
     name: 'cgit',

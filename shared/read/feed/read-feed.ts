@@ -41,6 +41,8 @@ interface Item {
   guid?: Written;
 }
 
+const withoutPort = (url: string): string => url.replace(/^([^/]*\/\/[^/]*):\d+\//, '$1/');
+
 function holdsHtml({ name, prefix, attributes }: XmlElement): boolean {
   const type = attributes.get('type');
   if (type !== undefined) return type === 'html' || type === 'text/html';
@@ -117,7 +119,11 @@ export function readFeed(body: Uint8Array, { url, charset }: DocumentSource): Do
     characters += value.length;
     if (characters > MOST_UNPACKED) break;
     const link = resolver.resolve(value, one.line, one.text || (one.item?.title ?? ''));
-    if (link && link.url !== url) links.push(one.isLoaded ? { ...link, isLoaded: true } : link);
+    if (!link || link.url === url) continue;
+    if (one.isLoaded) link.isLoaded = true;
+    // WordPress leaves the port out of a feed's own address.
+    if (!link.malformed && withoutPort(link.url) === withoutPort(url)) link.isAlias = true;
+    links.push(link);
   }
   const isCutShort = resolver.isExhausted || characters > MOST_UNPACKED;
   // No browser shows a feed, so what it loads is no mixed content.
