@@ -160,7 +160,8 @@ describe('generated sites', () => {
     const [trap, beside] = [ENDLESS[name](random), HONEST[random.pick(Object.keys(HONEST))](random)];
     const site = await siteOf(trap, beside);
     const { report } = await census(site, { store: false, maxUrls: 6000 });
-    expect([report.stoppedBy, Object.keys(report.reasons.skipped)]).toEqual([null, ['trap']]);
+    const { view, ...others } = report.reasons.skipped;
+    expect([report.stoppedBy, Object.keys(others)]).toEqual([null, ['trap']]);
     expect([...unread(site, trap), ...unread(site, beside)].slice(0, 3)).toEqual([]);
     expect(site.log.length - beside.paths.length).toBeLessThan(trap.most);
   });

@@ -30,7 +30,7 @@ export class Gate {
     else if (isProblem(ruleOf(type))) this.passed++;
     else return;
     if (fails && !this.urls.repeats(`failed ${type} ${url}`)) this.failedUrls[type] = (this.failedUrls[type] ?? 0) + 1;
-    const key = finding.template && `${fails} ${accepted} ${finding.new} ${templateKey(finding)}`;
+    const key = finding.template && !accepted && `${fails} ${finding.new} ${templateKey(finding)}`;
     const first = key && this.inTemplate.get(key);
     if (first) {
       first.places++;

@@ -31,7 +31,7 @@ test('each URL counts in its folder, and each dead link in that of its page', as
   expect(report.sections).toEqual([
     section('/', { bytes: home.length, deadLinks: 1 }),
     section('/files/', { urls: 2, pages: 0, distinctPages: 0, documents: 1, bytes: 5, dead: 1 }),
-    section('/news/', { urls: 2, pages: 2, bytes: 2 * news.length, deadLinks: 4 }),
+    section('/news/', { urls: 2, pages: 2, bytes: 2 * news.length, deadLinks: 2 }),
     section('/news/2020/', { bytes: 3 }),
   ]);
 });

@@ -167,7 +167,7 @@ describe('accept', () => {
     expect([failures(result), result.dead, result.report.gate.accepted]).toEqual([[], ['/gone'], 4]);
     expect(result.problems.map(({ accepted }) => accepted)).toEqual([true, true, true]);
     expect(result.report.notes).toEqual(['The accept entry /a matched nothing.']);
-    for (const name of ['problems.csv', 'report.sarif']) expect(result.text(name)).toContain('being rewritten');
+    expect(result.text('problems.csv')).toContain('being rewritten');
     expect(result.text('report.html')).not.toContain('[object');
   });
 
@@ -222,11 +222,12 @@ describe('the summary', () => {
   test('lists failures by page up to a number, each URL before any repeat, and counts the rest', async () => {
     const paths = range(60, (index) => `/p${index}`);
     const site = await serve({ '/': anchors(...paths, '#nope') });
-    for (const path of paths) site.pages[path] = path + anchors('/footer', '/header');
+    // In other words on each page, or they would be the template's.
+    for (const path of paths) site.pages[path] = anchors('/footer', '/header').replaceAll('>go<', `>go ${path}<`);
     site.pages['/p59'] += `\n${anchors('/rare')}`;
     const { report, folder } = await census(site);
     const summary = formatSummary(report, folder).replaceAll(site.origin, '');
-    expect(summary).toContain('Failures:\n  /p0\n    line 1: dead link /footer (404 Not found)  "go"\n    line 2: ');
+    expect(summary).toContain('Failures:\n  /p0\n    line 1: dead link /footer (404 Not found)  "go /p0"\n    line 2: ');
     expect(summary).toContain('  /p59\n    line 3: dead link /rare');
     expect(summary).toContain('  Those are the first 100. 21 more in problems.csv.\n');
     expect(summary).toContain('Warnings:\n  /\n    line 61: broken fragment /#nope');

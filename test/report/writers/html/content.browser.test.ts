@@ -8,7 +8,7 @@ import { describeInChromium, MARKUP, open, openReport, openSite, withFooter } fr
 describeInChromium('what report.html says', () => {
   test('it leads with the verdict and the most linked dead URL, and shows the rest on request', async () => {
     const { page, texts, dead } = await openReport();
-    expect(await texts('h1')).toEqual(['34 dead links Not seen: Document damaged (1 URL)']);
+    expect(await texts('h1')).toEqual(['34 dead links Not seen: 1 URL (document damaged)']);
     expect((await dead())[0]).toBe('/gone');
     expect(await dead()).toHaveLength(10);
     await page.locator('#dead').getByRole('button', { name: 'Show more' }).click();
@@ -28,8 +28,8 @@ describeInChromium('what report.html says', () => {
   });
 
   test.each([
-    ['the site', 'No dead links in the part that was checked Not seen: Access denied (30 URLs)'],
-    ['another', 'No dead links in the part that was checked Not seen: No clear answer from other sites (30 URLs)'],
+    ['the site', 'No dead links in the part that was checked Not seen: 30 URLs behind a log-in'],
+    ['another', 'No dead links in the part that was checked Not seen: 30 URLs of other sites without a clear answer'],
   ])('with 30 of 31 URLs unsure on %s, the headline names them and is not green', async (where, headline) => {
     const other = where === 'another' ? (await serve({ '*': answer(401) })).origin : '';
     const locked = range(30, (index) => `/locked/${index}`);

@@ -77,8 +77,8 @@ describeInChromium('searching, sorting and printing report.html', () => {
     expect(new Set(await texts('#dead :is(.place, .places) .url')).size).toBe(200);
     expect(await texts(':focus')).toEqual([(await texts('#dead .places li'))[10]]);
     await search('/page/100.html');
-    expect(await texts('#dead .place')).toEqual(['on /page/100.html line 1 go']);
-    expect(await texts('#pages .target')).toEqual(['/page/100.html']);
+    expect(await texts('#dead .place')).toEqual(['In the template, such as on /page/100.html line 1 go']);
+    expect(await texts('#pages .target')).toEqual([]);
   });
 
   test("a search for part of the host's name finds the rows that show it, and a pasted URL its row", async () => {
