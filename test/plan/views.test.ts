@@ -13,7 +13,9 @@ const PAGES = range(12, (number) => `/p${number}`);
 const siteWith = (viewOf, view, head = '') =>
   serve({
     '/': head + anchors(...PAGES),
-    ...Object.fromEntries(PAGES.map((path, n) => [path, `${head}<title>${n}</title>${words(n)}${anchors(viewOf(path))}`])),
+    ...Object.fromEntries(
+      PAGES.map((path, n) => [path, `${head}<title>${n}</title>${words(n)}${anchors(viewOf(path))}`]),
+    ),
     '*': ({ url }) => (/p\d/.test(url) && !url.includes('probe') ? view(url) : answer(404)),
   });
 const viewRequests = (site) => site.log.filter(({ path }) => /p\d/.test(path) && !PAGES.includes(path)).length;
@@ -23,7 +25,11 @@ describe('on a site of any make', () => {
     ['a history', (path) => `${path}?action=history`, () => NOINDEX + anchors('/removed')],
     ['a history in a script', (path) => `/wiki.cgi?name=${path.slice(1)};do=diff`, () => NOINDEX + anchors('/removed')],
     ['a history in the path', (path) => `${path}/history`, () => NOINDEX + anchors('/removed')],
-    ['an old revision', (path) => `${path}?rev=3`, (url) => `<link rel=canonical href="${url.split('?')[0]}">${anchors('/removed')}`],
+    [
+      'an old revision',
+      (path) => `${path}?rev=3`,
+      (url) => `<link rel=canonical href="${url.split('?')[0]}">${anchors('/removed')}`,
+    ],
     ['a log-in link', (path) => `/login?next=${path}`, () => '<form><input type=password></form>'],
     ['a form behind a log-in', (path) => `${path}?action=edit`, () => movedTo('/login', 302)],
   ])('%s costs four requests, and raises nothing', async ([, viewOf, view]) => {
@@ -46,7 +52,12 @@ describe('on a site of any make', () => {
   });
 
   test('a dead link that is named like a view is dead on each page', async () => {
-    const result = await census(await siteWith((path) => `${path}?action=edit`, () => answer(404)));
+    const result = await census(
+      await siteWith(
+        (path) => `${path}?action=edit`,
+        () => answer(404),
+      ),
+    );
     expect(result.dead).toHaveLength(12);
   });
 
@@ -57,7 +68,9 @@ describe('on a site of any make', () => {
         const [, folder, query] = /^\/(p\d+)\/(\?.*)?$/.exec(url) ?? [];
         const rows = [`<li>first of ${words(folder?.slice(1))}`, '<li>second'];
         const sorts = anchors('?C=N;O=D', '?C=M;O=A', '?C=S;O=A');
-        return folder ? `<title>Index of ${folder}</title>${sorts}${(query ? rows.reverse() : rows).join('')}${more(url)}` : answer(404);
+        return folder
+          ? `<title>Index of ${folder}</title>${sorts}${(query ? rows.reverse() : rows).join('')}${more(url)}`
+          : answer(404);
       },
     });
 
@@ -67,13 +80,20 @@ describe('on a site of any make', () => {
   });
 
   test('sort orders that lead to something new are all read', async () => {
-    const result = await census(await listing((url) => (url.includes('C=M') ? `<a href="only-${url.length}.txt"></a>` : '')));
+    const result = await census(
+      await listing((url) => (url.includes('C=M') ? `<a href="only-${url.length}.txt"></a>` : '')),
+    );
     expect([viewsIn(result), result.dead.length]).toEqual([[], 12]);
   });
 
   test('a short link is not requested, unless an editor has used it', async () => {
     const post = (id) => `<title>${id}</title><link rel=shortlink href="/?p=${id}">`;
-    const site = await serve({ '/': post(0) + anchors('/a', '/b'), '/a': post(1), '/b': post(2) + anchors('/?p=1'), '/?p=1': movedTo('/a') });
+    const site = await serve({
+      '/': post(0) + anchors('/a', '/b'),
+      '/a': post(1),
+      '/b': post(2) + anchors('/?p=1'),
+      '/?p=1': movedTo('/a'),
+    });
     const result = await census(site);
     expect([viewsIn(result), result.row('/?p=1').outcome]).toEqual([['/?p=0', '/?p=2'], 'redirect']);
   });
@@ -83,8 +103,17 @@ describe('a program that is known', () => {
   test.for([
     [
       'MediaWiki 1.39',
-      ['/w/index.php?title=Spezial:Anmelden&returnto=A', '/wiki/Spezial:Zuf%C3%A4llige_Seite', '/w/index.php?title=A&oldid=3'],
-      ['/wiki/Spezial:Alle_Seiten', '/wiki/Kategorie:A', '/w/index.php?title=Kategorie:A&pagefrom=M', '/wiki/Special:FilePath/a.png'],
+      [
+        '/w/index.php?title=Spezial:Anmelden&returnto=A',
+        '/wiki/Spezial:Zuf%C3%A4llige_Seite',
+        '/w/index.php?title=A&oldid=3',
+      ],
+      [
+        '/wiki/Spezial:Alle_Seiten',
+        '/wiki/Kategorie:A',
+        '/w/index.php?title=Kategorie:A&pagefrom=M',
+        '/wiki/Special:FilePath/a.png',
+      ],
     ],
     [
       'DokuWiki',
@@ -131,7 +160,11 @@ describe('a link that is marked as missing', () => {
   });
 
   test('is dead also if an unmarked link has had it read', async () => {
-    const site = await serve({ '/': anchors('/vpn', '/a'), '/vpn': 'Not written yet.', '/a': '<a href="/vpn" class="wikilink2" rel="nofollow">VPN</a>' });
+    const site = await serve({
+      '/': anchors('/vpn', '/a'),
+      '/vpn': 'Not written yet.',
+      '/a': '<a href="/vpn" class="wikilink2" rel="nofollow">VPN</a>',
+    });
     expect((await census(site)).row('/vpn')).toMatchObject({ outcome: 'dead', reason: 'marked-missing' });
   });
 
@@ -139,7 +172,10 @@ describe('a link that is marked as missing', () => {
     ['the page has been written since', { '/': red, [RED]: movedTo('/wiki/VPN', 302), '/wiki/VPN': words(1) }],
     [
       'the page names itself',
-      { '/': `${generator('DokuWiki')}<a href="/vpn" class="wikilink2">VPN</a>`, '/vpn': `${generator('DokuWiki')}<link rel=canonical href="/vpn">${words(1)}` },
+      {
+        '/': `${generator('DokuWiki')}<a href="/vpn" class="wikilink2">VPN</a>`,
+        '/vpn': `${generator('DokuWiki')}<link rel=canonical href="/vpn">${words(1)}`,
+      },
     ],
     ['it is a tab', { '/': `${generator('MediaWiki')}<nav>${red}</nav><li id="ca-talk">${red}</li>` }],
     ['it is a category', { '/': `${generator('MediaWiki')}<div id="catlinks"><ul><li>${red}</ul></div>` }],

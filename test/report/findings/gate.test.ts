@@ -227,7 +227,9 @@ describe('the summary', () => {
     site.pages['/p59'] += `\n${anchors('/rare')}`;
     const { report, folder } = await census(site);
     const summary = formatSummary(report, folder).replaceAll(site.origin, '');
-    expect(summary).toContain('Failures:\n  /p0\n    line 1: dead link /footer (404 Not found)  "go /p0"\n    line 2: ');
+    expect(summary).toContain(
+      'Failures:\n  /p0\n    line 1: dead link /footer (404 Not found)  "go /p0"\n    line 2: ',
+    );
     expect(summary).toContain('  /p59\n    line 3: dead link /rare');
     expect(summary).toContain('  Those are the first 100. 21 more in problems.csv.\n');
     expect(summary).toContain('Warnings:\n  /\n    line 61: broken fragment /#nope');

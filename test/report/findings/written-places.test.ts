@@ -19,12 +19,20 @@ describe('copies and feeds', () => {
       '/post': post,
       '/post?print': post + anchors('/only-in-copies'),
       '/post?amp': post + anchors('/only-in-copies'),
-      '/feed': typed('application/rss+xml', `<rss><channel><item><description><![CDATA[${anchors('/gone', '/only-in-feed')}]]></description></item></channel></rss>`),
+      '/feed': typed(
+        'application/rss+xml',
+        `<rss><channel><item><description><![CDATA[${anchors('/gone', '/only-in-feed')}]]></description></item></channel></rss>`,
+      ),
     });
 
   test('hold only the problems that the page has not', async () => {
     const result = await census(await blog());
-    expect(placesIn(result)).toEqual(['/only-in-feed on /feed', '/only-in-copies on /post?print', '/gone on /post', '/post#nowhere on /post']);
+    expect(placesIn(result)).toEqual([
+      '/only-in-feed on /feed',
+      '/only-in-copies on /post?print',
+      '/gone on /post',
+      '/post#nowhere on /post',
+    ]);
     expect(result.text('junit.xml')).not.toMatch(/linked from [2-9]/);
   });
 
@@ -38,7 +46,10 @@ describe('the template', () => {
   const siteOf = (pages, own, head = '') => {
     const paths = range(pages - 1, (number) => `/p${number + 1}`);
     const page = (number) => head + words(number) + own(number);
-    return serve({ '/': page(0) + anchors(...paths), ...Object.fromEntries(paths.map((path, n) => [path, page(n + 1)])) });
+    return serve({
+      '/': page(0) + anchors(...paths),
+      ...Object.fromEntries(paths.map((path, n) => [path, page(n + 1)])),
+    });
   };
   const on = (count, link) => (number) => (number < count ? link : '');
 
@@ -55,7 +66,9 @@ describe('the template', () => {
   });
 
   test("is one thing to fix in every output, and puts no page on an editor's list", async () => {
-    const result = await census(await siteOf(8, (number) => anchors('/menu-item') + (number === 3 ? anchors('/typo') : '')));
+    const result = await census(
+      await siteOf(8, (number) => anchors('/menu-item') + (number === 3 ? anchors('/typo') : '')),
+    );
     const summary = formatSummary(result.report, result.folder);
     for (const text of [summary, result.text('summary.md')]) {
       expect(text.match(/menu-item.*/g)).toEqual([expect.stringContaining('in the template (8 places)')]);
@@ -74,10 +87,19 @@ test('the terminal, the page, the trend and the news give one figure for dead li
   const [accept, clock] = [[{ url: '/known' }], fakeClock()];
   const first = await census(site, { accept });
   site.pages = { '/': home, '/old': movedTo('/older'), '/older': movedTo('/oldest') };
-  const { report, folder, news } = await crawl({ urls: [site.origin], accept, quiet: true }, { out: join(scratchFolder(), 'out'), baseline: first.folder, clock });
+  const { report, folder, news } = await crawl(
+    { urls: [site.origin], accept, quiet: true },
+    { out: join(scratchFolder(), 'out'), baseline: first.folder, clock },
+  );
   expect([report.counts.dead, report.changes.newlyDead]).toEqual([5, 5]);
-  expect(formatSummary(report, folder)).toMatch(/ 2 {2}dead links: 2 on the site.* 1 {2}accepted.* 2 newly dead.*: 2 dead links/s);
-  expect([report.trend.at(-1).dead, news.items[0].headline, news.items[0].details.length]).toEqual([2, '2 newly dead links', 2]);
+  expect(formatSummary(report, folder)).toMatch(
+    / 2 {2}dead links: 2 on the site.* 1 {2}accepted.* 2 newly dead.*: 2 dead links/s,
+  );
+  expect([report.trend.at(-1).dead, news.items[0].headline, news.items[0].details.length]).toEqual([
+    2,
+    '2 newly dead links',
+    2,
+  ]);
 
   site.pages = { '/': words(1) };
   const mended = await census(site, { accept }, { baseline: folder });
@@ -98,7 +120,12 @@ test('a baseline that read the views and knew no marks shows no change', async (
   writeFileSync(join(old.folder, 'report.json'), JSON.stringify({ ...old.report, links: undefined }));
   site.pages['/'] = `<meta name=generator content=MediaWiki>${home}`;
   const now = await census(site, { failOn: ['new'] }, { baseline: old.folder });
-  expect([now.dead, now.rows('changes.jsonl'), now.report.gaps, now.report.gate.failed]).toEqual([['/gone', red], [], [], 0]);
+  expect([now.dead, now.rows('changes.jsonl'), now.report.gaps, now.report.gate.failed]).toEqual([
+    ['/gone', red],
+    [],
+    [],
+    0,
+  ]);
   expect(now.report.changes.lostPages).toBeUndefined();
   expect(now.urls.filter((row) => row.blindSpot || row.unreachedDead)).toEqual([]);
 });
@@ -106,7 +133,11 @@ test('a baseline that read the views and knew no marks shows no change', async (
 test('resume goes on after the time limit, and says why it cannot after another', async () => {
   const [clock, out] = [fakeClock(), join(scratchFolder(), 'out')];
   const paths = range(6, (number) => `/p${number}`);
-  const site = await serve({ '/': anchors(...paths), ...Object.fromEntries(paths.map((path, n) => [path, words(n)])), '/p5': answer(404) });
+  const site = await serve({
+    '/': anchors(...paths),
+    ...Object.fromEntries(paths.map((path, n) => [path, words(n)])),
+    '/p5': answer(404),
+  });
   const cut = await crawl({ urls: [site.origin], rate: 1, maxTime: 6 }, { out, clock });
   expect([cut.report.stoppedBy, cut.resumeFrom]).toEqual(['max-time', out]);
   const { report, resumeFrom } = await resume(out, { clock });

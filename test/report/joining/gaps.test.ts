@@ -41,7 +41,10 @@ describe('a gap is named', () => {
   test('in the summary', async () => {
     const site = await serve({ ...TWO_PAGES, '/a': answer(401) });
     const { code, stdout } = await crawlSite(site);
-    expect([code, stdout]).toEqual([0, expect.stringContaining(`Not seen: 1 URL behind a log-in, such as ${site.origin}/a`)]);
+    expect([code, stdout]).toEqual([
+      0,
+      expect.stringContaining(`Not seen: 1 URL behind a log-in, such as ${site.origin}/a`),
+    ]);
   });
 });
 
