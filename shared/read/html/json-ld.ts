@@ -1,7 +1,7 @@
 const LINK_KEYS = new Set(['logo', 'image', 'thumbnailUrl', 'contentUrl']);
 const HAS_LINK_KEY = new RegExp(`"(?:${[...LINK_KEYS].join('|')})"`);
 /** The keys also take a caption, a template or a node's name. */
-const FILE_URL = /^(?:https?:\/\/|\/|[^\s:]+\.\w{2,5}(?:\?|$))[^{}]*$/i;
+const FILE_URL = /^(?!.*[{}])(?:https?:\/\/|\/|[^\s:]+\.\w{2,5}(?:\?|$))/is;
 const FARTHEST = 20_000;
 
 /** Calls `found` with each picture and media file that structured data names. What is not JSON names none. */

@@ -6,7 +6,7 @@ import { crawl, resume } from '../../../shared/index.ts';
 import { census } from '../../support/census.ts';
 import { fakeClock } from '../../support/clock.ts';
 import { scratchFolder } from '../../support/command.ts';
-import { anchors, answer, movedTo, range, serve, typed } from '../../support/site.ts';
+import { anchors, movedTo, range, serve, typed } from '../../support/site.ts';
 
 const placesIn = ({ problems }) => problems.map(({ url, page }) => `${url} on ${page}`);
 const words = (number) => `<p>The story of w${[...String(number)].map((digit) => 'abcdefghij'[digit]).join('')}.</p>`;
@@ -132,17 +132,15 @@ test('a baseline that read the views and knew no marks shows no change', async (
 
 test('resume goes on after the time limit, and says why it cannot after another', async () => {
   const [clock, out] = [fakeClock(), join(scratchFolder(), 'out')];
-  const paths = range(6, (number) => `/p${number}`);
-  const site = await serve({
-    '/': anchors(...paths),
-    ...Object.fromEntries(paths.map((path, n) => [path, words(n)])),
-    '/p5': answer(404),
-  });
-  const cut = await crawl({ urls: [site.origin], rate: 1, maxTime: 6 }, { out, clock });
+  const site = await serve({ '/': anchors('/slow', '/b'), '/slow': () => undefined, '/b': words(1) });
+  // Once /b has answered, only the limit and the request for /slow are left to wait for.
+  const onProgress = ({ done }) => done === 2 && range(2, clock.hang);
+  const cut = await crawl({ urls: [site.origin], maxTime: 2 }, { out, clock, onProgress });
+  site.pages['/slow'] = anchors('/gone');
   expect([cut.report.stoppedBy, cut.resumeFrom]).toEqual(['max-time', out]);
-  const { report, resumeFrom } = await resume(out, { clock });
+  const { report, resumeFrom } = await resume(out);
   expect([report.complete, report.counts.dead, resumeFrom]).toEqual([true, 1, null]);
 
-  await crawl({ urls: [site.origin], maxUrls: 2 }, { out, clock });
+  await crawl({ urls: [site.origin], maxUrls: 2 }, { out });
   await expect(resume(out)).rejects.toThrow(/stopped at its URL limit.*higher --max-urls/);
 });
