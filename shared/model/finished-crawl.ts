@@ -48,8 +48,8 @@ export interface FinishedCrawl {
   isSoft404(entry: Entry): boolean;
   /** It answers with a page that others show too, and that does not say why. */
   mayHideItsPage(number: number, isSoft404: boolean): boolean;
-  /** The address of the folder whose base path it lacks. */
-  forgottenBase(number: number): string | undefined;
+  /** The URL of the file in a folder that a dead URL meant. No link need lead to that. */
+  fixInFolder(number: number): string | undefined;
   /** What was left unseen without any URL's verdict showing it. */
   gaps: Gap[];
   notes: string[];

@@ -74,8 +74,8 @@ export class CrawlState {
   hasOfferedFiles = false;
   /** Markdown links that only GitHub could answer for, each as `file:line`. */
   uncheckedLinks: string[] = [];
-  /** For a URL that lacks a folder's base path: that folder's address. */
-  forgottenBases = new Map<number, string>();
+  /** By dead URL: that of the file in a folder that it meant. */
+  folderFixes = new Map<number, string>();
   discoveries: Discovery[] = [];
   openBatches = new Map<number, OpenBatch>();
   /** Links to routes, by the URL that has yet to answer and then by route. */

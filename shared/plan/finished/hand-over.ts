@@ -53,7 +53,7 @@ export async function handOver(backend: Backend, spec: CrawlSpec, atHand?: Crawl
     sourceOf: (taskId) => (taskId === NO_URL ? null : (state.task(taskId).purpose as 'url' | 'sitemap' | 'list')),
     isSoft404: (entry) => isSoft404(state, verdicts, entry),
     mayHideItsPage: (number, isSuspected) => mayHideItsPage(state, verdicts, number, isSuspected),
-    forgottenBase: (number) => state.forgottenBases.get(number),
+    fixInFolder: (number) => state.folderFixes.get(number),
     gaps: gaps.list(),
     notes: notesOn(state, spec, subject),
     stop,

@@ -1,7 +1,6 @@
 import { isMissing } from '../../model/answer.ts';
 import { NO_URL } from '../../model/url-number.ts';
 import type { JoinedCrawl } from '../../rules/rule.ts';
-import { targetOf } from '../../url/url-parts.ts';
 import { deadFields } from '../counting/rows.ts';
 import type { ReportJob } from '../report-job.ts';
 
@@ -18,8 +17,8 @@ export function joinedCrawl(job: ReportJob): JoinedCrawl {
     isInSitemap: (number) => state.advice.inSitemap.get(number) === 1,
     twins: (number) => state.advice.twins.of(number),
     likelyFix(number) {
-      const base = job.crawl.forgottenBase(number);
-      if (base) return base + targetOf(urls.url(number)).slice(1);
+      const inFolder = job.crawl.fixInFolder(number);
+      if (inFolder) return inFolder;
       const mayHaveOne = isMissing(urls.status(number)) && urls.isSite(number);
       const fix = mayHaveOne ? state.fixes.find(urls, urls.url(number)) : NO_URL;
       return fix === NO_URL ? null : urls.url(fix);
