@@ -88,8 +88,8 @@ export class LinkMender {
   private sourceOf(url: string, file: SourceFile, value: string): string | undefined {
     const { pages, paths, rows } = this.sources;
     const row = rows.get(url);
-    if (!row?.internal) return undefined;
-    if (row.kind === 'html') return MARKUP_FILE.test(partsOf(value)[0]) ? pages.fileOf(url) : undefined;
+    if (!url.startsWith(pages.top)) return undefined;
+    if (row?.kind === 'html') return MARKUP_FILE.test(partsOf(value)[0]) ? pages.fileOf(url) : undefined;
     const folders = file.path.split('/').map((_, index, names) => names.slice(0, index));
     return folders.map((names) => [...names, ...pages.namesIn(url)].join('/')).findLast((path) => paths.has(path));
   }

@@ -85,7 +85,11 @@ export function writeMaps(all: Need[], site: MapSite): { maps: Record<MapFile, s
       from: targetOf(from),
       // A browser takes `//a/b` for another host, and drops the `/.` again.
       to: originOf(to) === origin ? targetOf(to).replace(/^\/\//, '/.//') : to,
-      isExact: !isPlain(from) || (onServers.get(serverPath(from))?.length ?? 0) > 1,
+      isExact:
+        !isPlain(from) ||
+        (onServers.get(serverPath(from)) ?? []).some(
+          (url) => url !== from && (isPlain(url) || targets.get(url) !== to),
+        ),
       isShadowed,
     };
     const lines = MAP_FORMATS[map].write(redirect);

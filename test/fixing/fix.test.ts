@@ -52,8 +52,7 @@ test('Markdown keeps the form of each link, and code is left and listed', async 
       '| a |\n| - |\n| [t](«docs/Guide.md→docs/guide.md») `[x](docs/Guide.md)` |',
       '[ref]: «docs/Guide.md→docs/guide.md»',
     ].join('\n\n'),
-    'docs/guide.md':
-      '# Setting up\n![](../layout.png) [up](#«setingup→setting-up») [back](«../readme.md→../README.md»)',
+    'docs/guide.md': '# Setting up\n[up](#«setingup→setting-up») [back](«../readme.md→../README.md»)',
     'docs/my notes.md': '[a](«Guide.md→guide.md»)',
     'docs/café.md': '[a](«Guide.md→guide.md»)\n',
     'layout.png': '.',

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { census } from '../support/census.ts';
 import { asPdf, pdf } from '../support/documents.ts';
+import { checkFolder } from '../support/folder.ts';
 import { article, prose, siteOf } from '../support/moves.ts';
 import { anchors, serve } from '../support/site.ts';
 
@@ -21,6 +22,19 @@ test.each([{}, { fresh: true }])(
     expect(fixesOf(await census(site, settings, { baseline: second.folder }))).toEqual(fixesOf(second));
   },
 );
+
+test('in a folder, a file is found that no sound link leads to', async () => {
+  const files = {
+    'index.html': anchors('IMG/Logo.PNG', 'caf\u00e9.jpg', 'Two.png'),
+    'img/logo.png': '.',
+    'cafe\u0301.jpg': '.',
+  };
+  expect(fixesOf(await checkFolder(files))).toEqual({
+    '/IMG/Logo.PNG': '/img/logo.png',
+    '/caf%C3%A9.jpg': '/cafe%CC%81.jpg',
+    '/Two.png': null,
+  });
+});
 
 test('an accent is the same whether or not it is composed', async () => {
   const [composed, apart] = ['NFC', 'NFD'].map((form) => encodeURI('/é'.normalize(form)));
