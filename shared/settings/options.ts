@@ -76,6 +76,31 @@ const acceptItem = z
   .union([pattern, acceptEntry], 'each entry is a pattern, or has url and any of page, status, reason and until')
   .transform((item): AcceptEntry => (typeof item === 'string' ? { url: item } : item));
 
+export const ownerName = z
+  .string()
+  .trim()
+  .min(1, 'a name must not be blank')
+  .max(100, 'a name may have at most 100 characters')
+  .refine((name) => !/^([/*]|https?:)/.test(name), "the name comes first, as in law: ['/law/*']")
+  .refine((name) => name !== '__proto__' && !/\p{Cc}/u.test(name), 'this cannot be a name');
+
+const areDistinct = (texts: string[]): boolean => new Set(texts).size === texts.length;
+const ownedPattern = z.string().trim().min(1).max(1000);
+const ownedPatterns = z
+  .union([z.array(ownedPattern).max(200), ownedPattern], 'each owner has a pattern or a list of patterns')
+  .transform((given) => [...new Set([given].flat())]);
+
+const owners = z
+  .record(ownerName, ownedPatterns, {
+    error: (issue) => (issue.code === 'invalid_key' ? issue.issues[0]?.message : undefined),
+  })
+  .refine((given) => Object.keys(given).length <= 200, 'there may be at most 200 owners')
+  .refine(
+    (given) => areDistinct(Object.keys(given).map((name) => name.toLowerCase().normalize())),
+    'two names differ only in their letter case',
+  )
+  .refine((given) => areDistinct(Object.values(given).flat()), 'one pattern is given to two owners');
+
 const headers = z.record(z.string(), z.string().max(8000)).refine(
   (given) => Object.entries(given).every(([name, value]) => isSendable(name, value)),
   // The message repeats neither part: a mistyped header may hold its secret in either.
@@ -234,6 +259,9 @@ export const OPTIONS = {
     schema: z.array(acceptItem).max(1000).default([]).describe('Known problems. They are listed, and fail nothing.'),
     flag: '--accept <glob>',
     help: 'list the problems of URLs that match, but let them fail nothing',
+  },
+  owners: {
+    schema: owners.optional().describe('Who edits which pages: globs for each name. The longest that matches wins.'),
   },
   notify: {
     schema: webhookUrl.optional().describe('A chat webhook that gets the news. It is never written out.'),

@@ -1,6 +1,6 @@
 import { isMap, isScalar, isSeq, type ParsedNode, type Scalar, type YAMLMap } from 'yaml';
 import * as z from 'zod';
-import { inputTypes, isListOfChoices, phrase, startUrl } from './options.ts';
+import { inputTypes, isListOfChoices, ownerName, phrase, startUrl } from './options.ts';
 import { describeUnknownKey, fold } from './setting-keys.ts';
 import { Refusal, refuse } from './settings-document.ts';
 
@@ -74,6 +74,27 @@ function readHeaders(node: ParsedNode): Record<string, string> {
   return Object.fromEntries(headers.values());
 }
 
+/** A map of names, or a list with one name in each item. */
+function readOwners({ valueType }: z.ZodRecord, node: ParsedNode): Record<string, unknown> {
+  const malformed = "write each owner as a name with its patterns, such as law: ['/law/*']";
+  const pairs = (isSeq(node) ? node.items : [node]).flatMap((map) =>
+    isMap(map) && (map === node || map.items.length === 1) ? map.items : refuse(map, malformed),
+  );
+  const seen = new Map<string, ParsedNode>();
+  const owners: Record<string, unknown> = {};
+  for (const { key, value } of pairs) {
+    const name = readText(key).trim();
+    if (COMMENT_KEY.test(name)) continue;
+    checked(ownerName, name, key);
+    if (!value) refuse(key, malformed);
+    if (seen.has(name)) refuse(key, 'this name is already set', seen.get(name));
+    seen.set(name, key);
+    if (isUnset(value)) owners[name] = [];
+    else owners[name] = isScalar(value) ? readLoneItems(value, /[,;，、]|\s[/*]/) : readValue(valueType, value);
+  }
+  return owners;
+}
+
 /** Of the types that a schema allows: a list, which also takes a lone item; else the one that has the node's shape. */
 function typeFor(schema: z.core.$ZodType, node: ParsedNode): z.core.$ZodType | undefined {
   const types = inputTypes(schema);
@@ -85,7 +106,7 @@ function typeFor(schema: z.core.$ZodType, node: ParsedNode): z.core.$ZodType | u
 function readValue(schema: z.core.$ZodType, node: ParsedNode): unknown {
   const type = typeFor(schema, node);
   if (type instanceof z.ZodArray) return readList(type, node);
-  if (type instanceof z.ZodRecord) return readHeaders(node);
+  if (type instanceof z.ZodRecord) return type.keyType === ownerName ? readOwners(type, node) : readHeaders(node);
   if (type instanceof z.ZodObject && isMap(node)) return checked(type, readFields(type, node), node);
   const text = readText(node).trim();
   if (type instanceof z.ZodBoolean) return YES_OR_NO.safeParse(text).data ?? refuse(node, 'expected true or false');

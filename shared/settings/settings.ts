@@ -111,13 +111,16 @@ function logInUrl(typed: string, firstStart: string): string {
 }
 
 export function redactSettings(settings: Settings, { hideUrl }: Redactor): Settings {
-  const { urls, include, exclude, accept } = settings;
+  const { urls, include, exclude, accept, owners } = settings;
   return {
     ...settings,
     urls: [...new Set(urls.map(hideUrl))],
     include: include.map(hideUrl),
     exclude: exclude.map(hideUrl),
     accept: accept.map((entry) => ({ ...entry, url: hideUrl(entry.url), page: entry.page && hideUrl(entry.page) })),
+    ...(owners && {
+      owners: Object.fromEntries(Object.entries(owners).map(([name, patterns]) => [name, patterns.map(hideUrl)])),
+    }),
   };
 }
 

@@ -1,3 +1,4 @@
+import { compileGlob } from '../url/glob.ts';
 import { isSameSite, type Mount, mountOf } from '../url/mount.ts';
 import { type Corrections, folderMatcher } from '../url/scope.ts';
 import type { CrawlSpec } from './spec.ts';
@@ -36,5 +37,13 @@ export class Subject {
   /** A pattern's path may also start at a folder's top. */
   matcher(pattern: string, corrections?: Corrections): (url: string) => boolean {
     return folderMatcher([pattern], this.folders, false, corrections);
+  }
+
+  /** A file's name or a malformed link is no URL, so the pattern is also tried on the text as it is. */
+  textMatcher(pattern: string, corrections?: Corrections): (text: string) => boolean {
+    const [asUrl, asText] = [this.matcher(pattern), compileGlob(pattern)];
+    return (text) =>
+      (asText(text) || (/^https?:\/\//.test(text) && asUrl(text))) !==
+      (corrections?.get(text)?.includes(pattern) ?? false);
   }
 }

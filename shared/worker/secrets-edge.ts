@@ -58,8 +58,11 @@ export class SecretsEdge extends Redactor {
       return open.includes(clear);
     });
     const accepted = settings.accept.flatMap(({ url, page }) => (page ? [url, page] : url));
+    const owned = Object.values(settings.owners ?? {}).flat();
     // A pattern that has a placeholder is about the written name.
-    const patterns = [...settings.include, ...settings.exclude, ...accepted].filter((one) => !one.match(PLACEHOLDERS));
+    const patterns = [settings.include, settings.exclude, accepted, owned]
+      .flat()
+      .filter((one) => !one.match(PLACEHOLDERS));
     this.patterns = patterns.map((pattern) => ({ pattern, matches: new Subject(spec).matcher(pattern) }));
   }
 

@@ -3,7 +3,6 @@ import type { Fault, Place } from '../../model/finding.ts';
 import type { AcceptEntry } from '../../settings/options.ts';
 import type { CrawlSpec } from '../../settings/spec.ts';
 import { Subject } from '../../settings/subject.ts';
-import { compileGlob } from '../../url/glob.ts';
 import type { Corrections } from '../../url/scope.ts';
 
 /** A faulty URL, then each URL that it redirects to. */
@@ -11,14 +10,6 @@ export type Chain = Pick<Fault, 'url' | 'status'>[];
 
 type Matcher = (text: string) => boolean;
 type OpenEntry = AcceptEntry & { position: number; matchesUrl: Matcher; matchesPage: Matcher | null };
-
-/** A malformed link is no URL, and has no path, so a pattern is also tried on the text as it is. */
-function matcherOf(pattern: string, spec: CrawlSpec, corrections: Corrections): Matcher {
-  const [asUrl, asText] = [new Subject(spec).matcher(pattern), compileGlob(pattern)];
-  return (text) =>
-    (asText(text) || (/^https?:\/\//.test(text) && asUrl(text))) !==
-    (corrections.get(text)?.includes(pattern) ?? false);
-}
 
 const nameOf = ({ url, page, status }: AcceptEntry): string =>
   `${url}${page ? ` on ${page}` : ''}${status ? ` with status ${status}` : ''}`;
@@ -34,6 +25,7 @@ export class AcceptList {
   });
 
   constructor(spec: CrawlSpec, corrections: Corrections) {
+    const subject = new Subject(spec);
     const today = spec.startedAt.slice(0, 10);
     const isExpired = ({ until = today }: AcceptEntry): boolean => until < today;
     this.expired = spec.settings.accept.filter(isExpired);
@@ -42,8 +34,8 @@ export class AcceptList {
       .map((entry, position) => ({
         ...entry,
         position,
-        matchesUrl: matcherOf(entry.url, spec, corrections),
-        matchesPage: entry.page === undefined ? null : matcherOf(entry.page, spec, corrections),
+        matchesUrl: subject.textMatcher(entry.url, corrections),
+        matchesPage: entry.page === undefined ? null : subject.textMatcher(entry.page, corrections),
       }));
   }
 
