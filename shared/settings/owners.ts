@@ -22,8 +22,11 @@ export function ownerFinder(
     .map(({ name, pattern }) => ({ name, matches: subject.textMatcher(pattern, corrections) }));
   if (claims.length === 0) return () => undefined;
 
-  const find = (page: string, file?: string): string | undefined =>
-    claims.find(({ matches }) => matches(page) || (file !== undefined && matches(file)))?.name;
+  function find(page: string, file?: string): string | undefined {
+    // `/law` is the first page of `/law/`.
+    const names = [page, page.replace(/^[^?#]*[^/?#](?=$|[?#])/, '$&/'), ...(file === undefined ? [] : [file])];
+    return claims.find(({ matches }) => names.some(matches))?.name;
+  }
   const ofTemplate = (page: string): string | undefined =>
     find(subject.folderOf(page)?.url ?? `${originOf(page)}/`) ?? find(settings.urls[0] ?? '');
   // Findings come page by page.

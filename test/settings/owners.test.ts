@@ -18,6 +18,9 @@ async function read(text) {
 test.each([
   ['/about', {}, 'web'],
   ['/law/', {}, 'law'],
+  ['/law', {}, 'law'],
+  ['/law?tab=2', {}, 'law'],
+  ['/lawn', {}, 'web'],
   ['/law/library/hours', {}, 'library'],
   ['/%E6%B3%95/a', {}, 'law'],
   ['/x', { file: 'content/law/x.md' }, 'law'],
