@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { constants, gunzipSync } from 'node:zlib';
 import { type StoredReport, storedRowSchema } from '../format/report-format.ts';
 import { POSSIBLE_FILES } from '../report/writers/writers.ts';
-import { INDEX_LINES, indexName } from '../storage/cdxj.ts';
+import { INDEX_LINES, type IndexKind, indexName } from '../storage/cdxj.ts';
 import { warcName } from './disk-archive.ts';
 import { DiskStore } from './disk-store.ts';
 import { ifMissing } from './durable-file.ts';
@@ -12,6 +12,8 @@ import { parseJson, readJson } from './report-store.ts';
 /** File managers leave these wherever someone looks. */
 const LITTER = /^(\.DS_Store|Thumbs\.db|desktop\.ini)$/;
 const LOCAL_WARC = /^pages\/\d{5}\.warc\.gz$/;
+/** It holds one large file of an archive. */
+const LARGE_WARC = /^pages\/large-[0-9a-f]{24}\.warc\.gz$/;
 export const STACK_WARC = /^pages\/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\.warc\.gz$/;
 /** How long a Lambda function may go on after its crawl has ended. */
 const LATE_WORKER_MS = 900_000;
@@ -48,13 +50,16 @@ export async function filesOfReport(folder: string, head?: ReportHead): Promise<
   const store = new DiskStore(folder);
   const report = head ?? (await reportIn(folder));
   if (!report && !(await hasDamagedHead(store))) return { files: [], damaged: [] };
-  const { sound, unreadable } = await indexesIn(store, report?.counts?.urls ?? 0);
+  const urls = report?.counts?.urls ?? 0;
+  const [pages, files] = [await indexesIn(store, urls, 'index'), await indexesIn(store, urls, 'files')];
+  const [sound, unreadable] = [pages.sound.concat(files.sound), pages.unreadable.concat(files.unreadable)];
   const own = new Set([...POSSIBLE_FILES, ...sound]);
   const entries = await reportEntries(folder);
 
   // A worker on a stack can store pages too late for the index.
   const ranOnStack = report ? report.cost : sound.some((name) => STACK_WARC.test(name));
   const isOwn = async (name: string): Promise<boolean> => {
+    if (LARGE_WARC.test(name)) return report !== null && isWrittenDuring(report, store, name);
     if (ranOnStack && STACK_WARC.test(name))
       return report ? isWrittenDuring(report, store, name) : isInRows(store, name);
     if (unreadable.length === 0 || !LOCAL_WARC.test(name)) return false;
@@ -70,7 +75,7 @@ export async function filesOfReport(folder: string, head?: ReportHead): Promise<
   return { files: entries.filter((name) => own.has(name) || damaged.includes(name)), damaged };
 }
 
-const isWarc = (name: string): boolean => LOCAL_WARC.test(name) || STACK_WARC.test(name);
+const isWarc = (name: string): boolean => [LOCAL_WARC, STACK_WARC, LARGE_WARC].some((warc) => warc.test(name));
 
 /** A report.json that is no JSON at all is ours if it stands beside our rows. */
 async function hasDamagedHead(store: DiskStore): Promise<boolean> {
@@ -80,10 +85,10 @@ async function hasDamagedHead(store: DiskStore): Promise<boolean> {
 }
 
 /** `sound` has our index files and the WARC files that they name. */
-async function indexesIn(store: DiskStore, urls: number): Promise<{ sound: string[]; unreadable: string[] }> {
+async function indexesIn(store: DiskStore, urls: number, kind: IndexKind): Promise<{ sound: string[]; unreadable: string[] }> {
   const [sound, unreadable] = [new Set<string>(), [] as string[]];
   for (let number = 0, mayGoOn = true; mayGoOn; number++) {
-    const index = await store.read(indexName(number));
+    const index = await store.read(indexName(number, kind));
     if (!index) break;
     const lines = String(index).trimEnd().split('\n');
     const records = lines.map((line) => parseJson(line.slice(line.indexOf(' {'))));
@@ -93,20 +98,20 @@ async function indexesIn(store: DiskStore, urls: number): Promise<{ sound: strin
     // Another program's.
     if (warcs.length === 0 && records.every((record) => record?.filename)) break;
     for (const warc of warcs) sound.add(warc);
-    if (warcs.length < lines.length) unreadable.push(indexName(number));
-    else sound.add(indexName(number));
+    if (warcs.length < lines.length) unreadable.push(indexName(number, kind));
+    else sound.add(indexName(number, kind));
     // Only a full index has a next one.
     mayGoOn = (warcs.length < lines.length ? urls : lines.length) >= INDEX_LINES;
   }
   return { sound: [...sound], unreadable };
 }
 
-/** A field of a WARC file's first record, or nothing. */
+/** A field of the first record of a WARC file that has it, or nothing. */
 async function firstField(store: DiskStore, warc: string, name: string): Promise<string> {
   try {
     const packed = (await store.read(warc, { start: 0, end: 8192 })) ?? '';
-    const [head = ''] = String(gunzipSync(packed, { finishFlush: constants.Z_SYNC_FLUSH })).split('\r\n\r\n');
-    return new RegExp(`^WARC-${name}: (\\S+)`, 'm').exec(head)?.[1] ?? '';
+    const start = String(gunzipSync(packed, { finishFlush: constants.Z_SYNC_FLUSH }));
+    return new RegExp(`^WARC-${name}: (\\S+)`, 'm').exec(start)?.[1] ?? '';
   } catch {
     return '';
   }

@@ -2,8 +2,9 @@
  * - `start`: a start URL, followed to the end of its redirects
  * - `link`: any other URL of the census
  * - `sitemap`, `probe`: discovery requests, which are not URLs of the census; a probe is a control, such as a page that cannot exist
+ * - `file`: a download for the archive, which is no URL of the census either
  */
-export type Role = 'start' | 'link' | 'sitemap' | 'probe';
+export type Role = 'start' | 'link' | 'sitemap' | 'probe' | 'file';
 
 /** A WARC record in a report's `pages/` folder. */
 export type RecordPlace = [file: string, offset: number, length: number];

@@ -58,6 +58,9 @@ export interface Ledger {
   release(name: string, owner: string): Promise<void>;
   /** Adds to a counter that starts at 0, and gives its new value. */
   count(name: string, change: number): Promise<number>;
+  /** Keeps a short text, in place of any earlier one of that name. */
+  writeNote(name: string, text: string): Promise<void>;
+  readNote(name: string): Promise<string | null>;
 }
 
 /** Keeps the cookies that each start URL set, by its number, and other secrets by their placeholders, where nothing can read them in clear. */

@@ -1,11 +1,12 @@
 import { BATCH_BYTES, type Batch, LONGEST_CARRIED_URL, type Task, UNKNOWN_SITE } from '../model/batch.ts';
 import type { Tuning } from '../model/ports.ts';
-import { isUrl, NO_URL } from '../model/url-number.ts';
+import { isFile, isUrl, NO_URL } from '../model/url-number.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { hash32 } from '../tables/fingerprint-set.ts';
 import { isNamedAsPage } from '../url/page-name.ts';
 import { withoutHash } from '../url/route.ts';
 import { hostOf, originOf, withoutWww } from '../url/url-parts.ts';
+import { fileReferer } from './archive/archiving.ts';
 import type { CrawlState, OpenBatch, SequenceName } from './crawl-state.ts';
 import { COPY_BYTES } from './stored-copies.ts';
 import { FLAG } from './url-table.ts';
@@ -87,7 +88,9 @@ export function cutBatches(state: CrawlState, spec: CrawlSpec, tuning: Tuning): 
 }
 
 /** A page gets none: it may repeat it, and would then depend on which link was found first. */
-function refererOf({ urls }: CrawlState, taskId: number, url: string): string {
+function refererOf(state: CrawlState, taskId: number, url: string): string {
+  const { urls } = state;
+  if (isFile(taskId)) return fileReferer(state, taskId);
   if (!urls.has(taskId, FLAG.site) || (!urls.has(taskId, FLAG.loaded) && isNamedAsPage(url))) return '';
   const page = isUrl(urls.parent.get(taskId)) ? withoutHash(urls.url(urls.parent.get(taskId))) : '';
   return page !== '' && page.length <= LONGEST_CARRIED_URL ? page : `${originOf(url)}/`;
@@ -95,6 +98,7 @@ function refererOf({ urls }: CrawlState, taskId: number, url: string): string {
 
 function taskOf(state: CrawlState, taskId: number): Task {
   const url = state.urlOf(taskId);
+  if (isFile(taskId)) return { taskId, url, role: 'file', referer: refererOf(state, taskId, url) };
   const { purpose } = state.task(taskId);
   const wantsAnchors = state.controlled.anchors.isWanted(purpose === 'again' ? state.urls.find(url) : taskId);
   const task: Task = wantsAnchors ? { taskId, url, wantsAnchors } : { taskId, url };

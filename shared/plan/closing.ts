@@ -10,6 +10,7 @@ import { NO_URL } from '../model/url-number.ts';
 import { stepKey } from '../storage/scratch.ts';
 import { readScratchValue } from '../storage/scratch-values.ts';
 import { Column } from '../tables/column.ts';
+import { proceedWithArchive } from './archive/archiving.ts';
 import type { Frontier } from './frontier.ts';
 import { probeLateSigns } from './other-sites/probes.ts';
 import * as review from './review.ts';
@@ -20,10 +21,11 @@ const MOST_RETESTS = 10_000;
 
 /**
  * What Plan does when nothing is left to request: it asks the controls, hears them, and concludes or begins again.
- * `entries` are those of the step that is being taken.
+ * The archive's files come after that. `entries` are those of the step that is being taken.
  */
 export async function proceedToClose(frontier: Frontier, backend: Backend, entries: Entry[]): Promise<void> {
   const { state } = frontier;
+  if (state.archive.hasBegun) return proceedWithArchive(frontier);
   if (!state.isClosing) {
     state.isClosing = true;
     const wasDead = await readEarlierRows(frontier, backend);
@@ -41,6 +43,7 @@ export async function proceedToClose(frontier: Frontier, backend: Backend, entri
   if (state.stop === null && state.distrustsCopies && state.unchanged > 0) return state.beginAgain();
   state.collapse.conclude(state);
   review.conclude(frontier);
+  if (frontier.spec.settings.archive) proceedWithArchive(frontier);
 }
 
 /** Gives 1 for each URL that was dead before. */

@@ -48,7 +48,7 @@ export class Planner {
     const fixed = BYTES.planner + BYTES.copy * (this.copies?.size ?? 0);
     if (!this.stepper) return fixed;
     const { state, reader } = this.stepper;
-    return fixed + state.urls.textBytes + BYTES.url * state.urls.size + BYTES.result * reader.held;
+    return fixed + state.urls.textBytes + BYTES.url * (state.urls.size + state.archive.size) + BYTES.result * reader.held;
   }
 
   /** The state after the last committed step. */
@@ -136,7 +136,8 @@ export class Planner {
     const isTiny = ({ lane, size }: OpenBatch): boolean =>
       lane.startsWith('site') && size <= TINY_BATCH && state.siteTasks.open <= TINY_BATCH;
     const message = (batch: OpenBatch): Batch => this.messageOf(state, batch, cursor.resent);
-    const here = runHere ? fresh.filter(isTiny).slice(0, 2) : [];
+    // A few of the archive's files may take longer than thousands of pages.
+    const here = runHere && !state.archive.hasBegun ? fresh.filter(isTiny).slice(0, 2) : [];
     await this.send(fresh.filter((batch) => !here.includes(batch)).map(message));
 
     let hasRunAny = false;

@@ -1,3 +1,4 @@
+import type { ArchiveStep } from '../model/archive.ts';
 import type { Entry } from '../model/entry.ts';
 import type { StopReason } from '../storage/scratch.ts';
 
@@ -9,6 +10,7 @@ export interface Step {
   /** The tasks among them that the stop left without a result. */
   abandoned: number[];
   entries: Entry[];
+  archive?: ArchiveStep;
 }
 
 /** Whether a crawl's steps are worth keeping in memory for Report. A larger one's would only push each other out. */

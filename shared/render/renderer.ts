@@ -24,6 +24,8 @@ export const snapshotSchema = z.object({
   triedStream: z.boolean(),
   /** The time limit came first. */
   isUnsettled: z.boolean(),
+  /** The pictures, fonts, media and frames that it asked for, and was not given. */
+  passedOver: z.array(z.string()).optional(),
 });
 export type Snapshot = z.infer<typeof snapshotSchema>;
 

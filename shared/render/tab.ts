@@ -13,8 +13,12 @@ const LOOK_MS = 30;
 /** How long a page whose time is up has to give what it shows. */
 const GRACE_MS = 2000;
 const MOST_LOADS = 3;
-/** These are links, and are checked as such, or else they only report on the visitor. */
-const UNWANTED = ['Media', 'Font', 'TextTrack', 'Manifest', 'Ping', 'Prefetch', 'CSPViolationReport'];
+/** These are links, and are checked as such. */
+const LINKED = ['Media', 'Font', 'TextTrack', 'Manifest'];
+/** The others only report on the visitor, or look ahead. */
+const UNWANTED = [...LINKED, 'Ping', 'Prefetch', 'CSPViolationReport'];
+/** On a stack they are part of a function's reply. */
+const MOST_PASSED_OVER_BYTES = 500_000;
 
 const made = (status: number, headers = {}, body = Buffer.alloc(0)): Resource => ({ status, headers, body });
 /** A failed image would set off the page's `onerror`, which may replace the link that is to be checked. */
@@ -39,6 +43,8 @@ export class Tab {
   private readonly settling = new Settling();
   /** A page is given one answer to each request, however often it asks. */
   private readonly answers = new Map<string, Promise<Resource | null>>();
+  private readonly passedOver = new Set<string>();
+  private passedOverBytes = 0;
   private frameId = '';
   private loads = 0;
   private leavesFor: string | null = null;
@@ -118,7 +124,8 @@ export class Tab {
     // A script that sends the visitor on works as a refresh does.
     const target = this.leavesFor?.replace(/[&"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
     const refresh = target ? `<meta http-equiv="refresh" content="0;url=${target}">` : '';
-    return { html: html + refresh, location, hadTrouble: this.hadTrouble, triedStream: this.triedStream, isUnsettled };
+    const { hadTrouble, triedStream } = this;
+    return { html: html + refresh, location, hadTrouble, triedStream, isUnsettled, passedOver: [...this.passedOver] };
   }
 
   private async intercept(session: CDPSession, paused: PausedRequest): Promise<void> {
@@ -141,8 +148,11 @@ export class Tab {
     const headers = Object.fromEntries(
       Object.entries(request.headers).map(([name, value]) => [name.toLowerCase(), value]),
     );
+    const isImage = type === 'Image' || (type === 'Other' && headers.accept?.startsWith('image/'));
+    const isFrame = type === 'Document' && paused.frameId !== this.frameId && method === 'GET';
+    if (isImage || isFrame || LINKED.includes(type)) this.passOver(url);
     if (type === 'Document') return this.navigate(paused);
-    if (type === 'Image' || (type === 'Other' && headers.accept?.startsWith('image/'))) return BLANK_IMAGE;
+    if (isImage) return BLANK_IMAGE;
     if (UNWANTED.includes(type) || headers['sec-purpose']?.startsWith('prefetch')) return null;
     if (method === 'OPTIONS' && headers['access-control-request-method']) return preflightAnswer(headers);
     if (type === 'EventSource' || (type !== 'Script' && headers.accept === 'text/event-stream'))
@@ -166,6 +176,12 @@ export class Tab {
     if (method === 'GET' && !isSelf) this.leavesFor ??= url;
     else this.hadTrouble = true;
     return STAY;
+  }
+
+  private passOver(url: string): void {
+    if (this.passedOver.has(url) || this.passedOverBytes + url.length > MOST_PASSED_OVER_BYTES) return;
+    this.passedOver.add(url);
+    this.passedOverBytes += url.length;
   }
 
   private denyStream(): null {

@@ -9,33 +9,69 @@ const WARC_NAME = /^[\w-]{1,36}\.warc\.gz$/;
 export interface IndexRecord {
   url: string;
   mime: string;
+  status: number;
   filename: string;
   offset: number;
   length: number;
   /** The length of the record that follows, if that holds the rendered document. */
   renderedLength?: number;
+  /** For a revisit: the record that holds its body. */
+  original?: Pick<IndexRecord, 'mime' | 'filename' | 'offset' | 'length'>;
+  /** Only if it is POST. */
+  method?: string;
 }
 
-export function indexName(number: number): string {
-  return `pages/index-${String(number).padStart(5, '0')}.cdxj`;
+/** `index` lists what the census read, and `files` what only `--archive` stores. */
+export type IndexKind = 'index' | 'files';
+
+export function indexName(number: number, kind: IndexKind = 'index'): string {
+  return `pages/${kind}-${String(number).padStart(5, '0')}.cdxj`;
 }
 
-export function indexLine(url: string, mime: string, status: number, stored: StoredPage): string {
-  const { file, offset, length, time, digest, renderedLength } = stored;
+/** Replay tools look a POST up as a URL whose query has each value of its JSON, by its innermost key. */
+function asQuery(json: string): string {
+  const query = new URLSearchParams();
+  const counts = new Map<string, number>();
+  function add(key: string, value: unknown): void {
+    if (value instanceof Object) {
+      for (const [name, item] of Object.entries(value)) add(Array.isArray(value) ? key : name, item);
+    } else if (value !== '') {
+      const count = (counts.get(key) ?? 0) + 1;
+      counts.set(key, count);
+      query.set(count > 1 ? `${key}.${count}_` : key, String(value));
+    }
+  }
+  add('', JSON.parse(json));
+  return String(query);
+}
+
+/** `post` is the JSON that was sent for it. */
+export function indexLine(url: string, mime: string, status: number, stored: StoredPage, post?: string): string {
+  const { file, offset, length, time, digest, renderedLength, original } = stored;
+  const requestBody = post && asQuery(post);
   const record = {
     url,
-    mime,
+    mime: original ? 'warc/revisit' : mime,
     status,
     digest,
     length: length - (renderedLength ?? 0),
     offset,
     filename: file,
     renderedLength,
+    original: original && { mime, filename: original.file, offset: original.offset, length: original.length },
+    method: post && 'POST',
+    requestBody,
   };
-  return `${surt(url)} ${time.replace(/\D/g, '').slice(0, 14)} ${JSON.stringify(record)}\n`;
+  const key = surt(post ? `${url}${url.includes('?') ? '&' : '?'}__wb_method=POST&${requestBody}` : url);
+  return `${key} ${time.replace(/\D/g, '').slice(0, 14)} ${JSON.stringify(record)}\n`;
 }
 
-const parseLine = (line: string): IndexRecord => JSON.parse(line.slice(line.indexOf(' {')));
+/** A revisit gets its own type back. */
+export function parseLine(line: string): IndexRecord {
+  const record: IndexRecord = JSON.parse(line.slice(line.indexOf(' {')));
+  if (record.original) record.mime = record.original.mime;
+  return record;
+}
 
 export function parseIndex(text: string): IndexRecord[] {
   return text

@@ -36,6 +36,7 @@ export class KnownSite {
   follows(url: string, role: Hop['role'], hasCookies: boolean): boolean {
     if (role === 'start') return this.scope.startRefusal(url) === null;
     if (role === 'link') return hasCookies && this.scope.refusal(url) === null;
+    if (role === 'file') return hasCookies && this.scope.startRefusal(url) === null && !this.scope.isUnsafe(url);
     const isAllowedHost = this.scope.isSite(url) || (role === 'sitemap' && this.spec.settings.external);
     return isAllowedHost && this.scope.startRefusal(url) === null && !this.scope.isUnsafe(url);
   }

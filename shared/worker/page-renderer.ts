@@ -3,6 +3,7 @@ import { contentType } from '../fetch/content-type.ts';
 import { unpack } from '../fetch/unpack.ts';
 import { headerValues } from '../model/answer.ts';
 import type { Document } from '../model/document.ts';
+import { loadedUrls } from '../model/link-list.ts';
 import type { Reason } from '../model/reason.ts';
 import { verdictOf } from '../model/verdict.ts';
 import { decodeMarkup } from '../read/decode-text.ts';
@@ -65,7 +66,12 @@ export class PageRenderer {
     if (!isRoute) this.shells.set(url, Promise.resolve(served));
     const own = cookies.fork();
     await own.take(headerValues(shell.head, 'set-cookie'), url);
-    return this.render(hop, visited, shell, new PageRequests(url, own, this.tools, this.downloads));
+    const requests = new PageRequests(url, own, this.tools, this.downloads);
+    const rendered = await this.render(hop, visited, shell, requests);
+    if (!this.tools.spec.settings.archive || hop.role === 'probe') return rendered;
+    // A replay starts from the page as it was served, whose scripts may since have removed what it loads.
+    rendered.visit.browserLoads = { urls: [...loadedUrls(served.visit.links), ...requests.asked] };
+    return { ...rendered, captured: [...requests.captured] };
   }
 
   private async shellOf(hop: Hop): Promise<Visited> {
@@ -89,7 +95,8 @@ export class PageRenderer {
         : unsure(served, rendering.fault, rendering.error);
     }
 
-    const { html, location } = rendering;
+    const { html, location, passedOver = [] } = rendering;
+    if (this.tools.spec.settings.archive) for (const url of passedOver) requests.noteUnloaded(url);
     if (URL.parse(location)?.origin !== hop.url.origin) return unsure(served, 'render-failed');
     const archiving = hop.role === 'probe' ? null : shell.archiving;
     const job = { ...shell, url: hop.url.href, isWatched: hop.isWatched, archiving, rendered: { html, location } };

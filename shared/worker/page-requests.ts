@@ -7,6 +7,7 @@ import { isGraphQlQuery } from '../render/graphql.ts';
 import type { PageRequest, Resource, ResourceSource } from '../render/renderer.ts';
 import { isSendable } from '../settings/options.ts';
 import { isSameSite } from '../url/mount.ts';
+import { type Captured, captureOf } from './archive/capture.ts';
 import type { ChainCookies } from './cookies.ts';
 import { heldByRobots } from './robots-check.ts';
 import { mapStrings } from './secrets-edge.ts';
@@ -21,7 +22,12 @@ const UNSHOWN_HEADERS = /^(content-(encoding|length)|transfer-encoding|set-cooki
 
 export interface Download {
   isSent: boolean;
-  reply: Promise<{ resource: Resource; setCookies: string[] } | null>;
+  reply: Promise<{ resource: Resource; setCookies: string[]; captured?: Captured } | null>;
+}
+
+function webUrl(asked: string): URL | null {
+  const url = URL.parse(asked);
+  return url && /^https?:$/.test(url.protocol) ? Object.assign(url, { username: '', password: '', hash: '' }) : null;
 }
 
 function shownHeaders(head: Head): Record<string, string> {
@@ -41,6 +47,9 @@ export class PageRequests implements ResourceSource {
   readonly lostReads = { onSite: false, elsewhere: false };
   /** The site's scripts and style sheets that answered with an error. */
   readonly missingCode: URL[] = [];
+  /** With `archive`: the URLs that it asked to read, and the answers that it got. */
+  readonly asked = new Set<string>();
+  readonly captured = new Set<Captured>();
   private readonly awaited = new Set<Download>();
   private readonly ending = new AbortController();
   private readonly used = { requests: 0, bytes: 0 };
@@ -64,16 +73,22 @@ export class PageRequests implements ResourceSource {
     this.ending.abort();
   }
 
+  /** For what the browser was not given, and the archive needs. */
+  noteUnloaded(asked: string): void {
+    const url = webUrl(asked);
+    if (url) this.asked.add(url.href);
+  }
+
   async load(asked: PageRequest): Promise<Resource | null> {
-    const url = URL.parse(asked.url);
-    if (!url || !/^https?:$/.test(url.protocol)) return null;
-    Object.assign(url, { username: '', password: '', hash: '' });
+    const url = webUrl(asked.url);
+    if (!url) return null;
     const { known, edge } = this.tools;
     // A start page is rendered before the site is known.
     const isSite = known.scope.isSite(url.href) || (known.site.hosts.length === 0 && isSameSite(url.href, this.page));
     // A page or a redirect may repeat the crawl's secrets to another site.
     const request = isSite ? asked : mapStrings(asked, edge.withhold);
     if (!isSite) url.href = url.origin + edge.withhold(url.pathname + url.search);
+    if (this.tools.spec.settings.archive && request.body === undefined) this.asked.add(url.href);
     // These reject only when the crawl ends.
     const refusal = await this.refusal(request, url, isSite).catch(() => 'cancelled');
     const resource = refusal ? null : await this.fetch(request, url, isSite).catch(() => null);
@@ -118,6 +133,7 @@ export class PageRequests implements ResourceSource {
     this.awaited.add(download);
     const reply = await download.reply.finally(() => this.awaited.delete(download));
     await this.cookies.take(reply?.setCookies ?? [], url.href);
+    if (reply?.captured) this.captured.add(reply.captured);
     this.used.bytes += reply?.resource.body.length ?? 0;
     return reply?.resource ?? null;
   }
@@ -135,7 +151,7 @@ export class PageRequests implements ResourceSource {
     const forPage = { onSent, signal: isCode ? undefined : this.ending.signal };
     const method = request.body === undefined ? 'GET' : 'POST';
     const fetching = this.tools.fetcher.fetchForPage({ ...request, method, need: () => 'all', forPage }, isSite);
-    const reply = fetching.then((answer) => {
+    const reply = fetching.then(async (answer) => {
       this.cache.delete(key);
       if (answer.fault !== null) return null;
       const { head } = answer;
@@ -145,7 +161,13 @@ export class PageRequests implements ResourceSource {
       const isPrivate = setCookies.length > 0 || /no-store/i.test(header(head, 'cache-control') ?? '');
       const isLasting = head.status < 500 && head.status !== 429;
       if (isLasting && (isCode || !isPrivate)) this.cache.set(key, download, { size: key.length + body.length });
-      return { resource: { status: head.status, headers: shownHeaders(head), body }, setCookies };
+      const resource = { status: head.status, headers: shownHeaders(head), body };
+      // A part of a file would replay in the place of the whole.
+      if (!this.tools.spec.settings.archive || !isLasting || head.status === 206) return { resource, setCookies };
+      const { url, ...sent } = request;
+      if (isSite) for (const one of setCookies) this.tools.edge.takeCookie(one, url.href, false);
+      const captured = await captureOf(this.tools, { url: url.href, request: sent, head, body: answer.body });
+      return { resource, setCookies, captured };
     });
     const download: Download = { isSent: false, reply };
     if (isCode) this.cache.set(key, download, { size: key.length });

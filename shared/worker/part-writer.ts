@@ -3,12 +3,16 @@ import type { Part } from '../model/visit.ts';
 import { partKey } from '../storage/scratch.ts';
 import { createScratchValue, readScratchValue } from '../storage/scratch-values.ts';
 import type { WarcRecord } from '../storage/warc-record.ts';
+import type { ToKeep } from './archive/record-keeper.ts';
 import { weightOf } from './backlog.ts';
 import type { TaskAnswer, TaskRunner } from './task-runner.ts';
 import type { Visited } from './url-visitor.ts';
 
 /** Another attempt at the same batch committed this part first. */
 export class LostCommit extends Error {}
+
+/** The rest of a larger body is in the store. */
+const MOST_HELD_BYTES = 6_000_000;
 
 const isStored = (visited: Visited): visited is Visited & { record: WarcRecord } => visited.record !== undefined;
 
@@ -40,6 +44,7 @@ export class PartWriter {
 
   add(taskId: number, answer: TaskAnswer): void {
     const sizes = answer.chain.map(({ visit, record }) => (record?.bodyBytes ?? 0) + (visit.links?.urls.length ?? 0));
+    for (const { record } of answer.captured ?? []) sizes.push(Math.min(record?.bodyBytes ?? 0, MOST_HELD_BYTES));
     const weight = weightOf(sizes.reduce((sum, size) => sum + size));
     this.held.push({ taskId, ...answer });
     this.heldWeight += weight;
@@ -83,23 +88,35 @@ export class PartWriter {
   }
 
   private async commit(held: PartWriter['held'], handedBack: boolean): Promise<void> {
-    const { backend } = this.runner;
+    const { backend, keeper } = this.runner;
     const key = partKey(backend, this.batchId, this.nextPart++);
     const pages = held.flatMap(({ chain }) => chain).filter(isStored);
-    const records = pages.map(({ record }) => record.gzipped);
+    const files: ToKeep[] = [];
+    const results = held.map(({ chain, captured, ...result }) => ({
+      ...result,
+      visits: chain.map(({ visit }) => visit),
+      captures: captured?.map(({ capture, record, ...rest }) => {
+        // Many pages may share one answer.
+        const holder = { ...capture };
+        if (record) files.push({ holder, record, ...rest });
+        return holder;
+      }),
+    }));
+    const create = (): Promise<boolean> => createScratchValue(backend.store, key, { results, handedBack } satisfies Part);
 
-    const create = async (place: ArchivePlace | null): Promise<boolean> => {
-      let offset = place?.offset ?? 0;
+    const createAt = (place: ArchivePlace): Promise<boolean> => {
+      let { offset } = place;
       for (const { visit, record } of pages) {
         const { gzipped, time, digest, renderedLength } = record;
-        visit.stored = { file: place?.file ?? '', offset, length: gzipped.length, time, digest, renderedLength };
-        offset += visit.stored.length;
+        visit.stored = { file: place.file, offset, length: gzipped.length, time, digest, renderedLength };
+        offset += gzipped.length;
       }
-      const results = held.map(({ chain, ...result }) => ({ ...result, visits: chain.map(({ visit }) => visit) }));
-      return createScratchValue(backend.store, key, { results, handedBack } satisfies Part);
+      return create();
     };
 
-    const isOurs = await (records.length > 0 ? backend.archive.append(Buffer.concat(records), create) : create(null));
-    if (!isOurs) throw new LostCommit();
+    const append = (): Promise<boolean> =>
+      keeper?.append([...pages.map(({ visit, record }) => ({ holder: visit, record })), ...files], create) ??
+      backend.archive.append(Buffer.concat(pages.map(({ record }) => record.gzipped)), createAt);
+    if (!(await (pages.length + files.length > 0 ? append() : create()))) throw new LostCommit();
   }
 }

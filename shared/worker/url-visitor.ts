@@ -15,6 +15,7 @@ import { formatOf, mayBeRead } from '../read/format-of.ts';
 import type { Settings } from '../settings/settings.ts';
 import { WarcReader } from '../storage/warc-reader.ts';
 import { PLACEHOLDERS } from '../url/redactor.ts';
+import type { Captured } from './archive/capture.ts';
 import { weightOf } from './backlog.ts';
 import { DocumentThreads, readingLimitMs } from './document-threads.ts';
 import {
@@ -42,6 +43,8 @@ export interface Visited extends BodyReading {
   setCookies: string[];
   /** For a page that needs a browser: what it takes to read it again. */
   shell?: BodyJob;
+  /** With `archive`: the file itself, or the answers that a page's scripts got. */
+  captured?: Captured[];
 }
 
 export const unvisited = (url: string, cause: Reason): Visited => ({ visit: unanswered(url, cause), setCookies: [] });

@@ -12,6 +12,7 @@ export class MemoryLedger implements Ledger {
   private readonly statuses = new Column(Int32Array);
   private readonly leases = new Map<string, { owner: string; until: number }>();
   private readonly counters = new Map<string, number>();
+  private readonly notes = new Map<string, string>();
 
   constructor(private readonly clock = systemClock) {}
 
@@ -46,5 +47,13 @@ export class MemoryLedger implements Ledger {
     const count = (this.counters.get(name) ?? 0) + change;
     this.counters.set(name, count);
     return count;
+  }
+
+  async writeNote(name: string, text: string): Promise<void> {
+    this.notes.set(name, text);
+  }
+
+  async readNote(name: string): Promise<string | null> {
+    return this.notes.get(name) ?? null;
   }
 }

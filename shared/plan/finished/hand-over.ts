@@ -1,3 +1,4 @@
+import type { FinishedArchive } from '../../model/archive.ts';
 import type { CrawledUrls, FinishedCrawl } from '../../model/finished-crawl.ts';
 import type { Backend } from '../../model/ports.ts';
 import { NO_URL } from '../../model/url-number.ts';
@@ -36,6 +37,17 @@ function crawledUrls(state: CrawlState, verdicts: Verdicts): CrawledUrls {
   };
 }
 
+function finishedArchive({ archive }: CrawlState, log: StepLog): FinishedArchive {
+  return {
+    size: archive.size,
+    unlisted: archive.unlisted,
+    url: (file) => archive.url(file),
+    fate: (file) => archive.fates.get(file) ?? 'error',
+    leadsTo: (file) => archive.leadsTo.get(file) ?? [],
+    step: (step) => log.archiveOf(step),
+  };
+}
+
 /** Judges a crawl that has ended. `atHand` is Plan's final state, where the caller has it. */
 export async function handOver(backend: Backend, spec: CrawlSpec, atHand?: CrawlState): Promise<FinishedCrawl> {
   const state = atHand ?? (await new Planner(backend, spec).load());
@@ -64,5 +76,6 @@ export async function handOver(backend: Backend, spec: CrawlSpec, atHand?: Crawl
     hasUnreadSitemap: gaps.has('sitemap-unread'),
     excludedSitemaps,
     corrections,
+    archive: spec.settings.archive ? finishedArchive(state, log) : undefined,
   };
 }

@@ -1,3 +1,4 @@
+import type { ArchiveStep } from '../../model/archive.ts';
 import type { Entry, NumberedLinks } from '../../model/entry.ts';
 import type { Backend } from '../../model/ports.ts';
 import { isUrl, NO_URL } from '../../model/url-number.ts';
@@ -32,16 +33,25 @@ export class StepLog {
     return read;
   }
 
-  private async read(step: number): Promise<Entry[]> {
-    if (step < this.crawl.firstStep) return [];
+  async archiveOf(step: number): Promise<ArchiveStep> {
+    return (await this.saved(step))?.archive ?? { captures: [], pages: [] };
+  }
+
+  /** `null` for a step that is void. */
+  private async saved(step: number): Promise<Step | null> {
+    if (step < this.crawl.firstStep) return null;
     const saved = await readScratchValue<Step>(
       this.backend.store,
       stepKey(this.backend, step),
       keepsSteps(this.crawl.urls),
     );
     if (!saved) throw new Error(`step ${step} of the crawl is missing`);
+    return saved;
+  }
+
+  private async read(step: number): Promise<Entry[]> {
     const { revision } = this.crawl.urls;
-    const entries = saved.entries.filter(
+    const entries = ((await this.saved(step))?.entries ?? []).filter(
       (entry) => !isUrl(entry.taskId) || entry.revision === revision.get(entry.taskId),
     );
     return entries.map((entry) => (entry.links?.routes ? { ...entry, links: this.toRoutes(entry.links) } : entry));

@@ -1,5 +1,5 @@
 import type { Backend } from '../../model/ports.ts';
-import { INDEX_LINES, indexName } from '../../storage/cdxj.ts';
+import { INDEX_LINES, type IndexKind, indexName } from '../../storage/cdxj.ts';
 import type { Writer } from './writer.ts';
 import { REPORT_FILES, WRITERS } from './writers.ts';
 
@@ -13,15 +13,35 @@ interface OpenFile {
   tail: Buffer[];
 }
 
+/** The CDXJ files of one kind. Each is sorted by itself. */
+class IndexFiles {
+  private texts: Buffer[] = [];
+  private lines = 0;
+  private written = 0;
+
+  constructor(private readonly kind: IndexKind) {}
+
+  add(lines: string[]): void {
+    this.texts.push(Buffer.from(lines.join('')));
+    this.lines += lines.length;
+  }
+
+  /** Writes the next file, if it has so many lines. */
+  async write({ store, reportPrefix }: Backend, fewest: number): Promise<void> {
+    if (this.lines < fewest) return;
+    await store.write(reportPrefix + indexName(this.written++, this.kind), sortedLines(take(this.texts)));
+    this.lines = 0;
+  }
+}
+
 /**
  * The report's files, written in pieces. Where a piece ends depends only on what was added, so an attempt that
  * repeats work writes the same bytes under the same keys.
  */
 export class Outputs {
   private files = new Map<string, OpenFile>();
-  private index: Buffer[] = [];
-  private indexLines = 0;
-  private indexFiles = 0;
+  private readonly pageIndex = new IndexFiles('index');
+  readonly fileIndex = new IndexFiles('files');
 
   /** Adds to each writer's file the text that `write` gets from it. */
   add(write: (writer: Writer) => string | undefined): void {
@@ -32,15 +52,14 @@ export class Outputs {
   }
 
   addToIndex(lines: string[]): void {
-    this.index.push(Buffer.from(lines.join('')));
-    this.indexLines += lines.length;
+    this.pageIndex.add(lines);
   }
 
   /** Writes out the pieces that are full. */
   async spill(backend: Backend): Promise<void> {
     for (const [name, { tail }] of this.files)
       if (tail.reduce((bytes, { length }) => bytes + length, 0) >= PIECE_BYTES) await this.writePiece(backend, name);
-    if (this.indexLines >= INDEX_LINES) await this.finishIndex(backend);
+    await this.finishIndex(backend, INDEX_LINES);
   }
 
   async finish(backend: Backend, name: string): Promise<void> {
@@ -57,10 +76,8 @@ export class Outputs {
     return this.file(name).pieces === 0;
   }
 
-  async finishIndex(backend: Backend): Promise<void> {
-    if (this.indexLines === 0) return;
-    await backend.store.write(backend.reportPrefix + indexName(this.indexFiles++), sortedLines(take(this.index)));
-    this.indexLines = 0;
+  async finishIndex(backend: Backend, fewestLines = 1): Promise<void> {
+    for (const index of [this.pageIndex, this.fileIndex]) await index.write(backend, fewestLines);
   }
 
   private file(name: string): OpenFile {

@@ -25,5 +25,7 @@ export function renewingLedger(inner: Ledger, clock: Clock, beatSeconds: number)
     recordVisit: (visit) => inner.recordVisit(visit),
     readVisit: (url) => inner.readVisit(url),
     count: (name, change) => inner.count(name, change),
+    writeNote: (name, text) => inner.writeNote(name, text),
+    readNote: (name) => inner.readNote(name),
   };
 }
