@@ -4,6 +4,8 @@ import type { StoredPage } from './visit.ts';
 /** In MB, unless `maxFileMb` and `maxArchiveMb` say otherwise. */
 export const ARCHIVE_LIMITS = { fileMb: 5000, totalMb: 50_000 };
 
+export const isTextType = (type: string): boolean => /^text\/|[/+](json|xml)$|(java|ecma)script$/.test(type);
+
 /** An answer that is kept for replay alone. It has either `stored` or the `reason` why not. */
 export interface Capture {
   url: string;

@@ -4,6 +4,7 @@ import { contentType } from '../fetch/content-type.ts';
 import { unpack } from '../fetch/unpack.ts';
 import { BODY_BYTES, declaredLength, type Head, header } from '../model/answer.ts';
 import { CensusError } from '../model/census-error.ts';
+import { isTextType } from '../model/archive.ts';
 import type { Folder } from '../model/ports.ts';
 import { HEAD_BYTES } from '../storage/archive-records.ts';
 import type { IndexRecord } from '../storage/cdxj.ts';
@@ -22,6 +23,7 @@ export interface ArchivedFile {
   /** Its content type, without parameters. */
   type: string;
   charset: string | null;
+  isText: boolean;
   /** For a redirect: its `Location` header. */
   location?: string;
   /** Unpacked. It is read as it is asked for, as it may be larger than the memory. */
@@ -94,7 +96,7 @@ async function openRecord(folder: Folder, record: IndexRecord): Promise<Archived
   const { status } = head;
   const { type, charset } = contentType(head);
   const location = status >= 300 && status < 400 ? header(head, 'location') : undefined;
-  return { url, status, type, charset, location, body: body() };
+  return { url, status, type, charset, isText: isTextType(type), location, body: body() };
 }
 
 /** One of the files that only `archive` stores. `null` if there is none. */

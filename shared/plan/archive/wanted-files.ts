@@ -80,7 +80,8 @@ export class WantedFiles {
     const depth = this.depth.get(file);
     // Where a link's redirect leads is the census's to say.
     const urls = redirectsTo !== null && depth > 0 ? [redirectsTo] : loadedUrls(links);
-    const loads = this.addLoads(file, urls, depth + (kind === 'html' && depth > 0 ? FRAME_DEPTH : 1));
+    const referer = redirectsTo === null ? file : this.referer.get(file);
+    const loads = this.addLoads(referer, urls, depth + (kind === 'html' && depth > 0 ? FRAME_DEPTH : 1));
     if (loads.length > 0) this.leadsTo.set(file, loads);
   }
 
@@ -93,8 +94,8 @@ export class WantedFiles {
       step.captures.push(capture);
   }
 
-  private addLoads(from: number, urls: string[], depth: number): number[] {
-    const files = new Set(urls.map((url) => this.add(keptUrl(url), depth, from)));
-    return [...files].filter((file) => file !== NO_URL && file !== from);
+  private addLoads(referer: number, urls: string[], depth: number): number[] {
+    const files = new Set(urls.map((url) => this.add(keptUrl(url), depth, referer)));
+    return [...files].filter((file) => file !== NO_URL);
   }
 }

@@ -2,15 +2,12 @@ import { hash } from 'node:crypto';
 import { contentType } from '../../fetch/content-type.ts';
 import { unpack } from '../../fetch/unpack.ts';
 import type { Head } from '../../model/answer.ts';
-import type { Capture } from '../../model/archive.ts';
+import { type Capture, isTextType } from '../../model/archive.ts';
 import type { SentRequest } from '../../storage/archive-records.ts';
 import type { Spool } from '../../storage/spool.ts';
 import { type Reply, responseHead, type WarcRecord, warcRecord } from '../../storage/warc-record.ts';
 import { mapStrings } from '../secrets-edge.ts';
 import type { WorkerTools } from '../task-runner.ts';
-
-/** In these a placeholder can take a secret's place. It would spoil any other file. */
-const TEXT_TYPE = /^text\/|[/+](json|xml)$|(java|ecma)script$/;
 
 /** A capture on its way to the archive, without the crawl's secrets. */
 export interface Captured {
@@ -37,7 +34,8 @@ function withoutSecrets({ edge }: WorkerTools, reply: Reply, documentText: strin
   if (edge.isEmpty) return reply;
   const unpacked = unpack(reply.head, reply.body);
   if (typeof unpacked === 'string') return null;
-  const isText = TEXT_TYPE.test(contentType(reply.head).type);
+  // A placeholder can take a secret's place in text. It would spoil any other file.
+  const isText = isTextType(contentType(reply.head).type);
   return edge.storable({ reply, unpacked, documentText: documentText ?? (isText ? undefined : '') }, reply.url);
 }
 
