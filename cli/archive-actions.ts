@@ -1,3 +1,4 @@
+import { pipeline } from 'node:stream/promises';
 import type { UrlRow } from '../shared/format/report-format.ts';
 import { localFolder, readLocalReport } from '../shared/local/report-places.ts';
 import { CensusError } from '../shared/model/census-error.ts';
@@ -5,6 +6,7 @@ import { decodeMarkup } from '../shared/read/decode-text.ts';
 import { counted } from '../shared/report/wording.ts';
 import { toCsv } from '../shared/report/writers/csv.ts';
 import { parseSettings } from '../shared/settings/settings.ts';
+import { type ArchivedFile, findArchivedFile } from '../shared/stored/archived-files.ts';
 import { exportReport } from '../shared/stored/export/export.ts';
 import { findStoredLinks } from '../shared/stored/links.ts';
 import { type ArchivedPage, findStoredPage } from '../shared/stored/pages.ts';
@@ -61,8 +63,15 @@ export async function printWords(
 }
 
 /** Decoded as the crawl read it, and without the site's escape codes or its marks that reorder text. */
-function forTerminal({ body, charset }: ArchivedPage): string {
+function forTerminal({ body, charset }: Pick<ArchivedPage, 'body' | 'charset'>): string {
   return decodeMarkup(body, charset).text.replace(/[^\P{Cc}\n\t]|\p{Bidi_Control}/gu, '');
+}
+
+async function printFile({ url, status, location, isText, charset, body }: ArchivedFile): Promise<void> {
+  if (location !== undefined) return void process.stdout.write(`${status} ${printable(location)}\n`);
+  if (!process.stdout.isTTY) return pipeline(body, process.stdout, { end: false });
+  if (!isText) throw new CensusError(`${url} is not text. Send it to a file with >.`);
+  for await (const piece of body) process.stdout.write(forTerminal({ body: piece, charset }));
 }
 
 export async function printPage(path: string, typed: string, flags: { rendered?: boolean }): Promise<void> {
@@ -70,6 +79,10 @@ export async function printPage(path: string, typed: string, flags: { rendered?:
   const url = meant[0];
   let page: ArchivedPage | null = null;
   for (const one of meant) page ??= await findStoredPage(localFolder(path), one, flags);
+  for (const one of page ? [] : meant) {
+    const file = await findArchivedFile(localFolder(path), one);
+    if (file) return printFile(file);
+  }
   if (!page) throw new CensusError(`${url} is not among the stored pages. urls.jsonl says what it answered.`);
   if (page.isDocument && process.stdout.isTTY) throw new CensusError(`${url} is not text. Send it to a file with >.`);
   // A pipe gets the bytes as they are.

@@ -74,6 +74,8 @@ export function grantPermissions(functions: Functions, { storage, schedules, mac
   }
 
   plan.allow('s3', ['DeleteObject'], scratch);
+  // The pieces of an archive's large file.
+  worker.allow('s3', ['DeleteObject'], bucket.arnForObjects(`${WORK_ROOT}*/spool/*`));
   plan.allow('sqs', ['SendMessage'], queue.queueArn, overdue.queueArn);
   plan.allow('dynamodb', ['ConditionCheckItem', 'GetItem', 'UpdateItem'], registry.tableArn);
 

@@ -16,6 +16,7 @@ export type { CheckSettings } from './read/list/parse-check.ts';
 export { exitCodeOf } from './report/fail-on.ts';
 export type { News } from './report/news/news.ts';
 export { SettingsError, type SettingsInput } from './settings/settings.ts';
+export { type ArchivedFile, findArchivedFile } from './stored/archived-files.ts';
 export { type Export, exportReport } from './stored/export/export.ts';
 export type { IndexOptions } from './stored/index-file.ts';
 export { findStoredLinks, type StoredLinks } from './stored/links.ts';

@@ -56,6 +56,18 @@ export class DynamoLedger implements Ledger {
     return Number(total);
   }
 
+  async writeNote(name: string, text: string): Promise<void> {
+    await this.writes.enter();
+    await this.table.put(this.key('note', name), { text }).finally(() => this.writes.leave());
+  }
+
+  /** A worker may not read the table, so it adds nothing to the item, and is told all of it. */
+  async readNote(name: string): Promise<string | null> {
+    await this.writes.enter();
+    const { text } = await this.table.add(this.key('note', name), { total: 0 }).finally(() => this.writes.leave());
+    return typeof text === 'string' ? text : null;
+  }
+
   /** A key has at most 2,048 bytes, and a URL may have more. */
   private key(kind: string, name: string): string {
     return `${kind}#${this.crawlId}#${createHash('sha256').update(name).digest('base64url')}`;

@@ -7,6 +7,12 @@ import type { Semaphore } from './semaphore.ts';
 /** How much of a body is needed. `'start'` asks for its first bytes, and to be asked again with them. */
 export type Need = 'all' | 'start' | 'none';
 
+/** Takes a body of any size as it comes. */
+export interface Sink {
+  /** `false` cuts the body off as too large. While a promise is pending, no more is read. */
+  take(chunk: Buffer): Promise<unknown> | boolean;
+}
+
 export interface Request {
   url: URL;
   method: 'GET' | 'HEAD' | 'POST';
@@ -15,6 +21,8 @@ export interface Request {
   need(head: Head, start: Buffer | null): Need;
   /** The body counts as read once it has this many bytes. */
   enoughBytes?: number;
+  /** Where a body that is all needed goes, in place of the answer. The time-out then holds for each megabyte. */
+  sinkFor?(head: Head): Sink;
   /** The connection is not kept. */
   isLast?: boolean;
   /** It is never sent again, since the server may have acted on it. */
@@ -50,6 +58,7 @@ const DRAIN_BYTES = 65_536;
 const DRAIN_MS = 200;
 /** Bodies past this size take turns, so that many endless replies at once cannot fill the memory. */
 const LARGE_BYTES = 2_000_000;
+const BYTES_A_TIMEOUT = 1_000_000;
 const NO_BYTES = Buffer.alloc(0);
 const CUT_OFF = new Error('the reply was cut off');
 
@@ -62,13 +71,16 @@ export class Exchange {
   private need: Need = 'all';
   private chunks: Buffer[] = [];
   private received = 0;
+  private sink: Sink | undefined;
+  private isPaused = false;
+  private renewedAt = 0;
   private deadline: Deadline;
   /** When the request was sent, put off by each wait of our own. */
   private start: number;
 
   constructor(
     private readonly request: Request,
-    timeoutMs: number,
+    private readonly timeoutMs: number,
     private readonly largeBodies: Semaphore,
     private readonly clock: Clock,
     private readonly turn?: () => Promise<void> | undefined,
@@ -115,6 +127,7 @@ export class Exchange {
     if (this.isOver || !this.head) return;
     const before = this.received;
     this.received += chunk.length;
+    if (this.sink) return this.pour(this.sink, chunk);
     if (this.need !== 'none') this.chunks.push(chunk);
 
     if (this.need === 'none' && this.received > DRAIN_BYTES) this.succeed();
@@ -143,6 +156,8 @@ export class Exchange {
   private decide(head: Head, need: Need): void {
     this.need = need;
     if (this.request.method === 'HEAD') return;
+    if (need === 'all') this.sink = this.request.sinkFor?.(head);
+    if (this.sink) return;
     const length = declaredLength(head) ?? 0;
     if (need === 'all' && length > BODY_BYTES && !this.request.enoughBytes) this.fail('too-large');
     if (need !== 'none') return;
@@ -154,10 +169,28 @@ export class Exchange {
     }
   }
 
-  private async waitForRoom(): Promise<void> {
+  private pour(sink: Sink, chunk: Buffer): void {
+    const taken = sink.take(chunk);
+    if (taken === false) this.fail('too-large');
+    if (taken === false || this.isPaused) return;
+    if (this.received - this.renewedAt >= BYTES_A_TIMEOUT) {
+      this.renewedAt = this.received;
+      this.deadline.cancel();
+      this.deadline = new Deadline(this.timeoutMs, this.clock, () => this.fail('timeout'));
+    }
+    if (taken !== true) void this.pauseFor(taken);
+  }
+
+  private async pauseFor(wait: Promise<unknown>): Promise<void> {
+    this.isPaused = true;
     this.flow?.pause();
-    await this.whileWeWait(this.largeBodies.enter());
+    await this.whileWeWait(wait);
+    this.isPaused = false;
     this.flow?.resume();
+  }
+
+  private async waitForRoom(): Promise<void> {
+    await this.pauseFor(this.largeBodies.enter());
     await this.answer;
     this.largeBodies.leave();
   }

@@ -219,6 +219,16 @@ export const reportSchema = z.object({
   documentWords: tally.describe('The same in PDF and office files.'),
   distinct: distinctSchema.describe('Without pages that are noindex or have sameAs.'),
   unchanged: count.optional().describe('Pages and documents that were read from an earlier report, after a 304.'),
+  archive: z
+    .object({
+      files: count.describe('The URLs that it holds, pages and redirects included.'),
+      bytes: count.describe('Of its WARC files.'),
+      pages: count,
+      incompletePages: count.describe('Those that lack something that they load.'),
+      missing: tally.describe('The URLs that could not be stored, by reason.'),
+    })
+    .optional()
+    .describe('With the setting archive: how whole the copy is.'),
   sections: z.array(sectionSchema).describe('Each root and the 200 largest folders. A URL counts in just one.'),
   statuses: tally.describe("The site's URLs by HTTP status."),
   depths: tally.describe("The site's requested URLs by depth: 0 to 19, then 20+ and orphan."),

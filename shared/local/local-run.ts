@@ -3,7 +3,7 @@ import { Network } from '../fetch/network.ts';
 import type { Report } from '../format/report-format.ts';
 import { CensusError } from '../model/census-error.ts';
 import { type Clock, systemClock } from '../model/clock.ts';
-import type { Backend, Ledger, Tuning } from '../model/ports.ts';
+import type { Backend, Tuning } from '../model/ports.ts';
 import type { Progress } from '../model/progress.ts';
 import type { Visit } from '../model/visit.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
@@ -14,6 +14,7 @@ import { firstState } from '../service/steps/execution-state.ts';
 import type { Secrets, Settings } from '../settings/settings.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { batchOfPart, endOfTime, partsPrefix, requestStop, type StopReason } from '../storage/scratch.ts';
+import { spoolPrefix } from '../storage/spool.ts';
 import { BatchRun } from '../worker/batch-run.ts';
 import { ReadingThread } from '../worker/reading-thread.ts';
 import { TaskRunner } from '../worker/task-runner.ts';
@@ -22,6 +23,7 @@ import { FolderTransport } from './folder/folder-transport.ts';
 import { MountedFolders } from './folder/mounted-folders.ts';
 import type { LocalMount } from './folder/start-points.ts';
 import { InProcessQueue } from './in-process-queue.ts';
+import { LoneLedger } from './lone-ledger.ts';
 import { localFolder } from './report-places.ts';
 import { type Staging, WORK } from './staging.ts';
 
@@ -38,15 +40,6 @@ const tuningFor = ({ concurrency }: Settings): Tuning => ({
   resendAfterMs: Number.POSITIVE_INFINITY,
   snapshotLinks: 5_000_000,
 });
-
-/** A lone process has no other to agree with, and gets no batch twice. */
-const NO_LEDGER: Ledger = {
-  recordVisit: async () => true,
-  readVisit: async () => null,
-  lease: async () => true,
-  release: async () => {},
-  count: async () => 0,
-};
 
 /** The spec of a run on this machine, with what it reads here. */
 export interface LocalSpec extends CrawlSpec {
@@ -115,7 +108,7 @@ export class LocalRun {
       }),
       reportAt: localFolder,
       queue: this.queue,
-      ledger: NO_LEDGER,
+      ledger: new LoneLedger(staging),
       clock: hooks.clock ?? systemClock,
       tuning: tuningFor(spec.settings),
     };
@@ -168,6 +161,9 @@ export class LocalRun {
 
   private async crawl(): Promise<CrawlState> {
     await this.logIn();
+    const { store } = this.backend;
+    // A kill leaves the pieces of the large files that were on their way.
+    if (this.spec.settings.archive) await store.remove(await store.list(spoolPrefix(this.backend)));
     // The timer keeps the time limit here, so that workers have saved their results before Plan hears of it.
     const planner = new Planner(this.backend, {
       ...this.spec,

@@ -1,3 +1,4 @@
+import type { FinishedArchive } from './archive.ts';
 import type { Entry } from './entry.ts';
 import type { Gap } from './gaps.ts';
 import type { Kind } from './kind.ts';
@@ -63,4 +64,5 @@ export interface FinishedCrawl {
   hasUnreadSitemap: boolean;
   excludedSitemaps: string[];
   corrections: ReadonlyMap<string, string[]>;
+  archive?: FinishedArchive;
 }

@@ -45,3 +45,8 @@ export function toLinkList(links: Link[]): LinkList {
     routes: positionsOf(({ route }) => route)?.map((position) => [position, links[position]?.route ?? '']),
   };
 }
+
+export function loadedUrls(links: LinkList | undefined): string[] {
+  const urls = links?.loads ? links.urls.split('\n') : [];
+  return links?.loads?.map((position) => urls[position] as string) ?? [];
+}

@@ -84,6 +84,12 @@ export const REASONS = {
   'document-too-large': 'It is over 50 MB, packed or unpacked.',
   'document-too-complex': 'Reading it took too much time or memory.',
   'document-unsupported': 'It is an office file in a format that is not read.',
+  // the archive's gap, and why it lacks a file that answers
+  'not-archived': 'The archive lacks it. not-archived.csv says why, and which pages load it.',
+  'file-limit': 'It is larger than --max-file-mb allows.',
+  'archive-limit': 'The archive had no room for it within --max-archive-mb.',
+  'live-stream': 'It is a stream that does not end.',
+  'holds-secret': "It repeats one of the crawl's secrets, or may, and can't be stored without it.",
   // remarks on URLs that answer, and on links
   'soft-404': "It answers like the site's page for missing URLs.",
   'other-scheme': 'It redirects to something other than http or https.',

@@ -1,4 +1,5 @@
 import type { SourceFile } from './answer.ts';
+import type { Capture } from './archive.ts';
 import type { Document, Indexing, Refresh } from './document.ts';
 import type { Finding } from './finding.ts';
 import type { Kind } from './kind.ts';
@@ -77,7 +78,13 @@ export interface StoredPage {
   digest: string;
   /** The last so many of its bytes are a second record, with the rendered document. */
   renderedLength?: number;
+  /** With `archive`: the length of the request record that follows it. */
+  requestLength?: number;
+  /** With `archive`: it is a revisit, and this record has its body. */
+  original?: Original;
 }
+
+export type Original = Pick<StoredPage, 'file' | 'offset' | 'length' | 'time'> & { url: string };
 
 /** What one URL answered. */
 export interface Visit extends Verdict, Pick<Document, 'uncheckedLines' | 'sitemaps'> {
@@ -116,6 +123,8 @@ export interface Visit extends Verdict, Pick<Document, 'uncheckedLines' | 'sitem
   isCutShort?: true;
   /** Why a visitor may see more of the page than was read. */
   renderGap?: Reason;
+  /** With `archive`: all else that a rendered page loads. */
+  browserLoads?: { urls: string[] };
 }
 
 /** What the robots.txt at the end of a start URL's redirects says. */
@@ -134,6 +143,8 @@ export interface Result {
   taskId: number;
   visits: Visit[];
   robots?: RobotsFacts;
+  /** With `archive`: a file's answer, or those that a page's scripts got. */
+  captures?: Capture[];
   /** For a start URL that set cookies: a hash of their names and places. */
   cookieNames?: string;
   /** For `Corrections`. */

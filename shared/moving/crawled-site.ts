@@ -69,8 +69,8 @@ export class CrawledSite {
       added.set(url, { url, title, bytes, isDocument: kind !== 'html', row, reader } as SitePage);
     }
     for await (const records of indexRecords(folder)) {
-      for (const { url, filename, offset, length, renderedLength } of records)
-        Object.assign(added.get(url) ?? {}, { place: { filename, offset, length, renderedLength } });
+      for (const { url, filename, offset, length, renderedLength, original } of records)
+        Object.assign(added.get(url) ?? {}, { place: { filename, offset, length, renderedLength, original } });
     }
     for (const [url, page] of added) this.pages.set(url, page);
     this.unread = [...added.values()];

@@ -8,7 +8,7 @@ import type { IndexRecord } from '../storage/cdxj.ts';
 import { WarcReader } from '../storage/warc-reader.ts';
 import { parseRenderedRecord, RENDERED_TYPE } from '../storage/warc-record.ts';
 
-export type StoredPlace = Pick<IndexRecord, 'filename' | 'offset' | 'length' | 'renderedLength'>;
+export type StoredPlace = Pick<IndexRecord, 'filename' | 'offset' | 'length' | 'renderedLength' | 'original'>;
 
 /** A page or a document of a site, and where it is stored, if it is. */
 export interface StoredUrl {
@@ -44,7 +44,8 @@ export class ContentReader {
   }
 
   async read({ url, isDocument, place }: StoredUrl): Promise<Content> {
-    const reply = place && (await this.records.whole([place.filename, place.offset, place.length]));
+    const holder = place?.original ?? place;
+    const reply = holder && (await this.records.whole([holder.filename, holder.offset, holder.length]));
     const body = reply && unpack(reply, reply.body);
     if (!reply || !body || typeof body === 'string') return {};
     if (isDocument) return { digest: hash('sha256', body) };

@@ -1,12 +1,13 @@
 import type { Batch, Site } from '../model/batch.ts';
 import { Gaps } from '../model/gaps.ts';
 import type { Progress } from '../model/progress.ts';
-import { discoveryId, discoveryIndex, isUrl } from '../model/url-number.ts';
+import { discoveryId, discoveryIndex, fileIndex, isFile, isUrl } from '../model/url-number.ts';
 import type { StopReason } from '../storage/scratch.ts';
 import { BloomFilter } from '../tables/bloom-filter.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { MinHeap } from '../tables/min-heap.ts';
+import { WantedFiles } from './archive/wanted-files.ts';
 import { Collapse } from './collapse.ts';
 import { Controlled } from './review.ts';
 import type { RouteLink } from './routes.ts';
@@ -101,6 +102,7 @@ export class CrawlState {
   isClosing = false;
   readonly controlled = new Controlled();
   readonly collapse = new Collapse();
+  readonly archive = new WantedFiles();
   /** See `Site`, which gets a copy at each round. */
   readonly unsafeLinks = new BloomFilter();
   stop: StopReason | null = null;
@@ -151,8 +153,9 @@ export class CrawlState {
     return true;
   }
 
-  /** The URL of a task of either kind. */
+  /** The URL of a task of any kind. */
   urlOf(taskId: number): string {
+    if (isFile(taskId)) return this.archive.url(fileIndex(taskId));
     const task = this.task(taskId);
     return task.purpose === 'url' ? this.urls.url(taskId) : task.url;
   }

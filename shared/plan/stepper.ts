@@ -2,6 +2,7 @@ import type { Backend, VisitStatus } from '../model/ports.ts';
 import type { Result } from '../model/visit.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import type { StopReason } from '../storage/scratch.ts';
+import { hearForArchive } from './archive/archiving.ts';
 import { cutBatches } from './batching.ts';
 import { proceedToClose } from './closing.ts';
 import type { CrawlState, OpenBatch, TaskSequence } from './crawl-state.ts';
@@ -116,7 +117,7 @@ export class Stepper {
     const taskId = sequence.taskIds.get(sequence.merged);
     const batch = this.state.openBatches.get(sequence.batchIds.get(sequence.merged));
     const result = batch && (await source(batch.id, taskId));
-    if (result) merger.merge(this.withCorrections(result));
+    if (result) this.merge(this.withCorrections(result), step, merger);
     else if (step.stop) step.abandoned.push(taskId);
     else return false;
 
@@ -127,9 +128,16 @@ export class Stepper {
     }
     sequence.merged++;
     step.merged++;
+    if (this.state.archive.hasBegun) return true;
     this.frontier.pick();
     this.frontier.offerFiles();
     return true;
+  }
+
+  private merge(result: Result, step: Step, merger: Merger): void {
+    const before = step.entries.length;
+    if (!this.state.archive.hasBegun) merger.merge(result);
+    if (this.spec.settings.archive) hearForArchive(this.frontier, result, step.entries.slice(before), step);
   }
 
   private withCorrections(result: Result): Result {

@@ -1,6 +1,7 @@
 import { isMissing } from '../model/answer.ts';
 import type { Entry } from '../model/entry.ts';
 import { isUrl } from '../model/url-number.ts';
+import { ARCHIVE_PASSES } from './archive/archive-passes.ts';
 import { CHANGE_PASSES } from './comparing/change-passes.ts';
 import { countDocumentInlinks, findRedirectedDocuments } from './counting/inventory.ts';
 import { countHosts, findHosts, readSheets, writeHosts } from './counting/other-hosts.ts';
@@ -115,5 +116,6 @@ export const PASSES: Pass[] = [
   overUrls(writeUnvisited, judgeUnlinked),
   overNumbers(({ state }) => state.deadNumbers.length, writeDeadList),
   writeHosts,
+  ...ARCHIVE_PASSES,
   finishFiles,
 ];

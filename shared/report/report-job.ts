@@ -7,6 +7,7 @@ import type { CrawlSpec } from '../settings/spec.ts';
 import type { Subject } from '../settings/subject.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
+import { ArchiveTally } from './archive/archive-tally.ts';
 import { Comparison } from './comparing/comparison.ts';
 import { Highlights } from './counting/highlights.ts';
 import { Inventory } from './counting/inventory.ts';
@@ -56,6 +57,7 @@ export class ReportState {
   deadNumbers: number[] = [];
   /** Where each WARC file's last wanted record ends. */
   archiveLengths = new Map<string, number>();
+  readonly archive = new ArchiveTally();
   readonly coverage = new Coverage();
   readonly gate = new Gate();
   /** For a faulty URL: whether the links that lead to it are accepted. */

@@ -1,5 +1,6 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import * as z from 'zod';
+import { ARCHIVE_LIMITS } from '../model/archive.ts';
 import { VERSION } from '../model/version.ts';
 import { toStartUrl } from '../url/start-url.ts';
 import { readDay } from './typed-day.ts';
@@ -194,6 +195,28 @@ export const OPTIONS = {
     flag: '--no-documents',
   },
   store: { schema: z.boolean().default(true).describe('Keep the pages as WARC.'), flag: '--no-store' },
+  archive: {
+    schema: z.boolean().optional().describe('Also keep all else that a replay of the site needs.'),
+    flag: '--archive',
+  },
+  maxFileMb: {
+    schema: z
+      .number()
+      .positive()
+      .max(50_000)
+      .optional()
+      .describe(`The largest file to archive, in MB (default: ${ARCHIVE_LIMITS.fileMb}).`),
+    flag: '--max-file-mb <n>',
+  },
+  maxArchiveMb: {
+    schema: z
+      .number()
+      .positive()
+      .max(1e9)
+      .optional()
+      .describe(`The most to archive in all, in MB (default: ${ARCHIVE_LIMITS.totalMb}).`),
+    flag: '--max-archive-mb <n>',
+  },
   fresh: {
     schema: z.boolean().optional().describe('Download every page, even if it has not changed since the baseline.'),
     flag: '--fresh',

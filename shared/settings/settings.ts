@@ -77,6 +77,8 @@ export function parseSettings(input: unknown, { lackSecrets = false } = {}): Par
     throw new SettingsError('maxDepth', 'works in breadth order only');
   }
 
+  if (rest.archive && !rest.store) throw new SettingsError('archive', 'needs the pages to be stored');
+
   // It is written into the report, where a password or a token must not be.
   if (/[?#]|^[^/]*(\/\/)?[^/]*@/.test(rest.baseUrl ?? ''))
     throw new SettingsError('baseUrl', 'must have no user name, password, query or fragment');

@@ -6,7 +6,7 @@ import type { StoredPage } from '../model/visit.ts';
 
 /** Cookies are secrets. The framing headers are written anew, to describe the body as it is stored. */
 const LEFT_OUT = /^(set-cookie2?|cookie|authorization|(proxy-)?authentication-info|transfer-encoding|content-length)$/;
-const END_OF_RECORD = Buffer.from('\r\n\r\n');
+export const END_OF_RECORD = Buffer.from('\r\n\r\n');
 /** WARC allows fields of one's own, and readers pass over them (WARC 1.1, 5.1). */
 const REUSE_FIELD = 'Sitecensus-Reuse';
 const LOCATION_FIELD = 'Sitecensus-Location';
@@ -45,44 +45,59 @@ function isStoredHeader(name: string, head: Head): boolean {
   return !LEFT_OUT.test(name) && !(name.startsWith('x-') && headerValues(head, 'set-cookie').some(isRepeated));
 }
 
-const newId = (): string => `<urn:uuid:${randomUUID()}>`;
+export const newId = (): string => `<urn:uuid:${randomUUID()}>`;
 
 /** Below this, the trip to zlib's threads costs about as much as the work. */
 export const LARGE_BYTES = 40_000;
 const gzipOffThread = promisify(gzip);
 
+function warcHead(fields: string[], blockBytes: number): Buffer {
+  return Buffer.from(`${['WARC/1.1', ...fields, `Content-Length: ${blockBytes}`].join('\r\n')}\r\n\r\n`, 'latin1');
+}
+
 /** One record, as a gzip member of its own. */
-function gzipRecord(fields: string[], block: Buffer[], level = 1): Buffer | Promise<Buffer> {
+export function gzipRecord(fields: string[], block: Buffer[], level = 1): Buffer | Promise<Buffer> {
   const length = block.reduce((sum, piece) => sum + piece.length, 0);
-  const head = ['WARC/1.1', ...fields, `Content-Length: ${length}`].join('\r\n');
-  const bytes = Buffer.concat([Buffer.from(head, 'latin1'), END_OF_RECORD, ...block, END_OF_RECORD]);
+  const bytes = Buffer.concat([warcHead(fields, length), ...block, END_OF_RECORD]);
   // With room for the whole result, zlib needs one trip to its thread and not one for each 16 KiB.
   const options = { level, chunkSize: 1024 + (bytes.length >> level) };
   return bytes.length < LARGE_BYTES ? gzipSync(bytes, options) : gzipOffThread(bytes, options);
 }
 
-/** A WARC 1.1 response record, and after it a conversion record if the page was rendered. */
-export async function warcRecord(reply: Reply): Promise<WarcRecord> {
-  const { url, head, body, sha256, time, rendered, location, reuse } = reply;
+const subjectOf = ({ time, url }: Reply): string[] => [`WARC-Date: ${time}`, `WARC-Target-URI: ${url}`];
+
+function responseParts(reply: Reply, id: string, bodyBytes: number): { fields: string[]; http: Buffer } {
+  const { head, sha256, reuse } = reply;
   let http = `HTTP/1.1 ${head.status} ${head.statusText}\r\n`;
   for (const [name, values] of Object.entries(head.headers)) {
     if (values === undefined || !isStoredHeader(name, head)) continue;
     for (const value of Array.isArray(values) ? values : [values]) http += `${name}: ${value}\r\n`;
   }
-  http += `content-length: ${body.length}\r\n\r\n`;
+  http += `content-length: ${bodyBytes}\r\n\r\n`;
 
-  const digest = `sha256:${sha256}`;
-  const id = newId();
-  const subject = [`WARC-Date: ${time}`, `WARC-Target-URI: ${url}`];
-  const fields = ['WARC-Type: response', `WARC-Record-ID: ${id}`, ...subject, `WARC-Payload-Digest: ${digest}`];
-  fields.push('Content-Type: application/http;msgtype=response');
+  const fields = ['WARC-Type: response', `WARC-Record-ID: ${id}`, ...subjectOf(reply)];
+  fields.push(`WARC-Payload-Digest: sha256:${sha256}`, 'Content-Type: application/http;msgtype=response');
   if (reuse) fields.push(`${REUSE_FIELD}: ${reuse}`);
+  return { fields, http: Buffer.from(http, 'latin1') };
+}
+
+/** All of a response record that stands before a body which is not in memory. */
+export function responseHead(reply: Reply, bodyBytes: number): Buffer {
+  const { fields, http } = responseParts(reply, newId(), bodyBytes);
+  return Buffer.concat([warcHead(fields, http.length + bodyBytes), http]);
+}
+
+/** A WARC 1.1 response record, and after it a conversion record if the page was rendered. */
+export async function warcRecord(reply: Reply): Promise<WarcRecord> {
+  const { head, body, sha256, time, rendered, location } = reply;
+  const [id, digest] = [newId(), `sha256:${sha256}`];
+  const { fields, http } = responseParts(reply, id, body.length);
   // What the server compressed would not shrink again.
   const isPacked = body.length > SMALL_BYTES && /gzip|br|deflate/.test(String(head.headers['content-encoding']));
-  const response = await gzipRecord(fields, [Buffer.from(http, 'latin1'), body], isPacked ? 0 : 1);
+  const response = await gzipRecord(fields, [http, body], isPacked ? 0 : 1);
   if (!rendered) return { gzipped: response, bodyBytes: body.length, time, digest };
 
-  const converted = [...subject, `WARC-Refers-To: ${id}`, `Content-Type: ${RENDERED_TYPE}`];
+  const converted = [...subjectOf(reply), `WARC-Refers-To: ${id}`, `Content-Type: ${RENDERED_TYPE}`];
   if (location) converted.push(`${LOCATION_FIELD}: ${location}`);
   const conversion = await gzipRecord(
     ['WARC-Type: conversion', `WARC-Record-ID: ${newId()}`, ...converted],
@@ -92,7 +107,7 @@ export async function warcRecord(reply: Reply): Promise<WarcRecord> {
   return { gzipped, bodyBytes: body.length + rendered.length, time, digest, renderedLength: conversion.length };
 }
 
-function fieldIn(fields: string, name: string): string {
+export function fieldIn(fields: string, name: string): string {
   const at = fields.indexOf(`\n${name}: `);
   return at < 0 ? '' : fields.slice(at + name.length + 3, fields.indexOf('\r', at));
 }

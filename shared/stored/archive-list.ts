@@ -1,8 +1,10 @@
 import { CensusError } from '../model/census-error.ts';
 import type { Folder } from '../model/ports.ts';
+import type { IndexKind } from '../storage/cdxj.ts';
 
-export async function cdxjKeys({ store, prefix }: Folder): Promise<string[]> {
-  return (await store.list(`${prefix}pages/`)).filter((key) => /\/index-\d{5}\.cdxj$/.test(key));
+export async function cdxjKeys({ store, prefix }: Folder, kind: IndexKind = 'index'): Promise<string[]> {
+  const name = new RegExp(`/${kind}-\\d{5}\\.cdxj$`);
+  return (await store.list(`${prefix}pages/`)).filter((key) => name.test(key));
 }
 
 /** `name` is what to call the report in the message. */

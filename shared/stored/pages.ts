@@ -9,7 +9,7 @@ import type { Document, Format } from '../model/document.ts';
 import { isDocumentKind, kindByType, MARKDOWN_TYPE } from '../model/kind.ts';
 import type { Folder } from '../model/ports.ts';
 import { formatOf } from '../read/format-of.ts';
-import { type IndexRecord, parseIndex } from '../storage/cdxj.ts';
+import { type IndexKind, type IndexRecord, parseIndex } from '../storage/cdxj.ts';
 import { parseRenderedRecord, parseWarcRecord, RENDERED_TYPE, type StoredReply } from '../storage/warc-record.ts';
 import { DocumentThreads, readingLimitMs } from '../worker/document-threads.ts';
 import { readBody } from '../worker/read-body.ts';
@@ -29,8 +29,8 @@ export interface ArchivedPage {
 }
 
 /** The records of each CDXJ file. */
-export async function* indexRecords(folder: Folder): AsyncGenerator<IndexRecord[]> {
-  for (const key of await cdxjKeys(folder)) {
+export async function* indexRecords(folder: Folder, kind?: IndexKind): AsyncGenerator<IndexRecord[]> {
+  for (const key of await cdxjKeys(folder, kind)) {
     const text = String(await folder.store.read(key));
     try {
       yield parseIndex(text);
@@ -55,8 +55,16 @@ async function readRecord<Parsed>(
   }
 }
 
-function unpackedReply(record: Buffer): StoredReply {
-  const reply = parseWarcRecord(record);
+/** A revisit has its own head, and its original's body. */
+async function readReply(folder: Folder, record: IndexRecord): Promise<StoredReply> {
+  const revisit = record.original && (await readRecord(folder, record, parseWarcRecord));
+  return readRecord(folder, { ...record, ...record.original }, (whole) => {
+    const reply = parseWarcRecord(whole);
+    return unpackedReply({ ...reply, ...revisit, body: reply.body });
+  });
+}
+
+function unpackedReply(reply: StoredReply): StoredReply {
   const body = unpack(reply, reply.body);
   if (typeof body === 'string') throw new Error(body);
   return { ...reply, headers: { ...reply.headers, 'content-encoding': undefined }, body };
@@ -71,7 +79,7 @@ async function readRendered(folder: Folder, record: IndexRecord): Promise<{ loca
 export async function readStoredPage(folder: Folder, record: IndexRecord, { rendered = false }): Promise<ArchivedPage> {
   const body = rendered && (await readRendered(folder, record))?.body;
   const headers = { 'content-type': RENDERED_TYPE };
-  const reply = body ? { headers, body } : await readRecord(folder, record, unpackedReply);
+  const reply = body ? { headers, body } : await readReply(folder, record);
   const { charset, isXhtml } = contentType(reply);
   const isDocument = isDocumentKind(kindByType(record.mime));
   return {
@@ -113,7 +121,7 @@ export class StoredReader {
   /** A PDF or Word file has the time that a crawl with this `timeout` gave it, or has no `document`. */
   async read(record: IndexRecord): Promise<{ format: Format | null; document?: Document }> {
     const { url, mime } = record;
-    const { body, ...head } = await readRecord(this.folder, record, unpackedReply);
+    const { body, ...head } = await readReply(this.folder, record);
     const facts = { kind: kindByType(mime) ?? 'other', type: mime, path: '', start: () => body };
     const format = formatOf(facts, true) as Format | null;
     if (!format) return { format, document: { links: [] } };

@@ -47,10 +47,12 @@ const noRules = (trouble: string | null): RobotsFile => ({ base64: '', trouble }
 export class RobotsCache implements Rules {
   private readonly readings = new Map<string, Reading>();
   private readonly loading = new Map<string, Promise<RobotsEntry>>();
+  private readonly otherSites = new Set<string>();
 
   constructor(private readonly tools: WorkerTools) {}
 
-  async entryFor(origin: string): Promise<RobotsEntry> {
+  async entryFor(origin: string, isSite = true): Promise<RobotsEntry> {
+    if (!isSite) this.otherSites.add(origin);
     return this.renewal(origin) ?? this.readings.get(origin) ?? this.loadOnce(origin);
   }
 
@@ -91,7 +93,7 @@ export class RobotsCache implements Rules {
     const reading = { ...saved, number, robots: readRobots(rules, origin, userAgent) };
     this.readings.set(origin, reading);
     const delay = spec.settings.ignoreRobots ? 0 : (reading.robots.crawlDelay ?? 0);
-    fetcher.hosts.get(origin, true).gate.setDelay(origin, 1000 * delay, saved.readAt);
+    fetcher.hosts.get(origin, !this.otherSites.has(origin)).gate.setDelay(origin, 1000 * delay, saved.readAt);
     return reading;
   }
 
@@ -118,7 +120,7 @@ export class RobotsCache implements Rules {
   private async fetch(origin: string): Promise<Fetched> {
     let url = new URL('/robots.txt', origin);
     for (let hop = 0; hop <= MOST_REDIRECTS; hop++) {
-      const answer = await this.ask(url);
+      const answer = await this.ask(url, !this.otherSites.has(origin));
       const { outcome, reason, redirectsTo } = judge(answer, url);
       if (redirectsTo) {
         url = new URL(redirectsTo);
@@ -143,12 +145,12 @@ export class RobotsCache implements Rules {
     return { base64: '', trouble: null, isGuess: true };
   }
 
-  private ask(url: URL): Promise<Answer> {
+  private ask(url: URL, isSite: boolean): Promise<Answer> {
     const { fetcher, headersFor } = this.tools;
     const request = { url, method: 'GET', headers: headersFor(url.origin), enoughBytes: 2 * ROBOTS_BYTES } as const;
     return fetcher.fetch(
       { ...request, need: (head) => (isSuccess(head) ? 'all' : 'start') },
-      { isSite: true, isUrgent: true, isOptional: true, isExempt: true },
+      { isSite, isUrgent: true, isOptional: isSite, isExempt: true },
     );
   }
 }

@@ -11,8 +11,9 @@ export async function heldByRobots(
 ): Promise<Visited | null> {
   const { ignoreRobots, sitemap } = tools.spec.settings;
   if (tools.known.subject.folderOf(url.href)) return null;
-  if (!isSite || (ignoreRobots && !(sitemap && role === 'start'))) return null;
-  const entry = await tools.robots.entryFor(url.origin);
+  // Another site's link is only checked, but its file is copied.
+  if ((!isSite && role !== 'file') || (ignoreRobots && !(sitemap && role === 'start'))) return null;
+  const entry = await tools.robots.entryFor(url.origin, isSite);
   if ('fault' in entry) return unvisited(url.href, entry.fault);
 
   const { robots, trouble } = entry;

@@ -148,7 +148,7 @@ export class SecretsEdge extends Redactor {
   }
 
   /** A page that repeats a secret is stored unpacked, and without it. A document can't be, so it is not stored. */
-  private storable({ reply, unpacked, documentText }: Unstored, url: string): Reply | null {
+  storable({ reply, unpacked, documentText }: Unstored, url: string): Reply | null {
     const { hideInPage } = this;
     const received = Buffer.from(unpacked ?? reply.body);
     const body = mapBytes(received, hideInPage);

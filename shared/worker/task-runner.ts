@@ -12,6 +12,8 @@ import type { Secrets } from '../settings/settings.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { endOfTime } from '../storage/scratch.ts';
 import { withoutHash } from '../url/route.ts';
+import type { Captured } from './archive/capture.ts';
+import type { FileVisitor } from './archive/file-visitor.ts';
 import { Backlog } from './backlog.ts';
 import { ChainCookies, memoryVault, sessionCookies, startCookies } from './cookies.ts';
 import { KnownSite } from './known-site.ts';
@@ -45,8 +47,9 @@ export interface TaskRunnerOptions {
   keptReplies?: KeptReplies;
 }
 
-export interface TaskAnswer extends Omit<Result, 'taskId' | 'visits'> {
+export interface TaskAnswer extends Omit<Result, 'taskId' | 'visits' | 'captures'> {
   chain: Visited[];
+  captured?: Captured[];
 }
 
 /** What the parts of one worker share. */
@@ -72,6 +75,8 @@ export class TaskRunner {
   readonly headersFor: (origin: string) => Record<string, string>;
   readonly edge: SecretsEdge;
   readonly known: KnownSite;
+  /** Loaded only with `archive`. */
+  readonly files?: Promise<FileVisitor>;
   private readonly visitor: PageRenderer;
   private readonly vault: CookieVault;
   private readonly secrets: Secrets;
@@ -116,7 +121,10 @@ export class TaskRunner {
       namesResolve: nameCheck(() => this.known.liveOrigins(), clock),
     });
     this.feeder = new TaskFeeder(this.fetcher.hosts, concurrency);
-    this.visitor = new PageRenderer(this, new UrlVisitor(this, readBody), renderer);
+    const urlVisitor = new UrlVisitor(this, readBody);
+    this.visitor = new PageRenderer(this, urlVisitor, renderer);
+    if (spec.settings.archive)
+      this.files = import('./archive/file-visitor.ts').then(({ FileVisitor }) => new FileVisitor(this, urlVisitor));
   }
 
   /** Comes before any task of a crawl. Gives why it failed, or `null`. */
@@ -160,9 +168,11 @@ export class TaskRunner {
       const { hadLogin, isWatched, wantsAnchors } = task;
       const hop: Hop = { url, role, isSite, hadLogin, isWatched, wantsAnchors, routeQuery, headers };
       if (task.copy && href === task.url) hop.copy = task.copy;
-      if (task.referer && isSite) hop.headers = { referer: task.referer, ...headers };
+      if (task.referer && (isSite || (role === 'file' && href === task.url)))
+        hop.headers = { referer: task.referer, ...headers };
       const visited: Visited = (await heldByRobots(this, hop, answer)) ?? (await this.visit(hop, cookies));
       answer.chain.push(visited);
+      if (visited.captured) answer.captured = [...(answer.captured ?? []), ...visited.captured];
       await cookies.take(visited.setCookies, url.href);
       href = visited.visit.redirectsTo && edge.hideUrl(visited.visit.redirectsTo);
       if (href !== null && !this.known.follows(href, role, cookies.hasOwn)) break;
@@ -192,6 +202,7 @@ export class TaskRunner {
 
   /** In a check, the URLs that may be requested are also those that may serve as controls. */
   private async visit(hop: Hop, cookies: ChainCookies): Promise<Visited> {
+    if (hop.role === 'file' && this.files) return (await this.files).visit(hop);
     if (this.known.subject.isCrawled) return this.visitor.visit(hop, cookies);
     const controls = hop.isSite ? this.fetcher.hosts.get(hop.url.origin, true).breaker.controls : null;
     if (controls?.wantsCandidates) {

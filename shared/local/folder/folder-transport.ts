@@ -43,12 +43,18 @@ async function sendFile(path: string, head: Head, { method }: Request, exchange:
   const file = await withSpareDescriptor(() => openSync(path, 'r'));
   try {
     const { size } = fstatSync(file);
+    let [paused, resume] = [null as Promise<void> | null, (): void => {}];
+    const pause = (): void => {
+      paused = new Promise((resolve) => (resume = resolve));
+    };
+    exchange.connected({ pause, resume: () => resume(), abort: () => resume() });
     exchange.takeHead({ ...head, headers: { ...head.headers, 'content-length': String(size) } });
     for (let left = method === 'GET' ? size : 0; left > 0 && !exchange.isOver; ) {
       const chunk = Buffer.allocUnsafe(Math.min(left, CHUNK_BYTES));
       const length = readSync(file, chunk);
       left = length === 0 ? 0 : left - length;
       exchange.takeData(chunk.subarray(0, length));
+      if (paused) await paused;
     }
     exchange.end();
   } finally {

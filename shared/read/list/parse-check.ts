@@ -31,6 +31,7 @@ const NO_CRAWL = {
   focus: [],
   maxDepth: undefined,
   expect: undefined,
+  archive: undefined,
   baseUrl: undefined,
 };
 

@@ -2,6 +2,7 @@ import { type Cost, REPORT_FORMAT, type Report } from '../../format/report-forma
 import { VERSION } from '../../model/version.ts';
 import { isProblem } from '../../rules/rule.ts';
 import { ADVICE, RULE_COUNTS, RULES } from '../../rules/rules.ts';
+import { archiveNote } from '../archive/archive-tally.ts';
 import { changesSince, trendOf } from '../comparing/movements.ts';
 import { runPairOf } from '../comparing/run-pair.ts';
 import { notesOnNovelty } from '../findings/judgement.ts';
@@ -37,6 +38,7 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
   const problems = RULES.filter(isProblem).map(({ id }) => ({ id, ...job.state.groups.of(id) }));
   const { id, startedAt, settings } = spec;
   const { coverage } = job.state;
+  const archive = crawl.archive && job.state.archive.summary(job.state.archiveLengths);
   const words = byWord(settings.words, wordTotals);
   const documentWords = byWord(settings.words, job.state.totals.documentWords);
   const gate = job.state.gate.summary(job.policy);
@@ -69,12 +71,14 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
     documentWords,
     distinct: { pages: distinct.pages, words: byWord(settings.words, distinct.words) },
     unchanged: spec.pagesFrom === undefined ? undefined : job.state.totals.unchanged,
+    archive,
     sections: job.state.sections.list(),
     statuses,
     depths,
     reasons,
     notes: [
       ...notesOn(job),
+      ...(archive ? [archiveNote(archive)] : []),
       ...notesOnPatterns(job),
       ...job.accept.notes(job.state.usedAccepts),
       ...(baseline ? notesOnNovelty(job, baseline.report) : []),

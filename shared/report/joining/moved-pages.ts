@@ -7,7 +7,7 @@ import { isUrl, NO_URL } from '../../model/url-number.ts';
 import { Pairing } from '../../pairing/pairing.ts';
 import { learnTemplate, type Profile, profileOf, sampleOf, type Template } from '../../pairing/profile.ts';
 import { type Content, ContentReader, isPairedKind, type StoredUrl } from '../../pairing/stored-content.ts';
-import { indexName, usableRecords } from '../../storage/cdxj.ts';
+import { indexName, indexPlace, usableRecords } from '../../storage/cdxj.ts';
 import { Column } from '../../tables/column.ts';
 import { runPairOf } from '../comparing/run-pair.ts';
 import { only, overEntries, overNumbers } from '../pass.ts';
@@ -97,8 +97,7 @@ function readPages(job: ReportJob, entries: Entry[]): void {
   for (const { taskId: number, bytes, page, stored } of entries) {
     if (!isUrl(number) || !isLive(job, number) || !isPairedKind(urls.kind(number))) continue;
     if (page?.refresh || state.distinct.sameAs(number) !== NO_URL) continue;
-    const { file = '', offset = 0, length = 0, renderedLength } = stored ?? {};
-    const place = stored && { filename: file, offset, length: length - (renderedLength ?? 0), renderedLength };
+    const place = stored && indexPlace(stored);
     const [isDocument, hasStayed] = [urls.kind(number) !== 'html', state.fixes.moved.stayed.get(number) === 1];
     const url = urls.url(number);
     state.fixes.moved.after.add({ url, title: page?.title, bytes, isDocument, place, number, hasStayed });

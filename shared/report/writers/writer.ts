@@ -4,6 +4,7 @@ import type { Finding } from '../../model/finding.ts';
 import type { MalformedRow, RowEnd } from '../../model/url-list.ts';
 import type { Settings } from '../../settings/settings.ts';
 import type { HostRow } from '../counting/other-hosts.ts';
+import type { Lack } from './not-archived-csv.ts';
 import type { ReportView } from './report-view.ts';
 
 /**
@@ -18,6 +19,7 @@ export interface Writer {
   urls?(rows: UrlRow[], settings: Settings): string;
   documents?(rows: DocumentRow[]): string;
   hosts?(rows: HostRow[]): string;
+  lacks?(lacks: Lack[], isFirst: boolean): string;
   findings?(findings: Finding[]): string;
   changes?(rows: ChangeRow[]): string;
   rowEnds?(ends: RowEnd[], malformed: MalformedRow[], isFirst: boolean): string;

@@ -12,6 +12,7 @@ import {
 } from './json.ts';
 import { junitXml } from './junit.ts';
 import { listCsv } from './list-csv.ts';
+import { notArchivedCsv } from './not-archived-csv.ts';
 import { reportSarif } from './sarif.ts';
 import { summaryMarkdown } from './summary-markdown.ts';
 import type { Writer } from './writer.ts';
@@ -30,6 +31,7 @@ export const WRITERS: Writer[] = [
   hostsCsv,
   changesJsonl,
   listCsv,
+  notArchivedCsv,
   deadList,
   junitXml,
   reportSarif,

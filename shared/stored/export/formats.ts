@@ -22,6 +22,7 @@ export const EXPORT_FORMATS: Record<string, (job: ExportJob) => Promise<void>> =
   '.xlsx': async (job) => (await import('./workbook.ts')).writeWorkbook(job),
   '.sqlite': async (job) => (await import('./database.ts')).writeDatabase(job),
   '.xml': async (job) => (await import('./sitemap.ts')).writeSitemap(job),
+  '.wacz': async (job) => (await import('./wacz.ts')).writeWacz(job),
 };
 
 export const EXPORT_ENDINGS = Object.keys(EXPORT_FORMATS);
