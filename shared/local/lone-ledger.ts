@@ -64,7 +64,9 @@ export class LoneLedger implements Ledger {
   /** Entries that come together share one file. */
   private save(entry: Entry): Promise<void> {
     if (this.unsaved.push(entry) === 1)
-      this.saving = this.saving.then(() => this.staging.write(KEYS + this.files++, toScratchJson(this.unsaved.splice(0))));
+      this.saving = this.saving.then(() =>
+        this.staging.write(KEYS + this.files++, toScratchJson(this.unsaved.splice(0))),
+      );
     return this.saving;
   }
 }

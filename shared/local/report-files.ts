@@ -85,7 +85,11 @@ async function hasDamagedHead(store: DiskStore): Promise<boolean> {
 }
 
 /** `sound` has our index files and the WARC files that they name. */
-async function indexesIn(store: DiskStore, urls: number, kind: IndexKind): Promise<{ sound: string[]; unreadable: string[] }> {
+async function indexesIn(
+  store: DiskStore,
+  urls: number,
+  kind: IndexKind,
+): Promise<{ sound: string[]; unreadable: string[] }> {
   const [sound, unreadable] = [new Set<string>(), [] as string[]];
   for (let number = 0, mayGoOn = true; mayGoOn; number++) {
     const index = await store.read(indexName(number, kind));

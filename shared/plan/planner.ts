@@ -48,7 +48,9 @@ export class Planner {
     const fixed = BYTES.planner + BYTES.copy * (this.copies?.size ?? 0);
     if (!this.stepper) return fixed;
     const { state, reader } = this.stepper;
-    return fixed + state.urls.textBytes + BYTES.url * (state.urls.size + state.archive.size) + BYTES.result * reader.held;
+    return (
+      fixed + state.urls.textBytes + BYTES.url * (state.urls.size + state.archive.size) + BYTES.result * reader.held
+    );
   }
 
   /** The state after the last committed step. */

@@ -42,7 +42,13 @@ export function recordHead(gzipped: Uint8Array): RecordHead | null {
     if (httpEnd < 0) continue;
     const field = (name: string): string => fieldIn(text.slice(0, httpStart), `WARC-${name}`);
     const http = text.slice(httpStart, httpEnd + BLANK_LINE.length);
-    return { id: field('Record-ID'), url: field('Target-URI'), time: field('Date'), digest: field('Payload-Digest'), http };
+    return {
+      id: field('Record-ID'),
+      url: field('Target-URI'),
+      time: field('Date'),
+      digest: field('Payload-Digest'),
+      http,
+    };
   }
   return null;
 }

@@ -45,20 +45,28 @@ function asQuery(json: string): string {
   return String(query);
 }
 
+type IndexPlace = Pick<IndexRecord, 'filename' | 'offset' | 'length' | 'renderedLength' | 'original'>;
+
+export function indexPlace({ file, offset, length, renderedLength, original }: StoredPage, mime = ''): IndexPlace {
+  return {
+    length: length - (renderedLength ?? 0),
+    offset,
+    filename: file,
+    renderedLength,
+    original: original && { mime, filename: original.file, offset: original.offset, length: original.length },
+  };
+}
+
 /** `post` is the JSON that was sent for it. */
 export function indexLine(url: string, mime: string, status: number, stored: StoredPage, post?: string): string {
-  const { file, offset, length, time, digest, renderedLength, original } = stored;
+  const { time, digest, original } = stored;
   const requestBody = post && asQuery(post);
   const record = {
     url,
     mime: original ? 'warc/revisit' : mime,
     status,
     digest,
-    length: length - (renderedLength ?? 0),
-    offset,
-    filename: file,
-    renderedLength,
-    original: original && { mime, filename: original.file, offset: original.offset, length: original.length },
+    ...indexPlace(stored, mime),
     method: post && 'POST',
     requestBody,
   };

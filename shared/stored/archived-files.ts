@@ -3,8 +3,8 @@ import { createBrotliDecompress, createGunzip, createUnzip } from 'node:zlib';
 import { contentType } from '../fetch/content-type.ts';
 import { unpack } from '../fetch/unpack.ts';
 import { BODY_BYTES, declaredLength, type Head, header } from '../model/answer.ts';
-import { CensusError } from '../model/census-error.ts';
 import { isTextType } from '../model/archive.ts';
+import { CensusError } from '../model/census-error.ts';
 import type { Folder } from '../model/ports.ts';
 import { HEAD_BYTES } from '../storage/archive-records.ts';
 import type { IndexRecord } from '../storage/cdxj.ts';
@@ -31,7 +31,12 @@ export interface ArchivedFile {
 }
 
 /** A stretch of one of a report's files, or all that there is of it. */
-export async function* readInPieces({ store, prefix }: Folder, name: string, start = 0, end = Number.POSITIVE_INFINITY): AsyncGenerator<Buffer> {
+export async function* readInPieces(
+  { store, prefix }: Folder,
+  name: string,
+  start = 0,
+  end = Number.POSITIVE_INFINITY,
+): AsyncGenerator<Buffer> {
   for (let at = start; at < end; at += READ_BYTES) {
     const piece = await store.read(prefix + name, { start: at, end: Math.min(end, at + READ_BYTES) });
     if (!piece) throw new CensusError(`${name} is missing from the report.`);
@@ -47,7 +52,11 @@ async function* readRecord(folder: Folder, { filename, offset, length }: Place):
   const packed = readInPieces(folder, warcPath(filename), offset, offset + length);
   let start: Buffer | null = Buffer.alloc(0);
   let left = 0;
-  for await (let piece of pipeline(Readable.from(packed, { objectMode: false }), createGunzip({ chunkSize: 1 << 18 }), () => {})) {
+  for await (let piece of pipeline(
+    Readable.from(packed, { objectMode: false }),
+    createGunzip({ chunkSize: 1 << 18 }),
+    () => {},
+  )) {
     if (start) {
       start = Buffer.concat([start, piece]);
       const httpEnd: number = start.indexOf(BLANK_LINE, start.indexOf(BLANK_LINE) + BLANK_LINE.length);
@@ -78,7 +87,9 @@ async function* unpacked(head: Head, pieces: AsyncIterable<Buffer>): AsyncGenera
 async function openRecord(folder: Folder, record: IndexRecord): Promise<ArchivedFile> {
   const { url, filename, original } = record;
   const damaged = (error: unknown): never => {
-    throw error instanceof CensusError ? error : new CensusError(`${warcPath(filename)} is damaged where it holds ${url}.`);
+    throw error instanceof CensusError
+      ? error
+      : new CensusError(`${warcPath(filename)} is damaged where it holds ${url}.`);
   };
   const heads = readRecord(folder, record);
   const head = (await heads.next().catch(damaged)).value as Head;

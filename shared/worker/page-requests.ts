@@ -7,7 +7,7 @@ import { isGraphQlQuery } from '../render/graphql.ts';
 import type { PageRequest, Resource, ResourceSource } from '../render/renderer.ts';
 import { isSendable } from '../settings/options.ts';
 import { isSameSite } from '../url/mount.ts';
-import { type Captured, captureOf } from './archive/capture.ts';
+import type { Captured } from './archive/capture.ts';
 import type { ChainCookies } from './cookies.ts';
 import { heldByRobots } from './robots-check.ts';
 import { mapStrings } from './secrets-edge.ts';
@@ -166,6 +166,7 @@ export class PageRequests implements ResourceSource {
       if (!this.tools.spec.settings.archive || !isLasting || head.status === 206) return { resource, setCookies };
       const { url, ...sent } = request;
       if (isSite) for (const one of setCookies) this.tools.edge.takeCookie(one, url.href, false);
+      const { captureOf } = await import('./archive/capture.ts');
       const captured = await captureOf(this.tools, { url: url.href, request: sent, head, body: answer.body });
       return { resource, setCookies, captured };
     });

@@ -88,7 +88,8 @@ export class PartWriter {
   }
 
   private async commit(held: PartWriter['held'], handedBack: boolean): Promise<void> {
-    const { backend, keeper } = this.runner;
+    const { backend } = this.runner;
+    const keeper = this.runner.files && (await this.runner.files).keeper;
     const key = partKey(backend, this.batchId, this.nextPart++);
     const pages = held.flatMap(({ chain }) => chain).filter(isStored);
     const files: ToKeep[] = [];
@@ -102,7 +103,8 @@ export class PartWriter {
         return holder;
       }),
     }));
-    const create = (): Promise<boolean> => createScratchValue(backend.store, key, { results, handedBack } satisfies Part);
+    const create = (): Promise<boolean> =>
+      createScratchValue(backend.store, key, { results, handedBack } satisfies Part);
 
     const createAt = (place: ArchivePlace): Promise<boolean> => {
       let { offset } = place;

@@ -17,7 +17,14 @@ import { FLAG } from '../url-table.ts';
 
 const DEEPEST = 16;
 /** The URL answered well, and only reading it failed. */
-const UNREAD: (Reason | null)[] = ['too-large', 'timeout', 'damaged-body', 'needs-browser', 'render-failed', 'still-empty'];
+const UNREAD: (Reason | null)[] = [
+  'too-large',
+  'timeout',
+  'damaged-body',
+  'needs-browser',
+  'render-failed',
+  'still-empty',
+];
 
 /** Takes a result. `entries` are those that the census made of it. */
 export function hearForArchive({ state, spec }: Frontier, result: Result, entries: Entry[], step: Step): void {
@@ -33,7 +40,8 @@ export function hearForArchive({ state, spec }: Frontier, result: Result, entrie
   } else if (isUrl(taskId)) {
     const accepted = entries.filter((entry) => urls.has(entry.taskId, FLAG.site)).map((entry) => entry.taskId);
     for (const visit of visits)
-      if (accepted.includes(urls.find(visit.url))) archive.hearVisit(visit, spec.settings.focus.length > 0, step.archive);
+      if (accepted.includes(urls.find(visit.url)))
+        archive.hearVisit(visit, spec.settings.focus.length > 0, step.archive);
   }
   for (const capture of captures) archive.hearCapture(capture, step.archive);
 }

@@ -89,8 +89,15 @@ export class WantedFiles {
   hearCapture(capture: Capture, step: ArchiveStep): void {
     const { url, post, stored, reason } = capture;
     const file = post === undefined ? this.add(keptUrl(url), 1) : NO_URL;
-    if (file !== NO_URL && this.fates.get(file) !== 'stored') this.fates.set(file, stored ? 'stored' : (reason ?? null));
-    if (stored && !this.indexed.repeats(`${url} ${stored.original?.file ?? stored.file} ${stored.original?.offset ?? stored.offset}`, 0))
+    if (file !== NO_URL && this.fates.get(file) !== 'stored')
+      this.fates.set(file, stored ? 'stored' : (reason ?? null));
+    if (
+      stored &&
+      !this.indexed.repeats(
+        `${url} ${stored.original?.file ?? stored.file} ${stored.original?.offset ?? stored.offset}`,
+        0,
+      )
+    )
       step.captures.push(capture);
   }
 

@@ -24,7 +24,10 @@ function keep({ state: { archiveLengths } }: ReportJob, stored: StoredPage, mime
 const readSteps: Pass = async (job) => {
   const { crawl, state, backend } = job;
   const archive = archiveOf(job);
-  const [{ captures, pages }, entries] = await Promise.all([archive.step(state.cursor), crawl.entries(state.cursor, true)]);
+  const [{ captures, pages }, entries] = await Promise.all([
+    archive.step(state.cursor),
+    crawl.entries(state.cursor, true),
+  ]);
   const lines = [
     ...entries.flatMap(({ stored, page }) => (stored ? keep(job, stored, page ? 'text/html' : 'unk') : [])),
     ...captures.flatMap(({ url, mime, status, stored, post }) =>
@@ -32,13 +35,19 @@ const readSteps: Pass = async (job) => {
     ),
   ];
   state.outputs.fileIndex.add(lines);
-  writeLacks(job, pages.flatMap((page) => state.archive.readPage(archive, page)));
+  writeLacks(
+    job,
+    pages.flatMap((page) => state.archive.readPage(archive, page)),
+  );
   await state.outputs.spill(backend);
   return ++state.cursor >= crawl.steps;
 };
 
 function readFiles(job: ReportJob, files: number[]): void {
-  writeLacks(job, files.flatMap((file) => job.state.archive.readFile(archiveOf(job), file)));
+  writeLacks(
+    job,
+    files.flatMap((file) => job.state.archive.readFile(archiveOf(job), file)),
+  );
 }
 
 const addGap: Pass = async (job) => {

@@ -14,5 +14,6 @@ export const notArchivedCsv: Writer = {
   file: 'not-archived.csv',
   isOptional: true,
   lacks: (lacks, isFirst) =>
-    (isFirst ? BYTE_ORDER_MARK + toCsv([[...COLUMNS]]) : '') + toCsv(lacks.map((lack) => COLUMNS.map((name) => lack[name]))),
+    (isFirst ? BYTE_ORDER_MARK + toCsv([[...COLUMNS]]) : '') +
+    toCsv(lacks.map((lack) => COLUMNS.map((name) => lack[name]))),
 };

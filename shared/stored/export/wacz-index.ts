@@ -33,7 +33,8 @@ async function* merged(folder: Folder, keys: string[]): AsyncGenerator<{ line: s
   for (const source of sources) source.next = (await source.lines.next()).value;
   for (;;) {
     let first: (typeof sources)[number] | undefined;
-    for (const source of sources) if (source.next !== undefined && (!first || source.next < (first.next as string))) first = source;
+    for (const source of sources)
+      if (source.next !== undefined && (!first || source.next < (first.next as string))) first = source;
     if (first?.next === undefined) return;
     let record: IndexRecord;
     try {

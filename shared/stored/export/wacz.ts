@@ -67,7 +67,11 @@ async function* warcPieces(folder: Folder, name: string, end: number): AsyncGene
 const jsonLine = (value: object): string => `${JSON.stringify(value)}\n`;
 
 /** The manifest is told of the first page, where a replay begins. */
-async function* pageList(folder: Folder, contents: Contents, manifest: Record<string, unknown>): AsyncGenerator<Buffer> {
+async function* pageList(
+  folder: Folder,
+  contents: Contents,
+  manifest: Record<string, unknown>,
+): AsyncGenerator<Buffer> {
   yield Buffer.from(jsonLine({ format: 'json-pages-1.0', id: 'pages', title: 'All Pages' }));
   function lineOf({ url, title, kind, internal }: UrlRow): string {
     const ts = internal && kind === 'html' ? contents.timeOf(url) : undefined;
@@ -82,7 +86,12 @@ async function* pageList(folder: Folder, contents: Contents, manifest: Record<st
 async function* members(folder: Folder, report: StoredReport): AsyncGenerator<Member> {
   const contents = new Contents();
   const resources: object[] = [];
-  const manifest = { profile: 'data-package', wacz_version: '1.1.1', created: report.finishedAt, software: `sitecensus/${VERSION}` };
+  const manifest = {
+    profile: 'data-package',
+    wacz_version: '1.1.1',
+    created: report.finishedAt,
+    software: `sitecensus/${VERSION}`,
+  };
   async function* measured(path: string, pieces: Pieces): AsyncGenerator<Buffer> {
     const sha256 = createHash('sha256');
     let bytes = 0;
@@ -109,9 +118,19 @@ export async function writeWacz({ folder, report, name, save, note }: ExportJob)
   await requireArchive(folder);
   async function* files(): AsyncGenerator<{ name: string; lastModified: string; input: AsyncIterable<Buffer> }> {
     for await (const [path, pieces] of members(folder, report))
-      yield { name: path, lastModified: report.finishedAt, input: (async function* () { yield* pieces; })() };
+      yield {
+        name: path,
+        lastModified: report.finishedAt,
+        input: (async function* () {
+          yield* pieces;
+        })(),
+      };
   }
   await save(name, makeZip(files()));
   if (report.stoppedBy) note(`${STOPS[report.stoppedBy]} The copy has only the pages that it reached.`);
-  note(report.archive ? archiveNote(report.archive) : 'The crawl ran without --archive, so the copy has no pictures, scripts or redirects.');
+  note(
+    report.archive
+      ? archiveNote(report.archive)
+      : 'The crawl ran without --archive, so the copy has no pictures, scripts or redirects.',
+  );
 }

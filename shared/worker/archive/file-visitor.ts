@@ -13,7 +13,7 @@ import type { WorkerTools } from '../task-runner.ts';
 import type { Hop, UrlVisitor, Visited } from '../url-visitor.ts';
 import { BodySink } from './body-sink.ts';
 import { captureOf, type Download } from './capture.ts';
-import type { RecordKeeper } from './record-keeper.ts';
+import { RecordKeeper } from './record-keeper.ts';
 
 const LARGE_BODIES = 8;
 const NO_BYTES = Buffer.alloc(0);
@@ -21,13 +21,15 @@ const ONLY_LINKS = { words: [], focus: [], fragments: false, render: 'never' as 
 
 /** Downloads one URL for the archive, without following its redirect. What it answers is no verdict. */
 export class FileVisitor {
+  readonly keeper: RecordKeeper;
   private readonly largeBodies = new Semaphore(LARGE_BODIES);
 
   constructor(
     private readonly tools: WorkerTools,
-    private readonly keeper: RecordKeeper,
     private readonly reader: Pick<UrlVisitor, 'readJob'>,
-  ) {}
+  ) {
+    this.keeper = new RecordKeeper(tools);
+  }
 
   async visit(hop: Hop): Promise<Visited> {
     const { backend, edge, fetcher } = this.tools;

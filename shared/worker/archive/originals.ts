@@ -30,7 +30,10 @@ export class Originals {
     const { store, reportPrefix } = this.backend;
     // The report of a cancelled crawl may have dropped it since.
     for (const most of HEAD_BYTES) {
-      const start = await store.read(`${reportPrefix}pages/${file}`, { start: offset, end: offset + Math.min(length, most) });
+      const start = await store.read(`${reportPrefix}pages/${file}`, {
+        start: offset,
+        end: offset + Math.min(length, most),
+      });
       const head = start && recordHead(start);
       if (head?.digest !== digest) continue;
       const original = { url: head.url, time: head.time, file, offset, length };

@@ -1,10 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import { Semaphore } from '../../fetch/semaphore.ts';
 import { ARCHIVE_LIMITS } from '../../model/archive.ts';
-import type { Reason } from '../../model/reason.ts';
 import type { ArchivePlace } from '../../model/ports.ts';
+import type { Reason } from '../../model/reason.ts';
 import type { Original, StoredPage } from '../../model/visit.ts';
-import { type RecordHead, recordHead, requestRecord, revisitRecord, warcinfoRecord } from '../../storage/archive-records.ts';
+import {
+  type RecordHead,
+  recordHead,
+  requestRecord,
+  revisitRecord,
+  warcinfoRecord,
+} from '../../storage/archive-records.ts';
 import type { WarcRecord } from '../../storage/warc-record.ts';
 import { withoutHash } from '../../url/route.ts';
 import { originOf } from '../../url/url-parts.ts';
@@ -42,7 +48,8 @@ class Layout {
   }
 
   moveTo({ file, offset }: ArchivePlace): void {
-    for (const place of this.places) if (place.file === '') Object.assign(place, { file, offset: offset + place.offset });
+    for (const place of this.places)
+      if (place.file === '') Object.assign(place, { file, offset: offset + place.offset });
   }
 }
 
@@ -87,7 +94,9 @@ export class RecordKeeper {
     const { backend, spec } = this.tools;
     const time = new Date(backend.clock.now()).toISOString();
     const layout = new Layout(await warcinfoRecord(time, spec.id, !spec.settings.ignoreRobots));
-    const lookUp = async (item: ToKeep): Promise<{ item: ToKeep; head: RecordHead; name: string; found?: Original }> => {
+    const lookUp = async (
+      item: ToKeep,
+    ): Promise<{ item: ToKeep; head: RecordHead; name: string; found?: Original }> => {
       const head = recordHead(item.record.gzipped) as RecordHead;
       const name = bodyName(head, item.request?.body);
       return { item, head, name, found: await this.originals.find(name, head.digest) };
@@ -116,12 +125,18 @@ export class RecordKeeper {
       return commit();
     };
     const { records, originals } = layout;
-    if (!(await (records.length > 1 ? backend.archive.append(Buffer.concat(records), commitAt) : commit()))) return false;
+    if (!(await (records.length > 1 ? backend.archive.append(Buffer.concat(records), commitAt) : commit())))
+      return false;
     await Promise.all([this.count(added), ...[...originals].map(([name, first]) => this.originals.add(name, first))]);
     return true;
   }
 
-  private async place(item: ToKeep, head: RecordHead, original: Original | undefined, layout: Layout): Promise<StoredPage> {
+  private async place(
+    item: ToKeep,
+    head: RecordHead,
+    original: Original | undefined,
+    layout: Layout,
+  ): Promise<StoredPage> {
     const { backend, headersFor } = this.tools;
     const { gzipped, time, digest, renderedLength } = item.record;
     // Replay tools tell records apart by their URL and their second, so a revisit of the same URL could hide its original.
