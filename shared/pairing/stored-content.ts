@@ -44,8 +44,9 @@ export class ContentReader {
   }
 
   async read({ url, isDocument, place }: StoredUrl): Promise<Content> {
-    const holder = place?.original ?? place;
-    const reply = holder && (await this.records.whole([holder.filename, holder.offset, holder.length]));
+    if (!place) return {};
+    const { filename, offset, length } = place.original ?? place;
+    const reply = await this.records.whole([filename, offset, length]);
     const body = reply && unpack(reply, reply.body);
     if (!reply || !body || typeof body === 'string') return {};
     if (isDocument) return { digest: hash('sha256', body) };

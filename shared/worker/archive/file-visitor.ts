@@ -1,4 +1,4 @@
-import { contentType, guessKind } from '../../fetch/content-type.ts';
+import { contentType, guessKind, savedAs } from '../../fetch/content-type.ts';
 import type { Request } from '../../fetch/exchange.ts';
 import { judge } from '../../fetch/judge.ts';
 import { Semaphore } from '../../fetch/semaphore.ts';
@@ -8,6 +8,7 @@ import { isDocumentKind } from '../../model/kind.ts';
 import { keptUrl, toLinkList } from '../../model/link-list.ts';
 import type { Reason } from '../../model/reason.ts';
 import { unanswered } from '../../model/visit.ts';
+import { formatOf } from '../../read/format-of.ts';
 import { Spool } from '../../storage/spool.ts';
 import type { WorkerTools } from '../task-runner.ts';
 import type { Hop, UrlVisitor, Visited } from '../url-visitor.ts';
@@ -73,9 +74,8 @@ export class FileVisitor {
   private formatOf(url: URL, head: Head, start: Buffer = NO_BYTES): Format | null {
     const { kind: declared, type } = contentType(head);
     const kind = declared ?? guessKind(url, head, start);
-    if (kind === 'html' || kind === 'css') return kind;
-    if (isDocumentKind(kind)) return this.tools.edge.isEmpty ? null : kind;
-    return type === 'image/svg+xml' ? 'svg' : null;
+    const facts = { kind, type, path: url.pathname, savedAs: savedAs(head), start: () => NO_BYTES };
+    return formatOf(facts, !this.tools.edge.isEmpty) as Format | null;
   }
 
   private async take({ url, headers, isSite }: Hop, answer: Answer, sink?: BodySink): Promise<Visited> {
