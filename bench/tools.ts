@@ -40,6 +40,16 @@ function onPath(name: string, finished: number[], options: (origin: string) => s
   return path ? { name, finished, command: (origin) => [path, ...options(origin), `${origin}/`] } : undefined;
 }
 
+/** Both as a user would run them: with their own number of connections, and all that a replay needs. */
+export function archivers(): Tool[] {
+  const ours: Tool = {
+    ...sitecensus(),
+    command: (origin, folder) => [process.execPath, BIN, 'crawl', `${origin}/`, '--archive', '--no-external', '--out', join(folder, 'report')],
+  };
+  const wget = onPath('wget', [0, 8], () => ['--mirror', '--page-requisites', '--warc-file=site', '--quiet']);
+  return wget ? [ours, wget] : [ours];
+}
+
 function crawlee(): Tool | undefined {
   const installedIn = process.env.CRAWLEE_DIR;
   if (!installedIn) return undefined;

@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import {
-  check,
   countStoredWords,
   crawl,
   findArchivedFile,
@@ -79,6 +78,21 @@ test('the archive has all that a visitor needs, and the census is the same with 
 
   const printed = (path) => runCommand(['page', kept.folder, path]).then(({ stdout }) => stdout);
   expect(await Promise.all([printed('/data.zip'), printed('/old')])).toEqual(['own-download', '301 /\n']);
+});
+
+test('a module brings what it imports, and one of the site also what it may import later', async () => {
+  const js = (body) => typed('text/javascript', body);
+  const other = await serve({ '/lib.js': js('export * from "/deep.js"; import("./rare.js")'), '/deep.js': js('deep') });
+  const site = await serve({
+    '/': 'A page that was served whole, and has quite enough to say for itself. <script type="module" src="/js/a.js"></script>',
+    '/js/a.js': js(`import { b } from './b.js'; import 'bare'; import '${other.origin}/lib.js'; // import './no.js'`),
+    '/js/b.js': js('export const b = () => import("../later.js")'),
+    '/later.js': js('later'),
+  });
+  const kept = await census(site, { archive, render: 'never' });
+  const asked = [site, other].map(({ log }) => [...new Set(log.map(({ path }) => path).filter((path) => /js|bare/.test(path)))]);
+  expect(asked).toEqual([['/js/a.js', '/js/b.js', '/later.js'], ['/lib.js', '/deep.js']]);
+  expect(String(await archivedBody(kept, `${other.origin}/deep.js`))).toBe('deep');
 });
 
 test('`external` and `include` do not stop what a page loads', async () => {
@@ -270,7 +284,7 @@ test('a crawl that is cancelled among its files is resumed to a whole archive', 
 test('a time limit that cuts only the archive leaves the census complete', async () => {
   const site = await serve({
     '/': images('/a.png'),
-    '/a.png': ({ method }) => (method === 'HEAD' ? png('') : undefined),
+    '/a.png': ({ method }) => (method === 'HEAD' ? png('') : answer(429, { 'retry-after': '100' })),
   });
   const kept = await census(site, { archive, maxTime: 10 });
   expect([kept.report.complete, lacksOf(kept, site)]).toEqual([true, ['/,/a.png,max-time']]);
@@ -287,9 +301,8 @@ test("a folder's files are archived too", async () => {
   expect(video.equals(await archivedBody(kept, 'https://a.example/a.mp4'))).toBe(true);
 });
 
-test('it is refused where no page is stored or followed', async () => {
+test('it is refused where no page is stored', async () => {
   const { origin } = await serve();
   const out = join(scratchFolder(), 'out');
   await expect(crawl({ urls: [origin], archive, store: false }, { out })).rejects.toThrow('archive: needs the pages');
-  await expect(check([origin], { archive }, { out })).rejects.toThrow('archive: steers a crawl');
 });

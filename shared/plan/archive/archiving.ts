@@ -38,10 +38,10 @@ export function hearForArchive({ state, spec }: Frontier, result: Result, entrie
     for (const [hop, visit] of visits.entries())
       archive.hearFile(hop === 0 ? file : archive.add(visit.url, archive.depth.get(file)), visit);
   } else if (isUrl(taskId)) {
-    const accepted = entries.filter((entry) => urls.has(entry.taskId, FLAG.site)).map((entry) => entry.taskId);
-    for (const visit of visits)
-      if (accepted.includes(urls.find(visit.url)))
-        archive.hearVisit(visit, spec.settings.focus.length > 0, step.archive);
+    for (const visit of visits) {
+      const entry = entries.findLast((one) => one.taskId === urls.find(visit.url) && urls.has(one.taskId, FLAG.site));
+      if (entry) archive.hearVisit({ ...visit, stored: entry.stored }, spec.settings.focus.length > 0, step.archive);
+    }
   }
   for (const capture of captures) archive.hearCapture(capture, step.archive);
 }

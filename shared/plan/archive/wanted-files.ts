@@ -65,8 +65,9 @@ export class WantedFiles {
     if (!visit.links) return;
     const file = this.add(visit.url);
     if (file === NO_URL) return;
-    if (hasFocus && (visit.page ?? visit.document)?.isOnTopic === false) return this.fates.set(file, 'excluded');
-    if (visit.stored) this.fates.set(file, 'stored');
+    const isOffTopic = hasFocus && (visit.page ?? visit.document)?.isOnTopic === false;
+    if (isOffTopic || visit.stored) this.fates.set(file, isOffTopic ? 'excluded' : 'stored');
+    if (isOffTopic) return;
     const loads = this.addLoads(file, [...loadedUrls(visit.links), ...(visit.browserLoads?.urls ?? [])], 1);
     const unrendered = [visit.renderGap, visit.reason].find((reason) => UNRENDERED.includes(reason)) ?? undefined;
     if (visit.kind === 'html') step.pages.push({ page: file, loads, unrendered });

@@ -14,6 +14,7 @@ import type { WorkerTools } from '../task-runner.ts';
 import type { Hop, UrlVisitor, Visited } from '../url-visitor.ts';
 import { BodySink } from './body-sink.ts';
 import { captureOf, type Download } from './capture.ts';
+import { importsOf } from './module-imports.ts';
 import { RecordKeeper } from './record-keeper.ts';
 
 const LARGE_BODIES = 8;
@@ -99,7 +100,7 @@ export class FileVisitor {
       download.head = { ...head, headers: { ...head.headers, 'content-encoding': undefined } };
     } else if (ended?.body) {
       download.body = ended.body;
-      await this.read(download, visited);
+      await this.read(download, visited, isSite);
     } else {
       if (sink.showsSecret || (!edge.isEmpty && head.headers['content-encoding'])) return refused('holds-secret');
       download.spool = sink.spool;
@@ -107,8 +108,9 @@ export class FileVisitor {
     return { ...visited, captured: [await captureOf(this.tools, download)] };
   }
 
-  private async read(download: Download, { visit }: Visited): Promise<void> {
+  private async read(download: Download, { visit }: Visited, isSite: boolean): Promise<void> {
     const { url, head, body } = download;
+    if (contentType(head).kind === 'script') visit.links = toLinkList(await importsOf(download, isSite));
     const format = this.formatOf(new URL(url), head, body);
     if (!format) return;
     const job = { url, format, head, body, settings: ONLY_LINKS, archiving: null, wantsDocument: true };
