@@ -1,5 +1,6 @@
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { Argument, Command, InvalidArgumentError } from 'commander';
+import { archiveRow } from './rows/archive.ts';
 import { askingRow } from './rows/asking.ts';
 import { docSiteRow } from './rows/doc-site.ts';
 import { folderRow } from './rows/folder.ts';
@@ -25,6 +26,7 @@ const ROWS: Record<string, Row> = {
   rendering: renderingRow,
   report: reportOpeningRow,
   asking: askingRow,
+  archive: archiveRow,
   moving: movingRow,
 };
 

@@ -24,7 +24,7 @@ export function addArchiveCommands(program: Command): void {
     .action(async (path, text, flags) => (await import('./search-action.ts')).printPlaces(path, text, flags));
   program
     .command('export')
-    .description('write a report as a workbook, a database or a sitemap')
+    .description('write a report as a workbook, a database, a sitemap or a web archive')
     .argument('<report-folder>')
     .argument('<file>', `its ending chooses the format: ${EXPORT_ENDINGS.join(', ')}`)
     .action(async (path, file) => (await actions()).writeExport(path, file));

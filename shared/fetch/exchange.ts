@@ -127,10 +127,10 @@ export class Exchange {
     if (this.isOver || !this.head) return;
     const before = this.received;
     this.received += chunk.length;
-    if (this.sink) return this.pour(this.sink, chunk);
-    if (this.need !== 'none') this.chunks.push(chunk);
+    if (this.need !== 'none' && !this.sink) this.chunks.push(chunk);
 
-    if (this.need === 'none' && this.received > DRAIN_BYTES) this.succeed();
+    if (this.sink) this.pour(this.sink, chunk);
+    else if (this.need === 'none' && this.received > DRAIN_BYTES) this.succeed();
     else if (this.need === 'start' && this.received >= START_BYTES) this.decide(this.head, this.needByStart(this.head));
     else if (this.received >= (this.request.enoughBytes ?? Number.POSITIVE_INFINITY)) this.succeed();
     else if (this.received > BODY_BYTES) this.fail('too-large');
