@@ -44,7 +44,16 @@ function onPath(name: string, finished: number[], options: (origin: string) => s
 export function archivers(): Tool[] {
   const ours: Tool = {
     ...sitecensus(),
-    command: (origin, folder) => [process.execPath, BIN, 'crawl', `${origin}/`, '--archive', '--no-external', '--out', join(folder, 'report')],
+    command: (origin, folder) => [
+      process.execPath,
+      BIN,
+      'crawl',
+      `${origin}/`,
+      '--archive',
+      '--no-external',
+      '--out',
+      join(folder, 'report'),
+    ],
   };
   const wget = onPath('wget', [0, 8], () => ['--mirror', '--page-requisites', '--warc-file=site', '--quiet']);
   return wget ? [ours, wget] : [ours];

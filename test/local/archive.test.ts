@@ -3,14 +3,7 @@ import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import {
-  countStoredWords,
-  crawl,
-  findArchivedFile,
-  findStoredPage,
-  localFolder,
-  resume,
-} from '../../shared/index.ts';
+import { countStoredWords, crawl, findArchivedFile, findStoredPage, localFolder, resume } from '../../shared/index.ts';
 import { systemClock } from '../../shared/model/clock.ts';
 import { archivedBody, lacksOf, recordsIn } from '../support/archive.ts';
 import { census } from '../support/census.ts';
@@ -90,8 +83,13 @@ test('a module brings what it imports, and one of the site also what it may impo
     '/later.js': js('later'),
   });
   const kept = await census(site, { archive, render: 'never' });
-  const asked = [site, other].map(({ log }) => [...new Set(log.map(({ path }) => path).filter((path) => /js|bare/.test(path)))]);
-  expect(asked).toEqual([['/js/a.js', '/js/b.js', '/later.js'], ['/lib.js', '/deep.js']]);
+  const asked = [site, other].map(({ log }) => [
+    ...new Set(log.map(({ path }) => path).filter((path) => /js|bare/.test(path))),
+  ]);
+  expect(asked).toEqual([
+    ['/js/a.js', '/js/b.js', '/later.js'],
+    ['/lib.js', '/deep.js'],
+  ]);
   expect(String(await archivedBody(kept, `${other.origin}/deep.js`))).toBe('deep');
 });
 
@@ -284,7 +282,12 @@ test('a crawl that is cancelled among its files is resumed to a whole archive', 
 test('a time limit that cuts only the archive leaves the census complete', async () => {
   const site = await serve({
     '/': images('/a.png'),
-    '/a.png': ({ method }) => (method === 'HEAD' ? png('') : answer(429, { 'retry-after': '100' })),
+    '/a.png': ({ method }) => {
+      if (method === 'HEAD') return png('');
+      // The request's timer and the limit's.
+      site.clock.hang();
+      site.clock.hang();
+    },
   });
   const kept = await census(site, { archive, maxTime: 10 });
   expect([kept.report.complete, lacksOf(kept, site)]).toEqual([true, ['/,/a.png,max-time']]);

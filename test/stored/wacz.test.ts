@@ -53,7 +53,9 @@ test('a WACZ has its pages, a manifest of its members, and an index of each reco
   const index = linesOf(files['indexes/index.cdx']).map(recordOf);
   expect(index).toHaveLength(14);
   for (const { url, mime, filename, offset, length } of index) {
-    const [record] = recordsIn(gunzipSync(files[`archive/${filename}`].subarray(offset, offset + length)).toString('latin1'));
+    const [record] = recordsIn(
+      gunzipSync(files[`archive/${filename}`].subarray(offset, offset + length)).toString('latin1'),
+    );
     expect([record['Target-URI'], record.Type]).toEqual([url, mime === 'warc/revisit' ? 'revisit' : 'response']);
   }
 });

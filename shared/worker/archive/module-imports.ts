@@ -20,8 +20,10 @@ export async function importsOf({ url, head, body }: Download, withLater: boolea
     // A browser would not run it as a module either.
     return [];
   }
-  return imports.flatMap(({ n: name = '', d: dynamicStart }) => {
-    const target = URL_LIKE.test(name) && (withLater || dynamicStart === -1) ? URL.parse(name, url) : null;
+  return imports.flatMap((one) => {
+    const name = one.specifier ?? '';
+    const isWanted = one.type !== 'dynamic' || (withLater && !one.glob);
+    const target = isWanted && URL_LIKE.test(name) ? URL.parse(name, url) : null;
     if (!target) return [];
     Object.assign(target, { username: '', password: '', hash: '' });
     return { url: target.href, fragment: '', line: 1, text: '', malformed: false, hadLogin: false, isLoaded: true };
