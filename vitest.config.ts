@@ -1,6 +1,7 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { RunOrder } from './test/run-order.ts';
 
 const ADAPTERS = ['test/{model/ports,aws}/**/*.test.ts'];
 const END_TO_END = ['test/e2e/**/*.test.ts'];
@@ -27,7 +28,9 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     maxWorkers: '100%',
-    env: { XDG_CACHE_HOME: join(tmpdir(), 'sitecensus-test-cache') },
+    sequence: { sequencer: RunOrder },
+    // The CDK's own validator only warns, and takes most of a synthesis. cfn-lint and cdk-nag check the templates.
+    env: { XDG_CACHE_HOME: join(tmpdir(), 'sitecensus-test-cache'), CDK_VALIDATION: 'false' },
     projects: [
       {
         extends: true,
@@ -39,7 +42,10 @@ export default defineConfig({
         },
       },
       { extends: true, test: { name: 'slow', include: SLOW } },
-      { extends: true, test: { name: 'adapters', include: ADAPTERS, globalSetup: 'test/aws/start-emulator.ts' } },
+      {
+        extends: true,
+        test: { name: 'adapters', isolate: false, include: ADAPTERS, globalSetup: 'test/aws/start-emulator.ts' },
+      },
       {
         extends: true,
         test: {

@@ -82,6 +82,7 @@ async function runCdk(
     CDK_HOME: scratch,
     CDK_DISABLE_CLI_TELEMETRY: 'true',
     CDK_DISABLE_VERSION_CHECK: '1',
+    CDK_VALIDATION: 'false',
     CDK_S3_FORCE_PATH_STYLE: 'true',
   };
   try {

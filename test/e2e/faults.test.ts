@@ -5,7 +5,7 @@ import { recordOf } from '../aws/records.ts';
 import { readFolder, scratchFolder, startCommand } from '../support/command.ts';
 import { anchors, range } from '../support/site.ts';
 import { cloudOfStack, executionsOf, invoke } from './inside-stack.ts';
-import { call, crawlOnStack, deployed, ended, heldPage, PATIENTLY, runOnStack, serveSite, start } from './stack.ts';
+import { call, deployed, ended, heldPage, PATIENTLY, runOnStack, serveSite, start } from './stack.ts';
 
 /** The first 50 of its 300 pages answer, and the rest never do. */
 async function stallingSite() {
@@ -52,22 +52,6 @@ describe.skipIf(!deployed)('a crawl that is stopped', () => {
       state: 'done',
       stoppedBy: 'max-time',
     });
-  });
-});
-
-describe.skipIf(!deployed)('a URL that always crashes its function', () => {
-  test.each([
-    ['a worker', 30],
-    ['Plan, in a tiny round', 2],
-  ])('in %s costs that URL alone', async (_, others) => {
-    const paths = range(others, (n) => `/p${n}`);
-    const site = await serveSite({
-      '/': anchors(...paths.toSpliced(1, 0, '/crashes-its-worker')),
-      ...Object.fromEntries(paths.map((path) => [path, '<p>net</p>'])),
-    });
-    const { report, row } = await crawlOnStack(site, ['--word', 'net']);
-    expect(row('/crashes-its-worker')).toMatchObject({ outcome: 'unsure', reason: 'crawler-error' });
-    expect([report.complete, report.counts.unsure, report.words.net]).toEqual([true, 1, others]);
   });
 });
 

@@ -1,0 +1,14 @@
+import { BaseSequencer } from 'vitest/node';
+
+/** These wait for a timer of a minute, or for several time-outs in a row. */
+const WAITING = /test\/e2e\/(enforced\/firing|containers|faults|crashes|broken-crawl)\.test\.ts$/;
+
+/** The adapters' emulator is still starting when the first tests run. */
+const rankOf = ({ project, moduleId }) => (WAITING.test(moduleId) ? -1 : Number(project.name === 'adapters'));
+
+/** Within each group of projects, no processor should idle at the start or at the end. */
+export class RunOrder extends BaseSequencer {
+  async sort(files) {
+    return (await super.sort(files)).sort((one, other) => rankOf(one) - rankOf(other));
+  }
+}
