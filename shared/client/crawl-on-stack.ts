@@ -1,7 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StoredReport } from '../format/report-format.ts';
-import { MARKDOWN_FILE } from '../local/folder/repository-host.ts';
 import { type CrawlOptions, type FolderSite, folderSite, nextRun, runAt } from '../local/folder-site.ts';
 import { loadList } from '../local/list-file.ts';
 import type { AttendedHooks } from '../local/local-run.ts';
@@ -63,7 +62,7 @@ async function requestOf({
 }: Audit): Promise<{ request: Omit<CrawlRequest, 'baseline'>; check?: Check }> {
   if (source === undefined) {
     for (const start of [input.urls ?? []].flat().filter((one) => !/^https?:/i.test(one))) {
-      const kind = isFolder(String(start)) ? 'folder' : MARKDOWN_FILE.test(start) && existsSync(start) && 'file';
+      const kind = isFolder(String(start)) ? 'folder' : existsSync(String(start)) && 'file';
       if (kind) throw new CensusError(`${start} is a ${kind} on this machine, which a stack cannot reach.`);
     }
     return { request: input };

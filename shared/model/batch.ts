@@ -24,6 +24,8 @@ export interface Task {
   role?: Role;
   /** The link held a password, which is not kept, so a refusal proves nothing. */
   hadLogin?: true;
+  /** A page loads it, and its name leaves open that it is a web manifest. */
+  isLoaded?: true;
   /** It may be part of a trap, so Plan needs the page's wording. */
   isWatched?: true;
   /** It is another site's, and links name its anchors. */

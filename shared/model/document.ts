@@ -3,7 +3,7 @@ import type { Link } from './link.ts';
 import type { UnreadReason } from './reason.ts';
 
 /** What a file is read as. `doc` is any office file. A sitemap is known by who names it, not by its type. */
-export type Format = 'html' | 'css' | 'sitemap' | 'pdf' | 'doc' | 'feed' | 'svg';
+export type Format = 'html' | 'css' | 'sitemap' | 'pdf' | 'doc' | 'feed' | 'svg' | 'manifest';
 
 /** Such a file counts by its status alone: whatever keeps it from being read is a gap, and no verdict. */
 export const isExtra = (format: Format): boolean => format !== 'html' && format !== 'css' && format !== 'sitemap';

@@ -18,6 +18,7 @@ export interface Entry
     | 'document'
     | 'documentFormat'
     | 'svgIds'
+    | 'isManifest'
     | 'fileDigest'
     | 'stored'
     | 'isUnchanged'

@@ -1,5 +1,6 @@
 /** A repository's Markdown, which GitHub shows as a page. A server's `text/markdown` is text, as browsers show it. */
 export const MARKDOWN_TYPE = 'text/x-gfm';
+export const MANIFEST_TYPE = 'application/manifest+json';
 
 /** Each kind with its content types and its file name endings. The first match wins. */
 const TABLE = [

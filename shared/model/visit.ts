@@ -114,6 +114,8 @@ export interface Visit extends Verdict, Pick<Document, 'uncheckedLines' | 'sitem
   fileDigest?: string;
   /** The ids of an SVG file, one a line. */
   svgIds?: string;
+  /** It was read as a web manifest. */
+  isManifest?: true;
   stored?: StoredPage;
   /** The server said so, and its body was read from the baseline. */
   isUnchanged?: true;

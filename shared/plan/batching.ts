@@ -1,11 +1,12 @@
 import { BATCH_BYTES, type Batch, LONGEST_CARRIED_URL, type Task, UNKNOWN_SITE } from '../model/batch.ts';
+import { kindByName } from '../model/kind.ts';
 import type { Tuning } from '../model/ports.ts';
 import { isFile, isUrl, NO_URL } from '../model/url-number.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { hash32 } from '../tables/fingerprint-set.ts';
 import { isNamedAsPage } from '../url/page-name.ts';
 import { withoutHash } from '../url/route.ts';
-import { hostOf, originOf, withoutWww } from '../url/url-parts.ts';
+import { hostOf, originOf, pathOf, withoutWww } from '../url/url-parts.ts';
 import { fileReferer } from './archive/archiving.ts';
 import type { CrawlState, OpenBatch, SequenceName } from './crawl-state.ts';
 import { COPY_BYTES } from './stored-copies.ts';
@@ -105,6 +106,7 @@ function taskOf(state: CrawlState, taskId: number): Task {
   if (purpose !== 'url') return { ...task, role: purpose === 'sitemap' ? 'sitemap' : 'probe' };
   if (state.urls.has(taskId, FLAG.start)) return { taskId, url, role: 'start' };
   if (state.urls.has(taskId, FLAG.hadLogin)) task.hadLogin = true;
+  if (state.urls.has(taskId, FLAG.loaded) && (kindByName(pathOf(url)) ?? 'data') === 'data') task.isLoaded = true;
   if (state.traps.isWatched(taskId)) task.isWatched = true;
   if (state.routeQueries.has(taskId)) task.routeQuery = state.routeQueries.get(taskId);
   const referer = refererOf(state, taskId, url);

@@ -127,6 +127,7 @@ export class Merger {
     entry.document = visit.document;
     entry.documentFormat = visit.documentFormat;
     entry.svgIds = visit.svgIds;
+    entry.isManifest = visit.isManifest;
     entry.fileDigest = visit.fileDigest;
     entry.stored = visit.stored;
     if (visit.isUnchanged) entry.isUnchanged = true;
@@ -181,7 +182,7 @@ export class Merger {
     const { frontier } = this;
     const { scope, needsTexts } = frontier;
     const { urls, texts, lines, fragments, logins, loads, nofollows, aliases, missing, routes } = links;
-    const eachText = needsTexts ? texts.split('\n') : [];
+    const eachText = needsTexts || !isUrl(source.taskId) ? texts.split('\n') : [];
     const unfollowed = new Set(nofollows);
     const marksAt = (position: number): LinkMarks | undefined =>
       needsTexts ? { text: eachText[position] ?? '', nofollow: unfollowed.has(position) } : undefined;
@@ -200,8 +201,8 @@ export class Merger {
       if (arePlain && frontier.knowsEnoughOf(targets[position] as number, source.depth)) continue;
       eachUrl ??= urls.split('\n');
       const url = eachUrl[position] as string;
-      // A sitemap speaks for its own site alone.
-      const isLeftOut = url === '' || (!isUrl(source.taskId) && !scope.isSite(url));
+      // A sitemap lists its own site alone. Another language, whose link has a text, may be on any.
+      const isLeftOut = url === '' || (!isUrl(source.taskId) && !eachText[position] && !scope.isSite(url));
       targets[position] = isLeftOut
         ? NO_URL
         : frontier.offer(scope.dropParams(url), sourceAt(position), marksAt(position));

@@ -6,6 +6,7 @@ import { pathOf } from '../url/url-parts.ts';
 import { readStylesheet } from './css/read-stylesheet.ts';
 import { readPage } from './html/read-page.ts';
 import { indexingInHeaders } from './indexing.ts';
+import { dialectOf } from './markdown/dialect.ts';
 import { readSitemap } from './sitemap/sitemap.ts';
 
 /** On a Markdown page: the URL of its repository's top, from which a link that starts with `/` leads. */
@@ -18,6 +19,7 @@ const READERS: Record<Exclude<Format, 'doc'>, Reader> = {
   sitemap: readSitemap,
   pdf: async (body, source) => (await import('./pdf/read-pdf.ts')).readPdf(body, source),
   feed: async (body, source) => (await import('./feed/read-feed.ts')).readFeed(body, source),
+  manifest: async (body, source) => (await import('./manifest/read-manifest.ts')).readManifest(body, source),
   svg: async (body, source) => (await import('./svg/read-svg.ts')).readSvg(body, source),
 };
 
@@ -42,7 +44,7 @@ export async function readDocument(
   };
   if (format === 'html' && header(head, 'content-type') === MARKDOWN_TYPE) {
     const { readMarkdown } = await import('./markdown/read-markdown.ts');
-    return readMarkdown(body, source, header(head, REPOSITORY_HEADER));
+    return readMarkdown(body, source, header(head, REPOSITORY_HEADER), dialectOf(url, head.headers));
   }
   return READERS[format](body, source);
 }

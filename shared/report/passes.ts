@@ -26,7 +26,7 @@ function followLinks(job: ReportJob, numbers: number[]): void {
   const isLivePage = (page: number): boolean => urls.kind(page) === 'html' && isLive(job, page);
   for (const number of numbers) {
     state.distinct.followCanonical(number, isLivePage);
-    state.fragments.passOn(urls, number);
+    if (job.spec.settings.fragments) state.fragments.passOn(urls, number);
     if (!urls.isSite(number) || urls.outcome(number) === 'skipped') continue;
     state.sections.measure(urls.url(number));
     if (urls.outcome(number) !== 'dead') continue;

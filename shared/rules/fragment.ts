@@ -13,9 +13,9 @@ export const fragment: Rule<'brokenFragments'> = {
   checkLinks: {
     to: (crawl, target) => crawl.lacksAnchors(target) && crawl.outcome(target) !== 'dead',
     check(crawl, target, name) {
-      const missing = name === '' ? null : crawl.missingAnchor(target, name);
+      const missing = crawl.missingAnchor(target, name);
       if (!missing) return null;
-      const url = `${crawl.url(target)}#${name}`;
+      const url = `${crawl.url(target)}#${missing.name}`;
       return { ...faultOfUrl(crawl, target), url, reason: 'missing-fragment', fix: missing.fix };
     },
   },

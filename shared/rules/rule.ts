@@ -25,7 +25,7 @@ export interface JoinedCrawl extends CrawledUrls {
   /** Some link asks for an anchor that the page where it lands does not have. */
   lacksAnchors(number: number): boolean;
   /** `null` if the fragment is fine; otherwise the URL that was probably meant, if any. */
-  missingAnchor(number: number, fragment: string): { fix: string | null } | null;
+  missingAnchor(number: number, fragment: string): { name: string; fix: string | null } | null;
 }
 
 /** What the rules may know of one answer. */

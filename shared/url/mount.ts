@@ -33,12 +33,12 @@ export function isUnder(base: string, url: string): boolean {
   return isSameSite(base, url) && `${pathOf(url)}/`.startsWith(pathOf(base));
 }
 
-/** The folder that answers for a URL. Netlify makes what is under `/.netlify/` on request, so no folder holds it. */
+/** The folder that answers for a URL. Hosts make what is under `/.netlify/` and `/_vercel/` on request, so no folder holds it. */
 export function mountOf<M extends { url: string }>(mounts: M[] = [], url: string): M | undefined {
   let found: M | undefined;
   for (const mount of mounts) {
     const isDeeper = !found || pathOf(mount.url).length > pathOf(found.url).length;
-    if (isDeeper && isUnder(mount.url, url) && !pathOf(url).startsWith('/.netlify/')) found = mount;
+    if (isDeeper && isUnder(mount.url, url) && !/^\/(\.netlify|_vercel)\//.test(pathOf(url))) found = mount;
   }
   return found;
 }

@@ -147,6 +147,7 @@ async function examine(job: BodyJob): Promise<BodyReading> {
       page,
       document: facts,
       fileDigest,
+      isManifest: format === 'manifest' || undefined,
       svgIds: format === 'svg' && document.anchors ? anchorLines(document, settings) : undefined,
       links,
       findings,

@@ -165,8 +165,8 @@ export class TaskRunner {
       if (asked.has(`${href} ${headers.cookie}`)) break;
       asked.add(`${href} ${headers.cookie}`);
 
-      const { hadLogin, isWatched, wantsAnchors } = task;
-      const hop: Hop = { url, role, isSite, hadLogin, isWatched, wantsAnchors, routeQuery, headers };
+      const { hadLogin, isLoaded, isWatched, wantsAnchors } = task;
+      const hop: Hop = { url, role, isSite, hadLogin, isLoaded, isWatched, wantsAnchors, routeQuery, headers };
       if (task.copy && href === task.url) hop.copy = task.copy;
       if (task.referer && (isSite || (role === 'file' && href === task.url)))
         hop.headers = { referer: task.referer, ...headers };

@@ -30,7 +30,8 @@ import {
 import { type Revalidation, Revalidator } from './revalidator.ts';
 import type { WorkerTools } from './task-runner.ts';
 
-export interface Hop extends Pick<Task, 'hadLogin' | 'isWatched' | 'wantsAnchors' | 'routeQuery' | 'copy'> {
+export interface Hop
+  extends Pick<Task, 'hadLogin' | 'isLoaded' | 'isWatched' | 'wantsAnchors' | 'routeQuery' | 'copy'> {
   /** As it is requested. */
   url: URL;
   role: Role;
@@ -72,7 +73,10 @@ function formatIn(hop: Hop, head: Head, start: Buffer | null, { documents }: Set
   if (kind === null) return 'start';
   const { type } = contentType(head);
   const unpacked = (): Buffer | null => start && unpackStart(head, start);
-  return formatOf({ kind, type, path: hop.url.pathname, savedAs: savedAs(head), start: unpacked }, documents);
+  return formatOf(
+    { kind, type, path: hop.url.pathname, savedAs: savedAs(head), isLoaded: hop.isLoaded, start: unpacked },
+    documents,
+  );
 }
 
 const isOtherPage = ({ isSite, role }: Hop, head: Head | null): boolean =>
@@ -87,10 +91,10 @@ function needOf(hop: Hop, head: Head, start: Buffer | null, settings: Settings):
 }
 
 /** Whether its name suggests a file that will not be read. */
-function looksUnread({ role, url, isSite }: Hop, { documents }: Settings): boolean {
+function looksUnread({ role, url, isSite, isLoaded }: Hop, { documents }: Settings): boolean {
   const kind = role === 'link' ? kindByName(url.pathname) : null;
   if (kind === null || kind === 'html' || kind === 'css') return false;
-  return !isSite || !(documentFormat(kind, url.pathname) ? documents : mayBeRead(url.pathname));
+  return !isSite || !(documentFormat(kind, url.pathname) ? documents : isLoaded || mayBeRead(url.pathname));
 }
 
 /** Requests one URL, without following its redirect, and reads as much of it as the census needs. */

@@ -1,4 +1,6 @@
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { readFolder, runCommand, scratchFolder } from '../support/command.ts';
 import { ACCOUNT, forMembers, membersSite, SESSION } from '../support/members-site.ts';
 import { anchors, range } from '../support/site.ts';
 import { deliverFiring } from './inside-stack.ts';
@@ -7,15 +9,19 @@ import { call, deployed, ended, start } from './stack.ts';
 describe.skipIf(!deployed)('a log-in by form on a stack', () => {
   const LOGIN = { login: '/login', ...ACCOUNT };
   const paths = range(40, (index) => `/p${index}`);
-  const pages = Object.fromEntries(paths.map((path) => [path, forMembers(`The page ${path}`)]));
+  const pages = Object.fromEntries(paths.map((path) => [path, forMembers(`The page ${path} of ${SESSION}`)]));
   const siteOf = () => membersSite({ ...pages, '/rota': forMembers(anchors(...paths)) }, { host: deployed.siteHost });
 
   test('is sent once, and serves every worker', async () => {
     const site = await siteOf();
-    const crawl = await ended(await start(site, { ...LOGIN, expect: 'Welcome back', concurrency: 64 }));
-    expect(crawl).toMatchObject({ state: 'done', summary: { loggedIn: true, kinds: { html: 42 } } });
-    expect(site.posts()).toHaveLength(1);
-    expect(JSON.stringify(crawl)).not.toMatch(RegExp(`plum|${SESSION}`));
+    const out = join(scratchFolder(), 'out');
+    const env = { SITECENSUS_USER: ACCOUNT.user, SITECENSUS_PASSWORD: ACCOUNT.password };
+    const flags = ['--login=/login', '--expect=Welcome back', '--concurrency=64', `--remote=${deployed.open.apiUrl}`];
+    const { code, stderr } = await runCommand(['crawl', site.origin, ...flags, '--out', out], { env });
+    expect([code, site.posts().length], stderr).toEqual([0, 1]);
+    const { report, text, warc } = readFolder(out, site.origin);
+    expect(report).toMatchObject({ loggedIn: true, kinds: { html: 42 } });
+    expect(text('report.json') + text('urls.jsonl') + warc()).not.toMatch(RegExp(`plum|${SESSION}`));
   });
 
   test('that is refused fails the crawl', async () => {

@@ -26,12 +26,12 @@ export class FolderTransport implements Transport {
   }
 
   private async answer(host: FolderHost, request: Request, exchange: Exchange): Promise<void> {
-    const { status, headers = {}, file, line } = host.answer(request.url.href);
+    const { status, headers = {}, file, rule } = host.answer(request.url.href);
     if (file === undefined) {
       exchange.takeHead({ status, statusText: '', headers });
       return exchange.end();
     }
-    const source = { file: sourcePath(host.files, file), isRewrite: line !== undefined };
+    const source = { file: sourcePath(host.files, file), isRewrite: rule !== undefined };
     await sendFile(join(host.files.root, file), { status, statusText: 'OK', headers, source }, request, exchange).catch(
       (error) => Promise.reject(host.files.unreadable(file, error)),
     );

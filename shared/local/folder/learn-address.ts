@@ -17,6 +17,7 @@ const SITEMAP_NAMES = ['sitemap.xml', 'sitemap-index.xml', 'sitemap_index.xml', 
 const MOST_SAMPLES = 1000;
 const SAMPLED_PAGES = 50;
 const DEEPEST_BASE = 12;
+const MOST_ENTRANCES = 4;
 
 /** Where a built folder will stand, by its own word. `index` is its first page, and `origin` its placeholder. */
 export async function learnAddress(
@@ -25,20 +26,45 @@ export async function learnAddress(
   pages: string[],
   origin: string,
 ): Promise<Address> {
-  const page = sourcePath(files, index);
-  for (const [source, named] of ownUrls(files, index)) {
-    const url = likeliestBase([named], (rest) => mayBeNamed(files, rest, named));
-    if (url) return { url, source: `${source} in ${page}` };
+  const entrances = entrancesFrom(files, index);
+  for (const entrance of entrances) {
+    // Below the top, a page's own address is not the folder's.
+    const mayBeTop = entrance === index;
+    for (const [source, named] of ownUrls(files, entrance)) {
+      const url = likeliestBase([named], (rest) => (mayBeTop || rest !== '/') && mayBeNamed(files, rest, named));
+      if (url) return { url, source: `${source} in ${sourcePath(files, entrance)}` };
+    }
   }
-  for (const name of SITEMAP_NAMES) {
-    const url = likeliestBase(await urlsInSitemap(files, name, origin), (rest) => heldAt(files, rest) !== null);
-    if (url) return { url, source: sourcePath(files, name) };
+  const folders = new Set(['', ...entrances.slice(1).map((entrance) => entrance.replace(/[^/]*$/, ''))]);
+  for (const folder of folders) {
+    for (const name of SITEMAP_NAMES.map((one) => folder + one)) {
+      const holds = (rest: string): boolean => (folder === '' || rest !== '/') && heldAt(files, rest) !== null;
+      const url = likeliestBase(await urlsInSitemap(files, name, origin), holds);
+      if (url) return { url, source: sourcePath(files, name) };
+    }
   }
   const [host = ''] = decodePlainText(bytesOf(files, 'CNAME')).text.trim().split(/\s/);
   const named = toStartUrl(host)?.url;
   if (named && !isPlaceholder(named)) return { url: `${originOf(named)}/`, source: sourcePath(files, 'CNAME') };
-  const url = baseOfLinks(files, index, pages, origin);
-  return url ? { url, source: `the root-relative links in ${page}` } : { url: `${origin}/`, source: null };
+  for (const entrance of entrances) {
+    const url = baseOfLinks(files, entrance, pages, origin);
+    if (url) return { url, source: `the root-relative links in ${sourcePath(files, entrance)}` };
+  }
+  return { url: `${origin}/`, source: null };
+}
+
+/** The first page, and those that it refreshes into, as the top of a site with versions or languages does. */
+function entrancesFrom(files: FolderFiles, index: string): string[] {
+  const entrances = new Set([index]);
+  for (const file of entrances) {
+    const written = headOf(bytesOf(files, file)).refresh;
+    const target = written && URL.parse(written, urlOfFile('https://host/', file))?.pathname.split('/');
+    // From the root, its path may start with the base that is being looked for.
+    const rests = target ? target.slice(1).map((_, skipped) => `/${target.slice(1 + skipped).join('/')}`) : [];
+    const next = rests.map((rest) => (rest === '/' ? null : heldAt(files, rest))).find((held) => held !== null);
+    if (next && entrances.size < MOST_ENTRANCES) entrances.add(next);
+  }
+  return [...entrances];
 }
 
 /** The folder's sitemaps: those of its own that robots.txt names, or else the first with a usual name. */
@@ -59,15 +85,23 @@ function bytesOf(files: FolderFiles, name: string): Uint8Array {
   }
 }
 
+/** As written: the URLs that a page gives as its own, by what gives each, and where it refreshes to. */
+function headOf(page: Uint8Array): { own: Record<string, string | undefined>; refresh?: string } {
+  const head: ReturnType<typeof headOf> = { own: { 'the canonical link': undefined, 'og:url': undefined } };
+  new Parser({
+    onopentag(name, { rel = '', href, property, name: key, content = '', 'http-equiv': header }) {
+      if (name === 'link' && /(^|\s)canonical(\s|$)/i.test(rel)) head.own['the canonical link'] ??= href;
+      if (name === 'meta' && (property ?? key) === 'og:url') head.own['og:url'] ??= content;
+      if (name === 'meta' && header?.toLowerCase() === 'refresh')
+        head.refresh ??= /[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)/i.exec(content)?.[1];
+    },
+  }).end(decodeMarkup(page, null).text);
+  return head;
+}
+
 /** The absolute URLs that a page gives as its own, each after what gives it. */
 function ownUrls(files: FolderFiles, file: string): [string, string][] {
-  const written: Record<string, string | undefined> = { 'the canonical link': undefined, 'og:url': undefined };
-  new Parser({
-    onopentag(name, { rel = '', href, property, name: key, content }) {
-      if (name === 'link' && /(^|\s)canonical(\s|$)/i.test(rel)) written['the canonical link'] ??= href;
-      if (name === 'meta' && (property ?? key) === 'og:url') written['og:url'] ??= content;
-    },
-  }).end(decodeMarkup(files.read(file), null).text);
+  const written = headOf(files.read(file)).own;
   return Object.entries(written).flatMap(([source, value = '']): [string, string][] => {
     const url = /^\s*(https?:)?\/\//i.test(value) && !isTemplate(value) && URL.parse(value, 'https://host');
     return url ? [[source, url.origin + url.pathname]] : [];
@@ -85,7 +119,8 @@ async function urlsInSitemap(files: FolderFiles, name: string, origin: string): 
   try {
     const source = { url: `${origin}/${name}`, charset: null, xhtml: false };
     const { links, sitemaps = [] } = readSitemap(bytesOf(files, name), source);
-    const urls = [...sitemaps, ...links.flatMap(({ url, malformed }) => (malformed ? [] : url))];
+    // Only another language's link has a text, and that may be another site's.
+    const urls = [...sitemaps, ...links.flatMap(({ url, malformed, text }) => (malformed || text !== '' ? [] : url))];
     return urls.filter((url) => !isPlaceholder(url));
   } catch (error) {
     // The crawl will say that it is damaged.

@@ -11,6 +11,7 @@ import { RepositoryHost } from './repository-host.ts';
 import type { LocalMount } from './start-points.ts';
 import { type FolderHost, heldAt, namesOf, StaticHost } from './static-host.ts';
 import { notesOnUnchecked } from './unchecked-links.ts';
+import { isWiki, WikiHost } from './wiki-host.ts';
 
 const MOST_NOTES = 10;
 
@@ -19,10 +20,11 @@ export class MountedFolders {
   readonly hosts: FolderHost[];
 
   constructor(private readonly spec: Omit<CrawlSpec, 'mounts'> & { mounts: LocalMount[] }) {
-    this.hosts = spec.mounts.map(({ url, root, path, top, isMarkdown, notes }) => {
+    this.hosts = spec.mounts.map(({ url, root, path, top, isMarkdown, notes, hosting }) => {
       const files = new FolderFiles(root, path);
       for (const note of notes) files.notes.add(note);
-      return isMarkdown ? new RepositoryHost(url, files, top) : new StaticHost(url, files);
+      if (!isMarkdown) return new StaticHost(url, files, hosting);
+      return new (isWiki(root) ? WikiHost : RepositoryHost)(url, files, top);
     });
   }
 

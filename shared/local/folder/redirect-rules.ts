@@ -1,9 +1,10 @@
 import { isUnder, targetWithin } from '../../url/mount.ts';
 import { pathOf, queryOf } from '../../url/url-parts.ts';
+import type { Place, WrittenRule } from './hosting/hosting.ts';
 
-/** One line of `_redirects`. Its paths are from the folder's top. */
-interface Rule {
-  line: number;
+/** Its paths are from the folder's top. */
+interface Rule extends Place {
+  order: number;
   from: string[];
   /** The parameters that a request must have, each with its value or a placeholder. */
   query: [string, string][];
@@ -13,7 +14,7 @@ interface Rule {
 }
 
 /** A rule with its placeholders filled in. `to` is a path from the folder's top, or a URL. */
-export type Match = Pick<Rule, 'line' | 'to' | 'status'>;
+export type Match = Pick<Rule, keyof Place | 'to' | 'status'>;
 
 /** A rule with one of these is not for every visitor. */
 const CONDITION = /^(country|language|role|cookie)=/i;
@@ -23,24 +24,34 @@ const bare = (url: string): string => url.replace(/^https?:\/\/(www\.)?/, '');
 const segmentsOf = (path: string): string[] => path.replace(/\/$/, '').split('/');
 const isWildcard = (segment: string): boolean => segment.startsWith(':') || segment.endsWith('*');
 
-/** Netlify's `_redirects`: https://docs.netlify.com/manage/routing/redirects/redirect-options/ */
+/** A request's query is passed on, unless the destination has its own. */
+export const withQuery = (to: string, query: string): string =>
+  to.includes('?') ? to : to.replace(/#|$/, (end) => query + end);
+
+export function rulesInRedirects(text: string, file: string): WrittenRule[] {
+  return text.split('\n').flatMap((line, index) => {
+    const words = line.replace(/(^|\s)#.*/s, '').match(/\S+/g);
+    return words ? { file, line: index + 1, words } : [];
+  });
+}
+
+/** Netlify's rules: https://docs.netlify.com/manage/routing/redirects/redirect-options/ */
 export class RedirectRules {
   /** The lines that Netlify would not obey. */
-  readonly mistakes: { line: number; problem: string }[] = [];
+  readonly mistakes: (Place & { problem: string })[] = [];
   /** For each rule, a request that it matches. */
   readonly samples: string[] = [];
   /** Sites have thousands of rules, so each is kept under the part of its path before any wildcard. */
   private readonly byPrefix = new Map<string, Rule[]>();
 
   constructor(
-    text: string,
+    written: WrittenRule[],
     private readonly base: string,
   ) {
-    for (const [index, line] of text.split('\n').entries()) {
-      const words = line.replace(/(^|\s)#.*/s, '').match(/\S+/g);
-      const rule = words && this.parse(words, index + 1);
-      if (typeof rule === 'string') this.mistakes.push({ line: index + 1, problem: rule });
-      else if (rule) this.add(rule);
+    for (const [order, { words, ...place }] of written.entries()) {
+      const rule = this.parse(words);
+      if (typeof rule === 'string') this.mistakes.push({ ...place, problem: rule });
+      else if (rule) this.add({ ...rule, ...place, order });
     }
   }
 
@@ -51,12 +62,11 @@ export class RedirectRules {
     const [path, query] = [target.slice(0, target.length - queryOf(url).length), queryOf(url)];
     const segments = segmentsOf(path);
     const rules = segments.flatMap((_, index) => this.byPrefix.get(segments.slice(0, index + 1).join('/')) ?? []);
-    for (const rule of rules.sort((a, b) => a.line - b.line)) {
+    for (const rule of rules.sort((a, b) => a.order - b.order)) {
       const values = isShadowed && !rule.isForced ? null : valuesOf(rule, path, new URLSearchParams(query));
       if (!values) continue;
       const to = rule.to.replace(/:\w+/g, (name) => values.get(name) ?? name);
-      // The query is passed on, unless the rule deals with it.
-      return { ...rule, to: rule.query.length > 0 || to.includes('?') ? to : to.replace(/#|$/, (end) => query + end) };
+      return { ...rule, to: rule.query.length > 0 ? to : withQuery(to, query) };
     }
     return null;
   }
@@ -71,7 +81,7 @@ export class RedirectRules {
   }
 
   /** Gives what is wrong with the line, or `null` for a rule that is for another host or for some visitors only. */
-  private parse([from = '', ...rest]: string[], line: number): Rule | string | null {
+  private parse([from = '', ...rest]: string[]): Omit<Rule, keyof Place | 'order'> | string | null {
     // `/admin/* 200!` passes the request on as it is.
     if (from.endsWith('/*') && /^2\d\d/.test(rest[0] ?? '')) rest.unshift(from.replace(/\*$/, ':splat'));
     const position = rest.findIndex((word) => word.startsWith('/') || isUrl(word));
@@ -86,7 +96,6 @@ export class RedirectRules {
     // The `www.` twin is the same folder, so a move there changes nothing.
     if (isUrl(from) && from !== to && bare(from.replace(/\*$/, ':splat')) === bare(to)) return null;
     return {
-      line,
       from: segmentsOf(this.fromTop(isUrl(from) ? pathOf(new URL(from).href) : from)),
       query: [...new URLSearchParams(rest.slice(0, position).join('&'))],
       to: isUrl(to) ? to : this.fromTop(to),

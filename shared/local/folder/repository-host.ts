@@ -6,8 +6,8 @@ import { pathOf } from '../../url/url-parts.ts';
 import type { FolderFiles } from './folder-files.ts';
 import { type FolderHost, namesOf, type Reply, redirect } from './static-host.ts';
 
-export const MARKDOWN_FILE = /\.(md|markdown)$/i;
-const README = /^readme\.(md|markdown)$/i;
+export const MARKDOWN_FILE = /\.(mdx?|markdown)$/i;
+const README = /^readme\.(mdx?|markdown)$/i;
 
 /** The README that GitHub shows under a folder's listing. For the top it looks in `.github` first, and `docs` last. */
 export function readmeOf(files: FolderFiles, names: string[], isTop: boolean): string | undefined {

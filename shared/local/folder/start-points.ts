@@ -1,6 +1,7 @@
 import { realpathSync, type Stats, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { CensusError } from '../../model/census-error.ts';
+import { kindByName } from '../../model/kind.ts';
 import { parseSettings, SettingsError } from '../../settings/settings.ts';
 import {
   INDEX_NAMES,
@@ -15,10 +16,13 @@ import { toStartUrl } from '../../url/start-url.ts';
 import { originOf, pathOf } from '../../url/url-parts.ts';
 import { gitTop } from '../checkout.ts';
 import { causeOf, FolderFiles } from './folder-files.ts';
+import type { Hosting } from './hosting/hosting.ts';
+import { readHosting } from './hosting/read-hosting.ts';
 import { type Address, learnAddress, sitemapsOf } from './learn-address.ts';
 import { suggestPath } from './mistyped-folder.ts';
 import { MARKDOWN_FILE, readmeOf } from './repository-host.ts';
 import { fileAt, StaticHost } from './static-host.ts';
+import { isWiki, WikiHost } from './wiki-host.ts';
 
 export interface LocalMount extends Mount {
   /** The folder's real path. */
@@ -27,6 +31,7 @@ export interface LocalMount extends Mount {
   top: string;
   /** What was found wrong with its files before the crawl. */
   notes: string[];
+  hosting?: Hosting;
 }
 
 /** A folder, or some Markdown files and folders of one repository. */
@@ -84,13 +89,19 @@ function statOf(start: string): Stats | null {
   }
 }
 
+function adviceOnFile(name: string): string {
+  if (PAGE_FILE.test(name)) return 'Give the folder that holds the site.';
+  const host = toStartUrl(name)?.url;
+  const forHost = host && kindByName(name) === null ? ` For the site of that name, give ${host}` : '';
+  return `A crawl starts from a URL, a folder or Markdown. If it lists URLs, run: sitecensus check ${name}.${forHost}`;
+}
+
 /** Gives the position of the start point's source, or `null` if it is a URL. */
 function addSource(sources: Source[], start: string): number | null {
   const stats = statOf(start);
   const isFile = stats?.isFile() === true && MARKDOWN_FILE.test(start);
   if (!stats?.isDirectory() && !isFile) {
-    if (stats && PAGE_FILE.test(start))
-      throw new CensusError(`${start} is a file. Give the folder that holds the site.`);
+    if (stats) throw new CensusError(`${start} is a file. ${adviceOnFile(start)}`);
     if (!/^([./\\~]|[a-z]:\\)/i.test(start)) return null;
     throw new CensusError(
       `There is no ${MARKDOWN_FILE.test(start) ? 'file' : 'folder'} ${start}.${suggestPath(start)}`,
@@ -101,13 +112,18 @@ function addSource(sources: Source[], start: string): number | null {
   const repository = isFile
     ? topOfFile(real)
     : isMarkdown(new FolderFiles(real, path))
-      ? (gitTop(real) ?? real)
+      ? isWiki(real)
+        ? real
+        : (gitTop(real) ?? real)
       : undefined;
   const twin = sources.find((one) =>
     repository ? one.repository === repository : one.root === real && !one.repository,
   );
   if (twin && (repository === undefined || (twin.root === real && !twin.named))) return sources.indexOf(twin);
-  if (repository === undefined || (!twin && !isFile)) return sources.push({ root: real, path, repository }) - 1;
+  // A wiki's links name pages in any of its folders.
+  const isWhole = repository === undefined || real === repository || !isWiki(repository);
+  if (repository === undefined || (!twin && !isFile && isWhole))
+    return sources.push({ root: real, path, repository }) - 1;
 
   // A file's links, and those between two parts of a repository, lead anywhere in it.
   const named = [...(twin ? (twin.named ?? [twin.root]) : []), real];
@@ -136,7 +152,9 @@ function mountRepository(files: FolderFiles, source: Source, origin: string, giv
     const path = slashed(relative(root, real));
     const names = path.split('/').filter(Boolean);
     if (files.file(names) !== null) return [path];
-    return [readmeOf(files, names, real === repository) ?? [], files.search(MARKDOWN_FILE, path)].flat();
+    const home = real === repository && isWiki(real) ? new WikiHost(url, files, top).pageNamed('Home') : undefined;
+    const first = home && MARKDOWN_FILE.test(home) ? home : readmeOf(files, names, real === repository);
+    return [first ?? [], files.search(MARKDOWN_FILE, path)].flat();
   });
   const starts = parts.flatMap((pages) => pages.slice(0, 1)).map((page) => urlOfFile(url, page));
   if (starts.length === 0) throw new CensusError([`${files.path} has no Markdown to read.`, ...files.notes].join(' '));
@@ -165,14 +183,15 @@ async function mountSite(files: FolderFiles, origin: string, given: Address | nu
   if (isTaken) address = { url: origin + pathOf(address.url), source: null };
 
   const { url } = address;
-  const host = new StaticHost(url, files);
+  const hosting = await readHosting(files, url);
+  const host = new StaticHost(url, files, hosting);
   host.checkRules();
   const { loop } = host.follow(url);
   if (loop) throw new CensusError(`The home page never opens: ${loop}`);
   const opens = (start: string): boolean => host.follow(start).end.file !== undefined;
   const urlOf = (page: string): string => urlOfFile(url, spellingsOf(page)[0] ?? page);
   const first = opens(url) ? '' : candidates.find((page) => opens(urlOf(page)));
-  if (first === undefined) throw new CensusError(`The _redirects of ${files.path} let none of its pages open.`);
-  const facts = { sitemaps: sitemapsOf(files, url), pages, isMarkdown: false, isSelection: false };
+  if (first === undefined) throw new CensusError(`The redirects of ${files.path} let none of its pages open.`);
+  const facts = { sitemaps: sitemapsOf(files, url), pages, isMarkdown: false, isSelection: false, hosting };
   return { ...address, top: url, starts: [urlOf(first)], ...facts };
 }

@@ -5,15 +5,17 @@ import { decodePlainText } from '../../read/decode-text.ts';
 import { INDEX_NAMES, mountOf, sourcePath, targetWithin } from '../../url/mount.ts';
 import { originOf, pathOf, queryOf } from '../../url/url-parts.ts';
 import type { FolderFiles } from './folder-files.ts';
-import { type Match, RedirectRules } from './redirect-rules.ts';
+import type { Hosting, Place } from './hosting/hosting.ts';
+import { routeMatcher } from './hosting/match-route.ts';
+import { type Match, RedirectRules, rulesInRedirects } from './redirect-rules.ts';
 
 export interface Reply {
   status: number;
   /** The body, by its real path within the folder. */
   file?: string;
   headers?: Record<string, string | undefined>;
-  /** The line of `_redirects` that gave it. */
-  line?: number;
+  /** The rule that gave it. */
+  rule?: Place;
 }
 
 /** Answers for the URLs under `url`. Throws a `CensusError` where the folder cannot be read. */
@@ -45,57 +47,64 @@ export function heldAt(files: FolderFiles, target: string): string | null {
   return fileAt(files, target) ?? fileAt(files, target.replace(/[?#]|$/, '/$&'));
 }
 
+function describeLoop(rules: Place[]): string {
+  const file = rules[0]?.file;
+  const lines = new Set(rules.flatMap((rule) => (rule.file === file ? rule.line : [])));
+  const [first, ...others] = [...lines].sort((a, b) => a - b);
+  const partners = others.length > 0 ? `, with line${others.length > 1 ? 's' : ''} ${others.join(', ')}` : '';
+  return `${file}:${first} makes a redirect loop${partners}.`;
+}
+
 /** A built site, as a static host serves it. */
 export class StaticHost implements FolderHost {
   private readonly rules: RedirectRules;
+  private readonly matchRoute: ReturnType<typeof routeMatcher>;
 
   constructor(
     readonly url: string,
     readonly files: FolderFiles,
+    private readonly hosting: Hosting = {},
   ) {
     const file = files.file(['_redirects']);
-    this.rules = new RedirectRules(file === null ? '' : decodePlainText(files.read(file)).text, url);
+    const text = file === null ? '' : decodePlainText(files.read(file)).text;
+    const written = [...rulesInRedirects(text, sourcePath(files, '_redirects')), ...(hosting.netlify ?? [])];
+    this.rules = new RedirectRules(written, url);
+    this.matchRoute = routeMatcher(hosting.vercel?.routes ?? []);
   }
 
   answer(url: string): Reply {
     const reply = this.answerOnce(url);
     // A loop that makes the URL longer each time would fill the report, so it is told as a loop of one.
-    const { loop, urls } = reply.line === undefined ? { loop: null, urls: [] } : this.follow(url);
+    const { loop, urls } = reply.rule === undefined ? { loop: null, urls: [] } : this.follow(url);
     return loop && urls.length > MOST_REDIRECTS ? redirect(url) : reply;
   }
 
-  /** Where a URL's redirects end within the folder, or the lines of `_redirects` that never let them. */
+  /** Where a URL's redirects end within the folder, or the rules that never let them. */
   follow(start: string): { end: Reply; urls: string[]; loop: string | null } {
     const urls: string[] = [];
-    const lines: (number | undefined)[] = [];
+    const rules: (Place | undefined)[] = [];
     for (let url = start; ; ) {
       const end = this.answerOnce(url);
       const next = URL.parse(end.headers?.location?.replace(/#.*/s, '') ?? '')?.href;
       urls.push(url);
-      lines.push(end.line);
+      rules.push(end.rule);
       if (next === undefined || !mountOf([this], next)) return { end, urls, loop: null };
       if (urls.includes(next) || urls.length > MOST_REDIRECTS) {
-        const looping = new Set(lines.slice(Math.max(0, urls.indexOf(next))).filter((line) => line !== undefined));
-        const [first = 1, ...others] = [...looping].sort((a, b) => a - b);
-        const partners = others.length > 0 ? `, with line${others.length > 1 ? 's' : ''} ${others.join(', ')}` : '';
-        return { end, urls, loop: `${this.place(first)} makes a redirect loop${partners}.` };
+        const looping = rules.slice(Math.max(0, urls.indexOf(next))).filter((rule) => rule !== undefined);
+        return { end, urls, loop: describeLoop(looping) };
       }
       url = next;
     }
   }
 
-  /** Notes what is wrong with `_redirects`, whether or not a link meets it. */
+  /** Notes what is wrong with Netlify's rules, whether or not a link meets it. */
   checkRules(): void {
     const { notes } = this.files;
     for (const sample of this.rules.samples) {
       const { loop } = this.follow(this.url + sample.slice(1));
       if (loop) notes.add(loop);
     }
-    for (const { line, problem } of this.rules.mistakes) notes.add(`${this.place(line)} is ignored: ${problem}.`);
-  }
-
-  private place(line: number): string {
-    return `${sourcePath(this.files, '_redirects')}:${line}`;
+    for (const { file, line, problem } of this.rules.mistakes) notes.add(`${file}:${line} is ignored: ${problem}.`);
   }
 
   private answerOnce(url: string): Reply {
@@ -103,12 +112,27 @@ export class StaticHost implements FolderHost {
     const own = this.url + target.slice(1);
     // Another scheme, the `www.` twin, or the base path without its slash.
     if (own !== url) return redirect(own);
-    const match = this.rules.match(target, heldAt(this.files, target) !== null);
-    if (match) return { ...this.obey(match), line: match.line };
-    const file = fileAt(this.files, target);
+    const file = this.fileFor(target);
+    const isShadowed = (file ?? heldAt(this.files, target)) !== null;
+    const match =
+      this.rules.match(target, isShadowed) ?? this.matchRoute(target, isShadowed || this.isFunction(target));
+    if (match) return { ...this.obey(match), rule: match };
     if (file !== null) return this.serve(file);
-    const isFolder = !pathOf(url).endsWith('/') && this.files.find(namesOf(target))?.isFolder;
+    if (this.isFunction(target)) return { status: 200 };
+    const isFolder =
+      !pathOf(url).endsWith('/') && !this.hosting.vercel?.dropsSlash && this.files.find(namesOf(target))?.isFolder;
     return isFolder ? redirect(`${originOf(url)}${pathOf(url)}/${queryOf(url)}`) : { status: 404 };
+  }
+
+  private fileFor(target: string): string | null {
+    const { hasCleanUrls, dropsSlash } = this.hosting.vercel ?? {};
+    const file = (dropsSlash ? heldAt : fileAt)(this.files, target);
+    return file ?? (hasCleanUrls ? fileAt(this.files, target.replace(/\/?(\?.*)?$/s, '')) : null);
+  }
+
+  /** Only the deployed site could say what it answers. */
+  private isFunction(target: string): boolean {
+    return this.hosting.vercel?.hasFunctions === true && /^\/api([/?]|$)/.test(target);
   }
 
   private obey({ to, status }: Match): Reply {
@@ -119,8 +143,8 @@ export class StaticHost implements FolderHost {
     if (status >= 300) return redirect(target, status);
     // What a proxy would pass on is another site's answer.
     if (within === undefined) return redirect(target, 302);
-    const file = heldAt(this.files, within);
-    return file === null ? { status: 404 } : this.serve(file);
+    const file = heldAt(this.files, within) ?? this.fileFor(within);
+    return file === null ? { status: this.isFunction(within) ? 200 : 404 } : this.serve(file);
   }
 
   private serve(file: string): Reply {

@@ -26,6 +26,6 @@ function notesOnRest({ urls }: CrawlState, { url, top, path }: LocalMount): stri
 export function notesOnUnchecked(crawl: CrawlState, mounts: LocalMount[]): string[] {
   const { uncheckedLinks: places } = crawl;
   const links = counted(places.length, 'link was', 'links were');
-  const note = `${links} not checked, for leading out of the repository or standing in a template for issues or pull requests: ${someOf([...new Set(places)])}.`;
+  const note = `${links} not checked, for leading out of the repository, naming a route in MDX, or standing in a template for issues or pull requests: ${someOf([...new Set(places)])}.`;
   return [...(places.length > 0 ? [note] : []), ...mounts.flatMap((mount) => notesOnRest(crawl, mount))];
 }

@@ -1,6 +1,9 @@
 /// <reference path="./markdown-it-footnote.d.ts" />
 import MarkdownIt, { type Token } from 'markdown-it';
 import footnotes from 'markdown-it-footnote';
+import type { Dialect } from './dialect.ts';
+import { mdx } from './mdx.ts';
+import { wikiLinks } from './wiki-links.ts';
 
 /** GitHub shows these as text, or drops them (GFM, "Disallowed Raw HTML", and its sanitiser). */
 const INERT_TAG =
@@ -9,40 +12,46 @@ const FRONT_MATTER = /^---[ \t]*\n.*?\n(?:---|\.\.\.)[ \t]*(?:\n|$)/s;
 /** No NUL of the source survives parsing, so a number between two can only be ours. */
 const LINE_MARK = /\0(\d+)\0/;
 
-const markdown = new MarkdownIt({ html: true, linkify: true }).use(footnotes).disable('footnote_inline');
-// The link resolver judges and escapes what was written. GitHub escapes a backslash, so it is no separator.
-markdown.validateLink = () => true;
-markdown.normalizeLink = (url) => (/^[a-z]:\\/i.test(url) ? url : url.replaceAll('\\', '%5C'));
-markdown.normalizeLinkText = (text) => text;
-// GFM, "Autolinks (extension)": a bare name is a link only after `www.`. Else `setup.py` would be one.
-markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false }).add('//', null);
-markdown.linkify.add('www.', {
-  validate: (text, position, self) =>
-    Math.max(0, self.testSchemaAt(`//www.${text.slice(position)}`, 'http:', 0) - '//www.'.length),
-  normalize: (match) => void Object.assign(match, { url: `http://${match.url}` }),
-});
-
 /** The lines before each inline token within its block. The parser keeps only the lines of blocks. */
 const linesBefore = new WeakMap<Token, number>();
-markdown.inline.State = class extends markdown.inline.State {
-  private counted = 0;
-  private lines = 0;
+const parsers = new Map<Dialect, InstanceType<typeof MarkdownIt>>();
 
-  override push(type: string, tag: string, nesting: -1 | 0 | 1): Token {
-    for (; this.counted < this.pos; this.counted++) if (this.src[this.counted] === '\n') this.lines++;
-    const token = super.push(type, tag, nesting);
-    linesBefore.set(token, this.lines + Number(type.endsWith('break')));
-    return token;
-  }
-};
+function newParser(dialect: Dialect): InstanceType<typeof MarkdownIt> {
+  const markdown = new MarkdownIt({ html: true, linkify: true }).use(footnotes).disable('footnote_inline');
+  // The link resolver judges and escapes what was written. GitHub escapes a backslash, so it is no separator.
+  markdown.validateLink = () => true;
+  markdown.normalizeLink = (url) => (/^[a-z]:\\/i.test(url) ? url : url.replaceAll('\\', '%5C'));
+  markdown.normalizeLinkText = (text) => text;
+  // GFM, "Autolinks (extension)": a bare name is a link only after `www.`. Else `setup.py` would be one.
+  markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false }).add('//', null);
+  markdown.linkify.add('www.', {
+    validate: (text, position, self) =>
+      Math.max(0, self.testSchemaAt(`//www.${text.slice(position)}`, 'http:', 0) - '//www.'.length),
+    normalize: (match) => void Object.assign(match, { url: `http://${match.url}` }),
+  });
 
-const { rules } = markdown.renderer;
-const labelOf = (token?: Token): string => markdown.utils.escapeHtml(String(token?.meta?.label));
-rules.html_block = (tokens, index) => tokens[index]?.content.replace(INERT_TAG, '&lt;') ?? '';
-rules.html_inline = rules.html_block;
-rules.footnote_ref = (tokens, index) => `<sup id="fnref-${labelOf(tokens[index])}"></sup>`;
-rules.footnote_open = (tokens, index) => `<li id="fn-${labelOf(tokens[index])}">`;
-rules.footnote_anchor = () => '';
+  markdown.inline.State = class extends markdown.inline.State {
+    private counted = 0;
+    private lines = 0;
+
+    override push(type: string, tag: string, nesting: -1 | 0 | 1): Token {
+      for (; this.counted < this.pos; this.counted++) if (this.src[this.counted] === '\n') this.lines++;
+      const token = super.push(type, tag, nesting);
+      linesBefore.set(token, this.lines + Number(type.endsWith('break')));
+      return token;
+    }
+  };
+
+  const { rules } = markdown.renderer;
+  const labelOf = (token?: Token): string => markdown.utils.escapeHtml(String(token?.meta?.label));
+  rules.html_block = (tokens, index) => tokens[index]?.content.replace(INERT_TAG, '&lt;') ?? '';
+  rules.html_inline = rules.html_block;
+  rules.footnote_ref = (tokens, index) => `<sup id="fnref-${labelOf(tokens[index])}"></sup>`;
+  rules.footnote_open = (tokens, index) => `<li id="fn-${labelOf(tokens[index])}">`;
+  rules.footnote_anchor = () => '';
+  if (dialect !== 'gfm') markdown.use(dialect === 'mdx' ? mdx : wikiLinks);
+  return markdown;
+}
 
 function lineMark(line: number): Token {
   return Object.assign(new MarkdownIt.Token('html_inline', '', 0), { content: `\0${line}\0` });
@@ -69,7 +78,9 @@ function withoutFrontMatter(source: string): string {
 }
 
 /** Markdown as HTML. `sourceLines` gives, for each line of that from 0, the line of the source that it shows. */
-export function renderMarkdown(source: string): { html: string; sourceLines: number[] } {
+export function renderMarkdown(source: string, dialect: Dialect = 'gfm'): { html: string; sourceLines: number[] } {
+  const markdown = parsers.get(dialect) ?? newParser(dialect);
+  parsers.set(dialect, markdown);
   const environment = {};
   const tokens = markLines(markdown.parse(withoutFrontMatter(source), environment));
   const pieces = markdown.renderer.render([lineMark(1), ...tokens], markdown.options, environment).split(LINE_MARK);

@@ -1,9 +1,11 @@
-import { depthOf, scanXml, type XmlName } from '../xml.ts';
+import { depthOf, scanXml, type XmlElement, type XmlName } from '../xml.ts';
 
 export interface SitemapEntry {
   kind: 'page' | 'sitemap';
   written: string;
   offset: number;
+  /** Set for a page's alternate: what it is, such as `hreflang de`. */
+  variant?: string;
 }
 
 const ROOTS = new Set(['urlset', 'sitemapindex', 'rss', 'rdf', 'feed', 'html']);
@@ -22,6 +24,23 @@ const inLowerCase = ({ name, prefix }: XmlName): XmlName => ({
   name: name.toLowerCase(),
   prefix: prefix.toLowerCase(),
 });
+
+const attributesOf = ({ attributes }: XmlElement): Map<string, string> =>
+  new Map(Array.from(attributes, ([name, value]) => [name.toLowerCase(), value]));
+
+/** `<xhtml:link rel="alternate" hreflang="de" href="...">`. One with `media` names the page for telephones. */
+function alternateIn(tag: XmlElement): SitemapEntry[] {
+  const { rel, href = '', hreflang } = Object.fromEntries(attributesOf(tag));
+  if (rel?.toLowerCase() !== 'alternate' || href.trim() === '') return [];
+  return [
+    {
+      kind: 'page',
+      written: href.trim(),
+      offset: tag.offset,
+      variant: hreflang ? `hreflang ${hreflang}` : 'alternate',
+    },
+  ];
+}
 
 /** The URLs of an XML sitemap, sitemap index, RSS feed or Atom feed. Null if the text is none of these. */
 export function xmlEntries(xml: string): SitemapEntry[] | null {
@@ -42,13 +61,14 @@ export function xmlEntries(xml: string): SitemapEntry[] | null {
       const [element, parent] = [inLowerCase(tag), open.at(-1)];
       if (open.push(element) > REMEMBERED_DEPTH) open.shift();
       if (ROOTS.has(element.name)) root ??= element.name;
+      if (element.name === 'link' && parent?.name === 'url') entries.push(...alternateIn(tag));
       // Another prefix marks an extension, such as `image:loc`.
       if (parent?.prefix !== element.prefix) return;
       const path = `${parent.name}>${element.name}`;
       const kind = URL_ELEMENTS.get(path);
       if (kind) entry = { kind, written: '', offset: tag.offset };
       if (path !== 'entry>link') return;
-      const attributes = new Map(Array.from(tag.attributes, ([name, value]) => [name.toLowerCase(), value]));
+      const attributes = attributesOf(tag);
       if ((attributes.get('rel') ?? 'alternate') !== 'alternate') return;
       entry = { kind: 'page', written: attributes.get('href') ?? '', offset: tag.offset };
       finishEntry();

@@ -3,12 +3,14 @@ import { CensusError } from '../../model/census-error.ts';
 import type { Document, DocumentSource } from '../../model/document.ts';
 import type { Link } from '../../model/link.ts';
 import { decodeMarkup } from '../decode-text.ts';
+import { excerpt } from '../excerpt.ts';
 import { LineCounter } from '../line-counter.ts';
 import { LinkResolver } from '../link-resolver.ts';
 import { type SitemapEntry, xmlEntries } from './sitemap-xml.ts';
 
 /** The limit of the sitemaps protocol. */
 const UNPACKED_BYTES = 50 * 1024 * 1024;
+const VARIANT_LENGTH = 50;
 /** Prose, such as "Not found", must not be taken for a relative URL. */
 const URL_LINE = /^[ \t]*(https?:\/\/.+|\/\S*(?=[ \t]*$))/gim;
 
@@ -18,13 +20,17 @@ const XML_END = /<\/(\w+:)?(urlset|sitemapindex|rss|rdf|feed)\s*>|<(\w+:)?(urlse
 export function readSitemap(body: Uint8Array, { url }: DocumentSource): Document {
   const { text } = decodeMarkup(unpack(body, url), null);
   const inXml = xmlEntries(text);
-  const entries = inXml ?? (text.trimStart().startsWith('<') ? [] : textEntries(text));
+  const entries = inXml ?? (text.trimStart().startsWith('<') ? [] : [...textEntries(text)]);
   const resolver = new LinkResolver(url);
   const lines = new LineCounter(text);
   const pages: Link[] = [];
   const sitemaps = new Set<string>();
-  for (const { kind, written, offset } of entries) {
-    const link = resolver.resolve(written, lines.lineAt(offset), '');
+  // Each language of a page names all the others, so most alternates are listed already.
+  const hasAlternates = entries.some(({ variant }) => variant);
+  const listed = new Set(hasAlternates ? entries.flatMap(({ variant, written }) => (variant ? [] : written)) : []);
+  for (const { kind, written, offset, variant = '' } of entries) {
+    if (variant && listed.size === listed.add(written).size) continue;
+    const link = resolver.resolve(written, lines.lineAt(offset), excerpt(variant, VARIANT_LENGTH));
     if (link === null) continue;
     if (kind === 'page') pages.push({ ...link, fragment: '' });
     else if (!link.malformed) sitemaps.add(link.url);

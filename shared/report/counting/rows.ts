@@ -1,6 +1,8 @@
 import type { DocumentRow } from '../../format/document-row.ts';
 import type { UrlRow } from '../../format/report-format.ts';
 import type { Entry } from '../../model/entry.ts';
+/** What a stored file was read as. The root of XML says whether it is a feed or an SVG file. */
+import { MANIFEST_TYPE } from '../../model/kind.ts';
 import { NO_URL, ORPHAN } from '../../model/url-number.ts';
 import { archivedAddress } from '../../rules/archived.ts';
 import { indexLine } from '../../storage/cdxj.ts';
@@ -8,7 +10,6 @@ import { writeChange } from '../comparing/change-passes.ts';
 import type { DeadFields } from '../comparing/comparison.ts';
 import type { ReportJob } from '../report-job.ts';
 
-/** What a stored file was read as. The root of XML says whether it is a feed or an SVG file. */
 const STORED_TYPES: Record<string, string> = { html: 'text/html', css: 'text/css', image: 'image/svg+xml' };
 
 export function deadFields({ baseline, state, urls, spec }: ReportJob, number: number): DeadFields {
@@ -81,7 +82,8 @@ export function writeUrlRows(job: ReportJob, sources: { number: number; entry?: 
     highlights.addRow(row, entry?.page?.digest);
     if (row.outcome === 'redirect') highlightRedirect(job, number);
     if (entry?.stored) {
-      const mime = entry.document?.mimeType ?? STORED_TYPES[row.kind ?? ''] ?? 'application/xml';
+      const read = entry.isManifest ? MANIFEST_TYPE : entry.document?.mimeType;
+      const mime = read ?? STORED_TYPES[row.kind ?? ''] ?? 'application/xml';
       indexLines.push(indexLine(row.url, mime, row.status ?? 200, entry.stored));
     }
     const isAdded = job.baseline !== null && comparison.isAdded(job.urls, number);

@@ -136,18 +136,21 @@ export function readPlaces(job: ReportJob, entries: Entry[]): void {
 }
 
 /** A copy or a feed only shows what was written on a page. */
-function isWrittenElsewhere({ state, urls }: ReportJob, { taskId, isFeed }: Entry, finding: Finding): boolean {
+function isWrittenElsewhere({ state, urls, subject }: ReportJob, { taskId, isFeed }: Entry, finding: Finding): boolean {
   if (isFeed) return state.places.isOnPage(finding);
+  // Each of a repository's files is written by hand.
+  if (subject.folderOf(finding.page)?.isMarkdown) return false;
   const original = state.distinct.sameAs(taskId);
   return original !== NO_URL && state.places.isOnOriginal(finding, original, urls.url(original));
 }
 
 /** A file that answers under several URLs, such as `/` and `/index.html`, has each of its faults once. */
 function repeatsInFile({ state }: ReportJob, { type, url, page, file, line, documentPage, text }: Finding): boolean {
-  const target = `${url}#`.startsWith(`${page}#`) ? url.slice(page.length) : url;
-  return (
-    file !== undefined && state.placesInFiles.repeats(`${type} ${target}\n${file}\n${documentPage ?? line} ${text}`)
-  );
+  if (file === undefined) return false;
+  // `#a` leads to each of the file's URLs in turn, and `?b#a` to one that is the page's own only once.
+  const targets = `${url}#`.startsWith(`${page}#`) ? [url, url.slice(page.length)] : [url];
+  const place = `${file}\n${documentPage ?? line} ${text}`;
+  return targets.map((target) => state.placesInFiles.repeats(`${type} ${target}\n${place}`)).includes(true);
 }
 
 /** Judges and counts a finding. Gives its row, unless it is advice that has one from an earlier place. */

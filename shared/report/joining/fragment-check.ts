@@ -1,4 +1,5 @@
 import type { CrawledUrls } from '../../model/finished-crawl.ts';
+import { NO_URL } from '../../model/url-number.ts';
 import { Column } from '../../tables/column.ts';
 import { FingerprintSet } from '../../tables/fingerprint-set.ts';
 import { TextColumn } from '../../tables/text-column.ts';
@@ -35,7 +36,7 @@ export class FragmentCheck {
 
   /** Asks for a URL's fragments where its links land. Call after every link has been through `want`. */
   passOn(urls: CrawledUrls, target: number): void {
-    if (this.firstOfPage.get(target) === 0) return;
+    if (!this.mayHaveFragment(urls, target)) return;
     for (const { page, fragment } of this.landings.of(urls, target)) {
       if (fragment !== null) {
         if (needsAnchor(fragment)) this.want(page, fragment);
@@ -65,20 +66,26 @@ export class FragmentCheck {
 
   /** Whether a link to `target` may have a broken fragment. */
   lacksAny(urls: CrawledUrls, target: number): boolean {
-    if (this.firstOfPage.get(target) === 0) return false;
+    if (!this.mayHaveFragment(urls, target)) return false;
     return this.landings.of(urls, target).some(({ page }) => this.lacking.get(page) === 1);
   }
 
-  /** `null` if the fragment is fine; otherwise the URL that was probably meant, if any. */
-  fault(urls: CrawledUrls, target: number, written: string): { fix: string | null } | null {
+  /** `null` if the fragment is fine; otherwise the name to report, and the URL that was probably meant, if any. */
+  fault(urls: CrawledUrls, target: number, written: string): { name: string; fix: string | null } | null {
     const landings = this.landings.of(urls, target);
     const indexes = landings.map(({ page, fragment }) => this.wanted.find(fragment ?? written, page));
     const [first] = landings;
-    if (!first || indexes.some((index) => this.broken.get(index) === 0)) return null;
+    const name = written || first?.fragment;
+    if (!first || !name || indexes.some((index) => this.broken.get(index) === 0)) return null;
     const nearest = this.fixes.get(indexes[0] ?? -1);
     // No fragment on the link helps where it is replaced on the way.
     const url = urls.url(first.fragment === null ? target : first.page);
-    return { fix: nearest ? Object.assign(new URL(url), { hash: `#${nearest}` }).href : null };
+    return { name, fix: nearest ? Object.assign(new URL(url), { hash: `#${nearest}` }).href : null };
+  }
+
+  /** A redirect can give one to a link that has none. */
+  private mayHaveFragment(urls: CrawledUrls, target: number): boolean {
+    return this.firstOfPage.get(target) !== 0 || urls.redirectsTo(target) !== NO_URL;
   }
 
   private *wantedOf(page: number): Generator<number> {

@@ -5,6 +5,7 @@ import { adapter, type Htmlparser2TreeAdapterMap } from 'parse5-htmlparser2-tree
 import { CensusError } from '../../model/census-error.ts';
 import { excerpt } from '../../read/excerpt.ts';
 import { htmlTag, Trait } from '../../read/html/tags.ts';
+import { dialectOf } from '../../read/markdown/dialect.ts';
 import { renderMarkdown } from '../../read/markdown/render.ts';
 import { asLine } from '../../read/word-counter.ts';
 import type { PageMarkup } from './markup.ts';
@@ -33,10 +34,13 @@ function textOf(element: Element): string {
   return asLine(text);
 }
 
-function treeOf({ text: markup, isMarkdown, isXhtml }: PageMarkup): Node {
+function treeOf({ url, text: markup, isMarkdown, isXhtml }: PageMarkup): Node {
   if (isXhtml) return parseDocument(markup, { recognizeSelfClosing: true, recognizeCDATA: true });
   // A browser's tree, with its implied elements such as `tbody`. As in the crawl, scripts are off.
-  return parse(isMarkdown ? renderMarkdown(markup).html : markup, { treeAdapter: adapter, scriptingEnabled: false });
+  return parse(isMarkdown ? renderMarkdown(markup, dialectOf(url, {})).html : markup, {
+    treeAdapter: adapter,
+    scriptingEnabled: false,
+  });
 }
 
 /** Gives a function that finds a selector's elements in a page: the text of each, and its start tag with some of that. */

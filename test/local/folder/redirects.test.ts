@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { RedirectRules } from '../../../shared/local/folder/redirect-rules.ts';
+import { RedirectRules, rulesInRedirects } from '../../../shared/local/folder/redirect-rules.ts';
 import { checkFolder } from '../../support/folder.ts';
 import { anchors } from '../../support/site.ts';
 
@@ -26,7 +26,7 @@ test.each([
   ['https://a.example/* https://b.example/:splat 301!', '/x', 'https://b.example/x'],
   ['https://old.example/* https://a.example/:splat 301!', '/x', null],
 ])('%j sends %s to %s', (text, target, to) => {
-  const rules = new RedirectRules(text, 'https://a.example/');
+  const rules = new RedirectRules(rulesInRedirects(text, '_redirects'), 'https://a.example/');
   expect([rules.match(target, false)?.to ?? null, rules.mistakes]).toEqual([to, []]);
 });
 

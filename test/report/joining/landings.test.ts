@@ -31,7 +31,7 @@ const PAGES = {
 
 test('a fragment is looked for where a browser lands', async () => {
   const other = await serve({ '/': 'other' });
-  const fine = `/moved#setup /to-setup#a /to-empty#a /to-route#a /kept#a /replaced-twice#a /to-typo /to-stub#setup
+  const fine = `/moved#setup /to-setup#a /to-empty#a /to-route#a /kept#a /replaced-twice#a /to-setup /to-stub#setup
     /stub#setup /fraction#setup /own#a /own-empty#a /header#setup /slow#here /no-script#here /no-script#setup /app#here
     /self#a /ping#a /dead-end#a /file#a /away#a`.split(/\s+/);
   const broken = {
@@ -46,10 +46,15 @@ test('a fragment is looked for where a browser lands', async () => {
   };
   const site = await serve({
     ...PAGES,
-    '/': anchors(...fine, ...Object.keys(broken)),
+    '/': anchors(...fine, ...Object.keys(broken), '/to-typo'),
     '/away': refresh(`0; url=${other.origin}/`),
   });
   const { problems } = await census(site);
   const found = problems.filter(({ type }) => type === 'fragment');
-  expect(Object.fromEntries(found.map(({ url, fix }) => [url, fix]))).toEqual(broken);
+  expect(Object.fromEntries(found.map(({ url, fix }) => [url, fix]))).toEqual({
+    ...broken,
+    '/to-typo#instalation': '/new#installation',
+  });
+  const unchecked = await census(site, { fragments: false });
+  expect(unchecked.problems.filter(({ type }) => type === 'fragment')).toEqual([]);
 });

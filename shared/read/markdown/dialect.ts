@@ -1,0 +1,12 @@
+import { pathOf } from '../../url/url-parts.ts';
+
+/** `gfm` is what GitHub shows in a repository, and `wiki` what it shows in a repository's wiki. */
+export type Dialect = 'gfm' | 'mdx' | 'wiki';
+
+/** On a page of a GitHub wiki. */
+export const WIKI_HEADER = 'x-wiki';
+
+export function dialectOf(url: string, headers: object): Dialect {
+  if (WIKI_HEADER in headers) return 'wiki';
+  return /\.mdx$/i.test(pathOf(url)) ? 'mdx' : 'gfm';
+}
