@@ -7,7 +7,7 @@ const UNREAD = { status: null, kind: null, redirectsTo: null, deadSince: undefin
 
 /** Gives a baseline's rows as this crawl would have written them, so that only the site's own changes are changes. */
 export class RowsAsOfToday {
-  /** Views, and what only they led to. */
+  /** Views and forms for missing pages, and what only they led to. */
   private readonly leftOut = new FingerprintSet();
 
   /** Takes the rows in their order. `urls` are this crawl's. */
@@ -19,7 +19,8 @@ export class RowsAsOfToday {
       return { ...row, ...UNREAD, outcome: 'skipped', reason: 'view' };
     }
     // A release that wrote no `links` knew no marks either, and took the form for a new page for that page.
-    const wasMissedMark = reason === 'marked-missing' && baseline.links === undefined;
-    return wasMissedMark ? { ...row, outcome: 'dead', reason, kind: null } : row;
+    if (reason !== 'marked-missing' || baseline.links !== undefined) return row;
+    this.leftOut.add(row.url);
+    return { ...row, outcome: 'dead', reason, kind: null };
   }
 }

@@ -24,8 +24,19 @@ export interface LinkList {
   /** The positions of the file's own other names, and of links that are marked as missing. */
   aliases?: number[];
   missing?: number[];
+  /** The positions of links that have `quotedFrom`, each with that of a link to there. */
+  quotes?: [number, number][];
   /** The positions and fragments of links that may lead to routes. */
   routes?: [number, string][];
+}
+
+function quotesIn(links: Link[], positions?: number[]): LinkList['quotes'] {
+  if (!positions) return undefined;
+  const places = new Map(links.map(({ url }, position) => [url, position]));
+  return positions.flatMap((position): [number, number][] => {
+    const source = places.get(links[position]?.quotedFrom ?? '');
+    return source === undefined ? [] : [[position, source]];
+  });
 }
 
 export function toLinkList(links: Link[]): LinkList {
@@ -42,6 +53,7 @@ export function toLinkList(links: Link[]): LinkList {
     nofollows: positionsOf(({ nofollow }) => nofollow),
     aliases: positionsOf(({ isAlias }) => isAlias),
     missing: positionsOf(({ isMarkedMissing }) => isMarkedMissing),
+    quotes: quotesIn(links, positionsOf(({ quotedFrom }) => quotedFrom)),
     routes: positionsOf(({ route }) => route)?.map((position) => [position, links[position]?.route ?? '']),
   };
 }

@@ -22,6 +22,8 @@ export interface Link {
   isAlias?: true;
   /** The page marks it as leading to no page, as a wiki does with a red link. */
   isMarkedMissing?: true;
+  /** It stands in an `article`, after a heading that links to this URL. */
+  quotedFrom?: string;
   /** A fragment that may name a route, once it is taken out of `fragment`. */
   route?: string;
 }

@@ -234,7 +234,7 @@ export class Frontier {
     const { urls, views } = this.state;
     const page = urls.has(number, FLAG.site) ? source.page : undefined;
     // A view is no gap, so it is not named as an unsafe link either.
-    if (source.isAlias || (page && views.isKnown(url, page))) return 'view';
+    if (source.isAlias || (page && views.isKnown(number, url, page, urls))) return 'view';
     // A file that exists is no trap.
     if (refusal || !urls.has(number, FLAG.site) || source.taskId === NO_URL) return refusal;
     // What lies past the depth limit is never judged, and must not keep its template waiting.

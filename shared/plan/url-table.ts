@@ -20,8 +20,8 @@ export const FLAG = {
   loaded: 128,
 } as const;
 
-/** What the site says of a URL: a link marks it as missing, or its page names itself as canonical. */
-export const SAID = { missing: 1, present: 2 } as const;
+/** What the site says of a URL: a link marks it as missing, its page names itself as canonical, or it is a program's own. */
+export const SAID = { missing: 1, present: 2, generated: 4 } as const;
 
 /** Every URL of a crawl by number, in about 60 bytes each beside its text. */
 export class UrlTable {

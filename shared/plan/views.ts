@@ -8,7 +8,7 @@ import { softwareOf } from '../url/software.ts';
 import { originOf, pathOf, targetOf } from '../url/url-parts.ts';
 import { addressOf } from '../url/url-shapes.ts';
 import { type ViewName, viewNameOf } from '../url/view-urls.ts';
-import type { UrlTable } from './url-table.ts';
+import { SAID, type UrlTable } from './url-table.ts';
 
 /** So many URLs of a kind are read before the rest are left out. */
 const SAMPLES = 4;
@@ -51,16 +51,19 @@ export class Views {
   private readonly kindOf = new Column(Int32Array);
   private readonly titles = new Column(Int32Array);
   private readonly shapes = new Column(Int32Array);
-  private readonly isFromIndexed = new Column(Uint8Array);
+  /** Where all pages say `noindex`, as on a staging site, it says nothing of one. */
+  private hasIndexedPage = false;
 
   /** Whether the page's program is known to have a view there. */
-  isKnown(url: string, from: LinkingPage): boolean {
+  isKnown(number: number, url: string, from: LinkingPage, urls: UrlTable): boolean {
     const known = from.knows?.(url) ?? false;
+    if (typeof known === 'string') urls.said.mark(number, SAID.generated);
     return typeof known === 'string' ? this.readOnce.repeats(known) : known;
   }
 
   /** Whether a link is held back, since enough of its kind are being read. */
   holds(number: number, url: string, from: LinkingPage, urls: UrlTable): boolean {
+    this.hasIndexedPage ||= !from.facts.isNoindex;
     const name = viewNameOf(url);
     const key = name && kindKey(url, name, from, urls);
     if (!key) return false;
@@ -69,7 +72,6 @@ export class Views {
     this.kindOf.set(number, kind + 1);
     this.titles.set(number, hash32(from.facts.title) | 0);
     this.shapes.set(number, from.facts.shapeHash | 0);
-    this.isFromIndexed.set(number, Number(!from.facts.isNoindex));
     if (this.isDisproved.get(kind) === 1 || this.samples.get(kind) < SAMPLES) return false;
     const held = this.held.get(kind) ?? [];
     this.held.set(kind, held);
@@ -93,9 +95,9 @@ export class Views {
     // In a logged-in crawl a log-in form is evidence.
     if (redirectsTo ? isLogInUrl(redirectsTo) : page?.sign === 'log-in') return !isLoggedIn;
     if (!page || page.namesItself) return false;
-    if (name.type === 'path') return this.isSetApart(number, page) && page.isNofollow === true;
+    if (name.type === 'path') return this.isSetApart(page) && page.isNofollow === true;
     const originals = [name.subject, urls.url(urls.parent.get(number))];
-    return this.isSetApart(number, page) || originals.includes(page.canonical ?? '');
+    return this.isSetApart(page) || originals.includes(page.canonical ?? '');
   }
 
   /**
@@ -107,7 +109,7 @@ export class Views {
     if (name?.type !== 'order' || !page || page.namesItself) return null;
     const hasTitle = (hash32(page.title) | 0) === this.titles.get(number);
     const hasWords = hasTitle && (page.shapeHash | 0) === this.shapes.get(number);
-    const isSure = hasWords || page.canonical === name.subject || this.isSetApart(number, page);
+    const isSure = hasWords || page.canonical === name.subject || this.isSetApart(page);
     return isSure || hasTitle ? { original: urls.end(urls.find(name.subject)), isSure } : null;
   }
 
@@ -121,9 +123,8 @@ export class Views {
     return held;
   }
 
-  /** Where all pages say `noindex`, as on a staging site, it says nothing of one. */
-  private isSetApart(number: number, { isNoindex }: PageFacts): boolean {
-    return isNoindex === true && this.isFromIndexed.get(number) === 1;
+  private isSetApart({ isNoindex }: PageFacts): boolean {
+    return isNoindex === true && this.hasIndexedPage;
   }
 }
 

@@ -137,6 +137,12 @@ describe('a program that is known', () => {
     expect([viewsIn(result).sort(), result.dead]).toEqual([views.toSorted(), content.toSorted()]);
   });
 
+  test('a private wiki is closed, though it shows an empty list of its pages', async () => {
+    const form = `${generator('DokuWiki')}<form><input type=password></form>${anchors('/?do=index')}`;
+    const site = await serve({ '/': form, '/?do=index': `${generator('DokuWiki')}<h1>Sitemap</h1>${words(1)}` });
+    expect((await census(site)).report.whyInconclusive).toContain('log-in form');
+  });
+
   test("a view that another program's page links to is checked", async () => {
     const view = '/index.php?title=A&oldid=3';
     const site = await serve({ '/': generator('MediaWiki') + anchors(view, '/blog'), '/blog': anchors(view) });

@@ -8,6 +8,7 @@ import { PageLinks } from './page-links.ts';
 import { PageNotes } from './page-notes.ts';
 import { PageStructure } from './page-structure.ts';
 import { PageText } from './page-text.ts';
+import { QuotedArticles } from './quoted-articles.ts';
 import { Region, regionOf, Sign, slotOf } from './regions.ts';
 import { PageTags, type Tag, Trait } from './tags.ts';
 import { Tokenizer, type TokenListener } from './tokenizer.ts';
@@ -30,6 +31,7 @@ class PageParser implements TokenListener {
   private readonly notes: PageNotes;
   private readonly links: PageLinks;
   private readonly marks: MissingMarks;
+  private readonly articles: QuotedArticles;
   private readonly tags: PageTags;
   private readonly stack: OpenElements;
   readonly structure: PageStructure;
@@ -48,6 +50,7 @@ class PageParser implements TokenListener {
     const lines = new LineCounter(markup.latin1);
     this.notes = new PageNotes(lines);
     this.marks = new MissingMarks(this.notes);
+    this.articles = new QuotedArticles(this.notes.links);
     this.links = new PageLinks(this.notes.links, lines, (html) => this.linksOfSrcdoc(html, srcdocNesting + 1));
   }
 
@@ -151,6 +154,7 @@ class PageParser implements TokenListener {
       stack.markSlot(slotOf(tag, attributes));
     }
     if (link && element.flow !== null) link.region = element.region;
+    this.articles.see(element, link);
     if (link || this.notes.software) this.marks.see(element, attributes, link);
     if (link || tag.traits & Trait.substance) stack.addSign(Sign.substance, element);
   }

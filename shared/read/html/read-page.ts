@@ -25,6 +25,9 @@ export function readPage(body: Uint8Array, source: DocumentSource): Document {
     if (written.isOwnIcon && (notes.hasScripts || notes.hasShadowTree)) link.fragment = '';
     links.push(link);
     values.push(written.value);
+    const { article } = written;
+    if (article?.permalink === written) article.url = link.url;
+    else if (article?.url !== undefined && article.url !== link.url) link.quotedFrom = article.url;
   }
   const fullness = notes.hasScripts ? fullnessOf(notes, resolver, source.url) : undefined;
   return {

@@ -1,6 +1,7 @@
 import type { Link } from '../../model/link.ts';
 import { excerpt } from '../excerpt.ts';
 import type { LinkResolver } from '../link-resolver.ts';
+import type { Article } from './quoted-articles.ts';
 
 const TEXT_LENGTH = 200;
 
@@ -21,6 +22,7 @@ export class WrittenLink {
   isOwnIcon = false;
   isAlias = false;
   isMarkedMissing = false;
+  article: Article | null = null;
   visibleText = '';
   private imageLabel = '';
   private isFull = false;

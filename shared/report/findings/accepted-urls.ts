@@ -2,10 +2,11 @@ import type { Entry } from '../../model/entry.ts';
 import { NO_URL } from '../../model/url-number.ts';
 import type { ReportJob } from '../report-job.ts';
 import type { Chain } from './accept-list.ts';
+import { quotedPages } from './written-places.ts';
 
 /** Of the links that lead to a URL, straight or through redirects. The higher one stays. */
 const LINKS = { none: 0, allAccepted: 1, someNot: 2 };
-/** Added for a link on a page of its own, since copies and feeds only repeat it. */
+/** Added for a link on a page of its own, since copies, lists and feeds only repeat it. */
 const WRITTEN = 2;
 
 export function chainOf({ urls }: ReportJob, number: number): Chain {
@@ -17,12 +18,15 @@ export function readAcceptedLinks(job: ReportJob, entries: Entry[]): void {
   const { urls, state, accept } = job;
   const isFaulty = (hop: number): boolean =>
     state.suspected.get(hop) === 1 || ['dead', 'unsure'].includes(urls.outcome(hop));
-  for (const { taskId, links, source, isFeed } of accept.isEmpty ? [] : entries) {
-    const rank = isFeed || state.distinct.sameAs(taskId) !== NO_URL ? 0 : WRITTEN;
+  for (const entry of accept.isEmpty ? [] : entries) {
+    const { taskId, links, source, isFeed } = entry;
+    const isRepeat = isFeed || state.distinct.sameAs(taskId) !== NO_URL;
+    const quoted = quotedPages(entry, urls);
     const place = { page: urls.url(taskId), file: source?.file };
-    for (const target of links?.targets ?? []) {
+    for (const [position, target] of links?.targets.entries() ?? []) {
       const hops = target === NO_URL ? [] : urls.hops(target);
       if (!hops.some(isFaulty)) continue;
+      const rank = isRepeat || quoted?.has(position) ? 0 : WRITTEN;
       const mark = accept.matching(chainOf(job, target), place).length > 0 ? LINKS.allAccepted : LINKS.someNot;
       for (const hop of hops) state.acceptedLinks.set(hop, Math.max(mark + rank, state.acceptedLinks.get(hop)));
     }

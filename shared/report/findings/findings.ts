@@ -10,7 +10,7 @@ import type { FindingGroup } from '../writers/report-view.ts';
 import { isAcceptedUrl } from './accepted-urls.ts';
 import { hasSpread, judge, mayBeAccepted } from './judgement.ts';
 import { adviceOn, isLive, visitAdvice } from './visit-advice.ts';
-import { isForEditors } from './written-places.ts';
+import { isForEditors, quotedPages } from './written-places.ts';
 
 const FINDINGS_AT_ONCE = 2000;
 const URL_RULES = RULES.filter(({ checkUrl, checkLinks }) => checkUrl || checkLinks);
@@ -79,13 +79,16 @@ function checksOf(crawl: JoinedCrawl, target: number): LinkCheck[] {
   });
 }
 
-/** The findings on one page, style sheet or sitemap: its links in the order in which they stand, then the rest. */
+/**
+ * The findings on one page, style sheet or sitemap: its links in the order in which they stand, then the rest.
+ * One in a quote comes with the page that is quoted.
+ */
 function* findingsOn(
   job: ReportJob,
   crawl: JoinedCrawl,
   entry: Entry,
   known: Map<number, LinkCheck[]>,
-): Generator<Finding> {
+): Generator<[finding: Finding, quoted?: number]> {
   const { taskId, links, source, findings = [] } = entry;
   const page = job.urls.url(taskId);
   // The file that starts an app holds none of the links of the app's other pages.
@@ -96,6 +99,7 @@ function* findingsOn(
     hasPages ? { page, file, line: 1, documentPage: line, text } : { page, file, line, text };
   const { targets = [], lines = [] } = links ?? {};
   const [fragments, texts] = [links?.fragments?.split('\n'), links?.texts.split('\n')];
+  const quoted = quotedPages(entry, job.urls);
   for (let position = 0; position < targets.length; position++) {
     const target = targets[position] as number;
     if (job.state.flagged.get(target) === 0) continue;
@@ -106,15 +110,15 @@ function* findingsOn(
       if (!fault) continue;
       // The copy keeps a finding from holding all of the page's texts in memory.
       const text = Buffer.from(texts?.[position] ?? '').toString();
-      yield findingAt(at(lines[position] ?? 1, text), id, fault);
+      yield [findingAt(at(lines[position] ?? 1, text), id, fault), quoted?.get(position)];
     }
   }
-  for (const found of findings) yield findingAt(at(found.line, found.text), found.type, found);
+  for (const found of findings) yield [findingAt(at(found.line, found.text), found.type, found)];
   for (const row of job.crawl.sourceOf(taskId) === 'list' ? (job.subject.list?.rows ?? []) : []) {
     const end = endOfRow(job, row);
     for (const { id, checkListRow } of RULES) {
       const found = checkListRow?.(end);
-      if (found) yield findingAt(at(found.line, found.text), id, found);
+      if (found) yield [findingAt(at(found.line, found.text), id, found)];
     }
   }
 }
@@ -131,7 +135,8 @@ export function readPlaces(job: ReportJob, entries: Entry[]): void {
   for (const entry of entries) {
     if (!entry.page || !isLive(job, entry.taskId) || !mayHaveFindings(job, entry)) continue;
     const isCopy = distinct.sameAs(entry.taskId) !== NO_URL;
-    for (const finding of findingsOn(job, crawl, entry, checks)) places.read(finding, entry, isCopy);
+    for (const [finding, quoted] of findingsOn(job, crawl, entry, checks))
+      places.read(finding, entry, isCopy, quoted !== undefined);
   }
 }
 
@@ -194,8 +199,9 @@ export async function writeFindings(job: ReportJob, entries: Entry[]): Promise<v
     if (!mayHaveFindings(job, entry)) continue;
     const seen = new Set<string>();
     const isFirst = (key: string): boolean => seen.size < seen.add(key).size;
-    for (const finding of findingsOn(job, crawl, entry, checks)) {
+    for (const [finding, quoted] of findingsOn(job, crawl, entry, checks)) {
       const { type, url, line, documentPage, text } = finding;
+      if (quoted !== undefined && places.isWrittenOn(quoted, finding)) continue;
       if (!isFirst(`${type} ${url}\n${documentPage ?? line} ${text}`)) continue;
       if (isWrittenElsewhere(job, entry, finding) || repeatsInFile(job, finding)) continue;
       if (entry.page && places.isInTemplate(finding)) finding.template = true;

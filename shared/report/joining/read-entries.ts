@@ -4,6 +4,7 @@ import { isProblem } from '../../rules/rule.ts';
 import { ruleOf } from '../../rules/rules.ts';
 import { namesSvgElement } from '../../url/fragment.ts';
 import { Scope } from '../../url/scope.ts';
+import { quotedPages } from '../findings/written-places.ts';
 import type { Pass, ReportJob } from '../report-job.ts';
 
 function wantFragments({ urls, state }: ReportJob, { links }: Entry): void {
@@ -28,6 +29,7 @@ export function readEntries(job: ReportJob, entries: Entry[]): void {
     state.comparison.fates.readEntry(crawl, entry);
     wantFragments(job, entry);
     if (!isUrl(taskId)) continue;
+    for (const quoted of quotedPages(entry, urls)?.values() ?? []) state.places.isRepeated.set(quoted, 1);
     if (entry.isFeed) state.places.hasFeeds = true;
     if (entry.findings?.some(({ type }) => isProblem(ruleOf(type)))) state.places.hasProblems = true;
     if (page) state.highlights.countDigest(page.digest);

@@ -42,6 +42,21 @@ describe('copies and feeds', () => {
   });
 });
 
+test('a list that shows a post holds only the problems that the post has not', async () => {
+  const article = (path, ...links) => `<article><h2><a href="${path}">Title</a></h2>${anchors(...links)}<img src="${path}.png"></article>`;
+  const site = await serve({
+    '/': article('/a', '/gone', '/only-in-list') + article('/b', '/in-both-quotes') + anchors('/after'),
+    '/a': `<article><h1>A</h1>${anchors('/gone', '/after')}<img src="/a.png"></article>${article('/b', '/in-both-quotes')}`,
+    '/b': article('/a', '/in-both-quotes'),
+    '/b.png': typed('image/png'),
+  });
+  expect(placesIn(await census(site))).toEqual([
+    ...['/only-in-list', '/in-both-quotes', '/after'].map((url) => `${url} on /`),
+    ...['/gone', '/after', '/a.png', '/in-both-quotes'].map((url) => `${url} on /a`),
+    '/in-both-quotes on /b',
+  ]);
+});
+
 describe('the template', () => {
   const siteOf = (pages, own, head = '') => {
     const paths = range(pages - 1, (number) => `/p${number + 1}`);
@@ -112,7 +127,7 @@ test('a baseline that read the views and knew no marks shows no change', async (
   const home = `<a href="${red}" class="new">VPN</a>${anchors(history, '/gone')}`;
   const site = await serve({
     '/': home,
-    [red]: 'Write it.',
+    [red]: `Write it. ${anchors('/only-on-the-form')}`,
     [history]: anchors(...revisions),
     ...Object.fromEntries(revisions.map((path, number) => [path, words(number) + anchors('/removed', '/gone')])),
   });
