@@ -6,7 +6,7 @@ import { isLogInUrl, isPasswordPageUrl, isSignOnUrl } from '../url/log-in-url.ts
 import { isNamedAsPage } from '../url/page-name.ts';
 import { withoutHash } from '../url/route.ts';
 import { hostOf, originOf, pathOf, queryOf, withoutWww } from '../url/url-parts.ts';
-import { FLAG, type UrlTable } from './url-table.ts';
+import { FLAG, SAID, type UrlTable } from './url-table.ts';
 
 const TEMPORARY = [302, 303, 307];
 const NAME_HASHES = 2 ** 20;
@@ -117,6 +117,8 @@ export function opensOnPage(urls: UrlTable, entrance: number, isBeside: (url: st
     const isPage = urls.outcome(number) === null ? isNamedAsPage(url) : urls.kind(number) === 'html';
     const isBarred = ['notice', 'locked', 'vacant'].includes(urls.sign.get(number) ?? '');
     if (!isPage || urls.look.get(number) === urls.look.get(entrance) || isBarred) continue;
+    // A private wiki still shows its list of pages, with none on it.
+    if (urls.said.has(number, SAID.generated)) continue;
     if (withoutWww(hostOf(url)) === host && !isBeside(url)) return true;
   }
   return false;
