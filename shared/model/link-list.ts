@@ -53,7 +53,10 @@ export function toLinkList(links: Link[]): LinkList {
     nofollows: positionsOf(({ nofollow }) => nofollow),
     aliases: positionsOf(({ isAlias }) => isAlias),
     missing: positionsOf(({ isMarkedMissing }) => isMarkedMissing),
-    quotes: quotesIn(links, positionsOf(({ quotedFrom }) => quotedFrom)),
+    quotes: quotesIn(
+      links,
+      positionsOf(({ quotedFrom }) => quotedFrom),
+    ),
     routes: positionsOf(({ route }) => route)?.map((position) => [position, links[position]?.route ?? '']),
   };
 }

@@ -25,7 +25,9 @@ export const templateKey = (finding: Finding): string => `${faultKey(finding)}\n
 
 /** By a link's position: the other page of which it is in a quote. */
 export function quotedPages({ taskId, links }: Entry, urls: CrawledUrls): Map<number, number> | undefined {
-  const pages = links?.quotes?.map(([position, source]) => [position, urls.end(links.targets[source] ?? NO_URL)] as const);
+  const pages = links?.quotes?.map(
+    ([position, source]) => [position, urls.end(links.targets[source] ?? NO_URL)] as const,
+  );
   return pages && new Map(pages.filter(([, page]) => page !== NO_URL && page !== taskId));
 }
 

@@ -43,7 +43,8 @@ describe('copies and feeds', () => {
 });
 
 test('a list that shows a post holds only the problems that the post has not', async () => {
-  const article = (path, ...links) => `<article><h2><a href="${path}">Title</a></h2>${anchors(...links)}<img src="${path}.png"></article>`;
+  const article = (path, ...links) =>
+    `<article><h2><a href="${path}">Title</a></h2>${anchors(...links)}<img src="${path}.png"></article>`;
   const site = await serve({
     '/': article('/a', '/gone', '/only-in-list') + article('/b', '/in-both-quotes') + anchors('/after'),
     '/a': `<article><h1>A</h1>${anchors('/gone', '/after')}<img src="/a.png"></article>${article('/b', '/in-both-quotes')}`,
