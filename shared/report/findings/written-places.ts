@@ -86,7 +86,9 @@ export class WrittenPlaces {
 
   /** For a finding on a copy: whether the original has it, or an earlier copy. */
   isOnOriginal(finding: Finding, original: number, url: string): boolean {
-    return this.onOriginals.repeats(faultKey(finding, url), original);
+    // The original may link to a fragment of this very copy.
+    const isAsWritten = this.onOriginals.find(`${finding.type} ${finding.url}`, original) >= 0;
+    return isAsWritten || this.onOriginals.repeats(faultKey(finding, url), original);
   }
 
   isInTemplate(finding: Finding): boolean {

@@ -36,6 +36,11 @@ describe('copies and feeds', () => {
     expect(result.text('junit.xml')).not.toMatch(/linked from [2-9]/);
   });
 
+  test("do not repeat the page's link to a fragment of a copy", async () => {
+    const page = anchors('?q=1#nowhere');
+    expect(placesIn(await census(await serve({ '/': page, '/?q=1': page })))).toEqual(['/?q=1#nowhere on /']);
+  });
+
   test('do not keep a problem open that is accepted on its page', async () => {
     const { report } = await census(await blog(), { accept: [{ url: '/gone', page: '/post' }] });
     expect(report.links.dead).toEqual({ internal: 2, external: 0, accepted: 1, places: 2 });
