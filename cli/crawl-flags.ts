@@ -12,7 +12,8 @@ function collectChoices(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.trim().split(/\s*,\s*/)];
 }
 
-function number(text: string): number {
+function numberOr(words: z.core.$ZodType | undefined, text: string): number | string {
+  if (words instanceof z.ZodEnum && /^[a-z]/i.test(text)) return text.toLowerCase();
   if (!/^\d[\d_]*(\.\d+)?$|^\.\d+$/.test(text)) throw new InvalidArgumentError('It must be a number, 0 or more.');
   return Number(text.replaceAll('_', ''));
 }
@@ -28,9 +29,9 @@ function toFlag(usage: string, { schema, help }: Option): Flag {
   const flag = new Flag(usage);
   const types = inputTypes(schema);
   const list = types.find((type) => type instanceof z.ZodArray || type instanceof z.ZodRecord);
-  const [type] = types;
+  const [type, other] = types;
   if (list) flag.argParser(isListOfChoices(list) ? collectChoices : collect);
-  else if (type instanceof z.ZodNumber) flag.argParser(number);
+  else if (type instanceof z.ZodNumber) flag.argParser((text) => numberOr(other, text));
   else if (type instanceof z.ZodEnum) flag.choices(type.options.map(String));
 
   const fallback = schema instanceof z.ZodDefault ? schema.def.defaultValue : undefined;

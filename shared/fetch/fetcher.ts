@@ -6,11 +6,11 @@ import { Exchange, type Request, type Transport } from './exchange.ts';
 import { type Host, Hosts, type HostsOptions } from './hosts.ts';
 import { neverExists } from './name-check.ts';
 import { LONGEST_RETRY_AFTER_MS, overloadWaits, requestedWait, retryWait } from './retry-policy.ts';
+import { SILENCE, withSecondTry } from './second-try.ts';
 import { Semaphore } from './semaphore.ts';
 import { asksForLess, FORBIDDEN, isNotInBucket, troubleOf } from './trouble.ts';
 import { unpackStart } from './unpack.ts';
 
-const REQUESTS_TO_OTHER_SITES = 64;
 const LARGE_BODIES = 4;
 /** How often one URL starts afresh because an outage touched it. */
 const MOST_FRESH_STARTS = 3;
@@ -33,6 +33,8 @@ export interface KeptReplies {
 
 export interface FetcherOptions extends HostsOptions {
   transport: Transport;
+  /** How many requests may be under way to all other sites together. */
+  toOtherSites: number;
   /** Holds new requests back for as long as it gives a promise. */
   brake(): Promise<void> | undefined;
   /** Likewise, for the site's requests that are not urgent. They wait without a slot, so that urgent ones can pass. */
@@ -58,7 +60,7 @@ export interface FetchOptions {
 
 interface Attempt {
   answer: Answer;
-  /** The origin is known to be down or the URL is forbidden, so nothing was sent. */
+  /** The origin is known to be down or the URL is forbidden, so nothing was sent; or else it was sent twice already. */
   isFinal: boolean;
 }
 
@@ -87,11 +89,12 @@ export class Fetcher {
   /** How many requests were sent whose replies would be lost with this worker. */
   spent = 0;
   private readonly exempt = new WeakSet<Request>();
-  private readonly otherSites = new Semaphore(REQUESTS_TO_OTHER_SITES);
+  private readonly otherSites: Semaphore;
   private readonly largeBodies = new Semaphore(LARGE_BODIES);
   private readonly open = new Set<Exchange>();
 
   constructor(private readonly options: FetcherOptions) {
+    this.otherSites = new Semaphore(options.toOtherSites);
     this.hosts = new Hosts(options, async (request, host, gapMs) => {
       if (this.isForbidden(request, host, false)) return FORBIDDEN;
       await host.gate.turn(gapMs);
@@ -157,9 +160,11 @@ export class Fetcher {
     const { clock, signal, timeoutMs } = this.options;
     const { breaker, isSite } = host;
     const waits: number[] = [];
+    // The site's own silence is an outage, which its breaker waits out.
+    const mayOverlap = !isSite && !request.forPage && !request.isOnce && !request.sinkFor;
     let overloaded = 0;
     for (;;) {
-      const attempt = await this.attempt(request, host, isUrgent || waits.length > 0);
+      const attempt = await this.attempt(request, host, isUrgent || waits.length > 0, mayOverlap && waits.length === 0);
       const { answer, isFinal } = attempt;
       const wasOverloaded = overloaded;
       overloaded = Number(isOverload(answer.head?.status ?? 0));
@@ -176,7 +181,7 @@ export class Fetcher {
     }
   }
 
-  private async attempt(request: Request, host: Host, isUrgent: boolean): Promise<Attempt> {
+  private async attempt(request: Request, host: Host, isUrgent: boolean, mayOverlap = false): Promise<Attempt> {
     const { gate, isSite, breaker } = host;
     const { giveWay, rules } = this.options;
     const kept = gate.hasLongDelay && (await this.options.keptReplies?.read(request));
@@ -199,9 +204,9 @@ export class Fetcher {
       if (breaker.lost) return { answer: { fault: breaker.lost, head: null }, isFinal: true };
       // Idle connections to thousands of other sites would use up the file descriptors.
       const sent = isSite || gate.slots.hasWaiters ? request : { ...request, isLast: true };
-      const answer = await this.ask(sent, host);
+      const answer = await this.ask(sent, host, mayOverlap);
       if (gate.hasLongDelay) await this.keep(request, answer);
-      return { answer, isFinal: answer === FORBIDDEN };
+      return { answer, isFinal: answer === FORBIDDEN || answer === SILENCE };
     } finally {
       if (!isSite) this.otherSites.leave();
       gate.slots.leave();
@@ -221,13 +226,16 @@ export class Fetcher {
   }
 
   /** Sends a request at the host's pace, and learns from its answer. */
-  private async ask(request: Request, host: Host): Promise<Answer> {
+  private async ask(request: Request, host: Host, mayOverlap: boolean): Promise<Answer> {
     const { gate, breaker } = host;
     const { clock } = this.options;
     gate.underWay++;
     await gate.turn();
     const start = clock.elapsed();
-    const answer = await this.send(request, host);
+    const sawPage = gate.ramp?.time(gate.underWay);
+    const answer = await (mayOverlap
+      ? withSecondTry(request, gate, this.options, (one, signal, timeoutMs) => this.send(one, host, signal, timeoutMs))
+      : this.send(request, host));
     gate.underWay--;
     if (answer === FORBIDDEN) return answer;
 
@@ -235,6 +243,9 @@ export class Fetcher {
     const isSteady = breaker.hasProvedSteady && !breaker.isFlaky;
     if (asksForLess(answer)) gate.slowDown(start, head?.status === 429 || !isSteady);
     else if (head) gate.speedUp();
+    if (asksForLess(answer) || answer.fault === 'timeout' || answer.fault === 'connection-lost') gate.ramp?.fallBack();
+    else if (sawPage && head && isSuccess(head) && contentType(head).kind === 'html') sawPage();
+    gate.followRamp();
 
     // Many servers refuse a HEAD, some a condition, and are none the worse for it.
     const isTroubled = troubleOf(answer) !== null;
@@ -249,22 +260,27 @@ export class Fetcher {
     return answer;
   }
 
-  private async send(request: Request, host: Host): Promise<Answer> {
+  private async send(
+    request: Request,
+    host: Host,
+    cancelling = request.forPage?.signal,
+    timeoutMs = this.options.timeoutMs,
+  ): Promise<Answer> {
     const { gate, breaker } = host;
-    const { transport, timeoutMs, signal, clock } = this.options;
+    const { transport, signal, clock } = this.options;
     signal.throwIfAborted();
     const { forPage } = request;
-    if (forPage?.signal?.aborted) return { fault: 'cancelled', head: null };
+    if (cancelling?.aborted) return { fault: 'cancelled', head: null };
     if (this.isForbidden(request, host)) return FORBIDDEN;
     this.spent++;
     const exchange = new Exchange(request, timeoutMs, this.largeBodies, clock, () => gate.turn());
     this.open.add(exchange);
     const cancel = (): void => exchange.fail('cancelled');
-    forPage?.signal?.addEventListener('abort', cancel);
+    cancelling?.addEventListener('abort', cancel);
     forPage?.onSent();
     transport.send(request, exchange);
     const answer = await exchange.answer;
-    forPage?.signal?.removeEventListener('abort', cancel);
+    cancelling?.removeEventListener('abort', cancel);
     this.open.delete(exchange);
     signal.throwIfAborted();
     const { head } = answer;

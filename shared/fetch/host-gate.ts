@@ -1,5 +1,6 @@
 import type { Batch } from '../model/batch.ts';
 import type { Clock } from '../model/clock.ts';
+import type { Ramp } from './ramp.ts';
 import { Semaphore } from './semaphore.ts';
 
 const FIRST_SLOWDOWN_MS = 100;
@@ -12,6 +13,8 @@ const LONG_DELAY_MS = 30_000;
 
 export interface Allowance {
   concurrency: number;
+  /** If set, it decides the concurrency. */
+  ramp?: Ramp;
   spacingMs: number;
   /** When the host was last asked, in the clock's elapsed time. */
   lastStart: number;
@@ -131,6 +134,19 @@ export class HostGate {
     this.slowedAt = this.clock.elapsed();
     if (spaces) this.slowdownMs = Math.min(MOST_SLOWDOWN_MS, Math.max(FIRST_SLOWDOWN_MS, this.slowdownMs * 2));
     this.slots.limit = Math.ceil(this.slots.limit / 2);
+  }
+
+  get ramp(): Ramp | undefined {
+    return this.allowance.ramp;
+  }
+
+  /** Call after the ramp has heard of a reply. */
+  followRamp(): void {
+    const { allowance, ramp } = this;
+    if (!ramp) return;
+    const isAtFull = this.slots.limit === allowance.concurrency;
+    allowance.concurrency = ramp.concurrency;
+    this.slots.limit = isAtFull ? ramp.concurrency : Math.min(this.slots.limit, ramp.concurrency);
   }
 
   /** Wins a little of the pace back after a good answer. */

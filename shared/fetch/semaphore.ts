@@ -29,6 +29,13 @@ export class Semaphore {
     });
   }
 
+  /** Enters only if there is room now. */
+  tryToEnter(): boolean {
+    const hasRoom = this.inside < this.capacity;
+    if (hasRoom) this.inside++;
+    return hasRoom;
+  }
+
   /** Resolves once no more callers wait than could be let in. It is for one caller at a time. */
   whenLineIsShort(): Promise<void> {
     return new Promise((resolve) => {

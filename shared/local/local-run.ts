@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { Network } from '../fetch/network.ts';
+import { mostConnections } from '../fetch/ramp.ts';
 import type { Report } from '../format/report-format.ts';
 import { CensusError } from '../model/census-error.ts';
 import { type Clock, systemClock } from '../model/clock.ts';
@@ -11,7 +12,7 @@ import { Planner } from '../plan/planner.ts';
 import { BrowserRenderer } from '../render/browser-renderer.ts';
 import { type PlanState, planRun, reportRun } from '../service/life-cycle.ts';
 import { firstState } from '../service/steps/execution-state.ts';
-import type { Secrets, Settings } from '../settings/settings.ts';
+import type { Secrets } from '../settings/settings.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { batchOfPart, endOfTime, partsPrefix, requestStop, type StopReason } from '../storage/scratch.ts';
 import { spoolPrefix } from '../storage/spool.ts';
@@ -31,7 +32,7 @@ import { type Staging, WORK } from './staging.ts';
 const WORTH_A_THREAD = 24;
 
 /** A kill loses three parts, 128 unread pages and the requests in flight. That stays under 500. */
-const tuningFor = ({ concurrency }: Settings): Tuning => ({
+const tuningFor = (concurrency: number): Tuning => ({
   lanes: 1,
   connectionsALane: concurrency,
   batchSize: 1000,
@@ -110,7 +111,7 @@ export class LocalRun {
       queue: this.queue,
       ledger: new LoneLedger(staging),
       clock: hooks.clock ?? systemClock,
-      tuning: tuningFor(spec.settings),
+      tuning: tuningFor(mostConnections(spec.settings)),
     };
     this.folders = new MountedFolders(spec);
     this.transport = new FolderTransport(this.folders.hosts, new Network(spec));

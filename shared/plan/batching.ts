@@ -24,8 +24,8 @@ const FEWEST_TO_DIVIDE = 8;
 /** Puts the tasks that were picked into batches. */
 export function cutBatches(state: CrawlState, spec: CrawlSpec, tuning: Tuning): void {
   const { concurrency, rate } = spec.settings;
-  // Workers cannot space their requests evenly among themselves, so a paced host has one.
-  const isPaced = rate !== undefined || state.hasCrawlDelay || state.site === null;
+  // Workers cannot space their requests evenly among themselves, nor find a limit together, so such a host has one.
+  const isPaced = rate !== undefined || state.hasCrawlDelay || state.site === null || concurrency === 'auto';
   const siteLanes = isPaced ? 1 : Math.min(tuning.lanes, Math.ceil(concurrency / tuning.connectionsALane));
   const siteHosts = new Set(state.site?.hosts.map(withoutWww));
   const roomBytes = BATCH_BYTES - JSON.stringify(state.site).length - 2 * LONGEST_CARRIED_URL - 1000;

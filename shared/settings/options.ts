@@ -125,9 +125,12 @@ export const OPTIONS = {
     help: 'count a word or phrase in visible text',
   },
   concurrency: {
-    schema: z.int().min(1).max(256).default(8).describe('Requests in flight per host.'),
+    schema: z
+      .union([z.int().min(1).max(256), z.enum(['auto'])], 'must be a whole number from 1 to 256, or auto')
+      .default(8)
+      .describe('Requests in flight per host. auto starts at 8, and rises up to 64 while the replies get no slower.'),
     flag: '--concurrency <n>',
-    help: 'requests in flight per host; fewer for other sites',
+    help: 'requests in flight per host, or auto; fewer for other sites',
   },
   rate: {
     schema: z.number().min(0.01).optional().describe('Requests a second per host, evenly spaced.'),

@@ -95,11 +95,13 @@ function readOwners({ valueType }: z.ZodRecord, node: ParsedNode): Record<string
   return owners;
 }
 
-/** Of the types that a schema allows: a list, which also takes a lone item; else the one that has the node's shape. */
+/** Of the types that a schema allows: a list, which also takes a lone item; else the one that has the node's shape. A word may stand for a number. */
 function typeFor(schema: z.core.$ZodType, node: ParsedNode): z.core.$ZodType | undefined {
   const types = inputTypes(schema);
   const fits = (type: unknown): boolean => isMap(node) === type instanceof z.ZodObject;
-  return types.find((type) => type instanceof z.ZodArray) ?? types.find(fits) ?? types[0];
+  const isWord = isScalar(node) && /^[a-z]/i.test(node.source);
+  const words = isWord && types[0] instanceof z.ZodNumber ? types[1] : undefined;
+  return types.find((type) => type instanceof z.ZodArray) ?? words ?? types.find(fits) ?? types[0];
 }
 
 /** Reads the typed text as what the schema expects, not as what it looks like. */

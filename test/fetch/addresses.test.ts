@@ -74,6 +74,7 @@ test.each([
     transport: { send: (_, exchange) => exchange.fail(faultOf(coded('ENOTFOUND'))) },
     clock: fakeClock(),
     timeoutMs: 100,
+    toOtherSites: 1,
     signal: new AbortController().signal,
     allowance: () => ({ concurrency: 1, spacingMs: 0, lastStart: 0 }),
     hasAnswered: () => false,

@@ -12,6 +12,13 @@ function read(contents) {
   return readSettingsFile(path);
 }
 
+test('concurrency takes a word or a number', async () => {
+  expect([await read('concurrency: Auto'), await read('concurrency: 12')]).toEqual([
+    { concurrency: 'auto' },
+    { concurrency: 12 },
+  ]);
+});
+
 async function refusal(contents) {
   const error = await read(contents).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(CensusError);
@@ -120,6 +127,7 @@ describe('a refusal names the file, the line and the cause', () => {
     ['timeout: 30s', 1, 'without a unit'],
     ['store: maybe', 1, 'true or false'],
     ['\nconcurrency: 0', 2, 'concurrency: Too small'],
+    ['concurrency: many', 1, 'concurrency: must be a whole number from 1 to 256, or auto'],
     ['order: widest', 1, '"breadth"'],
     ['- example.edu', 1, 'keys with values'],
     ['{"words": ["a"\n', 1, 'bracket'],
