@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import pRetry from 'p-retry';
-import { Connector } from '../fetch/connector.ts';
-import { Http1Agent, type Outgoing } from '../fetch/http1-agent.ts';
-import { environmentsProxies } from '../fetch/proxy-variables.ts';
+import { Connector } from '../fetch/connections/connector.ts';
+import { Http1Agent, type Outgoing } from '../fetch/connections/http1-agent.ts';
+import { environmentsProxies } from '../fetch/connections/proxy-variables.ts';
 import { CensusError } from '../model/census-error.ts';
 import { isLoopback } from '../url/loopback.ts';
 

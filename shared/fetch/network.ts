@@ -4,14 +4,14 @@ import type { Head } from '../model/answer.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { literalAddress } from '../url/url-parts.ts';
 import { AddressGuard } from './address-guard.ts';
-import { Connector } from './connector.ts';
+import { Connector } from './connections/connector.ts';
+import { Http1Agent, Http2Chosen, headersFrom } from './connections/http1-agent.ts';
+import { Http2Connection } from './connections/http2-connection.ts';
+import { environmentsProxies } from './connections/proxy-variables.ts';
 import type { Exchange, Flow, Receiver, Request, Transport } from './exchange.ts';
 import { faultOf } from './faults.ts';
-import { Http1Agent, Http2Chosen, headersFrom } from './http1-agent.ts';
-import { Http2Connection } from './http2-connection.ts';
 import { neverExists } from './name-check.ts';
 import { Names } from './names.ts';
-import { environmentsProxies } from './proxy-variables.ts';
 import { ACCEPT_LANGUAGE } from './request-headers.ts';
 
 /** A stream that fails is sent on a new connection, then over HTTP/1.1, and if that is refused, once more. */

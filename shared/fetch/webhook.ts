@@ -5,11 +5,11 @@ import { type Clock, systemClock } from '../model/clock.ts';
 import { VERSION } from '../model/version.ts';
 import { literalAddress } from '../url/url-parts.ts';
 import type { AddressGuard } from './address-guard.ts';
-import { Connector, logInHeader } from './connector.ts';
+import { Connector, logInHeader } from './connections/connector.ts';
+import { Http1Agent } from './connections/http1-agent.ts';
+import { environmentsProxies } from './connections/proxy-variables.ts';
 import { faultOf } from './faults.ts';
-import { Http1Agent } from './http1-agent.ts';
 import { Names } from './names.ts';
-import { environmentsProxies } from './proxy-variables.ts';
 
 const TIMEOUT_MS = 10_000;
 /** Between the tries, where a 429 names no time. */

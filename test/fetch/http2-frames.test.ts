@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { FrameWatcher } from '../../shared/fetch/http2-frames.ts';
+import { FrameWatcher } from '../../shared/fetch/connections/http2-frames.ts';
 
 const [DATA, HEADERS, RESET, PING] = [0, 1, 3, 6];
 const [END_STREAM, PADDED] = [0x1, 0x8];

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { environmentsProxies } from '../../shared/fetch/proxy-variables.ts';
+import { environmentsProxies } from '../../shared/fetch/connections/proxy-variables.ts';
 import { census } from '../support/census.ts';
 import { anchors, answer, serve } from '../support/site.ts';
 

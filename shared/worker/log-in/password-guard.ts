@@ -1,5 +1,5 @@
+import { environmentsProxies } from '../../fetch/connections/proxy-variables.ts';
 import { addressesOf } from '../../fetch/names.ts';
-import { environmentsProxies } from '../../fetch/proxy-variables.ts';
 import { twinOrigins } from '../../fetch/request-headers.ts';
 import { CensusError } from '../../model/census-error.ts';
 import { isPublicAddress } from '../../url/public-address.ts';

@@ -1,4 +1,4 @@
-import { CensusError } from '../model/census-error.ts';
+import { CensusError } from '../../model/census-error.ts';
 
 /** The proxy that a URL is requested through, if any. */
 export type ProxyChoice = (url: URL) => URL | null;

@@ -1,9 +1,9 @@
 import { Agent, type ClientRequest, type ClientRequestArgs, request } from 'node:http';
 import type { Socket } from 'node:net';
 import type { TLSSocket } from 'node:tls';
-import type { Head } from '../model/answer.ts';
+import type { Head } from '../../model/answer.ts';
+import { HEADER_BYTES, type Request } from '../exchange.ts';
 import { type Connector, logInHeader } from './connector.ts';
-import { HEADER_BYTES, type Request } from './exchange.ts';
 
 /** Most servers close an idle connection after 5 s or more. */
 const IDLE_MS = 4000;

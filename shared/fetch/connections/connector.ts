@@ -4,10 +4,10 @@ import { connect as connectTcp, isIP, type LookupFunction, type Socket } from 'n
 import { unescape as percentDecoded } from 'node:querystring';
 import { connect as connectTls } from 'node:tls';
 import { LRUCache } from 'lru-cache';
-import { systemClock } from '../model/clock.ts';
-import { literalAddress } from '../url/url-parts.ts';
-import { Deadline } from './deadline.ts';
-import { ProxyFailure } from './faults.ts';
+import { systemClock } from '../../model/clock.ts';
+import { literalAddress } from '../../url/url-parts.ts';
+import { Deadline } from '../deadline.ts';
+import { ProxyFailure } from '../faults.ts';
 import { type ProxyChoice, portOf } from './proxy-variables.ts';
 
 const TLS_SESSIONS = 200;
