@@ -23,6 +23,14 @@ export function addArchiveCommands(program: Command): void {
     .option('--json', 'print a JSON array of url, match and snippet')
     .action(async (path, text, flags) => (await import('./search-action.ts')).printPlaces(path, text, flags));
   program
+    .command('diff')
+    .description('show what was taken out of pages and documents, and put in, from one report to another')
+    .argument('<old-report>')
+    .argument('<new-report>')
+    .argument('[url]', 'just this URL, or this path that starts with /')
+    .option('--json', 'print a JSON array of url, change and passages')
+    .action(async (older, newer, url, flags) => (await import('./diff-action.ts')).printDifferences(older, newer, url, flags));
+  program
     .command('export')
     .description('write a report as a workbook, a database, a sitemap or a web archive')
     .argument('<report-folder>')

@@ -63,7 +63,7 @@ function factsOf(report: StoredReport): Record<string, string | undefined> {
     Advice: tally(Object.fromEntries(Object.entries(advice).filter(([, count]) => count > 0))),
     Changes:
       changes &&
-      `${changes.newlyDead} newly dead, ${changes.fixed} fixed, ${changes.added} added, ${changes.removed} removed`,
+      `${changes.newlyDead} newly dead, ${changes.fixed} fixed, ${changes.added} added, ${changes.removed} removed${changes.edited ? `, ${changes.edited} edited` : ''}`,
     Verdict: gate && !isInconclusive(report) ? describeGate(gate) : undefined,
     Cost: cost && `about $${cost.usd.toFixed(4)}`,
   };

@@ -61,7 +61,11 @@ const readUrls = overRows(readUrlRows, (job, rows) => {
   const { comparison, cursor } = job.state;
   if (cursor === 0) comparison.landings = landingsIn(baselineOf(job).report, rows);
   const runs = runsOf(job);
-  for (const row of rows) comparison.readRow(runs, translated(job, runs, row));
+  for (const row of rows) {
+    const number = job.urls.find(translated(job, runs, row).url);
+    comparison.readRow(runs, row, number);
+    job.state.edits.readRow(job.urls, row, number);
+  }
 });
 
 const readProblems = overRows(readProblemRows, (job, rows) => {
@@ -112,10 +116,16 @@ const writeRemoved = overRows(readUrlRows, (job, rows) => {
   }
 });
 
+const writeEdited = overUrls((job, numbers) => {
+  for (const number of numbers)
+    if (job.state.edits.isEdited(number)) writeChange(job, { change: 'edited', url: job.urls.url(number) });
+});
+
 /** The comparison with a baseline. New breakage is written first, and what was added last, along with its rows. */
 export const CHANGE_PASSES: Pass[] = [
   ...[readUrls, ifThere('problems.jsonl', readProblems), ifThere('advice.jsonl', readAdvice)].map(unlessDamaged),
   writeNewlyDead,
   settleFindings,
   writeRemoved,
+  writeEdited,
 ].map((pass) => only(({ baseline }) => baseline !== null, pass));

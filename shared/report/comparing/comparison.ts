@@ -40,10 +40,9 @@ export class Comparison {
   /** What led the baseline to its orphans, which includes the sitemaps that it read. */
   private readonly orphanSources = new FingerprintSet();
 
-  /** Takes the baseline's rows in their order. */
-  readRow(runs: RunPair, row: UrlRow): void {
+  /** Takes the baseline's rows in their order. `number` is the URL's in this crawl. */
+  readRow(runs: RunPair, row: UrlRow, number: number): void {
     const { url, outcome, redirectsTo, foundOn } = row;
-    const number = runs.urls.find(url);
     if (row.reason !== 'view') this.fates.readRow(runs, row, number);
     this.known.addRow(row);
     if (number !== NO_URL) {

@@ -43,7 +43,7 @@ function firstSeen(baseline: UpgradedReport, now: Figures): string[] {
 
 /** `changes` in `report.json`. Where a run was cut short or had another reach, whole figures would pass that off as a change. */
 export function changesSince(baseline: UpgradedReport, whole: Figures, job: ReportJob): Report['changes'] {
-  const { newlyDead, fixed, added, removed } = job.state.highlights.changes;
+  const { newlyDead, fixed, added, removed, edited } = job.state.highlights.changes;
   const { totalsNow, totalsBefore } = job.state.comparison;
   const { lostSitemaps, otherReach } = runPairOf(job, baseline);
   const compared = figuresOf(totalsNow, job.spec.settings.words);
@@ -59,6 +59,7 @@ export function changesSince(baseline: UpgradedReport, whole: Figures, job: Repo
     links: { newlyDead: newlyDead.total, fixed: fixed.total },
     added: added.total,
     removed: removed.total,
+    edited: edited.total,
     baseline: { id: baseline.id, startedAt: baseline.startedAt },
     counts: movement(now.counts, before.counts, inBoth(now.counts, before.counts)),
     kinds: movement(now.kinds, before.kinds, Object.keys({ ...now.kinds, ...before.kinds })),

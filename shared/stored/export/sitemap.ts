@@ -28,7 +28,8 @@ function framed(root: string, entries: string[]): string[] {
 const loc = (url: string): string =>
   `<loc>${xml(url.replace(/(?<=\/\/[^/]*\/.*)[[\]]|[\\^`{|}]|%(?![\da-f]{2})/gi, encodeURIComponent))}</loc>`;
 
-const entryOf = ({ url }: UrlRow): string => `<url>${loc(url)}</url>\n`;
+const entryOf = ({ url, editedAt }: UrlRow): string =>
+  `<url>${loc(url)}${editedAt ? `<lastmod>${xml(editedAt.replace(/\.\d+Z$/, 'Z'))}</lastmod>` : ''}</url>\n`;
 
 async function* listedPages({ folder, note }: ExportJob): AsyncGenerator<UrlRow[]> {
   const counts = new Map<string, number>();

@@ -13,6 +13,7 @@ const CHANGES = [
   ['fixed', 'Fixed', 'Dead before, and now answering or no longer on the pages that held it.', 'good'],
   ['added', 'Added', 'Unknown to the earlier run.', ''],
   ['removed', 'Removed', 'No longer linked or listed.', ''],
+  ['edited', 'Edited', 'Pages whose own content differs, and documents that were replaced. sitecensus diff shows how.', ''],
 ] as const;
 
 const COUNT_NAMES: Record<string, string> = {
@@ -55,9 +56,9 @@ function limitsOfComparison({ comparison, report: { complete, trend } }: ReportV
 export function renderSince(view: ReportView): Content {
   if (!view.report.changes) return null;
   const changes = changedLinks(view.report.changes);
-  const badges = CHANGES.filter(([change]) => changes[change] > 0).map(
+  const badges = CHANGES.filter(([change]) => changes[change]).map(
     ([change, label, , tone]) =>
-      html`<a class="badge ${tone}" href="#changes">${grouped(changes[change])} ${label.toLowerCase()}</a>`,
+      html`<a class="badge ${tone}" href="#changes">${grouped(changes[change] ?? 0)} ${label.toLowerCase()}</a>`,
   );
   const since = moment(changes.baseline.startedAt);
   const limits = limitsOfComparison(view);

@@ -1,0 +1,43 @@
+import type { Document } from '../model/document.ts';
+import { withoutPassingText } from './passing-text.ts';
+
+/**
+ * What tells whether a file was edited. Of a page: a hash of its own content, and the sum of the hashes of that content's
+ * and its title's words. Of a document: a hash of its bytes, or 0 if they were not read, and its size.
+ */
+export type Fingerprint = [hash: number, sum: number];
+
+const [SPACE, NO_BREAK_SPACE] = [0x20, 0xa0];
+
+/** White space only parts words. The loop has no branch for it, as a processor would guess wrong at each word's end. */
+function hashWords(text: string): Fingerprint {
+  let [hash, sum, word] = [0, 0, 0];
+  for (let index = 0; index < text.length; index++) {
+    const unit = text.charCodeAt(index);
+    const inkMask = ((SPACE - unit) & -(unit ^ NO_BREAK_SPACE)) >> 31;
+    word = Math.imul(word ^ unit, 0x9e3779b1) & inkMask;
+    sum = (sum + (word ^ (word >>> 15))) | 0;
+    hash = (Math.imul(hash, 1 + (0x85ebca76 & inkMask)) + word) | 0;
+  }
+  return [hash, sum];
+}
+
+/** Reports hold these, so a change to what they are made of would make every page look edited. */
+export function pageFingerprint({ title = '', text = '', ownText = text }: Document): Fingerprint {
+  const [hash, sum] = hashWords(withoutPassingText(ownText));
+  return [hash, (sum + hashWords(withoutPassingText(title))[1]) | 0];
+}
+
+/** `digest` is hexadecimal. */
+export const documentFingerprint = (digest: string | undefined, bytes: number | null): Fingerprint => [
+  digest ? Number.parseInt(digest.slice(0, 8), 16) | 1 : 0,
+  (bytes ?? 0) | 0,
+];
+
+export const writeFingerprint = (numbers: Fingerprint): string =>
+  numbers.map((number) => (number >>> 0).toString(16).padStart(8, '0')).join('');
+
+export function parseFingerprint(text: unknown): Fingerprint | undefined {
+  if (typeof text !== 'string' || !/^[\da-f]{16}$/.test(text)) return undefined;
+  return [Number.parseInt(text.slice(0, 8), 16) | 0, Number.parseInt(text.slice(8), 16) | 0];
+}
