@@ -96,8 +96,8 @@ function coverageLines({ stoppedBy, gaps = [] }: StoredReport): string[] {
 
 function changeLines({ changes }: StoredReport): string[] {
   if (!changes) return [];
-  const { newlyDead, fixed, added, removed, baseline } = changedLinks(changes);
-  const moved = Object.entries({ 'newly dead': newlyDead, fixed, added, removed });
+  const { newlyDead, fixed, added, removed, edited = 0, baseline } = changedLinks(changes);
+  const moved = Object.entries({ 'newly dead': newlyDead, fixed, added, removed, edited });
   return [
     `Since ${moment(baseline.startedAt)}: ${moved.map(([name, number]) => `${grouped(number)} ${name}`).join(', ')}`,
   ];

@@ -17,6 +17,8 @@ export { exitCodeOf } from './report/fail-on.ts';
 export type { News } from './report/news/news.ts';
 export { SettingsError, type SettingsInput } from './settings/settings.ts';
 export { type ArchivedFile, findArchivedFile } from './stored/archived-files.ts';
+export { type Difference, diffReports } from './stored/diff/diff.ts';
+export type { Passage } from './stored/diff/passages.ts';
 export { type Export, exportReport } from './stored/export/export.ts';
 export type { IndexOptions } from './stored/index-file.ts';
 export { findStoredLinks, type StoredLinks } from './stored/links.ts';

@@ -49,6 +49,7 @@ const changesSchema = z.object({
     .describe('The same as every output shows them: a chain of redirects is one, and none is accepted.'),
   added: count,
   removed: count,
+  edited: count.optional().describe('Pages whose own content differs, and documents whose bytes do.'),
   baseline: z.object({ id: z.string(), startedAt: z.string() }),
   counts: movement.describe(
     'This run less the baseline. If either was cut short or reached further: over what both judged.',
@@ -289,6 +290,9 @@ export const urlRowSchema = z.object({
   suspected: z.literal(true).optional().describe('It answers like a URL that does not exist, or is parked.'),
   archived,
   rendered: z.literal(true).optional().describe('It was read in a browser.'),
+  editedAt: z.string().nullable().optional().describe('The start of the run that last saw an edit; else dateModified.'),
+  dateModified: z.string().optional().describe('When the file itself, or else the sitemap, says that it was changed.'),
+  fingerprint: z.string().optional().describe('For the next run: tells whether it was edited.'),
   title: z.string().optional(),
   words: tally.optional(),
   documentWords: tally.optional().describe('Present for a PDF or office file that could be opened.'),
@@ -323,7 +327,7 @@ export type UrlRow = z.infer<typeof urlRowSchema>;
 export type DeadRecord = z.infer<typeof deadRecordSchema>;
 export type ProblemRecord = z.infer<typeof problemRecordSchema>;
 export type ChangeRow = {
-  change: 'newlyDead' | 'fixed' | 'added' | 'removed';
+  change: 'newlyDead' | 'fixed' | 'added' | 'removed' | 'edited';
   url: string;
   accepted?: true;
   inChain?: true;

@@ -59,6 +59,10 @@ export interface Document extends Indexing {
   text?: string;
   /** Of a page: `text` without its menus, header, footer, sidebars, dialogs and `noscript`. Only `main`, if it has one. */
   ownText?: string;
+  /** It has a `main` element, and so says what its own content is. */
+  hasMain?: boolean;
+  /** When a page says that it was last changed, as written. */
+  dateModified?: string;
   /** On one line, at most 300 characters. */
   title?: string;
   /** The names that a fragment can lead to. */

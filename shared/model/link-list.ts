@@ -14,6 +14,7 @@ export interface LinkList {
   texts: string;
   /** Absent if no link has one. */
   fragments?: string;
+  dates?: string;
   lines: number[];
   /** The positions of links that were written with a password. */
   logins?: number[];
@@ -47,6 +48,7 @@ export function toLinkList(links: Link[]): LinkList {
     urls: links.map(({ url }) => keptUrl(url)).join('\n'),
     texts: links.map(({ text }) => (text.includes('\n') ? text.replaceAll('\n', ' ') : text)).join('\n'),
     fragments: hasFragment ? links.map(({ fragment }) => keptFragment(fragment)).join('\n') : undefined,
+    dates: links.some(({ date }) => date) ? links.map(({ date }) => date).join('\n') : undefined,
     lines: links.map(({ line }) => line),
     logins: positionsOf(({ hadLogin }) => hadLogin),
     loads: positionsOf(({ isLoaded }) => isLoaded),

@@ -14,6 +14,8 @@ export interface Link {
   malformed: boolean;
   /** The URL was written with a user name or password. */
   hadLogin: boolean;
+  /** In a sitemap: its `lastmod`, as written. */
+  date?: string;
   /** A browser loads it with the file. Any other is followed by a visitor, or by a program. */
   isLoaded?: true;
   /** It is `nofollow`, asks for confirmation or is a button, so a logged-in crawl skips it. */

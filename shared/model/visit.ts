@@ -33,7 +33,7 @@ export interface Wording {
 export type PageSign =
   'notice' | 'log-in' | 'locked' | 'vacant' | 'missing' | 'error' | 'refresh' | 'repeatable' | 'dead-end';
 
-export interface PageFacts extends Indexing, Pick<Document, 'isNofollow' | 'software'> {
+export interface PageFacts extends Indexing, Pick<Document, 'isNofollow' | 'software' | 'hasMain' | 'dateModified'> {
   /** Its canonical link leads to itself. */
   namesItself?: true;
   title: string;
@@ -46,6 +46,8 @@ export interface PageFacts extends Indexing, Pick<Document, 'isNofollow' | 'soft
   digest: string;
   /** The same for a page and its copies, whatever tokens and time stamps their markup hides. */
   contentHash: string;
+  /** Tells the next run whether its own content was edited. */
+  fingerprint: [hash: number, sum: number];
   /** Only for a watched task, and only until Plan has judged it. */
   wording?: Wording;
   /** Hashes of the visible text without its digits, and of the links as written. */

@@ -220,7 +220,7 @@ export class Merger {
       if (target !== NO_URL) offerRoute(frontier, target, { fragment, source, marks: marksAt(position) });
     }
     this.links += targets.length;
-    return { targets, texts, lines, fragments, loads, routes, quotes: links.quotes };
+    return { targets, texts, lines, fragments, loads, routes, quotes: links.quotes, dates: links.dates };
   }
 
   private mergeSitemap(taskId: number, discovery: Discovery, end: Visit): void {

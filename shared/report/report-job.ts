@@ -9,6 +9,7 @@ import { Column } from '../tables/column.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { ArchiveTally } from './archive/archive-tally.ts';
 import { Comparison } from './comparing/comparison.ts';
+import { Edits } from './comparing/edits.ts';
 import { Highlights } from './counting/highlights.ts';
 import { Inventory } from './counting/inventory.ts';
 import { OtherHosts } from './counting/other-hosts.ts';
@@ -42,6 +43,7 @@ export class ReportState {
   /** Why the baseline was given up, once its rows had proved damaged. */
   baselineFault: string | null = null;
   comparison = new Comparison();
+  readonly edits = new Edits();
   readonly totals = new Totals();
   readonly distinct = new DistinctPages();
   readonly sections = new Sections();

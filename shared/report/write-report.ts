@@ -62,6 +62,7 @@ export async function writeReport(backend: Backend, spec: CrawlSpec, options: Re
     findings: state.groups.view(),
     judged: ranked(state.gate.urgent),
     documents: state.inventory.view(),
+    unedited: state.edits.longestUnedited(),
     comparison: extentOfComparison(job),
     ...state.highlights.view(spec.settings.words),
   };

@@ -10,6 +10,8 @@ export interface IndexRecord {
   url: string;
   mime: string;
   status: number;
+  /** Of the body as it was sent. */
+  digest?: string;
   filename: string;
   offset: number;
   length: number;

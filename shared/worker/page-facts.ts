@@ -4,6 +4,7 @@ import type { Link } from '../model/link.ts';
 import { keptFragment, keptUrl } from '../model/link-list.ts';
 import type { DocumentFacts, PageFacts } from '../model/visit.ts';
 import { detach } from '../read/excerpt.ts';
+import { pageFingerprint } from '../read/fingerprint.ts';
 import { WordCounter } from '../read/word-counter.ts';
 import type { Settings } from '../settings/settings.ts';
 import { anchorSpellings, needsAnchor } from '../url/fragment.ts';
@@ -63,6 +64,9 @@ export function pageFacts(url: string, document: Document, body: Buffer, setting
     refresh: document.refresh,
     digest,
     contentHash,
+    fingerprint: pageFingerprint(document),
+    hasMain: document.hasMain,
+    dateModified: document.dateModified,
     isNoindex: document.isNoindex || undefined,
     isNofollow: document.isNofollow || undefined,
     software: document.software,

@@ -7,6 +7,7 @@ import { fullnessOf } from './own-content.ts';
 import type { PageNotes } from './page-notes.ts';
 import { parsePage } from './page-parser.ts';
 import { instantRefresh, isValidRefresh, refreshLink } from './refresh.ts';
+import { Sign } from './regions.ts';
 
 export const TITLE_LENGTH = 300;
 
@@ -34,6 +35,7 @@ export function readPage(body: Uint8Array, source: DocumentSource): Document {
     title: excerpt(notes.title ?? '', TITLE_LENGTH),
     text: notes.text,
     ownText: notes.ownText,
+    hasMain: (notes.signs & Sign.main) !== 0,
     links,
     imagesWithoutAlt: notes.imagesWithoutAlt,
     anchors: notes.anchors,

@@ -6,6 +6,8 @@ export interface SitemapEntry {
   offset: number;
   /** Set for a page's alternate: what it is, such as `hreflang de`. */
   variant?: string;
+  /** The `lastmod` of its `url` element, which may come before it or after. */
+  lastmod?: { written: string };
 }
 
 const ROOTS = new Set(['urlset', 'sitemapindex', 'rss', 'rdf', 'feed', 'html']);
@@ -49,11 +51,12 @@ export function xmlEntries(xml: string): SitemapEntry[] | null {
   // Not always the first element: a script's warning may come before it.
   let root: string | undefined;
   let entry: SitemapEntry | undefined;
+  let [lastmod, isInLastmod] = [{ written: '' }, false];
   // Any tag finishes an entry. One that the file's end cuts short would be a wrong URL, so it is not finished.
   const finishEntry = (): void => {
     const written = entry?.written.trim();
-    if (entry && written) entries.push({ kind: entry.kind, written, offset: entry.offset });
-    entry = undefined;
+    if (entry && written) entries.push({ kind: entry.kind, written, offset: entry.offset, lastmod: entry.lastmod });
+    [entry, isInLastmod] = [undefined, false];
   };
   scanXml(xml, {
     start(tag) {
@@ -66,7 +69,9 @@ export function xmlEntries(xml: string): SitemapEntry[] | null {
       if (parent?.prefix !== element.prefix) return;
       const path = `${parent.name}>${element.name}`;
       const kind = URL_ELEMENTS.get(path);
-      if (kind) entry = { kind, written: '', offset: tag.offset };
+      if (element.name === 'url') lastmod = { written: '' };
+      isInLastmod = path === 'url>lastmod';
+      if (kind) entry = { kind, written: '', offset: tag.offset, lastmod };
       if (path !== 'entry>link') return;
       const attributes = attributesOf(tag);
       if ((attributes.get('rel') ?? 'alternate') !== 'alternate') return;
@@ -80,6 +85,7 @@ export function xmlEntries(xml: string): SitemapEntry[] | null {
     },
     text(text) {
       if (entry) entry.written += text;
+      else if (isInLastmod) lastmod.written += text;
     },
   });
   return root === undefined || root === 'html' ? null : entries;

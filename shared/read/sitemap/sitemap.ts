@@ -28,11 +28,11 @@ export function readSitemap(body: Uint8Array, { url }: DocumentSource): Document
   // Each language of a page names all the others, so most alternates are listed already.
   const hasAlternates = entries.some(({ variant }) => variant);
   const listed = new Set(hasAlternates ? entries.flatMap(({ variant, written }) => (variant ? [] : written)) : []);
-  for (const { kind, written, offset, variant = '' } of entries) {
+  for (const { kind, written, offset, lastmod, variant = '' } of entries) {
     if (variant && listed.size === listed.add(written).size) continue;
     const link = resolver.resolve(written, lines.lineAt(offset), excerpt(variant, VARIANT_LENGTH));
     if (link === null) continue;
-    if (kind === 'page') pages.push({ ...link, fragment: '' });
+    if (kind === 'page') pages.push({ ...link, fragment: '', date: excerpt(lastmod?.written ?? '', 40) || undefined });
     else if (!link.malformed) sitemaps.add(link.url);
   }
   if (inXml === null && pages.length === 0) return { links: [] };

@@ -37,6 +37,7 @@ export class Highlights {
   changes: ReportView['changes'] = {
     newlyDead: emptyExcerpt(),
     fixed: emptyExcerpt(),
+    edited: emptyExcerpt(),
     added: emptyExcerpt(),
     removed: emptyExcerpt(),
   };
@@ -90,7 +91,7 @@ export class Highlights {
     if (group) append(group, SHOWN.duplicates, () => url);
   }
 
-  view(words: string[]): Omit<ReportView, 'report' | 'findings' | 'judged' | 'documents'> {
+  view(words: string[]): Omit<ReportView, 'report' | 'unedited' | 'findings' | 'judged' | 'documents'> {
     return {
       skipped: this.skipped,
       changes: this.changes,

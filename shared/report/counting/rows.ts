@@ -50,6 +50,7 @@ function urlRow(job: ReportJob, number: number, entry?: Entry): UrlRow {
     suspected: isSuspected || undefined,
     archived: isSuspected || urls.outcome(number) === 'dead' ? archivedAddress(urls, number) : undefined,
     rendered: urls.isRendered(number) || undefined,
+    ...state.edits.fields(number, entry, spec.startedAt, job.baseline !== null),
     title: page?.title,
     words: named(page?.words),
     documentWords: named(entry?.document?.words),
@@ -75,6 +76,7 @@ export function writeUrlRows(job: ReportJob, sources: { number: number; entry?: 
   const rows = sources.map(({ number, entry }) => {
     const row = urlRow(job, number, entry);
     totals.count(row);
+    job.state.edits.addRow(row);
     if (entry?.isUnchanged && (entry.page || entry.document)) totals.unchanged++;
     const isDocument = entry?.documentFormat !== undefined && row.outcome === 'ok';
     if (isDocument) documents.push(inventory.add(row, entry, job.spec.startedAt));

@@ -17,6 +17,8 @@ function notesOn(job: ReportJob): string[] {
     notes.push('Only the start page was read: it links to no other page that could be.');
   if (state.totals.reasons.unsure['host-down'])
     notes.push('A host stopped answering during the crawl, so its later URLs are unsure.');
+  if (baseline && state.edits.uncompared > 0)
+    notes.push('The baseline is from an earlier release, so its pages show no edits here. sitecensus diff finds them.');
   if (state.baselineFault) notes.push(`The baseline was passed over, so nothing is compared. ${state.baselineFault}`);
   if (baseline && runPairOf(job, baseline.report).otherReach === 'now')
     notes.push(

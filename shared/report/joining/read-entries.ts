@@ -27,6 +27,7 @@ export function readEntries(job: ReportJob, entries: Entry[]): void {
     state.advice.read(crawl, entry);
     state.fragments.landings.read(urls, scope, entry);
     state.comparison.fates.readEntry(crawl, entry);
+    state.edits.readEntry(urls, entry);
     wantFragments(job, entry);
     if (!isUrl(taskId)) continue;
     for (const quoted of quotedPages(entry, urls)?.values() ?? []) state.places.isRepeated.set(quoted, 1);

@@ -31,6 +31,7 @@ const LAST_URL_COLUMNS = [
   'lastModified',
   'milliseconds',
   'archived',
+  'editedAt',
 ] as const;
 
 /** The columns that problems and advice share. */

@@ -39,6 +39,9 @@ export interface RuleFindings extends Excerpt<FindingGroup> {
 
 export type WordCount = Pick<ListedUrl, 'url' | 'title'> & { count: number };
 
+/** `isSeen`: a run saw that edit. Any other date is the site's own word. */
+export type DatedPage = Pick<ListedUrl, 'url' | 'title'> & { editedAt: string; isSeen: boolean };
+
 export interface RedirectChain {
   /** The linked URL first, the end last. */
   hops: string[];
@@ -69,6 +72,8 @@ export interface ReportView {
   /** The longest come first. */
   redirects: Excerpt<RedirectChain>;
   orphans: Excerpt<ListedUrl>;
+  /** The distinct pages that have a date, those that have gone longest without an edit first. */
+  unedited: Excerpt<DatedPage>;
   /** Groups of pages with the same bytes, the largest first. */
   duplicates: Excerpt<Excerpt<string>>;
   largest: Excerpt<ListedUrl>;

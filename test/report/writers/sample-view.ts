@@ -46,7 +46,8 @@ export function sampleView({ dead, fragment, malformed, unsure, suspected, ...li
     ),
     ...empty('judged', 'redirects', 'orphans', 'duplicates', 'largest', 'documents'),
     skipped: {},
-    changes: empty('newlyDead', 'fixed', 'added', 'removed'),
+    changes: empty('newlyDead', 'fixed', 'added', 'removed', 'edited'),
+    ...empty('unedited'),
     wordPages: [],
     urls: excerpt([listed('/')]),
     ...lists,
@@ -124,7 +125,13 @@ export function largestView() {
     ),
     suspected: findings('soft', 1000, () => ({ status: 200, reason: 'soft-404' })),
     skipped: { robots: excerpt(urls('private', 200), 900), 'max-urls': excerpt(urls('far', 200), 5000) },
-    changes: Object.fromEntries(['newlyDead', 'fixed', 'added', 'removed'].map((c) => [c, excerpt(urls(c, 500), 700)])),
+    changes: Object.fromEntries(
+      ['newlyDead', 'fixed', 'added', 'removed', 'edited'].map((c) => [c, excerpt(urls(c, 500), 700)]),
+    ),
+    unedited: excerpt(
+      urls('old', 500).map((url) => ({ url, title: 'Old', editedAt: '2019-05-01T00:00:00.000Z', isSeen: false })),
+      700,
+    ),
     wordPages: words.map((word) => ({
       word,
       documents: excerpt([]),
@@ -158,7 +165,7 @@ export function largestView() {
     reasons: { dead: {}, unsure: {}, skipped: { robots: 900, 'max-urls': 5000 } },
     notes: ['robots.txt asks for a delay of 1 s between requests.'],
     changes: {
-      ...{ newlyDead: 700, fixed: 700, added: 700, removed: 700 },
+      ...{ newlyDead: 700, fixed: 700, added: 700, removed: 700, edited: 700 },
       ...{
         baseline: { id: 'run-0', startedAt: started(58) },
         counts: { urls: 12 },

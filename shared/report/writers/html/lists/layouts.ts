@@ -1,6 +1,6 @@
 import type { Excerpt } from '../../../ranking.ts';
-import { counted, grouped, reasonName, size } from '../../../wording.ts';
-import type { ListedUrl, RedirectChain, WordCount } from '../../report-view.ts';
+import { counted, day, grouped, reasonName, size } from '../../../wording.ts';
+import type { DatedPage, ListedUrl, RedirectChain, WordCount } from '../../report-view.ts';
 import { type Content, html } from '../markup.ts';
 import { siteText } from '../site-text.ts';
 import { documentLayout } from './document-layout.ts';
@@ -101,6 +101,21 @@ const wordPages: ListLayout<WordCount> = {
   texts: ({ url, title }) => [url, title],
 };
 
+const dateSource = ({ isSeen }: DatedPage): string => (isSeen ? 'Seen by a run' : 'Given by the site');
+
+const unedited: ListLayout<DatedPage> = {
+  columns: [
+    ADDRESS,
+    { title: 'Last edited', role: 'label', cell: ({ editedAt }) => day(editedAt), sortKey: ({ editedAt }) => editedAt },
+    { title: 'Date', role: 'label', cell: dateSource, sortKey: dateSource },
+  ],
+  filters: [
+    { title: 'Year', choiceOf: ({ editedAt }) => editedAt.slice(0, 4) },
+    { title: 'Date', choiceOf: dateSource },
+  ],
+  texts: ({ url, title }) => [url, title],
+};
+
 /** The page names a list's layout by its key here. */
 export const LAYOUTS = {
   variedFindings: findingLayout('varied'),
@@ -116,6 +131,7 @@ export const LAYOUTS = {
   redirects,
   duplicates,
   wordPages,
+  unedited,
 };
 
 export type LayoutName = keyof typeof LAYOUTS;

@@ -12,6 +12,7 @@ import { renderFold, type Section } from './section.ts';
 
 const LEADS: Record<string, string> = {
   documents: 'PDF and office files. Those that could not be read come first, then those that the most pages link to.',
+  unedited: 'The oldest come first. A page is listed if a run saw it edited, or it or the sitemap gives a date.',
   redirects: 'A link straight to the end of a chain saves readers the wait. The longest come first.',
   orphans: 'Only a sitemap leads to these: no reader can click through to them from the start.',
   duplicates: 'Each group is one page under several URLs.',
@@ -86,6 +87,7 @@ export function censusSections(view: ReportView, origin: string): Section[] {
     { id: 'charts', title: 'Site in figures', body: renderCharts(view.report) },
     ...(wordPages.length > 0 ? [{ id: 'words', title: 'Words', lead, body: renderWords(view, origin) }] : []),
     listSection('documents', 'Documents', documents, { file: 'documents.csv', rows: 10 }),
+    listSection('unedited', 'Longest unedited', view.unedited),
     listSection('redirects', 'Redirects', redirects),
     listSection('orphans', 'Orphans', orphans),
     listSection('duplicates', 'Duplicates', duplicates, { file: null }),
