@@ -1,14 +1,10 @@
 import { pipeline } from 'node:stream/promises';
-import type { UrlRow } from '../shared/format/report-format.ts';
 import { localFolder, readLocalReport } from '../shared/local/report-places.ts';
 import { CensusError } from '../shared/model/census-error.ts';
 import { decodeMarkup } from '../shared/read/decode-text.ts';
-import { counted } from '../shared/report/wording.ts';
 import { toCsv } from '../shared/report/writers/csv.ts';
 import { parseSettings } from '../shared/settings/settings.ts';
 import { type ArchivedFile, findArchivedFile } from '../shared/stored/archived-files.ts';
-import { exportReport } from '../shared/stored/export/export.ts';
-import { findStoredLinks } from '../shared/stored/links.ts';
 import { type ArchivedPage, findStoredPage } from '../shared/stored/pages.ts';
 import { type QueryOptions, type QueryRow, query } from '../shared/stored/query.ts';
 import { urlsMeant } from '../shared/stored/typed-url.ts';
@@ -89,35 +85,6 @@ export async function printPage(path: string, typed: string, flags: { rendered?:
   process.stdout.write(process.stdout.isTTY ? forTerminal(page) : page.body);
 }
 
-function describeRow({ url, outcome, status, reason, finalUrl, redirectsTo }: UrlRow): string {
-  if (outcome === 'ok') return url;
-  const why = outcome === 'redirect' ? `to ${finalUrl ?? redirectsTo}` : reason === 'http-error' ? status : reason;
-  return `${url}  (${outcome} ${why})`;
-}
-
-export async function printLinks(path: string, typed: string, flags: { json?: boolean }): Promise<void> {
-  await readLocalReport(path);
-  const { row, from, to, redirectedFrom, notes } = await withProgress((options) =>
-    findStoredLinks(localFolder(path), typed, options),
-  );
-  const list = (title: string, lines: string[]): string[] => [
-    '',
-    title + (lines.length > 0 ? ':' : '.'),
-    ...lines.map((line) => `  ${line}`),
-  ];
-  const lines = (): string[] => [
-    describeRow(row),
-    ...list(`Linked from ${counted(from.length, 'URL')}`, from),
-    ...(redirectedFrom.length > 0
-      ? list(`Redirected from ${counted(redirectedFrom.length, 'URL')}`, redirectedFrom)
-      : []),
-    ...list(`Links to ${counted(to.length, 'URL')}`, to.map(describeRow)),
-  ];
-  const json = { from, to: to.map(({ url }) => url) };
-  process.stdout.write(`${flags.json ? printableJson(json) : lines().map(printable).join('\n')}\n`);
-  for (const note of notes) process.stderr.write(`${note}\n`);
-}
-
 /** An empty line would be no row to most readers. */
 const csvLine = (cells: QueryRow[string][]): string =>
   `${toCsv([cells.map((cell) => (typeof cell === 'string' ? printable(cell) : cell))]).slice(0, -2) || '""'}\n`;
@@ -142,13 +109,4 @@ export async function printAnswer(path: string, sql: string, { json }: { json?: 
     }
     process.stdout.write(json ? `${text}${count > 0 ? '\n' : ''}]\n` : text);
   });
-}
-
-export async function writeExport(path: string, file: string): Promise<void> {
-  await readLocalReport(path);
-  // Only an exit removes the drafts.
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(2));
-  const { files, notes } = await withProgress((options) => exportReport(localFolder(path), file, options));
-  for (const written of files) process.stdout.write(`Wrote ${printable(written)}\n`);
-  for (const note of notes) process.stderr.write(`${printable(note)}\n`);
 }

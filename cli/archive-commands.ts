@@ -29,20 +29,22 @@ export function addArchiveCommands(program: Command): void {
     .argument('<new-report>')
     .argument('[url]', 'just this URL, or this path that starts with /')
     .option('--json', 'print a JSON array of url, change and passages')
-    .action(async (older, newer, url, flags) => (await import('./diff-action.ts')).printDifferences(older, newer, url, flags));
+    .action(async (older, newer, url, flags) =>
+      (await import('./diff-action.ts')).printDifferences(older, newer, url, flags),
+    );
   program
     .command('export')
     .description('write a report as a workbook, a database, a sitemap or a web archive')
     .argument('<report-folder>')
     .argument('<file>', `its ending chooses the format: ${EXPORT_ENDINGS.join(', ')}`)
-    .action(async (path, file) => (await actions()).writeExport(path, file));
+    .action(async (path, file) => (await import('./export-action.ts')).writeExport(path, file));
   program
     .command('links')
     .description('list what links to a URL and what it links to, without touching the site')
     .argument('<report-folder>')
     .argument('<url>', 'a URL, or a path that starts with /')
     .option('--json', 'print JSON: from and to, two lists of URLs')
-    .action(async (path, url, flags) => (await actions()).printLinks(path, url, flags));
+    .action(async (path, url, flags) => (await import('./links-action.ts')).printLinks(path, url, flags));
   program
     .command('query')
     .description('ask a report in SQL, without touching the site')

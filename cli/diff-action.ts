@@ -8,7 +8,12 @@ function linesOf({ url, change, passages, note }: Difference): string[] {
   return [`${change} ${url}`, ...sides.filter(Boolean), ...(note ? [`  ${note}`] : [])];
 }
 
-export async function printDifferences(oldPath: string, newPath: string, typed: string | undefined, { json }: { json?: boolean }): Promise<void> {
+export async function printDifferences(
+  oldPath: string,
+  newPath: string,
+  typed: string | undefined,
+  { json }: { json?: boolean },
+): Promise<void> {
   for (const path of [oldPath, newPath]) await readLocalReport(path);
   const counts = { edited: 0, added: 0, removed: 0, unknown: 0 };
   let isFirst = true;
@@ -24,5 +29,6 @@ export async function printDifferences(oldPath: string, newPath: string, typed: 
   const uncompared = unknown > 0 ? ` ${counted(unknown, 'file')} could not be compared.` : '';
   if (json) process.stdout.write(isFirst ? '[]\n' : '\n]\n');
   else if (isFirst) process.stderr.write('Nothing was edited, added or removed.\n');
-  else if (typed === undefined) process.stderr.write(`${counted(edited, 'file')} edited, ${added} added, ${removed} removed.${uncompared}\n`);
+  else if (typed === undefined)
+    process.stderr.write(`${counted(edited, 'file')} edited, ${added} added, ${removed} removed.${uncompared}\n`);
 }

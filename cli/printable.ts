@@ -5,9 +5,12 @@ const COMMAND_ANYWHERE = new RegExp(String.raw`#(?=${UNSEEN}#${UNSEEN}(?:vso)?\[
 const CONTROL = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 /** `JSON.stringify` escapes the others. */
 const CONTROL_IN_JSON = /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
+/** Most lines have none of this, and a list may have 100,000. */
+const NEEDS_CARE = /[^ -~]|::|##/;
 
 /** One line, in which a site's text can neither steer the terminal nor form a CI runner's command (`::`, `##[`). */
 export function printable(text: string): string {
+  if (!NEEDS_CARE.test(text)) return text;
   return text.replace(CONTROL, ' ').replace(COMMAND_AT_START, '$1 ').replace(COMMAND_ANYWHERE, '# ');
 }
 

@@ -31,7 +31,8 @@ export class EditJudge {
 
   /** What one of the runs does not know of it says nothing. */
   compareDocument(number: number, before: Fingerprint, now: Fingerprint): void {
-    if (now.some((fact, at) => fact !== 0 && before[at] !== 0 && fact !== before[at])) this.verdicts.set(number, VERDICT.edited);
+    if (now.some((fact, at) => fact !== 0 && before[at] !== 0 && fact !== before[at]))
+      this.verdicts.set(number, VERDICT.edited);
   }
 
   isEdited(number: number): boolean {

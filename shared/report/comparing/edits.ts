@@ -7,10 +7,10 @@ import { statedDate } from '../../read/stated-properties.ts';
 import { Column } from '../../tables/column.ts';
 import { isDistinctPage } from '../counting/totals.ts';
 import { type Excerpt, newRanking, offer, ranked } from '../ranking.ts';
+import type { DatedPage } from '../writers/report-view.ts';
 import { EditJudge } from './edit-judge.ts';
 import { hidesContent } from './page-fates.ts';
 
-export type DatedPage = { url: string; title: string | null; editedAt: string; isSeen: boolean };
 type EditFields = Pick<UrlRow, 'editedAt' | 'dateModified' | 'fingerprint'>;
 
 /** `carried`: this run did not read the file, and hands the baseline's fingerprint on. */
@@ -21,7 +21,10 @@ const DAY_MS = 86_400_000;
 
 /** Pages also write a space for the `T`, and a zone without its colon. */
 function timeOf(stated: string | null | undefined): number {
-  const iso = stated?.trim().replace(' ', 'T').replace(/ ?([+-]\d\d)(\d\d)$/, '$1:$2');
+  const iso = stated
+    ?.trim()
+    .replace(' ', 'T')
+    .replace(/ ?([+-]\d\d)(\d\d)$/, '$1:$2');
   return iso ? Date.parse(statedDate(iso) ?? '') || 0 : 0;
 }
 
@@ -81,8 +84,13 @@ export class Edits {
   /** What a URL's row says of edits. Without `isCompared`, whatever was read of a damaged baseline is passed over. */
   fields(number: number, entry: Entry | undefined, startedAt: string, isCompared: boolean): EditFields {
     const isRead = this.marks.has(number, MARK.page | MARK.document);
-    const stated = [timeOf(entry?.page?.dateModified ?? entry?.document?.properties?.modified), this.inSitemap.get(number)];
-    const dateModified = isRead ? isoOf(stated.find((time) => time > 0 && time < Date.parse(startedAt) + DAY_MS) ?? 0) : undefined;
+    const stated = [
+      timeOf(entry?.page?.dateModified ?? entry?.document?.properties?.modified),
+      this.inSitemap.get(number),
+    ];
+    const dateModified = isRead
+      ? isoOf(stated.find((time) => time > 0 && time < Date.parse(startedAt) + DAY_MS) ?? 0)
+      : undefined;
     const seenAt = isCompared ? (this.isEdited(number) ? startedAt : isoOf(this.seen.get(number))) : undefined;
     const hasFingerprint = isRead || (isCompared && this.marks.has(number, MARK.carried));
     return {

@@ -30,22 +30,36 @@ const isRead = (version?: Version): version is Version => version?.state === 'pa
 async function passagesOf(before?: Document, after?: Document): Promise<Passage[]> {
   const { passagesBetween } = await import('./passages.ts');
   const content = (document?: Document): string => document?.ownText ?? document?.text ?? '';
-  return [...passagesBetween(before?.title ?? '', after?.title ?? ''), ...passagesBetween(content(before), content(after))];
+  return [
+    ...passagesBetween(before?.title ?? '', after?.title ?? ''),
+    ...passagesBetween(content(before), content(after)),
+  ];
 }
 
 const ofDocument = ({ fingerprint, record, bytes }: Version): Fingerprint =>
   fingerprint ?? documentFingerprint(record?.digest?.replace('sha256:', ''), bytes);
 
 /** Gives a file that both reports read to the judge. `false` if they hold too little of it. */
-async function compare({ older, newer }: Reports, judge: EditJudge, number: number, was: Version, is: Version): Promise<boolean> {
+async function compare(
+  { older, newer }: Reports,
+  judge: EditJudge,
+  number: number,
+  was: Version,
+  is: Version,
+): Promise<boolean> {
   if (is.state === 'document' || was.state === 'document') {
     // A row's fingerprint is of the unpacked bytes, and a record's digest of those that were sent.
-    const alike = (one: Version): Version => (was.fingerprint && is.fingerprint ? one : { ...one, fingerprint: undefined });
+    const alike = (one: Version): Version =>
+      was.fingerprint && is.fingerprint ? one : { ...one, fingerprint: undefined };
     const [before, now] = [ofDocument(alike(was)), ofDocument(alike(is))];
     judge.compareDocument(number, before, now);
     return judge.isEdited(number) || (before[0] !== 0 && now[0] !== 0);
   }
-  const hasSameBytes = was.record?.digest && was.record.digest === is.record?.digest && !is.record.renderedLength && !was.record.renderedLength;
+  const hasSameBytes =
+    was.record?.digest &&
+    was.record.digest === is.record?.digest &&
+    !is.record.renderedLength &&
+    !was.record.renderedLength;
   if (hasSameBytes || (was.fingerprint && String(was.fingerprint) === String(is.fingerprint))) {
     judge.comparePage(number, [0, 0], [0, 0], false);
     return true;
@@ -61,7 +75,10 @@ async function compare({ older, newer }: Reports, judge: EditJudge, number: numb
 async function edit({ older, newer }: Reports, was: Version, is: Version): Promise<Difference> {
   const [before, after] = [await older.read(was), await newer.read(is)];
   const passages = before && after ? await passagesOf(before, after) : [];
-  const why = before && after ? 'Its text is the same.' : `The ${before ? 'newer' : 'older'} report has no copy of it that can be read.`;
+  const why =
+    before && after
+      ? 'Its text is the same.'
+      : `The ${before ? 'newer' : 'older'} report has no copy of it that can be read.`;
   return { url: is.url, change: 'edited', passages, ...(passages.length === 0 && { note: why }) };
 }
 
@@ -70,15 +87,29 @@ function oneSided({ older, newer }: Reports, was?: Version, is?: Version): Diffe
   const [read, other, versions] = isRead(is) ? [is, was, older] : [was, is, newer];
   if (!isRead(read)) return null;
   const { url } = read;
-  if (other ? other.state === 'gone' : versions.report.complete) return { url, change: read === is ? 'added' : 'removed', passages: [] };
-  return { url, change: 'unknown', passages: [], note: `The ${read === is ? 'older' : 'newer'} crawl did not read it.` };
+  if (other ? other.state === 'gone' : versions.report.complete)
+    return { url, change: read === is ? 'added' : 'removed', passages: [] };
+  return {
+    url,
+    change: 'unknown',
+    passages: [],
+    note: `The ${read === is ? 'older' : 'newer'} crawl did not read it.`,
+  };
 }
 
-const notStored = ({ url }: Version): Difference => ({ url, change: 'unknown', passages: [], note: 'It is not stored in both reports.' });
+const notStored = ({ url }: Version): Difference => ({
+  url,
+  change: 'unknown',
+  passages: [],
+  note: 'It is not stored in both reports.',
+});
 
 async function* allDifferences(reports: Reports): AsyncGenerator<Difference> {
   const { older, newer } = reports;
-  const pairs = [...new Set([...newer.byName.keys(), ...older.byName.keys()])].map((name) => [older.byName.get(name), newer.byName.get(name)]);
+  const pairs = [...new Set([...newer.byName.keys(), ...older.byName.keys()])].map((name) => [
+    older.byName.get(name),
+    newer.byName.get(name),
+  ]);
   const [judge, unknown] = [new EditJudge(), new Set<number>()];
   for (const [number, [was, is]] of pairs.entries())
     if (isRead(was) && isRead(is) && !(await compare(reports, judge, number, was, is))) unknown.add(number);

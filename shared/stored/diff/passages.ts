@@ -9,7 +9,10 @@ export interface Passage {
 }
 
 /** Words, or where too many differ, sentences. Each keeps the space that follows it. */
-const UNITS = [new RegExp(`${UNSPACED} ?|(?:(?!${UNSPACED})[^ ]){1,200} ?`, 'gu'), /[^.!?。！？]*[.!?。！？]+ ?|[^.!?。！？]+/g];
+const UNITS = [
+  new RegExp(`${UNSPACED} ?|(?:(?!${UNSPACED})[^ ]){1,200} ?`, 'gu'),
+  /[^.!?。！？]*[.!?。！？]+ ?|[^.!?。！？]+/g,
+];
 /** The time grows with its square. */
 const MOST_DIFFERENCES = 1500;
 /** How much of the same sentence shows on each side. */
@@ -31,13 +34,19 @@ function pieces(before: string, after: string): Piece[] {
 
 /** The start of the sentence that `same` leaves open. */
 function lead(same: string): string {
-  const open = same.slice(-CONTEXT).split(/[.!?] |[。！？] ?/).at(-1) ?? '';
+  const open =
+    same
+      .slice(-CONTEXT)
+      .split(/[.!?] |[。！？] ?/)
+      .at(-1) ?? '';
   return open.length === CONTEXT && same.length > CONTEXT ? open.replace(/^(?:\S{0,20} |[\udc00-\udfff]?)/, '…') : open;
 }
 
-/** The rest of the sentence, unless both sides have ended theirs. */
-function rest({ before, after }: Passage, same: string): string {
-  if ([before, after].every((side) => /(?:^|[.!?。！？]) ?$/.test(side.slice(-2)))) return '';
+const hasEnded = ({ before, after }: Passage): boolean =>
+  [before, after].every((side) => /(?:^|[.!?。！？]) ?$/.test(side.slice(-2)));
+
+/** The rest of the sentence that `same` goes on with. */
+function rest(same: string): string {
   const start = same.slice(0, CONTEXT);
   const closed = /^.*?(?:[.!?] |[。！？])/.exec(start)?.[0];
   return closed ?? (same.length > CONTEXT ? start.replace(/(?: \S{0,20}|[\ud800-\udbff]?)$/, '…') : start);
@@ -49,18 +58,21 @@ export function passagesBetween(oldText: string, newText: string): Passage[] {
   let [open, same] = [null as Passage | null, ''];
   function close(): void {
     if (!open) return;
-    const end = rest(open, same);
+    const end = hasEnded(open) ? '' : rest(same);
     passages.push({ before: (open.before + end).trim(), after: (open.after + end).trim() });
     open = null;
   }
   for (const { text, added, removed } of pieces(asLine(oldText), asLine(newText))) {
     if (!added && !removed) {
       same = text;
-      if (same.length > CONTEXT || /[.!?] |[。！？]/.test(same)) close();
+      if ((open && hasEnded(open)) || same.length > CONTEXT || /[.!?] |[。！？]/.test(same)) close();
       continue;
     }
     const start = open ? same : lead(same);
-    open = { before: (open?.before ?? '') + start + (removed ? text : ''), after: (open?.after ?? '') + start + (added ? text : '') };
+    open = {
+      before: (open?.before ?? '') + start + (removed ? text : ''),
+      after: (open?.after ?? '') + start + (added ? text : ''),
+    };
     same = '';
   }
   close();

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import type { Database } from 'node-sqlite3-wasm';
 import { openDatabase, tableIndex } from '../ask-index.ts';
 import { askIndexFile, onlyAnswer } from '../index-file.ts';
@@ -10,7 +10,7 @@ import type { ExportJob } from './formats.ts';
 export async function writeDatabase({ folder, report, options, name, draft, note }: ExportJob): Promise<void> {
   function open(index: string): Database {
     // A damaged index is built again, and then the copy starts afresh.
-    rmSync(draft(name), { force: true });
+    writeFileSync(draft(name), '');
     const db = openDatabase(draft(name));
     try {
       db.run('ATTACH ? AS report', index);

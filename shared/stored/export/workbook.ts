@@ -66,8 +66,11 @@ function wordColumn(word: string): Column {
 
 function sheet(name: string, fields: (string | Column)[], rows: Rows): Sheet {
   const columns = fields.map((field) => (typeof field === 'string' ? column(field) : field));
-  async function* cells(): AsyncGenerator<Cell[][]> {
-    for await (const some of rows) yield some.map((row) => columns.map(({ cell }) => cell(row)));
+  function* cellsOf(some: object[]): Generator<Cell[]> {
+    for (const row of some) yield columns.map(({ cell }) => cell(row));
+  }
+  async function* cells(): AsyncGenerator<Iterable<Cell[]>> {
+    for await (const some of rows) yield cellsOf(some);
   }
   return { name, columns, rows: cells() };
 }

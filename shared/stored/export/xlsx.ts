@@ -9,12 +9,12 @@ export interface Sheet {
   name: string;
   /** A width is in characters. */
   columns: { title: string; width: number }[];
-  rows: AsyncIterable<Cell[][]> | Iterable<Cell[][]>;
+  rows: AsyncIterable<Iterable<Cell[]>> | Iterable<Cell[][]>;
 }
 
 /** Excel's limits, and that of a ZIP without ZIP64, which a sheet's text must stay well under too. */
 const MOST = { rows: 1_048_576, cellLength: 32_767, sheetLength: 1e9, zipBytes: 2 ** 32 - 1 };
-const PIECE_LENGTH = 1 << 18;
+const PIECE_LENGTH = 1 << 15;
 const DAY_MS = 86_400_000;
 /** Excel's number for 1 January 1970, and for 1 March 1900, before which programs count differently. */
 const [UNIX_DAY, FIRST_DAY] = [25_569, 61];

@@ -13,7 +13,12 @@ const CHANGES = [
   ['fixed', 'Fixed', 'Dead before, and now answering or no longer on the pages that held it.', 'good'],
   ['added', 'Added', 'Unknown to the earlier run.', ''],
   ['removed', 'Removed', 'No longer linked or listed.', ''],
-  ['edited', 'Edited', 'Pages whose own content differs, and documents that were replaced. sitecensus diff shows how.', ''],
+  [
+    'edited',
+    'Edited',
+    'Pages whose own content differs, and documents that were replaced. sitecensus diff shows how.',
+    '',
+  ],
 ] as const;
 
 const COUNT_NAMES: Record<string, string> = {
