@@ -1,4 +1,5 @@
 import type { Document } from '../model/document.ts';
+import { codeUnits } from './code-units.ts';
 import { withoutPassingText } from './passing-text.ts';
 
 /**
@@ -7,14 +8,16 @@ import { withoutPassingText } from './passing-text.ts';
  */
 export type Fingerprint = [hash: number, sum: number];
 
-const [SPACE, NO_BREAK_SPACE] = [0x20, 0xa0];
-
 /** White space only parts words. The loop has no branch for it, as a processor would guess wrong at each word's end. */
 function hashWords(text: string): Fingerprint {
-  let [hash, sum, word] = [0, 0, 0];
-  for (let index = 0; index < text.length; index++) {
-    const unit = text.charCodeAt(index);
-    const inkMask = ((SPACE - unit) & -(unit ^ NO_BREAK_SPACE)) >> 31;
+  let hash = 0;
+  let sum = 0;
+  let word = 0;
+  const units = codeUnits(text);
+  for (let index = 0; index < units.length; index++) {
+    const unit = units[index] as number;
+    // All ones, unless it is a control character, a space or a no-break space.
+    const inkMask = ((0x20 - unit) & -(unit ^ 0xa0)) >> 31;
     word = Math.imul(word ^ unit, 0x9e3779b1) & inkMask;
     sum = (sum + (word ^ (word >>> 15))) | 0;
     hash = (Math.imul(hash, 1 + (0x85ebca76 & inkMask)) + word) | 0;

@@ -9,50 +9,48 @@ const stamp = (time: string): string =>
 const CUE =
   "(?:generated|rendered|served|made|built|printed|retrieved|accessed|cached|loaded|refreshed|updated|as of|today is|today's date|it is now|time is|time now|(?:current|server|local) (?:time|date))(?: is| at| on| now)?:? ";
 
-const CLOCKS = new RegExp(
-  [
-    stamp(String.raw`\d\d?:\d\d:\d\d(?:[.,]\d+)?`),
-    `(?<=${CUE})(?:${stamp(String.raw`\d\d?:\d\d`)}|${DATE})`,
-    String.raw`(?<=\b(?:in|took|time:?) )(?:\d+[.,]\d+ ?(?:s|secs?|seconds)|\d+(?:[.,]\d+)? ?(?:ms|milliseconds))\b`,
-    String.raw`\b\d+ (?:sec(?:ond)?|min(?:ute)?|hour|day|week|month|year)s? ago\b`,
-    String.raw`\d[\d,.]* (?:views|hits)\b|(?<=(?:viewed|accessed) )\d[\d,.]*(?= times)`,
-    String.raw`(?<=\b(?:token|nonce|csrf|session|request|trace|ray)(?:[ _-]?id)?(?: is)?[:= ] ?)(?=[\w-]*\d)[\w+/=-]{8,}`,
-  ].join('|'),
-  'gi',
-);
+const TO_THE_SECOND = new RegExp(stamp(String.raw`\d\d?:\d\d:\d\d(?:[.,]\d+)?`), 'gi');
+const AFTER_CUE = new RegExp(`${CUE}(?:${stamp(String.raw`\d\d?:\d\d`)}|${DATE})`, 'gi');
+/** A stop watch, an age or a counter. */
+const FIGURES =
+  /\d[\d,.]{0,15}(?:(?<=\b(?:in|took|time:?) [\d,.]{1,16})(?:(?<=[.,]\d{1,15}) ?(?:s|secs?|seconds)| ?(?:ms|milliseconds))| (?:sec|min|hour|day|week|month|year)[a-z]* ago| views| hits|(?<=(?:viewed|accessed) [\d,.]{1,16}) times)\b/gi;
+const NAMED_TOKEN = /\b(?:token|nonce|csrf|session|request|trace|ray)(?:[ _-]?id)?(?: is)?[:= ] ?(?=[\w-]{0,64}\d)[\w+/=-]{8,}/gi;
 /** A UUID, a hexadecimal number, a mix with small letters, or a time in milliseconds. A code in capitals is content. */
 const TOKENS =
-  /\b(?:[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}|(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{8,}|[\dA-F]{16,}(?<=[A-F]\d*)|(?=\w{10})(?=\w*?\d[a-zA-Z])(?=\w*?[a-z])[\w-]+|1[6-9]\d{11})\b/g;
+  /\b(?:[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}|(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{8,}|[\dA-F]{16,}(?<=[A-F]\d*)|(?=\w{10})(?=\w{0,64}?\d[a-zA-Z])(?=\w{0,64}?[a-z])[\w-]+|1[6-9]\d{11})\b/g;
 
-/** Each match of the two above holds one of these. They are found many times faster, as nearly all start with a digit. */
+/** Each match of those above holds one of these. They are found many times faster, as nearly all start with a digit. */
 const SIGN =
   /\d(?::\d\d|(?<=20\d\d)|(?<=\b(?=\w{8})[a-zA-Z_]{0,64}\d)| ?(?:m?s\b|sec|milli|views|hits|times|[dhmwy][a-z]+ ago))/g;
-const [BEFORE_SIGN, AFTER_SIGN] = [60, 45];
+const [BEFORE_SIGN, AFTER_SIGN, LONGEST_WORD] = [70, 35, 200];
 /** So that no pattern has long to look, whatever the text. */
 const LONGEST_PIECE = 2000;
 
-/** The first white space from `index` on, if one is near. */
-function wordEnd(text: string, index: number): number {
-  return index + Math.max(0, text.slice(index, index + 200).search(/\s/));
+/** The first white space from `from` on, or `from` itself if there is none before `to`. */
+const wordEnd = (text: string, from: number, to: number): number => from + Math.max(0, text.slice(from, to).search(/\s/));
+
+function steadyPiece(piece: string): string {
+  const line = piece.replace(/\s{2,}|[^\S ]/g, ' ');
+  const timeless = /:\d\d:/.test(line) ? line.replace(TO_THE_SECOND, '') : line;
+  const steady = timeless.replace(AFTER_CUE, '').replace(FIGURES, '').replace(NAMED_TOKEN, '').replace(TOKENS, '');
+  return steady.length === line.length ? piece : steady;
 }
 
 /** A text without what differs from one request to the next: clocks, stop watches, counters and tokens. */
 export function withoutPassingText(text: string): string {
-  let [steady, done] = ['', 0];
+  // Most texts have none, and are not copied.
+  let [steady, copied, end] = ['', 0, 0];
   SIGN.lastIndex = 0;
   for (let sign = SIGN.exec(text); sign !== null; ) {
-    const start = Math.max(done, text.lastIndexOf(' ', sign.index - BEFORE_SIGN), sign.index - 2 * BEFORE_SIGN);
-    let end = start;
-    for (
-      ;
-      sign !== null && (end === start || (sign.index - BEFORE_SIGN < end && end - start < LONGEST_PIECE));
-      sign = SIGN.exec(text)
-    )
-      end = sign.index + AFTER_SIGN;
-    end = Math.max(done, wordEnd(text, end));
-    steady +=
-      text.slice(done, start) + text.slice(start, end).replace(/\s+/g, ' ').replace(CLOCKS, '').replace(TOKENS, '');
-    done = end;
+    const start = Math.max(end, sign.index > BEFORE_SIGN ? wordEnd(text, sign.index - BEFORE_SIGN, sign.index) : 0);
+    do {
+      end = Math.max(end, sign.index + AFTER_SIGN);
+      sign = SIGN.exec(text);
+    } while (sign !== null && sign.index - BEFORE_SIGN < end && end - start < LONGEST_PIECE);
+    end = wordEnd(text, end, end + LONGEST_WORD);
+    const piece = text.slice(start, end);
+    const kept = steadyPiece(piece);
+    if (kept !== piece) [steady, copied] = [steady + text.slice(copied, start) + kept, end];
   }
-  return done === 0 ? text : steady + text.slice(done);
+  return copied === 0 ? text : steady + text.slice(copied);
 }

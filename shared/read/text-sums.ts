@@ -1,5 +1,6 @@
 import { crc32 } from 'node:zlib';
 import { hash32 } from '../tables/fingerprint-set.ts';
+import { codeUnits } from './code-units.ts';
 
 /** Its hashes are not made to withstand forgery. */
 export interface TextSums {
@@ -21,8 +22,9 @@ export function sumTexts(text: string, title = '', links = ''): TextSums {
   let letterSum = 0;
   let high = 1;
   let low = 1;
-  for (let index = 0; index < text.length; index++) {
-    const unit = text.charCodeAt(index);
+  const units = codeUnits(text);
+  for (let index = 0; index < units.length; index++) {
+    const unit = units[index] as number;
     letterSum = (letterSum + (WEIGHTS[unit & 0xff] as number)) | 0;
     high = Math.imul(high ^ unit, 0x9e3779b1);
     low = (Math.imul(low, 0x85ebca77) + (high >>> 13)) | 0;
