@@ -61,8 +61,9 @@ const readUrls = overRows(readUrlRows, (job, rows) => {
   const { comparison, cursor } = job.state;
   if (cursor === 0) comparison.landings = landingsIn(baselineOf(job).report, rows);
   const runs = runsOf(job);
-  for (const row of rows) {
-    const number = job.urls.find(translated(job, runs, row).url);
+  for (const written of rows) {
+    const row = translated(job, runs, written);
+    const number = job.urls.find(row.url);
     comparison.readRow(runs, row, number);
     job.state.edits.readRow(job.urls, row, number);
   }

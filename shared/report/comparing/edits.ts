@@ -40,7 +40,7 @@ export class Edits {
   /** When an earlier run saw an edit. */
   private readonly seen = new Column(Float64Array);
   private oldest = newRanking<DatedPage>(OLDEST_SHOWN);
-  /** The pages that both runs read, and of which the baseline has no fingerprint. */
+  /** The pages that both runs read, and whose rows an earlier release wrote. */
   uncompared = 0;
 
   readEntry(urls: CrawledUrls, { taskId, page, documentFormat, fileDigest, bytes, isCutShort, links }: Entry): void {
@@ -70,7 +70,7 @@ export class Edits {
     } else if (!this.marks.has(number, MARK.page)) {
       if (before) this.keep(number, before, MARK.carried);
     } else if (!before) {
-      if (row.outcome === 'ok' && row.kind === 'html') this.uncompared++;
+      if (row.editedAt === undefined && row.outcome === 'ok') this.uncompared++;
     } else if (Boolean(row.rendered) === urls.isRendered(number)) {
       this.judge.comparePage(number, before, now, this.marks.has(number, MARK.main));
     }

@@ -6,7 +6,7 @@ import { census } from '../../support/census.ts';
 import { fakeClock } from '../../support/clock.ts';
 import { runCommand } from '../../support/command.ts';
 import { asPdf, pdf } from '../../support/documents.ts';
-import { anchors, answer, range, serve } from '../../support/site.ts';
+import { anchors, answer, range, serve, typed } from '../../support/site.ts';
 
 const PATHS = ['/', '/a', '/b', '/c', '/d'];
 const prose = (path) => `<p>This is the page at ${path.slice(1) || 'home'}. It tells of its own subject.</p>`;
@@ -74,6 +74,34 @@ test('the date of an edit is handed on, also past a run that could not read the 
     ['/a'],
     last.report.startedAt,
     true,
+  ]);
+});
+
+test("until an edit is seen, the date is the page's own or the sitemap's", async () => {
+  const pages = {
+    '/': anchors('/meta', '/data', '/listed', '/late', '/none'),
+    '/meta': '<meta property="article:modified_time" content="2019-05-01T12:00:00+0200">Meta',
+    '/data': '<script type="application/ld+json">{"@graph": [{"dateModified": "2018-03-04"}]}</script>Data',
+    '/listed': 'Listed',
+    '/late': '<meta name="last-modified" content="2999-01-01">Late',
+    '/none': 'None',
+  };
+  const sitemap = (date) => (request) => {
+    const loc = (path) => `<loc>http://${request.headers.host}${path}</loc>`;
+    const lastmod = `<lastmod>\n${date}\n</lastmod>`;
+    return typed(
+      'text/xml',
+      `<urlset><url>${loc('/meta')}${lastmod}</url><url>${loc('/none')}</url><url>${lastmod}${loc('/listed')}</url></urlset>`,
+    );
+  };
+  const { first, next } = await weekly({ ...pages, '/sitemap.xml': sitemap('2017-01-02') }, { render: 'never' });
+  const dates = (run) => Object.keys(pages).map((path) => run.row(path).editedAt?.slice(0, 13));
+  expect(dates(first)).toEqual([undefined, '2019-05-01T10', '2018-03-04T00', '2017-01-02T00', undefined, undefined]);
+  expect(first.text('report.html')).toMatch(/id="unedited".*\/listed.*2 Jan 2017.*\/data.*\/meta/s);
+  const second = await next({ '/sitemap.xml': sitemap('2020-01-02'), '/meta': `${pages['/meta']} and more` });
+  expect([second.row('/meta').editedAt, second.row('/listed').editedAt]).toEqual([
+    second.report.startedAt,
+    '2020-01-02T00:00:00.000Z',
   ]);
 });
 
