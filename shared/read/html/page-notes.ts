@@ -4,6 +4,7 @@ import { isCanonical, saysNoindex } from '../indexing.ts';
 import type { LineCounter } from '../line-counter.ts';
 import { LINKS_PER_FILE } from '../link-resolver.ts';
 import { Attribute, type TagAttributes } from './attributes.ts';
+import { dateInMeta } from './date-modified.ts';
 import { isRefresh, labelOf } from './page-links.ts';
 import { isValidRefresh, refreshUrl } from './refresh.ts';
 import type { Tag } from './tags.ts';
@@ -24,6 +25,7 @@ export class PageNotes {
   baseHref: string | null = null;
   refresh: { content: string; isInNoscript: boolean } | null = null;
   canonicalHref: string | null = null;
+  dateModified: string | undefined;
   isNoindex = false;
   isNofollow = false;
   software: Software | undefined;
@@ -96,6 +98,7 @@ export class PageNotes {
   }
 
   private noteMeta(attributes: TagAttributes, isInNoscript: boolean): void {
+    this.dateModified ??= dateInMeta(attributes);
     const name = attributes.keyword(Attribute.name);
     if (name === 'generator') this.software ??= softwareOf(attributes.value(Attribute.content));
     if (name === 'robots') {

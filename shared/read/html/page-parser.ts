@@ -1,6 +1,7 @@
 import { decodeHTML } from 'entities/decode';
 import { LineCounter } from '../line-counter.ts';
 import { Attribute, type TagAttributes } from './attributes.ts';
+import { dateInJsonLd } from './date-modified.ts';
 import { Markup } from './markup.ts';
 import { MissingMarks } from './missing-marks.ts';
 import { OpenElements } from './open-elements.ts';
@@ -67,6 +68,7 @@ class PageParser implements TokenListener {
     const { notes, markup } = this;
     if (notes.textRole !== 'content') {
       const text = hasEntities ? decodeHTML(markup.slice(start, end)) : markup.slice(start, end);
+      if (notes.textRole === 'json-ld') notes.dateModified ??= dateInJsonLd(text);
       if (notes.textRole === 'css') this.links.addStyle(text, start);
       else if (notes.textRole === 'json-ld') this.links.addJsonLd(text, start);
       else notes.title += text;

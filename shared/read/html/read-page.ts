@@ -35,6 +35,7 @@ export function readPage(body: Uint8Array, source: DocumentSource): Document {
     title: excerpt(notes.title ?? '', TITLE_LENGTH),
     text: notes.text,
     ownText: notes.ownText,
+    dateModified: notes.dateModified,
     hasMain: (notes.signs & Sign.main) !== 0,
     links,
     imagesWithoutAlt: notes.imagesWithoutAlt,
