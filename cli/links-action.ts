@@ -1,5 +1,5 @@
-import { localFolder, readLocalReport } from '../shared/local/report-places.ts';
 import type { UrlRow } from '../shared/format/report-format.ts';
+import { localFolder, readLocalReport } from '../shared/local/report-places.ts';
 import { counted } from '../shared/report/wording.ts';
 import { findStoredLinks } from '../shared/stored/links.ts';
 import { withProgress } from './index-progress.ts';
@@ -33,4 +33,3 @@ export async function printLinks(path: string, typed: string, flags: { json?: bo
   process.stdout.write(`${flags.json ? printableJson(json) : lines().map(printable).join('\n')}\n`);
   for (const note of notes) process.stderr.write(`${note}\n`);
 }
-

@@ -33,7 +33,13 @@ function resultOf({ taskId, url }: Batch['tasks'][number], shape: Shape): Result
     lines: targets.map((_, index) => index + 1),
   };
   const digest = id.toString(16).padStart(64, '0');
-  const hashes = { digest, contentHash: digest, shapeHash: id, linkHash: id + 1, fingerprint: [id, id] as [number, number] };
+  const hashes = {
+    digest,
+    contentHash: digest,
+    shapeHash: id,
+    linkHash: id + 1,
+    fingerprint: [id, id] as [number, number],
+  };
   const page = {
     title: `Article ${id}`,
     words: [id % 7],

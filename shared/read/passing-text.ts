@@ -14,7 +14,8 @@ const AFTER_CUE = new RegExp(`${CUE}(?:${stamp(String.raw`\d\d?:\d\d`)}|${DATE})
 /** A stop watch, an age or a counter. */
 const FIGURES =
   /\d[\d,.]{0,15}(?:(?<=\b(?:in|took|time:?) [\d,.]{1,16})(?:(?<=[.,]\d{1,15}) ?(?:s|secs?|seconds)| ?(?:ms|milliseconds))| (?:sec|min|hour|day|week|month|year)[a-z]* ago| views| hits|(?<=(?:viewed|accessed) [\d,.]{1,16}) times)\b/gi;
-const NAMED_TOKEN = /\b(?:token|nonce|csrf|session|request|trace|ray)(?:[ _-]?id)?(?: is)?[:= ] ?(?=[\w-]{0,64}\d)[\w+/=-]{8,}/gi;
+const NAMED_TOKEN =
+  /\b(?:token|nonce|csrf|session|request|trace|ray)(?:[ _-]?id)?(?: is)?[:= ] ?(?=[\w-]{0,64}\d)[\w+/=-]{8,}/gi;
 /** A UUID, a hexadecimal number, a mix with small letters, or a time in milliseconds. A code in capitals is content. */
 const TOKENS =
   /\b(?:[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}|(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{8,}|[\dA-F]{16,}(?<=[A-F]\d*)|(?=\w{10})(?=\w{0,64}?\d[a-zA-Z])(?=\w{0,64}?[a-z])[\w-]+|1[6-9]\d{11})\b/g;
@@ -27,7 +28,8 @@ const [BEFORE_SIGN, AFTER_SIGN, LONGEST_WORD] = [70, 35, 200];
 const LONGEST_PIECE = 2000;
 
 /** The first white space from `from` on, or `from` itself if there is none before `to`. */
-const wordEnd = (text: string, from: number, to: number): number => from + Math.max(0, text.slice(from, to).search(/\s/));
+const wordEnd = (text: string, from: number, to: number): number =>
+  from + Math.max(0, text.slice(from, to).search(/\s/));
 
 function steadyPiece(piece: string): string {
   const line = piece.replace(/\s{2,}|[^\S ]/g, ' ');

@@ -2,7 +2,8 @@ import { detach } from '../excerpt.ts';
 import { Attribute, type TagAttributes } from './attributes.ts';
 
 /** Open Graph's, Dublin Core's, and the names that site generators use. */
-const META_NAME = /^(?:article:modified_time|og:updated_time|dc(?:terms)?\.(?:date\.)?modified|last[-_]?modified|datemodified)$/;
+const META_NAME =
+  /^(?:article:modified_time|og:updated_time|dc(?:terms)?\.(?:date\.)?modified|last[-_]?modified|datemodified)$/;
 const IN_JSON_LD = /"dateModified"\s*:\s*"([^"]{4,40})"/;
 const LONGEST_DATE = 40;
 
