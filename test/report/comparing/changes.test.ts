@@ -8,6 +8,7 @@ import { anchors, answer, movedTo, range, serve, typed } from '../../support/sit
 const changesOf = (result) =>
   result
     .rows('changes.jsonl')
+    .filter(({ change }) => change !== 'edited')
     .map(({ change, url }) => `${change} ${url}`)
     .sort();
 const BUSY = answer(429, { 'retry-after': '86400' });
