@@ -33,7 +33,7 @@ test('a row says how many others link to it, where it ends and when it changed',
     '/private': [1, null, null],
   });
   expect([row('/gone').milliseconds, row('/private').milliseconds]).toEqual([0, null]);
-  expect(text('urls.csv')).toContain(`,2,${site.origin}/a,,0,\r\n`);
+  expect(text('urls.csv')).toContain(`,2,${site.origin}/a,,0,,\r\n`);
 });
 
 test("milliseconds is the request's own time, without its wait for a turn, and is no change", async () => {

@@ -27,9 +27,9 @@ test('urls.csv has a column per word, filled for pages alone', () => {
     urlRow({ internal: false, kind: 'pdf' }),
   ];
   expect(urlsCsv.start({ words }) + urlsCsv.urls(rows, { words })).toBe(
-    '\ufeffurl,internal,outcome,status,reason,kind,bytes,depth,redirectsTo,foundOn,deadSince,suspected,title,word: 网络,word: title,word: constructor,sameAs,noindex,inlinks,finalUrl,lastModified,milliseconds,archived\r\n' +
-      'https://a.example/,true,ok,200,,html,10,0,,,,,"计算机, ""网络""",2,0,0,,,3,,,12,\r\n' +
-      'https://a.example/,false,ok,200,,pdf,10,0,,,,,,,,,,,,,,,\r\n',
+    '\ufeffurl,internal,outcome,status,reason,kind,bytes,depth,redirectsTo,foundOn,deadSince,suspected,title,word: 网络,word: title,word: constructor,sameAs,noindex,inlinks,finalUrl,lastModified,milliseconds,archived,editedAt\r\n' +
+      'https://a.example/,true,ok,200,,html,10,0,,,,,"计算机, ""网络""",2,0,0,,,3,,,12,,\r\n' +
+      'https://a.example/,false,ok,200,,pdf,10,0,,,,,,,,,,,,,,,,\r\n',
   );
 });
 

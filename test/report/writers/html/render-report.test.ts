@@ -70,7 +70,7 @@ test('the fullest report has every part, each link within it leads somewhere, an
   const ids = all('section').map(({ attribs }) => `#${attribs.id}`);
   const targets = all('a').flatMap(({ attribs: { href } }) => (href.startsWith('#') ? [href] : []));
   expect(new Set(targets)).toEqual(new Set(['#report', ...ids]));
-  expect(ids).toHaveLength(17);
+  expect(ids).toHaveLength(18);
   expect(all('tr').length).toBeLessThan(300);
   expect(text('changes')).toContain('“net” +7');
   expect(text('skipped')).toContain('robots.txt forbids it');
