@@ -47,7 +47,10 @@ describe('a baseline of another address', () => {
   test('is compared by path', async () => {
     const { folder: baseline } = await census(await serve(pages()));
     const staging = await census(await serve(pages(anchors('/typo'))), { failOn }, { baseline });
-    expect([changesOf(staging), staging.report.gate.failed]).toEqual([['newlyDead /typo', 'edited /', 'added /typo'], 1]);
+    expect([changesOf(staging), staging.report.gate.failed]).toEqual([
+      ['newlyDead /typo', 'edited /', 'added /typo'],
+      1,
+    ]);
   });
 
   test('is taken where its start URL ended', async () => {
