@@ -115,6 +115,7 @@ test('a baseline is compared by path within the folder', async () => {
     'newlyDead /v2/new',
     'newlyDead /a.html',
     'fixed /v2/mended',
+    'edited /v2/',
     'added /v2/new',
     'added /a.html',
   ]);
