@@ -2,7 +2,8 @@ import { readdirSync, truncateSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Archive, ArchivePlace } from '../model/ports.ts';
-import { changeFile, removeFile, withSpareDescriptor, writeDurably } from './durable-file.ts';
+import { changeFile, removeFile } from '../storage/held-file.ts';
+import { withSpareDescriptor, writeDurably } from './durable-file.ts';
 
 /** The size that the WARC standard recommends (annex C). */
 const FILE_BYTES = 1e9;

@@ -3,7 +3,8 @@ import * as fs from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import type { Store } from '../model/ports.ts';
-import { ifMissing, moveFile, removeFile, withSpareDescriptor, writeDurably } from './durable-file.ts';
+import { moveFile, removeFile } from '../storage/held-file.ts';
+import { ifMissing, withSpareDescriptor, writeDurably } from './durable-file.ts';
 
 const DRAFT = '.draft';
 

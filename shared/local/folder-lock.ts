@@ -5,7 +5,8 @@ import { hostname, uptime } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CensusError } from '../model/census-error.ts';
-import { hasCode, ifMissing, removeFile } from './durable-file.ts';
+import { removeFile } from '../storage/held-file.ts';
+import { hasCode, ifMissing } from './durable-file.ts';
 
 // Other processes go by these times, so they are real ones and not the crawl's `Clock`.
 const HEARTBEAT_MS = 1000;

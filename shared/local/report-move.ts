@@ -1,7 +1,8 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CensusError } from '../model/census-error.ts';
-import { ifMissing, moveFile, removeFile } from './durable-file.ts';
+import { moveFile, removeFile } from '../storage/held-file.ts';
+import { ifMissing } from './durable-file.ts';
 import { type Move, STAGING } from './report-store.ts';
 import { type Staging, WORK } from './staging.ts';
 

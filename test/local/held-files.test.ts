@@ -3,10 +3,10 @@ import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
 import timers from 'node:timers/promises';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { resume } from '../../shared/index.ts';
+import { exportReport, localFolder, resume } from '../../shared/index.ts';
 import { census } from '../support/census.ts';
 import { fakeClock } from '../support/clock.ts';
-import { readFolder } from '../support/command.ts';
+import { readFolder, scratchFolder } from '../support/command.ts';
 import { anchors, serve } from '../support/site.ts';
 
 // Only Windows refuses to replace or remove a file that is open, so its refusal is put in here.
@@ -56,4 +56,14 @@ test.each(['problems.csv', 'report.json'])('%s, left open, is named, and resume 
   expect((await resume(folder, { clock: fakeClock() })).report.counts.dead).toBe(2);
   expect([readFolder(folder, site.origin).report.counts.dead, site.log]).toEqual([2, []]);
   expect(fs.readFileSync(join(folder, 'problems.csv'), 'utf8')).toContain('/lost');
+});
+
+test('an export waits for a workbook that is open, and then names it', async () => {
+  const { folder } = await census(await serve({ '/': 'Home' }));
+  const path = join(scratchFolder(), 'census.xlsx');
+  windows.refusal = (one) => one === path && 'EPERM';
+  await expect(exportReport(localFolder(folder), path)).rejects.toThrow(`${path} is open in another program`);
+  let refusals = 2;
+  windows.refusal = (one) => one === path && refusals-- > 0 && 'EPERM';
+  expect((await exportReport(localFolder(folder), path)).files).toEqual([path]);
 });
