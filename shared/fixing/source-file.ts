@@ -1,11 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
-import { access, chmod, chown, constants, readFile, rename, rm, stat } from 'node:fs/promises';
+import { access, chmod, chown, constants, readFile, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { decodeHTMLAttribute } from 'entities/decode';
 import { writeDurably } from '../local/durable-file.ts';
 import { decodeMarkup } from '../read/decode-text.ts';
+import { moveFile, removeFile } from '../storage/held-file.ts';
 import { cssLinks, htmlLinks } from './syntax/html-links.ts';
 import { markdownLinks, unescapedMarkdown } from './syntax/markdown-links.ts';
 import { rstLinks } from './syntax/rst-links.ts';
@@ -97,9 +98,9 @@ export class SourceFile {
       await chown(draft, uid, gid).catch(() => {});
       await chmod(draft, mode);
       if (!this.bytes.equals(await readFile(path))) throw new Error('it was changed meanwhile');
-      await rename(draft, path);
+      await moveFile(draft, path);
     } finally {
-      await rm(draft, { force: true });
+      await removeFile(draft);
     }
   }
 

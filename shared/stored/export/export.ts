@@ -4,6 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import { readReport } from '../../format/read-rows.ts';
 import { CensusError } from '../../model/census-error.ts';
 import type { Folder } from '../../model/ports.ts';
+import { moveFile } from '../../storage/held-file.ts';
 import { type IndexOptions, isWriteFailure } from '../index-file.ts';
 import { EXPORT_ENDINGS, EXPORT_FORMATS } from './formats.ts';
 
@@ -15,7 +16,7 @@ export interface Export {
 }
 
 /** A file that is replaced keeps its permissions. */
-function putInPlace(draft: string, path: string): void {
+async function putInPlace(draft: string, path: string): Promise<void> {
   const file = fs.openSync(draft, 'r+');
   try {
     fs.fdatasyncSync(file);
@@ -23,14 +24,14 @@ function putInPlace(draft: string, path: string): void {
     fs.closeSync(file);
   }
   if (fs.existsSync(path)) fs.chmodSync(draft, fs.statSync(path).mode);
-  fs.renameSync(draft, path);
+  await moveFile(draft, path);
 }
 
 /** Runs `write` with an empty folder beside `path`, from which a rename is atomic. */
 async function withDrafts(path: string, write: (drafts: string) => Promise<void>): Promise<void> {
   fs.mkdirSync(dirname(path), { recursive: true });
   const drafts = fs.mkdtempSync(join(dirname(path), '.sitecensus-export-'));
-  const removeDrafts = (): void => fs.rmSync(drafts, { recursive: true, force: true });
+  const removeDrafts = (): void => fs.rmSync(drafts, { recursive: true, force: true, maxRetries: 5 });
   process.once('exit', removeDrafts);
   try {
     await write(drafts);
@@ -63,10 +64,10 @@ export async function exportReport(folder: Folder, path: string, options: IndexO
         note: (text) => notes.push(text),
       });
       for (const part of fs.readdirSync(drafts).filter((one) => one !== name)) {
-        putInPlace(draft(part), join(dirname(real), part));
+        await putInPlace(draft(part), join(dirname(real), part));
         files.push(join(dirname(real), part));
       }
-      putInPlace(draft(name), real);
+      await putInPlace(draft(name), real);
     });
   } catch (error) {
     if (!isWriteFailure(error) && !(error as NodeJS.ErrnoException).syscall) throw error;

@@ -1,10 +1,10 @@
-import { renameSync } from 'node:fs';
 import { allUrlRows } from '../../format/read-rows.ts';
 import type { UrlRow } from '../../format/report-format.ts';
 import { CensusError } from '../../model/census-error.ts';
 import { isDistinctPage } from '../../report/counting/totals.ts';
 import { counted, STOPS } from '../../report/wording.ts';
 import { xml } from '../../report/writers/xml-text.ts';
+import { moveFile } from '../../storage/held-file.ts';
 import { isPlaceholder } from '../../url/mount.ts';
 import { PLACEHOLDERS } from '../../url/redactor.ts';
 import { originOf } from '../../url/url-parts.ts';
@@ -75,7 +75,7 @@ export async function writeSitemap(job: ExportJob): Promise<void> {
     throw new CensusError('A sitemap needs a page, and this report has none that answers and may be indexed.');
   await endPart();
   noteDoubts(job, [...origins]);
-  if (parts.length === 1) return renameSync(draft(parts[0] as string), draft(name));
+  if (parts.length === 1) return moveFile(draft(parts[0] as string), draft(name));
   const top = job.report.folders?.[0]?.url ?? `${[...origins][0]}/`;
   const named = parts.map((part) => `<sitemap>${loc(top + encodeURIComponent(part))}</sitemap>\n`);
   await save(name, framed('sitemapindex', named));
