@@ -63,7 +63,8 @@ export class LinkMender {
   }
 
   private mendAt(target: Target, file: SourceFile, link: SourceLink, value: string): Mend | null {
-    const repair = this.sources.repairs.for(target.url);
+    const { repairs } = this.sources;
+    const repair = repairs.for(target.url) ?? (link.file === undefined ? null : repairs.forUnchecked(target.url));
     if (!repair) return null;
     const mend = { reasons: repair.reasons, to: repair.url };
     if (link.repeatsBase) return repair.url === target.base ? { ...mend, text: '' } : null;

@@ -96,6 +96,13 @@ export class Repairs {
     return reasons.length > 0 && reasons.length < MOST_STEPS && url !== link ? { url, reasons } : null;
   }
 
+  /** For a link that led to a dead URL only through what a template put before it, so that its fragment went unchecked. */
+  forUnchecked(link: string): ReturnType<Repairs['for']> {
+    const page = withoutHash(link);
+    const url = page + this.mended(page, link.slice(page.length));
+    return url === link ? null : { url, reasons: [] };
+  }
+
   private async readAnchors(folder: Folder, rows: UrlRows, problems: Finding[]): Promise<void> {
     const pages = new Set(
       problems.flatMap(({ type, fix }) => (type === 'dead' && fix && rows.get(fix)?.kind === 'html' ? fix : [])),

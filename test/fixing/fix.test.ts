@@ -138,7 +138,7 @@ test("Jekyll's posts, permalinks and base path are known", async () => {
       'start.md': '---\npermalink: /guide/setup/\n---\n',
       '_posts/2020-03-01-hello.markdown': '---\ntitle: Hi\n---\n[a](«../../../guide/Setup/→../../../guide/setup/»)',
       'guide/usage.md':
-        "---\n---\n[a]({{ site.baseurl }}«/guide/Setup/→/guide/setup/») [b]({{ '«/guide/Setup/→/guide/setup/»' | relative_url }}) [e](«{{ site.baseurl }}→»{% link start.md %}) [c]({% link start.md %}#«instal→install») [d](«/guide/setup/→/blog/guide/setup/»)",
+        "---\n---\n[a]({{ site.baseurl }}«/guide/Setup/→/guide/setup/») [b]({{ '«/guide/Setup/→/guide/setup/»' | relative_url }}) [e](«{{ site.baseurl }}→»{% link start.md %}#«Install→install») [c]({% link start.md %}#«instal→install») [d](«/guide/setup/→/blog/guide/setup/»)",
     },
     { baseUrl: 'https://site.example/blog/' },
   );
