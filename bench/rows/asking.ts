@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { grouped } from '../../shared/report/wording.ts';
 import { measure, median, type Usage } from '../measure.ts';
@@ -13,33 +14,61 @@ const MANUAL = '/usr/share/doc/python3.11/html';
 const SHAPE = { pageBytes: 6000, linksPerPage: 50, missingEvery: 1000 };
 const DEAD_LINKS = "SELECT page, url FROM links JOIN urls USING (url) WHERE outcome = 'dead'";
 
-async function crawlAndAsk(site: string, page: string, runs: number, folder: string): Promise<string> {
-  const tool = sitecensus();
-  const crawl = tool.command(site, folder);
-  const run = async (command: string[]): Promise<Usage> => {
-    // The index goes to an empty cache, on Linux and on macOS.
-    const used = await measure(['env', `HOME=${folder}`, 'XDG_CACHE_HOME=', ...command], folder);
-    if (!tool.finished.includes(used.exitCode ?? -1)) throw new Error(`sitecensus failed:\n${used.output}`);
-    return used;
-  };
-  const ask = (name: string, question: string): Promise<Usage> =>
-    run([...crawl.slice(0, crawl.indexOf('crawl')), name, join(folder, 'report'), question]);
+interface Subject {
+  site: string;
+  page: string;
+  /** A rare text and a common one. */
+  texts: [string, string];
+}
 
-  const results = [
-    { tool: 'the crawl', ...(await run(crawl)) },
-    { tool: 'first call, with the index', ...(await ask('links', page)) },
-  ];
-  for (const [title, name, question] of [
+type Call = [title: string, name: string, ...args: string[]];
+
+/** The first of each group finds an empty cache. */
+const groupsOf = ({ page, texts: [rare, common] }: Subject): Call[][] => [
+  [
     ['links, of one page', 'links', page],
     ['links, of the home page', 'links', '/'],
     ['query, for dead links', 'query', DEAD_LINKS],
+  ],
+  [
+    [`search, for "${rare}"`, 'search', rare],
+    [`search, for "${common}"`, 'search', common],
+    ['search --regex', 'search', String.raw`\d{3}\D{0,2}\d{4}`, '--regex'],
     ['words', 'words', 'table'],
-  ] as const) {
+  ],
+  ...['sqlite', 'xlsx', 'xml'].map((ending): Call[] => [[`export, to .${ending}`, 'export', `export.${ending}`]]),
+];
+
+async function crawlAndAsk(subject: Subject, runs: number, folder: string): Promise<string> {
+  const tool = sitecensus();
+  const crawl = tool.command(subject.site, folder);
+  const program = crawl.slice(0, crawl.indexOf('crawl'));
+  const home = join(folder, 'home');
+  const results: (Usage & { tool: string })[] = [];
+  async function time(title: string, command: string[], times: number): Promise<void> {
     const usages: Usage[] = [];
-    while (usages.length < runs) usages.push(await ask(name, question));
+    while (usages.length < times) {
+      // The cache is under the home folder, on Linux and on macOS.
+      const used = await measure(['env', `HOME=${home}`, 'XDG_CACHE_HOME=', ...command], folder);
+      if (!tool.finished.includes(used.exitCode ?? -1)) throw new Error(`${title} failed:\n${used.output}`);
+      usages.push(used);
+    }
     const middle = (key: keyof Usage): number => median(usages.map((usage) => usage[key]));
     const [wallSeconds, cpuSeconds] = [middle('wallSeconds'), middle('cpuSeconds')];
     results.push({ tool: title, wallSeconds, cpuSeconds, peakMegabytes: middle('peakMegabytes') });
+  }
+
+  await time('the crawl', crawl, 1);
+  await time("the command's start", [...program, '--version'], runs);
+  for (const text of existsSync(subject.site) ? subject.texts : [])
+    await time(`grep -ri, for "${text}"`, ['grep', '-ri', text, subject.site], runs);
+  for (const calls of groupsOf(subject)) {
+    await rm(home, { recursive: true, force: true });
+    for (const [position, [title, name, ...args]] of calls.entries()) {
+      const command = [...program, name, join(folder, 'report'), ...args];
+      if (position === 0) await time(`${title}: first call`, command, 1);
+      await time(title, command, runs);
+    }
   }
   return renderTable([['call', (result) => result.tool], ...USAGE_COLUMNS.slice(1)], results);
 }
@@ -47,12 +76,12 @@ async function crawlAndAsk(site: string, page: string, runs: number, folder: str
 /** The first question to a report, which builds its index, and later ones. */
 export const askingRow: Row = async ({ runs = 5, size }) => {
   const manual = existsSync(MANUAL)
-    ? await inScratchFolder((folder) => crawlAndAsk(MANUAL, '/library/os.html', runs, folder))
+    ? await inScratchFolder((folder) => crawlAndAsk({ site: MANUAL, page: '/library/os.html', texts: ['asyncio.run', 'deprecated'] }, runs, folder))
     : 'Skipped: it is not installed.';
   const urls = Math.ceil(100_000 * size);
   const site = await serveGenerated({ ...SHAPE, urls });
   const generated = await inScratchFolder((folder) =>
-    crawlAndAsk(site.origin, pathOf(urls >> 4), runs, folder),
+    crawlAndAsk({ site: site.origin, page: pathOf(urls >> 4), texts: ['staurgacon the', 'hurote tote'] }, runs, folder),
   ).finally(site.stop);
   return `Runs of each later call: ${runs}.\n\nDebian's python3.11-doc, from disk:\n\n${manual}\n\n${grouped(urls)} URLs with ${SHAPE.linksPerPage} links each:\n\n${generated}`;
 };
