@@ -76,7 +76,9 @@ async function crawlAndAsk(subject: Subject, runs: number, folder: string): Prom
 /** The first question to a report, which builds its index, and later ones. */
 export const askingRow: Row = async ({ runs = 5, size }) => {
   const manual = existsSync(MANUAL)
-    ? await inScratchFolder((folder) => crawlAndAsk({ site: MANUAL, page: '/library/os.html', texts: ['asyncio.run', 'deprecated'] }, runs, folder))
+    ? await inScratchFolder((folder) =>
+        crawlAndAsk({ site: MANUAL, page: '/library/os.html', texts: ['asyncio.run', 'deprecated'] }, runs, folder),
+      )
     : 'Skipped: it is not installed.';
   const urls = Math.ceil(100_000 * size);
   const site = await serveGenerated({ ...SHAPE, urls });
