@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import pRetry from 'p-retry';
 import { expect, onTestFinished, test } from 'vitest';
 import { freePort } from '../../scripts/free-port.ts';
-import { RedirectRules } from '../../shared/local/folder/redirect-rules.ts';
+import { RedirectRules, rulesInRedirects } from '../../shared/local/folder/redirect-rules.ts';
 import { writeMaps } from '../../shared/moving/maps.ts';
 import { scratchFolder } from '../support/command.ts';
 
@@ -96,7 +96,7 @@ async function serverWith(program, argumentsFor) {
 const has = (program) => spawnSync(program, ['-v']).status === 0;
 
 test('_redirects says what it can, and lists the rest', async () => {
-  const rules = new RedirectRules(maps._redirects, `${ORIGIN}/`);
+  const rules = new RedirectRules(rulesInRedirects(maps._redirects, '_redirects'), `${ORIGIN}/`);
   expect(rules.mistakes).toEqual([]);
   await expectToObey('_redirects', (target) => rules.match(target, false)?.to);
   expect(lacking('_redirects')).toEqual([
