@@ -39,7 +39,7 @@ export const SOFTWARE: Software[] = [
     landmark: /[?&]title=([^:&\n]+):[^&\n]*&(?:feed=atom$|returnto=)/m,
     views: (namespace) =>
       anyOf(
-        '[?&]action=(?:edit|submit|formedit|history|info|credits|purge|(?:un)?watch|delete|(?:un)?protect|rollback|revert)\\b',
+        '[?&]action=(?:edit|submit|formedit|history|info|credits|purge|(?:un)?watch|delete|(?:un)?protect|rollback|revert|markpatrolled)\\b',
         '[?&](?:oldid=|diff=|veaction=|mobileaction=|printable=|redirect=no|feed=)',
         `${specialPage(namespace)}(?!(?:FilePath|Redirect|MyLanguage)/)`,
       ),
