@@ -3,6 +3,7 @@ import type { Recheck } from '../../shared/fixing/recheck.ts';
 import type { Finding } from '../../shared/model/finding.ts';
 import { type Breakage, MAP_FILES, type Move, RESULTS } from '../../shared/moving/move.ts';
 import { BREAKAGE_WORDING, headlineOf, RESULT_WORDING } from '../../shared/moving/wording.ts';
+import { templateKey } from '../../shared/report/findings/written-places.ts';
 import { counted, faultName, grouped, inFile, position } from '../../shared/report/wording.ts';
 import { shortUrl } from '../../shared/report/writers/html/url-link.ts';
 
@@ -58,9 +59,17 @@ export function moveLines(move: Move, page: string): string[] {
 
 const MOST_PROBLEMS = 50;
 
-export function recheckLines({ fixed, remaining, unseen, unreadPages }: Recheck): string[] {
+/** A problem in the template is one, at its first place. */
+function once<Problem extends Finding>(problems: Problem[]): Problem[] {
+  const seen = new Set<string>();
+  return problems.filter((problem) => !problem.template || seen.size < seen.add(templateKey(problem)).size);
+}
+
+export function recheckLines({ unreadPages, ...found }: Recheck): string[] {
+  const [fixed, remaining, unseen] = [once(found.fixed), once(found.remaining), once(found.unseen)];
   const placeOf = (problem: Finding): string =>
-    problem.file ? inFile(problem) : `${problem.page}, ${position(problem)}`;
+    (problem.template ? 'the template, such as ' : '') +
+    (problem.file ? inFile(problem) : `${problem.page}, ${position(problem)}`);
   const marks = (problem: Finding): string => `${problem.new ? ', new' : ''}${problem.accepted ? ', accepted' : ''}`;
   return [
     `${counted(fixed.length, 'problem')} fixed, ${grouped(remaining.length)} remaining${unseen.length > 0 ? `, ${grouped(unseen.length)} not seen` : ''}`,

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { recheckLines } from '../../../cli/repair/summaries.ts';
 import { formatSummary } from '../../../cli/summary.ts';
 import { crawl, resume } from '../../../shared/index.ts';
 import { census } from '../../support/census.ts';
@@ -98,6 +99,8 @@ describe('the template', () => {
     expect(JSON.parse(result.text('report.sarif')).runs[0].results).toHaveLength(2);
     expect(result.text('junit.xml')).toContain('in the template of 8 pages');
     expect(result.text('report.html')).toMatch(/Pages to edit(<[^>]*>|\s)*1</);
+    const rechecked = recheckLines({ fixed: [], remaining: result.problems, unseen: [], unreadPages: [] });
+    expect(rechecked.join('\n')).toMatch(/2 remaining.*in the template/s);
     expect(result.report.sections).toMatchObject([{ deadLinks: 1 }]);
   });
 });
