@@ -47,6 +47,10 @@ function asQuery(json: string): string {
   return String(query);
 }
 
+export function lookedUpAs(url: string, requestBody: string | undefined): string {
+  return requestBody ? `${url}${url.includes('?') ? '&' : '?'}__wb_method=POST&${requestBody}` : url;
+}
+
 type IndexPlace = Pick<IndexRecord, 'filename' | 'offset' | 'length' | 'renderedLength' | 'original'>;
 
 export function indexPlace({ file, offset, length, renderedLength, original }: StoredPage, mime = ''): IndexPlace {
@@ -61,26 +65,28 @@ export function indexPlace({ file, offset, length, renderedLength, original }: S
 
 /** `post` is the JSON that was sent for it. */
 export function indexLine(url: string, mime: string, status: number, stored: StoredPage, post?: string): string {
-  const { time, digest, original } = stored;
+  const { time, digest } = stored;
+  const { original, ...place } = indexPlace(stored, mime);
   const requestBody = post && asQuery(post);
   const record = {
     url,
     mime: original ? 'warc/revisit' : mime,
     status,
     digest,
-    ...indexPlace(stored, mime),
+    ...place,
+    // To pywb, `original` is another name for `url`.
+    bodyAt: original,
     method: post && 'POST',
     requestBody,
   };
-  const key = surt(post ? `${url}${url.includes('?') ? '&' : '?'}__wb_method=POST&${requestBody}` : url);
+  const key = surt(lookedUpAs(url, requestBody));
   return `${key} ${time.replace(/\D/g, '').slice(0, 14)} ${JSON.stringify(record)}\n`;
 }
 
 /** A revisit gets its own type back. */
 export function parseLine(line: string): IndexRecord {
-  const record: IndexRecord = JSON.parse(line.slice(line.indexOf(' {')));
-  if (record.original) record.mime = record.original.mime;
-  return record;
+  const record = JSON.parse(line.slice(line.indexOf(' {')));
+  return record.bodyAt ? { ...record, mime: record.bodyAt.mime, original: record.bodyAt } : record;
 }
 
 export function parseIndex(text: string): IndexRecord[] {

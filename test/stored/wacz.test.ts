@@ -61,7 +61,9 @@ test('a WACZ has its pages, a manifest of its members, and an index of each reco
 });
 
 test('a large index is sorted as one, and cut into blocks', async () => {
-  const { files } = await exported(await census(await siteOf(1100), { archive: true }, { clock: systemClock }));
+  const site = await siteOf(1100);
+  site.pages['/a'] += anchors('/%7Eann.png');
+  const { files } = await exported(await census(site, { archive: true }, { clock: systemClock }));
   const [meta, ...blocks] = linesOf(files['indexes/index.idx']);
   expect([recordOf(meta), blocks.length]).toEqual([{ format: 'cdxj-gzip-1.0', filename: 'index.cdx.gz' }, 2]);
   const lines = blocks.flatMap((block) => {
@@ -70,7 +72,9 @@ test('a large index is sorted as one, and cut into blocks', async () => {
     expect(own[0].split(' {')[0]).toBe(block.split(' {')[0]);
     return own;
   });
-  expect([lines.length, lines]).toEqual([1102, lines.toSorted()]);
+  expect([lines.length, lines]).toEqual([1104, lines.toSorted()]);
+  // pywb unescapes a key, and ReplayWeb.page does not.
+  expect([lines[1], lines.at(-1)].map((line) => /\)(\S+)/.exec(line)[1])).toEqual(['/%7eann.png', '/~ann.png']);
 });
 
 test('a report without an archive gives its pages and says so, and a damaged one gives no file', async () => {
