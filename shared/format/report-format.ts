@@ -7,7 +7,8 @@ import { ADVICE, RULE_COUNTS, RULES } from '../rules/rules.ts';
 export const REPORT_FORMAT = 1;
 
 /** What any file of a report may be called, in a newer release too. Such a name can't lead out of the folder. */
-export const REPORT_FILE_NAME = /^(pages\/)?\w[\w-]*\.[\w.-]+$/;
+export const REPORT_FILE_NAME = /^((pages\/)?\w[\w-]*\.[\w.-]+|owners\/[^<>:"/\\|?*\p{Cc}]+\.html)$/u;
+export const OWNERS_FOLDER = 'owners/';
 
 const count = z.int().min(0);
 const tally = z.record(z.string(), count);
@@ -152,6 +153,7 @@ export const problemRowSchema = z.object({
   new: z.literal(true).optional().describe("With a baseline: it doesn't have this."),
   accepted: z.literal(true).optional().describe('An entry of accept matches it, so it fails nothing.'),
   acceptedBecause: z.string().optional().describe("That entry's reason."),
+  owner: z.string().optional().describe('Who is to fix it, by the setting owners.'),
 }) satisfies z.ZodType<Finding>;
 
 export const adviceRowSchema = z.object({
@@ -180,6 +182,13 @@ const gateSchema = z.object({
   passed: count.describe('Problems that fail nothing, and are not accepted.'),
   accepted: count,
   first: z.array(judgedFindingSchema).describe('Up to 100 that failed, then up to 20 that passed; new ones first.'),
+});
+
+const ownerSchema = z.object({
+  name: z.string().nullable().describe('null stands for what has no owner.'),
+  file: z.string().nullable().describe("The page with this owner's share."),
+  problems: count.describe('The links that need an edit, and are not accepted.'),
+  advice: count,
 });
 
 export const reportSchema = z.object({
@@ -213,6 +222,7 @@ export const reportSchema = z.object({
       'For each type of finding but advice, the figures that every output shows. A chain of redirects is one link.',
     ),
   advice: tally.describe('For each advice rule, how many URLs it names.'),
+  owners: z.array(ownerSchema).optional().describe('Present if the settings name any.'),
   documents: documentsSchema.describe("The site's PDF and office files."),
   kinds: tally.describe("The site's ok URLs by kind; html, doc and pdf are always present."),
   bytes: tally.describe('Their sizes by kind, where known.'),

@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { constants, gunzipSync } from 'node:zlib';
-import { type StoredReport, storedRowSchema } from '../format/report-format.ts';
+import { OWNERS_FOLDER, type StoredReport, storedRowSchema } from '../format/report-format.ts';
 import { POSSIBLE_FILES } from '../report/writers/writers.ts';
 import { INDEX_LINES, type IndexKind, indexName } from '../storage/cdxj.ts';
 import { warcName } from './disk-archive.ts';
@@ -19,7 +19,10 @@ export const STACK_WARC = /^pages\/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\.wa
 const LATE_WORKER_MS = 900_000;
 
 /** As much of a report.json as every release writes, a newer one too. */
-export type ReportHead = Pick<StoredReport, 'id' | 'stoppedBy' | 'startedAt' | 'finishedAt' | 'counts' | 'cost'>;
+export type ReportHead = Pick<
+  StoredReport,
+  'id' | 'stoppedBy' | 'startedAt' | 'finishedAt' | 'counts' | 'cost' | 'owners'
+>;
 
 /** What a folder holds, as sorted paths with `/`. A subfolder that `enters` declines is one entry. Links are not followed. */
 export async function entriesOf(root: string, enters: (folder: string) => boolean, prefix = ''): Promise<string[]> {
@@ -32,7 +35,8 @@ export async function entriesOf(root: string, enters: (folder: string) => boolea
   return paths.flat().sort();
 }
 
-export const reportEntries = (folder: string): Promise<string[]> => entriesOf(folder, (name) => name === 'pages');
+export const reportEntries = (folder: string): Promise<string[]> =>
+  entriesOf(folder, (name) => name === 'pages' || name === 'owners');
 
 export async function reportIn(folder: string): Promise<ReportHead | null> {
   const report = await readJson(folder, 'report.json');
@@ -60,6 +64,8 @@ export async function filesOfReport(folder: string, head?: ReportHead): Promise<
   const ranOnStack = report ? report.cost : sound.some((name) => STACK_WARC.test(name));
   const isOwn = async (name: string): Promise<boolean> => {
     if (LARGE_WARC.test(name)) return report !== null && isWrittenDuring(report, store, name);
+    if (name.startsWith(OWNERS_FOLDER) && name.endsWith('.html'))
+      return report ? (report.owners ?? []).some(({ file }) => file === name.normalize()) : isOurPage(store, name);
     if (ranOnStack && STACK_WARC.test(name))
       return report ? isWrittenDuring(report, store, name) : isInRows(store, name);
     if (unreadable.length === 0 || !LOCAL_WARC.test(name)) return false;
@@ -76,6 +82,10 @@ export async function filesOfReport(folder: string, head?: ReportHead): Promise<
 }
 
 const isWarc = (name: string): boolean => [LOCAL_WARC, STACK_WARC, LARGE_WARC].some((warc) => warc.test(name));
+
+async function isOurPage(store: DiskStore, name: string): Promise<boolean> {
+  return String(await store.read(name, { start: 0, end: 4096 })).includes(' · sitecensus</title>');
+}
 
 /** A report.json that is no JSON at all is ours if it stands beside our rows. */
 async function hasDamagedHead(store: DiskStore): Promise<boolean> {

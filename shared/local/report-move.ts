@@ -1,5 +1,6 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdir, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { OWNERS_FOLDER } from '../format/report-format.ts';
 import { CensusError } from '../model/census-error.ts';
 import { moveFile, removeFile } from '../storage/held-file.ts';
 import { ifMissing } from './durable-file.ts';
@@ -25,6 +26,9 @@ export async function finishMove(folder: string, { incoming, outgoing }: Move): 
   try {
     for (const name of outgoing) if (!replaced.has(name)) await removeFile(join(folder, name));
     await mkdir(join(folder, 'pages'), { recursive: true });
+    const hasOwners = (names: string[]): boolean => names.some((name) => name.startsWith(OWNERS_FOLDER));
+    if (hasOwners(incoming)) await mkdir(join(folder, OWNERS_FOLDER), { recursive: true });
+    else if (hasOwners(outgoing)) await rmdir(join(folder, OWNERS_FOLDER)).catch(() => {});
     for (const name of incoming) if (name !== 'report.json') await moveUp(name).catch(ifMissing(undefined));
     await moveUp('report.json');
   } catch (error) {

@@ -119,7 +119,8 @@ export class Staging extends DiskStore {
     // First go the two by which what is left could pass for a run or for a report.
     await this.remove([SPEC, 'report.json'].filter((name) => !keeps.has(name)));
     await this.remove(doomed);
-    for (const folder of kept.length > 0 ? [WORK] : [WORK, 'pages']) await removeEmptyFolders(join(this.path, folder));
+    for (const folder of kept.length > 0 ? [WORK] : [WORK, 'pages', 'owners'])
+      await removeEmptyFolders(join(this.path, folder));
     await removeFile(join(this.path, JOURNAL));
     this.lines.clear();
   }

@@ -36,4 +36,6 @@ export interface Finding extends Fault, Place {
   accepted?: true;
   /** That entry's `reason`. */
   acceptedBecause?: string;
+  /** Who is to fix it, by the setting `owners`. */
+  owner?: string;
 }

@@ -3,6 +3,7 @@ import type { StoppedBy } from '../format/report-format.ts';
 import { RowsAsOfToday } from '../format/rows-as-of-today.ts';
 import type { CrawledUrls, FinishedCrawl } from '../model/finished-crawl.ts';
 import type { Backend, Folder } from '../model/ports.ts';
+import type { OwnerOf } from '../settings/owners.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import type { Subject } from '../settings/subject.ts';
 import { Column } from '../tables/column.ts';
@@ -19,6 +20,7 @@ import type { FailPolicy } from './fail-on.ts';
 import type { AcceptList } from './findings/accept-list.ts';
 import { FindingGroups } from './findings/finding-groups.ts';
 import { Gate } from './findings/gate.ts';
+import { OwnerShares } from './findings/owner-shares.ts';
 import { WrittenPlaces } from './findings/written-places.ts';
 import { AdviceFacts } from './joining/advice-facts.ts';
 import { Coverage } from './joining/coverage.ts';
@@ -36,6 +38,7 @@ export class ReportState {
   readonly graph = new LinkGraph();
   readonly fragments = new FragmentCheck();
   readonly groups = new FindingGroups();
+  readonly owners = new OwnerShares();
   readonly advice = new AdviceFacts();
   readonly placesInFiles = new FingerprintSet();
   readonly places = new WrittenPlaces();
@@ -84,6 +87,7 @@ export interface ReportJob {
   urls: CrawledUrls;
   policy: FailPolicy;
   accept: AcceptList;
+  ownerOf: OwnerOf;
   baseline: Baseline | null;
   /** Takes this run's secrets out of a baseline's URL. On a stack Report may not know them. */
   hideUrl?: (url: string) => string;

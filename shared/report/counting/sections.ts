@@ -71,7 +71,9 @@ export class Sections {
   }
 
   private sectionOf(url: string): Section {
-    const folder = foldersOf(url).findLast((one) => this.sizes.has(one)) ?? `${originOf(url)}/`;
+    // `/hr` is the first page of `/hr/`.
+    const folder =
+      foldersOf(url.replace(/\/?([?#].*)?$/s, '/')).findLast((one) => this.sizes.has(one)) ?? `${originOf(url)}/`;
     const section = this.sections.get(folder) ?? { folder, ...EMPTY };
     this.sections.set(folder, section);
     return section;

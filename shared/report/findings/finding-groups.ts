@@ -7,7 +7,7 @@ import { emptyExcerpt, newRanking, offer, type Ranking, ranked } from '../rankin
 import type { FindingGroup, ReportView, RuleFindings } from '../writers/report-view.ts';
 
 /** How many URLs each rule shows, and how many places all of them together. */
-const SHOWN = {
+export const SHOWN = {
   problems: { urls: 10_000, places: 100_000 },
   others: { urls: 1000, places: 20_000 },
   advice: { urls: 500, places: 10_000 },
@@ -29,8 +29,11 @@ interface RuleTally extends Pick<RuleFindings, 'links' | 'openPlaces'> {
   shown: Map<string, FindingGroup>;
 }
 
+export const tierOf = (rule: Rule): keyof typeof SHOWN =>
+  isProblem(rule) ? 'problems' : rule.isAdvice ? 'advice' : 'others';
+
 function newTally(rule: Rule): RuleTally {
-  const tier = isProblem(rule) ? 'problems' : rule.isAdvice ? 'advice' : 'others';
+  const tier = tierOf(rule);
   return {
     urls: 0,
     places: 0,
@@ -47,13 +50,38 @@ function newTally(rule: Rule): RuleTally {
 type Facts = Omit<FindingGroup, keyof Fault | 'failures' | 'places'>;
 
 /** Of a group that only its findings describe. */
-const NO_FACTS: Facts = { internal: true, pages: 0, isNew: false, isAccepted: true };
+export const NO_FACTS: Facts = { internal: true, pages: 0, isNew: false, isAccepted: true };
 
-function newGroup({ url, status, reason, fix, deadSince, archived, detail }: Fault, facts: Facts): FindingGroup {
+export function newGroup(fault: Fault, facts: Facts): FindingGroup {
+  const { url, status, reason, fix, deadSince, archived, detail } = fault;
   return { url, status, reason, fix, deadSince, archived, detail, ...facts, failures: 0, places: emptyExcerpt() };
 }
 
-const byUrgency = (a: FindingGroup, b: FindingGroup): number =>
+export function addStanding(group: FindingGroup, finding: JudgedFinding): void {
+  if (finding.fails) group.failures++;
+  if (finding.new) group.isNew = true;
+  if (!finding.accepted) group.isAccepted = false;
+  group.acceptedBecause ??= finding.acceptedBecause;
+}
+
+/** Counts a place, and lists it unless `room` is `null` or used up. Gives the room that it took. */
+export function addPlace(
+  group: FindingGroup,
+  found: JudgedFinding,
+  isFirstOnPage: boolean,
+  room: number | null,
+): number {
+  const { page, file, line, documentPage, text, accepted, template, owner } = found;
+  if (isFirstOnPage) group.pages++;
+  if (template) group.isInTemplate = true;
+  const { places } = group;
+  places.total++;
+  if (room === null || (places.items.length >= FEWEST_PLACES && room <= 0)) return 0;
+  places.items.push({ page, file, line, documentPage, text, accepted, template, owner, new: found.new });
+  return Math.ceil((page.length + text.length + 1) / PLACE_LENGTH);
+}
+
+export const byUrgency = (a: FindingGroup, b: FindingGroup): number =>
   Math.sign(b.failures) - Math.sign(a.failures) || Number(b.isNew) - Number(a.isNew) || b.pages - a.pages;
 
 /** Counts each rule's findings, and groups a bounded number of them by URL. */
@@ -81,7 +109,7 @@ export class FindingGroups {
   }
 
   addFinding(finding: JudgedFinding, isFirstOnPage: boolean): void {
-    const { type, url, page, file, line, documentPage, text, accepted, template, detail } = finding;
+    const { type, url, page, accepted, template, detail } = finding;
     const tally = this.of(type);
     tally.places++;
     if (!accepted) tally.openPlaces++;
@@ -91,23 +119,13 @@ export class FindingGroups {
     if (!tally.isRanked && (isOnce || !this.seenUrls.repeats(`${type} ${url}`)) && tally.urls++ < tally.ranking.size)
       tally.shown.set(url, newGroup(finding, NO_FACTS));
     const group = this.addJudgement(finding);
-    if (!group) return;
-    if (isFirstOnPage) group.pages++;
-    if (template) group.isInTemplate = true;
-    const { places } = group;
-    if (places.total++ >= FEWEST_PLACES && this.room[tally.tier] <= 0) return;
-    this.room[tally.tier] -= Math.ceil((page.length + text.length + 1) / PLACE_LENGTH);
-    places.items.push({ page, file, line, documentPage, text, accepted, template });
+    if (group) this.room[tally.tier] -= addPlace(group, finding, isFirstOnPage, this.room[tally.tier]);
   }
 
   /** Gives the finding's group, if that is shown. */
-  addJudgement({ type, url, fails, accepted, acceptedBecause, new: isNew }: JudgedFinding): FindingGroup | undefined {
-    const group = this.of(type).shown.get(url);
-    if (!group) return undefined;
-    if (fails) group.failures++;
-    if (isNew) group.isNew = true;
-    if (!accepted) group.isAccepted = false;
-    group.acceptedBecause ??= acceptedBecause;
+  addJudgement(finding: JudgedFinding): FindingGroup | undefined {
+    const group = this.of(finding.type).shown.get(finding.url);
+    if (group) addStanding(group, finding);
     return group;
   }
 

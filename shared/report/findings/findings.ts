@@ -158,15 +158,17 @@ function repeatsInFile({ state }: ReportJob, { type, url, page, file, line, docu
   return targets.map((target) => state.placesInFiles.repeats(`${type} ${target}\n${place}`)).includes(true);
 }
 
-/** Judges and counts a finding. Gives its row, unless it is advice that has one from an earlier place. */
+/** Judges and counts a finding. Gives its row, unless it is advice that its owner has from an earlier place. */
 function countFinding(job: ReportJob, finding: Finding, isFirstOnPage: boolean): Finding[] {
-  const { gate, groups, advice } = job.state;
+  const { gate, groups, owners, advice } = job.state;
   const judged = judge(job, finding);
   gate.add(judged);
   groups.addFinding(judged, isFirstOnPage);
+  owners.add(job, judged, isFirstOnPage);
   const { fails, ...row } = judged;
-  const { type, url, page, accepted } = row;
-  return ruleOf(type).isAdvice && url !== page && advice.listed.repeats(`${type} ${accepted} ${url}`) ? [] : [row];
+  const { type, url, page, accepted, owner = '' } = row;
+  const isListed = (): boolean => advice.listed.repeats(`${type} ${accepted} ${url}\n${owner}`);
+  return ruleOf(type).isAdvice && url !== page && isListed() ? [] : [row];
 }
 
 export function writeCertificateAdvice(job: ReportJob): void {

@@ -45,6 +45,7 @@ export function judge(job: ReportJob, finding: Finding, isLink = true): JudgedFi
     new: novelty || undefined,
     accepted: accepted || undefined,
     acceptedBecause: entries.find(({ reason }) => reason)?.reason,
+    owner: job.ownerOf(finding),
     fails,
   });
 }

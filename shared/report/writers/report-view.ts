@@ -4,7 +4,7 @@ import type { Checkout } from '../../settings/spec.ts';
 import type { ListedDocument } from '../counting/inventory.ts';
 import { type Excerpt, emptyExcerpt } from '../ranking.ts';
 
-export type ShownPlace = Place & Pick<Finding, 'accepted' | 'template'>;
+export type ShownPlace = Place & Pick<Finding, 'accepted' | 'template' | 'owner' | 'new'>;
 
 /** One rule's findings about one URL. */
 export interface FindingGroup extends Fault {

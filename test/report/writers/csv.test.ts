@@ -35,7 +35,7 @@ test('urls.csv has a column per word, filled for pages alone', () => {
 
 test('problems.csv has its header, and no rows give no text', () => {
   expect(problemsCsv.start() + problemsCsv.findings([])).toBe(
-    '\ufefftype,url,page,line,text,status,reason,fix,deadSince,file,new,accepted,acceptedBecause,documentPage,archived,template\r\n',
+    '\ufefftype,url,page,line,text,status,reason,fix,deadSince,file,new,accepted,acceptedBecause,documentPage,archived,template,owner\r\n',
   );
 });
 
