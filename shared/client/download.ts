@@ -1,6 +1,6 @@
 import { createWriteStream } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import pMap from 'p-map';
 import type { StoredReport } from '../format/report-format.ts';
@@ -54,6 +54,7 @@ async function downloadAll(
   if (!paths.every((path) => REPORT_FILE_NAME.test(path)))
     throw new CensusError('The API named a file outside the report.');
   await folder.announce(paths);
+  for (const inner of new Set(paths.map(dirname))) await mkdir(join(folder.path, inner), { recursive: true });
   let links = first;
   const download = async (path: string): Promise<void> => {
     if ((await save(links[path], join(folder.path, path))) === 200) return;

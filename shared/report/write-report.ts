@@ -3,6 +3,7 @@ import type { Cost, Report } from '../format/report-format.ts';
 import type { Backend, Folder } from '../model/ports.ts';
 import type { CrawlState } from '../plan/crawl-state.ts';
 import { handOver } from '../plan/finished/hand-over.ts';
+import { ownerFinder } from '../settings/owners.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { Subject } from '../settings/subject.ts';
 import { Checkpoint } from '../storage/checkpoint.ts';
@@ -14,6 +15,7 @@ import { allEnded } from './pass.ts';
 import { PASSES } from './passes.ts';
 import { ranked } from './ranking.ts';
 import { type ReportJob, ReportState } from './report-job.ts';
+import { writeOwnerPages } from './writers/owner-pages.ts';
 import { WRITERS } from './writers/writers.ts';
 
 export interface ReportOptions {
@@ -42,6 +44,7 @@ export async function writeReport(backend: Backend, spec: CrawlSpec, options: Re
     urls: crawl.urls,
     policy: failPolicyOf(spec.settings),
     accept: new AcceptList(spec, crawl.corrections),
+    ownerOf: ownerFinder(spec, crawl.corrections),
     baseline:
       options.baseline && !state.baselineFault
         ? { folder: options.baseline, report: await readBaseline(options.baseline) }
@@ -69,7 +72,7 @@ export async function writeReport(backend: Backend, spec: CrawlSpec, options: Re
   state.outputs.add((writer) => writer.end?.(view));
   const files = WRITERS.flatMap(({ file, end }) => (end ? file : []));
   // The last says that the report is whole. The others wait for the disk side by side.
-  await allEnded(files.slice(0, -1).map((file) => state.outputs.finish(backend, file)));
+  await allEnded([...files.slice(0, -1).map((file) => state.outputs.finish(backend, file)), writeOwnerPages(job, view)]);
   await state.outputs.finish(backend, files.at(-1) as string);
   return report;
 }

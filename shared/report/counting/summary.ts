@@ -8,6 +8,7 @@ import { runPairOf } from '../comparing/run-pair.ts';
 import { notesOnNovelty } from '../findings/judgement.ts';
 import { notesOnPatterns } from '../joining/unmatched-patterns.ts';
 import { type ReportJob, stoppedBy } from '../report-job.ts';
+import { listOwners } from '../writers/owner-pages.ts';
 import { byWord } from './totals.ts';
 
 function notesOn(job: ReportJob): string[] {
@@ -66,6 +67,7 @@ export function summarise(job: ReportJob, cost: Cost | undefined): Report {
     problems: Object.fromEntries(problems.map(({ id, urls, places }) => [id, { urls, places }])),
     links: job.state.groups.linkCounts(),
     advice,
+    owners: listOwners(job),
     documents: job.state.inventory.summary(advice, gate.failOn),
     kinds,
     bytes,

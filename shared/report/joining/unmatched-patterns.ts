@@ -1,12 +1,18 @@
 import type { ReportJob } from '../report-job.ts';
 
 function unmatched({ spec, subject, state, crawl }: ReportJob): Record<'key' | 'pattern' | 'name', string>[] {
-  return (['include', 'exclude'] as const)
-    .flatMap((key) => spec.settings[key].map((pattern) => ({ key, pattern, name: `--${key} '${pattern}'` })))
+  const scoping = (['include', 'exclude'] as const).flatMap((key) =>
+    spec.settings[key].map((pattern) => ({ key, pattern, name: `--${key} '${pattern}'` })),
+  );
+  // In a folder, an owner's pattern may be for the names of files.
+  const owned = Object.entries(spec.settings.owners ?? {})
+    .flatMap(([owner, all]) => all.map((pattern) => ({ key: 'owners', pattern, name: `'${pattern}' of ${owner}` })))
+    .filter(({ pattern }) => subject.folders.length === 0 || /^(\/|https?:)/.test(pattern));
+  return [...scoping, ...owned]
     .filter(({ name }) => !state.matchedPatterns.has(name))
     .filter(
       ({ key, pattern }) =>
-        key === 'include' || !crawl.excludedSitemaps.some(subject.matcher(pattern, crawl.corrections)),
+        key !== 'exclude' || !crawl.excludedSitemaps.some(subject.matcher(pattern, crawl.corrections)),
     );
 }
 

@@ -48,8 +48,9 @@ const PROBLEM_COLUMNS = [
   ...STANDING,
   'archived',
   'template',
+  'owner',
 ] as const;
-const ADVICE_COLUMNS = ['rule', 'url', 'detail', ...PLACE, ...STANDING] as const;
+const ADVICE_COLUMNS = ['rule', 'url', 'detail', ...PLACE, ...STANDING, 'owner'] as const;
 
 /** Without it Excel reads the file in the system's legacy code page. */
 export const BYTE_ORDER_MARK = '\ufeff';

@@ -1,15 +1,15 @@
 import type { StoredReport } from '../../format/report-format.ts';
-import { POSSIBLE_FILES } from '../../report/writers/writers.ts';
 import type { Cloud } from '../ports.ts';
 import { latestPrefix, reportPrefix } from '../store-layout.ts';
-import { copyReport, reportFilesOf } from '../stored-report.ts';
+import { copyReport, filesAt, reportFilesOf } from '../stored-report.ts';
 
 /** What a scheduled crawl leaves behind: the newest report, and the next baseline. */
 export async function followUp(cloud: Cloud, name: string, crawlId: string, report: StoredReport): Promise<void> {
   const { store, scheduleNotes } = cloud;
   const latest = latestPrefix(name);
   const files = await reportFilesOf(store, crawlId);
-  await store.remove(POSSIBLE_FILES.filter((file) => !files.includes(file)).map((file) => latest + file));
+  const stale = (await filesAt(store, latest)).filter((file) => !files.includes(file));
+  await store.remove(stale.map((file) => latest + file));
   await copyReport(store, reportPrefix(crawlId), files, latest);
 
   // A schedule that always meets a limit has no complete run, so a cut one serves until there is one

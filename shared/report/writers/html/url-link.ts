@@ -1,4 +1,5 @@
 import { type Content, html, type Markup } from './markup.ts';
+import { unstacked } from './site-text.ts';
 
 /** A longer URL is shown by its start, its end, and what stands around each place where it differs from another. */
 const LONGEST_SHOWN = 200;
@@ -8,23 +9,30 @@ const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 /** For each long URL as shown: the positions at which it parts from others of its list. */
 export type Differences = Map<string, number[]>;
 
+/** Persian and the scripts of India and Mongolia spell with joiners and selectors, and so do emoji (UAX #31, 2.3). */
+const SPELLING =
+  /(?<=[\u0620-\u0dff\u1000-\u109f\u1780-\u18af])[\u200c\u200d\u180b-\u180e]|(?<=[\p{ExtPict}\p{EMod}]\ufe0f?)(?:\u200d|\ufe0f)/u;
+const HIDDEN = new RegExp(`(${SPELLING.source})|(?![ \\p{Cs}])[\\p{C}\\p{Z}\\p{DI}]`, 'gu');
+
+function decoded(encoded: string): string {
+  try {
+    return decodeURIComponent(encoded);
+  } catch {
+    return encoded;
+  }
+}
+
 /** Letters of any script are shown as letters. What could disguise a URL, such as a bidi control, is shown encoded. */
 export function readable(url: string): string {
-  return url.replace(/[\p{Cc}\p{Cf}\u2028\u2029]/gu, encodeURIComponent).replace(/(%[89a-f][\da-f])+/gi, (encoded) => {
-    try {
-      const text = decodeURIComponent(encoded);
-      return /[\p{C}\p{Z}\p{DI}]/u.test(text) ? encoded : text;
-    } catch {
-      return encoded;
-    }
-  });
+  const text = url.replace(/(%[89a-f][\da-f])+/gi, decoded);
+  return /[^ -~]/.test(text) ? text.replace(HIDDEN, (hidden, spelling) => spelling ?? encodeURIComponent(hidden)) : text;
 }
 
 /** From its path on, if it is at the site's main `origin`. */
 export const withoutOrigin = (url: string, origin: string): string =>
   url.startsWith(`${origin}/`) ? url.slice(origin.length) : url;
 
-export const shortUrl = (url: string, origin: string): string => readable(withoutOrigin(url, origin));
+export const shortUrl = (url: string, origin: string): string => unstacked(readable(withoutOrigin(url, origin)));
 
 export const isLong = (text: string): boolean => text.length > LONGEST_SHOWN;
 
@@ -49,7 +57,7 @@ export function differencesAmong(urls: string[], origin: string): Differences {
   return differences;
 }
 
-function abridged(text: string, differences: number[] = []): string {
+export function abridged(text: string, differences: number[] = []): string {
   if (!isLong(text)) return text;
   const spans = differences.map((at): [number, number] => [at - KEPT.before, at + KEPT.after]);
   spans.push([text.length - KEPT.end, text.length]);

@@ -1,74 +1,114 @@
+import { grouped } from '../../../wording.ts';
 import { LAYOUTS, type LayoutName } from '../lists/layouts.ts';
-import {
-  type Column,
-  type ListLayout,
-  linkAmong,
-  type RowContext,
-  renderRows,
-  showing,
-  textsOf,
-} from '../lists/list-layout.ts';
+import { type ListLayout, linkAmong, type RowContext, renderRows, showing } from '../lists/list-layout.ts';
+import { holdsAll, type Narrowing } from '../lists/narrowing.ts';
+import { tally } from '../tally.ts';
+import type { PageAddress } from './address.ts';
 import { find, findAll } from './find.ts';
 import { itemsOf } from './list-items.ts';
-import { ORIGIN, searchText } from './query.ts';
+import { ORIGIN } from './query.ts';
 
 const ROWS_A_CLICK = 100;
 const FEWEST_ROWS = 5;
 const collator = new Intl.Collator('en', { numeric: true });
 
-/** Adds search, filters, sorting and further rows to a rendered list. It reads its data only when first used. */
+export const WHOLE: Narrowing = { terms: [] };
+
+/** Adds filters, sorting and further rows to a rendered list. It reads its data only when first used. */
 export class LiveList {
   readonly #layout: ListLayout<unknown>;
   readonly #firstRows: number;
   readonly #body: HTMLTableSectionElement;
-  /** Made at the first search. */
-  readonly #texts = new Map<unknown, string>();
+  readonly #selects: HTMLSelectElement[];
   #items: unknown[] | undefined;
+  #narrowed: { by: Narrowing; items: unknown[] } | undefined;
   #matching: unknown[] | undefined;
   #rowsBeforePrint: Element[] | undefined;
   #link: RowContext['link'] | undefined;
-  #terms: string[] = [];
+  /** What the rows show now. */
+  #narrowing = WHOLE;
+  #choices = '';
 
-  constructor(readonly element: HTMLElement) {
+  constructor(
+    readonly element: HTMLElement,
+    address: PageAddress,
+  ) {
     this.#layout = LAYOUTS[element.dataset.layout as LayoutName];
     this.#body = find('tbody', element);
+    this.#selects = findAll('select', element);
     this.#firstRows = Math.max(FEWEST_ROWS, this.#body.rows.length);
 
-    window.addEventListener('beforeprint', () => this.#unfold());
-    window.addEventListener('afterprint', () => this.#fold());
-    element.addEventListener('change', () => this.#refresh());
+    const set = (name: string, value: string): void =>
+      address.set(this.#keyOf(name), value, element.closest('section')?.id);
+    for (const select of this.#selects) select.addEventListener('change', () => set(select.name, select.value));
+    for (const heading of findAll('th', element)) {
+      heading.addEventListener('click', () => {
+        const before = heading.getAttribute('aria-sort');
+        const ascending = before ? before === 'descending' : !heading.matches('.number');
+        set('sort', `${ascending ? '' : '-'}${find('button', heading).textContent}`);
+      });
+    }
     find('.more', element).addEventListener('click', () => this.#showMore());
     element.addEventListener('click', ({ target }) => {
       if (target instanceof HTMLElement && target.dataset.places) this.#showPlaces(target);
     });
-    for (const [index, heading] of findAll('th', element).entries()) {
-      const column = this.#layout.columns[index];
-      if (column) heading.addEventListener('click', () => this.#sort(heading, column));
+  }
+
+  /** What its own filters leave, in a sentence. Empty if none is set. */
+  get filtering(): string {
+    const chosen = this.#selects.flatMap(({ name, value }) => (value ? `${name}: ${value}` : []));
+    return chosen.length > 0 ? `${find('table', this.element).ariaLabel}, only ${chosen.join(', ')}.` : '';
+  }
+
+  get isNarrowed(): boolean {
+    return this.#narrowing !== WHOLE || this.filtering !== '';
+  }
+
+  get printsAll(): boolean {
+    return this.element.dataset.printsAll !== undefined;
+  }
+
+  /** The rows that the page's search and filters leave. Its own filters may hide some of those, but stay in reach. */
+  within(by: Narrowing): unknown[] {
+    if (by === WHOLE) return this.#all;
+    if (this.#narrowed?.by === by) return this.#narrowed.items;
+    const { narrowed, texts } = this.#layout;
+    let items: unknown[] = [];
+    if (narrowed) items = this.#all.flatMap((item) => narrowed(item, by) ?? []);
+    else if (!by.covers) items = this.#all.filter((item) => holdsAll(texts(item), by.terms));
+    this.#narrowed = { by, items };
+    return items;
+  }
+
+  show(narrowing: Narrowing, params: URLSearchParams): void {
+    for (const select of this.#selects) {
+      select.value = params.get(this.#keyOf(select.name)) ?? '';
+      select.selectedIndex = Math.max(0, select.selectedIndex);
     }
+    const order = params.get(this.#keyOf('sort')) ?? '';
+    if (narrowing === this.#narrowing && this.filtering + order === this.#choices) return;
+    [this.#narrowing, this.#choices] = [narrowing, this.filtering + order];
+    this.#matching = this.#sorted(this.#filtered(this.within(narrowing)), order);
+    this.#body.replaceChildren();
+    this.#append(this.#firstRows);
   }
 
-  /** Keeps the rows that hold every term, and counts them. A filter may hide some of those, but stays in reach. */
-  search(terms: string[]): number {
-    this.#terms = terms;
-    this.#refresh();
-    return this.#all.filter((item) => this.#holdsTerms(item)).length;
-  }
-
-  /** Paper has no buttons, so it gets every row and place of a list of problems, or of one that the reader has narrowed. */
-  #unfold(): void {
-    const isNarrowed =
-      this.#terms.length > 0 || findAll<HTMLSelectElement>('select', this.element).some(({ value }) => value);
-    if (!isNarrowed && this.element.dataset.printsAll === undefined) return;
+  /** Shows every row with every place, until `fold`. */
+  unfold(): void {
     this.#rowsBeforePrint ??= [...this.#body.rows];
     this.#body.innerHTML = this.#render(this.#listed, Number.POSITIVE_INFINITY);
     this.#count();
   }
 
-  #fold(): void {
+  fold(): void {
     if (!this.#rowsBeforePrint) return;
     this.#body.replaceChildren(...this.#rowsBeforePrint);
     this.#rowsBeforePrint = undefined;
     this.#count();
+  }
+
+  #keyOf(name: string): string {
+    return `${find('table', this.element).ariaLabel}.${name}`.toLowerCase().replaceAll(' ', '-');
   }
 
   get #listed(): unknown[] {
@@ -80,38 +120,33 @@ export class LiveList {
     return this.#items;
   }
 
-  #holdsTerms(item: unknown): boolean {
-    return this.#terms.every((term) => {
-      if (!this.#texts.has(item)) this.#texts.set(item, searchText(textsOf(this.#layout, item)));
-      return this.#texts.get(item)?.includes(term);
-    });
+  /** Also counts each filter's choices among these items. */
+  #filtered(items: unknown[]): unknown[] {
+    let left = items;
+    for (const { name, value, options } of this.#selects) {
+      const filter = this.#layout.filters.find(({ title }) => title === name);
+      const choicesOf = (item: unknown): string[] => [filter?.choiceOf(item) ?? []].flat();
+      const counts = new Map(tally(items.flatMap(choicesOf)));
+      for (const option of options)
+        option.text = option.text.replace(/\([\d,]+\)$/, `(${grouped(counts.get(option.value) ?? 0)})`);
+      if (value !== '') left = left.filter((item) => choicesOf(item).includes(value));
+    }
+    return left;
   }
 
-  #sort(heading: HTMLElement, { role, sortKey }: Column<unknown>): void {
-    const before = heading.getAttribute('aria-sort');
-    const ascending = before ? before === 'descending' : role !== 'number';
-    for (const each of findAll('th', this.element)) each.removeAttribute('aria-sort');
-    heading.setAttribute('aria-sort', ascending ? 'ascending' : 'descending');
-
-    this.#all.sort((first, second) => {
+  /** `order` is a column's title, after a minus if it descends. */
+  #sorted(items: unknown[], order: string): unknown[] {
+    const ascending = !order.startsWith('-');
+    const position = this.#layout.columns.findIndex(({ title }) => title === order.slice(ascending ? 0 : 1));
+    for (const [index, heading] of findAll('th', this.element).entries())
+      heading.ariaSort = index === position ? (ascending ? 'ascending' : 'descending') : null;
+    const sortKey = this.#layout.columns[position]?.sortKey;
+    if (!sortKey) return items;
+    return items.toSorted((first, second) => {
       const [a, b] = [sortKey(first), sortKey(second)];
-      const order = typeof a === 'number' && typeof b === 'number' ? a - b : collator.compare(`${a}`, `${b}`);
-      return ascending ? order : -order;
+      const difference = typeof a === 'number' && typeof b === 'number' ? a - b : collator.compare(`${a}`, `${b}`);
+      return ascending ? difference : -difference;
     });
-    this.#refresh();
-  }
-
-  #refresh(): void {
-    const chosen = findAll<HTMLSelectElement>('select', this.element)
-      .filter(({ value }) => value !== '')
-      .map(({ dataset, value }) => ({ filter: this.#layout.filters[Number(dataset.filter)], value }));
-    this.#matching = this.#all.filter(
-      (item) =>
-        chosen.every(({ filter, value }) => [filter?.choiceOf(item, ORIGIN)].flat().includes(value)) &&
-        this.#holdsTerms(item),
-    );
-    this.#body.replaceChildren();
-    this.#append(this.#firstRows);
   }
 
   #showMore(): void {
@@ -142,9 +177,7 @@ export class LiveList {
   #render(items: unknown[], places?: number): string {
     if (items.length === 0) return '';
     this.#link ??= linkAmong(this.#layout, this.#all, ORIGIN);
-    const score = (texts: string[]): number => this.#terms.filter((term) => searchText(texts).includes(term)).length;
-    const context = { origin: ORIGIN, link: this.#link, score: this.#terms.length > 0 ? score : undefined, places };
-    return String(renderRows(this.#layout, items, context));
+    return String(renderRows(this.#layout, items, { origin: ORIGIN, link: this.#link, places }));
   }
 
   #count(): void {

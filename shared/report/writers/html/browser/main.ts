@@ -1,6 +1,35 @@
+import { PageAddress } from './address.ts';
 import { find, findAll } from './find.ts';
 import { LiveList } from './live-list.ts';
-import { enableSearch } from './search.ts';
+import { PageView } from './page-view.ts';
+
+const TYPING_PAUSE_MS = 120;
+
+function enableSearch(address: PageAddress): void {
+  const box = find<HTMLInputElement>('#search');
+  let timer = 0;
+  function search(): void {
+    window.clearTimeout(timer);
+    address.set('q', box.value.trim());
+  }
+  box.addEventListener('input', () => {
+    window.clearTimeout(timer);
+    timer = window.setTimeout(search, TYPING_PAUSE_MS);
+  });
+  box.addEventListener('blur', search);
+  document.addEventListener('keydown', (event) => {
+    if (event.key === 'Escape' && event.target === box) {
+      box.value = '';
+      search();
+    }
+    // In a list of sections, a slash is the first letter to type.
+    if (event.key !== '/' || (event.target as Element).matches('input, select') || event.ctrlKey || event.metaKey)
+      return;
+    event.preventDefault();
+    box.select();
+    box.focus();
+  });
+}
 
 /** The theme is the system's until the button is pressed. */
 function enableThemeButton(): void {
@@ -17,18 +46,6 @@ function enableThemeButton(): void {
   show();
 }
 
-/** A link from a section to its pages sets their filter. Where that lacks the section, it has no need of it. */
-function enableSectionLinks(): void {
-  document.addEventListener('click', ({ target }) => {
-    if (!(target instanceof HTMLElement) || target.dataset.section === undefined) return;
-    const filter = document.querySelector<HTMLSelectElement>('#pages select');
-    if (!filter) return;
-    filter.value = target.dataset.section;
-    if (filter.selectedIndex < 0) filter.value = '';
-    filter.dispatchEvent(new Event('change', { bubbles: true }));
-  });
-}
-
 function markCurrentSection(): void {
   const links = findAll<HTMLAnchorElement>('nav a');
   const inView = new Set<Element>();
@@ -43,8 +60,12 @@ function markCurrentSection(): void {
   for (const section of findAll('section')) observer.observe(section);
 }
 
-enableSearch(findAll('.list').map((element) => new LiveList(element)));
-enableSectionLinks();
+const address = new PageAddress((params) => view.show(params));
+const view = new PageView(findAll('.list').map((element) => new LiveList(element, address)));
+for (const select of findAll<HTMLSelectElement>('.scope'))
+  select.addEventListener('change', () => address.set(select.name, select.value));
+enableSearch(address);
 enableThemeButton();
 markCurrentSection();
 document.body.classList.add('live');
+address.follow();

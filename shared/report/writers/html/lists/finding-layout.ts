@@ -4,8 +4,9 @@ import type { ShownPlace } from '../../report-view.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import { siteText } from '../site-text.ts';
 import { type Column, type ListLayout, numberColumn, type RowContext } from './list-layout.ts';
-import { matchesFirst, renderFile, renderLinkText, renderPosition, renderSome } from './places.ts';
-import type { ShownFinding } from './shown-findings.ts';
+import { holdsAll, type Narrowing, type Texts, termsLeftBy } from './narrowing.ts';
+import { renderFile, renderLinkText, renderPosition, renderSome } from './places.ts';
+import { type ShownFinding, withPlaces } from './shown-findings.ts';
 
 const FIRST_PLACES = 10;
 
@@ -21,12 +22,14 @@ export function problemName(finding: ShownFinding): string {
 
 const placeTexts = ({ page, file = '', text }: ShownPlace): string[] => [page, file, text];
 
-function renderPlaces({ places, via, rule, isAccepted }: ShownFinding, context: RowContext): Markup {
+function renderPlaces(finding: ShownFinding, context: RowContext): Markup {
+  const { places, pages, via, rule, isAccepted, isInTemplate } = finding;
   const render = (place: ShownPlace): Markup =>
     html`${context.link(place.page)} ${renderFile(place.file)}${renderPosition(place)} ${renderLinkText(place, rule)}${
       place.accepted && !isAccepted && html` <span class="badge">Accepted</span>`
     }`;
-  const [first, ...items] = matchesFirst(places.items, placeTexts, context);
+  const [first, ...items] = places.items;
+  if (!first && isInTemplate) return html`<p class="place"><b>In the template</b> of ${counted(pages, 'page')}</p>`;
   if (!first)
     return html`<p class="place">${via ? html`${context.link(via)} redirects to it.` : 'No page links to it.'}</p>`;
   const total = places.total - 1;
@@ -84,8 +87,26 @@ function renderFault(finding: ShownFinding): Content {
 const FAULT: Column<ShownFinding> = { title: 'Problem', role: 'label', cell: renderFault, sortKey: problemName };
 const PAGES = numberColumn<ShownFinding>('Pages', ({ pages }) => pages);
 
+function narrowed(finding: ShownFinding, texts: Texts, { terms, covers }: Narrowing): ShownFinding | undefined {
+  const { places, via } = finding;
+  const left = termsLeftBy(texts, terms);
+  if (left.length === 0 && !covers) return finding;
+  if (places.items.length === 0)
+    return left.length === 0 && via !== undefined && covers?.({ page: via }) ? finding : undefined;
+  return withPlaces(finding, (place) => (covers?.(place) ?? true) && holdsAll(placeTexts(place), left));
+}
+
 /** Where all rows have the same fault, the section's heading names it. */
 export function findingLayout(faults: 'varied' | 'alike'): ListLayout<ShownFinding> {
+  const ownTexts = (finding: ShownFinding): Texts => [
+    finding.url,
+    fixOf(finding),
+    finding.via,
+    finding.detail,
+    finding.isAccepted ? finding.acceptedBecause : null,
+    faults === 'varied' ? problemName(finding) : null,
+    ...(finding.hops ?? []).map(({ url }) => url),
+  ];
   return {
     columns: faults === 'varied' ? [LINK, FAULT, PAGES] : [LINK, PAGES],
     filters: [
@@ -94,16 +115,8 @@ export function findingLayout(faults: 'varied' | 'alike'): ListLayout<ShownFindi
       { title: 'Age', choiceOf: ({ isNew }) => (isNew ? 'New' : 'Known') },
       { title: 'Fix', choiceOf: (finding) => (fixOf(finding) ? 'Likely fix' : 'No fix found') },
     ],
-    texts: (finding) => [
-      finding.url,
-      fixOf(finding),
-      finding.via,
-      finding.detail,
-      finding.isAccepted ? finding.acceptedBecause : null,
-      faults === 'varied' ? problemName(finding) : null,
-      ...(finding.hops ?? []).map(({ url }) => url),
-      ...finding.places.items.flatMap(placeTexts),
-    ],
+    texts: (finding) => [...ownTexts(finding), ...finding.places.items.flatMap(placeTexts)],
+    narrowed: (finding, narrowing) => narrowed(finding, ownTexts(finding), narrowing),
   };
 }
 

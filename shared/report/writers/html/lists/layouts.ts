@@ -6,6 +6,7 @@ import { siteText } from '../site-text.ts';
 import { documentLayout } from './document-layout.ts';
 import { adviceLayout, findingLayout } from './finding-layout.ts';
 import { type Column, type ListLayout, numberColumn, type RowContext } from './list-layout.ts';
+import { ownerLayout } from './owner-layout.ts';
 import { pageLayout } from './page-layout.ts';
 import { sectionLayout } from './section-layout.ts';
 
@@ -122,6 +123,7 @@ export const LAYOUTS = {
   alikeFindings: findingLayout('alike'),
   advice: adviceLayout,
   pages: pageLayout,
+  owners: ownerLayout,
   sections: sectionLayout,
   documents: documentLayout,
   urls: urlLayout([ADDRESS, OUTCOME, KIND, SIZE, INLINKS, numberColumn('Depth', ({ depth }) => depth)]),

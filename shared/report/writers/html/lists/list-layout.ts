@@ -1,13 +1,12 @@
 import { grouped } from '../../../wording.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import { differencesAmong, isLong, urlLink } from '../url-link.ts';
+import type { Narrowing, Texts } from './narrowing.ts';
 
 export interface RowContext {
   /** Shows a URL so that it can be told from the others of its list. */
   link(url: string): Markup;
   origin: string;
-  /** During a search: how many of its terms these texts hold. */
-  score?(texts: string[]): number;
   /** How many places a row shows, unfolded, once the reader has asked for more. */
   places?: number;
 }
@@ -23,7 +22,7 @@ export interface Column<Item> {
 export interface Filter<Item> {
   title: string;
   /** An item may fall under several choices, or none. */
-  choiceOf(item: Item, origin: string): string | string[];
+  choiceOf(item: Item): string | string[];
 }
 
 /** How a list is shown. The first rows are rendered into the file, and the browser renders the rest the same way. */
@@ -33,10 +32,12 @@ export interface ListLayout<Item> {
   /** For a list whose filters must be there however short it is. */
   fewestToFilter?: number;
   /** What a row shows, which is what the search looks through. */
-  texts(item: Item): (string | null | undefined)[];
+  texts(item: Item): Texts;
+  /** For a row of places: the row with just those that are asked for, or nothing if none is. */
+  narrowed?(item: Item, narrowing: Narrowing): Item | undefined;
 }
 
-export function textsOf<Item>(layout: ListLayout<Item>, item: Item): string[] {
+function textsOf<Item>(layout: ListLayout<Item>, item: Item): string[] {
   return layout.texts(item).filter((text) => typeof text === 'string');
 }
 

@@ -1,9 +1,9 @@
 import { type Content, html } from '../markup.ts';
 import { siteText } from '../site-text.ts';
-import { withoutOrigin } from '../url-link.ts';
 import { fixOf, problemName } from './finding-layout.ts';
 import { type ListLayout, numberColumn, type RowContext } from './list-layout.ts';
-import { matchesFirst, renderFile, renderLinkText, renderPosition, renderSome } from './places.ts';
+import { holdsAll, termsLeftBy } from './narrowing.ts';
+import { renderFile, renderLinkText, renderPosition, renderSome } from './places.ts';
 import type { PageToEdit } from './shown-findings.ts';
 
 type Problem = PageToEdit['problems'][number];
@@ -22,7 +22,7 @@ function renderProblem({ finding, place }: Problem, { link }: RowContext): Conte
 }
 
 function renderPage({ url, title, file, problems }: PageToEdit, context: RowContext): Content {
-  const list = { items: matchesFirst(problems, problemTexts, context), total: problems.length };
+  const list = { items: problems, total: problems.length };
   return [
     html`<p class="target">${context.link(url)}</p>`,
     (title || file) && html`<small>${title && siteText(title)} ${renderFile(file)}</small>`,
@@ -35,13 +35,13 @@ export const pageLayout: ListLayout<PageToEdit> = {
     { title: 'Page', role: 'main', cell: renderPage, sortKey: ({ url }) => url },
     numberColumn('Problems', ({ problems }) => problems.length),
   ],
-  filters: [
-    {
-      title: 'Section',
-      choiceOf: ({ folders }, origin) =>
-        folders.filter((folder) => folder !== `${origin}/`).map((folder) => withoutOrigin(folder, origin)),
-    },
-  ],
-  fewestToFilter: 0,
+  filters: [],
   texts: ({ url, title, file, problems }) => [url, title, file, ...problems.flatMap(problemTexts)],
+  narrowed(page, { terms, covers }) {
+    const left = termsLeftBy([page.url, page.title, page.file], terms);
+    const problems = page.problems.filter(
+      (problem) => (covers?.(problem.place) ?? true) && (left.length === 0 || holdsAll(problemTexts(problem), left)),
+    );
+    return problems.length > 0 ? { ...page, problems } : undefined;
+  },
 };

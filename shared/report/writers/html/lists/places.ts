@@ -2,7 +2,6 @@ import { grouped, position } from '../../../wording.ts';
 import type { ShownPlace } from '../../report-view.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import { siteText } from '../site-text.ts';
-import type { RowContext } from './list-layout.ts';
 import type { ShownRule } from './shown-findings.ts';
 
 const PLACES_A_CLICK = 1000;
@@ -13,13 +12,6 @@ export const renderFile = (file?: string): Content => file && html`in <code>${si
 
 export function renderLinkText({ text }: ShownPlace, { textExplains }: ShownRule): Content {
   return text && (textExplains ? siteText(text) : html`<q>${siteText(text)}</q>`);
-}
-
-/** Someone who searches for a page wants to see that page, not the first of many. */
-export function matchesFirst<Item>(items: Item[], texts: (item: Item) => string[], { score }: RowContext): Item[] {
-  if (!score) return items;
-  const scored = items.map((item) => ({ item, score: score(texts(item)) }));
-  return scored.sort((a, b) => b.score - a.score).map(({ item }) => item);
 }
 
 /** The first `wanted` as list items, and a button for more. `file` has the rest, also those that the report lacks. */

@@ -2,12 +2,11 @@ import { raw } from 'hono/html';
 import { grouped } from '../../../wording.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import { tally } from '../tally.ts';
-import { readable } from '../url-link.ts';
 import { type ItemOf, LAYOUTS, type LayoutName } from './layouts.ts';
 import { type Filter, type ListLayout, linkAmong, renderRows, showing } from './list-layout.ts';
 
 export interface ListOptions {
-  /** For screen readers. */
+  /** For screen readers, and its name in the page's address. No other list has it. */
   label: string;
   origin: string;
   /** The file that has the whole list, if one does. */
@@ -23,13 +22,13 @@ export interface ListOptions {
 /** A shorter list is taken in at a glance. */
 const FEWEST_TO_FILTER = 4;
 
-function renderFilter<Item>({ title, choiceOf }: Filter<Item>, index: number, items: Item[], origin: string): Content {
-  const counts = tally(items.flatMap((item) => choiceOf(item, origin)));
+function renderFilter<Item>({ title, choiceOf }: Filter<Item>, items: Item[]): Content {
+  const counts = tally(items.flatMap((item) => choiceOf(item)));
   if (counts.every(([, count]) => count === items.length)) return null;
   const options = counts.map(
-    ([choice, count]) => html`<option value="${choice}">${readable(choice)} (${grouped(count)})</option>`,
+    ([choice, count]) => html`<option value="${choice}">${choice} (${grouped(count)})</option>`,
   );
-  return html`<label>${title} <select data-filter="${index}" autocomplete="off"><option value="">All</option>${options}</select></label>`;
+  return html`<label>${title} <select name="${title}" autocomplete="off"><option value="">All</option>${options}</select></label>`;
 }
 
 /** Rows as JSON cost the browser next to nothing until someone searches, sorts or asks for more. */
@@ -48,7 +47,7 @@ export function renderList<Name extends LayoutName>(
   const filters =
     items.length < (layout.fewestToFilter ?? FEWEST_TO_FILTER)
       ? []
-      : layout.filters.map((f, i) => renderFilter(f, i, items, origin));
+      : layout.filters.map((filter) => renderFilter(filter, items));
   const headings = layout.columns.map(
     ({ title, role }) => html`<th scope="col" class="${role}"><button type="button">${title}</button></th>`,
   );

@@ -14,7 +14,8 @@ const TO_EDIT: Column<ListedSection> = {
   cell({ folder, pagesToEdit }, { origin }) {
     if (pagesToEdit === 0) return 0;
     const [name, count] = [withoutOrigin(folder, origin), grouped(pagesToEdit)];
-    return html`<a href="#pages" data-section="${name}" aria-label="${count} to edit in ${readable(name)}">${count}</a>`;
+    const params = new URLSearchParams(name === '/' ? {} : { section: name });
+    return html`<a href="#pages?${String(params)}" aria-label="${count} to edit in ${readable(name)}">${count}</a>`;
   },
 };
 

@@ -24,14 +24,14 @@ function whereDead(view: ReportView): string {
   return `${subject} on ${internal > 0 ? 'this site' : elsewhere}. `;
 }
 
-function allClear({ complete, counts: { skipped }, stoppedBy }: Report): Content {
+function allClear({ complete, counts: { skipped }, stoppedBy }: Report, isWhole: boolean): Content {
   if (stoppedBy === 'unreachable') return null;
   const left =
-    complete && skipped > 0 && html` The crawl left <a href="#skipped">${counted(skipped, 'URL')}</a> unchecked.`;
+    isWhole && complete && skipped > 0 && html` The crawl left <a href="#skipped">${counted(skipped, 'URL')}</a> unchecked.`;
   return ['Every link that was checked works.', left];
 }
 
-function otherFindings(view: ReportView): Content {
+function otherFindings(view: ReportView, isWhole: boolean): Content {
   const hasDead = openLinks(view, deadRule) > 0;
   const found = CHECKS.filter((rule) => rule !== deadRule && openLinks(view, rule) > 0).map((rule) => {
     const [one, many] = rule.wording.phrases ?? [rule.wording.noun];
@@ -40,7 +40,7 @@ function otherFindings(view: ReportView): Content {
   });
   const accepted = acceptedLinks(view);
   if (accepted > 0) found.push(html`<a href="#accepted">${counted(accepted, 'accepted problem')}</a>`);
-  if (found.length === 0) return !hasDead && allClear(view.report);
+  if (found.length === 0) return !hasDead && allClear(view.report, isWhole);
   const links = found.map((link, index) => [index > 0 && (index === found.length - 1 ? ' and ' : ', '), link]);
   return html`The crawl ${hasDead ? 'also found' : 'did find'} ${links}.`;
 }
@@ -93,18 +93,24 @@ function renderGaps(report: Report, origin: string): Content {
   return gaps.length > 0 && html`<ul class="card gaps" aria-label="What was not seen">${items}</ul>`;
 }
 
+/** What was found beside the headline's. `isWhole` is false for one owner's share. */
+export function renderFindingsInBrief(view: ReportView, isWhole: boolean): Markup {
+  const { gate } = view.report;
+  const advice = adviceCount(view);
+  const seeAlso = html` See also <a href="#advice">${counted(advice, 'piece of advice', 'pieces of advice')}</a>.`;
+  // A red mark beside "No dead links" needs its reason.
+  const needsReason = isWhole && gate.failed > 0 && openLinks(view, deadRule) === 0;
+  return html`<p>${whereDead(view)}${otherFindings(view, isWhole)}${advice > 0 && seeAlso}</p>${needsReason && html`<p><b>${describeGate(gate)}</b></p>`}`;
+}
+
 export function renderOverview(view: ReportView, shown: ShownFindings, origin: string): Markup {
   const { report } = view;
   const seconds = (Date.parse(report.finishedAt) - Date.parse(report.startedAt)) / 1000;
-  const [deadLinks, advice] = [openLinks(view, deadRule), adviceCount(view)];
-  const seeAlso = html` See also <a href="#advice">${counted(advice, 'piece of advice', 'pieces of advice')}</a>.`;
-  // A red mark beside "No dead links" needs its reason.
-  const failure = report.gate.failed > 0 && deadLinks === 0 && html`<p><b>${describeGate(report.gate)}</b></p>`;
   return html`<section id="overview" aria-label="Overview">
 <p class="run">${urlLink(origin, '')} <span>${moment(report.startedAt)}</span> <span>took ${duration(seconds)}</span></p>
 ${renderHeadline(view)}
-<div class="summary"><p>${whereDead(view)}${otherFindings(view)}${advice > 0 && seeAlso}</p>${failure}${firstToFix(view, shown, origin)}${renderWidespread(report)}</div>
-${renderPartial(report)}${renderGaps(report, origin)}${renderSince(view)}
+<div class="summary">${renderFindingsInBrief(view, true)}${firstToFix(view, shown, origin)}${renderWidespread(report)}</div>
+${renderPartial(report)}${renderGaps(report, origin)}${renderSince(view, shown)}
 ${renderGlance(view)}
 ${report.notes.length > 0 && html`<ul class="notes" aria-label="Notes">${report.notes.map((note) => html`<li>${defused(note)}</li>`)}</ul>`}
 </section>`;

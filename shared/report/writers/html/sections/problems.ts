@@ -1,21 +1,15 @@
+import { dead } from '../../../../rules/dead.ts';
 import type { Rule } from '../../../../rules/rule.ts';
 import { ADVICE, RULES } from '../../../../rules/rules.ts';
 import { clipped } from '../../../findings/gate-wording.ts';
 import { isForEditors } from '../../../findings/written-places.ts';
 import { isWidespread } from '../../../widespread-advice.ts';
 import { counted, inPlaces, reasonName, reasonSentence } from '../../../wording.ts';
-import { findingsOf, type ReportView } from '../../report-view.ts';
+import { type FindingGroup, findingsOf, type ReportView } from '../../report-view.ts';
 import { renderList } from '../lists/render-list.ts';
-import {
-  findingsFrom,
-  type PageToEdit,
-  pagesToEdit,
-  type ShownFinding,
-  type ShownFindings,
-} from '../lists/shown-findings.ts';
+import { findingsFrom, type PageToEdit, type ShownFinding, type ShownFindings } from '../lists/shown-findings.ts';
 import { html } from '../markup.ts';
 import { readable } from '../url-link.ts';
-import { foldersSection } from './folders.ts';
 import { renderFold, type Section } from './section.ts';
 
 /** Each has a section of its own. */
@@ -29,6 +23,12 @@ export function openLinks(view: ReportView, rule: Rule): number {
 
 export function acceptedLinks(view: ReportView, rules: Rule[] = RULES): number {
   return rules.reduce((sum, rule) => sum + findingsOf(view, rule).links.accepted, 0);
+}
+
+function changeOf({ isNew, deadSince, hops = [] }: FindingGroup, rule: Rule, now: string): ShownFinding['change'] {
+  if (!isNew || !isForEditors(rule)) return undefined;
+  if (rule !== dead) return 'broken';
+  return [{ deadSince }, ...hops].some((hop) => hop.deadSince === now) ? undefined : 'spread';
 }
 
 function shownFindingsOf(view: ReportView, rule: Rule, origin: string): ShownFinding[] {
@@ -47,6 +47,7 @@ function shownFindingsOf(view: ReportView, rule: Rule, origin: string): ShownFin
     .map(({ deadSince, detail, ...group }) => ({
       ...group,
       rule: shown,
+      change: changeOf({ ...group, deadSince }, rule, view.report.startedAt),
       detail: detail && clipped(detail.replaceAll(`${origin}/`, '/').replace(/(%\w\w)+/g, readable), 1000),
       // "Dead since this very run" tells a reader nothing.
       deadSince: deadSince === view.report.startedAt ? undefined : deadSince,
@@ -59,7 +60,6 @@ export function shownFindings(view: ReportView, origin: string): ShownFindings {
       shownFindingsOf(view, rule, origin),
     ),
     titles: new Map(view.urls.items.flatMap(({ url, title }) => (title ? [[url, title]] : []))),
-    folders: view.report.sections.map(({ folder }) => folder),
   };
 }
 
@@ -80,18 +80,19 @@ function ruleSection(view: ReportView, shown: ShownFindings, rule: Rule, origin:
   return { id: rule.id, title, lead: leads, tone: isError ? 'bad' : 'warn', count, body };
 }
 
-function pagesSection(view: ReportView, items: PageToEdit[], origin: string): Section {
+function pagesSection(view: ReportView, items: PageToEdit[], origin: string, printsAll: boolean): Section {
   const held = items.reduce((sum, { problems }) => sum + problems.length, 0);
   const sum = (key: 'openPlaces' | 'templatePlaces'): number =>
     RULES.filter(isForEditors).reduce((total, rule) => total + (findingsOf(view, rule)[key] ?? 0), 0);
   const all = sum('openPlaces') - sum('templatePlaces');
   const lead = [
-    'The same problems for whoever edits the pages. Choose a section, and print gives just its pages.',
-    sum('templatePlaces') > 0 && ' What is in the template is fixed once, and is not listed here.',
+    'The problems page by page, each from its top down.',
+    sum('templatePlaces') > 0 &&
+      html` <span class="template-note">What is in the template is fixed once, and is not listed here.</span>`,
     held < all &&
       html` <span class="partial">This report holds ${counted(held, 'place')} of ${counted(all, 'place')}. All are in <code>problems.csv</code>.</span>`,
   ];
-  const options = { label: 'Problems by page', origin, file: 'problems.csv', rows: 5, source: 'pages' };
+  const options = { label: 'Problems by page', origin, file: 'problems.csv', rows: 5, source: 'pages', printsAll };
   return {
     id: 'pages',
     title: 'Pages to edit',
@@ -131,7 +132,7 @@ function acceptedSection(view: ReportView, shown: ShownFindings, origin: string)
   return { id: 'accepted', title: 'Accepted', count, lead, body: renderList('variedFindings', list, options) };
 }
 
-function skippedSection({ skipped, report }: ReportView, origin: string): Section {
+export function skippedSection({ skipped, report }: ReportView, origin: string): Section {
   const folds = Object.entries(skipped)
     .sort(([, a], [, b]) => b.total - a.total)
     .map(([reason, urls]) => {
@@ -143,16 +144,19 @@ function skippedSection({ skipped, report }: ReportView, origin: string): Sectio
   return { id: 'skipped', title: 'Not checked', count: report.counts.skipped, lead, body: folds };
 }
 
-/** What needs fixing and what is unknown. */
-export function problemSections(view: ReportView, shown: ShownFindings, origin: string): Section[] {
-  // A list's rows all stand in one file.
-  const toEdit = view.report.list ? [] : pagesToEdit(shown);
-  return [
-    ...CHECKS.map((rule) => ruleSection(view, shown, rule, origin)),
-    pagesSection(view, toEdit, origin),
-    ...foldersSection(view.report, toEdit, origin),
-    adviceSection(view, shown, origin),
-    acceptedSection(view, shown, origin),
-    skippedSection(view, origin),
-  ];
+/** What needs fixing. Paper gets it whole by link, and for an editor also `printsByPage`. */
+export function findingSections(
+  view: ReportView,
+  shown: ShownFindings,
+  toEdit: PageToEdit[],
+  { origin, printsByPage = false }: { origin: string; printsByPage?: boolean },
+): { byLink: Section[]; byPage: Section } {
+  return {
+    byLink: [
+      ...CHECKS.map((rule) => ruleSection(view, shown, rule, origin)),
+      adviceSection(view, shown, origin),
+      acceptedSection(view, shown, origin),
+    ],
+    byPage: pagesSection(view, toEdit, origin, printsByPage),
+  };
 }
