@@ -72,7 +72,10 @@ export async function writeReport(backend: Backend, spec: CrawlSpec, options: Re
   state.outputs.add((writer) => writer.end?.(view));
   const files = WRITERS.flatMap(({ file, end }) => (end ? file : []));
   // The last says that the report is whole. The others wait for the disk side by side.
-  await allEnded([...files.slice(0, -1).map((file) => state.outputs.finish(backend, file)), writeOwnerPages(job, view)]);
+  await allEnded([
+    ...files.slice(0, -1).map((file) => state.outputs.finish(backend, file)),
+    writeOwnerPages(job, view),
+  ]);
   await state.outputs.finish(backend, files.at(-1) as string);
   return report;
 }

@@ -11,7 +11,7 @@ export type Differences = Map<string, number[]>;
 
 /** Persian and the scripts of India and Mongolia spell with joiners and selectors, and so do emoji (UAX #31, 2.3). */
 const SPELLING =
-  /(?<=[\u0620-\u0dff\u1000-\u109f\u1780-\u18af])[\u200c\u200d\u180b-\u180e]|(?<=[\p{ExtPict}\p{EMod}]\ufe0f?)(?:\u200d|\ufe0f)/u;
+  /(?<=[\u0620-\u0dff\u1000-\u109f\u1780-\u18af])[\u180b-\u180e\u200c-\u200d]|(?<=[\p{ExtPict}\p{EMod}]\ufe0f?)(?:\u200d|\ufe0f)/u;
 const HIDDEN = new RegExp(`(${SPELLING.source})|(?![ \\p{Cs}])[\\p{C}\\p{Z}\\p{DI}]`, 'gu');
 
 function decoded(encoded: string): string {
@@ -25,7 +25,9 @@ function decoded(encoded: string): string {
 /** Letters of any script are shown as letters. What could disguise a URL, such as a bidi control, is shown encoded. */
 export function readable(url: string): string {
   const text = url.replace(/(%[89a-f][\da-f])+/gi, decoded);
-  return /[^ -~]/.test(text) ? text.replace(HIDDEN, (hidden, spelling) => spelling ?? encodeURIComponent(hidden)) : text;
+  return /[^ -~]/.test(text)
+    ? text.replace(HIDDEN, (hidden, spelling) => spelling ?? encodeURIComponent(hidden))
+    : text;
 }
 
 /** From its path on, if it is at the site's main `origin`. */

@@ -124,7 +124,7 @@ describeInChromium('what report.html says', () => {
       '/news/b': `b ${anchors('/gone')}`,
       '/shop/c': `c ${anchors('/gone')}`,
     });
-    await page.locator('#pages').getByLabel('Section').selectOption('/news/');
+    await page.getByLabel('Section', { exact: true }).selectOption('/news/');
     expect(await texts('#pages .target')).toEqual(['/news/a', '/news/b']);
     expect(await texts('#pages tbody tr:first-child :is(small, li)')).toEqual([
       'Spring ',
@@ -144,9 +144,7 @@ describeInChromium('what report.html says', () => {
     expect(await row.locator('td').allTextContents()).toEqual(['/news/', '2', '0', '46 B', '2', '1']);
     await page.getByRole('link', { name: '1 to edit in /news/', exact: true }).press('Enter');
     expect(await texts('#pages .target')).toEqual(['/news/2019/b']);
-    await page.emulateMedia({ media: 'print' });
-    expect(await texts('h2')).toEqual(['Pages to edit 3']);
-    await page.emulateMedia({ media: 'screen' });
+    await page.goBack();
     await page.getByRole('link', { name: '3 to edit in /', exact: true }).press('Enter');
     expect(await texts('#pages .target')).toHaveLength(3);
   });

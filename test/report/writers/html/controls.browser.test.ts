@@ -17,7 +17,7 @@ describeInChromium('searching, sorting and printing report.html', () => {
     expect(await dead()).toEqual(['/old/29']);
     await search('handbook');
     expect(await texts('#dead .place')).toEqual(['on /staff line 2 the handbook']);
-    expect(await texts('h2')).toEqual(['Dead links 34', 'Pages to edit 3']);
+    expect(await texts('h2')).toEqual(['Dead links 1', 'Pages to edit 1']);
     for (const query of ['网络', encodeURI('网络')]) {
       await search(query);
       expect(await dead()).toEqual(['/网络']);

@@ -50,7 +50,9 @@ export async function open({ folder, report }, options = {}) {
   const noise = [];
   page.on('console', (message) => noise.push(message.text()));
   page.on('pageerror', (error) => noise.push(error.message));
-  page.on('request', (request) => request.url() !== address && noise.push(request.url()));
+  const allowed = [];
+  const isAllowed = (url) => url.split('#')[0] === address || allowed.some((pattern) => pattern.test(url));
+  page.on('request', (request) => isAllowed(request.url()) || noise.push(request.url()));
   onTestFinished(async () => {
     await page.close();
     expect(noise).toEqual([]);
@@ -62,5 +64,12 @@ export async function open({ folder, report }, options = {}) {
     await page.getByRole('searchbox').fill(query);
     await page.locator('#found', { hasText: `“${query}”` }).waitFor();
   }
-  return { page, report, texts, search, dead: () => texts('#dead .target .url') };
+  return {
+    page,
+    report,
+    texts,
+    search,
+    allow: (pattern) => allowed.push(pattern),
+    dead: () => texts('#dead .target .url'),
+  };
 }

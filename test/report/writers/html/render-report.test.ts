@@ -68,7 +68,7 @@ test('a cut list says so, and names the file with the rest', () => {
 test('the fullest report has every part, each link within it leads somewhere, and few rows are in the markup', () => {
   const { all, text } = read(largestView());
   const ids = all('section').map(({ attribs }) => `#${attribs.id}`);
-  const targets = all('a').flatMap(({ attribs: { href } }) => (href.startsWith('#') ? [href] : []));
+  const targets = all('a').flatMap(({ attribs: { href } }) => (href.startsWith('#') ? [href.split('?')[0]] : []));
   expect(new Set(targets)).toEqual(new Set(['#report', ...ids]));
   expect(ids).toHaveLength(18);
   expect(all('tr').length).toBeLessThan(300);
@@ -96,6 +96,8 @@ test('markup in the data ends no script and adds no element', () => {
 test.each([
   [`${SITE}/%E7%BD%91%E7%BB%9C?q=a%20b`, '/网络?q=a%20b'],
   [`${SITE}/%E2%80%AEfdp.exe`, '/%E2%80%AEfdp.exe'],
+  [`${SITE}/${encodeURI('👩\u200d💻/ന്\u200d/a\u200db')}`, '/👩\u200d💻/ന്\u200d/a%E2%80%8Db'],
+  [`${SITE}/${encodeURI('网\u200b络')}`, '/网%E2%80%8B络'],
   [`${SITE}/caf%E9`, '/caf%E9'],
   [`${SITE}.other.example/`, `${SITE}.other.example/`],
 ])('%s is shown as %s', (url, shown) => {

@@ -17,7 +17,10 @@ function shareColumn(title: string, key: 'problems' | 'advice', anchor: string):
     ...numberColumn(title, (owner) => owner[key]),
     cell({ name, [key]: count }) {
       const [params, label] = [new URLSearchParams({ owner: name ?? NO_OWNER }), `${key} of ${name ?? 'no owner'}`];
-      return count && html`<a href="#${anchor}?${String(params)}" aria-label="${grouped(count)} ${label}">${grouped(count)}</a>`;
+      return (
+        count &&
+        html`<a href="#${anchor}?${String(params)}" aria-label="${grouped(count)} ${label}">${grouped(count)}</a>`
+      );
     },
   };
 }

@@ -4,8 +4,10 @@ import { changedLinks } from '../../../link-figures.ts';
 import { counted, grouped, kindName, moment, signed } from '../../../wording.ts';
 import type { ReportView } from '../../report-view.ts';
 import { renderList } from '../lists/render-list.ts';
+import type { ShownFindings } from '../lists/shown-findings.ts';
 import { type Content, html, type Markup } from '../markup.ts';
 import { siteText } from '../site-text.ts';
+import { changedProblemBadges, changedProblemFolds } from './changed-problems.ts';
 import { renderFold, type Section } from './section.ts';
 
 const CHANGES = [
@@ -58,7 +60,7 @@ function limitsOfComparison({ comparison, report: { complete, trend } }: ReportV
 }
 
 /** The changes in a line, for the overview. */
-export function renderSince(view: ReportView): Content {
+export function renderSince(view: ReportView, shown: ShownFindings): Content {
   if (!view.report.changes) return null;
   const changes = changedLinks(view.report.changes);
   const badges = CHANGES.filter(([change]) => changes[change]).map(
@@ -66,23 +68,25 @@ export function renderSince(view: ReportView): Content {
       html`<a class="badge ${tone}" href="#changes">${grouped(changes[change] ?? 0)} ${label.toLowerCase()}</a>`,
   );
   const since = moment(changes.baseline.startedAt);
+  badges.splice(changes.newlyDead > 0 ? 1 : 0, 0, ...changedProblemBadges(view, shown));
   const limits = limitsOfComparison(view);
   const compared = counted(view.comparison?.compared ?? 0, 'URL');
   const among = limits.length > 0 && `, among the ${compared} that could be compared`;
   return [
     badges.length > 0
       ? html`<p class="since"><span>Since ${since}${among}</span>${badges}</p>`
-      : html`<p class="since">No URL has died, been fixed, come or gone since ${since}${among}.</p>`,
+      : html`<p class="since">No link has broken or been fixed, and no URL has come or gone, since ${since}${among}.</p>`,
     limits.length > 0 && html`<p class="uncompared">${limits.join(' ')}</p>`,
   ];
 }
 
 /** Nothing without a baseline, or where nothing changed. */
-export function changesSection({ changes, report }: ReportView, origin: string): Section[] {
+export function changesSection({ changes, report }: ReportView, shown: ShownFindings, origin: string): Section[] {
   const folds = CHANGES.filter(([change]) => changes[change].total > 0).map(([change, label, note]) => {
     const list = renderList('plain', changes[change], { label, origin, file: 'changes.jsonl' });
     return renderFold(label, note, changes[change].total, list);
   });
+  folds.splice(changes.newlyDead.total > 0 ? 1 : 0, 0, ...changedProblemFolds(shown, origin));
   const moved = report.changes ? movements(report.changes) : [];
   if (folds.length + moved.length === 0) return [];
   const body = [

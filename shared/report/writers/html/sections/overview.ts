@@ -27,7 +27,10 @@ function whereDead(view: ReportView): string {
 function allClear({ complete, counts: { skipped }, stoppedBy }: Report, isWhole: boolean): Content {
   if (stoppedBy === 'unreachable') return null;
   const left =
-    isWhole && complete && skipped > 0 && html` The crawl left <a href="#skipped">${counted(skipped, 'URL')}</a> unchecked.`;
+    isWhole &&
+    complete &&
+    skipped > 0 &&
+    html` The crawl left <a href="#skipped">${counted(skipped, 'URL')}</a> unchecked.`;
   return ['Every link that was checked works.', left];
 }
 
