@@ -101,7 +101,7 @@ ${filters}
 <div class="frame">
 <nav aria-label="Contents">${contents}</nav>
 <main id="report">
-<div class="narrowed"><p class="printed"><b>${site}</b> ${moment(view.report.startedAt)}</p><p id="found" role="status"></p><a class="scripted" href="#overview?">Show all</a></div>
+<div class="narrowed"><p class="site" role="heading" aria-level="1"><b>${site}</b> ${moment(view.report.startedAt)}</p><p id="found" role="status"></p><a class="scripted" href="#overview?">Show all</a></div>
 ${overview}
 ${groups.flatMap(([, sections]) => sections.filter(hasContent).map(renderSection))}
 </main>

@@ -45,7 +45,7 @@ export class LiveList {
       heading.addEventListener('click', () => {
         const before = heading.getAttribute('aria-sort');
         const ascending = before ? before === 'descending' : !heading.matches('.number');
-        set('sort', `${ascending ? '' : '-'}${find('button', heading).textContent}`);
+        set('sort', `${ascending ? '' : '-'}${heading.dataset.title}`);
       });
     }
     find('.more', element).addEventListener('click', () => this.#showMore());

@@ -49,7 +49,8 @@ export function renderList<Name extends LayoutName>(
       ? []
       : layout.filters.map((filter) => renderFilter(filter, items));
   const headings = layout.columns.map(
-    ({ title, role }) => html`<th scope="col" class="${role}"><button type="button">${title}</button></th>`,
+    ({ title, role }) =>
+      html`<th scope="col" class="${role}" data-title="${title}"><button type="button">${title}</button></th>`,
   );
   return html`<div class="list" data-layout="${name}"${source && html` data-source="${source}"`}${printsAll && ' data-prints-all'}>
 ${filters.some(Boolean) && html`<div class="filters scripted">${filters}</div>`}
