@@ -27,6 +27,7 @@ function describe({ q, section, owner }: Choices, matches: number): string[] {
   return [
     scope.length > 0 && `${opening} ${scope.join(', ')}.`,
     q && `${matches === 0 ? 'No matches' : counted(matches, 'match', 'matches')} for “${q}”.`,
+    scope.length > 0 && has('.notice, h1 small') && 'The crawl did not see the whole site.',
     section && has('.template-note') && 'What is in the template is left out.',
     (q ? has('.partial') : scope.length > 0 && has('[data-source] .partial, .lead .partial')) &&
       'Long lists count only as far as this report holds them.',

@@ -1,6 +1,6 @@
 import type { Term } from '../lists/narrowing.ts';
 import { defused } from '../site-text.ts';
-import { readable, withoutOrigin } from '../url-link.ts';
+import { readable } from '../url-link.ts';
 
 export const ORIGIN = document.body.dataset.origin ?? '';
 
@@ -18,7 +18,7 @@ const folded = (text: string): string => text.toLowerCase().normalize().replaceA
 
 /** What a row shows of a text. A URL is found both as it is shown and as it is encoded. */
 const wordsOf = remembered((text) => {
-  const written = withoutOrigin(text, ORIGIN);
+  const written = text.replace(`${ORIGIN}/`, '/');
   return folded([...new Set([written, readable(written), defused(written)])].join('\n'));
 });
 

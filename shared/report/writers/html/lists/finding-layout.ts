@@ -16,6 +16,9 @@ const endOf = (finding: ShownFinding): Fault =>
 
 export const fixOf = (finding: ShownFinding): string | null => finding.fix ?? endOf(finding).fix;
 
+/** As words and not as a URL: a row is not that of the page which it might have meant. */
+export const fixText = (finding: ShownFinding): string | null => fixOf(finding) && `Likely fix ${fixOf(finding)}`;
+
 export function problemName(finding: ShownFinding): string {
   return finding.rule.showsReasons ? faultName(endOf(finding)) : finding.rule.name;
 }
@@ -100,7 +103,7 @@ function narrowed(finding: ShownFinding, texts: Texts, { terms, covers }: Narrow
 export function findingLayout(faults: 'varied' | 'alike'): ListLayout<ShownFinding> {
   const ownTexts = (finding: ShownFinding): Texts => [
     finding.url,
-    fixOf(finding),
+    fixText(finding),
     finding.via,
     finding.detail,
     finding.isAccepted ? finding.acceptedBecause : null,
@@ -115,7 +118,7 @@ export function findingLayout(faults: 'varied' | 'alike'): ListLayout<ShownFindi
       { title: 'Age', choiceOf: ({ isNew }) => (isNew ? 'New' : 'Known') },
       { title: 'Fix', choiceOf: (finding) => (fixOf(finding) ? 'Likely fix' : 'No fix found') },
     ],
-    texts: (finding) => [...ownTexts(finding), ...finding.places.items.flatMap(placeTexts)],
+    texts: (finding) => [fixOf(finding), ...ownTexts(finding), ...finding.places.items.flatMap(placeTexts)],
     narrowed: (finding, narrowing) => narrowed(finding, ownTexts(finding), narrowing),
   };
 }

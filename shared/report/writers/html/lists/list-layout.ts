@@ -31,7 +31,7 @@ export interface ListLayout<Item> {
   filters: Filter<Item>[];
   /** For a list whose filters must be there however short it is. */
   fewestToFilter?: number;
-  /** What a row shows, which is what the search looks through. */
+  /** What a row shows, which the search looks through unless the layout has `narrowed`. */
   texts(item: Item): Texts;
   /** For a row of places: the row with just those that are asked for, or nothing if none is. */
   narrowed?(item: Item, narrowing: Narrowing): Item | undefined;

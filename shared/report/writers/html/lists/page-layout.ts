@@ -1,8 +1,8 @@
 import { type Content, html } from '../markup.ts';
 import { siteText } from '../site-text.ts';
-import { fixOf, problemName } from './finding-layout.ts';
+import { fixOf, fixText, problemName } from './finding-layout.ts';
 import { type ListLayout, numberColumn, type RowContext } from './list-layout.ts';
-import { holdsAll, termsLeftBy } from './narrowing.ts';
+import { holdsAll, type Texts, termsLeftBy } from './narrowing.ts';
 import { renderFile, renderLinkText, renderPosition, renderSome } from './places.ts';
 import type { PageToEdit } from './shown-findings.ts';
 
@@ -10,8 +10,8 @@ type Problem = PageToEdit['problems'][number];
 
 const FIRST_PROBLEMS = 5;
 
-function problemTexts({ finding, place }: Problem): string[] {
-  return [finding.url, place.text, problemName(finding), fixOf(finding) ?? ''];
+function problemTexts({ finding, place }: Problem): Texts {
+  return [finding.url, place.text, problemName(finding), fixText(finding)];
 }
 
 function renderProblem({ finding, place }: Problem, { link }: RowContext): Content {
@@ -36,7 +36,12 @@ export const pageLayout: ListLayout<PageToEdit> = {
     numberColumn('Problems', ({ problems }) => problems.length),
   ],
   filters: [],
-  texts: ({ url, title, file, problems }) => [url, title, file, ...problems.flatMap(problemTexts)],
+  texts: ({ url, title, file, problems }) => [
+    url,
+    title,
+    file,
+    ...problems.flatMap(({ finding }) => [finding.url, fixOf(finding)]),
+  ],
   narrowed(page, { terms, covers }) {
     const left = termsLeftBy([page.url, page.title, page.file], terms);
     const problems = page.problems.filter(

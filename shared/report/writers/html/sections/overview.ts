@@ -26,6 +26,7 @@ function whereDead(view: ReportView): string {
 
 function allClear({ complete, counts: { skipped }, stoppedBy }: Report, isWhole: boolean): Content {
   if (stoppedBy === 'unreachable') return null;
+  if (!isWhole) return 'The crawl found nothing for you to fix.';
   const left =
     isWhole &&
     complete &&
