@@ -25,6 +25,11 @@ export function matchPatterns(job: ReportJob, numbers: number[]): void {
   }
 }
 
+export function ownsNoPage(job: ReportJob, owner: string): boolean {
+  const idle = new Set(unmatched(job).flatMap(({ key, pattern }) => (key === 'owners' ? pattern : [])));
+  return job.spec.settings.owners?.[owner]?.every((pattern) => idle.has(pattern)) ?? true;
+}
+
 export function notesOnPatterns(job: ReportJob): string[] {
   return unmatched(job).map(({ pattern, name }) => {
     const isOpen = /^(\/|\*|https?:)/.test(pattern);

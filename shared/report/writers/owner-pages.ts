@@ -1,5 +1,6 @@
 import pMap from 'p-map';
 import { OWNERS_FOLDER, type Report } from '../../format/report-format.ts';
+import { ownsNoPage } from '../joining/unmatched-patterns.ts';
 import type { ReportJob } from '../report-job.ts';
 import { renderOwnerPage } from './html/render-report.ts';
 import type { ReportView } from './report-view.ts';
@@ -38,7 +39,8 @@ export function listOwners({ spec, state }: ReportJob): Report['owners'] {
   return [...names, null].map((name, index) => ({ name, file: files[index] ?? null, ...state.owners.figuresOf(name) }));
 }
 
-export async function writeOwnerPages({ backend, state }: ReportJob, view: ReportView): Promise<void> {
+export async function writeOwnerPages(job: ReportJob, view: ReportView): Promise<void> {
+  const { backend, state } = job;
   const { report } = view;
   async function write({ name, file }: NonNullable<Report['owners']>[number]): Promise<void> {
     if (name === null) return;
@@ -49,6 +51,8 @@ export async function writeOwnerPages({ backend, state }: ReportJob, view: Repor
       findings: state.owners.findingsOf(name, view.findings),
       report: {
         ...report,
+        // A mistyped pattern must not earn a clean bill.
+        complete: report.complete && !ownsNoPage(job, name),
         gate: { ...report.gate, failed, failedByType },
         // The page has no inventory that could stand for this advice.
         documents: { ...report.documents, widespread: [] },

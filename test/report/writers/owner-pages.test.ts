@@ -47,9 +47,11 @@ test("each page has its owner's share alone, and the template goes to the home p
   expect(text('owners/library.html')).toContain('<title>No dead links · library');
 });
 
-test('a cut crawl gives no owner a clean bill, and a pattern that matches nothing is named', async () => {
-  const { text, report } = await census(await serve(PAGES), { owners: { law: ['law/*'] }, maxUrls: 2 });
-  expect(text('owners/law.html')).toContain('<title>No dead links in the part that was checked');
+test('an owner whose pages were not seen gets no clean bill, and a pattern that matches nothing is named', async () => {
+  const cut = await census(await serve(PAGES), { owners: OWNERS, maxUrls: 1 });
+  const { text, report } = await census(await serve(PAGES), { owners: { law: ['law/*'] } });
+  for (const page of [cut.text('owners/law.html'), text('owners/law.html')])
+    expect(page).toContain('<title>No dead links in the part that was checked');
   expect(report.notes).toContain("'law/*' of law matched nothing. A pattern starts with /, * or http.");
 });
 

@@ -15,7 +15,7 @@ const FACULTIES = {
   '/hrx/': titled('Other', '/lost-other', 'http://other.invalid/hr/x'),
   '/law/': titled('Law', '/shared', '/lost-law', '/moved'),
   '/law/old': 'old',
-  '/matrix/hr/': titled('Matrix', '/matrix/hr/gone'),
+  '/matrix/hr/': titled('Matrix', '/matrix/hr/pay'),
   '/moved': movedTo('/law/'),
 };
 const openFaculties = (settings) => openSite(FACULTIES, { external: false, ...settings });
@@ -94,6 +94,8 @@ describeInChromium("report.html's views", () => {
       await search(query);
       expect([query, await texts('#pages .target')]).toEqual([query, pages]);
     }
+    await search('/matrix/');
+    expect(await texts('#dead .fix .url')).toEqual(['/hr/pay']);
     await search(`${site}/hr/`);
     expect(await texts('#dead :is(.place, .places) .url')).toEqual(['/hr', '/hr/pay']);
     expect(await texts('#skipped .url')).toEqual([]);

@@ -28,10 +28,7 @@ function allClear({ complete, counts: { skipped }, stoppedBy }: Report, isWhole:
   if (stoppedBy === 'unreachable') return null;
   if (!isWhole) return 'The crawl found nothing for you to fix.';
   const left =
-    isWhole &&
-    complete &&
-    skipped > 0 &&
-    html` The crawl left <a href="#skipped">${counted(skipped, 'URL')}</a> unchecked.`;
+    complete && skipped > 0 && html` The crawl left <a href="#skipped">${counted(skipped, 'URL')}</a> unchecked.`;
   return ['Every link that was checked works.', left];
 }
 

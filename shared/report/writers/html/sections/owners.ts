@@ -27,7 +27,7 @@ export function renderOwnerOverview(name: string, view: ReportView, origin: stri
   return html`<section id="overview" aria-label="Overview">
 <p class="run"><b>For ${siteText(name)}</b> ${urlLink(origin, '')} <span>${moment(startedAt)}</span></p>
 ${renderHeadline(view)}
-<div class="summary">${renderFindingsInBrief(view, false)}${fresh.length > 0 && html`<p>${counted(fresh.length, 'link is', 'links are')} marked as new since the earlier run.</p>`}</div>
-${!complete && html`<p class="notice"><b>The crawl did not see the whole site,</b> so your pages may hold more problems.</p>`}
+<div class="summary">${renderFindingsInBrief(view, false)}${fresh.length > 0 && html`<p>${counted(fresh.length, 'link is', 'links are')} new since the earlier run.</p>`}</div>
+${!complete && html`<p class="notice"><b>The crawl may not have seen all of your pages,</b> so they may hold more problems.</p>`}
 </section>`;
 }
