@@ -115,3 +115,11 @@ test('an address that is no API is named as that', async () => {
 test.each(['http://census.example/v1/', 'census.example', 'ftp://127.0.0.1/'])('nothing is sent to %s', (address) => {
   expect(() => new ApiClient(address)).toThrow("must be the stack's https address");
 });
+
+test("a fetched report has its owners' pages", async () => {
+  const out = scratchFolder();
+  const file = () => json({ generator: 'sitecensus/0', id: 'c' });
+  const { server } = await apiWithReport(file, [], ['owners/Law School 法.html', 'report.json']);
+  await fetchFromStack(server.origin, 'c', { out, pages: true });
+  expect(readdirSync(join(out, 'owners'))).toEqual(['Law School 法.html']);
+});

@@ -1,7 +1,8 @@
-import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { fetchFromStack } from '../../shared/client/crawl-on-stack.ts';
 import { findStoredLinks, findStoredWords, localFolder } from '../../shared/index.ts';
+import { reportEntries } from '../../shared/local/report-files.ts';
+import { filesAt } from '../../shared/service/stored-report.ts';
 import { census } from '../support/census.ts';
 import { readFolder, scratchFolder } from '../support/command.ts';
 import { EFFECTS, obeyed, pagesFor, settingsOf } from '../support/option-effects.ts';
@@ -27,7 +28,7 @@ async function fetched(id, site) {
 async function answersFrom({ folder, report, text, rows }, { origin }) {
   const stored = report.settings.store && localFolder(folder);
   const answers = {
-    files: readdirSync(folder).sort(),
+    files: (await reportEntries(folder)).filter((name) => !name.startsWith('pages/')),
     texts: [text('problems.csv'), text('summary.md'), text('documents.csv'), text('hosts.csv')],
     advice: rows('advice.jsonl').filter(({ rule }) => rule !== 'slow-page'),
     sarif: JSON.parse(text('report.sarif')).runs[0].results.map(({ level, message }) => [level, message]),
@@ -51,8 +52,8 @@ describe.skipIf(!deployed)('the same product in both homes', () => {
         expect(obeyed(effects, run, site)).toEqual(Object.keys(effects));
         expect(await answersFrom(run, site)).toEqual(expected);
       }
-      const latest = await (await cloudOfStack()).store.namesIn(`schedules/${name}/latest/`);
-      expect(latest.sort()).toEqual(expected.files.filter((file) => file !== 'pages'));
+      const latest = await filesAt((await cloudOfStack()).store, `schedules/${name}/latest/`);
+      expect(latest.sort()).toEqual(expected.files);
     },
   );
 

@@ -15,7 +15,7 @@ const LOST_COMMIT =
 const SETTINGS = [
   {},
   { maxUrls: 9 },
-  { maxDepth: 2 },
+  { maxDepth: 2, owners: { web: ['/*'], law: ['/p1*'] } },
   { order: 'depth', maxUrls: 12 },
   { focus: ['net'], maxUrls: 40 },
 ];

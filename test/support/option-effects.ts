@@ -40,7 +40,7 @@ export const EFFECTS = [
     headers: { value: { 'X-Key': 'k' }, shows: sent('x-key', 'k') },
     userAgent: { value: 'parity', shows: sent('user-agent', 'parity') },
     accept: { value: [{ url: '/known', until: '2999-01-01' }], shows: (seen) => seen.report.gate.accepted === 1 },
-    owners: { value: { 'Web / 网': ['/*'] }, shows: (seen) => 'Web / 网' in seen.report.settings.owners },
+    owners: { value: { 'Web / 网': ['/*'] }, shows: (seen) => seen.report.owners?.[0].problems > 0 },
     concurrency: held('concurrency', 3),
     timeout: held('timeout', 25),
     maxTime: held('maxTime', 500),
