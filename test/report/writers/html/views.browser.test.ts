@@ -10,12 +10,13 @@ const titled = (title, ...links) => `<title>${title}</title>${title} ${anchors(.
 /** `/shared` is dead in two sections, and the pages without a title draw advice. */
 const FACULTIES = {
   '/': titled('Home', '/hr', '/hr/pay', '/hrx/', '/law/', '/law/old', '/matrix/hr/', '/lost-at-home', '/shared'),
-  '/hr': titled('People', '/shared', '/law/#nowhere'),
+  '/hr': titled('People', '/shared', '/law/#nowhere', '/hr/rules.html'),
   '/hr/pay': `pay ${anchors('/lost-pay', '/moved')}`,
   '/hrx/': titled('Other', '/lost-other', 'http://other.invalid/hr/x'),
   '/law/': titled('Law', '/shared', '/lost-law', '/moved'),
   '/law/old': 'old',
-  '/matrix/hr/': titled('Matrix', '/matrix/hr/pay'),
+  '/matrix/hr/': titled('Matrix', '/matrix/hr/rules.html'),
+  '/hr/rules.html': titled('Rules'),
   '/moved': movedTo('/law/'),
 };
 const openFaculties = (settings) => openSite(FACULTIES, { external: false, ...settings });
@@ -95,7 +96,7 @@ describeInChromium("report.html's views", () => {
       expect([query, await texts('#pages .target')]).toEqual([query, pages]);
     }
     await search('/matrix/');
-    expect(await texts('#dead .fix .url')).toEqual(['/hr/pay']);
+    expect(await texts('#dead .fix .url')).toEqual(['/hr/rules.html']);
     await search(`${site}/hr/`);
     expect(await texts('#dead :is(.place, .places) .url')).toEqual(['/hr', '/hr/pay']);
     expect(await texts('#skipped .url')).toEqual([]);
