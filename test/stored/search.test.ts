@@ -230,3 +230,12 @@ test('a rendered page is searched as the browser made it, and its markup also as
   ]).toEqual([1, 0, 1]);
   expect([await count('herring', { source: true }), await count('textContent', { source: true })]).toEqual([1, 1]);
 });
+
+test('the search of bytes finds what that of the text does', () => {
+  const word = (maxLength) => fc.string({ unit: fc.constantFrom(...'aAbB[{'), minLength: 1, maxLength });
+  const property = fc.property(word(3), word(40), (typed, text) => {
+    const pattern = plainPattern(typed);
+    expect(pattern.findInBytes?.(Buffer.from(text))).toEqual(pattern.find(text));
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
+});
