@@ -1,6 +1,6 @@
-import { execFileSync, spawnSync } from 'node:child_process';
 import axe from 'axe-core';
 import { expect, test } from 'vitest';
+import { readPdf } from '../../../../shared/read/pdf/read-pdf.ts';
 import { census } from '../../../support/census.ts';
 import { anchors, movedTo, range, serve } from '../../../support/site.ts';
 import { describeInChromium, open, openSite } from './open-report.ts';
@@ -21,16 +21,13 @@ const FACULTIES = {
 };
 const openFaculties = (settings) => openSite(FACULTIES, { external: false, ...settings });
 
-/** The text that the page has while it is printed, and that of each sheet where Poppler is there to read it. */
+/** The text that the page has while it is printed, and the text that is on the sheets. */
 async function print(page) {
   await page.emulateMedia({ media: 'print' });
   await page.evaluate(`addEventListener('beforeprint', () => { window.printed = document.body.innerText; })`);
-  const input = await page.pdf();
+  const sheets = await readPdf(await page.pdf(), { url: 'http://site.test/' });
   await page.emulateMedia({ media: 'screen' });
-  const sheets = spawnSync('pdftotext', ['-v']).error
-    ? []
-    : String(execFileSync('pdftotext', ['-layout', '-', '-'], { input })).split('\f');
-  return { text: await page.evaluate('window.printed'), sheets: sheets.slice(0, -1) };
+  return { text: await page.evaluate('window.printed'), onSheets: sheets.text };
 }
 
 describeInChromium("report.html's views", () => {
@@ -120,10 +117,11 @@ describeInChromium("report.html's views", () => {
 
     await page.goBack();
     await search('/a/');
-    const { text, sheets } = await print(page);
+    const { text, onSheets } = await print(page);
     expect(text).toMatch(/UTC\s+\d+ matches for “\/a\/”\./);
     expect([text.match(/^on \/a\/ line/gm).length, text.includes('/holder/')]).toEqual([40, false]);
-    for (const sheet of sheets.filter((one) => one.includes('on /a/ line'))) expect(sheet).toMatch(/Link.*Problem/);
+    // The 40 rows fill more than two sheets.
+    expect(onSheets.match(/Link\s+Problem\s+Pages/g).length).toBeGreaterThan(2);
   });
 
   test('a fragment that breaks and a dead link that spreads are changes, and so is their repair', async () => {
