@@ -45,7 +45,8 @@ export function parseDocument(source: string, lineCounter: LineCounter): Node | 
   const pasted = source
     .replace(/\r\n?/g, '\n')
     .replace(/^```\w*[ \t]*$/gm, '')
-    .replace(/^[ \u00a0-]*("?[\w-]+"?:[ \u00a0]*)?/gm, (start) => start.replaceAll('\u00a0', ' '));
+    .replace(/^[ \u00a0-]*("?[\w-]+"?:[ \u00a0]*)?/gm, (start) => start.replaceAll('\u00a0', ' '))
+    .replace(/^( +\p{L}[^:\n]*:)\u00a0(?=\s*(['"[/]|$))/gmu, '$1 ');
   // JSON is YAML once its comments are spaces.
   const isJson = JSON_START.test(pasted);
   const text = isJson ? pasted.replace(STRING_OR_COMMENT, (all, kept) => kept ?? all.replace(/./g, ' ')) : pasted;

@@ -38,6 +38,7 @@ test("the template is the start page's where the root is nobody's, and never tha
 
 test.each([
   "owners:\n  Law School: ['/law/*', /llm/*]\n  2027: /news/*",
+  'owners:\n\u00a0 Law School:\u00a0[/law/*, /llm/*]\n\u00a0 2027:\u00a0/news/*',
   'Owners:\r\n  Law School :\r\n    - /law/*\r\n    - /llm/*\r\n    -\r\n  2027: [/news/*]\r\n',
   'owners:\n  - Law School: |\n      /law/*\n      /llm/*\n  - "2027": " /news/* "',
   '{"owners": {"//": "by faculty", "Law School": ["/law/*", "/llm/*",], "2027": "/news/*"}}',
