@@ -29,6 +29,8 @@ describe.skipIf(!deployed)('a stack with the defaults, as LocalStack runs it', (
     await registry.open(recordOf('never-started', { startedAt: time, updatedAt: time }));
     const [{ Name }] = (await eventBridge('ListRules', { NamePrefix: deployed.plain.name })).Rules;
     await eventBridge('PutRule', { Name, ScheduleExpression: 'rate(1 minute)' });
+    // LocalStack sets a rule's timer as it gets its targets.
+    await eventBridge('PutTargets', { Rule: Name, ...(await eventBridge('ListTargetsByRule', { Rule: Name })) });
     await expect.poll(async () => (await registry.find('never-started')).state, PATIENTLY).toBe('failed');
   });
 
