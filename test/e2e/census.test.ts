@@ -103,7 +103,8 @@ describe.skipIf(!deployed)('a crawl on the stack', () => {
 
   test('joins a long file inside S3, for its report and for its schedule', async () => {
     const menu = anchors(...range(60, (n) => `/gone/${n}/${'x'.repeat(1000)}`));
-    const pages = Object.fromEntries(range(120, (n) => [`/${n}`, menu]));
+    // A copy of a page would be no place for a problem.
+    const pages = Object.fromEntries(range(120, (n) => [`/${n}`, `<title>Page ${n}</title><p>Page ${n}</p>${menu}`]));
     const site = await serveSite({ '/': anchors(...Object.keys(pages)), ...pages });
     await call('PUT', '/schedules/long', { urls: [site.origin], cron: '0 0 29 2 *' });
     await deliverFiring('long', '2028-02-29T00:00:00Z');
