@@ -1,7 +1,7 @@
 import { BaseSequencer } from 'vitest/node';
 
-/** These wait for a timer of a minute, or for several time-outs in a row. */
-const WAITING = /test\/e2e\/(enforced\/firing|containers|faults|crashes|broken-crawl)\.test\.ts$/;
+/** These wait for a timer of a minute, or take many steps in a row. */
+const WAITING = /test\/e2e\/(enforced\/firing|containers|faults|crashes|broken-crawl|chain|next-crawl)\.test\.ts$/;
 
 /** The adapters' emulator is still starting when the first tests run. */
 const rankOf = ({ project, moduleId }) => (WAITING.test(moduleId) ? -1 : Number(project.name === 'adapters'));
