@@ -43,7 +43,12 @@ function asQuery(json: string): string {
       query.set(count > 1 ? `${key}.${count}_` : key, String(value));
     }
   }
-  add('', JSON.parse(json));
+  try {
+    add('', JSON.parse(json));
+  } catch {
+    // A placeholder has taken the place of a number.
+    add('', json);
+  }
   return String(query);
 }
 
