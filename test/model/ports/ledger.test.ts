@@ -53,6 +53,13 @@ function ledgerSuite(open) {
     expect(await ledger.lease('lane', 'ann', later())).toBe(false);
   });
 
+  test('keeps the last note of each name', async () => {
+    const ledger = await open();
+    expect(await ledger.readNote('body')).toBeNull();
+    for (const text of ['first', 'second']) await ledger.writeNote('body', text);
+    expect([await ledger.readNote('body'), await ledger.readNote('other')]).toEqual(['second', null]);
+  });
+
   test('counts up and down without losing a change', async () => {
     const ledger = await open();
     const totals = await Promise.all(range(10, () => ledger.count('crashes', 1)));
