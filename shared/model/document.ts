@@ -54,6 +54,8 @@ export type Fullness = 'placeholder' | 'slight' | 'links' | 'short' | 'full';
 export interface Document extends Indexing {
   /** All of them, in the order written. */
   links: Link[];
+  /** Of a PDF or office file: the targets that are not for the web, such as `tel:` and `mailto:`. */
+  otherLinks?: string[];
   imagesWithoutAlt?: UnnamedImage[];
   /** The visible text. White space is not collapsed, and stands wherever a block parts words. */
   text?: string;
