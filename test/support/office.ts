@@ -28,14 +28,19 @@ export const openDocument = (content, body = 'text', parts = {}) =>
   });
 
 /** A workbook of one sheet. */
-export const xlsx = (sheet, related = {}, strings = '') =>
+export const xlsx = (sheet, related = {}, strings = '', parts = {}) =>
   zip({
     '_rels/.rels': relationships({ main: ['officeDocument', 'xl/workbook.xml'] }),
     'xl/workbook.xml': '<workbook><sheets><sheet sheetId="1" r:id="a"/></sheets></workbook>',
-    'xl/_rels/workbook.xml.rels': relationships({ a: ['worksheet', '/xl/a.xml'], b: ['sharedStrings', 'b.xml'] }),
+    'xl/_rels/workbook.xml.rels': relationships({
+      a: ['worksheet', '/xl/a.xml'],
+      b: ['sharedStrings', 'b.xml'],
+      c: ['styles', 'styles.xml'],
+    }),
     'xl/a.xml': `<worksheet>${sheet}</worksheet>`,
     'xl/_rels/a.xml.rels': relationships(related),
     'xl/b.xml': `<sst>${strings}</sst>`,
+    ...parts,
   });
 
 /** A presentation of one slide. */

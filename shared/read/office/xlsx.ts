@@ -1,4 +1,5 @@
 import { attribute, type XmlElement } from '../xml.ts';
+import { CellFormats } from './cell-formats.ts';
 import { readDrawing } from './drawing.ts';
 import { formulaLink, formulaText } from './formula-link.ts';
 import { Relationships } from './relationships.ts';
@@ -38,20 +39,33 @@ function sharedStrings(files: ZipPackage, path: string): string[] {
   return strings;
 }
 
-function readSheet(files: ZipPackage, path: string, strings: string[], shown: ShownText): Relationships {
+/** What the sheets share. */
+interface Workbook {
+  strings: string[];
+  formats: CellFormats;
+}
+
+/** `undefined` if it names a shared string that is missing. */
+function cellText({ attributes }: XmlElement, value: string, { strings, formats }: Workbook): string | undefined {
+  const [type, style] = [attributes.get('t') ?? 'n', Number(attributes.get('s') ?? 0)];
+  if (value === '' || WORDLESS_TYPES.includes(type)) return '';
+  if (type === 's') return strings[Number(value)];
+  if (type === 'n') return formats.number(value, style);
+  return type === 'd' ? formats.date(value, style) : unescaped(value);
+}
+
+function readSheet(files: ZipPackage, path: string, workbook: Workbook, shown: ShownText): Relationships {
   const related = new Relationships(files, path);
   /** The links come after all cells, and name them. */
   const cells = related.hasLinks ? new Map<string, string>() : null;
   let [value, formula] = ['', ''];
 
-  const endCell = ({ attributes }: XmlElement): void => {
-    const type = attributes.get('t') ?? 'n';
-    const saved = type === 's' && value !== '' ? strings[Number(value)] : unescaped(value);
-    const text = (formula !== '' && formulaText(formula)) || saved;
+  const endCell = (cell: XmlElement): void => {
+    const text = (formula !== '' && formulaText(formula)) || cellText(cell, value, workbook);
     if (text === undefined) files.isWhole = false;
-    if (text && !WORDLESS_TYPES.includes(type)) {
+    if (text) {
       shown.add(`${text}\n`);
-      cells?.set(attributes.get('r') ?? '', text);
+      cells?.set(cell.attributes.get('r') ?? '', text);
       if (formula !== '') shown.addLink(formulaLink(formula, text), text);
     }
     [value, formula] = ['', ''];
@@ -78,18 +92,23 @@ function readSheet(files: ZipPackage, path: string, strings: string[], shown: Sh
   return related;
 }
 
-/** Reads SpreadsheetML. A number or date is given as it is stored, without its cell's format. */
+/** Reads SpreadsheetML. */
 export function readXlsx(files: ZipPackage, main: string, shown: ShownText): null {
   const related = new Relationships(files, main);
   const [table] = related.parts(/\/sharedStrings$/);
   const strings = table === undefined ? [] : sharedStrings(files, table);
+  const formats = new CellFormats(files.xml(related.parts(/\/styles$/)[0]));
   const sheets = new Set<string>();
   files.walk(main, {
     open(element) {
       if (element.name === 'sheet') sheets.add(related.partOf(element));
+      else if (element.name === 'workbookPr')
+        formats.countsFrom1904 ||= /^(1|true)$/.test(attribute(element, 'date1904') ?? '');
     },
   });
-  const drawings = new Set([...sheets].flatMap((path) => readSheet(files, path, strings, shown).parts(/\/drawing$/)));
+  const drawings = new Set(
+    [...sheets].flatMap((path) => readSheet(files, path, { strings, formats }, shown).parts(/\/drawing$/)),
+  );
   // The set grows while it is walked.
   for (const path of drawings)
     for (const part of readDrawing(files, path, shown).parts(/\/diagramData$/)) drawings.add(part);
