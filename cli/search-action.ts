@@ -29,9 +29,11 @@ function gapLines({ reason, meaning, count, examples }: Unsearched): string[] {
 function hint(text: string, count: number, { regex, source, select }: SearchFlags): string[] {
   if (select !== undefined || source) return [];
   if (!regex && LIKE_A_PHONE_NUMBER.test(text))
-    return ['A number may be spelt otherwise, or stand in a tel: link. --regex with --source finds those too.'];
+    return [
+      'A number may be spelt otherwise, or stand in a tel: link. Search with --regex, and then with --source too.',
+    ];
   return count === 0 || /\d{3}|@/.test(text)
-    ? ['Only what a visitor reads was searched. --source also looks in links and markup.']
+    ? ['Only what a visitor reads was searched. --source looks in links and markup.']
     : [];
 }
 

@@ -13,23 +13,30 @@ const PERSONAL_FOLDER =
 
 const isOnWeb = (base: string): boolean => /^https?:\/\//i.test(base);
 
+const isFile = (name: string): boolean => kindByName(name) !== null && !/^www\./i.test(name);
+
+/** Unlike a browser in a page, a viewer takes `www.example.org/rules` for a host and `ann@example.org` for an address. */
+function withScheme(written: string): string {
+  if (BARE_ADDRESS.test(written) && !isFile(written)) return `mailto:${written}`;
+  const host = BARE_HOST.exec(written)?.[0];
+  return host && !isFile(host) ? `http://${written}` : written;
+}
+
 /** The links of a PDF or office file, resolved as a viewer does. */
 export class DocumentLinks {
   readonly list: Link[] = [];
+  /** Those that are not for the web, such as `tel:` and `mailto:`, as written. */
+  readonly others: string[] = [];
   private readonly resolver: LinkResolver;
   /** A file can name one long target any number of times. */
   private characters = 0;
 
-  /**
-   * `base` is where relative links start for a visitor. A browser shows a PDF at its URL. An office file is opened from
-   * the visitor's own disk, so it has none unless it names one.
-   */
+  /** `base` is where the file itself says that its relative links start. */
   constructor(
     private readonly url: string,
-    private readonly base = url,
+    private readonly base = '',
   ) {
-    const named = base !== url && isOnWeb(base) ? base.replace(/[^/]$/, '$&/') : null;
-    this.resolver = new LinkResolver(url, 'utf-8', named);
+    this.resolver = new LinkResolver(url, 'utf-8', isOnWeb(base) ? base.replace(/[^/]$/, '$&/') : null);
   }
 
   get isCutShort(): boolean {
@@ -40,23 +47,19 @@ export class DocumentLinks {
     this.characters += target.length + text.length;
     if (this.isCutShort) return;
     const written = target.trim();
-    const isFile = (name: string): boolean => kindByName(name) !== null && !/^www\./i.test(name);
-    if (written.startsWith('#') || (BARE_ADDRESS.test(written) && !isFile(written))) return;
-    // Unlike a browser in a page, a viewer takes `www.example.org/rules` for a host, and not for a folder.
-    const host = BARE_HOST.exec(written)?.[0];
-    const completed = host && !isFile(host) ? `http://${written}` : written;
+    if (written.startsWith('#')) return;
+    const completed = withScheme(written);
     const link = this.resolver.resolve(completed, line, linkText(text));
-    if (!link || link.url === this.url) return;
-    this.list.push(this.leadsToDisk(completed) ? { ...link, url: written, fragment: '', malformed: true } : link);
+    if (this.isCutShort || link?.url === this.url) return;
+    if (!link) this.others.push(written);
+    else this.list.push(this.leadsToDisk(completed) ? { ...link, url: written, fragment: '', malformed: true } : link);
   }
 
   /** Office programs save a link to their author's own disk as a relative path, and pass it on to a PDF. */
   private leadsToDisk(written: string): boolean {
     if (URL.canParse(written)) return false;
-    if (PERSONAL_FOLDER.test(written)) return true;
-    // Any other path from the top can only have been written for the site.
-    if (!isOnWeb(this.base)) return this.base !== '' || !written.startsWith('/');
+    if (this.base !== '') return !isOnWeb(this.base);
     const levelsUp = (LEVELS_UP.exec(written)?.[0].length ?? 0) / '../'.length;
-    return this.base === this.url && levelsUp > pathOf(this.url).split('/').length - 2;
+    return levelsUp > pathOf(this.url).split('/').length - 2 || PERSONAL_FOLDER.test(written);
   }
 }

@@ -62,16 +62,15 @@ test('each PDF and office file has a row, and one that is not read is a gap', as
   expect(unread['/fees.xls']).toMatchObject({ format: 'xls', title: null, hasText: null, reason: null });
 });
 
-test("a slide's dead link has its slide, and a relative one is never requested", async () => {
-  const site = await serve({ '/': anchors('/a.pptx') });
-  const related = { a: ['hyperlink', `${site.origin}/gone`], b: ['hyperlink', 'beside.docx'] };
+test("a slide's dead link has its slide, and a relative one is followed", async () => {
+  const site = await serve({ '/': anchors('/a.pptx'), '/beside': anchors('/lost') });
+  const related = { a: ['hyperlink', 'gone'], b: ['hyperlink', 'beside'] };
   site.pages['/a.pptx'] = typed(BYTES, pptx('<a:hlinkClick r:id="a"/><a:hlinkClick r:id="b"/>', related));
-  const { problems, dead } = await census(site);
+  const { problems } = await census(site);
   expect(problems.map(({ type, url, documentPage }) => [type, url, documentPage])).toEqual([
     ['dead', '/gone', 1],
-    ['malformed', 'beside.docx', 1],
+    ['dead', '/lost', undefined],
   ]);
-  expect([dead, site.requestsFor('/beside.docx')]).toEqual([['/gone'], []]);
 });
 
 test('a document is linked also through a redirect, and not by a sitemap', async () => {

@@ -46,12 +46,12 @@ describe('a workbook', () => {
   test('has a sheet for each list, with real values and no formula', async () => {
     const modified = 'Fri, 01 May 2020 10:00:00 GMT';
     const site = await serve({
-      '/': `<title>=1+1 <\x01> _x0041_</title>net ${anchors('/网络', '/gone')}`,
+      '/': `<title>=1+1 <\x01> _x0041_</title>net ${anchors('/网络', '/gone', 'http://other.test/')}`,
       [encodeURI('/网络')]: typed('text/html', 'x', { 'last-modified': modified }),
     });
-    const first = await census(site);
+    const first = await census(site, { external: false });
     site.pages['/'] += anchors('/new');
-    const { folder } = await census(site, { words: ['net'] }, { baseline: first.folder });
+    const { folder } = await census(site, { external: false, words: ['net'] }, { baseline: first.folder });
     const book = readWorkbook(fs.readFileSync((await exported(folder, 'census.XLSX')).file));
     expect(Object.keys(book)).toEqual(
       expect.arrayContaining([
@@ -71,8 +71,9 @@ describe('a workbook', () => {
       { url: `${site.origin}/网络`, lastModified: new Date(modified) },
     ]);
     expect(book.problems.rows.map(({ url }) => url)).toEqual([`${site.origin}/gone`, `${site.origin}/new`]);
+    expect(book.hosts.rows).toEqual([{ host: 'other.test', linkedFrom: 1, loadedBy: 0 }]);
     expect(book.changes.rows).toContainEqual({ change: 'newlyDead', url: `${site.origin}/new` });
-    expect(book.urls.xml).toMatch(/state="frozen".*<autoFilter ref="A1:[A-Z]+5"/s);
+    expect(book.urls.xml).toMatch(/state="frozen".*<autoFilter ref="A1:[A-Z]+6"/s);
     expect(book.urls.xml).not.toContain('<f>');
   });
 

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Script } from 'node:vm';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { localFolder, search } from '../../shared/index.ts';
@@ -7,6 +8,7 @@ import { hasOddCase, plainPattern } from '../../shared/stored/search/pattern.ts'
 import { census } from '../support/census.ts';
 import { runCommand, scratchFolder } from '../support/command.ts';
 import { asPdf, pdf, uri } from '../support/documents.ts';
+import { ODT, openDocument } from '../support/office.ts';
 import { anchors, answer, serve, typed } from '../support/site.ts';
 import { filesIn, RELEASES, stored } from './fixtures.ts';
 
@@ -58,9 +60,26 @@ describe('a text', () => {
     expect(await run('960123')).toEqual({
       code: 0,
       stdout: '/a\n  Tel. (01632) 960-123, or 01632 960123.\n/c.pdf\n  Call 01632 960123\n',
-      stderr: expect.stringMatching(/^2 places in 2 files\.\n.*tel: link.*--regex with --source/),
+      stderr: expect.stringMatching(/^2 places in 2 files\.\n.*tel: link.*--regex.*--source/),
     });
     expect(await run('asbestos', '--json')).toEqual({ code: 1, stdout: '[]\n', stderr: '' });
+  });
+
+  test("a link's target is found whatever its scheme and its escapes", async () => {
+    const targets = ['tel:01632%20960123', 'mailto:ann@example.org', 'bo@example.org', 'http://other.test/网络'];
+    const linked = targets.map((target) => `<text:a xlink:href="${target}">go</text:a>`);
+    const { matches } = await searchable({
+      '/a': anchors(...targets.map(encodeURI).with(0, targets[0]).with(2, `mailto:${targets[2]}`)),
+      '/b.pdf': asPdf(pdf([{ lines: ['go'], links: targets.with(3, encodeURI(targets[3])).map((one) => uri(one)) }])),
+      '/c.odt': typed(ODT, openDocument(`<text:p>${linked.join('')}</text:p>`)),
+    });
+    for (const text of ['01632 960123', '01632%20960123', 'mailto:ann', 'bo@example.org', '网络'])
+      expect((await matches(text, { source: true })).sort()).toEqual([
+        `/a ${text}`,
+        `/b.pdf ${text}`,
+        `/c.odt ${text}`,
+      ]);
+    expect(await matches('ann@')).toEqual([]);
   });
 
   test('any script is found within a word, in any case, and as it is written', async () => {
@@ -117,6 +136,11 @@ describe('a text', () => {
 
   test('a pattern that runs away is stopped', async () => {
     const { find } = await searchable({ '/a': `${'a'.repeat(60)}!` });
+    const { runInContext } = Script.prototype;
+    const sooner = vi.spyOn(Script.prototype, 'runInContext').mockImplementation(function (context, { timeout }) {
+      return runInContext.call(this, context, { timeout: Math.ceil(timeout / 50) });
+    });
+    onTestFinished(() => sooner.mockRestore());
     await expect(find('(a+)+$', { regex: true })).rejects.toThrow(
       /took too long on http.*\/a, and the search was stopped/,
     );

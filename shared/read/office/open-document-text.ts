@@ -15,6 +15,10 @@ const PLACEHOLDERS = new Set(['title', 'subtitle', 'outline', 'notes', 'header',
 
 const isParagraph = ({ name }: XmlElement): boolean => name === 'p' || name === 'h';
 
+/** The file counts as a folder (OpenDocument 1.3, part 2, 3.7), so `../b.pdf` stands beside it. */
+const targetOf = (element: XmlElement): string =>
+  (attribute(element, 'href') ?? '').replace(/^\.\.\/(\.\.\/)?/, (_, further = './') => further);
+
 function languageIn(properties: XmlElement, suffix: string): string | undefined {
   const [language, country] = ['language', 'country'].map((name) => attribute(properties, name + suffix));
   return (
@@ -131,9 +135,9 @@ export class OpenDocumentText {
     else if (name === 's') shown.add(' ');
     else if (name === 'image') shown.addPicture();
     else if (name === 'table-cell' || name === 'table-row') this.starts.set(element, shown.position);
-    else if (name === 'a') shown.beginLink(attribute(element, 'href') ?? '');
+    else if (name === 'a') shown.beginLink(targetOf(element));
     else if (CLICKABLE.test(name) && element.prefix !== 'script' && attribute(element, 'action') !== 'execute')
-      shown.addLink(attribute(element, 'href') ?? '', '');
+      shown.addLink(targetOf(element), '');
     else if (INPUTS.has(name) || (name.startsWith('fieldmark') && /\.FORM/.test(attribute(element, 'type') ?? '')))
       shown.hasForm = true;
     // A shape can be clicked whatever it shows.

@@ -164,6 +164,7 @@ export class ShownText {
     const language = languageOf(text, this.languages);
     return {
       links: this.links.list,
+      otherLinks: this.links.others,
       text,
       isCutShort: this.links.isCutShort,
       unread: !isWhole ? 'document-damaged' : this.hasPicture && !hasText ? 'document-scanned' : undefined,

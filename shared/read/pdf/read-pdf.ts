@@ -52,5 +52,12 @@ function readPages(pdfium: Pdfium, document: number, url: string): Document {
     for (const link of page.links) links.add(link.uri, link.text, index + 1);
   }
   if (2 * pictures > count || (links.list.length === 0 && text.trim() === '')) unread ??= 'document-scanned';
-  return { links: links.list, text, isCutShort: links.isCutShort, unread, mimeType: 'application/pdf' };
+  return {
+    links: links.list,
+    otherLinks: links.others,
+    text,
+    isCutShort: links.isCutShort,
+    unread,
+    mimeType: 'application/pdf',
+  };
 }

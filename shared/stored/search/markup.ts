@@ -1,3 +1,4 @@
+import { unescape as percentDecode } from 'node:querystring';
 import { decodeHTML } from 'entities/decode';
 import { kindByType } from '../../model/kind.ts';
 import type { Folder } from '../../model/ports.ts';
@@ -37,10 +38,16 @@ export async function* storedMarkup(folder: Folder): AsyncGenerator<PageMarkup[]
   yield pages;
 }
 
-/** Spells out character references, as in `tel:&#43;44`, but for those that would become markup or end a line. */
-export function withoutReferences(markup: string): string {
-  return markup.replace(/&(?!quot;|[lg]t;)#?\w{1,31};/g, (reference) => {
-    const sign = decodeHTML(reference);
-    return /[<>"\n]/.test(sign) ? reference : sign;
+/** An escape stays if it would become markup or end a line. */
+function spelledOut(markup: string, escapes: RegExp, decode: (written: string) => string): string {
+  return markup.replace(escapes, (written) => {
+    const signs = decode(written);
+    return /[<>"\r\n]/.test(signs) ? written : signs;
   });
+}
+
+/** Markup as written, without character references, as in `tel:&#43;44`, and also without a URL's, as in `960%20123`. */
+export function readingsOf(markup: string): string[] {
+  const plain = spelledOut(markup, /&(?!quot;|[lg]t;)#?\w{1,31};/g, decodeHTML);
+  return [markup, plain, spelledOut(plain, /%[0-7][\da-f]|%[c-f][\da-f](?:%[89ab][\da-f]){1,3}/gi, percentDecode)];
 }

@@ -69,25 +69,21 @@ function hitsAround(url: string, bytes: Buffer, [start, end]: Stretch): Hits {
   return { url, text, stretches: [[before.length, before.length + match.length]] };
 }
 
-/** A title mostly repeats a heading, so it is a place only where the text has none. */
-function hitsInText(
-  { url, text: bytes, hasOddCase, title, links }: StoredText,
-  pattern: Pattern,
-  withLinks: boolean,
-): Hits[] {
-  const hitsIn = (text = ''): Hits[] => [{ url, text, stretches: text ? pattern.find(text) : [] }].filter(hasAny);
-  const inBytes = hasOddCase ? undefined : pattern.findInBytes?.(bytes);
-  const shown = inBytes?.map((stretch) => hitsAround(url, bytes, stretch)) ?? hitsIn(bytes.toString());
-  return [...(shown.length > 0 ? shown : hitsIn(title)), ...(withLinks ? hitsIn(links) : [])];
-}
-
-/** Of the ways to read a page's markup, the one with the most matches. */
-function hitsInMarkup(url: string, readings: string[], pattern: Pattern): Hits[] {
-  const hits = [...new Set(readings)].map((text) => ({ url, text, stretches: pattern.find(text), isMarkup: true }));
+/** Of several ways to read one text, that with the most matches. */
+function bestHits(url: string, readings: string[], pattern: Pattern, isMarkup = false): Hits[] {
+  const hits = [...new Set(readings)].map((text) => ({ url, text, stretches: pattern.find(text), isMarkup }));
   return hits
     .filter(hasAny)
     .sort((a, b) => b.stretches.length - a.stretches.length)
     .slice(0, 1);
+}
+
+/** A title mostly repeats a heading, so it is a place only where the text has none. */
+function hitsInText({ url, text: bytes, hasOddCase, title }: StoredText, pattern: Pattern): Hits[] {
+  const inBytes = hasOddCase ? undefined : pattern.findInBytes?.(bytes);
+  const shown =
+    inBytes?.map((stretch) => hitsAround(url, bytes, stretch)) ?? bestHits(url, [bytes.toString()], pattern);
+  return shown.length > 0 ? shown : bestHits(url, [title], pattern);
 }
 
 /** Several files share one time limit, since starting its clock costs more than searching a page. */
@@ -116,15 +112,11 @@ async function* searchFor(
 ): AsyncGenerator<Iterable<SearchPlace>> {
   const { regex, source = false, onEnd } = options;
   const pattern = regex ? regexPattern(typed) : plainPattern(typed);
-  if (source) {
-    const { storedMarkup, withoutReferences } = await import('./markup.ts');
-    for await (const pages of storedMarkup(folder)) {
+  const markup = source ? await import('./markup.ts') : undefined;
+  if (markup) {
+    for await (const pages of markup.storedMarkup(folder)) {
       const found = hitsAmong(pages, pattern, ({ url, text, served }) =>
-        hitsInMarkup(
-          url,
-          [...new Set([served, text])].flatMap((markup) => [markup, withoutReferences(markup)]),
-          pattern,
-        ),
+        bestHits(url, [...new Set([served, text])].flatMap(markup.readingsOf), pattern, true),
       );
       if (found.length > 0) yield placesIn(found);
     }
@@ -133,7 +125,10 @@ async function* searchFor(
   yield* askTexts(folder, options, function* (blocks: Iterable<TextBlock>) {
     for (const block of blocks) {
       const texts = block.texts.filter(({ isDocument }) => isDocument || !source);
-      const found = hitsAmong(texts, pattern, (stored) => hitsInText(stored, pattern, source));
+      const found = hitsAmong(texts, pattern, (stored) => [
+        ...hitsInText(stored, pattern),
+        ...(markup && stored.links ? bestHits(stored.url, markup.readingsOf(stored.links), pattern) : []),
+      ]);
       if (found.length > 0) yield placesIn(found);
       unsearched = block.unsearched;
     }

@@ -30,7 +30,7 @@ function storedText(url: string, isDocument: boolean, document: Document): Store
     isDocument,
     hasOddCase: hasOddCase(text),
     title: asLine(document.title ?? ''),
-    links: targets.join(' ') || undefined,
+    links: [...targets, ...(document.otherLinks ?? [])].join(' ') || undefined,
     text: Buffer.from(text),
   };
 }

@@ -48,7 +48,9 @@ describe('a relative link', () => {
     doc: (target) => doc([`\x13HYPERLINK "${target}"\x14go\x15`]),
     xlsx: (target) => xlsx('<hyperlink ref="A1" r:id="a"/>', { a: ['hyperlink', target] }),
     pptx: (target) => pptx('<a:hlinkClick r:id="a"/>', { a: ['hyperlink', target] }),
-    odt: (target) => openDocument(`<text:p><text:a xlink:href="${target}">go</text:a></text:p>`),
+    // As LibreOffice saves it: from within the file.
+    odt: (target) =>
+      openDocument(`<text:p><text:a xlink:href="${target.replace(/^(?![/#]|www)/, '../')}">go</text:a></text:p>`),
   };
   const ON_DISK = [
     '../../../AppData/Local/Temp/b.docx',
@@ -58,13 +60,17 @@ describe('a relative link', () => {
   ];
   const ledTo = ({ links }) => links.map(({ url, malformed }) => (malformed ? `malformed ${url}` : url));
 
-  test.each(Object.entries(formats))("in a %s leads to the visitor's own disk", async (_, make) => {
-    for (const target of ['b.pdf', '../rules/', ...ON_DISK])
-      expect(ledTo(await read(make(target)))).toEqual([`malformed ${target}`]);
-    expect(ledTo(await read(make('/users/ann/')))).toEqual(['http://site.test/users/ann/']);
-    expect(ledTo(await read(make('www.other.test/a')))).toEqual(['http://www.other.test/a']);
-    expect(ledTo(await read(make('#place')))).toEqual([]);
-  });
+  test.each(Object.entries(formats))(
+    "in a %s leads from its URL, unless it was meant for its author's disk",
+    async (_, make) => {
+      expect(ledTo(await read(make('b.pdf')))).toEqual(['http://site.test/files/b.pdf']);
+      expect(ledTo(await read(make('../rules/')))).toEqual(['http://site.test/rules/']);
+      for (const target of ON_DISK) expect(ledTo(await read(make(target)))).toEqual([`malformed ${target}`]);
+      expect(ledTo(await read(make('/users/ann/')))).toEqual(['http://site.test/users/ann/']);
+      expect(ledTo(await read(make('www.other.test/a')))).toEqual(['http://www.other.test/a']);
+      expect(ledTo(await read(make('#place')))).toEqual([]);
+    },
+  );
 
   test("in a PDF leads from its URL, unless it was meant for its author's disk", async () => {
     const body = pdf([{ links: ['../desktop/', ...ON_DISK].map((target) => uri(target)) }]);
@@ -73,6 +79,29 @@ describe('a relative link', () => {
       ...ON_DISK.map((target) => `malformed ${target}`),
     ]);
   });
+});
+
+test.each([
+  ['00000\\ 000000', '1632960123', '01632 960123'],
+  ['&quot;£&quot;#,##0.00', '1200', '£1,200.00'],
+  ['[$-407]d\\. mmmm yyyy', '45358', '7. März 2024'],
+  ['d mmmm yyyy', '43896', '7 March 2024', { date1904: 1 }],
+  ['[h]:mm', '1.5', '36:00', { date1904: 1 }],
+  ['d mmmm yyyy', '2024-03-07T00:00:00', '7 March 2024', { type: 'd' }],
+  [14, '45376', '3/25/2024'],
+  [31, '45358', '2024年3月7日'],
+  [0, '441632960123', '441632960123'],
+  [49, '4.41632960123E+11', '441632960123'],
+  [0, '19.989999999999998', '19.99'],
+  ['&quot;unclosed', '12', '12'],
+])('a cell in the format %s shows %s as %s', async (...[code, value, shown, { date1904 = 0, type = 'n' } = {}]) => {
+  const id = typeof code === 'number' ? code : 164;
+  const body = xlsx(`<c s="1" t="${type}"><v>${value}</v></c>`, {}, '', {
+    'xl/workbook.xml': `<workbook><workbookPr date1904="${date1904}"/><sheets><sheet r:id="a"/></sheets></workbook>`,
+    'xl/styles.xml': `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="${code}"/></numFmts>
+      <cellStyleXfs><xf numFmtId="9"/></cellStyleXfs><cellXfs><xf/><xf numFmtId="${id}"/></cellXfs></styleSheet>`,
+  });
+  expect((await read(body)).text).toBe(`${shown}\n`);
 });
 
 test('a workbook has shared, inline and computed texts', async () => {
