@@ -53,7 +53,9 @@ function spelt(piece: string, written: string, { syntax, start }: SourceLink, fi
       /[\p{C}\p{Z}\ufffd]/u.test(percentDecode(run)) ? run : percentDecode(run),
     );
   }
-  if (written.includes(' ')) text = text.replaceAll('%20', ' ');
+  // There a space is dropped, and a closing underscore makes a name of a URL.
+  if (syntax === 'rst') text = text.replace(/_$/, '%5F');
+  else if (written.includes(' ')) text = text.replaceAll('%20', ' ');
   const before = file.text[start - 1] ?? '';
   const isEnclosed = /["'<]/.test(before);
   const hasPairs = syntax === 'markdown' && !/[()]/.test(text.replace(/\([^()]*\)/g, ''));

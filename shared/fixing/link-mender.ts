@@ -3,7 +3,7 @@ import { isPlaceholder, urlOfFile } from '../url/mount.ts';
 import { withoutHash } from '../url/route.ts';
 import { targetOf } from '../url/url-parts.ts';
 import { addressLike, HAS_HOST, partsOf, relativePath, rewritten } from './link-form.ts';
-import { isRelative, LinkTargets, MARKUP_FILE, type Target } from './link-targets.ts';
+import { fileAbove, isRelative, LinkTargets, MARKUP_FILE, type Target } from './link-targets.ts';
 import type { SourceFile } from './source-file.ts';
 import type { Sources } from './sources.ts';
 import type { SourceLink } from './syntax/source-link.ts';
@@ -25,6 +25,9 @@ export interface Mend {
   text?: string;
   why?: keyof typeof WHY_LEFT;
 }
+
+/** Sphinx copies each picture into this folder, from wherever it lies. */
+const SPHINX_PICTURES = '_images';
 
 const nameOf = (url: string): string => posix.basename(partsOf(url)[0]) + partsOf(url)[2];
 const placeOf = (url: string): string => withoutHash(url).replace(/\?.*/, '');
@@ -51,7 +54,11 @@ export class LinkMender {
     if (!mend) return null;
     const isClear = mends.every(({ text }) => text === mend.text);
     const isDoubtful = mend.reasons.some((url) => this.sources.repairs.doubtful.has(url));
-    const why = link.obstacle ?? mend.why ?? (isDoubtful ? 'home-page' : isClear ? undefined : 'ambiguous');
+    const fitsTable = link.obstacle === 'table' && mend.text?.length === link.end - link.start;
+    const why =
+      (fitsTable ? undefined : link.obstacle) ??
+      mend.why ??
+      (isDoubtful ? 'home-page' : isClear ? undefined : 'ambiguous');
     return why ? { ...mend, text: undefined, why } : mend;
   }
 
@@ -91,7 +98,9 @@ export class LinkMender {
     const row = rows.get(url);
     if (!url.startsWith(pages.top)) return undefined;
     if (row?.kind === 'html') return MARKUP_FILE.test(partsOf(value)[0]) ? pages.fileOf(url) : undefined;
-    const folders = file.path.split('/').map((_, index, names) => names.slice(0, index));
-    return folders.map((names) => [...names, ...pages.namesIn(url)].join('/')).findLast((path) => paths.has(path));
+    const names = pages.namesIn(url);
+    if (names.at(-2) !== SPHINX_PICTURES) return fileAbove(file.path, names.join('/'), paths);
+    const namesakes = [...paths].filter((path) => posix.basename(path) === names.at(-1));
+    return namesakes.length === 1 ? namesakes[0] : undefined;
   }
 }

@@ -22,6 +22,13 @@ export const isRelative = (value: string): boolean => !HAS_HOST.test(value) && !
 export const fileBeside = (file: string, value: string): string =>
   posix.join(posix.dirname(file), percentDecode(partsOf(value)[0]));
 
+/** The file that a path names from the nearest of the folders that hold `file`. */
+export const fileAbove = (file: string, path: string, paths: Set<string>): string | undefined =>
+  file
+    .split('/')
+    .map((_, index, names) => posix.join('.', ...names.slice(0, index), path))
+    .findLast((one) => paths.has(one));
+
 const stemOf = (path: string): string => `/${path}`.replace(/(\/_?index)?\.\w+$|\/$/, '').replace(/^\/+/, '/');
 
 function resolved(value: string, from: string, start: Omit<Target, 'url'>): Target[] {
@@ -73,9 +80,14 @@ export class LinkTargets {
   }
 
   private fileNamed({ path }: SourceFile, { syntax }: SourceLink, value: string): string | undefined {
-    const { followsFiles, paths } = this.sources;
-    const namesFile = followsFiles && syntax === 'markdown' && isRelative(value) && MARKUP_FILE.test(partsOf(value)[0]);
-    return namesFile && paths.has(fileBeside(path, value)) ? fileBeside(path, value) : undefined;
+    const { followsFiles, pages, paths, rows } = this.sources;
+    const [name] = partsOf(value);
+    if (!followsFiles || syntax !== 'markdown' || HAS_HOST.test(value) || !MARKUP_FILE.test(name)) return undefined;
+    if (isRelative(value) && paths.has(fileBeside(path, value))) return fileBeside(path, value);
+    // Docusaurus also looks from the top of its docs. Where the crawl met the link as written, no generator did.
+    const [page = pages.top] = pages.urlsOf(path);
+    if (name.startsWith('.') || rows.has(URL.parse(name, page)?.href ?? '')) return undefined;
+    return fileAbove(path, percentDecode(name), paths);
   }
 
   /** The file that Hugo's `ref` or Jekyll's `link` names: one beside this one, or the only one whose path ends so. */

@@ -91,7 +91,7 @@ async function recheckRows(earlier: Earlier, typed: string[], options: SecondLoo
   const all = parse<Record<'url' | 'target' | 'line' | 'result', string>>(text, { bom: true, columns: true });
   const isWanted = ({ url, line }: (typeof all)[0]): boolean => lines.has(Number(line)) || meant.has(withoutHash(url));
   if (typed.length > 0 && !all.some(isWanted)) throw new CensusError('The list has no such row.');
-  // The first row names the site.
+  // A row of the site shows whether it answers at all.
   const first = all.find(({ url, result }) => result !== 'malformed' && scopeOf(report).isSite(url));
   const rows = [...new Set([first ?? [], all.filter(isWanted)].flat())].map(({ url, target, line }) => ({
     url,
@@ -99,8 +99,11 @@ async function recheckRows(earlier: Earlier, typed: string[], options: SecondLoo
     line: Number(line),
   }));
   for (const { line } of all.filter(isWanted)) lines.add(Number(line));
-  return lookAgain(report, { list: { file: report.list?.file, rows } }, options, async (second) =>
-    (await Fates.of(second, earlier.rows, new Set())).judgeRows(problems, lines),
+  return lookAgain(
+    report,
+    { list: { file: report.list?.file, site: report.startUrls[0], rows } },
+    options,
+    async (second) => (await Fates.of(second, earlier.rows, new Set())).judgeRows(problems, lines),
   );
 }
 

@@ -6,7 +6,7 @@ import type { Finding } from '../model/finding.ts';
 import type { Folder } from '../model/ports.ts';
 import { ContentReader } from '../pairing/stored-content.ts';
 import { nearMissFinder } from '../report/joining/near-miss.ts';
-import { isPermanent, movedLink } from '../rules/advice/moved-link.ts';
+import { addressAfterMove, isPermanent, movedLink } from '../rules/advice/moved-link.ts';
 import { indexRecords } from '../stored/pages.ts';
 import { scopeOf } from '../stored/typed-url.ts';
 import { anchorSpellings, needsAnchor } from '../url/fragment.ts';
@@ -26,9 +26,8 @@ function newAddressOf(rows: UrlRows, { url }: UrlRow): string | undefined {
   const [home, end] = [hops.find(({ status }) => !isPermanent(status)), hops.at(-1)];
   const isSound = end?.outcome === 'ok' && !hops.some(({ suspected }) => suspected);
   if (!isSound || !home || home.url === url || isLogInUrl(home.url)) return undefined;
-  // Servers add and drop a closing slash by themselves.
-  const withoutSlash = (one: string): string => one.replace(/\/(?=\?|$)/, '');
-  return withoutSlash(url) === withoutSlash(home.url) ? undefined : home.url;
+  const fragments = hops.slice(0, hops.indexOf(home)).map(({ redirectFragment }) => redirectFragment);
+  return addressAfterMove(url, home.url, fragments);
 }
 
 const isHome = (url: string): boolean => loosePath(url) === '' && queryOf(url) === '';
@@ -69,7 +68,7 @@ export class Repairs {
       const address = isMoved && newAddressOf(rows, row);
       if (!address) continue;
       repairs.add(row.url, address);
-      if (isHome(address) && !isHome(row.url)) repairs.doubtful.add(row.url);
+      if (isHome(withoutHash(address)) && !isHome(row.url)) repairs.doubtful.add(row.url);
     }
     return repairs;
   }

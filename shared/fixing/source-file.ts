@@ -9,7 +9,7 @@ import { decodeMarkup } from '../read/decode-text.ts';
 import { moveFile, removeFile } from '../storage/held-file.ts';
 import { cssLinks, htmlLinks } from './syntax/html-links.ts';
 import { markdownLinks, unescapedMarkdown } from './syntax/markdown-links.ts';
-import { rstLinks } from './syntax/rst-links.ts';
+import { rstLinks, unescapedRst } from './syntax/rst-links.ts';
 import { LINE, type SourceLink } from './syntax/source-link.ts';
 
 const SYNTAXES: [RegExp, (text: string) => SourceLink[]][] = [
@@ -70,6 +70,7 @@ export class SourceFile {
   linkValue({ start, end, syntax }: SourceLink): string {
     const written = this.decoded(this.text.slice(start, end));
     if (syntax === 'markdown') return unescapedMarkdown(written);
+    if (syntax === 'rst') return unescapedRst(written);
     return syntax === 'attribute' ? decodeHTMLAttribute(written) : written;
   }
 

@@ -16,6 +16,10 @@ const INDEX = /^(_?index|readme)$/;
 const PREFIX = /^(\d{4}-\d\d-\d\d-|\d+[-_](?=\p{L}))/u;
 /** What lies in these is part of many pages, so its relative links start from no one place. */
 const TEMPLATES = /(^|\/)_?(includes|layouts|partials|templates|themes|overrides|archetypes|snippets)\//;
+/** A name that so many pages have tells nothing. */
+const MOST_CLAIMS = 100;
+/** Docusaurus keeps each release's docs in a folder of its own. */
+const RELEASE_FOLDER = /^.*?versioned_docs\/version-([^/]+)\//;
 
 /** The names on the way to a page or a file, as far as a source and its URL share them. */
 function stepsOf(names: string[]): string[] {
@@ -37,6 +41,17 @@ function best<Item>(items: Item[], rankOf: (item: Item) => number[]): Item[] {
   return items.filter((item) => lead(rankOf(item), top) === 0);
 }
 
+function addTo<Item>(groups: Map<string, Item[]>, key: string, item: Item): void {
+  if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+}
+
+/** The start of a file's URL that its release gives, and the rest of its path. Beside releases, `docs` is the next one. */
+function releaseOf(file: string, hasReleases: boolean): [top: string[], rest: string] {
+  const [folder, release = 'next'] =
+    RELEASE_FOLDER.exec(file) ?? ((hasReleases && /^(?:[^/]+\/)??docs\//.exec(file)) || []);
+  return folder ? [['docs', release], file.slice(folder.length)] : [[], file];
+}
+
 const fieldOf = (matter: string, names: string): string | undefined =>
   new RegExp(String.raw`^(?:${names})\s*[:=][ \t]*["']?([^"'\r\n]*[^"'\s])`, 'm').exec(matter)?.[1];
 
@@ -49,6 +64,8 @@ interface Page {
 interface Claim {
   file: string;
   url: string;
+  /** The same for each spelling of one page's URL. */
+  place?: string;
   rank: number[];
 }
 
@@ -58,7 +75,7 @@ export class SourcePages {
   readonly top: string;
   private readonly byName = new Map<string, Page[]>();
   private readonly byTitle = new Map<string, Page[]>();
-  private readonly claims = new Map<string, Claim[]>();
+  private readonly files = new Map<string, string[]>();
   private readonly urls = new Map<string, string[]>();
   /** The report's own folders, with their real paths. */
   private readonly folders: { url: string; root: string }[];
@@ -96,20 +113,22 @@ export class SourcePages {
     });
   }
 
-  /** Call for each file, and then `settle`. */
-  add({ path: file, text }: SourceFile): void {
-    const own = this.ownUrls(file);
-    const claims =
-      own.length > 0 ? own.map((url) => ({ file, url, rank: [Number.MAX_SAFE_INTEGER] })) : this.claimsOf(file, text);
-    for (const claim of claims) if (!this.claims.get(claim.url)?.push(claim)) this.claims.set(claim.url, [claim]);
-  }
-
-  /** Of several files that may be a page, the likeliest is. */
-  settle(): void {
-    for (const [url, claims] of this.claims) {
-      const winners = best(claims, ({ rank }) => rank);
-      this.claims.set(url, winners);
-      for (const { file } of winners) this.urls.set(file, [...this.urlsOf(file), url]);
+  /** Of several files that may be a page, the likeliest is. A file that is then left with several pages is none. */
+  assign(files: Iterable<SourceFile>, paths: string[]): void {
+    const hasReleases = paths.some((path) => RELEASE_FOLDER.test(path));
+    const [byUrl, byFile] = [new Map<string, Claim[]>(), new Map<string, Claim[]>()];
+    for (const { path: file, text } of files) {
+      const own = this.ownUrls(file).map((url) => ({ file, url, rank: [Number.MAX_SAFE_INTEGER] }));
+      for (const claim of own.length > 0 ? own : this.claimsOf(file, text, hasReleases)) addTo(byUrl, claim.url, claim);
+    }
+    for (const claims of byUrl.values())
+      for (const claim of best(claims, ({ rank }) => rank)) addTo(byFile, claim.file, claim);
+    for (const [file, claims] of byFile) {
+      if (new Set(claims.map(({ place }) => place)).size > 1) continue;
+      for (const { url } of claims) {
+        addTo(this.urls, file, url);
+        addTo(this.files, url, file);
+      }
     }
   }
 
@@ -119,8 +138,8 @@ export class SourcePages {
 
   /** The one file that a page is made from. */
   fileOf(url: string): string | undefined {
-    const claims = this.claims.get(url) ?? [];
-    return claims.length === 1 ? claims[0]?.file : undefined;
+    const files = this.files.get(url) ?? [];
+    return files.length === 1 ? files[0] : undefined;
   }
 
   /** A URL's path from the site's top, unescaped. */
@@ -135,21 +154,28 @@ export class SourcePages {
   private addPage({ url, kind, title = '' }: UrlRow): void {
     if ((kind !== 'html' && kind !== 'css') || url.includes('#')) return;
     const page = { url, steps: stepsOf(this.namesIn(url)), title: wordsOf(title).join(' ') };
-    const add = (pages: Map<string, Page[]>, key: string): unknown =>
-      pages.get(key)?.push(page) ?? pages.set(key, [page]);
-    add(this.byName, page.steps.at(-1) ?? '');
-    for (const part of new Set([title, ...title.split(/\s[-–—|·»]\s/)])) add(this.byTitle, wordsOf(part).join(' '));
+    addTo(this.byName, page.steps.at(-1) ?? '', page);
+    for (const part of new Set([title, ...title.split(/\s[-–—|·»]\s/)]))
+      addTo(this.byTitle, wordsOf(part).join(' '), page);
   }
 
-  private claimsOf(file: string, text: string): Claim[] {
+  private claimsOf(file: string, text: string, hasReleases: boolean): Claim[] {
     if (TEMPLATES.test(file) && !FRONT_MATTER.test(text)) return [];
     const matter = FRONT_MATTER.exec(text)?.[0] ?? '';
-    const [address, slug] = [fieldOf(matter, 'permalink|url'), fieldOf(matter, 'slug')];
     const heading = fieldOf(matter, 'title') ?? /^\ufeff?# +(.+)|<title>([^<]+)/im.exec(text)?.slice(1).find(Boolean);
     const title = wordsOf(heading ?? '').join(' ');
-    const path = stepsOf(file.split('/'));
+    // Docusaurus names a page by its `id`, which to other generators means nothing.
+    const id = fieldOf(matter, 'id');
+    const isNamedById = id && this.byName.get(stepsOf([id]).join())?.some((page) => page.title.includes(title));
+    const [address, slug] = [
+      fieldOf(matter, 'permalink|url'),
+      fieldOf(matter, 'slug') ?? (isNamedById ? id : undefined),
+    ];
+    const [top, rest] = releaseOf(file, hasReleases);
+    const path = stepsOf(rest.split('/'));
     const stated = address?.startsWith('/') && !address.includes(':') ? address : slug?.startsWith('/') && slug;
-    const steps = stated ? stepsOf(namesOf(stated)) : slug ? [...path.slice(0, -1), ...stepsOf([slug])] : path;
+    const own = stated ? stepsOf(namesOf(stated)) : slug ? [...path.slice(0, -1), ...stepsOf([slug])] : path;
+    const steps = [...stepsOf(top), ...own];
     const isIndex = INDEX.test(posix.basename(file).replace(PAGE_ENDING, '').toLowerCase());
     // `docs/index.md` is the home page, and so is `content/en/_index.md`.
     const mayBeHome = isIndex && steps.length <= 2 && !stated;
@@ -168,7 +194,7 @@ export class SourcePages {
       ];
     };
     const pages = best(named ?? ((title && this.byTitle.get(title)) || []), rankOf);
-    const isOne = new Set(pages.map(({ steps }) => steps.join('/'))).size === 1;
-    return isOne ? pages.map((page) => ({ file, url: page.url, rank: rankOf(page) })) : [];
+    if (pages.length > MOST_CLAIMS) return [];
+    return pages.map((page) => ({ file, url: page.url, place: page.steps.join('/'), rank: rankOf(page) }));
   }
 }

@@ -59,21 +59,23 @@ function pathsIn(files: FolderFiles, pages: SourcePages, isRepository: boolean):
   return isGenerated ? own : paths;
 }
 
-/** The report shows it, if any link names a Markdown file that exists. Else the generator's settings do. */
+/** The report shows it, by what became of most links to Markdown files that exist. Without any, the generator's settings do. */
 function followsFiles({ each, pages, paths, rows }: Sources): boolean {
-  let isShown = false;
+  let [followed, kept] = [0, 0];
   for (const file of each()) {
     const [page] = pages.urlsOf(file.path);
     for (const link of page && MARKUP_FILE.test(file.path) ? file.links() : []) {
       const value = link.syntax === 'markdown' && !link.obstacle ? file.linkValue(link) : '';
       const isToFile =
         MARKUP_FILE.test(partsOf(value)[0]) && isRelative(value) && paths.has(fileBeside(file.path, value));
-      if (isToFile && rows.has(withoutHash(URL.parse(value, page)?.href ?? ''))) return false;
-      isShown ||= isToFile;
+      if (!isToFile) continue;
+      if (rows.has(withoutHash(URL.parse(value, page)?.href ?? ''))) kept++;
+      else followed++;
     }
   }
+  if (followed + kept > 0) return followed > kept;
   const names = [...paths];
-  return isShown || names.some((name) => FOLLOWS_FILES.test(name)) || !names.some((name) => KEEPS_LINKS.test(name));
+  return names.some((name) => FOLLOWS_FILES.test(name)) || !names.some((name) => KEEPS_LINKS.test(name));
 }
 
 export async function openSources(reportPath: string, path: string): Promise<Sources> {
@@ -92,8 +94,7 @@ export async function openSources(reportPath: string, path: string): Promise<Sou
       }
     }
   }
-  for (const file of each()) pages.add(file);
-  pages.settle();
+  pages.assign(each(), [...paths]);
   const repairs = await Repairs.of(folder, report, rows, isRepository);
   const sources = { files, each, rows, repairs, pages, paths, isRepository, followsFiles: false };
   return { ...sources, followsFiles: !isRepository && followsFiles(sources) };

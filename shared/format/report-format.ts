@@ -286,6 +286,7 @@ export const urlRowSchema = z.object({
   bytes: count.nullable(),
   depth: count.nullable(),
   redirectsTo: z.string().nullable(),
+  redirectFragment: z.string().optional().describe('What follows # in the Location of a permanent redirect.'),
   foundOn: z.string().nullable().describe('The page, redirect or sitemap that led to it first.'),
   inlinks: count.optional().describe('How many other pages, style sheets and documents link to it.'),
   finalUrl: z

@@ -18,6 +18,8 @@ export interface JoinedCrawl extends CrawledUrls {
   isInSitemap(number: number): boolean;
   /** If other URLs have its `likeness`: how many have it in all, and one of the others. */
   twins(number: number): { count: number; other: number } | null;
+  /** The fragment that its redirect puts in the place of a link's, if any. */
+  fragmentSetBy(number: number): string | undefined;
   likelyFix(number: number): string | null;
   deadSince(number: number): string | undefined;
   /** It answers like the site's page for missing URLs. */

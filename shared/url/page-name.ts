@@ -5,7 +5,7 @@ import { pathOf } from './url-parts.ts';
 /** The name of a page that can't exist. */
 export const PROBE_NAME = 'sitecensus-missing-page-probe';
 
-const PAGE_ENDING = /(\/(index|default))?(\.(s?html?|php|aspx?|jsp|md))?$/;
+const PAGE_ENDING = /(\/(index|default))?(\.(s?html?|php|aspx?|jsp|mdx?))?$/;
 
 export const isNamedAsPage = (url: string): boolean => (kindByName(pathOf(url)) ?? 'html') === 'html';
 

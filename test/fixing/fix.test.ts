@@ -150,17 +150,89 @@ test('MDX and reStructuredText have their own code', async () => {
       'import A from "/guide/Setup/"\n\n<Tabs>\n    [a](«../Setup/→../setup/») <Link to="«/guide/Setup/→/guide/setup/»">b</Link>\n</Tabs>\n\n```js\n[x](/guide/Setup/)\n```',
     'docs/other.rst': [
       '`a <«/guide/Setup/→/guide/setup/»>`_ ``not `a </guide/Setup/>`_ `` `unknown <../Setup/>`_',
+      'Title\n```````\n`b <«/guide/Setup/→/guide/setup/»>`_ ``code`` and ``unclosed',
       '.. _name: «/guide/Setup/→/guide/setup/»',
+      'More ``code``',
       'Example::\n\n    `x </guide/Setup/>`_',
       '.. note::\n\n   `b <«/guide/Setup/→/guide/setup/»>`__',
       '.. code-block:: rst\n\n   `x </guide/Setup/>`_',
-      '+-----------------------+\n| `x </guide/Setup/>`_  |\n+-----------------------+',
+      '+-----------------------------+\n| `x </guide/setup/#instal>`_ |\n+-----------------------------+',
     ].join('\n\n'),
   });
   const reasons = left
     .filter(({ file }) => file?.endsWith('.rst'))
     .map(({ why }) => /code|table|not clear/.exec(why)[0]);
   expect(reasons).toEqual(['code', 'not clear', 'code', 'code', 'table']);
+});
+
+test("Docusaurus's pages are named by their ids, in each release, and its links may start at the docs' top", async () => {
+  const release = (top, anchor) => ({
+    [`${top}/api.html`]: `<title>Globals</title><h2 id=${anchor}>A</h2>`,
+    [`${top}/cli.html`]: `<title>Options</title>${anchors('api#set-up', 'api#skip', `/${top}/api`)}`,
+  });
+  const sources = (folder, fragment) => ({
+    [`${folder}/GlobalAPI.md`]: '---\nid: api\ntitle: Globals\n---\n',
+    [`${folder}/Options.mdx`]: `---\nid: cli\n---\n[a](GlobalAPI.md#${fragment}) [b](/GlobalAPI.md#${fragment}) [c](api#${fragment})`,
+  });
+  await expectSourcesFixed(
+    {
+      'index.html': anchors('docs/cli', 'docs/next/cli', 'docs/1.0/cli'),
+      ...release('docs/next', 'set-up'),
+      ...release('docs', 'setup'),
+      ...release('docs/1.0', 'set_up'),
+    },
+    {
+      ...sources('docs', 'set-up'),
+      ...sources('website/versioned_docs/version-2.0', '«set-up→setup»'),
+      ...sources('website/versioned_docs/version-1.0', '«set-up→set_up»'),
+    },
+  );
+});
+
+test('one link that the generator did not follow says nothing of the others', async () => {
+  await expectSourcesFixed(
+    { 'index.html': anchors('a.html#One', 'b.html#Two', 'a.md'), 'a.html': '<p id=one>A', 'b.html': '<p id=two>B' },
+    {
+      'index.md': '[a](a.md#«One→one») [b](b.md#«Two→two») [b](b.md) <a href="«a.md→a.html»">a</a>',
+      'a.md': '',
+      'b.md': '',
+    },
+  );
+});
+
+test("a picture of Sphinx's names its source file, not the copy", async () => {
+  await expectSourcesFixed(
+    { 'index.html': '<img src=shots/Debugger.png><img src=_images/debugger.png>', '_images/debugger.png': '.' },
+    { 'index.rst': '.. image:: shots/«Debugger→debugger».png\n', 'shots/debugger.png': '.' },
+  );
+});
+
+test('a wrapped URL of reStructuredText is one link, and a table takes one of the same length', async () => {
+  const other = await serve({ '/a/long': movedTo('/b%20c_'), '/a/': movedTo('/d'), '/b%20c_': 'B', '/d': 'D' });
+  const at = other.origin;
+  const site = await serve({ '/': anchors(`${at}/a/long`, `${at}/a/`, '/Intro', '/intro'), '/intro': 'Hello' });
+  const text = (one, two, three) =>
+    `\`x <${one}>\`_\n\n.. _y:\n   ${two}\n.. _label:\n\n/Intro\n\n+---------------+\n| \`z <${three}>\`_ |\n+---------------+\n`;
+  const root = folderOf({ 'index.rst': text(`${at}/a/\nlong`, `${at}/a/\n   long`, '/Intro') });
+  await expectFixed((await census(site)).folder, root, {
+    'index.rst': text(`${at}/b%20c%5F`, `${at}/b%20c%5F`, '/intro'),
+  });
+});
+
+test("a fragment that a redirect names takes the place of the link's", async () => {
+  const other = await serve({ '/old': movedTo('/all#part'), '/all': '<p id=part>All' });
+  const site = await serve({
+    '/': anchors('/a', '/b', '/c#own', `${other.origin}/old`),
+    '/a': movedTo('/c#first'),
+    '/b': movedTo('/d#first'),
+    '/c': movedTo('/faq'),
+    '/d': movedTo('/faq#last'),
+    '/faq': '<p id=first>A<p id=last>B<p id=own>C',
+  });
+  const files = {
+    'index.md': `[a](«/a→/faq#first») [b](«/b#own→/faq#last») [c](«/c→/faq»#own) <${other.origin}/«old→all#part»>`,
+  };
+  await expectFixed((await census(site)).folder, folderOf(side(files, '$1')), side(files, '$2'));
 });
 
 test('only a permanent redirect to a page of its own is a move', async () => {

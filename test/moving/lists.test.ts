@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { check } from '../../shared/index.ts';
+import { check, recheck } from '../../shared/index.ts';
 import { loadCheck } from '../../shared/local/list-file.ts';
 import { parseCheck } from '../../shared/read/list/parse-check.ts';
 import { stored } from '../stored/fixtures.ts';
@@ -30,6 +30,20 @@ test("a report's CSV files are lists without targets, of the report's site", asy
     const { report } = await check(join(folder, name), {}, { out: join(scratchFolder(), 'out') });
     expect([name, report.gate.failed, report.startUrls]).toEqual([name, 0, [`${site.origin}/`]]);
   }
+});
+
+test("the site of a report's file is that of its pages, also where every row is another site's", async () => {
+  const [other, staging] = [await serve(), await serve({ '/': 'Home' })];
+  const site = await serve({ '/': anchors(`${other.origin}/x`) });
+  const file = join((await census(site)).folder, 'problems.csv');
+  const run = async (settings) => {
+    const out = join(scratchFolder(), 'out');
+    const { report } = await check(file, settings, { out });
+    return [report.startUrls, report.gate.failed, (await recheck(out)).remaining.map(({ url }) => url)];
+  };
+  expect(await run({ baseUrl: staging.origin })).toEqual([[`${staging.origin}/`], 1, [`${other.origin}/x`]]);
+  other.pages['/x'] = 'There';
+  expect(await run({})).toEqual([[`${site.origin}/`], 0, []]);
 });
 
 test.each([

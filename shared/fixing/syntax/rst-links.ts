@@ -15,9 +15,13 @@ import {
 const CODE_DIRECTIVE = /^\.\.\s+(?:code|code-block|sourcecode|doctest|testcode|testoutput|math|literalinclude)::/;
 /** Explicit markup that is no target, footnote, substitution or directive. */
 const COMMENT = /^\.\.(?:$|\s+(?![_[|]|[\w:+.-]+::))/;
-const INLINE_CODE = /``.{1,1000}?``|:(?:code|samp|literal|file):`[^`]*`/gs;
-const EMBEDDED = /<([^<>`\r\n]+)(?<!_)>`__?/dg;
-const TARGET = /^[ \t]*(?:\.\. _(?:`[^`]+`|(?:\\.|[^:\\\r\n])+):|__|:target:)\s+(\S+)(?<!_)[ \t]*$/dgm;
+/** It ends with its paragraph, and a title's line of backticks starts none. */
+const INLINE_CODE = /(?<!`)``(?!`*\s)(?:(?!\n[ \t\r]*\n|\r[ \t]*\r).){1,1000}?``|:(?:code|samp|literal|file):`[^`]*`/gs;
+/** This, and a target's URL, may be wrapped over several lines. */
+const EMBEDDED = /<\s*([^\s<>`][^<>`]*?)(?<![^\\]_)\s*>`__?/dg;
+const TARGET_START = String.raw`^([ \t]*)(?:\.\. _(?:\x60[^\x60]+\x60|(?:\\.|[^:\\\r\n])+):|__|:target:)`;
+const WRAP = String.raw`[ \t]*\\?(?:\r\n?|\n)\1[ \t]+`;
+const TARGET = new RegExp(String.raw`${TARGET_START}(?:${WRAP}|[ \t]+)(\S+(?:${WRAP}\S+)*)(?<![^\\]_)[ \t]*$`, 'dgm');
 const PICTURE = /^[ \t]*\.\. (?:\|[^|\r\n]+\| )?(?:image|figure)::[ \t]+(\S+)/dgm;
 const LINK_TEXT = /`[^`<>]*(?=<[^<>`]*>`_)/g;
 const GRID_ROW = /^[ \t]*[|+].*[|+][ \t]*$/gm;
@@ -55,11 +59,14 @@ function linksIn(text: string): SourceLink[] {
   const { links: inTags, tags } = tagLinks(text);
   const marked = [
     ...inTags,
-    ...[EMBEDDED, TARGET].flatMap((pattern) => linksBy(text, pattern, { syntax: 'quoted' })),
+    ...[EMBEDDED, TARGET].flatMap((pattern) => linksBy(text, pattern, { syntax: 'rst' })),
     ...linksBy(text, PICTURE, { syntax: 'quoted', namesFile: true }),
   ];
   return [...marked, ...bareUrls(blanked(without(text, marked), [...tags, ...spansOf(text, LINK_TEXT)]))];
 }
+
+/** Only an escaped space is part of a URL. */
+export const unescapedRst = (written: string): string => written.replace(/\\(.)|\s/g, '$1');
 
 export function rstLinks(source: string): SourceLink[] {
   const { code, tables } = blocksIn(source);

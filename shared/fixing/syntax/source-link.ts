@@ -2,8 +2,8 @@
 export interface SourceLink {
   start: number;
   end: number;
-  /** What surrounds it, which decides how it is escaped. `bare` is running text, and `quoted` has no escapes. */
-  syntax: 'markdown' | 'attribute' | 'quoted' | 'bare';
+  /** What surrounds it, which decides how it is escaped. `bare` is running text, `quoted` has no escapes, and `rst` may be wrapped. */
+  syntax: 'markdown' | 'attribute' | 'quoted' | 'rst' | 'bare';
   /** A template puts the site's address before it. */
   isFromTop?: boolean;
   /** It is only a fragment, and a generator puts this source file's URL before it. */
@@ -24,10 +24,10 @@ export const LINE = /[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g;
 const BARE_URL = /(?<![\w/=])(https?:\/\/(?:[^\s<>()[\]"`|]|\([^\s<>()]{0,200}\))+)/dg;
 const TRAILING = /[?!.,:;*_~'\\]{1,20}$/;
 
-/** For each match of a pattern with the flags `d` and `g`: the first of its groups that matched. */
+/** For each match of a pattern with the flags `d` and `g`: the last of its groups that matched. */
 export function linksBy(text: string, pattern: RegExp, facts: Omit<SourceLink, 'start' | 'end'>): SourceLink[] {
   return Array.from(text.matchAll(pattern), ({ indices = [] }) => {
-    const [start = 0, end = 0] = indices.slice(1).find(Boolean) ?? [];
+    const [start = 0, end = 0] = indices.slice(1).findLast(Boolean) ?? [];
     return { start, end, ...facts };
   });
 }

@@ -1,7 +1,5 @@
-import { isSameSite } from '../../url/mount.ts';
-import { toStartUrl } from '../../url/start-url.ts';
 import { isReportHeader, namesOtherUrls, namesSources, namesTargets } from './column-names.ts';
-import { ListError, type TypedRow } from './list-input.ts';
+import { ListError, type TypedRows } from './list-input.ts';
 import type { Table, TableRow } from './table.ts';
 import { isBareHost, isMeantAsUrl, isUrlCell } from './url-cells.ts';
 
@@ -45,22 +43,22 @@ function targetColumn(rows: TableRow[], header: string[], column: number): numbe
   return holdsUrls(next) && !namesOtherUrls(header[next]) && !namesSources(header[next]) ? next : -1;
 }
 
-/** A list's site is that of its first row, so one of the report's own site is put first. */
-function rowsOfReport([header, ...rows]: TableRow[]): TypedRow[] {
-  const cellOf = (row: TableRow | undefined, name: string): string =>
-    row?.cells[header?.cells.indexOf(name) ?? -1] ?? '';
-  const site = toStartUrl(cellOf(rows[0], 'page'))?.url;
-  const typed = rows.map((row) => ({ line: row.line, url: cellOf(row, 'url') }));
-  const first = typed.findIndex(({ url }) => site && isSameSite(url, site));
-  return first > 0 ? [...typed.splice(first, 1), ...typed] : typed;
+/** Its rows may all be links to other sites, so the site is that of the pages that hold them. */
+function rowsOfReport([header, ...rows]: TableRow[]): TypedRows {
+  const cellOf = (row: TableRow, name: string): string => row.cells[header?.cells.indexOf(name) ?? -1] ?? '';
+  const page = rows.map((row) => cellOf(row, 'page')).find((cell) => /^https?:\/\//.test(cell));
+  return {
+    rows: rows.map((row) => ({ line: row.line, url: cellOf(row, 'url') })),
+    site: URL.parse(page ?? '')?.origin,
+  };
 }
 
 /** Finds the column of URLs and that of their targets, below any title and header. */
-export function pickColumns(list: { file?: string }, { rows: all, delimiter }: Table): TypedRow[] {
+export function pickColumns(list: { file?: string }, { rows: all, delimiter }: Table): TypedRows {
   const ownHeader = all.slice(0, TITLE_ROWS).findIndex(({ cells }) => isReportHeader(cells));
   if (ownHeader >= 0) return rowsOfReport(all.slice(ownHeader));
   const first = urlColumn(all);
-  if (first < 0) return [];
+  if (first < 0) return { rows: [] };
   const clearStart = all.findIndex(({ cells }) => isUrlCell(cells[first]));
   let start = clearStart < 0 ? all.findIndex(({ cells }) => isBareHost(cells[first])) : clearStart;
   while (start > 0 && isMeantAsUrl(all[start - 1]?.cells[first])) start--;
@@ -73,7 +71,7 @@ export function pickColumns(list: { file?: string }, { rows: all, delimiter }: T
   const width = mayBeCut && urlRows.some(({ cells }) => cells.length <= header.length) ? header.length : Infinity;
   const quoteIt = `if a URL holds a "${delimiter}", put it in double quotes`;
 
-  return rows.map(({ line, cells }) => {
+  const typed = rows.map(({ line, cells }) => {
     const [url = '', wanted = ''] = [cells[column], cells[target]];
     if (!isMeantAsUrl(url)) return { line, url };
     if (cells.slice(width).some((cell) => cell !== ''))
@@ -83,4 +81,5 @@ export function pickColumns(list: { file?: string }, { rows: all, delimiter }: T
     const cause = `column ${target + 1} says where a URL should end, but holds no URL and no path that starts with /`;
     throw new ListError(list, /[,;]/.test(delimiter ?? '') ? `${cause}; ${quoteIt}` : cause, line);
   });
+  return { rows: typed };
 }

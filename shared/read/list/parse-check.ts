@@ -16,7 +16,7 @@ import { findSecretParams } from '../../url/secret-params.ts';
 import { toStartUrl } from '../../url/start-url.ts';
 import { hostOf, originOf, targetOf } from '../../url/url-parts.ts';
 import { isMistyped } from '../mistyped-link.ts';
-import { ListError, listInputSchema, MOST_ROWS, type TypedRow } from './list-input.ts';
+import { ListError, listInputSchema, MOST_ROWS, type TypedRow, type TypedRows } from './list-input.ts';
 import { readListText } from './read-list.ts';
 import { tooManyRows } from './table.ts';
 import { isBareHost, isMeantAsUrl, isUrlCell } from './url-cells.ts';
@@ -76,7 +76,7 @@ const withoutSecrets = (cell: string): string =>
     .replace(/[?#].*/s, '')
     .slice(0, 200);
 
-function typedList(given: unknown): Pick<UrlList, 'file' | 'notes'> & { rows: TypedRow[] } {
+function typedList(given: unknown): Pick<UrlList, 'file' | 'notes'> & TypedRows {
   const { data, error } = listInputSchema.safeParse(given);
   const [issue] = error?.issues ?? [];
   if (!data) throw new SettingsError('list', `${issue?.path.join('.')} ${issue?.message}`.trim());
@@ -85,29 +85,31 @@ function typedList(given: unknown): Pick<UrlList, 'file' | 'notes'> & { rows: Ty
     line: index + 1,
     ...(typeof row === 'string' ? { url: row } : row),
   }));
-  const rows: TypedRow[] = typed ?? readListText({ file }, text ?? '');
+  const { rows, site = data.site }: TypedRows = typed ? { rows: typed } : readListText({ file }, text ?? '');
+  if (site !== undefined && !addressOf(site)) throw new SettingsError('list', 'site must be an http or https URL');
   if (rows.length > MOST_ROWS) throw tooManyRows({ file });
   return {
     file,
     notes,
+    site,
     rows: rows.map(({ url, target, line }) => ({ line, url: url.trim(), target: target?.trim() })),
   };
 }
 
-/** The origin of rows that are paths: that of `baseUrl`, or else of the first row that has one. */
-function originOfPaths({ file, rows }: ReturnType<typeof typedList>, baseUrl: unknown): string {
+/** The origin of rows that are paths: that of `baseUrl`, of the list's site, or else of the first row that has one. */
+function originOfPaths({ file, rows, site }: ReturnType<typeof typedList>, baseUrl: unknown): string {
   const base = typeof baseUrl === 'string' ? toStartUrl(baseUrl) : null;
   if (baseUrl !== undefined && !base) throw new SettingsError('baseUrl', 'must be an http or https URL');
-  const full = base ?? addressOf(rows.find(({ url }) => !isPath(url) && addressOf(url))?.url ?? '');
+  const full = base ?? addressOf(site ?? rows.find(({ url }) => !isPath(url) && addressOf(url))?.url ?? '');
   const path = rows.find(({ url }) => isPath(url));
   if (!full && path) throw new ListError({ file }, 'this is a path; name its site with --base-url', path.line);
   return full ? originOf(full.url) : '';
 }
 
-/** With `baseUrl`, what names the first row's host is asked at `origin`. A password stays with the host that it was for. */
-function moverTo(origin: string, first: Address | null): (address: Address | null) => Address | null {
+/** With `baseUrl`, what names the list's site is asked at `origin`. A password stays with the host that it was for. */
+function moverTo(origin: string, site: Address | null): (address: Address | null) => Address | null {
   return (address) => {
-    if (!address || !first || !isSameSite(address.url, first.url) || originOf(address.url) === origin) return address;
+    if (!address || !site || !isSameSite(address.url, site.url) || originOf(address.url) === origin) return address;
     return { ...address, url: origin + targetOf(address.url), login: null };
   };
 }
@@ -128,8 +130,8 @@ function distinct(rows: ListRow[]): ListRow[] {
 }
 
 /**
- * Checks a list and the settings to check it with, and parts both from their secrets. The site is the first row's host,
- * and its `/` stands as the start URL. Throws a `ListError` or a `SettingsError`.
+ * Checks a list and the settings to check it with, and parts both from their secrets. The site is the one that the list names,
+ * or else the first row's host. Its `/` stands as the start URL. Throws a `ListError` or a `SettingsError`.
  */
 export function parseCheck(
   given: unknown,
@@ -139,11 +141,12 @@ export function parseCheck(
   const typed = typedList(given);
   const { file } = typed;
   const origin = originOfPaths(typed, input.baseUrl);
-  const named = typed.rows.find(({ url }) => addressOf(url, origin));
-  const moved = moverTo(origin, named && input.baseUrl !== undefined ? addressOf(named.url, origin) : null);
+  const first = typed.rows.find(({ url }) => addressOf(url, origin));
+  const named = first ? addressOf(typed.site ?? first.url, origin) : null;
+  const moved = moverTo(origin, input.baseUrl === undefined ? null : named);
   const read = typed.rows.map((row) => ({ ...row, from: moved(addressOf(row.url, origin)) }));
-  const first = read.find(({ from }) => from)?.from;
-  if (!first) throw new ListError({ file }, 'it holds no URL; give one a line, or a CSV file with a column of them');
+  const site = moved(named);
+  if (!site) throw new ListError({ file }, 'it holds no URL; give one a line, or a CSV file with a column of them');
 
   const { settings, secrets } = parse({
     ...input,
@@ -151,16 +154,16 @@ export function parseCheck(
     // A check follows no links, so it has little use for a browser.
     render: input.render ?? 'never',
     failOn: input.failOn ?? FAIL_ON,
-    urls: [`${originOf(first.url)}/`],
+    urls: [`${originOf(site.url)}/`],
   });
   if (settings.failOn === 'new') settings.failOn = `new,${FAIL_ON}`;
-  const scope = new Scope({ settings, loggedIn: false }, [hostOf(first.url)]);
+  const scope = new Scope({ settings, loggedIn: false }, [hostOf(site.url)]);
   const write = ({ url, fragment }: Address): string => scope.dropParams(url) + (fragment && `#${fragment}`);
   const pairs = read.flatMap(({ line, from, target }) => {
     if (!from) return [];
     const to = target ? moved(addressOf(target, originOf(from.url))) : undefined;
     if (to === null) throw new ListError({ file }, 'its target is no valid URL, and no path that starts with /', line);
-    if (from.login && isSameSite(from.url, first.url)) secrets.logins[originOf(from.url)] ??= from.login;
+    if (from.login && isSameSite(from.url, site.url)) secrets.logins[originOf(from.url)] ??= from.login;
     return { line, from: write(from), to: to && write(to), isPath: isPath(target ?? '') };
   });
 

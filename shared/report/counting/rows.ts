@@ -4,6 +4,7 @@ import type { Entry } from '../../model/entry.ts';
 /** What a stored file was read as. The root of XML says whether it is a feed or an SVG file. */
 import { MANIFEST_TYPE } from '../../model/kind.ts';
 import { NO_URL, ORPHAN } from '../../model/url-number.ts';
+import { isPermanent } from '../../rules/advice/moved-link.ts';
 import { archivedAddress } from '../../rules/archived.ts';
 import { indexLine } from '../../storage/cdxj.ts';
 import { writeChange } from '../comparing/change-passes.ts';
@@ -40,6 +41,8 @@ function urlRow(job: ReportJob, number: number, entry?: Entry): UrlRow {
     bytes: entry?.bytes ?? null,
     depth: depth === ORPHAN ? null : depth,
     redirectsTo: urlOrNull(urls.redirectsTo(number)),
+    // A temporary redirect's may be a log-in's token.
+    redirectFragment: isPermanent(urls.status(number)) ? entry?.redirectFragment : undefined,
     foundOn: urlOrNull(urls.parent(number)),
     inlinks: state.graph.inlinks.get(number),
     finalUrl: urls.redirectsTo(number) === NO_URL || isLoop ? null : urlOrNull(urls.end(number)),

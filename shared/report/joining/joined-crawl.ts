@@ -16,6 +16,7 @@ export function joinedCrawl(job: ReportJob): JoinedCrawl {
     isLinked: (number) => state.graph.pages.get(number) > 0,
     isInSitemap: (number) => state.advice.inSitemap.get(number) === 1,
     twins: (number) => state.advice.twins.of(number),
+    fragmentSetBy: (number) => state.fragments.landings.fragmentSetBy(number),
     likelyFix(number) {
       const inFolder = job.crawl.fixInFolder(number);
       if (inFolder) return inFolder;

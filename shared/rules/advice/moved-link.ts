@@ -10,6 +10,16 @@ export function workingRedirects(crawl: JoinedCrawl, number: number): number[] {
   return crawl.outcome(hops.at(-1) ?? number) === 'unsure' ? [] : hops;
 }
 
+/** What to link to in the place of `from`, if it is worth a change. `fragments` are those that its redirects name. */
+export function addressAfterMove(from: string, to: string, fragments: (string | undefined)[]): string | undefined {
+  // Servers add and drop a closing slash by themselves, and will go on doing so.
+  const withoutSlash = (url: string): string => url.replace(/\/(?=\?|$)/, '');
+  if (withoutSlash(from) === withoutSlash(to)) return undefined;
+  // The last one decides (Fetch, "location URL").
+  const fragment = fragments.findLast((one) => one !== undefined);
+  return fragment ? `${to}#${fragment}` : to;
+}
+
 export const movedLink = advice({
   id: 'moved-link',
   wording: {
@@ -20,11 +30,11 @@ export const movedLink = advice({
   checkUrl(crawl, number) {
     if (!isPermanent(crawl.status(number))) return null;
     // What lies behind a temporary redirect, such as a log-in form, is no address to link to.
-    const home = workingRedirects(crawl, number).find((hop) => !isPermanent(crawl.status(hop)));
+    const hops = workingRedirects(crawl, number);
+    const home = hops.find((hop) => !isPermanent(crawl.status(hop)));
     if (home === undefined) return null;
-    const [from, to] = [crawl.url(number), crawl.url(home)];
-    // Servers add and drop a closing slash by themselves, and will go on doing so.
-    const withoutSlash = (url: string): string => url.replace(/\/(?=\?|$)/, '');
-    return withoutSlash(from) === withoutSlash(to) ? null : remark(from, `It has moved to ${to}`, to);
+    const from = crawl.url(number);
+    const to = addressAfterMove(from, crawl.url(home), hops.slice(0, hops.indexOf(home)).map(crawl.fragmentSetBy));
+    return to === undefined ? null : remark(from, `It has moved to ${to}`, to);
   },
 });
