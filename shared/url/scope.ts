@@ -3,7 +3,7 @@ import { LONGEST_URL } from '../model/link.ts';
 import type { Reason } from '../model/reason.ts';
 import { compileGlob } from './glob.ts';
 import { isPlaceholder, isSameSite, type Mount, mountOf, placeholderOrigin, targetWithin } from './mount.ts';
-import { isAdminScreen, looksLikeAction } from './unsafe-action.ts';
+import { isAdminScreen, looksLikeAction, namesPlainFile } from './unsafe-action.ts';
 import { hostOf, queryOf, targetOf, withoutWww } from './url-parts.ts';
 
 /** The part of a crawl's spec that decides its scope. */
@@ -115,7 +115,7 @@ export class Scope {
 
   isUnsafe(url: string, link?: LinkMarks): boolean {
     if (!this.spec.loggedIn || !this.loggedInHosts.has(withoutWww(hostOf(url)))) return false;
-    if (link?.nofollow) return true;
+    if (link?.nofollow && !namesPlainFile(url)) return true;
     if (isAdminScreen(url) && !this.spec.settings.urls.some(isAdminScreen)) return true;
     return this.corrections?.get(url)?.includes(ACTION)
       ? !looksLikeAction(url, '')

@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { kindByName } from '../model/kind.ts';
+import { type Kind, kindByName } from '../model/kind.ts';
 import { CURSOR_NAME, PLACEHOLDER } from './secret-params.ts';
 import { pathOf, queryOf } from './url-parts.ts';
 
@@ -42,6 +42,7 @@ const READING_FOLDER = new RegExp(
   'i',
 );
 const ID = /^\d+(-|$)|[.-]\d+$|^[\da-f-]{16,}$/i;
+const BULK_FOLDER = /\/(bulk|batch)([-_]?actions?)?\//i;
 const DATED = /\/(19|20)\d\d\/\d\d?\//;
 const SCRIPT_ENDING = /\.(php\d?|aspx?|ashx|jspa?|do|action|cgi|pl|cfm)$/i;
 const PAGE_ENDING = /\.(x?html?|md|json|txt|pdf)$/i;
@@ -85,6 +86,9 @@ function pathNamesAction(path: string, hasQuery: boolean): boolean {
   const segments = path.split(/[/;!]/).filter(Boolean);
   const hasTarget = hasQuery || (!DATED.test(path) && segments.some((name) => ID.test(name)));
   const isArticle = isArticlePath(path);
+  // A script adds the ticked rows to such a link, and without them it answers 404.
+  const [lastVerb = ''] = wordsOf(segments.at(-1) ?? '');
+  if (!isArticle && BULK_FOLDER.test(path) && IS_LOOSE.test(lastVerb)) return true;
   return segments.some((segment, index) => {
     const name = segment.replace(SCRIPT_ENDING, '').replace(PAGE_ENDING, '');
     const words = wordsOf(name);
@@ -117,6 +121,12 @@ function paramNamesAction(name: string, value: string): boolean {
   return !value.includes('/') && namesAction(value, { isTitle, hasTarget: false });
 }
 
+/** An action may answer with a page or with data, and be named so. */
+const isFileKind = (kind: Kind | null): boolean => kind !== null && kind !== 'html' && kind !== 'data';
+
+/** Fetching such a file changes nothing, however its link is marked. Wikis mark each link that was written as a URL. */
+export const namesPlainFile = (url: string): boolean => queryOf(url) === '' && isFileKind(kindByName(pathOf(url)));
+
 /** Whether following a link while logged in might end the session or change something. */
 export function looksLikeAction(url: string, linkText: string): boolean {
   const path = percentDecode(pathOf(url));
@@ -127,7 +137,7 @@ export function looksLikeAction(url: string, linkText: string): boolean {
     return params.some(
       ([name, value]) => (COMMAND_PARAM.test(name) || IS_PLAIN.test(name)) && paramNamesAction(name, value),
     );
-  const isFile = kind !== null && kind !== 'html' && kind !== 'data';
+  const isFile = isFileKind(kind);
   if (params.some(([name, value]) => (!isFile && isOneTimeToken(name, value)) || paramNamesAction(name, value)))
     return true;
   if (path.endsWith('/post-new.php') || pathNamesAction(path, params.length > 0)) return true;

@@ -37,6 +37,13 @@ describe('a logged-in crawl requests no unsafe link', () => {
   });
 });
 
+test('a logged-in crawl checks a plain file, though its link is nofollow', async () => {
+  const actions = ['/files/a.pdf?v=2', '/files/delete/a.pdf', '/tasks/5/done.json'];
+  const site = await serve({ '/': ['/files/a.pdf', ...actions].map(nofollow).join('') });
+  const result = await census(site, LOGGED_IN);
+  expect([result.dead, result.having('skipped')]).toEqual([['/files/a.pdf'], actions]);
+});
+
 async function audit(site) {
   const result = await census(site, LOGGED_IN);
   return {

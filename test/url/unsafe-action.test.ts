@@ -16,7 +16,7 @@ test.for(
   /admin/delete-widget/3 /delete_invoice?id=3 /deleteUser/3 /deleteinvoice.php /blog/delete-post/7 /blog/5/delete
   /?q=node/5/delete /index.php?r=post/update&id=1 /list?delete=5 /list?remove_id=5 /post/5/delete.html
   /course/mod.php?sesskey=AbCdEf /confirm?token=9f8e7d6c /?0123456789abcdef0123456789abcdef=1 /unsubscribe
-  /repo/edit/main/README.md /files/delete/a.pdf
+  /repo/edit/main/README.md /files/delete/a.pdf /admin/bulk/page/move/ /admin/bulk/image/add_tags/
 `),
 )('%s is an action', (target) => {
   expect(looksLikeAction(`https://site.test${target}`, '')).toBe(true);
@@ -31,6 +31,7 @@ test.for(
   /icons/delete.png /js/edit.js?token=123456789 /files/a.pdf?token=9f8e7d6c /search?q=delete /doku.php?id=wiki:edit
   /doku.php?id=a&do=revisions /index.php?title=Delete_key&action=history /index.php?action=article&id=3
   /list?pageToken=9f8e7d6c /price?token=bitcoin /a?access_token=__redacted1__ /view?next=/post/5/edit /list?sort=edit
+  /bulk/coffee /docs/bulk/move
 `),
 )('%s is a page', (target) => {
   expect(looksLikeAction(`https://site.test${target}`, '')).toBe(false);
