@@ -4,6 +4,7 @@ import type { PageFacts, Visit } from '../model/visit.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet, hash32 } from '../tables/fingerprint-set.ts';
 import { isLogInUrl } from '../url/log-in-url.ts';
+import { isHomeUrl } from '../url/page-name.ts';
 import { softwareOf } from '../url/software.ts';
 import { originOf, pathOf, targetOf } from '../url/url-parts.ts';
 import { addressOf } from '../url/url-shapes.ts';
@@ -95,21 +96,23 @@ export class Views {
     // In a logged-in crawl a log-in form is evidence.
     if (redirectsTo ? isLogInUrl(redirectsTo) : page?.sign === 'log-in') return !isLoggedIn;
     if (!page || page.namesItself) return false;
-    if (name.type === 'path') return this.isSetApart(page) && page.isNofollow === true;
-    const originals = [name.subject, urls.url(urls.parent.get(number))];
-    return this.isSetApart(page) || originals.includes(page.canonical ?? '');
+    if (name.isAmbiguous) return this.isSetApart(page) && page.isNofollow === true;
+    if (this.isSetApart(page) || page.canonical === name.subject) return true;
+    // Many sites name their home page as canonical on every page, by mistake.
+    return page.canonical === urls.url(urls.parent.get(number)) && !isHomeUrl(page.canonical);
   }
 
   /**
    * For a sort order: the page of which it is one, and whether it shows so clearly enough to speak for its kind.
-   * A title alone does not.
+   * That takes two of three signs: that page's title, its words, and a tag.
    */
   orderOf(number: number, { url, page }: Visit, urls: UrlTable): { original: number; isSure: boolean } | null {
     const name = this.isSuspect(number) ? viewNameOf(url) : null;
     if (name?.type !== 'order' || !page || page.namesItself) return null;
     const hasTitle = (hash32(page.title) | 0) === this.titles.get(number);
-    const hasWords = hasTitle && (page.shapeHash | 0) === this.shapes.get(number);
-    const isSure = hasWords || page.canonical === name.subject || this.isSetApart(page);
+    const hasWords = (page.shapeHash | 0) === this.shapes.get(number);
+    const hasTag = page.canonical === name.subject || this.isSetApart(page);
+    const isSure = [hasTitle, hasWords, hasTag].filter(Boolean).length >= 2;
     return isSure || hasTitle ? { original: urls.end(urls.find(name.subject)), isSure } : null;
   }
 
@@ -129,7 +132,10 @@ export class Views {
 }
 
 /** `null` if the link is no suspect after all. */
-function kindKey(url: string, { type, subject, shape }: ViewName, from: LinkingPage, urls: UrlTable): string | null {
+function kindKey(url: string, name: ViewName, from: LinkingPage, urls: UrlTable): string | null {
+  const { type, subject, shape } = name;
+  // In a section that says `noindex` throughout, only the name would be left to go by.
+  if (name.isAmbiguous && from.facts.isNoindex) return null;
   if (type === 'path') return from.url.replace(/\/$/, '') === subject ? shape : null;
   const original = urls.find(subject);
   const hasOriginal = subject !== url && original !== NO_URL && urls.outcome(original) !== 'skipped';

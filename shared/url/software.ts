@@ -2,6 +2,8 @@
 export interface Software {
   /** How its `<meta name=generator>` begins. */
   name: string;
+  /** The address in one of its pages' `link` elements. It tells the program where the generator was taken out. */
+  signature?: RegExp;
   /** Finds in a page's links, one a line, what differs between installations. Its first group goes to the next two. */
   landmark?: RegExp;
   views(landmark: string | undefined): RegExp;
@@ -35,6 +37,7 @@ const NO_ATTACHMENT = '(?!.*\\.(?:png|jpe?g|gif|svg|webp|pdf)\\b)';
 export const SOFTWARE: Software[] = [
   {
     name: 'MediaWiki',
+    signature: /\/load\.php\?.*\bonly=styles/,
     // The namespace of special pages is in the wiki's language.
     landmark: /[?&]title=([^:&\n]+):[^&\n]*&(?:feed=atom$|returnto=)/m,
     views: (namespace) =>
@@ -53,6 +56,7 @@ export const SOFTWARE: Software[] = [
   },
   {
     name: 'DokuWiki',
+    signature: /\/lib\/exe\/css\.php/,
     landmark: /^(.*)\/lib\/exe\//m,
     views: () =>
       anyOf(
@@ -70,7 +74,8 @@ export const SOFTWARE: Software[] = [
   },
   {
     name: 'WordPress',
-    views: () => /[?&]replytocom=|\/wp-login\.php|(?:\/wp-json|[?&]rest_route=)\/(?:oembed\/|wp\/v2\/|$)/,
+    signature: /\/wp-(?:includes|content)\//,
+    views: () => /[?&]replytocom=|\/wp-login\.php|(?:\/wp-json|[?&]rest_route=)\/(?:wp\/v2\/|$)/,
   },
   {
     name: 'gitweb',
@@ -98,3 +103,6 @@ export const SOFTWARE: Software[] = [
 
 export const softwareOf = (generator: string): Software | undefined =>
   SOFTWARE.find(({ name }) => generator.startsWith(name));
+
+export const softwareLoading = (href: string): Software | undefined =>
+  SOFTWARE.find(({ signature }) => signature?.test(href));

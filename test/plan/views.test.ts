@@ -44,11 +44,55 @@ describe('on a site of any make', () => {
     ['says noindex as all pages do', (path) => `${path}?rev=B`, NOINDEX, NOINDEX],
     ['says noindex, and is not named like a view', (path) => `${path}?part=2`, NOINDEX, ''],
     ['tells a history', (path) => `${path}/history`, '<meta name=robots content=noindex>', ''],
+    [
+      'compares products, and says noindex',
+      (path) => `${path}?action=compare`,
+      '<meta name=robots content=noindex>',
+      '',
+    ],
     ['is named like a sort order, and has other words', (path) => `${path}?sort=bubble`, '', ''],
   ])('a page that %s is read', async ([, viewOf, own, head]) => {
     const view = (url) => `${own}<h1>${url.replace(/\W/g, ' ')}</h1>${/p11/.test(url) ? anchors('/gone') : ''}`;
     const result = await census(await siteWith(viewOf, view, head));
     expect([placesIn(result), viewsIn(result)]).toEqual([[`/gone on ${viewOf('/p11')}`], []]);
+  });
+
+  const canonical = (url) => `<link rel=canonical href="${url}">`;
+
+  test.for([
+    ['a tab', (path) => `${path}?view=history`],
+    ['another list', (path) => `${path}?sort=red`],
+  ])('%s is read, though its canonical link leaves the query out', async ([, viewOf]) => {
+    const view = (url) =>
+      `${canonical(url.split('?')[0])}<title>${url}</title>More${/p11/.test(url) ? anchors('/gone') : ''}`;
+    expect((await census(await siteWith(viewOf, view))).dead).toEqual(['/gone']);
+  });
+
+  test('pages are read, though all name the home page as canonical', async () => {
+    const pages = range(8, (n) => [`/board.php?rev=${n}`, canonical('/') + words(n) + anchors(`/gone-${n}`)]);
+    const site = await serve({ '/': anchors(...pages.map(([path]) => path)), ...Object.fromEntries(pages) });
+    expect((await census(site)).dead).toHaveLength(8);
+  });
+
+  test.for([
+    ['in a section that says noindex throughout', '/wiki/town', NOINDEX],
+    ["in another section than a wiki's", '/about/town', ''],
+  ])("a town's history %s is read", async ([, town, head]) => {
+    const articles = PAGES.map((path) => `/wiki${path}`);
+    const site = await serve({
+      '/': anchors(...articles, town),
+      ...Object.fromEntries(articles.map((path, n) => [path, words(n) + anchors(`${path}/history`)])),
+      ...Object.fromEntries(articles.map((path) => [`${path}/history`, NOINDEX + anchors('/removed')])),
+      [town]: head + anchors(`${town}/history`),
+      [`${town}/history`]: `${head}Founded in 1204. ${anchors('/gone')}`,
+    });
+    expect((await census(site)).dead).toEqual(['/gone']);
+  });
+
+  test("a page's card for embedding is not requested", async () => {
+    const site = await serve({ '/': '<link rel=alternate type="application/json+oembed" href="/card?of=1">Private' });
+    const result = await census(site);
+    expect([viewsIn(result), result.problems]).toEqual([['/card?of=1'], []]);
   });
 
   test('a dead link that is named like a view is dead on each page', async () => {
@@ -135,6 +179,15 @@ describe('a program that is known', () => {
     const site = await serve({ '/': generator(name) + anchors(...content, ...views) });
     const result = await census(site);
     expect([viewsIn(result).sort(), result.dead]).toEqual([views.toSorted(), content.toSorted()]);
+  });
+
+  test.for([
+    ['/lib/exe/css.php?t=dokuwiki', '/doku.php?id=a&do=media'],
+    ['/w/load.php?lang=en&modules=site.styles&only=styles', '/wiki/Special:Random'],
+    ['/wp-content/themes/a/style.css', '/wp-json/wp/v2/posts/1'],
+  ])('is known without a generator by %s', async ([styles, view]) => {
+    const site = await serve({ '/': `<link rel=stylesheet href="${styles}">${anchors(view)}` });
+    expect(viewsIn(await census(site))).toEqual([view]);
   });
 
   test('a private wiki is closed, though it shows an empty list of its pages', async () => {

@@ -48,7 +48,7 @@ export class PageLinks {
     }
     const own = anchor ? undefined : this.links[first];
     if (own && tag.name === 'use') own.isOwnIcon = own.value.startsWith('#');
-    if (own && tag.name === 'link') own.isAlias = attributes.keyword(Attribute.rel) === 'shortlink';
+    if (own && tag.name === 'link') own.isAlias = namesOwnPage(attributes);
     if (anchor && mayBeAction(attributes)) anchor.nofollow = true;
     if (isNofollow(attributes)) for (const link of this.links.slice(first)) link.nofollow = true;
     return anchor;
@@ -102,6 +102,11 @@ export function labelOf(attributes: TagAttributes): string {
 
 export function isRefresh(attributes: TagAttributes): boolean {
   return attributes.keyword(Attribute['http-equiv']) === 'refresh';
+}
+
+/** For a `link`: a short link, or the page's card for embedding (oEmbed, section 4). No visitor meets either. */
+function namesOwnPage(attributes: TagAttributes): boolean {
+  return attributes.keyword(Attribute.rel) === 'shortlink' || attributes.keyword(Attribute.type).endsWith('+oembed');
 }
 
 function isLink(tag: Tag, attribute: number, attributes: TagAttributes): boolean {

@@ -1,5 +1,5 @@
 import type { UnnamedImage } from '../../model/document.ts';
-import { type Software, softwareOf } from '../../url/software.ts';
+import { type Software, softwareLoading, softwareOf } from '../../url/software.ts';
 import { isCanonical, saysNoindex } from '../indexing.ts';
 import type { LineCounter } from '../line-counter.ts';
 import { LINKS_PER_FILE } from '../link-resolver.ts';
@@ -84,8 +84,9 @@ export class PageNotes {
         if (attributes.has(Attribute.href)) this.baseHref ??= attributes.value(Attribute.href);
         break;
       case 'link':
-        if (attributes.has(Attribute.href) && isCanonical(attributes.value(Attribute.rel)))
-          this.canonicalHref ??= attributes.value(Attribute.href);
+        if (!attributes.has(Attribute.href)) break;
+        if (isCanonical(attributes.value(Attribute.rel))) this.canonicalHref ??= attributes.value(Attribute.href);
+        else this.software ??= softwareLoading(attributes.value(Attribute.href));
         break;
       case 'meta':
         this.noteMeta(attributes, isInNoscript);
@@ -100,7 +101,7 @@ export class PageNotes {
   private noteMeta(attributes: TagAttributes, isInNoscript: boolean): void {
     this.dateModified ??= dateInMeta(attributes);
     const name = attributes.keyword(Attribute.name);
-    if (name === 'generator') this.software ??= softwareOf(attributes.value(Attribute.content));
+    if (name === 'generator') this.software = softwareOf(attributes.value(Attribute.content)) ?? this.software;
     if (name === 'robots') {
       this.isNoindex ||= saysNoindex(attributes.value(Attribute.content));
       this.isNofollow ||= /\b(?:nofollow|none)\b/.test(attributes.keyword(Attribute.content).replace(/:\s*none/g, ''));
