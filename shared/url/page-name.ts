@@ -24,7 +24,7 @@ const HOME_NAME = '(?:home|homepage|index|default|main|start|startseite|accueil|
 const HOME_PATH = new RegExp(`^(?:/${LANGUAGE}){0,2}(?:/${HOME_NAME})?$`);
 const SCRIPT_PATH = /(?:\/|\.(?:php|aspx?|jsp|cfm|cgi|pl|do))$/i;
 const NAMING_PARAMETER = new RegExp(
-  `(?<=[?&](?:p|t|page|title|topic|(?:article|cat|item|news|page|post|product|story)?_?id)=)(?!${HOME_NAME}(?:&|$))[^&]+`,
+  `(?<=[?&](?:p|t|no|nr|page|title|topic|(?:article|cat|item|news|page|post|product|story)?_?id)=)(?!${HOME_NAME}(?:&|$))[^&]+`,
   'i',
 );
 const ERROR_PATH = /\/[^/]*(?:\b404\b|not[-_]?found|error404|404error)[^/]*$|\/(?:errors?|fehler|erreur)$/;

@@ -15,7 +15,7 @@ import type { Snapshot } from '../render/renderer.ts';
 import { checkDocument } from '../rules/rules.ts';
 import { LARGE_BYTES, RENDERED_TYPE, type Reply, type WarcRecord, warcRecord } from '../storage/warc-record.ts';
 import { pageAt, withoutHash } from '../url/route.ts';
-import { readOtherPage } from './other-page.ts';
+import { readOtherPage } from './other-sites/other-page.ts';
 import { anchorLines, documentFacts, linksWorthKeeping, pageFacts, type ReadSettings } from './page-facts.ts';
 import { wordingOf } from './page-wording.ts';
 

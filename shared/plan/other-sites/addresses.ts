@@ -1,3 +1,4 @@
+import { isDescriptive, recallsPath } from '../../url/name-words.ts';
 import { isErrorPageUrl, isHomeUrl, loosePath, PROBE_NAME, withPageParameter } from '../../url/page-name.ts';
 import { withoutHash } from '../../url/route.ts';
 import { hostOf, originOf, pathOf, targetOf, withoutWww } from '../../url/url-parts.ts';
@@ -44,6 +45,10 @@ export function isCatchAll(url: string, target: string, isForGood: boolean): boo
   if (siteOf(url) === siteOf(target)) return to[0] === from[0] && SECTION.test(to.join('/'));
   return isForGood && !to.some((name) => from.includes(name));
 }
+
+/** Whether a site sends a URL that says what its page is about to one of its own that has nothing of that. */
+export const leadsAstray = (url: string, target: string): boolean =>
+  siteOf(url) === siteOf(target) && isDescriptive(url) && !recallsPath(target, url);
 
 /** Where a redirect leads, less what only counts visitors. */
 export function placeOf(target: string): string {

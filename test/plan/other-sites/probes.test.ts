@@ -6,7 +6,7 @@ import { isOfferedAt, probeBeside } from '../../../shared/plan/other-sites/addre
 import { census } from '../../support/census.ts';
 import { readFolder, scratchFolder } from '../../support/command.ts';
 import { anchors, answer, endless, movedTo, range, serve } from '../../support/site.ts';
-import { HOME, page, prose } from './site-kit.ts';
+import { HOME, page, prose, themed } from './site-kit.ts';
 
 const PROBE = 'sitecensus-missing-page-probe';
 const probesOf = (host) => host.log.flatMap(({ path }) => (path.includes(PROBE) ? path : []));
@@ -17,14 +17,25 @@ const advised = ({ rows }, rule) => rows('advice.jsonl').flatMap((row) => (row.r
 describe('a made-up name', () => {
   test('is not asked for without a sign', async () => {
     const other = await serve({
-      '/a': HOME,
+      '/a': themed('Apples', prose('apples')),
       '/old/b': movedTo('/new/b'),
       '/c': movedTo('/d'),
       '/d': HOME,
-      '/new/b': HOME,
+      '/new/b': themed('Bees', prose('bees')),
+      '/recipes/plum-jam': themed('Jams', prose('plums')),
     });
-    await audit(other, ['/a', '/old/b', '/c', '/gone']);
-    expect(other.log.map(({ path }) => path).sort()).toEqual(['/a', '/c', '/d', '/gone', '/new/b', '/old/b']);
+    await audit(other, ['/a', '/old/b', '/c', '/gone', '/recipes/plum-jam']);
+    expect([probesOf(other), other.log.length]).toEqual([[], 7]);
+  });
+
+  test.for([
+    ['two names show one page', ['/news/17', '/news/29'], 2],
+    ['one page is linked in two ways', ['/news/17?from=a', '/news/17?from=b'], 0],
+    ['a page of one name says nothing of it', ['/news/17'], 0],
+  ])('is asked for only if names differ: %s', async ([, paths, suspected]) => {
+    const other = await serve({ '*': themed('Lahti', 'Hups! Kokeile hakua.') });
+    const { report } = await audit(other, paths);
+    expect([report.counts.suspected, probesOf(other).length]).toEqual([suspected, Math.sign(suspected)]);
   });
 
   test('is asked for once in a folder, and in ten folders of a host', async () => {

@@ -4,6 +4,7 @@ import { anchors, serve } from '../../support/site.ts';
 import { LAST_ROTTEN, LAST_SOUND, MORE_ROTTEN, MORE_SOUND } from './more-sites.ts';
 import { ROTTEN } from './rotten-sites.ts';
 import { SOUND } from './sound-sites.ts';
+import { WORDLESS_ROTTEN, WORDLESS_SOUND } from './wordless-sites.ts';
 
 /** Crawls one page that links to each sample, and gives the names of those that are suspected and of the others. */
 async function judge(samples) {
@@ -19,9 +20,9 @@ async function judge(samples) {
 }
 
 test('no sound link is suspected', async () => {
-  expect((await judge({ ...SOUND, ...MORE_SOUND, ...LAST_SOUND })).suspected).toEqual([]);
+  expect((await judge({ ...SOUND, ...MORE_SOUND, ...LAST_SOUND, ...WORDLESS_SOUND })).suspected).toEqual([]);
 });
 
 test('rotten links are suspected', async () => {
-  expect((await judge({ ...ROTTEN, ...MORE_ROTTEN, ...LAST_ROTTEN })).passed).toEqual([]);
+  expect((await judge({ ...ROTTEN, ...MORE_ROTTEN, ...LAST_ROTTEN, ...WORDLESS_ROTTEN })).passed).toEqual([]);
 });

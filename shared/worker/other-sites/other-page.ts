@@ -1,17 +1,16 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { unpack, unpackStart } from '../fetch/unpack.ts';
-import type { Head } from '../model/answer.ts';
-import type { Document } from '../model/document.ts';
-import type { OtherPage, OtherSign } from '../model/other-page.ts';
-import { detach } from '../read/excerpt.ts';
-import { readDocument } from '../read/readers.ts';
-import { hash32 } from '../tables/fingerprint-set.ts';
-import { isHelpUrl } from '../url/log-in-url.ts';
-import { isErrorPageUrl, isHomeUrl, nameOfPage } from '../url/page-name.ts';
-import { hostOf, queryOf } from '../url/url-parts.ts';
-import * as phrases from './page-phrases.ts';
-import { TOKEN } from './page-signs.ts';
-import { withoutOwnUrl } from './text-hashes.ts';
+import { unpack, unpackStart } from '../../fetch/unpack.ts';
+import type { Head } from '../../model/answer.ts';
+import type { Document } from '../../model/document.ts';
+import type { OtherPage, OtherSign } from '../../model/other-page.ts';
+import { detach } from '../../read/excerpt.ts';
+import { readDocument } from '../../read/readers.ts';
+import { hash32 } from '../../tables/fingerprint-set.ts';
+import { isErrorPageUrl, isHomeUrl, nameOfPage } from '../../url/page-name.ts';
+import * as phrases from '../page-phrases.ts';
+import { TOKEN } from '../page-signs.ts';
+import { withoutOwnUrl } from '../text-hashes.ts';
+import { APP_MARKUP, HIDDEN_VIEWS, ownPagesIn, wordlessSigns } from './ordinary-page.ts';
 
 /** In characters of a page's own text. */
 const LENGTH = { read: 6000, short: 1500, opening: 250, sentence: 60 };
@@ -21,10 +20,7 @@ const PARKING_MARKUP =
   /data-adblockkey=|window\.park ?= ?"ey|location\.href ?= ?["']\/lander\b|adsense\/domains\/caf\.js|src=["'][^"'<>]{0,40}(sedoparking\.com|parkingcrew\.net|parklogic\.com)/;
 /** WordPress's class, and the tag by which an app tells a prerenderer. */
 const MISSING_MARKUP = /<body\b[^<>]{0,500}\berror404\b|prerender-status-code["'] content=["']4(04|10)/;
-/** An app serves one page for all its routes, and scripts choose what shows. */
-const APP_MARKUP = /\bid=["']?_*(app|root|next|nuxt|gatsby)["'\s>]|<app-root|\b(ng-app|data-sveltekit)/;
 const REFRESH_HOME = /<meta[^<>]{0,40}refresh[^<>]{0,40}url=(https?:\/\/[^/"'<>]+)?\/?(index\.\w+)?["']/i;
-const HIDDEN_VIEWS = /\s(v|ng|x)-(if|show|cloak)\b/;
 const ANCHORED_HEADING =
   /<(h[2-6]|section)\b[^<>]{0,500}\sid=|<h[2-6]\b[^<>]{0,500}>\s*<(a|span)\b[^<>]{0,500}\s(id|name)=|<a name=/i;
 
@@ -42,22 +38,13 @@ function withoutName(url: string, text: string): string {
   return /[-_:\d]/.test(name) ? rest.replaceAll(name, '').replaceAll(name.replace(/[-_]/g, ' '), '') : rest;
 }
 
-/** A parked page links only to its terms and to searches. */
-const leadsToOwnPage = (url: string, { links }: Document): boolean =>
-  links.some(
-    (link) =>
-      !link.isLoaded &&
-      hostOf(link.url) === hostOf(url) &&
-      !(link.url === url || isHomeUrl(link.url) || isHelpUrl(link.url) || queryOf(link.url) !== ''),
-  );
-
 function signOf(url: string, document: Document, said: string, markup: string): OtherSign | undefined {
   const { title = '', text = '', canonical } = document;
   const isShort = said.length < LENGTH.short;
   const opening = `${title}\n${HIDDEN_VIEWS.test(markup) ? '' : said.slice(0, LENGTH.opening)}\n`;
   const hasParkingScript = isShort && PARKING_MARKUP.test(markup) && !PARKING_MARKUP.test(text);
   if (hasParkingScript || phrases.DEFAULT_TITLE.test(title)) return 'parked';
-  if (phrases.PARKED.test(opening)) return isShort && !leadsToOwnPage(url, document) ? 'parked' : 'vacant';
+  if (phrases.PARKED.test(opening)) return isShort && ownPagesIn(url, document) === 0 ? 'parked' : 'vacant';
   if (phrases.ON_SALE.test(opening)) return 'vacant';
   const isGate = [phrases.NOTICE, phrases.LOCKED, phrases.QUESTION].some((phrase) => phrase.test(opening));
   if (isShort && isGate) return 'gate';
@@ -103,8 +90,7 @@ export async function readOtherPage(url: string, head: Head, received: Buffer, i
   const [markup, said] = [body.toString('latin1'), saidIn(document)];
   const sign = signOf(url, document, said, markup);
   return {
-    sign,
-    look: sign && lookOf(url, document.title ?? '', said),
+    ...(sign ? { sign, look: lookOf(url, document.title ?? '', said) } : wordlessSigns(url, document, said, markup)),
     refresh: document.refresh?.isInNoscript ? undefined : document.refresh,
     anchors: body === whole && sign !== 'gate' ? anchorsOf(url, document, markup) : undefined,
   };
