@@ -72,7 +72,13 @@ export const REFUSED = [
 ];
 
 /** By the end-to-end test that shows it at work, through the API and in a schedule. */
-export const SHOWN_ELSEWHERE = { notify: 'news' };
+export const SHOWN_ELSEWHERE = {
+  notify: 'news',
+  login: 'log-in',
+  user: 'log-in',
+  password: 'log-in',
+  expect: 'log-in',
+};
 
 export const settingsOf = (effects) =>
   Object.fromEntries(Object.entries(effects).map(([key, { value }]) => [key, value]));
