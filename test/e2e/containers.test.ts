@@ -22,6 +22,13 @@ async function eventBridge(action, request) {
 }
 
 describe.skipIf(!deployed)('a stack with the defaults, as LocalStack runs it', () => {
+  test('can be reached at 127.0.0.1 and no other address', async (context) => {
+    skipOnGap(context, 'launcher');
+    context.skip(process.platform !== 'linux', 'Only Linux has a second loopback address by default.');
+    const elsewhere = fetch(`http://${OUTSIDE}:${portOf(deployed.endpoint)}/_localstack/health`);
+    await expect(elsewhere).rejects.toMatchObject({ cause: { code: 'ECONNREFUSED' } });
+  });
+
   test('is swept by its timer', async (context) => {
     skipOnGap(context, 'launcher');
     const { registry } = await cloudOfStack(deployed.plain);

@@ -14,7 +14,10 @@ if (deployed) adoptEmulator(deployed.endpoint);
 const GAPS = {
   callers: ['ministack', 'LocalStack checks no caller.'],
   schedules: ['ministack', 'LocalStack fires no schedule.'],
-  launcher: ['localstack', "Only run_localstack.py lets a test choose a function's network and hurry the sweeper."],
+  launcher: [
+    'localstack',
+    'It needs LocalStack as run_localstack.py starts it: on loopback, with its functions as processes.',
+  ],
 };
 
 export function skipOnGap({ skip }, gap) {
