@@ -70,7 +70,7 @@ const GRANTS = {
   Worker: {
     ...FETCHING,
     'dynamodb:UpdateItem': ['Ledger'],
-    's3:DeleteObject': [PAGES],
+    's3:DeleteObject': [PAGES, 'Bucket/work/*/spool/*'],
     'sqs:ChangeMessageVisibility': QUEUES,
     'sqs:DeleteMessage': QUEUES,
     'sqs:GetQueueAttributes': QUEUES,
