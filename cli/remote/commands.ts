@@ -5,12 +5,17 @@ import { addSettingsFlags } from '../crawl-flags.ts';
 const crawls = (): Promise<typeof import('./crawl-actions.ts')> => import('./crawl-actions.ts');
 const schedules = (): Promise<typeof import('./schedule-actions.ts')> => import('./schedule-actions.ts');
 
+const stackOption = (): Option => new Option('--remote <api-url>', "the stack's API").env('SITECENSUS_API');
+
 /** The commands that manage a deployed stack's crawls and schedules. */
 export function addRemoteCommands(program: Command): void {
-  remote(program, 'list', "list a stack's crawls, newest first")
+  program
+    .command('list')
+    .description("list the reports under ./sitecensus-reports, or a stack's crawls, newest first")
+    .addOption(stackOption())
     .option('--limit <n>', 'how many to list', wholeNumber, 20)
     .option('--json', 'print JSON')
-    .action(async (flags) => (await crawls()).list(flags));
+    .action(async (flags) => (flags.remote ? await crawls() : await import('../list-action.ts')).list(flags));
 
   remote(program, 'show <id>', "show a crawl's progress or summary")
     .option('--json', 'print JSON, with a link to each file')
@@ -49,8 +54,7 @@ export function addRemoteCommands(program: Command): void {
 }
 
 function remote(parent: Command, usage: string, description: string): Command {
-  const api = new Option('--remote <api-url>', "the stack's API").env('SITECENSUS_API').makeOptionMandatory();
-  return parent.command(usage).description(description).addOption(api);
+  return parent.command(usage).description(description).addOption(stackOption().makeOptionMandatory());
 }
 
 function wholeNumber(text: string): number {

@@ -9,11 +9,14 @@ import { checkBaselineTells } from '../report/comparing/known-findings.ts';
 import { checkFailOn } from '../report/fail-on.ts';
 import type { RunScope } from '../report/likeness.ts';
 import { type Baseline, type Choice, chooseBaseline, type Run, type Site } from '../service/site.ts';
+import { SiteBook } from '../service/sites/site-book.ts';
+import { siteName, siteNameOf, withSiteRules } from '../service/sites/site-record.ts';
+import { DiskStore } from './disk-store.ts';
 import { mountOf, targetWithin } from '../url/mount.ts';
 import type { LocalMount } from './folder/start-points.ts';
 import type { RunHooks } from './local-run.ts';
 import { ReportFolder } from './report-folder.ts';
-import { localFolder, REPORTS, readLocalReport } from './report-places.ts';
+import { CONSOLE_FOLDER, localFolder, REPORTS, readLocalReport } from './report-places.ts';
 import { STAGING } from './report-store.ts';
 import type { Audit } from './with-news.ts';
 
@@ -33,15 +36,26 @@ export interface FolderSite extends Site {
 
 export const runAt = (path: string): Run => ({ name: path, folder: localFolder(path) });
 
+function nameOf({ settings: { urls: [url = ''] }, mounts }: LocalSubject): string {
+  const root = mountOf(mounts, url)?.root;
+  return root === undefined ? siteNameOf(url) : siteName(basename(root));
+}
+
+/** With the acceptances and owners that a console has kept for its site. */
+export async function underSiteRules<Subject extends LocalSubject>(subject: Subject): Promise<Subject> {
+  const site = await new SiteBook(new DiskStore(CONSOLE_FOLDER)).find(nameOf(subject));
+  return { ...subject, settings: withSiteRules(subject.settings, site) };
+}
+
+/** The name of a run's folder. It sorts by time. */
+export const runName = (startedAt: string, unique: string): string => `${startedAt.replace(/[-:.]/g, '')}-${unique.slice(-4)}`;
+
 /**
  * A site's runs lie in one folder, which is named for its host or its built folder. With `out` its only run is the one
  * there, and that is compared with only for news.
  */
 export function folderSite(subject: LocalSubject, { notify, quiet }: Audit['input'], out?: string): FolderSite {
-  const [url = ''] = subject.settings.urls;
-  const root = mountOf(subject.mounts, url)?.root;
-  const named = root === undefined ? new URL(url).host : basename(root);
-  const name = named.replace(/[^\p{L}\p{N}.-]/gu, '_').replace(/^\.*$/, 'site');
+  const name = nameOf(subject);
   const wantsNews = notify !== undefined || quiet === true;
   return {
     ...subject,
@@ -75,8 +89,7 @@ export async function nextRun<Result>(
   const named = path === undefined ? undefined : !!path && (await site.baselineAt(path));
   const { baseline, notes } = await chooseBaseline(site, named);
   const startedAt = new Date(clock.now()).toISOString();
-  // It sorts by time.
-  const id = `${startedAt.replace(/[-:.]/g, '')}-${randomUUID().slice(0, 4)}`;
+  const id = runName(startedAt, randomUUID());
   return ReportFolder.claim(out ?? join(REPORTS, site.name, id), (folder) =>
     execute(folder, { id, startedAt, baseline, notes: notes?.length ? notes : folder.notes }),
   );

@@ -20,17 +20,18 @@ const PATH = /^\s*([./\\~]|file:|[a-z]:[/\\])/i;
 /** Checks a request against the stack's limits. Throws a `SettingsError`. */
 export function admit(input: object, ceilings: Ceilings): ParsedSettings {
   if ([Reflect.get(input, 'urls')].flat().some((start) => typeof start === 'string' && PATH.test(start))) {
-    throw new SettingsError('urls', 'names a folder or a file, which a stack cannot reach. Give a URL');
+    const why = ceilings.isLocal ? 'only the command reads' : 'a stack cannot reach';
+    throw new SettingsError('urls', `names a folder or a file, which ${why}. Give a URL`);
   }
   const { settings, ...rest } = parseSettings(input);
   if (settings.quiet === false) throw new SettingsError('quiet', 'cannot be false: a stack tells only news');
   failPolicyOf(settings);
   refuseBaseUrl(settings);
-  const { canRender, ...limits } = ceilings;
+  const { canRender, isLocal, ...limits } = ceilings;
   if (settings.render === 'always' && !canRender) {
     throw new SettingsError('render', '"always" needs a browser, and this stack has none. Deploy it with render: true');
   }
-  for (const [key, most] of Object.entries({ ...limits, timeout: LONGEST_TIMEOUT })) {
+  for (const [key, most] of Object.entries(isLocal ? {} : { ...limits, timeout: LONGEST_TIMEOUT })) {
     if (Reflect.get(input, key) > most) throw new SettingsError(key, `must be at most ${most} on this stack`);
   }
   if (lockedHosts(settings.urls).length > MOST_HOSTS) {

@@ -38,7 +38,7 @@ export async function closeCrawl(cloud: Cloud, record: CrawlRecord, result: Craw
   cloud.addMetric('DeadUrls', report.counts.dead + report.counts.externalDead);
 }
 
-function endingOf({ stoppedBy, counts, whyInconclusive }: StoredReport): CrawlEnding {
+export function endingOf({ stoppedBy, counts, whyInconclusive }: StoredReport): CrawlEnding {
   if (stoppedBy === 'error') return { state: 'failed', error: FAULT_MESSAGE, stoppedBy, counts };
   if (stoppedBy === 'unreachable') return { state: 'failed', error: whyInconclusive, stoppedBy, counts };
   return { state: stoppedBy === 'cancelled' ? 'cancelled' : 'done', stoppedBy, counts };

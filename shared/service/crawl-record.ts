@@ -10,6 +10,7 @@ export const crawlSchema = z.object({
   id: z.string(),
   state: z.enum(['running', 'done', 'cancelled', 'failed']),
   url: z.string().describe('The first start URL.'),
+  site: z.string().optional().describe("Its site's name, if that is not the host of its first start URL."),
   hosts: z.array(z.string()).describe('The hosts of its start URLs, without "www.". It locks them while it runs.'),
   redirectHosts: z.array(z.string()).optional().describe('Other hosts that they redirect to, which it locks too.'),
   blockedBy: z

@@ -9,6 +9,8 @@ export interface Ceilings {
   /** Seconds. */
   maxTime: number;
   canRender?: true;
+  /** The service runs in a console, on its user's machine. */
+  isLocal?: true;
 }
 
 const count = z.int().min(1);

@@ -36,6 +36,8 @@ export interface Cloud {
   renderer?: Renderer;
   addMetric(name: string, count: number): void;
   backendOf(crawlId: string): Backend;
+  /** Where a site's runs can be listed at little cost: their ids, newest first. Any may then be a schedule's baseline. */
+  runsOf?(site: string): Promise<string[]>;
 }
 
 /** The store of all crawls, which users read too. */
@@ -61,6 +63,8 @@ export interface Registry {
   /** Newest first. */
   list(limit: number, after?: ListPosition): Promise<{ records: CrawlRecord[]; more: boolean }>;
   running(): AsyncIterable<CrawlRecord>;
+  /** Forgets a crawl that is over. */
+  remove(id: string): Promise<void>;
 }
 
 /** Keeps schedules and fires them. It throws a `SettingsError` for a schedule or a cursor that it refuses. */

@@ -6,6 +6,8 @@ import { beginRun } from './life-cycle.ts';
 import type { Cloud } from './ports.ts';
 import type { Sealed } from './sealed-secrets.ts';
 import type { Choice } from './site.ts';
+import { SiteBook } from './sites/site-book.ts';
+import { siteNameOf, withSiteRules } from './sites/site-record.ts';
 import { firstState } from './steps/execution-state.ts';
 import { secretsKey, webhookKey } from './store-layout.ts';
 import { copyReport } from './stored-report.ts';
@@ -15,14 +17,17 @@ export interface CrawlOrder extends RunScope, Choice, Sealed {
   schedule?: string;
 }
 
+export type Start = Opening | { result: 'clash' };
+
 /** Safe to repeat: a second call with the same id completes what the first one left undone, and starts nothing more. */
-export async function startCrawl(cloud: Cloud, order: CrawlOrder): Promise<Opening | { result: 'clash' }> {
-  const { id, settings, sealedSecrets, loggedIn, list, baseline, notes, schedule } = order;
+export async function startCrawl(cloud: Cloud, order: CrawlOrder): Promise<Start> {
+  const { id, settings: given, sealedSecrets, loggedIn, list, baseline, notes, schedule } = order;
   const hasSealedSecrets = sealedSecrets !== null;
   const now = new Date(cloud.clock.now()).toISOString();
   // A schedule's baseline moves on between two deliveries of one firing.
-  const request = JSON.stringify([settings, hasSealedSecrets, schedule ?? baseline?.id, ...(list ? [list] : [])]);
+  const request = JSON.stringify([given, hasSealedSecrets, schedule ?? baseline?.id, ...(list ? [list] : [])]);
   const requestHash = createHash('sha256').update(request).digest('base64url');
+  const settings = withSiteRules(given, await new SiteBook(cloud.store).find(siteNameOf(given.urls[0] ?? '')));
   const opening = await cloud.registry.open({
     id,
     state: 'running',

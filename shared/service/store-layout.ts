@@ -3,6 +3,7 @@ import { shortDigest, UNTOLD } from '../report/news/deliver.ts';
 export const WORK_ROOT = 'work/';
 export const CRAWLS_ROOT = 'crawls/';
 export const SCHEDULES_ROOT = 'schedules/';
+export const SITES_ROOT = 'sites/';
 
 export const workPrefix = (crawlId: string): string => `${WORK_ROOT}${crawlId}/`;
 export const reportPrefix = (crawlId: string): string => `${CRAWLS_ROOT}${crawlId}/`;

@@ -16,11 +16,12 @@ test('the description lists exactly the routes that are served', () => {
 test('it keeps the names that generated clients use', () => {
   const operations = Object.values(description.paths).flatMap(Object.values);
   expect(operations.map(({ operationId }) => operationId).join(' ')).toBe(
-    'startCrawl listCrawls showCrawl listStoredPages showVisit cancelCrawl ' +
-      'putSchedule showSchedule removeSchedule listSchedules startTrial showTrial endTrial scheduleTrial describeApi',
+    'startCrawl listCrawls showCrawl removeCrawl listStoredPages showVisit cancelCrawl ' +
+      'putSchedule showSchedule removeSchedule listSchedules listSites showSite changeSite removeSite runSite ' +
+      'startTrial showTrial endTrial scheduleTrial describeApi',
   );
   expect(Object.keys(description.components.schemas).sort().join(' ')).toBe(
-    'Crawl CrawlDetail CrawlList CrawlRequest Error PageList Schedule ScheduleList ScheduleRequest Trial TrialRequest Visit',
+    'Crawl CrawlDetail CrawlList CrawlRequest Error PageList Schedule ScheduleList ScheduleRequest Site SiteChange SiteList Trial TrialRequest Visit',
   );
 });
 

@@ -4,6 +4,7 @@ import { OUTCOMES } from '../../model/verdict.ts';
 import { listInputSchema } from '../../read/list/list-input.ts';
 import { settingsSchema } from '../../settings/settings.ts';
 import { crawlSchema } from '../crawl-record.ts';
+import { siteRecordSchema } from '../sites/site-record.ts';
 
 const next = z.string().nullable().describe('Pass it as "after" for the next page; null on the last.');
 const links = z.record(z.string(), z.string()).describe('Presigned links, by path in the report folder.');
@@ -69,6 +70,8 @@ export const REPLIES = {
   }),
   Schedule: scheduleViewSchema,
   ScheduleList: z.object({ schedules: z.array(scheduleViewSchema), next }),
+  Site: siteRecordSchema,
+  SiteList: z.object({ sites: z.array(siteRecordSchema) }),
   Trial: z.object({
     id: z.string().describe('Also the id of its first crawl.'),
     expected: z.object({ dead: z.int(), words: tally, documentWords: tally }).describe('What the sample site holds.'),

@@ -13,7 +13,7 @@ import { pagesPrefix, reportPrefix } from '../store-layout.ts';
 import { reportFilesOf, reportOf, runAt } from '../stored-report.ts';
 import { isTrial } from '../trial/trial-id.ts';
 import type { ApiReply } from './api-format.ts';
-import { AFTER, BAD, IDEMPOTENCY_KEY, MISSING, reply, route, text } from './openapi.ts';
+import { AFTER, BAD, busyReply, IDEMPOTENCY_KEY, MISSING, reply, route, STARTED, text } from './openapi.ts';
 import { badCursor, bodyOf, idFor, LIMIT, limitOf, usedKey } from './request-reading.ts';
 
 /** A link with a session token has some 1.5 KB, and a reply may have 6 MB. */
@@ -22,8 +22,7 @@ const PAGE_FILES_A_REPLY = 500;
 const shown = (record: CrawlRecord): Crawl => crawlSchema.parse(record);
 
 export function serveCrawls(api: OpenAPIHono, cloud: Cloud): void {
-  const started = { 202: reply('It has started.', 'Crawl'), ...BAD, 409: reply('The site is being crawled.', 'Error') };
-  api.openapi(route(['startCrawl', 'post', '/crawls'], started, [IDEMPOTENCY_KEY], 'CrawlRequest'), async (context) => {
+  api.openapi(route(['startCrawl', 'post', '/crawls'], STARTED, [IDEMPOTENCY_KEY], 'CrawlRequest'), async (context) => {
     const id = idFor(context.req);
     const { baseline: named, ...input }: { baseline?: unknown; list?: unknown } = await bodyOf(context.req);
     const admitted = admitRequest(input, cloud.deployment.ceilings);
@@ -31,8 +30,7 @@ export function serveCrawls(api: OpenAPIHono, cloud: Cloud): void {
     const start = await startCrawl(cloud, { id, ...admitted, ...(await seal(cloud, admitted, input)), baseline });
     if (start.result === 'clash') throw usedKey();
     if (start.result !== 'busy') return context.json(shown(start.record), 202);
-    const { host, crawlId } = start;
-    return context.json({ message: `${host} is being crawled already, by crawl ${crawlId}.`, crawlId }, 409);
+    return context.json(busyReply(start), 409);
   });
 
   const listed = { 200: reply('Crawls, newest first.', 'CrawlList'), ...BAD };
@@ -47,6 +45,18 @@ export function serveCrawls(api: OpenAPIHono, cloud: Cloud): void {
   api.openapi(route(['showCrawl', 'get', '/crawls/{id}'], detail), async (context) =>
     context.json(await detailOf(cloud, await found(cloud, context.req.param('id'))), 200),
   );
+
+  const removed = { 204: { description: 'Removed, with its report.' }, ...MISSING, 409: reply('It runs.', 'Error') };
+  api.openapi(route(['removeCrawl', 'delete', '/crawls/{id}'], removed), async (context) => {
+    const { id, state } = await found(cloud, context.req.param('id'));
+    if (state === 'running') throw new HTTPException(409, { message: 'It is still running. Cancel it first.' });
+    // report.json goes last, since on one machine it is what makes a folder a run.
+    const head = `${reportPrefix(id)}report.json`;
+    await cloud.store.remove((await cloud.store.list(reportPrefix(id))).filter((key) => key !== head));
+    await cloud.store.remove([head]);
+    await cloud.registry.remove(id);
+    return context.body(null, 204);
+  });
 
   const pages = { 200: reply('Links to the files in pages/.', 'PageList'), ...BAD, ...MISSING };
   api.openapi(route(['listStoredPages', 'get', '/crawls/{id}/pages'], pages, [AFTER]), async (context) => {

@@ -1,12 +1,15 @@
 import { type OpenAPIHono, type RouteConfig, z } from '@hono/zod-openapi';
 import { VERSION } from '../../model/version.ts';
-import { crawlRequestSchema, REPLIES, scheduleRequestSchema, trialRequestSchema } from './api-format.ts';
+import type { Blocker } from '../crawl-record.ts';
+import { siteChangeSchema } from '../sites/change-site.ts';
+import { type ApiReply, crawlRequestSchema, REPLIES, scheduleRequestSchema, trialRequestSchema } from './api-format.ts';
 
 // Requests are described in plain JSON Schema, so that the library leaves their checking to request-reading.ts and
 // `admit`. Its own checks refuse the content type that `curl -d` sends, and have other messages.
 const BODIES = {
   CrawlRequest: crawlRequestSchema,
   ScheduleRequest: scheduleRequestSchema,
+  SiteChange: siteChangeSchema,
   TrialRequest: trialRequestSchema,
 };
 
@@ -28,6 +31,11 @@ export const AFTER = text('after', 'query');
 export const IDEMPOTENCY_KEY = text('Idempotency-Key', 'header');
 export const BAD = { 400: reply('Something in the request is wrong; "key" names it.', 'Error') };
 export const MISSING = { 404: reply('There is none.', 'Error') };
+export const STARTED = { 202: reply('It has started.', 'Crawl'), ...BAD, 409: reply('The site is being crawled.', 'Error') };
+
+export function busyReply({ host, crawlId }: Blocker): ApiReply<'Error'> {
+  return { message: `${host} is being crawled already, by crawl ${crawlId}.`, crawlId };
+}
 
 /** A route as it is both served and described. Its handler must answer with one of `responses`. */
 export function route<const Path extends string, Responses extends RouteConfig['responses']>(

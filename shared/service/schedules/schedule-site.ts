@@ -5,9 +5,9 @@ import type { Site } from '../site.ts';
 import { latestPrefix, reportPrefix } from '../store-layout.ts';
 import { runAt } from '../stored-report.ts';
 
-/** A schedule knows one run, `lastId`. Where its report is gone or damaged, the schedule's own copy serves. */
-export function scheduleSite(store: Store, name: string, subject: RunScope, lastId?: string): Site {
-  const prefixes = lastId === undefined ? [] : [reportPrefix(lastId), latestPrefix(name)];
+/** `ids` are of its last run, or of several. Where their reports are gone or damaged, the schedule's own copy serves. */
+export function scheduleSite(store: Store, name: string, subject: RunScope, ids: string | string[] = []): Site {
+  const prefixes = ids.length === 0 ? [] : [...[ids].flat().map(reportPrefix), latestPrefix(name)];
   return {
     ...subject,
     name,
