@@ -13,9 +13,15 @@ const LARGEST_PAGE = 100;
 /** No crawl and no schedule can have this name. */
 const NOBODY = '_';
 
-interface CallOptions {
+export interface CallOptions {
   query?: Record<string, string | number | undefined>;
   body?: object;
+  idempotencyKey?: string;
+}
+
+export interface ApiAnswer {
+  status: number;
+  value: unknown;
 }
 
 /** The API's own answer to a request that is wrong. */
@@ -99,7 +105,18 @@ export class ApiClient {
   }
 
   /** Calls any route. Each segment of `path` is escaped. */
-  call<T>(method: string, path: string[], { query = {}, body: value }: CallOptions = {}): Promise<T> {
+  async call<T>(method: string, path: string[], options?: CallOptions): Promise<T> {
+    const { status, value } = await this.send(method, path, options);
+    if (status < 300) return value as T;
+    const said = messageOf(value, status);
+    // The command sends only settings that it knows itself.
+    const hint = said.endsWith('is not a setting') ? ' of this stack, which is older. Run "sitecensus doctor".' : '';
+    throw new ApiError(said + hint, status);
+  }
+
+  /** The same, but whatever the API itself answers is an answer. */
+  send(method: string, path: string[], options: CallOptions = {}): Promise<ApiAnswer> {
+    const { query = {}, body: value, idempotencyKey = randomUUID() } = options;
     // "." and ".." would lead to another route.
     const odd = path.find((segment) => /^\.*$/.test(segment));
     if (odd !== undefined) throw new CensusError(`"${odd}" is neither an id nor a name.`);
@@ -109,13 +126,13 @@ export class ApiClient {
     const body = value && JSON.stringify(value);
     const headers: Record<string, string> = body ? { 'content-type': 'application/json' } : {};
     // Such a call starts something, and a second try must not start it again.
-    if (body && method === 'POST') headers['idempotency-key'] = randomUUID();
+    if (body && method === 'POST') headers['idempotency-key'] = idempotencyKey;
     const unsigned = { method, url, body, headers };
-    const read = (reply: Reply): Promise<T> => this.#read(reply);
+    const read = (reply: Reply): Promise<ApiAnswer> => this.#read(reply);
     return exchange(url, read, async () => ({ method, body, headers: await this.#sign(unsigned) }));
   }
 
-  async #read<T>(reply: Reply): Promise<T> {
+  async #read(reply: Reply): Promise<ApiAnswer> {
     const { statusCode, headers } = reply;
     const time = Date.parse(String(headers.date));
     this.secondsAhead = Number.isNaN(time) ? null : (Date.now() - time) / 1000;
@@ -127,14 +144,14 @@ export class ApiClient {
       const problem = `--remote does not name a sitecensus API: it answered ${statusCode}, without JSON.`;
       throw new Refusal('address', problem, FIX_ADDRESS);
     }
-    if (statusCode < 300) return value as T;
-    // API Gateway spells its own field either way.
-    const { message, Message } = (value ?? {}) as Partial<ApiReply<'Error'>> & { Message?: string };
-    // After its first line, a message about a signature quotes the request with its session token.
-    const [said = ''] = String(message ?? Message ?? `The API answered ${statusCode}.`).split('\n');
-    if (statusCode === 401 || statusCode === 403) throw refusalOf(said);
-    // The command sends only settings that it knows itself.
-    const hint = said.endsWith('is not a setting') ? ' of this stack, which is older. Run "sitecensus doctor".' : '';
-    throw new ApiError(said + hint, statusCode);
+    if (statusCode === 401 || statusCode === 403) throw refusalOf(messageOf(value, statusCode));
+    return { status: statusCode, value };
   }
+}
+
+function messageOf(reply: unknown, status: number): string {
+  // API Gateway spells its own field either way.
+  const { message, Message } = (reply ?? {}) as Partial<ApiReply<'Error'>> & { Message?: string };
+  // After its first line, a message about a signature quotes the request with its session token.
+  return String(message ?? Message ?? `The API answered ${status}.`).split('\n')[0] ?? '';
 }

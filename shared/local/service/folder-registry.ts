@@ -20,6 +20,8 @@ const newestFirst = (a: ListPosition, b: ListPosition): number =>
  * record, which stands for them until there is a report, or if there is none.
  */
 export class FolderRegistry extends EventEmitter<{ cancel: [id: string] }> implements Registry {
+  /** Of the runs whose reports were asked for. */
+  readonly paths = new Map<string, string>();
   private readonly folders = new RunFolders();
   private scanned?: { at: number; runs: Promise<Map<string, RunFolder>> };
 
@@ -30,8 +32,10 @@ export class FolderRegistry extends EventEmitter<{ cancel: [id: string] }> imple
   /** Where a run's report is, or will be. */
   async pathOf(id: string): Promise<string | undefined> {
     const record = this.started.values.get(id);
-    if (record?.state === 'running') return join(REPORTS, siteNameOf(record.url), runName(record.startedAt, id));
-    return (await this.onDisk()).get(id)?.path;
+    const coming = record?.state === 'running' && join(REPORTS, siteNameOf(record.url), runName(record.startedAt, id));
+    const path = coming || (await this.onDisk()).get(id)?.path;
+    if (path) this.paths.set(id, path);
+    return path;
   }
 
   async open(record: CrawlRecord): Promise<Opening> {
@@ -79,7 +83,7 @@ export class FolderRegistry extends EventEmitter<{ cancel: [id: string] }> imple
   }
 
   async remove(id: string): Promise<void> {
-    const path = (await this.scanned?.runs)?.get(id)?.path;
+    const path = this.paths.get(id);
     // Only folders that are empty go: whatever else someone has put there stays.
     for (const folder of path ? [join(path, 'pages'), join(path, 'owners'), path, dirname(path)] : [])
       await rmdir(folder).catch(() => {});

@@ -7,21 +7,17 @@ import { DiskStore } from '../disk-store.ts';
 import { ifMissing } from '../durable-file.ts';
 import { filesOfReport } from '../report-files.ts';
 import { CONSOLE_FOLDER } from '../report-places.ts';
+import type { FolderRegistry } from './folder-registry.ts';
 
 const IN_CRAWL = new RegExp(`^(${CRAWLS_ROOT}([^/]+)/)(.*)$`);
 
-export interface Places {
-  /** A crawl's report folder. */
-  pathOf(crawlId: string): Promise<string | undefined>;
-  /** An address from which a file can be downloaded without the token. */
-  linkTo(path: string): string;
-}
-
 /** The service's store on this machine. A crawl's keys are the files of its report folder, and the rest lie in the console's. */
 export class FolderStore implements SharedStore {
-  private readonly paths = new Map<string, string>();
-
-  constructor(private readonly places: Places) {}
+  /** `linkTo` gives an address from which a file can be downloaded without the token. */
+  constructor(
+    private readonly registry: FolderRegistry,
+    private readonly linkTo: (path: string) => string,
+  ) {}
 
   async read(key: string, range?: { start: number; end: number }): Promise<Buffer | null> {
     const { root, name } = await this.locate(key);
@@ -69,11 +65,11 @@ export class FolderStore implements SharedStore {
   /** A crawl's is known once any of its files was asked for. */
   addressOf(key: string): string {
     const [, top, id = '', name = ''] = IN_CRAWL.exec(key) ?? [];
-    return top ? join(resolve(this.paths.get(id) ?? ''), name || '/') : join(resolve(CONSOLE_FOLDER), key);
+    return top ? join(resolve(this.registry.paths.get(id) ?? ''), name || '/') : join(resolve(CONSOLE_FOLDER), key);
   }
 
   async link(key: string): Promise<string> {
-    return this.places.linkTo(await this.pathOf(key));
+    return this.linkTo(await this.pathOf(key));
   }
 
   private async pathOf(key: string): Promise<string> {
@@ -83,9 +79,7 @@ export class FolderStore implements SharedStore {
 
   private async locate(key: string): Promise<{ root: string; name: string; top?: string }> {
     const [, top, id = '', name = ''] = IN_CRAWL.exec(key) ?? [];
-    const root = top && (await this.places.pathOf(id));
-    if (!root) return { root: CONSOLE_FOLDER, name: key };
-    this.paths.set(id, root);
-    return { root, name, top };
+    const root = top && (await this.registry.pathOf(id));
+    return root ? { root, name, top } : { root: CONSOLE_FOLDER, name: key };
   }
 }

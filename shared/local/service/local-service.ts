@@ -14,7 +14,7 @@ import { DiskStore } from '../disk-store.ts';
 import { FolderLock } from '../folder-lock.ts';
 import { CONSOLE_FOLDER, REPORTS } from '../report-places.ts';
 import { FolderRegistry } from './folder-registry.ts';
-import { FolderStore, type Places } from './folder-store.ts';
+import { FolderStore } from './folder-store.ts';
 import { JsonFiles } from './json-files.ts';
 import { keyBox } from './key-box.ts';
 import { type Execute, LocalExecutions } from './local-executions.ts';
@@ -28,7 +28,8 @@ const DEPLOYMENT: Deployment = {
   tuning: DEFAULT_TUNING,
 };
 
-interface Wiring extends Pick<Places, 'linkTo'> {
+interface Wiring {
+  linkTo(path: string): string;
   execute: Execute;
   log: Cloud['log'];
   clock?: Clock;
@@ -62,7 +63,7 @@ export async function openLocalService({ execute, linkTo, log, clock = systemClo
   const registry = new FolderRegistry(await JsonFiles.open<CrawlRecord>(disk, 'started/'));
   const schedules = new Timetable(await JsonFiles.open<Appointment>(disk, 'timetable/'), clock);
   const notes = await JsonFiles.open<ScheduleState>(disk, 'schedule-notes/');
-  const store = new FolderStore({ pathOf: (id) => registry.pathOf(id), linkTo });
+  const store = new FolderStore(registry, linkTo);
   const executions = new LocalExecutions(() => cloud, registry, execute);
   const cloud: Cloud = {
     deployment: DEPLOYMENT,

@@ -35,6 +35,5 @@ export const coverTheSame = (one: AcceptEntry, other: AcceptEntry): boolean =>
 export function withSiteRules(settings: Settings, site: SiteRecord | null): Settings {
   if (!site) return settings;
   const more = site.accept.filter((entry) => !settings.accept.some((own) => coverTheSame(own, entry)));
-  const owners = site.owners && { owners: { ...site.owners, ...settings.owners } };
-  return { ...settings, accept: [...settings.accept, ...more], ...owners };
+  return { ...settings, accept: [...settings.accept, ...more], owners: settings.owners ?? site.owners };
 }

@@ -1,0 +1,28 @@
+import type { Recheck, RecheckOptions } from '../../fixing/recheck.ts';
+import type { OrderedRun } from '../../local/crawl-locally.ts';
+import { keepHeapSmall } from '../../tables/small-heap.ts';
+import { documents, edits, exported, files, links, search } from './content.ts';
+import { places, problems } from './problem-list.ts';
+import { changes } from './run-changes.ts';
+import { overview } from './run-overview.ts';
+
+export interface JobHooks {
+  signal: AbortSignal;
+  onProgress(progress: object): void;
+}
+
+const SHORT_CRAWL_MS = 8000;
+
+async function crawl(run: OrderedRun, hooks: JobHooks): Promise<void> {
+  setTimeout(keepHeapSmall, SHORT_CRAWL_MS).unref();
+  await (await import('../../local/crawl-locally.ts')).runOrdered(run, hooks);
+}
+
+async function recheck({ path, ...options }: RecheckOptions & { path: string }, { signal }: JobHooks): Promise<Recheck> {
+  return (await import('../../fixing/recheck.ts')).recheck(path, { ...options, signal });
+}
+
+/** All that takes the processor for long. The console has other processes do it, and passes input and answer as JSON. */
+export const JOBS = { crawl, recheck, overview, problems, places, changes, documents, search, links, edits, files, exported };
+
+export type Jobs = typeof JOBS;

@@ -1,0 +1,73 @@
+import { join } from 'node:path';
+import type { UrlRow } from '../../format/report-format.ts';
+import type { Fault } from '../../model/finding.ts';
+import { hidesContent } from '../../report/comparing/page-fates.ts';
+import { isForEditors } from '../../report/findings/written-places.ts';
+import { withoutHash } from '../../url/route.ts';
+import { type FindingTable, type Group, type Rules, rowsWhere, tableOf } from './finding-table.ts';
+
+type Change = 'appeared' | 'spread' | 'fixed' | 'unseen';
+
+export interface RunChanges {
+  origin: string;
+  /** `unseen` are gone from the list only because the newer run did not get to see them. */
+  lists: Record<Change, { total: number; items: (Fault & { type: string; places: number })[] }>;
+  /** The newer run less the older. */
+  moved: { pages: number; documents: number; urls: number };
+}
+
+const SHOWN = 200;
+const FIRST_URL = /^\{"url":("(?:[^"\\]|\\.)*")/;
+
+async function rowsOf(path: string, urls: Set<string>): Promise<Map<string, UrlRow>> {
+  const rows = new Map<string, UrlRow>();
+  const quoted = new Set([...urls].map((url) => JSON.stringify(url)));
+  const mayBeWanted = (line: string): boolean => {
+    const url = FIRST_URL.exec(line)?.[1];
+    return url === undefined || quoted.has(url);
+  };
+  if (urls.size > 0) for await (const row of rowsWhere<UrlRow>(join(path, 'urls.jsonl'), mayBeWanted)) rows.set(row.url, row);
+  return rows;
+}
+
+/** That a problem is not listed again makes it fixed only if the run saw its target, or all pages that held it. */
+function wasSeen({ rule, fault, places }: Group, newer: FindingTable, rows: Map<string, UrlRow>): boolean {
+  if (rule.whyOff?.(newer.report.settings)) return false;
+  const target = rows.get(withoutHash(fault.url));
+  if (target && hidesContent(target.outcome, target.status)) return false;
+  if (target && rule.checkUrl && target.outcome !== 'dead') return true;
+  return places.every(({ page }) => {
+    const row = rows.get(page);
+    return row ? !hidesContent(row.outcome, row.status) : newer.report.complete && !newer.report.gaps?.length;
+  });
+}
+
+/** How the problems differ between any two runs of a site. */
+export async function changes(asked: { path: string; olderPath: string; rules: Rules }): Promise<RunChanges> {
+  const [older, newer] = [await tableOf(asked.olderPath, asked.rules), await tableOf(asked.path, asked.rules)];
+  const problemsOf = ({ groups }: FindingTable): [string, Group][] => [...groups].filter(([, { rule }]) => isForEditors(rule));
+  const pagesOf = (group?: Group): number => new Set(group?.places.map(({ page }) => page)).size;
+  const gone = problemsOf(older).flatMap(([key, group]) => (newer.groups.has(key) ? [] : group));
+  const named = gone.flatMap(({ fault, places }) => [withoutHash(fault.url), ...places.map(({ page }) => page)]);
+  const rows = await rowsOf(asked.path, new Set(named));
+  const found: Record<Change, Group[]> = { appeared: [], spread: [], fixed: [], unseen: [] };
+  for (const group of gone) found[wasSeen(group, newer, rows) ? 'fixed' : 'unseen'].push(group);
+  for (const [key, group] of problemsOf(newer)) {
+    if (!older.groups.has(key)) found.appeared.push(group);
+    else if (pagesOf(group) > pagesOf(older.groups.get(key))) found.spread.push(group);
+  }
+  const lists = Object.entries(found).map(([change, groups]) => {
+    const items = groups.slice(0, SHOWN).map(({ rule, fault, places }) => ({ ...fault, type: rule.id, places: places.length }));
+    return [change, { total: groups.length, items }];
+  });
+  const moved = (figure: (table: FindingTable) => number | undefined): number => (figure(newer) ?? 0) - (figure(older) ?? 0);
+  return {
+    origin: newer.origin,
+    lists: Object.fromEntries(lists),
+    moved: {
+      pages: moved(({ report }) => report.kinds.html),
+      documents: moved(({ report }) => (report.kinds.pdf ?? 0) + (report.kinds.doc ?? 0)),
+      urls: moved(({ report }) => report.counts.urls),
+    },
+  };
+}
