@@ -12,6 +12,7 @@ import { printable, printableLines } from './printable.ts';
 import { reader } from './reader.ts';
 import { addRemoteCommands } from './remote/commands.ts';
 import { addRepairCommands } from './repair/commands.ts';
+import { addServeCommand } from './serve-command.ts';
 import { refuseSplitHeaders, withoutSecrets, withoutTypedValues } from './slips.ts';
 
 const typed = process.argv.slice(2);
@@ -46,6 +47,7 @@ addCrawlCommands(program);
 addCheckCommand(program);
 addArchiveCommands(program);
 addRepairCommands(program);
+addServeCommand(program);
 addRemoteCommands(program);
 
 watchOutput();

@@ -3,7 +3,7 @@ import { contextOf } from '../shared/aws/encryption-context.ts';
 import { ALL_CRAWLS, RUNNING_CRAWLS } from '../shared/aws/table-layout.ts';
 import { UNTOLD } from '../shared/report/news/deliver.ts';
 import { FOR_WEBHOOKS } from '../shared/service/sealed-secrets.ts';
-import { CRAWLS_ROOT, SCHEDULES_ROOT, WORK_ROOT } from '../shared/service/store-layout.ts';
+import { CRAWLS_ROOT, SCHEDULES_ROOT, SITES_ROOT, WORK_ROOT } from '../shared/service/store-layout.ts';
 import type { CensusFunction } from './census-function.ts';
 import type { Schedules } from './schedules.ts';
 import type { Storage } from './storage.ts';
@@ -27,6 +27,7 @@ export function grantPermissions(functions: Functions, { storage, schedules, mac
   const reports = bucket.arnForObjects(`${CRAWLS_ROOT}*`);
   const pages = bucket.arnForObjects(`${CRAWLS_ROOT}*/pages/*`);
   const latest = bucket.arnForObjects(`${SCHEDULES_ROOT}*`);
+  const sites = bucket.arnForObjects(`${SITES_ROOT}*`);
   const index = ({ name }: { name: string }): string => `${registry.tableArn}/index/${name}`;
 
   const decrypting = (operator: 'StringEquals' | 'StringNotEquals'): PolicyStatement =>
@@ -49,12 +50,14 @@ export function grantPermissions(functions: Functions, { storage, schedules, mac
   }
 
   // It tests a baseline for likeness, and copies it.
-  trigger.allow('s3', ['GetObject'], reports, latest, scratch);
+  trigger.allow('s3', ['GetObject'], reports, latest, scratch, sites);
 
   api.allow('dynamodb', ['DeleteItem'], registry.tableArn);
   api.allow('dynamodb', ['Query'], index(ALL_CRAWLS));
   api.allow('dynamodb', ['GetItem'], ledger.tableArn);
-  api.allow('s3', ['GetObject'], reports, scratch);
+  api.allow('s3', ['GetObject'], reports, latest, scratch, sites);
+  api.allow('s3', ['PutObject'], sites);
+  api.allow('s3', ['DeleteObject'], reports, sites);
   api.allow('scheduler', ['CreateSchedule', 'DeleteSchedule', 'GetSchedule', 'UpdateSchedule'], schedules.arnPattern);
   // This action takes no resource.
   api.allow('scheduler', ['ListSchedules'], '*');

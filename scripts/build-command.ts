@@ -1,12 +1,13 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, type Metafile, type Plugin } from 'esbuild';
+import { buildScreens } from './build-screens.ts';
 import { REQUIRE_BANNER } from './require-banner.ts';
 
 const FOLDER = 'dist/bin';
 
 /** The licence of each package that went into a bundle. */
-function licences({ inputs }: Metafile): string {
+function licences(inputs: Metafile['inputs']): string {
   const packages = new Set(
     Object.keys(inputs).flatMap((path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
   );
@@ -35,7 +36,11 @@ const builtinsOnDemand: Plugin = {
 export async function buildCommand(): Promise<void> {
   rmSync(FOLDER, { recursive: true, force: true });
   const { metafile } = await build({
-    entryPoints: { sitecensus: 'cli/bin.ts', thread: 'shared/worker/thread.ts' },
+    entryPoints: {
+      sitecensus: 'cli/bin.ts',
+      thread: 'shared/worker/thread.ts',
+      'console-job': 'shared/console/jobs/job-main.ts',
+    },
     // These load files of their own.
     external: ['tinypool', 'playwright-core', '@embedpdf/pdfium'],
     outdir: FOLDER,
@@ -52,5 +57,8 @@ export async function buildCommand(): Promise<void> {
     metafile: true,
   });
   writeFileSync(join(FOLDER, 'package.json'), '{ "type": "module" }\n');
-  writeFileSync(join(FOLDER, 'LICENSES.txt'), licences(metafile));
+  writeFileSync(
+    join(FOLDER, 'LICENSES.txt'),
+    licences({ ...metafile.inputs, ...(await buildScreens(join(FOLDER, 'screens'))) }),
+  );
 }

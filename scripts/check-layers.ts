@@ -21,6 +21,7 @@ const LAYERS = [
   ['shared/service'],
   ['shared/local', 'shared/aws'],
   ['shared/client', 'shared/moving', 'shared/fixing'],
+  ['shared/console'],
   ['shared/index.ts', 'cli', 'functions', 'infra'],
 ];
 /** Report reads the crawl as `FinishedCrawl` shows it. Only this file, which receives it, knows of Plan. */
@@ -48,7 +49,7 @@ export function layerFaults(path: string, source: string): string[] {
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const faults = ['shared', 'cli', 'functions', 'infra']
     .flatMap((root) => readdirSync(root, { recursive: true }).map((name) => `${root}/${name}`.replaceAll('\\', '/')))
-    .filter((path) => path.endsWith('.ts'))
+    .filter((path) => /\.tsx?$/.test(path))
     .flatMap((path) => layerFaults(path, readFileSync(path, 'utf8')));
   for (const fault of faults) console.error(fault);
   process.exitCode = Math.sign(faults.length);

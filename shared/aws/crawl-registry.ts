@@ -110,6 +110,10 @@ export class CrawlRegistry implements Registry {
     for await (const { Items = [] } of pages) yield* Items.map(toRecord);
   }
 
+  async remove(id: string): Promise<void> {
+    await this.table.delete(crawlKey(id));
+  }
+
   private newestFirst(index: { name: string; key: string }): QueryCommandInput {
     return {
       TableName: this.table.name,

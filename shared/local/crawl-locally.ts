@@ -8,13 +8,14 @@ import type { CheckSettings } from '../read/list/parse-check.ts';
 import { beginRun } from '../service/life-cycle.ts';
 import type { Baseline } from '../service/site.ts';
 import { type ParsedSettings, parseSettings, type Secrets, type SettingsInput } from '../settings/settings.ts';
+import type { CrawlSpec } from '../settings/spec.ts';
 import { loadSpec, stepKey } from '../storage/scratch.ts';
 import { forgetScratchValue, readScratchValue } from '../storage/scratch-values.ts';
 import { mountOf } from '../url/mount.ts';
 import { checkoutOf } from './checkout.ts';
 import { wasMeantAsFolder, withFolderHint } from './folder/mistyped-folder.ts';
 import { mountFolders } from './folder/start-points.ts';
-import { type CrawlOptions, folderSite, nextRun, placeOf } from './folder-site.ts';
+import { type CrawlOptions, folderSite, nextRun, placeOf, runAt, underSiteRules } from './folder-site.ts';
 import type { ListSource } from './list-file.ts';
 import { LocalRun, type LocalSpec, LogInRefused, type RunHooks, StartRefused } from './local-run.ts';
 import { type Census, isResumable, ReportFolder } from './report-folder.ts';
@@ -39,7 +40,7 @@ export const check = (list: ListSource, input: CheckSettings = {}, options: Craw
 export function auditHere(audit: Audit, options: CrawlOptions): Promise<Census> {
   return withNews(audit, options, async () => {
     const { secrets, ...admitted } = await admit(audit);
-    const subject = { ...admitted, place: placeOf(admitted) };
+    const subject = await underSiteRules({ ...admitted, place: placeOf(admitted) });
     const { settings, mounts, list } = subject;
     const { out, baseline: wanted = settings.baseline } = options;
     return nextRun(folderSite(subject, audit.input, out), options, async (folder, { baseline, ...start }) => {
@@ -55,6 +56,23 @@ export function auditHere(audit: Audit, options: CrawlOptions): Promise<Census> 
       };
       return runIn(folder, spec, secrets, options, { typed: list ? [] : audit.input.urls, baseline });
     });
+  });
+}
+
+/** A run that a console's service has admitted and begun. */
+export interface OrderedRun {
+  path: string;
+  spec: CrawlSpec;
+  secrets: Secrets;
+  baselinePath?: string;
+}
+
+/** It may have waited for its turn, so its time counts from now. */
+export function runOrdered({ path, spec, secrets, baselinePath }: OrderedRun, hooks: RunHooks): Promise<Census> {
+  return ReportFolder.claim(path, async (folder) => {
+    const here = { ...spec, startedAt: new Date().toISOString(), mounts: [], needs: needsOf(secrets) };
+    const baseline = baselinePath === undefined ? undefined : { ...runAt(baselinePath), id: '' };
+    return runIn(folder, { ...here, allowedRanges: await rangesFor(here) }, secrets, hooks, { baseline });
   });
 }
 

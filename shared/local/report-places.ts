@@ -9,6 +9,8 @@ import { ifMissing } from './durable-file.ts';
 import { ReportStore, STAGING } from './report-store.ts';
 
 export const REPORTS = 'sitecensus-reports';
+/** What a console keeps beside the reports. No site's folder can have this name. */
+export const CONSOLE_FOLDER = join(REPORTS, '@console');
 
 export function localFolder(path: string): Folder {
   return { store: new ReportStore(path), prefix: '' };

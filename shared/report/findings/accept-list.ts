@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
-import type { Fault, Place } from '../../model/finding.ts';
+import type { Fault } from '../../model/finding.ts';
 import type { AcceptEntry } from '../../settings/options.ts';
+import { type OwnerOf, ownerFinder } from '../../settings/owners.ts';
 import type { CrawlSpec } from '../../settings/spec.ts';
 import { Subject } from '../../settings/subject.ts';
 import type { Corrections } from '../../url/scope.ts';
@@ -11,13 +12,14 @@ export type Chain = Pick<Fault, 'url' | 'status'>[];
 type Matcher = (text: string) => boolean;
 type OpenEntry = AcceptEntry & { position: number; matchesUrl: Matcher; matchesPage: Matcher | null };
 
-const nameOf = ({ url, page, status }: AcceptEntry): string =>
-  `${url}${page ? ` on ${page}` : ''}${status ? ` with status ${status}` : ''}`;
+const nameOf = ({ url, page, owner, status }: AcceptEntry): string =>
+  `${url}${page ? ` on ${page}` : ''}${owner ? ` for ${owner}` : ''}${status ? ` with status ${status}` : ''}`;
 
 /** The `accept` setting, as it stands on the day when the crawl started. */
 export class AcceptList {
   private readonly expired: AcceptEntry[];
   private readonly entries: OpenEntry[];
+  private readonly ownerOf: OwnerOf;
   /** One dead link may stand on every page. */
   private readonly byUrl = new LRUCache<string, OpenEntry[]>({
     max: 10_000,
@@ -26,6 +28,7 @@ export class AcceptList {
 
   constructor(spec: CrawlSpec, corrections: Corrections) {
     const subject = new Subject(spec);
+    this.ownerOf = ownerFinder(spec, corrections);
     const today = spec.startedAt.slice(0, 10);
     const isExpired = ({ until = today }: AcceptEntry): boolean => until < today;
     this.expired = spec.settings.accept.filter(isExpired);
@@ -44,12 +47,13 @@ export class AcceptList {
   }
 
   /** The entries that accept a fault at a place. Without a place: those that accept it anywhere. */
-  matching(chain: Chain, place?: Pick<Place, 'page' | 'file'>): OpenEntry[] {
+  matching(chain: Chain, place?: Parameters<OwnerOf>[0]): OpenEntry[] {
     if (this.isEmpty) return [];
     const places = [place?.page, place?.file].filter((name) => name !== undefined);
     return chain
       .flatMap(({ url }) => this.byUrl.memo(url))
       .filter(({ status }) => !status || chain.some((hop) => hop.status === status))
+      .filter(({ owner }) => owner === undefined || (place !== undefined && this.ownerOf(place) === owner))
       .filter(({ matchesPage }) => !matchesPage || places.some(matchesPage));
   }
 

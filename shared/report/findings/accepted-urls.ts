@@ -27,7 +27,10 @@ export function readAcceptedLinks(job: ReportJob, entries: Entry[]): void {
       const hops = target === NO_URL ? [] : urls.hops(target);
       if (!hops.some(isFaulty)) continue;
       const rank = isRepeat || quoted?.has(position) ? 0 : WRITTEN;
-      const mark = accept.matching(chainOf(job, target), place).length > 0 ? LINKS.allAccepted : LINKS.someNot;
+      // What is in the template has another owner than its page. Here only its spread tells of that.
+      const template = state.places.areMost(state.graph.pages.get(target)) || undefined;
+      const isAccepted = accept.matching(chainOf(job, target), { ...place, template }).length > 0;
+      const mark = isAccepted ? LINKS.allAccepted : LINKS.someNot;
       for (const hop of hops) state.acceptedLinks.set(hop, Math.max(mark + rank, state.acceptedLinks.get(hop)));
     }
   }

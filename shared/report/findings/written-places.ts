@@ -93,6 +93,11 @@ export class WrittenPlaces {
 
   isInTemplate(finding: Finding): boolean {
     const count = this.alike.size === 0 ? 0 : this.pageCounts.get(this.alike.find(templateKey(finding)));
+    return this.areMost(count);
+  }
+
+  /** Whether so many pages are enough for a template. */
+  areMost(count: number): boolean {
     return count >= FEWEST_TEMPLATE_PAGES && 2 * count >= (this.countsOnlyDistinct ? this.distinctPages : this.pages);
   }
 

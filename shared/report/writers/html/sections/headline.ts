@@ -36,7 +36,7 @@ export function verdict(view: ReportView): string {
   return `No dead links${where}${accepted > 0 ? `, apart from ${grouped(accepted)} accepted` : ''}`;
 }
 
-function toneOf(view: ReportView): keyof typeof MARKS {
+export function toneOf(view: ReportView): keyof typeof MARKS {
   const found = RULES.filter((rule) => openLinks(view, rule) > 0);
   if (view.report.gate.failed > 0 || found.some(({ severity }) => severity === 'error')) return 'bad';
   return isAllSeen(view) && !found.some(isForEditors) ? 'good' : 'warn';
