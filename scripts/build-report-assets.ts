@@ -3,6 +3,8 @@ import { writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
+export const BROWSERS = ['chrome123', 'firefox128', 'safari17.5'];
+
 const FOLDER = new URL('../shared/report/writers/html/', import.meta.url);
 
 async function bundle(entry: string): Promise<{ text: string; hash: string }> {
@@ -12,7 +14,7 @@ async function bundle(entry: string): Promise<{ text: string; hash: string }> {
     minify: true,
     write: false,
     format: 'iife',
-    target: ['chrome123', 'firefox128', 'safari17.5'],
+    target: BROWSERS,
   });
   const text = outputFiles.map((file) => file.text.trim()).join('');
   return { text, hash: `sha256-${createHash('sha256').update(text).digest('base64')}` };

@@ -91,7 +91,7 @@ export async function stackBacking(apiUrl: string): Promise<Backing> {
     async reportOf(id, needs) {
       const out = join(home, 'reports', `${hash('sha256', id).slice(0, 20)}-${needs}`);
       if (!downloads.has(out) && !existsSync(join(out, 'report.json'))) {
-        const download = turns.run(() => fetchFromStack(apiUrl, id, { out, pages: needs === 'pages' }));
+        const download = turns.enter().then(() => fetchFromStack(apiUrl, id, { out, pages: needs === 'pages' }).finally(() => turns.leave()));
         downloads.set(out, download.finally(() => downloads.delete(out)));
       }
       await downloads.get(out);

@@ -7,7 +7,6 @@ import { entriesOf } from '../../local/report-files.ts';
 import { localFolder, readLocalReport } from '../../local/report-places.ts';
 import type { ListedDocument } from '../../report/counting/inventory.ts';
 import { documentLayout } from '../../report/writers/html/lists/document-layout.ts';
-import { textsOf } from '../../report/writers/html/lists/list-layout.ts';
 import { tally } from '../../report/writers/html/tally.ts';
 import { readable } from '../../report/writers/html/url-link.ts';
 import { POSSIBLE_FILES } from '../../report/writers/writers.ts';
@@ -60,7 +59,7 @@ export async function documents({ path, chosen, offset, limit }: Slice & { chose
   const found = all.filter(
     (one) =>
       filters.every(({ title, choiceOf }) => [undefined, choiceOf(one, '')].flat().includes(chosen[title.toLowerCase()])) &&
-      (!typed || readable(textsOf(documentLayout, one).join(' ')).toLowerCase().includes(typed)),
+      (!typed || readable(documentLayout.texts(one).join(' ')).toLowerCase().includes(typed)),
   );
   const column = columns.find(({ title }) => title === chosen.sort);
   if (column) {

@@ -154,6 +154,7 @@ export class FindingTable {
     if (key === this.rulesKey) return this;
     const ofRun = this.settings.accept.filter(({ since }) => !since);
     const now = this.judgesOf({ ...this.settings, owners, accept: [...accept, ...ofRun] }, today);
+    const owned = new Map<string, string | undefined>();
     const fixed = new Set<string>();
     for (const recheck of rechecks) {
       for (const one of recheck.fixed) fixed.add(one);
@@ -161,7 +162,10 @@ export class FindingTable {
     }
     for (const { rule, fault, places } of this.groups.values()) {
       for (const place of places) {
-        place.owner = now.ownerOf(place);
+        // One page's owner is worked out once, though its places lie in many groups.
+        const key = `${place.template} ${place.file} ${place.page}`;
+        if (owners && !owned.has(key)) owned.set(key, now.ownerOf(place));
+        place.owner = owners && owned.get(key);
         place.entry = rule.isAdvice ? undefined : now.accept.matching([fault], place)[0];
         const isFixed = fixed.size > 0 && fixed.has(keyOf({ type: rule.id, url: fault.url, page: place.page }));
         place.state = isFixed ? 'fixed' : place.entry || place.isAcceptedByRun ? 'accepted' : 'open';
