@@ -8,7 +8,9 @@ import { inColumns } from './remote/columns.ts';
 export async function list(flags: { limit: number; json?: boolean }): Promise<void> {
   const runs = [...(await new RunFolders().scan()).values()].slice(0, flags.limit);
   if (flags.json)
-    return console.log(printableJson(runs.map(({ path, record }) => ({ ...crawlSchema.parse(record), location: path }))));
+    return console.log(
+      printableJson(runs.map(({ path, record }) => ({ ...crawlSchema.parse(record), location: path }))),
+    );
   if (runs.length === 0) return console.log(`There are no reports under ./${REPORTS}.`);
   const rows = runs.map(({ path, record: { state, startedAt, progress, url } }) => {
     return [path, state, startedAt.replace(/\.\d+/, ''), progress.done, progress.dead, url];

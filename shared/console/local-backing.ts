@@ -18,12 +18,21 @@ async function logInOf({ scheduleNotes, secretBox }: Cloud, { name, settings }: 
   const opened = await secretBox.open<SealedSecrets>(Buffer.from(sealedSecrets), settings.urls);
   const { headers, user, password, logins = {}, params = [] } = opened;
   function asTyped(start: string): string {
-    const url = new URL(params.reduce((text, { placeholder, value }) => text.replaceAll(placeholder, () => value), start));
+    const url = new URL(
+      params.reduce((text, { placeholder, value }) => text.replaceAll(placeholder, () => value), start),
+    );
     const [account = '', ...secret] = String(Buffer.from(logins[url.origin]?.split(' ')[1] ?? '', 'base64')).split(':');
-    return Object.assign(url, { username: encodeURIComponent(account), password: encodeURIComponent(secret.join(':')) }).href;
+    return Object.assign(url, { username: encodeURIComponent(account), password: encodeURIComponent(secret.join(':')) })
+      .href;
   }
   const areInUrls = params.length + Object.keys(logins).length > 0;
-  return { headers, user, password, login: settings.login as string, starts: areInUrls ? settings.urls.map(asTyped) : [] };
+  return {
+    headers,
+    user,
+    password,
+    login: settings.login as string,
+    starts: areInUrls ? settings.urls.map(asTyped) : [],
+  };
 }
 
 /** The service in this process, on `./sitecensus-reports`. */
@@ -38,7 +47,9 @@ export async function localBacking(linkTo: (path: string) => string, say: (text:
   const api = createApi(cloud, schedules, { withTrials: false });
 
   const send: Backing['send'] = async (method, path, { query = {}, body, idempotencyKey } = {}) => {
-    const given = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
+    const given = Object.entries(query).flatMap(([name, value]) =>
+      value === undefined ? [] : [[name, String(value)]],
+    );
     const address = `/${path.map(encodeURIComponent).join('/')}?${new URLSearchParams(Object.fromEntries(given))}`;
     const headers: Record<string, string> = idempotencyKey ? { 'idempotency-key': idempotencyKey } : {};
     const reply = await api.request(address, { method, headers, body: body && JSON.stringify(body) });

@@ -40,7 +40,9 @@ export class Reports {
     const rules = needs === 'rows' ? await this.rulesOf(site, run) : undefined;
     const key = [name, run.id, run.finishedAt, older?.id, rules?.key, asked];
     const work = async (onProgress: (progress: Pending['pending']) => void): Promise<Answer<Name>> => {
-      const [path, olderPath] = await Promise.all([run, older].map((one) => one && this.backing.reportOf(one.id, needs)));
+      const [path, olderPath] = await Promise.all(
+        [run, older].map((one) => one && this.backing.reportOf(one.id, needs)),
+      );
       const input = { ...asked, path, olderPath, rules } as unknown as Parameters<Jobs[Name]>[0];
       return this.processes[needs].run(name, input, { onProgress });
     };

@@ -111,7 +111,8 @@ export async function openConsole(options: ConsoleOptions): Promise<{ address: s
   if (host === '') throw new CensusError('--host must be a name or an address.');
   const server = createServer().listen(port, host);
   await once(server, 'listening').catch(({ code }) => {
-    const cause = code === 'EADDRINUSE' ? 'it is in use. Choose another with --port' : `${code}. Check --host and --port`;
+    const cause =
+      code === 'EADDRINUSE' ? 'it is in use. Choose another with --port' : `${code}. Check --host and --port`;
     throw new CensusError(`Cannot listen on port ${port} of ${host}: ${cause}.`);
   });
   try {

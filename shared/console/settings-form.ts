@@ -81,6 +81,7 @@ export function givenIn(report: StoredReport): Record<string, unknown> & { urls:
   const { urls, owners: _, quiet: __, ...all } = settingsIn(report);
   const settings = { ...all, accept: all.accept.filter(({ since }) => !since) };
   const { settings: plain } = parseSettings({ urls });
-  const isGiven = ([key, value]: [string, unknown]): boolean => JSON.stringify(value) !== JSON.stringify(Reflect.get(plain, key));
+  const isGiven = ([key, value]: [string, unknown]): boolean =>
+    JSON.stringify(value) !== JSON.stringify(Reflect.get(plain, key));
   return { urls, ...Object.fromEntries(Object.entries(settings).filter(isGiven)) };
 }

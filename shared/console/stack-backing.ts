@@ -72,7 +72,12 @@ export async function stackBacking(apiUrl: string): Promise<Backing> {
     return answer;
   };
   // However many browsers are open, the stack is asked no more often than this.
-  const crawls = new LRUCache<0, Crawl[]>({ max: 1, ttl: 1500, ignoreFetchAbort: true, fetchMethod: () => list.refresh() });
+  const crawls = new LRUCache<0, Crawl[]>({
+    max: 1,
+    ttl: 1500,
+    ignoreFetchAbort: true,
+    fetchMethod: () => list.refresh(),
+  });
   const schedules = new LRUCache<0, ApiReply<'Schedule'>[]>({
     max: 1,
     ttl: 60_000,
@@ -91,8 +96,13 @@ export async function stackBacking(apiUrl: string): Promise<Backing> {
     async reportOf(id, needs) {
       const out = join(home, 'reports', `${hash('sha256', id).slice(0, 20)}-${needs}`);
       if (!downloads.has(out) && !existsSync(join(out, 'report.json'))) {
-        const download = turns.enter().then(() => fetchFromStack(apiUrl, id, { out, pages: needs === 'pages' }).finally(() => turns.leave()));
-        downloads.set(out, download.finally(() => downloads.delete(out)));
+        const download = turns
+          .enter()
+          .then(() => fetchFromStack(apiUrl, id, { out, pages: needs === 'pages' }).finally(() => turns.leave()));
+        downloads.set(
+          out,
+          download.finally(() => downloads.delete(out)),
+        );
       }
       await downloads.get(out);
       await utimes(out, new Date(), new Date());

@@ -11,8 +11,8 @@ import type { RunScope } from '../report/likeness.ts';
 import { type Baseline, type Choice, chooseBaseline, type Run, type Site } from '../service/site.ts';
 import { SiteBook } from '../service/sites/site-book.ts';
 import { siteName, siteNameOf, withSiteRules } from '../service/sites/site-record.ts';
-import { DiskStore } from './disk-store.ts';
 import { mountOf, targetWithin } from '../url/mount.ts';
+import { DiskStore } from './disk-store.ts';
 import type { LocalMount } from './folder/start-points.ts';
 import type { RunHooks } from './local-run.ts';
 import { ReportFolder } from './report-folder.ts';
@@ -36,7 +36,12 @@ export interface FolderSite extends Site {
 
 export const runAt = (path: string): Run => ({ name: path, folder: localFolder(path) });
 
-function nameOf({ settings: { urls: [url = ''] }, mounts }: LocalSubject): string {
+function nameOf({
+  settings: {
+    urls: [url = ''],
+  },
+  mounts,
+}: LocalSubject): string {
   const root = mountOf(mounts, url)?.root;
   return root === undefined ? siteNameOf(url) : siteName(basename(root));
 }
@@ -48,7 +53,8 @@ export async function underSiteRules<Subject extends LocalSubject>(subject: Subj
 }
 
 /** The name of a run's folder. It sorts by time. */
-export const runName = (startedAt: string, unique: string): string => `${startedAt.replace(/[-:.]/g, '')}-${unique.slice(-4)}`;
+export const runName = (startedAt: string, unique: string): string =>
+  `${startedAt.replace(/[-:.]/g, '')}-${unique.slice(-4)}`;
 
 /**
  * A site's runs lie in one folder, which is named for its host or its built folder. With `out` its only run is the one

@@ -31,7 +31,8 @@ export function go(address: string, { replace = false } = {}): void {
 }
 
 /** The same view with some of its query changed, from its first row. */
-export const narrowedTo = (changes: Query): string => withQuery(location.pathname, { ...currentQuery(), offset: null, ...changes });
+export const narrowedTo = (changes: Query): string =>
+  withQuery(location.pathname, { ...currentQuery(), offset: null, ...changes });
 
 /** The console's own links change the view in place, and a site's open beside it. */
 export function followLinks(): void {

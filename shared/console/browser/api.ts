@@ -64,7 +64,10 @@ export interface Answer<Reply> {
 }
 
 /** The answer of a route. It is asked for again after each change, when `version` changes, and `every` so many milliseconds. */
-export function useAnswer<Reply>(path: string | null, { every, version }: { every?(data?: Reply): number; version?: unknown } = {}): Answer<Reply> {
+export function useAnswer<Reply>(
+  path: string | null,
+  { every, version }: { every?(data?: Reply): number; version?: unknown } = {},
+): Answer<Reply> {
   const [answer, setAnswer] = useState<Answer<Reply> & { path?: string }>({});
   const [round, setRound] = useState(0);
   useHappening('change', () => setRound(round + 1));
@@ -74,16 +77,23 @@ export function useAnswer<Reply>(path: string | null, { every, version }: { ever
     const { signal } = leaving;
     let timer: ReturnType<typeof setTimeout> | undefined;
     async function ask(wanted: string): Promise<void> {
-      const onPending = (pending: Pending['pending']): void => setAnswer((last) => ({ ...(last.path === wanted && last), pending }));
+      const onPending = (pending: Pending['pending']): void =>
+        setAnswer((last) => ({ ...(last.path === wanted && last), pending }));
       let data: Reply | undefined;
       try {
         data = await request<Reply>('GET', wanted, { signal, onPending });
         if (!signal.aborted) setAnswer({ data, path: wanted });
       } catch (error) {
         const failure = error as Failure;
-        if (!signal.aborted) setAnswer((last) => ({ ...(last.path === wanted && failure.status !== 404 && last), pending: undefined, failure }));
+        if (!signal.aborted)
+          setAnswer((last) => ({
+            ...(last.path === wanted && failure.status !== 404 && last),
+            pending: undefined,
+            failure,
+          }));
       }
-      if (every && !signal.aborted) timer = setTimeout(() => whenSeen(() => signal.aborted || ask(wanted)), every(data));
+      if (every && !signal.aborted)
+        timer = setTimeout(() => whenSeen(() => signal.aborted || ask(wanted)), every(data));
     }
     void ask(path);
     return () => {

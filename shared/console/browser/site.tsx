@@ -30,8 +30,16 @@ interface Screen {
 /** By the last part of their addresses. */
 const SCREENS: Record<string, Screen> = {
   '': { title: 'Overview', View: Overview },
-  problems: { title: 'Problems', isOfRun: true, View: ({ site }) => <Problems site={site.name} version={site.current?.id} /> },
-  problem: { title: 'Problem', isOfRun: true, View: ({ site }) => <ProblemPlaces site={site.name} version={site.current?.id} /> },
+  problems: {
+    title: 'Problems',
+    isOfRun: true,
+    View: ({ site }) => <Problems site={site.name} version={site.current?.id} />,
+  },
+  problem: {
+    title: 'Problem',
+    isOfRun: true,
+    View: ({ site }) => <ProblemPlaces site={site.name} version={site.current?.id} />,
+  },
   accepted: { title: 'Accepted', View: Accepted },
   search: { title: 'Search', isOfRun: true, View: Search },
   page: { title: 'A page', isOfRun: true, View: Page },
@@ -50,16 +58,49 @@ const MENU = [
   ['owners', 'settings'],
 ];
 
-function Menu({ name, screen, run, site, facts }: { name: string; screen: string; run?: string; site?: SiteDetail; facts?: Facts }): JSX.Element {
-  const open = useSession().rules.reduce((sum, { id, isForEditors }) => sum + ((isForEditors && facts?.byRule[id]) || 0), 0);
-  const counts: Record<string, number | undefined> = { problems: open, accepted: site?.accept.length, runs: site?.runs.length };
+function Menu({
+  name,
+  screen,
+  run,
+  site,
+  facts,
+}: {
+  name: string;
+  screen: string;
+  run?: string;
+  site?: SiteDetail;
+  facts?: Facts;
+}): JSX.Element {
+  const open = useSession().rules.reduce(
+    (sum, { id, isForEditors }) => sum + ((isForEditors && facts?.byRule[id]) || 0),
+    0,
+  );
+  const counts: Record<string, number | undefined> = {
+    problems: open,
+    accepted: site?.accept.length,
+    runs: site?.runs.length,
+  };
   const link = (key: string): JSX.Element => (
-    <a key={key} href={sitePath(name, key, { run: SCREENS[key]?.isOfRun || key === '' ? run : null })} aria-current={key === screen || key === `${screen}s`}>
+    <a
+      key={key}
+      href={sitePath(name, key, { run: SCREENS[key]?.isOfRun || key === '' ? run : null })}
+      aria-current={key === screen || key === `${screen}s`}
+    >
       {SCREENS[key]?.title}{' '}
-      {key === 'runs' && isRunning(site?.last) ? <span class="count plain">running</span> : !!counts[key] && <span class={`count ${key === 'problems' ? facts?.tone : ''}`}>{grouped(counts[key])}</span>}
+      {key === 'runs' && isRunning(site?.last) ? (
+        <span class="count plain">running</span>
+      ) : (
+        !!counts[key] && <span class={`count ${key === 'problems' ? facts?.tone : ''}`}>{grouped(counts[key])}</span>
+      )}
     </a>
   );
-  return <nav aria-label="This site">{MENU.map((group) => <div key={group[0]}>{group.map(link)}</div>)}</nav>;
+  return (
+    <nav aria-label="This site">
+      {MENU.map((group) => (
+        <div key={group[0]}>{group.map(link)}</div>
+      ))}
+    </nav>
+  );
 }
 
 export function Site({ name, screen }: { name: string; screen: string }): JSX.Element {
@@ -68,7 +109,11 @@ export function Site({ name, screen }: { name: string; screen: string }): JSX.El
   const asked = currentQuery().run;
   const run = asked === current?.id ? undefined : asked;
   const overview = useAnswer<Facts>(current ? sitePath(name, 'overview', { run }) : null, { version: current?.id });
-  const { title = 'No such screen', View, isOfRun }: Partial<Screen> = Object.hasOwn(SCREENS, screen) ? (SCREENS[screen] as Screen) : {};
+  const {
+    title = 'No such screen',
+    View,
+    isOfRun,
+  }: Partial<Screen> = Object.hasOwn(SCREENS, screen) ? (SCREENS[screen] as Screen) : {};
   useTitle(title, name);
 
   function content(site: SiteDetail): JSX.Element {
@@ -77,25 +122,42 @@ export function Site({ name, screen }: { name: string; screen: string }): JSX.El
       return (
         <>
           <Title>{title}</Title>
-          <div class="card"><Empty title="There is no report yet"><a href={sitePath(name)}>{isRunning(site.last) ? 'Watch the run' : 'Run the site'}</a></Empty></div>
+          <div class="card">
+            <Empty title="There is no report yet">
+              <a href={sitePath(name)}>{isRunning(site.last) ? 'Watch the run' : 'Run the site'}</a>
+            </Empty>
+          </div>
         </>
       );
     }
     const shown = site.runs.find(({ id }) => id === run);
     return (
       <>
-        {run && <p class="notice other-run">{shown && <>This is the run of {moment(shown.startedAt)}. </>}<a href={narrowedTo({ run: null, from: null })}>Go to the current report</a></p>}
+        {run && (
+          <p class="notice other-run">
+            {shown && <>This is the run of {moment(shown.startedAt)}. </>}
+            <a href={narrowedTo({ run: null, from: null })}>Go to the current report</a>
+          </p>
+        )}
         <View site={site} run={run} overview={overview} />
       </>
     );
   }
   if (answer.failure?.status === 404)
-    return <div class="frame alone"><main id="main" tabIndex={-1}><Title lead={<a href="/">See all sites</a>}>There is no such site</Title></main></div>;
+    return (
+      <div class="frame alone">
+        <main id="main" tabIndex={-1}>
+          <Title lead={<a href="/">See all sites</a>}>There is no such site</Title>
+        </main>
+      </div>
+    );
   return (
     <div class="frame">
       <Menu name={name} screen={screen} run={run} site={answer.data} facts={overview.data} />
       <main id="main" tabIndex={-1}>
-        <Loaded answer={answer} doing="Opening the site">{content}</Loaded>
+        <Loaded answer={answer} doing="Opening the site">
+          {content}
+        </Loaded>
       </main>
     </div>
   );

@@ -26,7 +26,9 @@ interface Slice {
 const YEAR_MS = 365.2425 * 86_400_000;
 const PLACES_A_FILE = 5;
 
-const indexing = ({ onProgress }: JobHooks): IndexOptions => ({ onProgress: (done, total) => onProgress({ done, total }) });
+const indexing = ({ onProgress }: JobHooks): IndexOptions => ({
+  onProgress: (done, total) => onProgress({ done, total }),
+});
 
 const inventories = new LRUCache<string, ListedDocument[]>({
   max: 4,
@@ -52,24 +54,31 @@ export interface DocumentList {
 }
 
 /** `chosen` has a filter's choice by its title in lower case, and may have `q` and `sort`, a column's title. */
-export async function documents({ path, chosen, offset, limit }: Slice & { chosen: Record<string, string> }): Promise<DocumentList> {
+export async function documents({
+  path,
+  chosen,
+  offset,
+  limit,
+}: Slice & { chosen: Record<string, string> }): Promise<DocumentList> {
   const all = await inventories.forceFetch(path);
   const { filters, columns } = documentLayout;
   const typed = chosen.q?.trim().toLowerCase();
   const found = all.filter(
     (one) =>
-      filters.every(({ title, choiceOf }) => [undefined, choiceOf(one, '')].flat().includes(chosen[title.toLowerCase()])) &&
+      filters.every(({ title, choiceOf }) => [undefined, choiceOf(one)].flat().includes(chosen[title.toLowerCase()])) &&
       (!typed || readable(documentLayout.texts(one).join(' ')).toLowerCase().includes(typed)),
   );
   const column = columns.find(({ title }) => title === chosen.sort);
   if (column) {
     const way = column.role === 'number' ? -1 : 1;
-    found.sort((a, b) => way * (Number(column.sortKey(a) > column.sortKey(b)) - Number(column.sortKey(a) < column.sortKey(b))));
+    found.sort(
+      (a, b) => way * (Number(column.sortKey(a) > column.sortKey(b)) - Number(column.sortKey(a) < column.sortKey(b))),
+    );
   }
   return {
     total: found.length,
     documents: found.slice(offset, offset + limit),
-    filters: filters.map(({ title, choiceOf }) => ({ title, choices: tally(all.flatMap((one) => choiceOf(one, ''))) })),
+    filters: filters.map(({ title, choiceOf }) => ({ title, choices: tally(all.flatMap((one) => choiceOf(one))) })),
   };
 }
 
@@ -84,9 +93,19 @@ export async function search(asked: Slice & { text: string; how?: string }, hook
   const { path, text, how, offset, limit } = asked;
   const result: SearchResult = { files: [], hasMore: false, unsearched: [] };
   const onEnd = (causes: Unsearched[]): void => void result.unsearched.push(...causes);
-  const options = { ...indexing(hooks), regex: how === 'regex', source: how === 'source', select: how === 'select', onEnd };
+  const options = {
+    ...indexing(hooks),
+    regex: how === 'regex',
+    source: how === 'source',
+    select: how === 'select',
+    onEnd,
+  };
   let [number, lastUrl] = [-1, ''];
-  for await (const found of (await import('../../stored/search/search.ts')).searchInSeries(localFolder(path), text, options)) {
+  for await (const found of (await import('../../stored/search/search.ts')).searchInSeries(
+    localFolder(path),
+    text,
+    options,
+  )) {
     for (const place of found) {
       if (place.url !== lastUrl) [number, lastUrl] = [number + 1, place.url];
       if (number >= offset + limit) return { ...result, hasMore: true };
@@ -107,15 +126,23 @@ export interface PageLinks {
   notes: string[];
 }
 
-export async function links({ path, url, limit }: { path: string; url: string; limit: number }, hooks: JobHooks): Promise<PageLinks> {
+export async function links(
+  { path, url, limit }: { path: string; url: string; limit: number },
+  hooks: JobHooks,
+): Promise<PageLinks> {
   const { findStoredLinks } = await import('../../stored/links.ts');
   const { from, to, redirectedFrom, ...rest } = await findStoredLinks(localFolder(path), url, indexing(hooks));
-  const some = <Item>(all: Item[]): { total: number; items: Item[] } => ({ total: all.length, items: all.slice(0, limit) });
+  const some = <Item>(all: Item[]): { total: number; items: Item[] } => ({
+    total: all.length,
+    items: all.slice(0, limit),
+  });
   return { ...rest, from: some(from), to: some(to), redirectedFrom: redirectedFrom.slice(0, limit) };
 }
 
 /** Of one page or document, or of all. */
-export async function edits(asked: Slice & { olderPath: string; url?: string }): Promise<{ differences: Difference[]; hasMore: boolean }> {
+export async function edits(
+  asked: Slice & { olderPath: string; url?: string },
+): Promise<{ differences: Difference[]; hasMore: boolean }> {
   const { diffReports } = await import('../../stored/diff/diff.ts');
   const differences: Difference[] = [];
   for await (const difference of diffReports(localFolder(asked.olderPath), localFolder(asked.path), asked.url)) {
@@ -123,11 +150,18 @@ export async function edits(asked: Slice & { olderPath: string; url?: string }):
     if (asked.url === undefined && difference.change === 'unknown') continue;
     if (differences.push(difference) > asked.offset + asked.limit) break;
   }
-  return { differences: differences.slice(asked.offset, asked.offset + asked.limit), hasMore: differences.length > asked.offset + asked.limit };
+  return {
+    differences: differences.slice(asked.offset, asked.offset + asked.limit),
+    hasMore: differences.length > asked.offset + asked.limit,
+  };
 }
 
 /** The files that a report has, and the endings of those that can be made from it. */
-export async function files({ path }: { path: string }): Promise<{ files: { name: string; bytes: number }[]; endings: string[] }> {
+export async function files({
+  path,
+}: {
+  path: string;
+}): Promise<{ files: { name: string; bytes: number }[]; endings: string[] }> {
   const names = await entriesOf(path, (folder) => folder === 'owners');
   const own = names.filter((name) => POSSIBLE_FILES.includes(name) || /^owners\/[^/]+\.html$/.test(name));
   return { files: own.map((name) => ({ name, bytes: statSync(join(path, name)).size })), endings: EXPORT_ENDINGS };
@@ -136,7 +170,10 @@ export async function files({ path }: { path: string }): Promise<{ files: { name
 let exports: string | undefined;
 
 /** Makes an export in a temporary folder, which lasts as long as this process. */
-export async function exported({ path, name }: { path: string; name: string }, hooks: JobHooks): Promise<{ paths: string[]; notes: string[] }> {
+export async function exported(
+  { path, name }: { path: string; name: string },
+  hooks: JobHooks,
+): Promise<{ paths: string[]; notes: string[] }> {
   if (exports === undefined) {
     const folder = mkdtempSync(join(tmpdir(), 'sitecensus-'));
     process.once('exit', () => rmSync(folder, { recursive: true, force: true }));

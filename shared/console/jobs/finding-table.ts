@@ -94,7 +94,12 @@ async function* findingsIn(path: string, report: StoredReport): AsyncGenerator<F
 
 function sectionsOf(page: string): string[] {
   const start = originOf(page).length + 1;
-  const ends = [...page.slice(start).replace(/[?#].*/s, '').matchAll(/\//g)].slice(0, DEEPEST_SECTION);
+  const ends = [
+    ...page
+      .slice(start)
+      .replace(/[?#].*/s, '')
+      .matchAll(/\//g),
+  ].slice(0, DEEPEST_SECTION);
   return ends.map(({ index }) => page.slice(0, start + index + 1));
 }
 
@@ -122,7 +127,9 @@ export class FindingTable {
 
   private constructor(readonly report: StoredReport) {
     this.settings = settingsIn(report);
-    this.origin = originOf(report.sections?.toSorted((a, b) => b.urls - a.urls)[0]?.folder ?? report.startUrls[0] ?? '');
+    this.origin = originOf(
+      report.sections?.toSorted((a, b) => b.urls - a.urls)[0]?.folder ?? report.startUrls[0] ?? '',
+    );
   }
 
   static async read(path: string): Promise<FindingTable> {
@@ -136,14 +143,26 @@ export class FindingTable {
         const rule = RULES.find(({ id }) => id === type);
         if (!rule) continue;
         const key = `${type} ${url}`;
-        const group = table.groups.get(key) ?? { rule, fault: { url, status, reason, fix, deadSince, archived, detail }, places: [] };
+        const group = table.groups.get(key) ?? {
+          rule,
+          fault: { url, status, reason, fix, deadSince, archived, detail },
+          places: [],
+        };
         table.groups.set(key, group);
         // Each page's address is kept once.
-        if (!pages.has(finding.page)) pages.set(finding.page, { page: finding.page, sections: sectionsOf(finding.page) });
+        if (!pages.has(finding.page))
+          pages.set(finding.page, { page: finding.page, sections: sectionsOf(finding.page) });
         const { page, sections } = pages.get(finding.page) as HeldPlace;
         const isAcceptedByRun = finding.accepted === true && byRun.accept.matching([finding], finding).length === 0;
         const place = { page, file, line, documentPage, text, template, acceptedBecause, sections, isAcceptedByRun };
-        group.places.push(Object.assign(place, { isNew: finding.new === true, state: 'open' as const, owner: undefined, entry: undefined }));
+        group.places.push(
+          Object.assign(place, {
+            isNew: finding.new === true,
+            state: 'open' as const,
+            owner: undefined,
+            entry: undefined,
+          }),
+        );
         table.size++;
       }
     }
@@ -175,7 +194,10 @@ export class FindingTable {
     return this;
   }
 
-  private judgesOf(settings: Settings, startedAt: string): { accept: AcceptList; ownerOf: ReturnType<typeof ownerFinder> } {
+  private judgesOf(
+    settings: Settings,
+    startedAt: string,
+  ): { accept: AcceptList; ownerOf: ReturnType<typeof ownerFinder> } {
     const mounts = upgraded(this.report).folderUrls.map((url) => ({ url }));
     const spec = { settings, startedAt, mounts } as CrawlSpec;
     return { accept: new AcceptList(spec, new Map()), ownerOf: ownerFinder(spec) };

@@ -10,7 +10,8 @@ const running = new Map<number, { name: string; cancelling: AbortController }>()
 const tell = (word: Word): unknown => process.connected && process.send?.(word, () => {});
 
 function endIfIdle(): void {
-  if (!process.connected && ![...running.values()].some(({ name }) => name === 'crawl' || name === 'recheck')) process.exit();
+  if (!process.connected && ![...running.values()].some(({ name }) => name === 'crawl' || name === 'recheck'))
+    process.exit();
 }
 
 async function obey(order: Order): Promise<void> {
@@ -18,14 +19,15 @@ async function obey(order: Order): Promise<void> {
   const { id, name, input } = order;
   const cancelling = new AbortController();
   running.set(id, { name, cancelling });
-  let [latest, timer]: [object?, NodeJS.Timeout?] = [];
+  let latest: object | undefined;
   const onProgress: JobHooks['onProgress'] = (progress) => {
+    if (!latest) setTimeout(tellProgress, PROGRESS_MS);
     latest = progress;
-    timer ??= setTimeout(() => {
-      timer = undefined;
-      tell({ id, progress: latest as Word['progress'] });
-    }, PROGRESS_MS);
   };
+  function tellProgress(): void {
+    tell({ id, progress: latest as Word['progress'] });
+    latest = undefined;
+  }
   try {
     tell({ id, result: await JOBS[name](input as never, { signal: cancelling.signal, onProgress }) });
   } catch (error) {

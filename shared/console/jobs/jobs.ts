@@ -18,11 +18,27 @@ async function crawl(run: OrderedRun, hooks: JobHooks): Promise<void> {
   await (await import('../../local/crawl-locally.ts')).runOrdered(run, hooks);
 }
 
-async function recheck({ path, ...options }: RecheckOptions & { path: string }, { signal }: JobHooks): Promise<Recheck> {
+async function recheck(
+  { path, ...options }: RecheckOptions & { path: string },
+  { signal }: JobHooks,
+): Promise<Recheck> {
   return (await import('../../fixing/recheck.ts')).recheck(path, { ...options, signal });
 }
 
 /** All that takes the processor for long. The console has other processes do it, and passes input and answer as JSON. */
-export const JOBS = { crawl, recheck, overview, problems, places, changes, documents, search, links, edits, files, exported };
+export const JOBS = {
+  crawl,
+  recheck,
+  overview,
+  problems,
+  places,
+  changes,
+  documents,
+  search,
+  links,
+  edits,
+  files,
+  exported,
+};
 
 export type Jobs = typeof JOBS;

@@ -106,7 +106,10 @@ function select(groups: Iterable<Group>, { filter, onlyOf }: Asked): { found: Gr
   }
   const choices = tallies.map((tally) => {
     const counts = [...tally].map(([choice, { count }]): [string, number] => [choice, count]);
-    return counts.sort((a, b) => b[1] - a[1]).slice(0, MOST_CHOICES).sort(([a], [b]) => (a < b ? -1 : 1));
+    return counts
+      .sort((a, b) => b[1] - a[1])
+      .slice(0, MOST_CHOICES)
+      .sort(([a], [b]) => (a < b ? -1 : 1));
   });
   return { found, facets: Object.fromEntries(FACETS.map((facet, at) => [facet, choices[at]])) as Facets };
 }
@@ -123,16 +126,30 @@ function problemOf({ rule, fault, places }: Group): ListedProblem {
     places: places.length,
     pages: new Set(places.map(({ page }) => page)).size,
     owners: [...new Set(places.flatMap(({ owner }) => owner ?? []))],
-    entries: entries.map(({ url, page, status, owner, reason, until, since }) => ({ url, page, status, owner, reason, until, since })),
+    entries: entries.map(({ url, page, status, owner, reason, until, since }) => ({
+      url,
+      page,
+      status,
+      owner,
+      reason,
+      until,
+      since,
+    })),
   };
 }
 
 /** The gravest first; then new ones, then those in the most places. */
 function inOrder(groups: Group[]): Group[] {
   const ranked = groups.map((group) => {
-    return { group, rank: RULES.findIndex(({ id }) => id === group.rule.id), isNew: group.places.some(({ isNew }) => isNew) };
+    return {
+      group,
+      rank: RULES.findIndex(({ id }) => id === group.rule.id),
+      isNew: group.places.some(({ isNew }) => isNew),
+    };
   });
-  ranked.sort((a, b) => a.rank - b.rank || Number(b.isNew) - Number(a.isNew) || b.group.places.length - a.group.places.length);
+  ranked.sort(
+    (a, b) => a.rank - b.rank || Number(b.isNew) - Number(a.isNew) || b.group.places.length - a.group.places.length,
+  );
   return ranked.map(({ group }) => group);
 }
 
@@ -183,9 +200,14 @@ export async function problems(asked: Asked & { by?: string }): Promise<ProblemL
 }
 
 /** The places that pass the filter, whichever problem they belong to. */
-export async function places(asked: Asked): Promise<{ total: number; places: (ListedPlace & Pick<ListedProblem, 'type' | 'url'>)[] }> {
+export async function places(
+  asked: Asked,
+): Promise<{ total: number; places: (ListedPlace & Pick<ListedProblem, 'type' | 'url'>)[] }> {
   const { found } = select((await tableOf(asked.path, asked.rules)).groups.values(), asked);
   const all = found.flatMap((group) => group.places.map((place) => ({ group, place })));
   const some = all.slice(asked.offset, asked.offset + asked.limit);
-  return { total: all.length, places: some.map(({ group, place }) => ({ ...listed(place), type: group.rule.id, url: group.fault.url })) };
+  return {
+    total: all.length,
+    places: some.map(({ group, place }) => ({ ...listed(place), type: group.rule.id, url: group.fault.url })),
+  };
 }

@@ -26,7 +26,8 @@ async function rowsOf(path: string, urls: Set<string>): Promise<Map<string, UrlR
     const url = FIRST_URL.exec(line)?.[1];
     return url === undefined || quoted.has(url);
   };
-  if (urls.size > 0) for await (const row of rowsWhere<UrlRow>(join(path, 'urls.jsonl'), mayBeWanted)) rows.set(row.url, row);
+  if (urls.size > 0)
+    for await (const row of rowsWhere<UrlRow>(join(path, 'urls.jsonl'), mayBeWanted)) rows.set(row.url, row);
   return rows;
 }
 
@@ -45,7 +46,8 @@ function wasSeen({ rule, fault, places }: Group, newer: FindingTable, rows: Map<
 /** How the problems differ between any two runs of a site. */
 export async function changes(asked: { path: string; olderPath: string; rules: Rules }): Promise<RunChanges> {
   const [older, newer] = [await tableOf(asked.olderPath, asked.rules), await tableOf(asked.path, asked.rules)];
-  const problemsOf = ({ groups }: FindingTable): [string, Group][] => [...groups].filter(([, { rule }]) => isForEditors(rule));
+  const problemsOf = ({ groups }: FindingTable): [string, Group][] =>
+    [...groups].filter(([, { rule }]) => isForEditors(rule));
   const pagesOf = (group?: Group): number => new Set(group?.places.map(({ page }) => page)).size;
   const gone = problemsOf(older).flatMap(([key, group]) => (newer.groups.has(key) ? [] : group));
   const named = gone.flatMap(({ fault, places }) => [withoutHash(fault.url), ...places.map(({ page }) => page)]);
@@ -57,10 +59,13 @@ export async function changes(asked: { path: string; olderPath: string; rules: R
     else if (pagesOf(group) > pagesOf(older.groups.get(key))) found.spread.push(group);
   }
   const lists = Object.entries(found).map(([change, groups]) => {
-    const items = groups.slice(0, SHOWN).map(({ rule, fault, places }) => ({ ...fault, type: rule.id, places: places.length }));
+    const items = groups
+      .slice(0, SHOWN)
+      .map(({ rule, fault, places }) => ({ ...fault, type: rule.id, places: places.length }));
     return [change, { total: groups.length, items }];
   });
-  const moved = (figure: (table: FindingTable) => number | undefined): number => (figure(newer) ?? 0) - (figure(older) ?? 0);
+  const moved = (figure: (table: FindingTable) => number | undefined): number =>
+    (figure(newer) ?? 0) - (figure(older) ?? 0);
   return {
     origin: newer.origin,
     lists: Object.fromEntries(lists),

@@ -60,7 +60,8 @@ export async function overview({ path, rules }: { path: string; rules: Rules }):
   for (const { rule, places } of table.groups.values()) {
     const open = isForEditors(rule) ? places.filter(({ state }) => state === 'open') : [];
     if (open.some(({ isNew }) => isNew)) fresh++;
-    for (const owner of new Set(open.map(({ owner = '/' }) => owner))) byOwner.set(owner, (byOwner.get(owner) ?? 0) + 1);
+    for (const owner of new Set(open.map(({ owner = '/' }) => owner)))
+      byOwner.set(owner, (byOwner.get(owner) ?? 0) + 1);
   }
   const { startedAt, finishedAt, gaps, notes, stoppedBy, whyInconclusive, loggedIn = false } = view.report;
   const byRule = Object.entries(view.findings).map(([id, { links }]) => [id, links.internal + links.external]);

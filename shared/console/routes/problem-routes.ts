@@ -47,11 +47,15 @@ const recheckSchema = z
   .object({ url: z.string().optional(), page: z.string().optional() })
   .refine(({ url, page }) => url ?? page, 'must have a url or a page');
 
-const asPattern = (text: string): string => (text.length > LONGEST_PATTERN ? `${text.slice(0, LONGEST_PATTERN - 1)}*` : text);
+const asPattern = (text: string): string =>
+  text.length > LONGEST_PATTERN ? `${text.slice(0, LONGEST_PATTERN - 1)}*` : text;
 
 /** The routes that an owner may use too. Each holds an owner to their own site, its current run and their own places. */
 export function serveProblems(routes: Routes, { backing, sites, reports }: Parts): void {
-  async function subjectOf({ req, var: { viewer } }: Context<{ Variables: { viewer: Viewer } }>): Promise<{ site: Site; onlyOf?: string; run(): Crawl }> {
+  async function subjectOf({
+    req,
+    var: { viewer },
+  }: Context<{ Variables: { viewer: Viewer } }>): Promise<{ site: Site; onlyOf?: string; run(): Crawl }> {
     const name = req.param('name') ?? '';
     if ((viewer.site ?? name) !== name) throw refusal(403, "An owner's link opens only that owner's problems.");
     const site = await sites.named(name);
@@ -113,10 +117,19 @@ export function serveProblems(routes: Routes, { backing, sites, reports }: Parts
     const found = await inTurn(site.record.name, () => runApart('recheck', { path, pages, accept: [], ...logIn }));
     const asked = new Set(places.map(keyOf));
     const keysOf = (findings: Finding[]): string[] => findings.map(keyOf).filter((key) => asked.has(key));
-    const [fixed, remaining, unseen] = [found.fixed, found.remaining, found.unseen].map(keysOf) as [string[], string[], string[]];
+    const [fixed, remaining, unseen] = [found.fixed, found.remaining, found.unseen].map(keysOf) as [
+      string[],
+      string[],
+      string[],
+    ];
     await reports.noteRecheck(run, { fixed, remaining });
     const why = found.whyInconclusive ?? found.unseen.find((one) => asked.has(keyOf(one)))?.why;
     const counts = { fixed: fixed.length, remaining: remaining.length, unseen: unseen.length };
-    return context.json({ pages: pages.length, hasMore: total > places.length, ...counts, why } satisfies RecheckResult);
+    return context.json({
+      pages: pages.length,
+      hasMore: total > places.length,
+      ...counts,
+      why,
+    } satisfies RecheckResult);
   });
 }

@@ -19,4 +19,5 @@ export async function checkedBody<Body>(request: HonoRequest, schema: z.ZodType<
 }
 
 /** 202 tells the caller to ask again. */
-export const answerWith = (answer: object): Response => Response.json(answer, { status: isPending(answer) ? 202 : 200 });
+export const answerWith = (answer: object): Response =>
+  Response.json(answer, { status: isPending(answer) ? 202 : 200 });

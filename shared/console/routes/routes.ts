@@ -27,7 +27,8 @@ export interface Parts {
 
 export type Routes = Hono<{ Variables: { viewer: Viewer } }>;
 
-export type ShownRule = Rule['wording'] & Pick<Rule, 'id' | 'severity' | 'isAdvice'> & { isForEditors: boolean; canRecheck: boolean };
+export type ShownRule = Rule['wording'] &
+  Pick<Rule, 'id' | 'severity' | 'isAdvice'> & { isForEditors: boolean; canRecheck: boolean };
 
 /** What the screens need to know once. An owner is told nothing of where the console keeps things. */
 export type Session = Viewer & {
@@ -59,7 +60,10 @@ export function createRoutes(parts: Parts): Routes {
   const routes: Routes = new Hono({ strict: false });
   routes.use(async (context, next) => {
     const viewer = await viewerOf(context.req.header('authorization'), token, (name) => sites.record(name));
-    if (!viewer) return context.json({ message: 'This needs the token from the link that you were given.' }, 401, { 'www-authenticate': 'Bearer' });
+    if (!viewer)
+      return context.json({ message: 'This needs the token from the link that you were given.' }, 401, {
+        'www-authenticate': 'Bearer',
+      });
     context.set('viewer', viewer);
     return next();
   });

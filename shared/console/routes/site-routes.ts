@@ -51,9 +51,14 @@ export function serveSites(routes: Routes, { backing, sites, reports }: Parts): 
 
   async function change(site: Site, asked: SiteChange): Promise<SiteRecord> {
     const { record, schedules } = site;
-    const needsSettings = !record.settings && [asked.settings, asked.cron, asked.timeZone].some((part) => part !== undefined);
+    const needsSettings =
+      !record.settings && [asked.settings, asked.cron, asked.timeZone].some((part) => part !== undefined);
     const needsOwners = !record.owners && (needsSettings || asked.owners || asked.ownerLinks);
-    const { given = schedules[0]?.settings, owners, command } = needsSettings || needsOwners ? await inherited(site) : {};
+    const {
+      given = schedules[0]?.settings,
+      owners,
+      command,
+    } = needsSettings || needsOwners ? await inherited(site) : {};
     if (needsSettings && command) throw refusal(409, `Only the command reads folders and lists. Run: ${command}`);
     return sites.change(record.name, {
       ...asked,

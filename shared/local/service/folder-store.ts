@@ -44,7 +44,8 @@ export class FolderStore implements SharedStore {
     const { root, name, top } = await this.locate(prefix);
     if (!top) return new DiskStore(root).list(name);
     const { files } = await filesOfReport(root);
-    const isPlain = (file: string): boolean => lstatSync(join(root, file), { throwIfNoEntry: false })?.isFile() === true;
+    const isPlain = (file: string): boolean =>
+      lstatSync(join(root, file), { throwIfNoEntry: false })?.isFile() === true;
     return files.filter((file) => file.startsWith(name) && isPlain(file)).map((file) => top + file);
   }
 

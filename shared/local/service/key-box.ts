@@ -41,7 +41,9 @@ export const keyBox: Cloud['secretBox'] = {
       const text = Buffer.concat([decipher.update(sealed.subarray(NONCE_BYTES + TAG_BYTES)), decipher.final()]);
       return JSON.parse(String(text));
     } catch {
-      throw new CensusError("The saved log-in was sealed by another user or machine. Give it again in the site's settings.");
+      throw new CensusError(
+        "The saved log-in was sealed by another user or machine. Give it again in the site's settings.",
+      );
     }
   },
 };

@@ -83,12 +83,16 @@ export async function openLocalService({ execute, linkTo, log, clock = systemClo
     addMetric: () => {},
     // The service only begins and ends a run here. The process that crawls has a backend of its own.
     backendOf(id) {
-      const ledger: Pick<Ledger, 'readVisit'> = { readVisit: (url) => visitIn({ store, prefix: reportPrefix(id) }, url) };
+      const ledger: Pick<Ledger, 'readVisit'> = {
+        readVisit: (url) => visitIn({ store, prefix: reportPrefix(id) }, url),
+      };
       const backend: Partial<Backend> = { store, workPrefix: workPrefix(id), ledger: ledger as Ledger, clock };
       return backend as Backend;
     },
     runsOf: async (site) =>
-      (await registry.all()).flatMap((crawl) => (crawl.state === 'done' && siteOfCrawl(crawl) === site ? crawl.id : [])),
+      (await registry.all()).flatMap((crawl) =>
+        crawl.state === 'done' && siteOfCrawl(crawl) === site ? crawl.id : [],
+      ),
   };
   await executions.closeOrphans();
 

@@ -31,7 +31,10 @@ export function createApi(cloud: Cloud, schedules: Scheduler, { withTrials = tru
     if (error instanceof HTTPException) return context.json({ message: error.message }, error.status);
     cloud.log.error('request failed', { error });
     const isPlain = cloud.deployment.ceilings.isLocal && error instanceof CensusError;
-    return context.json({ message: isPlain ? error.message : "The request failed. The stack's logs have the cause." }, 500);
+    return context.json(
+      { message: isPlain ? error.message : "The request failed. The stack's logs have the cause." },
+      500,
+    );
   });
   return api;
 }

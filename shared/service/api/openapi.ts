@@ -31,7 +31,11 @@ export const AFTER = text('after', 'query');
 export const IDEMPOTENCY_KEY = text('Idempotency-Key', 'header');
 export const BAD = { 400: reply('Something in the request is wrong; "key" names it.', 'Error') };
 export const MISSING = { 404: reply('There is none.', 'Error') };
-export const STARTED = { 202: reply('It has started.', 'Crawl'), ...BAD, 409: reply('The site is being crawled.', 'Error') };
+export const STARTED = {
+  202: reply('It has started.', 'Crawl'),
+  ...BAD,
+  409: reply('The site is being crawled.', 'Error'),
+};
 
 export function busyReply({ host, crawlId }: Blocker): ApiReply<'Error'> {
   return { message: `${host} is being crawled already, by crawl ${crawlId}.`, crawlId };

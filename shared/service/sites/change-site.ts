@@ -63,7 +63,10 @@ async function withSettings(cloud: Cloud, site: SiteRecord, change: SiteChange):
   const { settings } = schedule;
   if (schedule.list) throw new SettingsError('list', 'is for a check or a schedule, not for a site');
   if (siteNameOf(settings.urls[0] ?? '') !== site.name)
-    throw new SettingsError('urls', `must begin with an address on ${site.name}. Add another host as a site of its own`);
+    throw new SettingsError(
+      'urls',
+      `must begin with an address on ${site.name}. Add another host as a site of its own`,
+    );
 
   const secrets = { ...admitted.secrets, ...(lacksPassword && { password: undefined }) };
   const keepsLogIn = site.loggedIn === true && !hasSecrets(secrets) && !LOG_IN_KEYS.some((key) => key in patch);

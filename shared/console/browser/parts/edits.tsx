@@ -4,10 +4,12 @@ import { Text } from './text.tsx';
 
 const MOST_PASSAGES = 20;
 
+const wordsOf = (text: string): string[] => text.match(/\s+|[\p{L}\p{M}\p{N}]+|./gsu) ?? [];
+
 /** Marks what lies between the start and the end that a passage's two sides share. */
 function Side({ text, other, Mark }: { text: string; other: string; Mark: 'del' | 'ins' }): JSX.Element | null {
   if (text === '') return null;
-  const [own, theirs] = [text, other].map((side) => side.match(/\s+|[\p{L}\p{M}\p{N}]+|./gsu) ?? []) as [string[], string[]];
+  const [own, theirs] = [wordsOf(text), wordsOf(other)];
   let [start, end] = [0, 0];
   while (start < own.length && own[start] === theirs[start]) start++;
   while (end < Math.min(own.length, theirs.length) - start && own.at(-1 - end) === theirs.at(-1 - end)) end++;
@@ -18,14 +20,24 @@ function Side({ text, other, Mark }: { text: string; other: string; Mark: 'del' 
       <span class="line">{Mark === 'del' ? 'Was' : 'Now'}</span>
       <span dir="auto">
         <Text of={part(0, start)} />
-        {changed && <Mark><Text of={changed} /></Mark>}
+        {changed && (
+          <Mark>
+            <Text of={changed} />
+          </Mark>
+        )}
         <Text of={part(own.length - end)} />
       </span>
     </p>
   );
 }
 
-export function Passages({ difference: { passages, note }, most = MOST_PASSAGES }: { difference: Difference; most?: number }): JSX.Element {
+export function Passages({
+  difference: { passages, note },
+  most = MOST_PASSAGES,
+}: {
+  difference: Difference;
+  most?: number;
+}): JSX.Element {
   return (
     <>
       {note && <small>{note}</small>}

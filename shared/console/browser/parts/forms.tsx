@@ -95,7 +95,15 @@ export function Field({ name, label, help, children, ...rest }: FieldProps): JSX
   );
 }
 
-export function Dialog({ title, onClose, children }: { title: string; onClose(): void; children: ComponentChildren }): JSX.Element {
+export function Dialog({
+  title,
+  onClose,
+  children,
+}: {
+  title: string;
+  onClose(): void;
+  children: ComponentChildren;
+}): JSX.Element {
   const [dialog, id] = [useRef<HTMLDialogElement>(null), useId()];
   useLayoutEffect(() => {
     const opener = document.activeElement;
@@ -129,7 +137,13 @@ export function Ask({ label, about, opener, title, onSubmit, ...form }: AskProps
   );
   return (
     <>
-      <button type="button" class={`button ${opener ?? ''}`} aria-haspopup="dialog" aria-label={about && `${label}: ${about}`} onClick={() => setOpen(true)}>
+      <button
+        type="button"
+        class={`button ${opener ?? ''}`}
+        aria-haspopup="dialog"
+        aria-label={about && `${label}: ${about}`}
+        onClick={() => setOpen(true)}
+      >
         {label}
       </button>
       {isOpen && (

@@ -15,7 +15,11 @@ export function Filter({ name, label, choices }: { name: string; label: string; 
   return (
     <label>
       {label}
-      <select aria-label={label} value={chosen} onChange={({ currentTarget }) => go(narrowedTo({ [name]: currentTarget.value }))}>
+      <select
+        aria-label={label}
+        value={chosen}
+        onChange={({ currentTarget }) => go(narrowedTo({ [name]: currentTarget.value }))}
+      >
         {all.map(([value, text, count]) => (
           <option key={value} value={value}>
             {count === undefined ? text : `${text} (${grouped(count)})`}
@@ -41,11 +45,30 @@ export function TextFilter({ label }: { label: string }): JSX.Element {
       go(narrowedTo({ q: box.current?.value }), { replace: 'q' in currentQuery() });
     }, TYPING_MS);
   }
-  return <input ref={box} type="search" aria-label={label} aria-keyshortcuts="/" placeholder={label} defaultValue={q} spellcheck={false} onInput={onInput} />;
+  return (
+    <input
+      ref={box}
+      type="search"
+      aria-label={label}
+      aria-keyshortcuts="/"
+      placeholder={label}
+      defaultValue={q}
+      spellcheck={false}
+      onInput={onInput}
+    />
+  );
 }
 
 /** `total` is absent if it is only known whether there are more. */
-export function Pager({ shown, total, hasMore }: { shown: number; total?: number; hasMore?: boolean }): JSX.Element | null {
+export function Pager({
+  shown,
+  total,
+  hasMore,
+}: {
+  shown: number;
+  total?: number;
+  hasMore?: boolean;
+}): JSX.Element | null {
   const offset = Number(currentQuery().offset) || 0;
   const hasNext = hasMore ?? offset + shown < (total ?? 0);
   if (offset === 0 && !hasNext) return null;
@@ -56,7 +79,10 @@ export function Pager({ shown, total, hasMore }: { shown: number; total?: number
   );
   return (
     <div class="list-end">
-      <output>{shown > 0 && `${grouped(offset + 1)} to ${grouped(offset + shown)}${total === undefined ? '' : ` of ${grouped(total)}`}`}</output>
+      <output>
+        {shown > 0 &&
+          `${grouped(offset + 1)} to ${grouped(offset + shown)}${total === undefined ? '' : ` of ${grouped(total)}`}`}
+      </output>
       {offset > 0 && link(offset - ROWS, 'Previous')}
       {hasNext && link(offset + ROWS, 'Next')}
     </div>
@@ -65,7 +91,15 @@ export function Pager({ shown, total, hasMore }: { shown: number; total?: number
 
 export type Heading = [title: string, role: 'main' | 'label' | 'number' | 'acts'];
 
-export function Table({ label, headings, children }: { label: string; headings: Heading[]; children: ComponentChildren }): JSX.Element {
+export function Table({
+  label,
+  headings,
+  children,
+}: {
+  label: string;
+  headings: Heading[];
+  children: ComponentChildren;
+}): JSX.Element {
   return (
     <table aria-label={label}>
       <thead>

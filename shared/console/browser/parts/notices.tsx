@@ -42,7 +42,13 @@ interface ActionProps {
 export function Action({ children, busy = children, about, kind, action }: ActionProps): JSX.Element {
   const [isBusy, act] = useAction();
   return (
-    <button type="button" class={`button ${kind ?? ''}`} aria-label={about && `${isBusy ? busy : children}: ${about}`} aria-disabled={isBusy} onClick={() => act(action)}>
+    <button
+      type="button"
+      class={`button ${kind ?? ''}`}
+      aria-label={about && `${isBusy ? busy : children}: ${about}`}
+      aria-disabled={isBusy}
+      onClick={() => act(action)}
+    >
       {isBusy ? busy : children}
     </button>
   );
@@ -53,7 +59,13 @@ export function Notices(): JSX.Element {
   show = setNotice;
   useEffect(() => {
     // A button that has left with its row would take the keyboard back to the top of the page.
-    const refocus = setTimeout(() => notice && document.activeElement === document.body && document.querySelector('main')?.focus({ preventScroll: true }), 500);
+    const refocus = setTimeout(
+      () =>
+        notice &&
+        document.activeElement === document.body &&
+        document.querySelector('main')?.focus({ preventScroll: true }),
+      500,
+    );
     const end = notice?.tone === 'bad' ? undefined : setTimeout(() => setNotice(undefined), SHOWN_MS);
     return () => [refocus, end].forEach(clearTimeout);
   }, [notice]);

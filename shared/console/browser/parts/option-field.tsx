@@ -16,7 +16,8 @@ export function settingOf({ key, kind }: Option, typed: string): unknown {
   if (kind === 'switch') return typed === 'on';
   if (typed.trim() === '') return null;
   if (kind === 'list') return linesOf(typed);
-  if (kind === 'number' && !/^\s*\d*\.?\d+\s*$/.test(typed)) throw new Failure('Give a plain number, such as 30.', 400, key);
+  if (kind === 'number' && !/^\s*\d*\.?\d+\s*$/.test(typed))
+    throw new Failure('Give a plain number, such as 30.', 400, key);
   if (kind === 'number') return Number(typed);
   if (kind !== 'headers') return typed;
   const pairs = linesOf(typed).map((line) => /^([^:]+?)\s*:\s*(.*)$/.exec(line)?.slice(1));
@@ -24,7 +25,15 @@ export function settingOf({ key, kind }: Option, typed: string): unknown {
   return Object.fromEntries(pairs as string[][]);
 }
 
-export function OptionField({ option, value, isSaved }: { option: Option; value: unknown; isSaved?: boolean }): JSX.Element {
+export function OptionField({
+  option,
+  value,
+  isSaved,
+}: {
+  option: Option;
+  value: unknown;
+  isSaved?: boolean;
+}): JSX.Element {
   const { key, label, help, kind, choices = [], initial, isSecret } = option;
   const text = textOf(option, value);
   const onEachLine = kind === 'list' || kind === 'headers';
@@ -33,17 +42,42 @@ export function OptionField({ option, value, isSaved }: { option: Option; value:
     <Field name={key} label={label} help={onEachLine ? `${help} One on each line.` : help} class={kind}>
       {(props) => {
         if (kind === 'switch') return <input {...props} type="checkbox" defaultChecked={text === 'on'} />;
-        if (onEachLine) return <textarea {...props} rows={2} defaultValue={text} placeholder={placeholder} spellcheck={false} autocomplete="off" />;
+        if (onEachLine)
+          return (
+            <textarea
+              {...props}
+              rows={2}
+              defaultValue={text}
+              placeholder={placeholder}
+              spellcheck={false}
+              autocomplete="off"
+            />
+          );
         if (kind === 'choice') {
           return (
             <select {...props}>
               {initial === undefined && <option value="">default</option>}
-              {choices.map((choice) => <option key={choice} selected={choice === text}>{choice}</option>)}
+              {choices.map((choice) => (
+                <option key={choice} selected={choice === text}>
+                  {choice}
+                </option>
+              ))}
             </select>
           );
         }
-        if (isSecret && key !== 'user') return <input {...props} type="password" placeholder={placeholder} autocomplete="new-password" />;
-        return <input {...props} type="text" inputMode={kind === 'number' ? 'decimal' : undefined} defaultValue={text} placeholder={placeholder} spellcheck={false} autocomplete="off" />;
+        if (isSecret && key !== 'user')
+          return <input {...props} type="password" placeholder={placeholder} autocomplete="new-password" />;
+        return (
+          <input
+            {...props}
+            type="text"
+            inputMode={kind === 'number' ? 'decimal' : undefined}
+            defaultValue={text}
+            placeholder={placeholder}
+            spellcheck={false}
+            autocomplete="off"
+          />
+        );
       }}
     </Field>
   );

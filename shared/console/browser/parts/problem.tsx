@@ -48,14 +48,25 @@ function recheckInWords({ pages, hasMore, fixed, remaining, unseen, why }: Reche
   const parts = [
     fixed > 0 && `Fixed in ${counted(fixed, 'place')}.`,
     remaining > 0 && `Still there in ${counted(remaining, 'place')}.`,
-    (unseen > 0 || fixed + remaining === 0) && `Could not tell${unseen > 0 ? ` for ${counted(unseen, 'place')}` : ''}${why ? `: ${why.replace(/\.$/, '')}` : ''}.`,
+    (unseen > 0 || fixed + remaining === 0) &&
+      `Could not tell${unseen > 0 ? ` for ${counted(unseen, 'place')}` : ''}${why ? `: ${why.replace(/\.$/, '')}` : ''}.`,
     hasMore && `That was the first ${counted(pages, 'page')}; the next run checks all.`,
   ];
   return { text: parts.filter(Boolean).join(' '), tone: fixed > 0 && remaining + unseen === 0 ? 'good' : 'warn' };
 }
 
-export function Recheck({ site, about, ...subject }: { site: string; about: string; url?: string; page?: string }): JSX.Element {
-  const action = async (): Promise<void> => tell(recheckInWords(await request('POST', sitePath(site, 'rechecks'), { body: subject })));
+export function Recheck({
+  site,
+  about,
+  ...subject
+}: {
+  site: string;
+  about: string;
+  url?: string;
+  page?: string;
+}): JSX.Element {
+  const action = async (): Promise<void> =>
+    tell(recheckInWords(await request('POST', sitePath(site, 'rechecks'), { body: subject })));
   return (
     <Action busy="Checking…" about={about} action={action}>
       Check again
@@ -68,11 +79,23 @@ export async function unaccept(site: string, entries: AcceptEntry[]): Promise<vo
   tell({ text: 'It counts as a problem again.' });
 }
 
-function Accept({ problem, listing: { site, origin, owner } }: { problem: ListedProblem; listing: Listing }): JSX.Element {
+function Accept({
+  problem,
+  listing: { site, origin, owner },
+}: {
+  problem: ListedProblem;
+  listing: Listing;
+}): JSX.Element {
   const { owner: self } = useSession();
   const { url, pages, first } = problem;
   async function accept({ reason, until, where }: Values): Promise<void> {
-    const body = { url, reason, until: until || undefined, page: where === 'page' ? first.page : undefined, owner: where === 'owner' ? owner : undefined };
+    const body = {
+      url,
+      reason,
+      until: until || undefined,
+      page: where === 'page' ? first.page : undefined,
+      owner: where === 'owner' ? owner : undefined,
+    };
     const entry = await request<AcceptEntry>('POST', sitePath(site, 'acceptances'), { body });
     tell({ text: `Accepted ${shortUrl(url, origin)}`, tone: 'good', undo: () => unaccept(site, [entry]) });
   }
@@ -81,7 +104,14 @@ function Accept({ problem, listing: { site, origin, owner } }: { problem: Listed
       <p class="subject">{shortUrl(url, origin)}</p>
       <p>It leaves the open problems and fails no run. It is still checked, and you can undo this.</p>
       <Field name="reason" label="Reason">
-        {(props) => <input {...props} type="text" placeholder="Such as: the partner will bring the page back" autocomplete="off" />}
+        {(props) => (
+          <input
+            {...props}
+            type="text"
+            placeholder="Such as: the partner will bring the page back"
+            autocomplete="off"
+          />
+        )}
       </Field>
       <Field name="until" label="Until" help="After that day it is open again. Leave it empty to accept it for good.">
         {(props) => <input {...props} type="date" min={new Date().toISOString().slice(0, 10)} />}
@@ -90,7 +120,10 @@ function Accept({ problem, listing: { site, origin, owner } }: { problem: Listed
         {(props) => (
           <select {...props}>
             {owner && owner !== '/' && !self && <option value="owner">On the pages of {owner}</option>}
-            <option value="all">{self ? 'On all your pages' : 'On the whole site'}{pages > 1 && !owner && ` (${grouped(pages)} pages now)`}</option>
+            <option value="all">
+              {self ? 'On all your pages' : 'On the whole site'}
+              {pages > 1 && !owner && ` (${grouped(pages)} pages now)`}
+            </option>
             <option value="page">Only on {shortUrl(first.page, origin)}</option>
           </select>
         )}
@@ -118,7 +151,13 @@ export function ProblemActions({ problem, listing }: { problem: ListedProblem; l
 }
 
 export function acceptanceInWords({ owner, since, until }: AcceptEntry): string {
-  return [owner && `for ${owner}`, since ? `since ${day(since)}` : "in the run's settings", until && `until ${day(until)}`].filter(Boolean).join(', ');
+  return [
+    owner && `for ${owner}`,
+    since ? `since ${day(since)}` : "in the run's settings",
+    until && `until ${day(until)}`,
+  ]
+    .filter(Boolean)
+    .join(', ');
 }
 
 /** The link, its fix and its first place. */
@@ -131,7 +170,8 @@ export function ProblemSummary({ problem, listing }: { problem: ListedProblem; l
       <Shared block of={LINK?.cell(finding, context)} />
       {state === 'accepted' && (
         <p class="because">
-          <b>Accepted</b> {first.acceptedBecause && <Text of={first.acceptedBecause} />} {entries[0] && <span class="terms">({acceptanceInWords(entries[0])})</span>}
+          <b>Accepted</b> {first.acceptedBecause && <Text of={first.acceptedBecause} />}{' '}
+          {entries[0] && <span class="terms">({acceptanceInWords(entries[0])})</span>}
         </p>
       )}
     </>

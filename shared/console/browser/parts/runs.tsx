@@ -15,7 +15,11 @@ export function progressInWords({ progress: { done, queued, dead }, cancelReques
 
 export function ProgressBar({ run: { progress } }: { run: Crawl }): JSX.Element {
   const { done, queued } = progress;
-  return done > 0 ? <progress aria-label="URLs checked" value={done} max={done + queued} /> : <progress aria-label="URLs checked" />;
+  return done > 0 ? (
+    <progress aria-label="URLs checked" value={done} max={done + queued} />
+  ) : (
+    <progress aria-label="URLs checked" />
+  );
 }
 
 export function StateBadge({ run: { state, stoppedBy } }: { run: Crawl }): JSX.Element {
@@ -29,7 +33,8 @@ export function StateBadge({ run: { state, stoppedBy } }: { run: Crawl }): JSX.E
 }
 
 export function RunButton({ site, last, kind }: { site: string; last?: Crawl; kind?: 'primary' }): JSX.Element {
-  const [path, label] = last && isRunning(last) ? [`/crawls/${last.id}/cancel`, 'Cancel'] : [sitePath(site, 'runs'), 'Run now'];
+  const [path, label] =
+    last && isRunning(last) ? [`/crawls/${last.id}/cancel`, 'Cancel'] : [sitePath(site, 'runs'), 'Run now'];
   return (
     <Action kind={isRunning(last) ? undefined : kind} about={site} action={() => request('POST', path)}>
       {label}

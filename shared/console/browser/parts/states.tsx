@@ -3,7 +3,15 @@ import { grouped } from '../../../report/wording.ts';
 import type { Answer } from '../api.ts';
 import { Text } from './text.tsx';
 
-export function Title({ children, lead, actions }: { children: ComponentChildren; lead?: ComponentChildren; actions?: ComponentChildren }): JSX.Element {
+export function Title({
+  children,
+  lead,
+  actions,
+}: {
+  children: ComponentChildren;
+  lead?: ComponentChildren;
+  actions?: ComponentChildren;
+}): JSX.Element {
   return (
     <div class="title">
       <div>
@@ -33,7 +41,15 @@ export function Trouble({ children }: { children: ComponentChildren }): JSX.Elem
 }
 
 /** Shows an answer, or else why there is none yet. `doing` is what takes the time. */
-export function Loaded<Reply>({ answer, doing = 'Reading the report', children }: { answer: Answer<Reply>; doing?: string; children(data: Reply): ComponentChildren }): JSX.Element {
+export function Loaded<Reply>({
+  answer,
+  doing = 'Reading the report',
+  children,
+}: {
+  answer: Answer<Reply>;
+  doing?: string;
+  children(data: Reply): ComponentChildren;
+}): JSX.Element {
   const { data, failure, pending } = answer;
   return (
     <>
@@ -46,8 +62,13 @@ export function Loaded<Reply>({ answer, doing = 'Reading the report', children }
       {data === undefined && !failure && (
         <div class="empty waiting" role="status">
           <b>{pending?.total ? 'Indexing the stored pages' : doing}…</b>
-          {pending?.total ? <progress aria-label="Pages read" value={pending.done} max={pending.total} /> : <progress aria-label={doing} />}
-          {pending?.total && `${grouped(pending.done ?? 0)} of ${grouped(pending.total)}. This is done once for each run.`}
+          {pending?.total ? (
+            <progress aria-label="Pages read" value={pending.done} max={pending.total} />
+          ) : (
+            <progress aria-label={doing} />
+          )}
+          {pending?.total &&
+            `${grouped(pending.done ?? 0)} of ${grouped(pending.total)}. This is done once for each run.`}
         </div>
       )}
     </>

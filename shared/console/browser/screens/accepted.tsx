@@ -18,19 +18,42 @@ export function Accepted({ site: { name, accept, url }, overview }: SiteProps): 
       <div class="card list">
         {accept.length === 0 ? (
           <Empty title="Nothing is accepted">
-            <p>Choose Accept beside one of <a href={sitePath(name, 'problems')}>the problems</a> that you will not fix.</p>
+            <p>
+              Choose Accept beside one of <a href={sitePath(name, 'problems')}>the problems</a> that you will not fix.
+            </p>
           </Empty>
         ) : (
-          <Table label="Accepted" headings={[['Link', 'main'], ['Actions', 'acts']]}>
+          <Table
+            label="Accepted"
+            headings={[
+              ['Link', 'main'],
+              ['Actions', 'acts'],
+            ]}
+          >
             {accept.toReversed().map((entry) => (
               <tr key={JSON.stringify(entry)}>
                 <td class="main">
-                  <p class="target"><Url url={entry.url} origin={origin} /> {(entry.until ?? today) < today && <span class="badge warn">Ran out</span>}</p>
-                  {entry.page && <p class="place">on <Url url={entry.page} origin={origin} /></p>}
-                  <p class="detail"><Text of={entry.reason ?? ''} /></p>
-                  <small><Text of={`Accepted ${acceptanceInWords(entry)}`} /></small>
+                  <p class="target">
+                    <Url url={entry.url} origin={origin} />{' '}
+                    {(entry.until ?? today) < today && <span class="badge warn">Ran out</span>}
+                  </p>
+                  {entry.page && (
+                    <p class="place">
+                      on <Url url={entry.page} origin={origin} />
+                    </p>
+                  )}
+                  <p class="detail">
+                    <Text of={entry.reason ?? ''} />
+                  </p>
+                  <small>
+                    <Text of={`Accepted ${acceptanceInWords(entry)}`} />
+                  </small>
                 </td>
-                <td class="acts"><Action about={shortUrl(entry.url, origin)} action={() => unaccept(name, [entry])}>Reopen</Action></td>
+                <td class="acts">
+                  <Action about={shortUrl(entry.url, origin)} action={() => unaccept(name, [entry])}>
+                    Reopen
+                  </Action>
+                </td>
               </tr>
             ))}
           </Table>

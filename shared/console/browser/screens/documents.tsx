@@ -11,7 +11,12 @@ import { Empty, Loaded, Title } from '../parts/states.tsx';
 import { Shared } from '../parts/text.tsx';
 
 const { columns } = documentLayout;
-const ORDERS: Choice[] = [['', 'Most linked'], ['Size', 'Largest'], ['Modified', 'Oldest'], ['Document', 'Address']];
+const ORDERS: Choice[] = [
+  ['', 'Most linked'],
+  ['Size', 'Largest'],
+  ['Modified', 'Oldest'],
+  ['Document', 'Address'],
+];
 
 export function Documents({ site: { name, current }, run, overview }: SiteProps): JSX.Element {
   const answer = useAnswer<DocumentList>(sitePath(name, 'documents', currentQuery()), { version: current?.id });
@@ -19,17 +24,35 @@ export function Documents({ site: { name, current }, run, overview }: SiteProps)
   const context = { origin, link: (url: string) => urlLink(url, origin) };
   return (
     <>
-      <Title lead={answer.data && <span role="status">{counted(answer.data.total, 'PDF or office file', 'PDF and office files')}</span>}>Documents</Title>
+      <Title
+        lead={
+          answer.data && (
+            <span role="status">{counted(answer.data.total, 'PDF or office file', 'PDF and office files')}</span>
+          )
+        }
+      >
+        Documents
+      </Title>
       <Loaded answer={answer}>
         {({ documents, total, filters }) => {
           const useful = filters.filter(({ choices }) => choices.length > 0);
-          if (useful.length === 0) return <div class="card"><Empty title="This run found no PDF or office file" /></div>;
+          if (useful.length === 0)
+            return (
+              <div class="card">
+                <Empty title="This run found no PDF or office file" />
+              </div>
+            );
           return (
             <div class="card list">
               <div class="filters">
                 <TextFilter label="Find a document" />
                 {useful.map(({ title, choices }) => (
-                  <Filter key={title} name={title.toLowerCase()} label={title} choices={[['', 'All'], ...choices.map(([one, count]): Choice => [one, one, count])]} />
+                  <Filter
+                    key={title}
+                    name={title.toLowerCase()}
+                    label={title}
+                    choices={[['', 'All'], ...choices.map(([one, count]): Choice => [one, one, count])]}
+                  />
                 ))}
                 <Filter name="sort" label="Order" choices={ORDERS} />
               </div>
@@ -40,9 +63,17 @@ export function Documents({ site: { name, current }, run, overview }: SiteProps)
                   {documents.map((listed) => (
                     <tr key={listed.url}>
                       {columns.map(({ title, role, cell }) => (
-                        <td key={title} class={role} data-title={role === 'number' && cell(listed, context) ? title : ''}>
+                        <td
+                          key={title}
+                          class={role}
+                          data-title={role === 'number' && cell(listed, context) ? title : ''}
+                        >
                           <Shared block={role === 'main'} of={cell(listed, context)} />
-                          {role === 'main' && <p class="marks"><a href={sitePath(name, 'page', { url: listed.url, run })}>What links to it</a></p>}
+                          {role === 'main' && (
+                            <p class="marks">
+                              <a href={sitePath(name, 'page', { url: listed.url, run })}>What links to it</a>
+                            </p>
+                          )}
                         </td>
                       ))}
                     </tr>

@@ -30,14 +30,38 @@ export function Exports({ site: { name, current }, run }: SiteProps): JSX.Elemen
     const [title = file, what] = FEATURED[file] ?? [];
     return (
       <tr key={file}>
-        <td class="main">{what ? <b>{title}</b> : <code><Text of={title} /></code>}{what && <small>{what}</small>}</td>
+        <td class="main">
+          {what ? (
+            <b>{title}</b>
+          ) : (
+            <code>
+              <Text of={title} />
+            </code>
+          )}
+          {what && <small>{what}</small>}
+        </td>
         <td class="number">{bytes !== undefined && size(bytes)}</td>
-        <td class="acts"><Action busy="Preparing…" about={title} action={() => download(file)}>Download</Action></td>
+        <td class="acts">
+          <Action busy="Preparing…" about={title} action={() => download(file)}>
+            Download
+          </Action>
+        </td>
       </tr>
     );
   };
   const table = (label: string, rows: JSX.Element[]): JSX.Element => (
-    <div class="card list"><Table label={label} headings={[['File', 'main'], ['Size', 'number'], ['Actions', 'acts']]}>{rows}</Table></div>
+    <div class="card list">
+      <Table
+        label={label}
+        headings={[
+          ['File', 'main'],
+          ['Size', 'number'],
+          ['Actions', 'acts'],
+        ]}
+      >
+        {rows}
+      </Table>
+    </div>
   );
   return (
     <>
@@ -45,9 +69,15 @@ export function Exports({ site: { name, current }, run }: SiteProps): JSX.Elemen
       <Loaded answer={answer}>
         {({ files, endings }) => (
           <>
-            {table('Exports', [...files.filter((file) => file.name in FEATURED).map((file) => row(file.name, file.bytes)), ...endings.map((ending) => row(ending))])}
+            {table('Exports', [
+              ...files.filter((file) => file.name in FEATURED).map((file) => row(file.name, file.bytes)),
+              ...endings.map((ending) => row(ending)),
+            ])}
             <h2>The report's other files</h2>
-            {table('Files', files.filter((file) => !(file.name in FEATURED)).map((file) => row(file.name, file.bytes)))}
+            {table(
+              'Files',
+              files.filter((file) => !(file.name in FEATURED)).map((file) => row(file.name, file.bytes)),
+            )}
           </>
         )}
       </Loaded>

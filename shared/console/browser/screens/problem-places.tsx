@@ -22,34 +22,79 @@ export function ProblemPlaces({ site, version }: { site: string; version?: strin
   return (
     <Loaded answer={found}>
       {({ origin, startedAt, problems: [problem] }) => {
-        if (!problem) return <><Title>Problem</Title><div class="card"><Empty title="This run does not have that problem">{back}</Empty></div></>;
+        if (!problem)
+          return (
+            <>
+              <Title>Problem</Title>
+              <div class="card">
+                <Empty title="This run does not have that problem">{back}</Empty>
+              </div>
+            </>
+          );
         const [rule, listing] = [ruleOf(problem.type), { site, origin, startedAt, run, owner }];
         return (
           <>
-            <Title lead={back} actions={<ProblemActions problem={problem} listing={listing} />}>{nameOf(rule)}</Title>
+            <Title lead={back} actions={<ProblemActions problem={problem} listing={listing} />}>
+              {nameOf(rule)}
+            </Title>
             <div class="card padded split">
-              <div><ProblemSummary problem={problem} listing={listing} /></div>
+              <div>
+                <ProblemSummary problem={problem} listing={listing} />
+              </div>
               <Fault problem={problem} listing={listing} />
             </div>
-            <h2>{counted(problem.places, 'place')} on {counted(problem.pages, 'page')}</h2>
+            <h2>
+              {counted(problem.places, 'place')} on {counted(problem.pages, 'page')}
+            </h2>
             <Loaded answer={held}>
               {({ places, total }) => (
                 <div class="card list">
-                  <Table label="Places" headings={[['Page', 'main'], ['Actions', 'acts']]}>
+                  <Table
+                    label="Places"
+                    headings={[
+                      ['Page', 'main'],
+                      ['Actions', 'acts'],
+                    ]}
+                  >
                     {places.map((place, index) => (
                       <tr key={index}>
                         <td class="main">
-                          <Url url={place.page} origin={origin} />{' '}
-                          {place.isNew && <span class="badge bad">New</span>}{' '}
-                          {place.state !== 'open' && <span class={`badge ${place.state === 'fixed' ? 'good' : ''}`}>{place.state === 'fixed' ? 'Fixed' : 'Accepted'}</span>}{' '}
-                          {place.owner && !self && <span class="badge"><Text of={place.owner} /></span>}
+                          <Url url={place.page} origin={origin} /> {place.isNew && <span class="badge bad">New</span>}{' '}
+                          {place.state !== 'open' && (
+                            <span class={`badge ${place.state === 'fixed' ? 'good' : ''}`}>
+                              {place.state === 'fixed' ? 'Fixed' : 'Accepted'}
+                            </span>
+                          )}{' '}
+                          {place.owner && !self && (
+                            <span class="badge">
+                              <Text of={place.owner} />
+                            </span>
+                          )}
                           <p class="place">
-                            <Shared of={[renderFile(place.file), place.line > 0 && renderPosition(place), ' ', renderLinkText(place, { ...rule, name: '', file: null })]} />
+                            <Shared
+                              of={[
+                                renderFile(place.file),
+                                place.line > 0 && renderPosition(place),
+                                ' ',
+                                renderLinkText(place, { ...rule, name: '', file: null }),
+                              ]}
+                            />
                           </p>
                         </td>
                         <td class="acts">
-                          {!self && <a class="button" href={sitePath(site, 'page', { url: place.page, run })}>Links and edits</a>}
-                          {rule.canRecheck && !run && <Recheck site={site} url={problem.url} page={place.page} about={shortUrl(place.page, origin)} />}
+                          {!self && (
+                            <a class="button" href={sitePath(site, 'page', { url: place.page, run })}>
+                              Links and edits
+                            </a>
+                          )}
+                          {rule.canRecheck && !run && (
+                            <Recheck
+                              site={site}
+                              url={problem.url}
+                              page={place.page}
+                              about={shortUrl(place.page, origin)}
+                            />
+                          )}
                         </td>
                       </tr>
                     ))}

@@ -17,21 +17,36 @@ function Filters({ facets, origin }: { facets: Facets; origin: string }): JSX.El
   const [{ rules, owner: self }, query] = [useSession(), currentQuery()];
   const count = (facet: keyof Facets, value: string): number => facets[facet].find(([one]) => one === value)?.[1] ?? 0;
   const named = (facet: keyof Facets, choices: [string, string][]): Choice[] =>
-    choices.map(([value, label]): Choice => [value, label, count(facet, value)]).filter(([value, , found]) => found || value === query[facet]);
-  const titles = (isAdvice?: true): [string, string][] => rules.flatMap((rule) => (rule.isAdvice === isAdvice ? [[rule.id, rule.title]] : []));
+    choices
+      .map(([value, label]): Choice => [value, label, count(facet, value)])
+      .filter(([value, , found]) => found || value === query[facet]);
+  const titles = (isAdvice?: true): [string, string][] =>
+    rules.flatMap((rule) => (rule.isAdvice === isAdvice ? [[rule.id, rule.title]] : []));
   const types = named('type', [...titles(), ['advice', 'All advice'], ...titles(true)]);
   const owners = facets.owner.map(([name, found]): Choice => [name, name === '/' ? 'No owner' : name, found]);
   const sections = facets.section.map(([url, found]): Choice => [url, shortUrl(url, origin), found]);
-  const ages = named('age', [['new', 'New'], ['known', 'Known']]);
-  const states = named('state', [['accepted', 'Accepted'], ['fixed', 'Fixed since the run']]);
+  const ages = named('age', [
+    ['new', 'New'],
+    ['known', 'Known'],
+  ]);
+  const states = named('state', [
+    ['accepted', 'Accepted'],
+    ['fixed', 'Fixed since the run'],
+  ]);
   return (
     <div class="filters">
       <TextFilter label="Find a link or a page" />
       <Filter name="type" label="Type" choices={[['', 'All problems', count('type', '')], ...types]} />
-      {!self && (query.owner || owners.some(([name]) => name !== '/')) && <Filter name="owner" label="Owner" choices={[['', 'All'], ...owners]} />}
-      {(query.section || sections.length > 0) && <Filter name="section" label="Section" choices={[['', 'All'], ...sections]} />}
+      {!self && (query.owner || owners.some(([name]) => name !== '/')) && (
+        <Filter name="owner" label="Owner" choices={[['', 'All'], ...owners]} />
+      )}
+      {(query.section || sections.length > 0) && (
+        <Filter name="section" label="Section" choices={[['', 'All'], ...sections]} />
+      )}
       {(query.age || count('age', 'new') > 0) && <Filter name="age" label="Age" choices={[['', 'All'], ...ages]} />}
-      {(query.state || states.length > 0) && <Filter name="state" label="Show" choices={[['', 'Open', count('state', 'open')], ...states, ['all', 'All']]} />}
+      {(query.state || states.length > 0) && (
+        <Filter name="state" label="Show" choices={[['', 'Open', count('state', 'open')], ...states, ['all', 'All']]} />
+      )}
     </div>
   );
 }
@@ -40,7 +55,14 @@ export function ProblemRows({ problems, listing }: { problems: ListedProblem[]; 
   const [{ owner: self }, ruleOf] = [useSession(), useRules()];
   const { owner, section, run } = currentQuery();
   return (
-    <Table label="Problems" headings={[['Link', 'main'], ['Problem', 'label'], ['Actions', 'acts']]}>
+    <Table
+      label="Problems"
+      headings={[
+        ['Link', 'main'],
+        ['Problem', 'label'],
+        ['Actions', 'acts'],
+      ]}
+    >
       {problems.map((problem) => {
         const { type, url, places, pages, owners } = problem;
         return (
@@ -53,7 +75,12 @@ export function ProblemRows({ problems, listing }: { problems: ListedProblem[]; 
                     {counted(places, 'place')} on {counted(pages, 'page')}
                   </a>
                 )}
-                {!self && owners.slice(0, 4).map((name) => <span key={name} class="badge"><Text of={name} /></span>)}
+                {!self &&
+                  owners.slice(0, 4).map((name) => (
+                    <span key={name} class="badge">
+                      <Text of={name} />
+                    </span>
+                  ))}
                 {owners.length > 4 && <span class="badge">+{owners.length - 4}</span>}
               </p>
             </td>
@@ -71,12 +98,24 @@ export function ProblemRows({ problems, listing }: { problems: ListedProblem[]; 
 function PageRows({ pages, listing: { site, origin, run } }: { pages: ListedPage[]; listing: Listing }): JSX.Element {
   const [{ owner: self }, ruleOf] = [useSession(), useRules()];
   return (
-    <Table label="Pages to edit" headings={[['Page', 'main'], ['Problems', 'number'], ['Actions', 'acts']]}>
+    <Table
+      label="Pages to edit"
+      headings={[
+        ['Page', 'main'],
+        ['Problems', 'number'],
+        ['Actions', 'acts'],
+      ]}
+    >
       {pages.map(({ page, owner, total, problems }) => (
         <tr key={page}>
           <td class="main">
             <p class="target">
-              <Url url={page} origin={origin} /> {owner && !self && <span class="badge"><Text of={owner} /></span>}
+              <Url url={page} origin={origin} />{' '}
+              {owner && !self && (
+                <span class="badge">
+                  <Text of={owner} />
+                </span>
+              )}
             </p>
             <ul class="edits">
               {problems.map((problem, index) => {
@@ -85,9 +124,14 @@ function PageRows({ pages, listing: { site, origin, run } }: { pages: ListedPage
                   <li key={index}>
                     {place.line > 0 && <Shared of={renderPosition(place)} />}
                     <span>
-                      <Shared of={renderLinkText(place, { ...rule, name: '', file: null })} /> <Url url={url} origin={origin} />
+                      <Shared of={renderLinkText(place, { ...rule, name: '', file: null })} />{' '}
+                      <Url url={url} origin={origin} />
                       <span class="fault">{rule.showsReasons ? faultName(problem) : nameOf(rule)}</span>
-                      {fix && <span class="fix"><b>Likely fix</b> <Url url={fix} origin={origin} /></span>}
+                      {fix && (
+                        <span class="fix">
+                          <b>Likely fix</b> <Url url={fix} origin={origin} />
+                        </span>
+                      )}
                       {place.template && <span class="fix">In the template</span>}
                     </span>
                   </li>
@@ -95,12 +139,20 @@ function PageRows({ pages, listing: { site, origin, run } }: { pages: ListedPage
               })}
             </ul>
             <p class="marks">
-              <a href={narrowedTo({ by: null, page })}>{total > problems.length ? `All ${grouped(total)} problems` : 'Show by link'}</a>
+              <a href={narrowedTo({ by: null, page })}>
+                {total > problems.length ? `All ${grouped(total)} problems` : 'Show by link'}
+              </a>
               {!self && <a href={sitePath(site, 'page', { url: page, run })}>Links and edits</a>}
             </p>
           </td>
-          <td class="number" data-title="Problems">{grouped(total)}</td>
-          <td class="acts">{!run && problems.some(({ type }) => ruleOf(type).canRecheck) && <Recheck site={site} page={page} about={shortUrl(page, origin)} />}</td>
+          <td class="number" data-title="Problems">
+            {grouped(total)}
+          </td>
+          <td class="acts">
+            {!run && problems.some(({ type }) => ruleOf(type).canRecheck) && (
+              <Recheck site={site} page={page} about={shortUrl(page, origin)} />
+            )}
+          </td>
         </tr>
       ))}
     </Table>
@@ -113,19 +165,39 @@ export function Problems({ site, version }: { site: string; version?: string }):
   const answer = useAnswer<ProblemList>(sitePath(site, 'problems', query), { version, every: () => 30_000 });
   const isNarrowed = NARROWING.some((name) => query[name]);
   const way = (by: string | null, label: string): JSX.Element => (
-    <a href={narrowedTo({ by })} aria-current={(query.by ?? null) === by}>{label}</a>
+    <a href={narrowedTo({ by })} aria-current={(query.by ?? null) === by}>
+      {label}
+    </a>
   );
   const { counts, startedAt } = answer.data ?? {};
-  const noun = query.type === 'advice' || ruleOf(query.type ?? '')?.isAdvice ? (['piece of advice', 'pieces of advice'] as const) : (['problem', 'problems'] as const);
+  const noun =
+    query.type === 'advice' || ruleOf(query.type ?? '')?.isAdvice
+      ? (['piece of advice', 'pieces of advice'] as const)
+      : (['problem', 'problems'] as const);
   const lead = counts && startedAt && (
     <span role="status">
-      {counted(counts.problems, noun[0], noun[1])}{inPlaces(counts.problems, counts.places)}, as of {moment(startedAt)}. {ruleOf(query.type ?? '')?.lead}
+      {counted(counts.problems, noun[0], noun[1])}
+      {inPlaces(counts.problems, counts.places)}, as of {moment(startedAt)}. {ruleOf(query.type ?? '')?.lead}
     </span>
   );
   return (
     <>
-      <Title lead={lead} actions={<div class="ways">{way(null, 'By link')}{way('page', 'By page')}</div>}>
-        {self ? <span>Problems for <Text of={self} /></span> : 'Problems'}
+      <Title
+        lead={lead}
+        actions={
+          <div class="ways">
+            {way(null, 'By link')}
+            {way('page', 'By page')}
+          </div>
+        }
+      >
+        {self ? (
+          <span>
+            Problems for <Text of={self} />
+          </span>
+        ) : (
+          'Problems'
+        )}
       </Title>
       <Loaded answer={answer}>
         {({ origin, startedAt, facets, problems, pages, total }) => {
@@ -135,7 +207,8 @@ export function Problems({ site, version }: { site: string; version?: string }):
               <Filters facets={facets} origin={origin} />
               {query.page && (
                 <p class="within">
-                  Only on <Url url={query.page} origin={origin} /> <a href={narrowedTo({ page: null })}>Show all pages</a>
+                  Only on <Url url={query.page} origin={origin} />{' '}
+                  <a href={narrowedTo({ page: null })}>Show all pages</a>
                 </p>
               )}
               {problems.length > 0 && <ProblemRows problems={problems} listing={listing} />}
@@ -145,7 +218,9 @@ export function Problems({ site, version }: { site: string; version?: string }):
                   <a href={sitePath(site, 'problems', { run: query.run, by: query.by })}>Show all open problems</a>
                 </Empty>
               )}
-              {total === 0 && !isNarrowed && <Empty title="Nothing to fix">No problem is open on the pages that this run read.</Empty>}
+              {total === 0 && !isNarrowed && (
+                <Empty title="Nothing to fix">No problem is open on the pages that this run read.</Empty>
+              )}
               <Pager shown={problems.length + pages.length} total={total} />
             </div>
           );

@@ -25,17 +25,42 @@ function RunRow({ site: { name, runs, current }, run }: Pick<SiteProps, 'site'> 
   return (
     <tr>
       <td class="main">
-        {counts ? <a href={sitePath(name, '', { run: id !== current?.id ? id : null })}>{when}</a> : when} <StateBadge run={run} />
-        {why && <small><Text of={why} /></small>}
+        {counts ? <a href={sitePath(name, '', { run: id !== current?.id ? id : null })}>{when}</a> : when}{' '}
+        <StateBadge run={run} />
+        {why && (
+          <small>
+            <Text of={why} />
+          </small>
+        )}
       </td>
-      <td class="number" data-title="Took">{duration((Date.parse(finishedAt) - Date.parse(startedAt)) / 1000)}</td>
-      <td class="number" data-title="URLs">{counts && grouped(counts.urls + counts.external)}</td>
+      <td class="number" data-title="Took">
+        {duration((Date.parse(finishedAt) - Date.parse(startedAt)) / 1000)}
+      </td>
+      <td class="number" data-title="URLs">
+        {counts && grouped(counts.urls + counts.external)}
+      </td>
       <td class="number" data-title="Dead">
-        {moved !== 0 && <span class={`badge ${moved > 0 ? 'bad' : 'good'}`}>{signed(moved)}</span>} {counts && grouped(deadIn(run))}
+        {moved !== 0 && <span class={`badge ${moved > 0 ? 'bad' : 'good'}`}>{signed(moved)}</span>}{' '}
+        {counts && grouped(deadIn(run))}
       </td>
       <td class="acts">
-        {before && <a class="button" aria-label={`Changes: ${when}`} href={sitePath(name, 'changes', { from: before.id, to: id })}>Changes</a>}
-        <Ask label="Remove" about={when} title="Remove this run?" submit="Remove" kind="danger" onSubmit={() => request('DELETE', sitePath(name, `runs/${id}`))}>
+        {before && (
+          <a
+            class="button"
+            aria-label={`Changes: ${when}`}
+            href={sitePath(name, 'changes', { from: before.id, to: id })}
+          >
+            Changes
+          </a>
+        )}
+        <Ask
+          label="Remove"
+          about={when}
+          title="Remove this run?"
+          submit="Remove"
+          kind="danger"
+          onSubmit={() => request('DELETE', sitePath(name, `runs/${id}`))}
+        >
           <p>The report of {when} and its stored pages are deleted. This cannot be undone.</p>
         </Ask>
       </td>
@@ -50,20 +75,40 @@ export function Runs({ site, overview }: SiteProps): JSX.Element {
   const shown = ended.slice(offset, offset + ROWS);
   const lead = (
     <>
-      {nextRun ? <>The next run is <When time={nextRun} />.</> : 'No run is scheduled.'} {keepRuns ? `The newest ${counted(keepRuns, 'run is', 'runs are')} kept.` : 'All runs are kept.'}{' '}
+      {nextRun ? (
+        <>
+          The next run is <When time={nextRun} />.
+        </>
+      ) : (
+        'No run is scheduled.'
+      )}{' '}
+      {keepRuns ? `The newest ${counted(keepRuns, 'run is', 'runs are')} kept.` : 'All runs are kept.'}{' '}
       <a href={sitePath(name, 'settings')}>Change</a>
     </>
   );
   return (
     <>
-      <Title lead={lead} actions={!overview.data?.command && <RunButton site={name} last={last} kind="primary" />}>Runs</Title>
+      <Title lead={lead} actions={!overview.data?.command && <RunButton site={name} last={last} kind="primary" />}>
+        Runs
+      </Title>
       {last && isRunning(last) && <LiveRun run={last} />}
       <div class="card list">
         {ended.length === 0 ? (
           <Empty title="No run has ended yet" />
         ) : (
-          <Table label="Runs" headings={[['Started', 'main'], ['Took', 'number'], ['URLs', 'number'], ['Dead', 'number'], ['Actions', 'acts']]}>
-            {shown.map((run) => <RunRow key={run.id} site={site} run={run} />)}
+          <Table
+            label="Runs"
+            headings={[
+              ['Started', 'main'],
+              ['Took', 'number'],
+              ['URLs', 'number'],
+              ['Dead', 'number'],
+              ['Actions', 'acts'],
+            ]}
+          >
+            {shown.map((run) => (
+              <RunRow key={run.id} site={site} run={run} />
+            ))}
           </Table>
         )}
         <Pager shown={shown.length} total={ended.length} />

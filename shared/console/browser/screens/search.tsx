@@ -10,29 +10,61 @@ import { Pager, Table } from '../parts/lists.tsx';
 import { Empty, Loaded, Title } from '../parts/states.tsx';
 import { Text, Url } from '../parts/text.tsx';
 
-const WAYS = { '': 'Text that visitors read', source: 'Links and markup', regex: 'Text, by regular expression', select: 'CSS selector' };
+const WAYS = {
+  '': 'Text that visitors read',
+  source: 'Links and markup',
+  regex: 'Text, by regular expression',
+  select: 'CSS selector',
+};
 
 function Snippet({ place: { snippet, match, line } }: { place: SearchPlace }): JSX.Element {
   const at = match ? snippet.indexOf(match) : -1;
   return (
     <p class="snippet" dir="auto">
       {line && <span class="line">line {line} </span>}
-      {at < 0 ? <Text of={snippet} /> : <><Text of={snippet.slice(0, at)} /><mark><Text of={match} /></mark><Text of={snippet.slice(at + match.length)} /></>}
+      {at < 0 ? (
+        <Text of={snippet} />
+      ) : (
+        <>
+          <Text of={snippet.slice(0, at)} />
+          <mark>
+            <Text of={match} />
+          </mark>
+          <Text of={snippet.slice(at + match.length)} />
+        </>
+      )}
     </p>
   );
 }
 
 export function Search({ site: { name, current }, run, overview }: SiteProps): JSX.Element {
   const { q = '', how = '', offset } = currentQuery();
-  const answer = useAnswer<SearchResult>(q ? sitePath(name, 'search', { q, how, offset, run }) : null, { version: current?.id });
+  const answer = useAnswer<SearchResult>(q ? sitePath(name, 'search', { q, how, offset, run }) : null, {
+    version: current?.id,
+  });
   const origin = overview.data?.origin ?? '';
   return (
     <>
       <Title lead="Find a name, a phone number or an old address in the stored pages and documents.">Search</Title>
-      <Form key={`${how} ${q}`} class="ask" submit="Search" onSubmit={async (typed) => go(sitePath(name, 'search', { ...typed, run }))}>
-        <Field name="q" label="Search for">{(props) => <input {...props} type="search" defaultValue={q} aria-keyshortcuts="/" />}</Field>
+      <Form
+        key={`${how} ${q}`}
+        class="ask"
+        submit="Search"
+        onSubmit={async (typed) => go(sitePath(name, 'search', { ...typed, run }))}
+      >
+        <Field name="q" label="Search for">
+          {(props) => <input {...props} type="search" defaultValue={q} aria-keyshortcuts="/" />}
+        </Field>
         <Field name="how" label="In" class="short">
-          {(props) => <select {...props}>{Object.entries(WAYS).map(([value, label]) => <option key={value} value={value} selected={value === how}>{label}</option>)}</select>}
+          {(props) => (
+            <select {...props}>
+              {Object.entries(WAYS).map(([value, label]) => (
+                <option key={value} value={value} selected={value === how}>
+                  {label}
+                </option>
+              ))}
+            </select>
+          )}
         </Field>
       </Form>
       {q && (
@@ -41,16 +73,28 @@ export function Search({ site: { name, current }, run, overview }: SiteProps): J
             <>
               <div class="card list">
                 {files.length === 0 ? (
-                  <Empty title="No place was found">{how === '' && 'Only what a visitor reads was searched. “Links and markup” looks further.'}</Empty>
+                  <Empty title="No place was found">
+                    {how === '' && 'Only what a visitor reads was searched. “Links and markup” looks further.'}
+                  </Empty>
                 ) : (
-                  <Table label="Places found" headings={[['Page or document', 'main'], ['Places', 'number']]}>
+                  <Table
+                    label="Places found"
+                    headings={[
+                      ['Page or document', 'main'],
+                      ['Places', 'number'],
+                    ]}
+                  >
                     {files.map(({ url, total, places }, index) => (
                       <tr key={index}>
                         <td class="main">
                           <Url url={url} origin={origin} to={sitePath(name, 'page', { url, run })} />
-                          {places.map((place, at) => <Snippet key={at} place={place} />)}
+                          {places.map((place, at) => (
+                            <Snippet key={at} place={place} />
+                          ))}
                         </td>
-                        <td class="number" data-title="Places">{total}</td>
+                        <td class="number" data-title="Places">
+                          {total}
+                        </td>
                       </tr>
                     ))}
                   </Table>
@@ -59,7 +103,10 @@ export function Search({ site: { name, current }, run, overview }: SiteProps): J
               </div>
               <ul class="notes">
                 {unsearched.map(({ reason, meaning, count, examples: [example = ''] }) => (
-                  <li key={reason}>Not searched, or not whole: {counted(count, 'URL')}, such as <Url url={example} origin={origin} />. {meaning}</li>
+                  <li key={reason}>
+                    Not searched, or not whole: {counted(count, 'URL')}, such as <Url url={example} origin={origin} />.{' '}
+                    {meaning}
+                  </li>
                 ))}
               </ul>
             </>

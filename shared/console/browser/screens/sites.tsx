@@ -14,7 +14,8 @@ const FEWEST_TO_FILTER = 8;
 
 const hasFailed = ({ last, fault }: ListedSite): boolean => last?.state === 'failed' || fault !== undefined;
 const needsAttention = (site: ListedSite): boolean => hasFailed(site) || (site.standing?.tone ?? 'good') !== 'good';
-const isChanging = ({ last, current, standing, fault }: ListedSite): boolean => isRunning(last) || (!!current && !standing && !fault);
+const isChanging = ({ last, current, standing, fault }: ListedSite): boolean =>
+  isRunning(last) || (!!current && !standing && !fault);
 
 function Sparkline({ trend }: Pick<ListedSite, 'trend'>): JSX.Element | null {
   if (trend.length < 2) return null;
@@ -25,7 +26,12 @@ function Sparkline({ trend }: Pick<ListedSite, 'trend'>): JSX.Element | null {
   const [x, y] = points.at(-1) ?? [];
   const label = `Dead links in the last ${counts.length} runs: from ${grouped(counts[0] ?? 0)} to ${grouped(now)}`;
   return (
-    <svg class={`spark ${now > before ? 'bad' : now < before ? 'good' : 'quiet'}`} viewBox="0 0 96 28" role="img" aria-label={label}>
+    <svg
+      class={`spark ${now > before ? 'bad' : now < before ? 'good' : 'quiet'}`}
+      viewBox="0 0 96 28"
+      role="img"
+      aria-label={label}
+    >
       <title>{label}</title>
       <polyline points={points.join(' ')} />
       <circle cx={x} cy={y} r="2.5" />
@@ -42,9 +48,17 @@ function Standing({ site }: { site: ListedSite }): JSX.Element {
           {standing.verdict} {standing.fresh > 0 && <span class="badge bad">{grouped(standing.fresh)} new</span>}
         </p>
       ) : (
-        !last?.error && <p class="outcome quiet">{fault ? 'The report cannot be read' : current ? 'Reading the report…' : 'No report yet'}</p>
+        !last?.error && (
+          <p class="outcome quiet">
+            {fault ? 'The report cannot be read' : current ? 'Reading the report…' : 'No report yet'}
+          </p>
+        )
       )}
-      {hasFailed(site) && <small class="wrong"><Text of={fault ?? last?.error ?? ''} /></small>}
+      {hasFailed(site) && (
+        <small class="wrong">
+          <Text of={fault ?? last?.error ?? ''} />
+        </small>
+      )}
     </>
   );
 }
@@ -54,16 +68,34 @@ function SiteRow({ site }: { site: ListedSite }): JSX.Element {
   return (
     <tr>
       <td class="main">
-        <a class="site-name" href={sitePath(name)}>{name.replace(/_(?=\d+$)/, ':')}</a>
+        <a class="site-name" href={sitePath(name)}>
+          {name.replace(/_(?=\d+$)/, ':')}
+        </a>
         <Standing site={site} />
       </td>
-      <td class="label"><Sparkline trend={site.trend} /></td>
-      <td class="label last-run" data-title={last && !isRunning(last) ? 'Last run' : undefined}>
-        {last && isRunning(last) && <><ProgressBar run={last} /><small>{progressInWords(last)}</small></>}
-        {last && !isRunning(last) && <><When time={last.finishedAt ?? last.startedAt} /> {(last.state !== 'done' || last.stoppedBy) && <StateBadge run={last} />}</>}
+      <td class="label">
+        <Sparkline trend={site.trend} />
       </td>
-      <td class="label" data-title="Next run">{nextRun ? <When time={nextRun} /> : <span class="muted">not scheduled</span>}</td>
-      <td class="acts"><RunButton site={name} last={last} /></td>
+      <td class="label last-run" data-title={last && !isRunning(last) ? 'Last run' : undefined}>
+        {last && isRunning(last) && (
+          <>
+            <ProgressBar run={last} />
+            <small>{progressInWords(last)}</small>
+          </>
+        )}
+        {last && !isRunning(last) && (
+          <>
+            <When time={last.finishedAt ?? last.startedAt} />{' '}
+            {(last.state !== 'done' || last.stoppedBy) && <StateBadge run={last} />}
+          </>
+        )}
+      </td>
+      <td class="label" data-title="Next run">
+        {nextRun ? <When time={nextRun} /> : <span class="muted">not scheduled</span>}
+      </td>
+      <td class="acts">
+        <RunButton site={name} last={last} />
+      </td>
     </tr>
   );
 }
@@ -71,14 +103,27 @@ function SiteRow({ site }: { site: ListedSite }): JSX.Element {
 function AddSite(): JSX.Element {
   async function add({ address }: Values): Promise<void> {
     const { name } = await request<{ name: string }>('POST', '/sites', { body: { address } }).catch((failure) => {
-      throw Object.assign(failure, failure.key === 'urls' && { key: 'address', message: failure.message.replace('urls: ', '') });
+      throw Object.assign(
+        failure,
+        failure.key === 'urls' && { key: 'address', message: failure.message.replace('urls: ', '') },
+      );
     });
     go(sitePath(name));
   }
   return (
     <Form class="add-site" submit="Add site" onSubmit={add}>
       <Field name="address" label="Address of a site">
-        {(props) => <input {...props} type="text" inputMode="url" placeholder="example.com" autocomplete="off" autocapitalize="off" spellcheck={false} />}
+        {(props) => (
+          <input
+            {...props}
+            type="text"
+            inputMode="url"
+            placeholder="example.com"
+            autocomplete="off"
+            autocapitalize="off"
+            spellcheck={false}
+          />
+        )}
       </Field>
     </Form>
   );
@@ -86,7 +131,9 @@ function AddSite(): JSX.Element {
 
 export function Sites(): JSX.Element {
   useTitle('Sites');
-  const answer = useAnswer<{ sites: ListedSite[] }>('/sites', { every: (data) => (data?.sites.some(isChanging) ? 1000 : 10_000) });
+  const answer = useAnswer<{ sites: ListedSite[] }>('/sites', {
+    every: (data) => (data?.sites.some(isChanging) ? 1000 : 10_000),
+  });
   const { q = '', show } = currentQuery();
   return (
     <Loaded answer={answer} doing="Looking for sites">
@@ -101,23 +148,45 @@ export function Sites(): JSX.Element {
           );
         }
         const troubled = sites.filter(needsAttention);
-        const shown = (show ? troubled : sites).filter(({ name, url }) => `${name} ${url}`.includes(q.trim().toLowerCase()));
+        const shown = (show ? troubled : sites).filter(({ name, url }) =>
+          `${name} ${url}`.includes(q.trim().toLowerCase()),
+        );
         const lead = `${counted(sites.length, 'site')}${troubled.length > 0 ? `, ${grouped(troubled.length)} with something to look at` : ''}`;
         return (
           <>
-            <Title lead={lead} actions={<AddSite />}>Sites</Title>
+            <Title lead={lead} actions={<AddSite />}>
+              Sites
+            </Title>
             <div class="card list sites">
               {(sites.length >= FEWEST_TO_FILTER || q || show) && (
                 <div class="filters">
                   <TextFilter label="Find a site" />
-                  <Filter name="show" label="Show" choices={[['', 'All', sites.length], ['troubled', 'Something to look at', troubled.length]]} />
+                  <Filter
+                    name="show"
+                    label="Show"
+                    choices={[
+                      ['', 'All', sites.length],
+                      ['troubled', 'Something to look at', troubled.length],
+                    ]}
+                  />
                 </div>
               )}
               {shown.length === 0 ? (
                 <Empty title="No site matches" />
               ) : (
-                <Table label="Sites" headings={[['Site', 'main'], ['Trend', 'label'], ['Last run', 'label'], ['Next run', 'label'], ['Actions', 'acts']]}>
-                  {shown.map((site) => <SiteRow key={site.name} site={site} />)}
+                <Table
+                  label="Sites"
+                  headings={[
+                    ['Site', 'main'],
+                    ['Trend', 'label'],
+                    ['Last run', 'label'],
+                    ['Next run', 'label'],
+                    ['Actions', 'acts'],
+                  ]}
+                >
+                  {shown.map((site) => (
+                    <SiteRow key={site.name} site={site} />
+                  ))}
                 </Table>
               )}
             </div>
