@@ -57,6 +57,12 @@ export class Reports {
     }
   }
 
+  /** Starts both processes and has each site's report read, so that the first screens need not wait for that. */
+  async warmUp(sites: Site[]): Promise<void> {
+    for (const process of Object.values(this.processes)) process.start();
+    await Promise.allSettled(sites.map(async (site) => this.ask(site, this.runOf(site), 'overview', {})));
+  }
+
   async noteRecheck(run: Crawl, rechecked: Rechecked): Promise<void> {
     const text = JSON.stringify(rechecked);
     await this.backing.notes.write(`${rechecksPrefix(run.id)}${Date.now()}.json`, Buffer.from(text));

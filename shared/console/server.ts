@@ -125,7 +125,9 @@ export async function openConsole(options: ConsoleOptions): Promise<{ address: s
     const [sites, reports] = [new Sites(backing), new Reports(backing)];
     const app = await createApp({ backing, sites, reports, downloads, token }, origins, say);
     server.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
-    const stopTime = keepTime(backing, sites, say);
+    // The screens will tell of whatever fails here.
+ sites.all().then((all) => reports.warmUp(all), () => {});
+ const stopTime = keepTime(backing, sites, say);
     async function close(): Promise<void> {
       stopTime();
       server.close().closeAllConnections();

@@ -10,7 +10,8 @@ export interface Field {
   label: string;
   help: string;
   kind: 'text' | 'number' | 'switch' | 'choice' | 'list' | 'headers';
-  choices?: string[];
+  /** A number may have some too, such as `auto`. */
+ choices: string[];
   /** What holds if it is left empty. */
   initial?: unknown;
   isSecret: boolean;
@@ -51,14 +52,15 @@ function kindOf(type: z.core.$ZodType | undefined): Field['kind'] {
 }
 
 function fieldOf([key, { schema, flag, help, secret }]: [string, Option]): Field {
-  const type = inputTypes(schema).at(-1);
+  const types = inputTypes(schema);
+ const type = types.find((one) => one instanceof z.ZodNumber) ?? types.at(-1);
   const isNegated = flag?.startsWith('--no-');
   return {
     key,
     label: LABELS[key] ?? reasonName(key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)),
     help: isNegated && help ? `If off: ${help}.` : (schema.description ?? ''),
     kind: kindOf(type),
-    choices: type instanceof z.ZodEnum ? type.options.map(String) : undefined,
+    choices: types.flatMap((one) => (one instanceof z.ZodEnum ? one.options.map(String) : [])),
     initial: schema.safeParse(undefined).data ?? (isNegated || undefined),
     isSecret: secret === true,
   };

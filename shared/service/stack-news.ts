@@ -24,9 +24,11 @@ export async function tellStackNews(
   const { id, schedule, error = '' } = crawl;
   const prefix = reportPrefix(id);
   const result = report && !error ? { report, folder: { store, prefix } } : { site: crawl.url, error };
-  const pointers: Record<string, string> = error
-    ? { Details: `sitecensus show ${id}` }
-    : { Report: `${store.addressOf(prefix)}report.html`, Download: `sitecensus fetch ${id}` };
+  const commands = error ? { Details: `sitecensus show ${id}` } : { Download: `sitecensus fetch ${id}` };
+  const pointers = {
+    ...(!error && { Report: `${store.addressOf(prefix)}report.html` }),
+    ...(!cloud.deployment.ceilings.isLocal && commands),
+  } as Record<string, string>;
 
   const told: Told = JSON.parse(String((await store.read(toldKey(id))) ?? '{}'));
   const note = (more: Told): Promise<void> =>

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
 import { grouped, moment } from '../../report/wording.ts';
 import type { Overview as Facts } from '../jobs/run-overview.ts';
 import type { SiteDetail } from '../routes/site-routes.ts';
@@ -42,7 +43,7 @@ const SCREENS: Record<string, Screen> = {
   },
   accepted: { title: 'Accepted', View: Accepted },
   search: { title: 'Search', isOfRun: true, View: Search },
-  page: { title: 'A page', isOfRun: true, View: Page },
+  page: { title: 'Page details', isOfRun: true, View: Page },
   documents: { title: 'Documents', isOfRun: true, View: Documents },
   exports: { title: 'Exports', isOfRun: true, View: Exports },
   runs: { title: 'Runs', View: Runs },
@@ -80,7 +81,9 @@ function Menu({
     accepted: site?.accept.length,
     runs: site?.runs.length,
   };
-  const link = (key: string): JSX.Element => (
+  // On a phone the menu is a strip that scrolls.
+ useEffect(() => void document.querySelector('nav [aria-current=true]')?.scrollIntoView({ block: 'nearest', inline: 'center' }), [screen]);
+ const link = (key: string): JSX.Element => (
     <a
       key={key}
       href={sitePath(name, key, { run: SCREENS[key]?.isOfRun || key === '' ? run : null })}

@@ -110,10 +110,9 @@ const tables = new LRUCache<string, FindingTable>({
   fetchMethod: (key) => FindingTable.read(key.slice(key.indexOf(' ') + 1)),
 });
 
-/** A report's findings under the rules that hold now, so an acceptance or a new owner shows without a new run. */
-export async function tableOf(path: string, rules: Rules): Promise<FindingTable> {
+export function tableOf(path: string): Promise<FindingTable> {
   const version = statSync(join(path, 'report.json'), { throwIfNoEntry: false })?.mtimeMs;
-  return (await tables.forceFetch(`${version} ${path}`)).under(rules);
+  return tables.forceFetch(`${version} ${path}`);
 }
 
 /** It is read from the rows, so the list of problems never waits for the index, which reads every stored page. */
@@ -169,7 +168,8 @@ export class FindingTable {
     return table;
   }
 
-  under({ key, today, accept, owners = this.settings.owners, rechecks }: Rules): this {
+  /** Applies the rules that hold now, so an acceptance or a new owner shows without a new run. They last until the next call. */
+ under({ key, today, accept, owners = this.settings.owners, rechecks }: Rules): this {
     if (key === this.rulesKey) return this;
     const ofRun = this.settings.accept.filter(({ since }) => !since);
     const now = this.judgesOf({ ...this.settings, owners, accept: [...accept, ...ofRun] }, today);

@@ -45,18 +45,22 @@ export class JobProcess {
     });
   }
 
-  /** It cancels what it is doing, and ends. */
+  start(): ChildProcess {
+ this.child ??= this.fork();
+ return this.child;
+ }
+
+ /** It cancels what it is doing, and ends. */
   close(): void {
     if (this.child?.connected) this.child.disconnect();
   }
 
   private send(order: Order): void {
-    this.child ??= this.start();
     // If it has died, its end is about to be heard of.
-    this.child.send(order, () => {});
+    this.start().send(order, () => {});
   }
 
-  private start(): ChildProcess {
+  private fork(): ChildProcess {
     const child = fork(new URL('./console-job.js', import.meta.url), { stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
     const failAll = (cause: unknown): void => {
       if (this.child === child) this.child = undefined;

@@ -1,5 +1,6 @@
 import type { Fault } from '../../model/finding.ts';
 import { isForEditors } from '../../report/findings/written-places.ts';
+import { gapPhrase, STOPS } from '../../report/wording.ts';
 import { readable } from '../../report/writers/html/url-link.ts';
 import { RULES } from '../../rules/rules.ts';
 import type { AcceptEntry } from '../../settings/options.ts';
@@ -174,7 +175,9 @@ function pageOf([page, held]: [string, [Group, HeldPlace][]]): ListedPage {
 
 export interface ProblemList {
   origin: string;
-  startedAt: string;
+ startedAt: string;
+ /** Why the list may lack problems. */
+ whyPartial?: string;
   /** How many rows there are, and how many problems and places they hold. */
   total: number;
   counts: { problems: number; places: number };
@@ -184,13 +187,14 @@ export interface ProblemList {
 }
 
 export async function problems(asked: Asked & { by?: string }): Promise<ProblemList> {
-  const { groups, origin, report } = await tableOf(asked.path, asked.rules);
+  const { groups, origin, report } = (await tableOf(asked.path)).under(asked.rules);
   const { found, facets } = select(groups.values(), asked);
   const some = <Row>(rows: Row[]): Row[] => rows.slice(asked.offset, asked.offset + asked.limit);
   const pages = asked.by === 'page' ? byPage(found) : null;
   return {
     origin,
     startedAt: report.startedAt,
+ whyPartial: report.stoppedBy ? STOPS[report.stoppedBy] : report.gaps?.length ? `Not seen: ${report.gaps.map(gapPhrase).join(', ')}.` : undefined,
     total: (pages ?? found).length,
     counts: { problems: found.length, places: found.reduce((sum, { places }) => sum + places.length, 0) },
     facets,
@@ -203,7 +207,7 @@ export async function problems(asked: Asked & { by?: string }): Promise<ProblemL
 export async function places(
   asked: Asked,
 ): Promise<{ total: number; places: (ListedPlace & Pick<ListedProblem, 'type' | 'url'>)[] }> {
-  const { found } = select((await tableOf(asked.path, asked.rules)).groups.values(), asked);
+  const { found } = select((await tableOf(asked.path)).under(asked.rules).groups.values(), asked);
   const all = found.flatMap((group) => group.places.map((place) => ({ group, place })));
   const some = all.slice(asked.offset, asked.offset + asked.limit);
   return {

@@ -4,7 +4,7 @@ import type { Fault } from '../../model/finding.ts';
 import { hidesContent } from '../../report/comparing/page-fates.ts';
 import { isForEditors } from '../../report/findings/written-places.ts';
 import { withoutHash } from '../../url/route.ts';
-import { type FindingTable, type Group, type Rules, rowsWhere, tableOf } from './finding-table.ts';
+import { type FindingTable, type Group,  rowsWhere, tableOf } from './finding-table.ts';
 
 type Change = 'appeared' | 'spread' | 'fixed' | 'unseen';
 
@@ -44,8 +44,8 @@ function wasSeen({ rule, fault, places }: Group, newer: FindingTable, rows: Map<
 }
 
 /** How the problems differ between any two runs of a site. */
-export async function changes(asked: { path: string; olderPath: string; rules: Rules }): Promise<RunChanges> {
-  const [older, newer] = [await tableOf(asked.olderPath, asked.rules), await tableOf(asked.path, asked.rules)];
+export async function changes(asked: { path: string; olderPath: string }): Promise<RunChanges> {
+  const [older, newer] = [await tableOf(asked.olderPath), await tableOf(asked.path)];
   const problemsOf = ({ groups }: FindingTable): [string, Group][] =>
     [...groups].filter(([, { rule }]) => isForEditors(rule));
   const pagesOf = (group?: Group): number => new Set(group?.places.map(({ page }) => page)).size;

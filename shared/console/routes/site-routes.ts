@@ -14,7 +14,7 @@ import type { Parts, Routes } from './routes.ts';
 
 export interface ListedSite extends SiteLine {
   /** Absent while its report is still being read. */
-  standing?: Pick<Overview, 'verdict' | 'tone' | 'fresh'>;
+  standing?: Pick<Overview, 'verdict' | 'tone' | 'fresh' | 'others'>;
   /** Why its report can't be read. */
   fault?: string;
 }
@@ -36,7 +36,8 @@ export function serveSites(routes: Routes, { backing, sites, reports }: Parts): 
     try {
       const overview = run && (await reports.ask(site, run, 'overview', {}, LIST_PATIENCE_MS));
       if (!overview || isPending(overview)) return line;
-      return { ...line, standing: { verdict: overview.verdict, tone: overview.tone, fresh: overview.fresh } };
+      const { verdict, tone, fresh, others } = overview;
+ return { ...line, standing: { verdict, tone, fresh, others } };
     } catch (error) {
       return { ...line, fault: (error as Error).message };
     }
@@ -123,7 +124,9 @@ export function serveSites(routes: Routes, { backing, sites, reports }: Parts): 
 
   routes.get('/sites/:name/overview', async (context) => {
     const site = await sites.named(context.req.param('name'));
-    return answerWith(await reports.ask(site, reports.runOf(site, context.req.query('run')), 'overview', {}));
+    const overview = await reports.ask(site, reports.runOf(site, context.req.query('run')), 'overview', {});
+ // A site with settings can be run from here, whatever made that report.
+ return answerWith(site.record.settings ? { ...overview, command: undefined } : overview);
   });
 
   // Only the token's digest is kept, so this reply is the one time that it shows. It ends the owner's earlier link.

@@ -1,11 +1,12 @@
 import { EventEmitter } from 'node:events';
-import { rmdir } from 'node:fs/promises';
+import { rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Blocker, CrawlEnding, CrawlRecord, ListPosition, Opening } from '../../service/crawl-record.ts';
 import type { Registry } from '../../service/ports.ts';
 import { siteNameOf } from '../../service/sites/site-record.ts';
 import { runName } from '../folder-site.ts';
 import { REPORTS } from '../report-places.ts';
+import { STAGING } from '../report-store.ts';
 import type { JsonFiles } from './json-files.ts';
 import { type RunFolder, RunFolders } from './run-folders.ts';
 
@@ -32,8 +33,8 @@ export class FolderRegistry extends EventEmitter<{ cancel: [id: string] }> imple
   /** Where a run's report is, or will be. */
   async pathOf(id: string): Promise<string | undefined> {
     const record = this.started.values.get(id);
-    const coming = record?.state === 'running' && join(REPORTS, siteNameOf(record.url), runName(record.startedAt, id));
-    const path = coming || (await this.onDisk()).get(id)?.path;
+    const written = record?.state === 'running' ? undefined : (await this.onDisk()).get(id)?.path;
+ const path = written ?? (record && join(REPORTS, siteNameOf(record.url), runName(record.startedAt, id)));
     if (path) this.paths.set(id, path);
     return path;
   }
@@ -84,7 +85,8 @@ export class FolderRegistry extends EventEmitter<{ cancel: [id: string] }> imple
 
   async remove(id: string): Promise<void> {
     const path = this.paths.get(id);
-    // Only folders that are empty go: whatever else someone has put there stays.
+    if (path) await rm(join(path, STAGING), { recursive: true, force: true });
+ // Of the rest, only folders that are empty go: whatever else someone has put there stays.
     for (const folder of path ? [join(path, 'pages'), join(path, 'owners'), path, dirname(path)] : [])
       await rmdir(folder).catch(() => {});
     this.scanned = undefined;

@@ -8,6 +8,7 @@ import { startFiring } from '../schedules/fire.ts';
 import { changeSite, scheduleNameOf, scheduleOf } from '../sites/change-site.ts';
 import { SiteBook } from '../sites/site-book.ts';
 import { type SiteRecord, siteName } from '../sites/site-record.ts';
+import { latestPrefix } from '../store-layout.ts';
 import { BAD, busyReply, IDEMPOTENCY_KEY, MISSING, reply, route, STARTED } from './openapi.ts';
 import { bodyOf, idFor, usedKey } from './request-reading.ts';
 
@@ -36,7 +37,8 @@ export function serveSites(api: OpenAPIHono, cloud: Cloud, schedules: Scheduler)
     const { name } = await found(cloud, context.req.param('name'));
     await schedules.remove(scheduleNameOf(name));
     await cloud.scheduleNotes.forget(scheduleNameOf(name));
-    await new SiteBook(cloud.store).remove(name);
+    await cloud.store.remove(await cloud.store.list(latestPrefix(scheduleNameOf(name))));
+ await new SiteBook(cloud.store).remove(name);
     return context.body(null, 204);
   });
 

@@ -12,10 +12,11 @@ export function textOf({ kind, initial, isSecret }: Option, value: unknown): str
 }
 
 /** What was typed, as the setting's value. `null` gives it its default back. */
-export function settingOf({ key, kind }: Option, typed: string): unknown {
+export function settingOf({ key, kind, choices }: Option, typed: string): unknown {
   if (kind === 'switch') return typed === 'on';
   if (typed.trim() === '') return null;
   if (kind === 'list') return linesOf(typed);
+ if (choices.includes(typed.trim())) return typed.trim();
   if (kind === 'number' && !/^\s*\d*\.?\d+\s*$/.test(typed))
     throw new Failure('Give a plain number, such as 30.', 400, key);
   if (kind === 'number') return Number(typed);
@@ -34,7 +35,7 @@ export function OptionField({
   value: unknown;
   isSaved?: boolean;
 }): JSX.Element {
-  const { key, label, help, kind, choices = [], initial, isSecret } = option;
+  const { key, label, help, kind, choices, initial, isSecret } = option;
   const text = textOf(option, value);
   const onEachLine = kind === 'list' || kind === 'headers';
   const placeholder = isSaved ? 'Saved, and never shown' : kind === 'headers' ? 'Name: value' : String(initial ?? '');
@@ -71,7 +72,7 @@ export function OptionField({
           <input
             {...props}
             type="text"
-            inputMode={kind === 'number' ? 'decimal' : undefined}
+            inputMode={kind === 'number' && choices.length === 0 ? 'decimal' : undefined}
             defaultValue={text}
             placeholder={placeholder}
             spellcheck={false}

@@ -108,7 +108,7 @@ function Accept({
           <input
             {...props}
             type="text"
-            placeholder="Such as: the partner will bring the page back"
+            placeholder="Why it can stay as it is"
             autocomplete="off"
           />
         )}

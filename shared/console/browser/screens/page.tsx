@@ -172,7 +172,7 @@ export function Page({ site, run, overview }: SiteProps): JSX.Element {
   const origin = overview.data?.origin ?? '';
   return (
     <>
-      <Title lead="What links to it, where its links lead, and how it was edited.">A page</Title>
+      <Title lead="What links to a page, where its links lead, and how it was edited.">Page details</Title>
       <Form
         key={url}
         class="ask"

@@ -36,7 +36,7 @@ function Filters({ facets, origin }: { facets: Facets; origin: string }): JSX.El
   return (
     <div class="filters">
       <TextFilter label="Find a link or a page" />
-      <Filter name="type" label="Type" choices={[['', 'All problems', count('type', '')], ...types]} />
+      <Filter name="type" label="Type" choices={[['', 'Problems', count('type', '')], ...types]} />
       {!self && (query.owner || owners.some(([name]) => name !== '/')) && (
         <Filter name="owner" label="Owner" choices={[['', 'All'], ...owners]} />
       )}
@@ -199,7 +199,10 @@ export function Problems({ site, version }: { site: string; version?: string }):
           'Problems'
         )}
       </Title>
-      <Loaded answer={answer}>
+      {answer.data?.whyPartial && (
+<p class="notice"><b>This run did not see the whole site, so there may be more.</b> {answer.data.whyPartial}</p>
+)}
+<Loaded answer={answer}>
         {({ origin, startedAt, facets, problems, pages, total }) => {
           const listing = { site, origin, startedAt, run: query.run, owner: query.owner };
           return (
@@ -219,7 +222,7 @@ export function Problems({ site, version }: { site: string; version?: string }):
                 </Empty>
               )}
               {total === 0 && !isNarrowed && (
-                <Empty title="Nothing to fix">No problem is open on the pages that this run read.</Empty>
+                <Empty title={answer.data?.whyPartial ? 'Nothing was found' : 'Nothing to fix'}>No problem is open on the pages that this run read.</Empty>
               )}
               <Pager shown={problems.length + pages.length} total={total} />
             </div>

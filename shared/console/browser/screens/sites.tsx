@@ -24,7 +24,7 @@ function Sparkline({ trend }: Pick<ListedSite, 'trend'>): JSX.Element | null {
   const points = counts.map((count, index) => [3 + (90 * index) / (counts.length - 1), 25 - (22 * count) / most]);
   const [before = 0, now = 0] = counts.slice(-2);
   const [x, y] = points.at(-1) ?? [];
-  const label = `Dead links in the last ${counts.length} runs: from ${grouped(counts[0] ?? 0)} to ${grouped(now)}`;
+  const label = `Dead URLs in the last ${counts.length} runs: from ${grouped(counts[0] ?? 0)} to ${grouped(now)}`;
   return (
     <svg
       class={`spark ${now > before ? 'bad' : now < before ? 'good' : 'quiet'}`}
@@ -45,7 +45,9 @@ function Standing({ site }: { site: ListedSite }): JSX.Element {
     <>
       {standing ? (
         <p class={`outcome ${standing.tone}`}>
-          {standing.verdict} {standing.fresh > 0 && <span class="badge bad">{grouped(standing.fresh)} new</span>}
+          {standing.verdict}
+{standing.others > 0 && `, and ${counted(standing.others, standing.tone === 'bad' ? 'other problem' : 'lesser problem')}`}{' '}
+{standing.fresh > 0 && <span class="badge bad">{grouped(standing.fresh)} new</span>}
         </p>
       ) : (
         !last?.error && (
@@ -86,12 +88,12 @@ function SiteRow({ site }: { site: ListedSite }): JSX.Element {
         {last && !isRunning(last) && (
           <>
             <When time={last.finishedAt ?? last.startedAt} />{' '}
-            {(last.state !== 'done' || last.stoppedBy) && <StateBadge run={last} />}
+            {(last.id !== site.current?.id || (last.stoppedBy && !last.error)) && <StateBadge run={last} />}
           </>
         )}
       </td>
       <td class="label" data-title="Next run">
-        {nextRun ? <When time={nextRun} /> : <span class="muted">not scheduled</span>}
+        {nextRun ? <When time={nextRun} /> : <span class="muted">none</span>}
       </td>
       <td class="acts">
         <RunButton site={name} last={last} />
