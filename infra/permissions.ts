@@ -57,7 +57,7 @@ export function grantPermissions(functions: Functions, { storage, schedules, mac
   api.allow('dynamodb', ['GetItem'], ledger.tableArn);
   api.allow('s3', ['GetObject'], reports, latest, scratch, sites);
   api.allow('s3', ['PutObject'], sites);
-  api.allow('s3', ['DeleteObject'], reports, sites);
+  api.allow('s3', ['DeleteObject'], reports, latest, sites);
   api.allow('scheduler', ['CreateSchedule', 'DeleteSchedule', 'GetSchedule', 'UpdateSchedule'], schedules.arnPattern);
   // This action takes no resource.
   api.allow('scheduler', ['ListSchedules'], '*');
