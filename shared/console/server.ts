@@ -126,8 +126,11 @@ export async function openConsole(options: ConsoleOptions): Promise<{ address: s
     const app = await createApp({ backing, sites, reports, downloads, token }, origins, say);
     server.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
     // The screens will tell of whatever fails here.
- sites.all().then((all) => reports.warmUp(all), () => {});
- const stopTime = keepTime(backing, sites, say);
+    sites.all().then(
+      (all) => reports.warmUp(all),
+      () => {},
+    );
+    const stopTime = keepTime(backing, sites, say);
     async function close(): Promise<void> {
       stopTime();
       server.close().closeAllConnections();

@@ -11,7 +11,7 @@ export interface Field {
   help: string;
   kind: 'text' | 'number' | 'switch' | 'choice' | 'list' | 'headers';
   /** A number may have some too, such as `auto`. */
- choices: string[];
+  choices: string[];
   /** What holds if it is left empty. */
   initial?: unknown;
   isSecret: boolean;
@@ -53,7 +53,7 @@ function kindOf(type: z.core.$ZodType | undefined): Field['kind'] {
 
 function fieldOf([key, { schema, flag, help, secret }]: [string, Option]): Field {
   const types = inputTypes(schema);
- const type = types.find((one) => one instanceof z.ZodNumber) ?? types.at(-1);
+  const type = types.find((one) => one instanceof z.ZodNumber) ?? types.at(-1);
   const isNegated = flag?.startsWith('--no-');
   return {
     key,

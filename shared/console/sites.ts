@@ -85,8 +85,8 @@ export class Sites {
   /** Obeys each site's `keepRuns`. The run that stands for a site stays, and so does all of a site that is being crawled. */
   async removeOldRuns(): Promise<void> {
     const records = await this.records();
- if (records.every(({ keepRuns }) => keepRuns === undefined)) return;
- for (const site of (await this.joined(records)).values()) {
+    if (records.every(({ keepRuns }) => keepRuns === undefined)) return;
+    for (const site of (await this.joined(records)).values()) {
       const { keepRuns } = site.record;
       if (keepRuns === undefined || site.runs.some(({ state }) => state === 'running')) continue;
       await this.removeRuns(site.runs.slice(keepRuns).filter((run) => run !== currentRun(site)));
@@ -94,10 +94,10 @@ export class Sites {
   }
 
   private async records(): Promise<SiteRecord[]> {
- return (await call<ApiReply<'SiteList'>>(this.backing, 'GET', ['sites'])).sites;
- }
+    return (await call<ApiReply<'SiteList'>>(this.backing, 'GET', ['sites'])).sites;
+  }
 
- private async joined(coming: SiteRecord[] | Promise<SiteRecord[]>): Promise<Map<string, Site>> {
+  private async joined(coming: SiteRecord[] | Promise<SiteRecord[]>): Promise<Map<string, Site>> {
     const [records, crawls, schedules] = await Promise.all([coming, this.backing.crawls(), this.backing.schedules()]);
     const sites = new Map<string, Site>(records.map((record) => [record.name, { record, runs: [], schedules: [] }]));
     function siteCalled(name: string): Site {

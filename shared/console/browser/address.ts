@@ -1,6 +1,6 @@
 export type Query = Record<string, string | number | null | undefined>;
 
-export function withQuery(path: string, query: Query = {}): string {
+function withQuery(path: string, query: Query = {}): string {
   const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
   // A path reads better in an address, and needs no escape there.
   const text = String(new URLSearchParams(Object.fromEntries(given))).replace(/%2F|%3A/g, decodeURIComponent);

@@ -82,8 +82,12 @@ function Menu({
     runs: site?.runs.length,
   };
   // On a phone the menu is a strip that scrolls.
- useEffect(() => void document.querySelector('nav [aria-current=true]')?.scrollIntoView({ block: 'nearest', inline: 'center' }), [screen]);
- const link = (key: string): JSX.Element => (
+  useEffect(
+    () =>
+      void document.querySelector('nav [aria-current=true]')?.scrollIntoView({ block: 'nearest', inline: 'center' }),
+    [screen],
+  );
+  const link = (key: string): JSX.Element => (
     <a
       key={key}
       href={sitePath(name, key, { run: SCREENS[key]?.isOfRun || key === '' ? run : null })}

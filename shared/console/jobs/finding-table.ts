@@ -169,7 +169,7 @@ export class FindingTable {
   }
 
   /** Applies the rules that hold now, so an acceptance or a new owner shows without a new run. They last until the next call. */
- under({ key, today, accept, owners = this.settings.owners, rechecks }: Rules): this {
+  under({ key, today, accept, owners = this.settings.owners, rechecks }: Rules): this {
     if (key === this.rulesKey) return this;
     const ofRun = this.settings.accept.filter(({ since }) => !since);
     const now = this.judgesOf({ ...this.settings, owners, accept: [...accept, ...ofRun] }, today);

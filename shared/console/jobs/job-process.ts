@@ -46,11 +46,11 @@ export class JobProcess {
   }
 
   start(): ChildProcess {
- this.child ??= this.fork();
- return this.child;
- }
+    this.child ??= this.fork();
+    return this.child;
+  }
 
- /** It cancels what it is doing, and ends. */
+  /** It cancels what it is doing, and ends. */
   close(): void {
     if (this.child?.connected) this.child.disconnect();
   }

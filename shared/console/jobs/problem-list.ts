@@ -175,9 +175,9 @@ function pageOf([page, held]: [string, [Group, HeldPlace][]]): ListedPage {
 
 export interface ProblemList {
   origin: string;
- startedAt: string;
- /** Why the list may lack problems. */
- whyPartial?: string;
+  startedAt: string;
+  /** Why the list may lack problems. */
+  whyPartial?: string;
   /** How many rows there are, and how many problems and places they hold. */
   total: number;
   counts: { problems: number; places: number };
@@ -194,7 +194,11 @@ export async function problems(asked: Asked & { by?: string }): Promise<ProblemL
   return {
     origin,
     startedAt: report.startedAt,
- whyPartial: report.stoppedBy ? STOPS[report.stoppedBy] : report.gaps?.length ? `Not seen: ${report.gaps.map(gapPhrase).join(', ')}.` : undefined,
+    whyPartial: report.stoppedBy
+      ? STOPS[report.stoppedBy]
+      : report.gaps?.length
+        ? `Not seen: ${report.gaps.map(gapPhrase).join(', ')}.`
+        : undefined,
     total: (pages ?? found).length,
     counts: { problems: found.length, places: found.reduce((sum, { places }) => sum + places.length, 0) },
     facets,

@@ -4,7 +4,7 @@ import type { Fault } from '../../model/finding.ts';
 import { hidesContent } from '../../report/comparing/page-fates.ts';
 import { isForEditors } from '../../report/findings/written-places.ts';
 import { withoutHash } from '../../url/route.ts';
-import { type FindingTable, type Group,  rowsWhere, tableOf } from './finding-table.ts';
+import { type FindingTable, type Group, rowsWhere, tableOf } from './finding-table.ts';
 
 type Change = 'appeared' | 'spread' | 'fixed' | 'unseen';
 

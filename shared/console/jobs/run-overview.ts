@@ -20,8 +20,8 @@ export interface Overview {
   byRule: Record<string, number>;
   byOwner: [owner: string, count: number][];
   fresh: number;
- /** Those that the verdict does not count. */
- others: number;
+  /** Those that the verdict does not count. */
+  others: number;
   report: Pick<Report, 'startedAt' | 'finishedAt' | 'gaps' | 'notes' | 'stoppedBy' | 'whyInconclusive'>;
   /** How it was run. `command` is present if only the command can do so again. */
   given: ReturnType<typeof givenIn>;
@@ -62,7 +62,7 @@ export async function overview({ path, rules }: { path: string; rules: Rules }):
   for (const { rule, places } of table.groups.values()) {
     const open = isForEditors(rule) ? places.filter(({ state }) => state === 'open') : [];
     if (open.some(({ isNew }) => isNew)) fresh++;
- if (open.length > 0 && rule.severity !== 'error') others++;
+    if (open.length > 0 && rule.severity !== 'error') others++;
     for (const owner of new Set(open.map(({ owner = '/' }) => owner)))
       byOwner.set(owner, (byOwner.get(owner) ?? 0) + 1);
   }
@@ -78,8 +78,8 @@ export async function overview({ path, rules }: { path: string; rules: Rules }):
     byRule: Object.fromEntries(byRule),
     byOwner: [...byOwner].sort((a, b) => b[1] - a[1]),
     fresh,
- others,
- report: { startedAt, finishedAt, gaps, notes, stoppedBy, whyInconclusive },
+    others,
+    report: { startedAt, finishedAt, gaps, notes, stoppedBy, whyInconclusive },
     given: givenIn(table.report),
     owners: table.settings.owners,
     loggedIn,

@@ -37,7 +37,7 @@ export function serveSites(routes: Routes, { backing, sites, reports }: Parts): 
       const overview = run && (await reports.ask(site, run, 'overview', {}, LIST_PATIENCE_MS));
       if (!overview || isPending(overview)) return line;
       const { verdict, tone, fresh, others } = overview;
- return { ...line, standing: { verdict, tone, fresh, others } };
+      return { ...line, standing: { verdict, tone, fresh, others } };
     } catch (error) {
       return { ...line, fault: (error as Error).message };
     }
@@ -125,8 +125,8 @@ export function serveSites(routes: Routes, { backing, sites, reports }: Parts): 
   routes.get('/sites/:name/overview', async (context) => {
     const site = await sites.named(context.req.param('name'));
     const overview = await reports.ask(site, reports.runOf(site, context.req.query('run')), 'overview', {});
- // A site with settings can be run from here, whatever made that report.
- return answerWith(site.record.settings ? { ...overview, command: undefined } : overview);
+    // A site with settings can be run from here, whatever made that report.
+    return answerWith(site.record.settings ? { ...overview, command: undefined } : overview);
   });
 
   // Only the token's digest is kept, so this reply is the one time that it shows. It ends the owner's earlier link.

@@ -34,7 +34,7 @@ export class FolderRegistry extends EventEmitter<{ cancel: [id: string] }> imple
   async pathOf(id: string): Promise<string | undefined> {
     const record = this.started.values.get(id);
     const written = record?.state === 'running' ? undefined : (await this.onDisk()).get(id)?.path;
- const path = written ?? (record && join(REPORTS, siteNameOf(record.url), runName(record.startedAt, id)));
+    const path = written ?? (record && join(REPORTS, siteNameOf(record.url), runName(record.startedAt, id)));
     if (path) this.paths.set(id, path);
     return path;
   }
@@ -86,7 +86,7 @@ export class FolderRegistry extends EventEmitter<{ cancel: [id: string] }> imple
   async remove(id: string): Promise<void> {
     const path = this.paths.get(id);
     if (path) await rm(join(path, STAGING), { recursive: true, force: true });
- // Of the rest, only folders that are empty go: whatever else someone has put there stays.
+    // Of the rest, only folders that are empty go: whatever else someone has put there stays.
     for (const folder of path ? [join(path, 'pages'), join(path, 'owners'), path, dirname(path)] : [])
       await rmdir(folder).catch(() => {});
     this.scanned = undefined;

@@ -89,7 +89,6 @@ export class LocalExecutions {
     const onProgress: AttendedHooks['onProgress'] = (progress) => void this.registry.note(id, { progress });
     let cause = 'It ended without a report.';
     try {
-      
       await this.execute(await this.orderOf(id), { signal, onProgress });
     } catch (error) {
       if (!(error instanceof CensusError)) this.cloud().log.error('crawl failed', { crawlId: id, error });

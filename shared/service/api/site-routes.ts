@@ -38,7 +38,7 @@ export function serveSites(api: OpenAPIHono, cloud: Cloud, schedules: Scheduler)
     await schedules.remove(scheduleNameOf(name));
     await cloud.scheduleNotes.forget(scheduleNameOf(name));
     await cloud.store.remove(await cloud.store.list(latestPrefix(scheduleNameOf(name))));
- await new SiteBook(cloud.store).remove(name);
+    await new SiteBook(cloud.store).remove(name);
     return context.body(null, 204);
   });
 

@@ -16,7 +16,7 @@ let show: (notice: Notice) => void = () => {};
 export const tell = (notice: Notice): void => show(notice);
 
 /** Whether an action is under way, and a way to start one. A failure is told. */
-export function useAction(): [isBusy: boolean, act: (action: () => Promise<unknown>) => void] {
+function useAction(): [isBusy: boolean, act: (action: () => Promise<unknown>) => void] {
   const [isBusy, setBusy] = useState(false);
   function act(action: () => Promise<unknown>): void {
     if (isBusy) return;

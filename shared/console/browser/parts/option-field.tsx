@@ -16,7 +16,7 @@ export function settingOf({ key, kind, choices }: Option, typed: string): unknow
   if (kind === 'switch') return typed === 'on';
   if (typed.trim() === '') return null;
   if (kind === 'list') return linesOf(typed);
- if (choices.includes(typed.trim())) return typed.trim();
+  if (choices.includes(typed.trim())) return typed.trim();
   if (kind === 'number' && !/^\s*\d*\.?\d+\s*$/.test(typed))
     throw new Failure('Give a plain number, such as 30.', 400, key);
   if (kind === 'number') return Number(typed);

@@ -104,14 +104,7 @@ function Accept({
       <p class="subject">{shortUrl(url, origin)}</p>
       <p>It leaves the open problems and fails no run. It is still checked, and you can undo this.</p>
       <Field name="reason" label="Reason">
-        {(props) => (
-          <input
-            {...props}
-            type="text"
-            placeholder="Why it can stay as it is"
-            autocomplete="off"
-          />
-        )}
+        {(props) => <input {...props} type="text" placeholder="Why it can stay as it is" autocomplete="off" />}
       </Field>
       <Field name="until" label="Until" help="After that day it is open again. Leave it empty to accept it for good.">
         {(props) => <input {...props} type="date" min={new Date().toISOString().slice(0, 10)} />}

@@ -59,7 +59,15 @@ function Findings({ site, run, facts }: Pick<SiteProps, 'site' | 'run'> & { fact
         rows={owners.map(([owner, count]) => [owner === '/' ? 'No owner' : owner, count, to({ owner })])}
       />
       {site.trend.length > 1 && (
-        <Shared block of={renderTrend(site.accept.length > 0 ? 'Dead, with accepted' : 'Dead URLs', site.trend as Report['trend'], 'dead', 'bad')} />
+        <Shared
+          block
+          of={renderTrend(
+            site.accept.length > 0 ? 'Dead, with accepted' : 'Dead URLs',
+            site.trend as Report['trend'],
+            'dead',
+            'bad',
+          )}
+        />
       )}
     </div>
   );

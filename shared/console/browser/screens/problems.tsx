@@ -200,9 +200,11 @@ export function Problems({ site, version }: { site: string; version?: string }):
         )}
       </Title>
       {answer.data?.whyPartial && (
-<p class="notice"><b>This run did not see the whole site, so there may be more.</b> {answer.data.whyPartial}</p>
-)}
-<Loaded answer={answer}>
+        <p class="notice">
+          <b>This run did not see the whole site, so there may be more.</b> {answer.data.whyPartial}
+        </p>
+      )}
+      <Loaded answer={answer}>
         {({ origin, startedAt, facets, problems, pages, total }) => {
           const listing = { site, origin, startedAt, run: query.run, owner: query.owner };
           return (
@@ -222,7 +224,9 @@ export function Problems({ site, version }: { site: string; version?: string }):
                 </Empty>
               )}
               {total === 0 && !isNarrowed && (
-                <Empty title={answer.data?.whyPartial ? 'Nothing was found' : 'Nothing to fix'}>No problem is open on the pages that this run read.</Empty>
+                <Empty title={answer.data?.whyPartial ? 'Nothing was found' : 'Nothing to fix'}>
+                  No problem is open on the pages that this run read.
+                </Empty>
               )}
               <Pager shown={problems.length + pages.length} total={total} />
             </div>

@@ -46,8 +46,9 @@ function Standing({ site }: { site: ListedSite }): JSX.Element {
       {standing ? (
         <p class={`outcome ${standing.tone}`}>
           {standing.verdict}
-{standing.others > 0 && `, and ${counted(standing.others, standing.tone === 'bad' ? 'other problem' : 'lesser problem')}`}{' '}
-{standing.fresh > 0 && <span class="badge bad">{grouped(standing.fresh)} new</span>}
+          {standing.others > 0 &&
+            `, and ${counted(standing.others, standing.tone === 'bad' ? 'other problem' : 'lesser problem')}`}{' '}
+          {standing.fresh > 0 && <span class="badge bad">{grouped(standing.fresh)} new</span>}
         </p>
       ) : (
         !last?.error && (

@@ -1,0 +1,61 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { BIN } from './command.ts';
+
+export const SOON = { timeout: 50_000, interval: 100 };
+
+/** The name that a test's site has in a console. */
+export const nameOf = (site) => new URL(site.origin).host.replace(':', '_');
+
+/** Starts the built command's console in `cwd`, where the user's key is kept too. */
+export async function startConsole(cwd, args = []) {
+  const env = { ...process.env, XDG_CONFIG_HOME: join(cwd, 'config'), SITECENSUS_CONSOLE_TOKEN: '' };
+  const child = spawn(process.execPath, [BIN, 'serve', '--port', '0', ...args], { cwd, env });
+  let complaints = '';
+  child.stderr.on('data', (data) => {
+    complaints += data;
+  });
+  const exit = once(child, 'exit');
+  const [said] = await Promise.race([
+    once(child.stdout, 'data'),
+    exit.then(() => Promise.reject(new Error(complaints))),
+  ]);
+  const address = new URL(/^Console: (\S+)/.exec(String(said))[1]);
+
+  const caller = (token) =>
+    async function call(method, path, body = undefined) {
+      const headers = { authorization: `Bearer ${token}` };
+      const reply = await fetch(`${address.origin}/api${path}`, { method, headers, body: JSON.stringify(body) });
+      const text = await reply.text();
+      const answer = { status: reply.status, text, body: text ? JSON.parse(text) : null };
+      return answer.body?.pending ? call(method, path, body) : answer;
+    };
+  const token = new URLSearchParams(address.hash.slice(1)).get('token');
+  const call = caller(token);
+  const get = async (path) => (await call('GET', path)).body;
+
+  async function ended(id) {
+    await expect.poll(async () => (await get(`/crawls/${id}`)).state, SOON).not.toBe('running');
+    return get(`/crawls/${id}`);
+  }
+  return {
+    address,
+    token,
+    call,
+    caller,
+    get,
+    ended,
+    complaints: () => complaints,
+    async run(name) {
+      const { status, body } = await call('POST', `/sites/${name}/runs`);
+      expect(status, body.message).toBe(202);
+      return ended(body.id);
+    },
+    async stop(signal = 'SIGTERM') {
+      child.kill(signal);
+      await exit;
+    },
+  };
+}
