@@ -124,7 +124,7 @@ export async function openConsole(options: ConsoleOptions): Promise<{ address: s
         : await (await import('./stack-backing.ts')).stackBacking(remote);
     const [sites, reports] = [new Sites(backing), new Reports(backing)];
     const app = await createApp({ backing, sites, reports, downloads, token }, origins, say);
-    server.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+    server.on('request', getRequestListener(app.fetch));
     // The screens will tell of whatever fails here.
     sites.all().then(
       (all) => reports.warmUp(all),

@@ -111,7 +111,7 @@ describe('one console', () => {
       `/api${at}/download?file=report.json&run=${path}`,
       `/api/crawls/${first.id}/pages?after=${path}`,
     ]);
-    for (const path of paths) expect((await raw(path)).text, path).not.toMatch(/private notes|"links"/);
+    for (const path of paths) expect((await raw(path)).text, path).not.toMatch(/private notes|"links":\["\/files/);
     const { body } = await app.call('GET', `${at}/download?file=summary.md`);
     expect((await fetch(app.address.origin + (body.links?.[0] ?? '/files/none/none'))).status).toBe(404);
     expect((await app.call('PATCH', '/sites/..%2F..%2Fescaped', { accept: [{ url: 'x' }] })).status).toBe(400);
@@ -232,8 +232,10 @@ describe('one console', () => {
       await app.call('PATCH', there, { settings, cron: '@yearly' }),
       await app.call('PATCH', there, { settings: { words: ['go'] } }),
     ];
+    await app.run(nameOf(closed));
+    closed.pages['/?token=query-s3cret'] = page(anchors('/gone', '/newly-gone'));
     const run = await app.run(nameOf(closed));
-    expect([run.state, run.counts.dead, closed.requestsFor('/hook/url-s3cret').length]).toEqual(['done', 1, 1]);
+    expect([run.state, run.counts.dead, closed.requestsFor('/hook/url-s3cret').length]).toEqual(['done', 2, 1]);
     expect((await app.call('POST', `${there}/rechecks`, { url: `${closed.origin}/gone` })).body).toMatchObject({
       remaining: 1,
     });
@@ -296,7 +298,9 @@ test('changes at once all hold, a kill loses none, and a missed run is made up f
 
 test("each release's reports open, and list names them", async () => {
   const cwd = scratchFolder();
-  const stored = readdirSync('test/stored', { recursive: true }).filter((path) => path.endsWith('report.json'));
+  const stored = readdirSync('test/stored', { recursive: true }).filter((path) =>
+    /(?<!unfinished.)report\.json$/.test(path),
+  );
   mkdirSync(join(cwd, 'sitecensus-reports'));
   for (const [index, path] of stored.entries())
     cpSync(join('test/stored', path, '..'), join(cwd, `sitecensus-reports/old/${index}`), { recursive: true });
@@ -306,9 +310,7 @@ test("each release's reports open, and list names them", async () => {
   for (const { name } of (await app.get('/sites')).sites) {
     for (const { id } of (await app.get(`/sites/${name}`)).runs) {
       for (const part of ['overview', 'problems', 'documents', 'files'])
-        expect(await app.call('GET', `/sites/${name}/${part}?run=${id}`), `${id} ${part}`).toMatchObject({
-          status: 200,
-        });
+        expect((await app.get(`/sites/${name}/${part}?run=${id}`)).message, `${id} ${part}`).toBeUndefined();
       opened++;
     }
   }

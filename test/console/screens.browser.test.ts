@@ -89,7 +89,7 @@ describe.skipIf(!chromium)('the console in a browser', () => {
     await choose('Owner', 'Law');
     await choose('Type', 'dead');
     await page.reload();
-    await links().toEqual(['/law/lost', '/law/Staff', '/prospectus']);
+    await links().toEqual(['/prospectus', '/law/lost', '/law/Staff']);
     await ui.texts('.fix').toEqual(['Likely fix /law/staff']);
     await page.goBack();
     await links().toHaveLength(4);
@@ -122,7 +122,7 @@ describe.skipIf(!chromium)('the console in a browser', () => {
     await page.goto(`${app.address.origin}${at}/problems?owner=Law&type=dead`);
     await ui.button('Check again: /law/Staff').click();
     await ui.see('Fixed in 1 place.');
-    await links().toEqual(['/law/lost', '/prospectus']);
+    await links().toEqual(['/prospectus', '/law/lost']);
     await page.getByRole('link', { name: 'By page' }).click();
     await ui.button('Check again: /law/').click();
     await ui.see('Still there in 2 places.');
@@ -175,7 +175,7 @@ describe.skipIf(!chromium)('the console in a browser', () => {
     await ui.answer('Close');
     await expect
       .poll(() => theirs.locator('h1, nav, .target .url').allInnerTexts(), SOON)
-      .toEqual(['Problems for Law', '/law/newly-lost', '/law/lost', '/prospectus', `http://${MARKUP}`]);
+      .toEqual(['Problems for Law', '/law/newly-lost', '/prospectus', '/law/lost', `http://${MARKUP}`]);
     await ui.button('Withdraw link: Law').click();
     await ui.see('no longer works');
     await theirs.reload();

@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { BIN } from './command.ts';
 
-export const SOON = { timeout: 50_000, interval: 100 };
+export const SOON = { timeout: 30_000, interval: 100 };
 
 /** The name that a test's site has in a console. */
 export const nameOf = (site) => new URL(site.origin).host.replace(':', '_');
@@ -37,7 +37,7 @@ export async function startConsole(cwd, args = []) {
   const get = async (path) => (await call('GET', path)).body;
 
   async function ended(id) {
-    await expect.poll(async () => (await get(`/crawls/${id}`)).state, SOON).not.toBe('running');
+    await vi.waitUntil(async () => (await get(`/crawls/${id}`)).state !== 'running', SOON);
     return get(`/crawls/${id}`);
   }
   return {
