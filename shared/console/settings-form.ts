@@ -37,6 +37,10 @@ const LABELS: Record<string, string> = {
   maxUrls: 'Most URLs',
   maxDepth: 'Most clicks',
   maxTime: 'Time limit',
+  maxFileMb: 'Largest file to archive',
+  maxArchiveMb: 'Largest archive',
+  focus: 'Topic',
+  fresh: 'Download everything again',
   dropParams: 'Parameters to drop',
   render: 'Use a browser',
   baseline: 'Compare with the last run',
@@ -58,7 +62,10 @@ function fieldOf([key, { schema, flag, help, secret }]: [string, Option]): Field
   return {
     key,
     label: LABELS[key] ?? reasonName(key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)),
-    help: isNegated && help ? `If off: ${help}.` : (schema.description ?? ''),
+    help:
+      isNegated && help
+        ? `If off: ${help}.`
+        : (schema.description ?? '').replace(/^Globs (.*)\.$/, 'Patterns $1, in which * stands for any text.'),
     kind: kindOf(type),
     choices: types.flatMap((one) => (one instanceof z.ZodEnum ? one.options.map(String) : [])),
     initial: schema.safeParse(undefined).data ?? (isNegated || undefined),

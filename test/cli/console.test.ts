@@ -250,6 +250,15 @@ describe('one console', () => {
     expect(moved).toMatchObject({ status: 400, body: { key: 'urls' } });
   });
 
+  test('a dead start URL is a problem, though no page links to it', async () => {
+    const other = await serve({ '/': 'Home' });
+    await app.call('PATCH', `/sites/${nameOf(other)}`, {
+      settings: { urls: [other.origin, `${other.origin}/lost-start`] },
+    });
+    await app.run(nameOf(other));
+    expect((await app.get(`/sites/${nameOf(other)}/overview`)).verdict).toBe('1 dead link');
+  });
+
   test('a second console on the folder is refused', () =>
     expect(startConsole(cwd)).rejects.toThrow('in use by another console'));
 });

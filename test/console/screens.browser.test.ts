@@ -52,7 +52,7 @@ describe.skipIf(!chromium)('the console in a browser', () => {
     await page.getByText('More settings').click();
     await page.getByLabel('Most URLs').fill('0');
     await ui.button('Save').click();
-    await ui.texts('.field:has([name=maxUrls]:focus) .wrong').toEqual([expect.stringContaining('>=1')]);
+    await ui.texts('.field:has([name=maxUrls]:focus) .wrong').toEqual(['It must be at least 1.']);
     await app.call('PATCH', at, { settings: { timeout: 40 } });
     await page.getByLabel('Most URLs').fill('500');
     await page.getByLabel('Links to other sites').uncheck();

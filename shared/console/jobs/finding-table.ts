@@ -61,13 +61,26 @@ export const keyOf = ({ type, url, page }: Pick<Finding, 'type' | 'url' | 'page'
 /** Those rows of a file whose line passes a test, which is far quicker than to parse each. */
 export async function* rowsWhere<Row>(path: string, isWanted: (line: string) => boolean): AsyncGenerator<Row> {
   if (!existsSync(path)) return;
-  for await (const line of createInterface({ input: createReadStream(path), crlfDelay: Number.POSITIVE_INFINITY })) {
-    try {
-      if (line !== '' && isWanted(line)) yield JSON.parse(line);
-    } catch {
-      throw new CensusError(`${path} is damaged.`);
-    }
+  const input = createReadStream(path);
+  try {
+    for await (const line of createInterface({ input })) if (line !== '' && isWanted(line)) yield JSON.parse(line);
+  } catch (error) {
+    throw error instanceof SyntaxError ? new CensusError(`${path} is damaged.`) : error;
+  } finally {
+    input.destroy();
   }
+}
+
+function findingOfRow({ url, outcome, status, reason, foundOn }: UrlRow): Finding {
+  return { type: outcome, url, status, reason, fix: null, page: foundOn ?? url, line: 0, text: '' };
+}
+
+/** A dead start URL that no page links to has no row among the problems. Start URLs are a report's first rows. */
+async function deadStartsIn(path: string, { startUrls, list }: StoredReport): Promise<Finding[]> {
+  const rows: UrlRow[] = [];
+  for await (const row of rowsWhere<UrlRow>(join(path, 'urls.jsonl'), () => true))
+    if (rows.push(row) >= startUrls.length) break;
+  return rows.filter(({ outcome, inlinks }) => outcome === 'dead' && !inlinks && !list).map(findingOfRow);
 }
 
 /** No file lists the links without a clear answer, so each stands where the crawl first met it. */
@@ -77,9 +90,7 @@ async function unsureIn(path: string): Promise<Finding[]> {
     rows.set(row.url, row);
   return [...rows.values()]
     .filter(({ url, foundOn }) => rows.get(foundOn ?? '')?.redirectsTo !== url)
-    .map(({ url, status, reason, foundOn }) => {
-      return { type: 'unsure', url, status, reason, fix: null, page: foundOn ?? url, line: 0, text: '' };
-    });
+    .map(findingOfRow);
 }
 
 async function* findingsIn(path: string, report: StoredReport): AsyncGenerator<Finding[]> {
@@ -87,6 +98,7 @@ async function* findingsIn(path: string, report: StoredReport): AsyncGenerator<F
   yield* allRows(readProblemRows, folder, 'The report');
   for await (const row of rowsWhere<Finding>(join(path, 'suspected.jsonl'), () => true))
     yield [{ ...row, ...noFault, type: 'suspected', reason: 'soft-404' }];
+  yield deadStartsIn(path, report);
   if (report.counts.unsure > 0) yield unsureIn(path);
   for await (const rows of report.advice ? allRows(readAdviceRows, folder, 'The report') : [])
     yield rows.map((row) => Object.assign(row, noFault, { type: row.rule }));

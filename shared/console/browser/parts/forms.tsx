@@ -63,9 +63,23 @@ interface ControlProps {
   'aria-invalid': boolean;
 }
 
+/** The checks speak to those who write settings files. */
+const PLAINER: [RegExp, string][] = [
+  [/^Too big: expected number to be <=(.*)/, 'it can be at most $1'],
+  [/^Too small: expected number to be >=(.*)/, 'it must be at least $1'],
+  [/^Too small: expected number to be >(.*)/, 'it must be more than $1'],
+  [/^Too big: expected \w+ to have <=(\d+) items/, 'it can have at most $1 lines'],
+  [/^Too big: expected \w+ to have <=(.*)/, 'it can have at most $1'],
+  [/^expected int,.*/, 'it must be a whole number'],
+  [/^expected \w+, received undefined/, 'it must not be empty'],
+  [/^needs SITECENSUS_USER.*/, 'give a user name and a password too'],
+];
+
 function asSentence({ message, key }: Failure): string {
   const problem = message.startsWith(`${key}: `) ? message.slice(`${key}: `.length) : message;
-  return problem.replace(/^./, (first) => first.toUpperCase()).replace(/(?<![.?])$/, '.');
+  return PLAINER.reduce((text, [said, meant]) => text.replace(said, meant), problem)
+    .replace(/^./, (first) => first.toUpperCase())
+    .replace(/(?<![.?])$/, '.');
 }
 
 interface FieldProps {

@@ -36,7 +36,11 @@ function Filters({ facets, origin }: { facets: Facets; origin: string }): JSX.El
   return (
     <div class="filters">
       <TextFilter label="Find a link or a page" />
-      <Filter name="type" label="Type" choices={[['', 'Problems', count('type', '')], ...types]} />
+      <Filter
+        name="type"
+        label="Type"
+        choices={[['', 'Problems', count('type', '')], ...types, ['all', 'Everything']]}
+      />
       {!self && (query.owner || owners.some(([name]) => name !== '/')) && (
         <Filter name="owner" label="Owner" choices={[['', 'All'], ...owners]} />
       )}

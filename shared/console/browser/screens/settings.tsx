@@ -136,7 +136,7 @@ export function Settings({ site, overview }: SiteProps): JSX.Element {
   );
   return (
     <>
-      <Title actions={remover}>Settings</Title>
+      <Title>Settings</Title>
       {site.settings || !site.current || overview.failure ? (
         form(site.settings ?? { urls: [site.url] })
       ) : (
@@ -152,6 +152,7 @@ export function Settings({ site, overview }: SiteProps): JSX.Element {
           }
         </Loaded>
       )}
+      <div class="removal">{remover}</div>
     </>
   );
 }
