@@ -1,9 +1,11 @@
+import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { strFromU8, unzipSync } from 'fflate';
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { describe, expect, test } from 'vitest';
 import { exportReport, localFolder, query } from '../../shared/index.ts';
+import { makeProcessFolder } from '../../shared/storage/process-folders.ts';
 import { openDatabase } from '../../shared/stored/ask-index.ts';
 import { XlsxWriter } from '../../shared/stored/export/xlsx.ts';
 import { census } from '../support/census.ts';
@@ -163,6 +165,17 @@ test.each(['xlsx', 'sqlite', 'xml'])('an existing .%s is replaced only by a whol
   fs.appendFileSync(join(report, 'urls.jsonl'), '{');
   await expect(exportReport(localFolder(report), file)).rejects.toThrow('urls.jsonl is damaged');
   expect([fs.readFileSync(file), fs.readdirSync(out).length]).toEqual([before, 2]);
+});
+
+test('an export removes the drafts of one that was killed, and leaves those of one that runs', async () => {
+  const out = scratchFolder();
+  const running = await makeProcessFolder(out, '.sitecensus-export');
+  const ended = spawnSync(process.execPath, ['--version']).pid;
+  const killed = running.replace(/\d+(-\w{6})$/, `${ended}$1`);
+  fs.mkdirSync(killed);
+  fs.writeFileSync(join(killed, 'site.wacz'), 'half');
+  await exportReport(localFolder(stored('report', 'c372565')), join(out, 'a.xml'));
+  expect([killed, running].map(fs.existsSync)).toEqual([false, true]);
 });
 
 test('the command says what it wrote, or why it cannot', async () => {

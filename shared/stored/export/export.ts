@@ -5,8 +5,11 @@ import { readReport } from '../../format/read-rows.ts';
 import { CensusError } from '../../model/census-error.ts';
 import type { Folder } from '../../model/ports.ts';
 import { moveFile } from '../../storage/held-file.ts';
+import { makeProcessFolder, removeAbandoned } from '../../storage/process-folders.ts';
 import { type IndexOptions, isWriteFailure } from '../index-file.ts';
 import { EXPORT_ENDINGS, EXPORT_FORMATS } from './formats.ts';
+
+const DRAFTS_STEM = '.sitecensus-export';
 
 export interface Export {
   /** The file that was asked for comes last. A long sitemap has its parts before it. */
@@ -30,7 +33,8 @@ async function putInPlace(draft: string, path: string): Promise<void> {
 /** Runs `write` with an empty folder beside `path`, from which a rename is atomic. */
 async function withDrafts(path: string, write: (drafts: string) => Promise<void>): Promise<void> {
   fs.mkdirSync(dirname(path), { recursive: true });
-  const drafts = fs.mkdtempSync(join(dirname(path), '.sitecensus-export-'));
+  await removeAbandoned(dirname(path), DRAFTS_STEM);
+  const drafts = await makeProcessFolder(dirname(path), DRAFTS_STEM);
   const removeDrafts = (): void => fs.rmSync(drafts, { recursive: true, force: true, maxRetries: 5 });
   process.once('exit', removeDrafts);
   try {
