@@ -14,6 +14,7 @@ import {
 import type { WarcRecord } from '../../storage/warc-record.ts';
 import { withoutHash } from '../../url/route.ts';
 import { originOf } from '../../url/url-parts.ts';
+import { mapStrings } from '../secrets-edge.ts';
 import type { WorkerTools } from '../task-runner.ts';
 import type { Captured } from './capture.ts';
 import { bodyName, Originals } from './originals.ts';
@@ -137,7 +138,7 @@ export class RecordKeeper {
     original: Original | undefined,
     layout: Layout,
   ): Promise<StoredPage> {
-    const { backend, headersFor } = this.tools;
+    const { backend, edge, headersFor } = this.tools;
     const { gzipped, time, digest, renderedLength } = item.record;
     // Replay tools tell records apart by their URL and their second, so a revisit of the same URL could hide its original.
     const isSameUrl = original !== undefined && withoutHash(original.url) === withoutHash(head.url);
@@ -146,7 +147,8 @@ export class RecordKeeper {
       return { ...place, digest };
     }
 
-    const request = await requestRecord(head, item.request ?? { headers: headersFor(originOf(head.url)) });
+    const sent = item.request ?? { headers: mapStrings(headersFor(originOf(head.url)), edge.hide) };
+    const request = await requestRecord(head, sent);
     const facts = { time, digest, renderedLength, requestLength: request.length };
     if (original && !isSameUrl) {
       const revisit = await revisitRecord(head, original);
