@@ -70,7 +70,8 @@ export class PageRenderer {
     const rendered = await this.render(hop, visited, shell, requests);
     if (!this.tools.spec.settings.archive || hop.role === 'probe') return rendered;
     // A replay starts from the page as it was served, whose scripts may since have removed what it loads.
-    rendered.visit.browserLoads = { urls: [...loadedUrls(served.visit.links), ...requests.asked] };
+    const { links, browserLoads } = served.visit;
+    rendered.visit.browserLoads = { urls: [...loadedUrls(links), ...(browserLoads?.urls ?? []), ...requests.asked] };
     return { ...rendered, captured: [...requests.captured] };
   }
 

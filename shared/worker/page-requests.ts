@@ -13,6 +13,9 @@ import { heldByRobots } from './robots-check.ts';
 import { mapStrings } from './secrets-edge.ts';
 import type { WorkerTools } from './task-runner.ts';
 
+/** Another try would probably get the same. */
+const isLasting = (status: number): boolean => status < 500 && status !== 429;
+
 const MOST_A_PAGE = { requests: 1000, bytes: 100_000_000 };
 /** The crawl's own headers stand for these. An override could turn a GET into anything. */
 const UNSENT_HEADERS =
@@ -90,11 +93,12 @@ export class PageRequests implements ResourceSource {
     if (!isSite) url.href = url.origin + edge.withhold(url.pathname + url.search);
     if (this.tools.spec.settings.archive && request.body === undefined) this.asked.add(url.href);
     // These reject only when the crawl ends.
-    const refusal = await this.refusal(request, url, isSite).catch(() => 'cancelled');
+    const refusal = await this.refusal(request, url, isSite).catch((): Reason => 'cancelled');
     const resource = refusal ? null : await this.fetch(request, url, isSite).catch(() => null);
     const status = resource?.status ?? 500;
+    if (!isLasting(status)) this.noteLostQuery(request, url, refusal ?? (resource ? 'http-error' : 'error'));
     this.hadFailure ||= status >= 400;
-    this.isIncomplete ||= isSite && refusal !== 'excluded' && (status === 429 || status >= 500);
+    this.isIncomplete ||= isSite && refusal !== 'excluded' && !isLasting(status);
     this.hasForeignCode ||= request.isCode && !isSite && !request.headers.accept?.startsWith('text/css');
     // Without an `Origin`, a page can't read what another site answers.
     const isRead = !request.isCode && refusal !== 'unsafe-action' && (isSite || 'origin' in request.headers);
@@ -102,6 +106,14 @@ export class PageRequests implements ResourceSource {
       this.lostReads[isSite ? 'onSite' : 'elsewhere'] = true;
     if (isSite && request.isCode && status >= 400 && resource) this.missingCode.push(url);
     return resource;
+  }
+
+  /** The archive asks again for a URL that failed, but only the page can send a POST. */
+  private noteLostQuery({ body }: PageRequest, url: URL, reason: Reason): void {
+    const { spec, edge } = this.tools;
+    if (!spec.settings.archive || body === undefined || !isGraphQlQuery(body)) return;
+    const capture = { url: edge.hideUrl(url.href), status: 0, mime: '', post: edge.hide(body), reason };
+    this.captured.add({ capture, request: { headers: {} } });
   }
 
   /** `include` and `external` choose what is checked. They do not stop what a page needs in order to be read. */
@@ -159,11 +171,12 @@ export class PageRequests implements ResourceSource {
       if (typeof body === 'string') return null;
       const setCookies = headerValues(head, 'set-cookie');
       const isPrivate = setCookies.length > 0 || /no-store/i.test(header(head, 'cache-control') ?? '');
-      const isLasting = head.status < 500 && head.status !== 429;
-      if (isLasting && (isCode || !isPrivate)) this.cache.set(key, download, { size: key.length + body.length });
+      if (isLasting(head.status) && (isCode || !isPrivate))
+        this.cache.set(key, download, { size: key.length + body.length });
       const resource = { status: head.status, headers: shownHeaders(head), body };
       // A part of a file would replay in the place of the whole.
-      if (!this.tools.spec.settings.archive || !isLasting || head.status === 206) return { resource, setCookies };
+      if (!this.tools.spec.settings.archive || !isLasting(head.status) || head.status === 206)
+        return { resource, setCookies };
       const { url, ...sent } = request;
       if (isSite) for (const one of setCookies) this.tools.edge.takeCookie(one, url.href, false);
       const { captureOf } = await import('./archive/capture.ts');

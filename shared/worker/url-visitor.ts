@@ -16,6 +16,7 @@ import type { Settings } from '../settings/settings.ts';
 import { WarcReader } from '../storage/warc-reader.ts';
 import { PLACEHOLDERS } from '../url/redactor.ts';
 import type { Captured } from './archive/capture.ts';
+import { inlineImportsOf } from './archive/module-imports.ts';
 import { weightOf } from './backlog.ts';
 import { DocumentThreads, readingLimitMs } from './document-threads.ts';
 import {
@@ -168,6 +169,8 @@ export class UrlVisitor {
     const job = { url: visit.url, format, head, body, settings: readSettings, isWatched: hop.isWatched, archiving };
     const reading = await this.readJob(job);
     if (reading.needsBrowser) visited.shell = job;
+    if (settings.archive && reading.visit.page && hop.role !== 'probe')
+      visit.browserLoads = { urls: (await inlineImportsOf(job)).map(({ url }) => url) };
     if (record) {
       // The browser needs the cookies that a page sets, and a 304 need not have them.
       if (visited.shell && settings.render !== 'never') return this.visit({ ...hop, copy: undefined });

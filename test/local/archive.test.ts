@@ -93,6 +93,31 @@ test('a module brings what it imports, and one of the site also what it may impo
   expect(String(await archivedBody(kept, `${other.origin}/deep.js`))).toBe('deep');
 });
 
+test("a page's own scripts and its import map bring their modules, and the census knows nothing of them", async () => {
+  const modules = ['/js/mapped.js', '/scoped.js', '/js/inline.js', '/js/later.js', '/framed.js'];
+  const files = Object.fromEntries(modules.map((path) => [path, typed('text/javascript', path)]));
+  const other = await serve({ ...files, '/frame': '<script type=module>import "./framed.js"</script>' });
+  const map = { imports: { lib: './mapped.js', 'all/': '/no/' }, scopes: { '/js/': { lib: '/scoped.js' } } };
+  const site = await serve({
+    ...files,
+    '/': `<base href="/js/"><script type="importmap">${JSON.stringify(map)}</script><iframe src="${other.origin}/frame"></iframe>
+      <SCRIPT type=Module>import 'lib'; import a from './inline.js'</SCRIPT><script>import('./later.js')</script>
+      <script type="text/plain">import('./no.js')</script><pre>import('./no.js')</pre>`,
+  });
+  const kept = await census(site, { archive, render: 'never' });
+  const bodies = modules.map((path) => archivedBody(kept, (path === '/framed.js' ? other : site).origin + path));
+  expect((await Promise.all(bodies)).map(String)).toEqual(modules);
+  expect(site.log.filter(({ path }) => /\/no[./]/.test(path))).toEqual([]);
+  expect(kept.urls.filter(({ url }) => url.endsWith('.js'))).toEqual([]);
+});
+
+test('the copy lacks a linked file of the site that the census was not given', async () => {
+  const site = await serve({ '/': anchors('/busy.zip', '/gone.zip'), '/busy.zip': answer(429) });
+  const kept = await census(site, { archive });
+  expect(lacksOf(kept, site)).toEqual([',/busy.zip,rate-limited']);
+  expect(kept.report.archive).toMatchObject({ incompletePages: 0, missing: { 'rate-limited': 1 } });
+});
+
 test('`external` and `include` do not stop what a page loads', async () => {
   const { site, other } = await twoHosts();
   const kept = await census(site, { archive, external: false, include: ['/'] });
@@ -235,6 +260,14 @@ test('a secret goes to no other host, and into no file', async () => {
   expect(String(await archivedBody(kept, `${site.origin}/a.js`))).toMatch(/^key = "__/);
   expect(lacksOf(kept, site)).toEqual([',/large.zip,holds-secret', '/,/a.png,holds-secret']);
   expect([JSON.stringify(other.log).includes(secret), site.requestsFor('/logout')]).toEqual([false, []]);
+});
+
+test('a secret is in no request record, even in a header that those keep', async () => {
+  const site = await serve({ '/': images('/1.png'), '/1.png': png('one') });
+  const kept = await census(site, { archive, headers: { Referer: 'https://portal.test/?pass=Zq8sEcret991xk' } });
+  expect(gets(site, '/')[0].headers.referer).toContain('Zq8sEcret991xk');
+  const requests = recordsIn(kept.warc()).filter(({ Type }) => Type === 'request');
+  expect(requests.map(({ block }) => block.includes('Zq8sEcret991xk'))).toEqual([false, false]);
 });
 
 test("the next crawl's archive is whole without its baseline", async () => {

@@ -5,8 +5,9 @@ import { expect, onTestFinished, test } from 'vitest';
 import { exportReport, localFolder } from '../../shared/index.ts';
 import { findBrowser } from '../../shared/render/find-browser.ts';
 import { hasNoBrowser, renderedCensus, shell } from '../support/app.ts';
+import { lacksOf } from '../support/archive.ts';
 import { scratchFolder } from '../support/command.ts';
-import { movedTo, serve, typed } from '../support/site.ts';
+import { answer, movedTo, serve, typed } from '../support/site.ts';
 
 /** ReplayWeb.page's engine. It is AGPL, and only this test may use it. */
 const ENGINE = new URL('../../node_modules/@webrecorder/wabac/dist/sw.js', import.meta.url);
@@ -85,3 +86,22 @@ test.skipIf(hasNoBrowser)(
     expect(await frame.textContent('#app p')).toBe('fetched word1 word2 1');
   },
 );
+
+test.skipIf(hasNoBrowser)('a page whose queries were not answered, or not stored, is not called whole', async () => {
+  const site = await serve({
+    '/': shell(`const ask = (path) =>
+        fetch(path, { method: 'POST', headers: { 'content-type': 'application/json' }, body: '{"query":"{ word }"}' });
+      Promise.allSettled([ask('/down'), ask('/large'), ask('/small'), fetch('/track', { method: 'POST', body: 'hit' })])
+        .then(() => { app.textContent = 'Some words have come, and some have not.'; });`),
+    '/down': answer(500),
+    '/large': typed('text/plain', 'x'.repeat(1_100_000)),
+    '/small': typed('text/plain', 'word'),
+  });
+  const kept = await renderedCensus(site, { archive: true, maxArchiveMb: 1 });
+  expect(lacksOf(kept, site)).toEqual([
+    '/,/,partly-rendered',
+    '/,/down#POST,http-error',
+    '/,/large#POST,archive-limit',
+  ]);
+  expect(kept.report.archive).toMatchObject({ pages: 1, incompletePages: 1 });
+});

@@ -38,9 +38,10 @@ export function hearForArchive({ state, spec }: Frontier, result: Result, entrie
     for (const [hop, visit] of visits.entries())
       archive.hearFile(hop === 0 ? file : archive.add(visit.url, archive.depth.get(file)), visit);
   } else if (isUrl(taskId)) {
+    const hasFocus = spec.settings.focus.length > 0;
     for (const visit of visits) {
       const entry = entries.findLast((one) => one.taskId === urls.find(visit.url) && urls.has(one.taskId, FLAG.site));
-      if (entry) archive.hearVisit({ ...visit, stored: entry.stored }, spec.settings.focus.length > 0, step.archive);
+      if (entry) archive.hearVisit({ ...visit, stored: entry.stored }, captures, hasFocus, step.archive);
     }
   }
   for (const capture of captures) archive.hearCapture(capture, step.archive);
@@ -77,6 +78,11 @@ function listSite({ archive, urls }: CrawlState): void {
     urls.outcome(number) === 'redirect' ||
     (urls.status.get(number) === 200 && UNREAD.includes(urls.reason(number)));
   for (const number of urls.where(hasAnswered)) archive.add(withoutHash(urls.url(number)));
+  // A visitor may well get what the census could not, so the copy lacks it.
+  for (const number of urls.where((one) => urls.outcome(one) === 'unsure')) {
+    const next = archive.size;
+    if (archive.add(withoutHash(urls.url(number))) === next) archive.fates.set(next, urls.reason(number) ?? 'error');
+  }
 }
 
 /** Asks for the next round of files, if there is one. What pages load goes first, so that a limit cuts the downloads. */

@@ -13,7 +13,7 @@ import { TextColumn } from '../../tables/text-column.ts';
 const MOST = { files: 12_000_000, textBytes: 1_400_000_000 };
 /** A frame counts as so many steps from its page, where a style sheet or a redirect is one. */
 const FRAME_DEPTH = 4;
-const UNRENDERED: (Reason | null | undefined)[] = ['needs-browser', 'render-failed'];
+const UNRENDERED: (Reason | null | undefined)[] = ['needs-browser', 'render-failed', 'still-empty', 'partly-rendered'];
 
 /** Every URL that belongs in the archive, and what has become of it. It stays empty without `archive`. */
 export class WantedFiles {
@@ -60,8 +60,8 @@ export class WantedFiles {
     return file;
   }
 
-  /** Takes a visit of the census to one of the site's URLs. */
-  hearVisit(visit: Visit, hasFocus: boolean, step: ArchiveStep): void {
+  /** Takes a visit of the census to one of the site's URLs, and the answers that its scripts got. */
+  hearVisit(visit: Visit, captures: Capture[], hasFocus: boolean, step: ArchiveStep): void {
     if (!visit.links) return;
     const file = this.add(visit.url);
     if (file === NO_URL) return;
@@ -69,6 +69,7 @@ export class WantedFiles {
     if (isOffTopic || visit.stored) this.fates.set(file, isOffTopic ? 'excluded' : 'stored');
     if (isOffTopic) return;
     const loads = this.addLoads(file, [...loadedUrls(visit.links), ...(visit.browserLoads?.urls ?? [])], 1);
+    loads.push(...this.addLostQueries(captures));
     const unrendered = [visit.renderGap, visit.reason].find((reason) => UNRENDERED.includes(reason)) ?? undefined;
     if (visit.kind === 'html') step.pages.push({ page: file, loads, unrendered });
     else if (loads.length > 0) this.leadsTo.set(file, loads);
@@ -100,6 +101,18 @@ export class WantedFiles {
       )
     )
       step.captures.push(capture);
+  }
+
+  /** They are listed under a name that no GET has, and with their fate, so that they are never requested. */
+  private addLostQueries(captures: Capture[]): number[] {
+    const hasAnswer = ({ url, post }: Capture): boolean =>
+      captures.some((other) => other.stored && other.url === url && other.post === post);
+    return captures.flatMap((capture) => {
+      const file = capture.post === undefined || hasAnswer(capture) ? NO_URL : this.add(`${keptUrl(capture.url)}#POST`);
+      if (file === NO_URL) return [];
+      this.fates.set(file, capture.reason ?? 'error');
+      return file;
+    });
   }
 
   private addLoads(referer: number, urls: string[], depth: number): number[] {

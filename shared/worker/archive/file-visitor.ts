@@ -14,7 +14,7 @@ import type { WorkerTools } from '../task-runner.ts';
 import type { Hop, UrlVisitor, Visited } from '../url-visitor.ts';
 import { BodySink } from './body-sink.ts';
 import { captureOf, type Download } from './capture.ts';
-import { importsOf } from './module-imports.ts';
+import { importsOf, inlineImportsOf } from './module-imports.ts';
 import { RecordKeeper } from './record-keeper.ts';
 
 const LARGE_BODIES = 8;
@@ -116,7 +116,10 @@ export class FileVisitor {
     const job = { url, format, head, body, settings: ONLY_LINKS, archiving: null, wantsDocument: true };
     const { document } = await this.reader.readJob(job);
     if (isDocumentKind(format)) download.documentText = JSON.stringify(document ?? '');
-    else visit.links = toLinkList(document?.links.filter(({ isLoaded, malformed }) => isLoaded && !malformed) ?? []);
+    else {
+      const links = [...(document?.links ?? []), ...(format === 'html' ? await inlineImportsOf(download) : [])];
+      visit.links = toLinkList(links.filter(({ isLoaded, malformed }) => isLoaded && !malformed));
+    }
     if (format === 'html') visit.kind = format;
   }
 }
