@@ -127,7 +127,7 @@ export interface Visit extends Verdict, Pick<Document, 'uncheckedLines' | 'sitem
   isCutShort?: true;
   /** Why a visitor may see more of the page than was read. */
   renderGap?: Reason;
-  /** With `archive`: all else that a rendered page loads. */
+  /** With `archive`: all that a page loads beside its links, by its scripts or in the browser. */
   browserLoads?: { urls: string[] };
 }
 
