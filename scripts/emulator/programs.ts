@@ -5,6 +5,7 @@ import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { oncePerProcess } from './once-per-process.ts';
 
 /** Everything that the emulators install or write. Git ignores it. */
 export const EMULATOR_FOLDER = fileURLToPath(new URL('../../.emulator/', import.meta.url));
@@ -21,14 +22,13 @@ export class ToolUnavailable extends Error {
 
 type Install = (folder: string) => Promise<unknown>;
 
-/** Emulators start side by side, and may want the same program. */
-const installations = new Map<string, Promise<string>>();
-
-/** Has `install` fill a folder of that name, unless it has done so before. Gives the folder. */
+/**
+ * Has `install` fill a folder of that name, unless it has done so before. Gives the folder.
+ * Emulators start side by side, and may want the same program.
+ */
 export function installOnce(name: string, install: Install): Promise<string> {
-  const installation = installations.get(name) ?? fill(join(EMULATOR_FOLDER, name), install);
-  installations.set(name, installation);
-  return installation;
+  const folder = join(EMULATOR_FOLDER, name);
+  return oncePerProcess(folder, () => fill(folder, install));
 }
 
 async function fill(folder: string, install: Install): Promise<string> {
@@ -74,13 +74,16 @@ async function firstThatPasses(programs: string[], check: string[]): Promise<str
   return null;
 }
 
-/** `null` without micromamba, or without the network. */
-function fromCondaForge(name: string, version: string, program: string): Promise<string | null> {
+/** `null` without micromamba, or if that fails, which is said. */
+async function fromCondaForge(name: string, version: string, program: string): Promise<string | null> {
   const flags = ['--yes', '--quiet', '--override-channels', '--channel=conda-forge'];
-  return installOnce(`${name}-${version}`, (folder) =>
-    run('micromamba', ['create', ...flags, `--prefix=${folder}`, `${name}=${version}`]),
-  ).then(
-    (folder) => join(folder, 'bin', program),
-    () => null,
-  );
+  const install: Install = (folder) =>
+    run('micromamba', ['create', ...flags, `--prefix=${folder}`, `${name}=${version}`]);
+  try {
+    return join(await installOnce(`${name}-${version}`, install), 'bin', program);
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code !== 'ENOENT') console.error(message.trim());
+    return null;
+  }
 }

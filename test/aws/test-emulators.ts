@@ -1,17 +1,8 @@
 import { startEmulator } from '../../scripts/emulator/emulator.ts';
+import { oncePerProcess } from '../../scripts/emulator/once-per-process.ts';
 import { isUnavailable } from './unless-unavailable.ts';
 
-/** Each project's set-up loads this module anew, in one process. */
-const KEPT = Symbol.for('sitecensus test emulators');
-globalThis[KEPT] ??= new Map();
-
-/** What `make` gave the first project that asked for `name`. */
-export function shared(name, make) {
-  if (!globalThis[KEPT].has(name)) globalThis[KEPT].set(name, make());
-  return globalThis[KEPT].get(name);
-}
-
-const start = (kind) => shared(kind, () => startEmulator(kind, { enforceIam: true }));
+const start = (kind) => oncePerProcess(kind, () => startEmulator(kind, { enforceIam: true }));
 
 /** The emulator that the user names, by `AWS_ENDPOINT_URL` or `SITECENSUS_EMULATOR`, or else the one preferred. */
 export function emulatorFor(preferred) {
@@ -20,7 +11,7 @@ export function emulatorFor(preferred) {
     throw new Error('SITECENSUS_EMULATOR must be localstack, ministack or moto.');
   if (named || process.env.AWS_ENDPOINT_URL) return start(named || 'localstack');
   if (preferred === 'ministack') return start(preferred);
-  return shared('main', () =>
+  return oncePerProcess('main', () =>
     start(preferred).catch((error) => {
       if (!isUnavailable(error)) throw error;
       console.warn(`\nMiniStack stands in for LocalStack. ${error.message}\n`);

@@ -6,9 +6,10 @@ import {
 } from '@aws-sdk/client-sfn';
 import { buildFunctions } from '../../scripts/build-functions.ts';
 import { bootstrap, deploy, TEST_HOST, TEST_RANGES } from '../../scripts/emulator/deploy.ts';
+import { oncePerProcess } from '../../scripts/emulator/once-per-process.ts';
 import { isFreeLocalStack } from '../../shared/client/doctor/localstack.ts';
 import { provideLater } from '../aws/later.ts';
-import { emulatorFor, shared } from '../aws/test-emulators.ts';
+import { emulatorFor } from '../aws/test-emulators.ts';
 import { unlessUnavailable } from '../aws/unless-unavailable.ts';
 import { administrator, setVariables } from './function-variables.ts';
 
@@ -53,15 +54,15 @@ export default (project) => provideStacks(project, 'localstack', Object.keys(STA
 /** Projects that have the same emulator have the same stacks. */
 export async function provideStacks(project, preferred, names) {
   // Before any test runs, since some read the bundles.
-  await shared('bundles', buildFunctions);
+  await oncePerProcess('bundles', buildFunctions);
   const starting = unlessUnavailable('the end-to-end suite', emulatorFor(preferred));
   return provideLater(project, 'deployed', starting, async (emulator) => {
     const { endpoint, kind } = emulator;
-    await shared(endpoint, () => bootstrap(endpoint));
+    await oncePerProcess(endpoint, () => bootstrap(endpoint));
     const stackOf = (name) => {
       // An emulator that was given may hold an earlier run's stacks.
       const add = (props) => deploy(endpoint, name + Date.now().toString(36), props, { isBuilt: true });
-      return shared(`${endpoint} ${name}`, () => STACKS[name](emulator, add));
+      return oncePerProcess(`${endpoint} ${name}`, () => STACKS[name](emulator, add));
     };
     const stacks = await Promise.all(names.map(async (name) => [name, await stackOf(name)]));
     const isLocalStack = await isFreeLocalStack(new URL(endpoint));
