@@ -2,6 +2,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 import { RunOrder } from './test/run-order.ts';
+import { skipList } from './test/skip-list.ts';
 
 const ADAPTERS = ['test/{model/ports,aws}/**/*.test.ts'];
 const END_TO_END = ['test/e2e/**/*.test.ts'];
@@ -22,6 +23,8 @@ const SLOW = [
 /** These mostly wait, so many files run at once. They run last, so that they slow no others down. */
 const ON_A_STACK = { testTimeout: 300_000, maxWorkers: 12, sequence: { groupOrder: 1 } };
 
+const CI_REPORTERS = ['default', ...(process.env.GITHUB_ACTIONS ? ['github-actions'] : []), skipList];
+
 // A project's emulator starts only if some of its tests are to run.
 export default defineConfig({
   test: {
@@ -29,6 +32,7 @@ export default defineConfig({
     hookTimeout: 60_000,
     maxWorkers: '100%',
     sequence: { sequencer: RunOrder },
+    reporters: process.env.CI ? CI_REPORTERS : [],
     // The CDK's own validator only warns, and takes most of a synthesis. cfn-lint and cdk-nag check the templates.
     env: { XDG_CACHE_HOME: join(tmpdir(), 'sitecensus-test-cache'), CDK_VALIDATION: 'false' },
     projects: [
