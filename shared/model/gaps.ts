@@ -8,6 +8,9 @@ export interface Gap {
   example: string;
 }
 
+/** What only the archive lacks was seen all the same, so it must not put any finding in doubt. */
+export const isCensusGap = ({ reason }: { reason: string }): boolean => reason !== 'not-archived';
+
 export class Gaps {
   private readonly byReason = new Map<Reason, Gap>();
 

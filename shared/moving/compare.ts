@@ -1,6 +1,7 @@
 import type { SecondLookOptions } from '../local/second-look.ts';
 import { CensusError } from '../model/census-error.ts';
 import type { Document } from '../model/document.ts';
+import { isCensusGap } from '../model/gaps.ts';
 import { isMostOf } from '../model/shares.ts';
 import { counted } from '../report/wording.ts';
 import { Addresses } from './addresses.ts';
@@ -38,7 +39,9 @@ function rowOf(fate: Fate): MoveRow {
 function notesOn({ report, pages }: CrawledSite, name: 'old' | 'new'): string[] {
   const unstored = [...pages.values()].filter(({ isStored }) => !isStored).length;
   const missed = name === 'old' ? 'Pages that it missed are not listed.' : 'A lost page may stand in what it missed.';
-  const gaps = report.gaps.filter(({ reason }) => !reason.startsWith('document-')).map(({ reason }) => reason);
+  const gaps = report.gaps
+    .filter((gap) => isCensusGap(gap) && !gap.reason.startsWith('document-'))
+    .map(({ reason }) => reason);
   const causes = [...new Set([report.stoppedBy ?? [], gaps].flat())].join(', ');
   const files = counted(unstored, 'page or document', 'pages or documents');
   return [

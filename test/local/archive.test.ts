@@ -3,7 +3,15 @@ import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { countStoredWords, crawl, findArchivedFile, findStoredPage, localFolder, resume } from '../../shared/index.ts';
+import {
+  compare,
+  countStoredWords,
+  crawl,
+  findArchivedFile,
+  findStoredPage,
+  localFolder,
+  resume,
+} from '../../shared/index.ts';
 import { systemClock } from '../../shared/model/clock.ts';
 import { archivedBody, lacksOf, recordsIn } from '../support/archive.ts';
 import { census } from '../support/census.ts';
@@ -109,6 +117,13 @@ test("a page's own scripts and its import map bring their modules, and the censu
   expect((await Promise.all(bodies)).map(String)).toEqual(modules);
   expect(site.log.filter(({ path }) => /\/no[./]/.test(path))).toEqual([]);
   expect(kept.urls.filter(({ url }) => url.endsWith('.js'))).toEqual([]);
+});
+
+test('what only the copy lacks does not put a comparison of two sites in doubt', async () => {
+  const site = await serve({ '/': images('/large.png'), '/large.png': png(Buffer.alloc(1_100_000)) });
+  const [kept, plain] = [await census(site, { archive, maxFileMb: 1 }), await census(site)];
+  expect(kept.report.gaps.map(({ reason }) => reason)).toEqual(['not-archived']);
+  expect((await compare(kept.folder, plain.folder)).notes).toEqual([]);
 });
 
 test('the copy lacks a linked file of the site that the census was not given', async () => {

@@ -1,4 +1,5 @@
 import type { Fault } from '../../model/finding.ts';
+import { isCensusGap } from '../../model/gaps.ts';
 import { isForEditors } from '../../report/findings/written-places.ts';
 import { gapPhrase, STOPS } from '../../report/wording.ts';
 import { readable } from '../../report/writers/html/url-link.ts';
@@ -191,13 +192,14 @@ export async function problems(asked: Asked & { by?: string }): Promise<ProblemL
   const { found, facets } = select(groups.values(), asked);
   const some = <Row>(rows: Row[]): Row[] => rows.slice(asked.offset, asked.offset + asked.limit);
   const pages = asked.by === 'page' ? byPage(found) : null;
+  const gaps = report.gaps?.filter(isCensusGap) ?? [];
   return {
     origin,
     startedAt: report.startedAt,
     whyPartial: report.stoppedBy
       ? STOPS[report.stoppedBy]
-      : report.gaps?.length
-        ? `Not seen: ${report.gaps.map(gapPhrase).join(', ')}.`
+      : gaps.length > 0
+        ? `Not seen: ${gaps.map(gapPhrase).join(', ')}.`
         : undefined,
     total: (pages ?? found).length,
     counts: { problems: found.length, places: found.reduce((sum, { places }) => sum + places.length, 0) },

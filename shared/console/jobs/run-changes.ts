@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { UrlRow } from '../../format/report-format.ts';
 import type { Fault } from '../../model/finding.ts';
+import { isCensusGap } from '../../model/gaps.ts';
 import { hidesContent } from '../../report/comparing/page-fates.ts';
 import { isForEditors } from '../../report/findings/written-places.ts';
 import { withoutHash } from '../../url/route.ts';
@@ -39,7 +40,9 @@ function wasSeen({ rule, fault, places }: Group, newer: FindingTable, rows: Map<
   if (target && rule.checkUrl && target.outcome !== 'dead') return true;
   return places.every(({ page }) => {
     const row = rows.get(page);
-    return row ? !hidesContent(row.outcome, row.status) : newer.report.complete && !newer.report.gaps?.length;
+    return row
+      ? !hidesContent(row.outcome, row.status)
+      : newer.report.complete && !newer.report.gaps?.some(isCensusGap);
   });
 }
 
