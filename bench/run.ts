@@ -3,6 +3,7 @@ import { Argument, Command, InvalidArgumentError } from 'commander';
 import { archiveRow } from './rows/archive.ts';
 import { askingRow } from './rows/asking.ts';
 import { docSiteRow } from './rows/doc-site.ts';
+import { everydayRow } from './rows/everyday.ts';
 import { folderRow } from './rows/folder.ts';
 import { latencyRow } from './rows/latency.ts';
 import { movingRow } from './rows/moving.ts';
@@ -15,6 +16,7 @@ import { scaleRow } from './rows/scale.ts';
 import { CONCURRENCY, PEERS } from './tools.ts';
 
 const ROWS: Record<string, Row> = {
+  everyday: everydayRow,
   postgresql: docSiteRow('postgresql-doc-15', '/usr/share/doc/postgresql-doc-15/html'),
   python: docSiteRow('python3.11-doc', '/usr/share/doc/python3.11/html'),
   folder: folderRow('python3.11-doc', '/usr/share/doc/python3.11/html'),
@@ -61,7 +63,7 @@ const program = new Command('npm run bench --')
   .option('--peers <names>', 'with commas between them, or "none"', peerNames, Object.keys(PEERS))
   .option(
     '--runs <n>',
-    'runs of each tool (default: 5; 9 for one; 3 for pdf, latency and stragglers; 1 for scale)',
+    'runs of each tool (default: 5; 9 for one; 3 for everyday, pdf, latency and stragglers; 1 for scale)',
     positive,
   )
   .option('--size <factor>', "multiplies the generated sites' URLs, such as 0.01 for a quick try", positive, 1)
