@@ -9,6 +9,7 @@ import { withoutHash } from '../url/route.ts';
 import { hostOf, originOf, pathOf, withoutWww } from '../url/url-parts.ts';
 import { fileReferer } from './archive/archiving.ts';
 import type { CrawlState, OpenBatch, SequenceName } from './crawl-state.ts';
+import { joinReadAhead } from './read-ahead.ts';
 import { COPY_BYTES } from './stored-copies.ts';
 import { FLAG } from './url-table.ts';
 
@@ -60,6 +61,7 @@ export function cutBatches(state: CrawlState, spec: CrawlSpec, tuning: Tuning): 
     const filling = new Map<string, { batch: OpenBatch; weight: number; bytes: number }>();
 
     for (const end = sequence.batched + count; sequence.batched < end; sequence.batched++) {
+      if (name === 'siteTasks' && joinReadAhead(state)) continue;
       const taskId = sequence.taskIds.get(sequence.batched);
       const url = state.urlOf(taskId);
       const host = withoutWww(hostOf(url));
@@ -123,12 +125,18 @@ function pagesThatLedTo({ urls }: CrawlState, tasks: Task[]): string[] {
   return pages.map((number) => urls.url(number)).filter((url) => url.length <= LONGEST_CARRIED_URL);
 }
 
-export function messageOf(state: CrawlState, crawlId: string, batch: OpenBatch, sending: number): Batch {
+function tasksOf(state: CrawlState, batch: OpenBatch): Task[] {
+  if (batch.id === state.ahead.batchId) return state.ahead.tasks();
   const { taskIds, batchIds } = state[batch.sequence];
   const tasks: Task[] = [];
   for (let position = batch.first; position <= batch.last; position++) {
     if (batchIds.get(position) === batch.id) tasks.push(taskOf(state, taskIds.get(position)));
   }
+  return tasks;
+}
+
+export function messageOf(state: CrawlState, crawlId: string, batch: OpenBatch, sending: number): Batch {
+  const tasks = tasksOf(state, batch);
   const known = state.site ?? UNKNOWN_SITE;
   const site = { ...known, pages: [...new Set([...pagesThatLedTo(state, tasks), ...known.pages])] };
   return {

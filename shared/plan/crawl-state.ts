@@ -9,6 +9,7 @@ import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { MinHeap } from '../tables/min-heap.ts';
 import { WantedFiles } from './archive/wanted-files.ts';
 import { Collapse } from './collapse.ts';
+import { ReadAhead } from './read-ahead.ts';
 import { Controlled } from './review.ts';
 import type { RouteLink } from './routes.ts';
 import { TrapWatch } from './traps/trap-watch.ts';
@@ -73,6 +74,7 @@ export class CrawlState {
   /** The files of folders that were read, under any URL. */
   readonly filesRead = new FingerprintSet();
   hasOfferedFiles = false;
+  readonly ahead = new ReadAhead();
   /** Markdown links that only GitHub could answer for, each as `file:line`. */
   uncheckedLinks: string[] = [];
   /** By dead URL: that of the file in a folder that it meant. */

@@ -43,6 +43,12 @@ export class PageFiles {
     }
   }
 
+  /** Whether this is a page file's URL, as `unread` would give it. */
+  isUsualSpelling(url: string): boolean {
+    const mount = this.subject.folderOf(url);
+    return mount?.pages.some((page) => urlOfFile(mount.url, spellingsOf(page)[0] as string) === url) ?? false;
+  }
+
   /** A visit without the links that are not to be followed. */
   sift(visit: Visit, isUnlinked: boolean): Visit {
     const { selection, state } = this;

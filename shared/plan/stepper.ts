@@ -9,6 +9,7 @@ import type { CrawlState, OpenBatch, TaskSequence } from './crawl-state.ts';
 import { Frontier } from './frontier.ts';
 import { seedList } from './list-seed.ts';
 import { Merger } from './merger.ts';
+import { beginReadAhead, joinReadAhead } from './read-ahead.ts';
 import { ResultReader } from './result-reader.ts';
 import { discover, emptyStarts, isOk, siteOf, startRefusal, unseenStart } from './start-survey.ts';
 import type { Step } from './step.ts';
@@ -18,7 +19,8 @@ const STEP_LIMITS = { links: 100_000, tasks: 20_000 };
 /** Repeating a step, however small, takes about as long as merging this many links. */
 const STEP_COST_IN_LINKS = 5000;
 
-type ResultSource = (batchId: number, taskId: number) => Promise<Result | undefined>;
+/** `idInBatch` differs from `taskId` for a file that was read ahead. */
+type ResultSource = (batchId: number, idInBatch: number, taskId?: number) => Promise<Result | undefined>;
 
 /** Why the audit is inconclusive, if no start page shows the text that the user expects. */
 function unmetExpectation(starts: Result[], text: string | undefined): string | null {
@@ -66,9 +68,9 @@ export class Stepper {
   /** Takes a committed step again. */
   async repeat(step: Step): Promise<void> {
     const abandoned = new Set(step.abandoned);
-    await this.run(step.stop, step.merged, async (batchId, taskId) => {
+    await this.run(step.stop, step.merged, async (batchId, idInBatch, taskId = idInBatch) => {
       if (abandoned.has(taskId)) return undefined;
-      const result = await this.reader.fetch(batchId, taskId);
+      const result = await this.reader.fetch(batchId, idInBatch);
       if (!result) throw new Error(`the results of batch ${batchId} are missing`);
       return result;
     });
@@ -106,7 +108,10 @@ export class Stepper {
 
     if (state.site !== null && state.refusal === null && this.nextSequence().open === 0)
       await proceedToClose(this.frontier, this.backend, step.entries);
-    if (stop === null) cutBatches(state, this.spec, this.backend.tuning);
+    if (stop === null) {
+      cutBatches(state, this.spec, this.backend.tuning);
+      beginReadAhead(this.frontier);
+    }
     state.steps++;
     state.linksSinceSnapshot += merger.links + 10 * step.merged + STEP_COST_IN_LINKS;
     return { step, hopVisits: merger.hopVisits };
@@ -115,14 +120,21 @@ export class Stepper {
   private async mergeNext(step: Step, merger: Merger, source: ResultSource): Promise<boolean> {
     const sequence = this.nextSequence();
     const taskId = sequence.taskIds.get(sequence.merged);
+    const { ahead, siteTasks, urls } = this.state;
+    const isUnbatched = sequence === siteTasks && sequence.batched === sequence.merged;
+    const hasJoined = isUnbatched && joinReadAhead(this.state);
     const batch = this.state.openBatches.get(sequence.batchIds.get(sequence.merged));
-    const result = batch && (await source(batch.id, taskId));
-    if (result) this.merge(this.withCorrections(result), step, merger);
+    const isAhead = batch?.id === ahead.batchId;
+    const idInBatch = isAhead ? (ahead.taskIds.get(urls.url(taskId)) as number) : taskId;
+    const result = batch && (await source(batch.id, idInBatch, taskId));
+    if (result) this.merge(this.withCorrections(isAhead ? { ...result, taskId } : result), step, merger);
     else if (step.stop) step.abandoned.push(taskId);
     else return false;
 
-    if (batch) this.reader.of(batch.id).results.delete(taskId);
-    if (batch?.last === sequence.merged) {
+    if (hasJoined) sequence.batched++;
+    if (isAhead) ahead.taskIds.delete(urls.url(taskId));
+    if (batch) this.reader.of(batch.id).results.delete(idInBatch);
+    if (batch && (isAhead ? ahead.taskIds.size === 0 : batch.last === sequence.merged)) {
       this.state.openBatches.delete(batch.id);
       this.reader.forget(batch.id);
     }
