@@ -75,8 +75,11 @@ interface Rows<Row> {
   offset: number | null;
 }
 
+/** Says which lines are worth parsing. */
+export type LineFilter = (line: string) => boolean;
+
 /** Gives some whole rows of a file, from `offset` on. `owner` is what to call the report in a message. */
-export type RowReader<Row> = (folder: Folder, offset: number, owner?: string) => Promise<Rows<Row>>;
+export type RowReader<Row> = (folder: Folder, offset: number, owner?: string, keeps?: LineFilter) => Promise<Rows<Row>>;
 
 const hasTexts =
   (...keys: string[]) =>
@@ -91,15 +94,21 @@ export const readDocumentRows = readerOf<DocumentRow>('documents.jsonl', hasText
 export const readChangeRows = readerOf<ChangeRow>('changes.jsonl', hasTexts('url'));
 
 /** All rows of a file, some at a time. */
-export async function* allRows<Row>(read: RowReader<Row>, folder: Folder, owner?: string): AsyncGenerator<Row[]> {
+export async function* allRows<Row>(
+  read: RowReader<Row>,
+  folder: Folder,
+  owner?: string,
+  keeps?: LineFilter,
+): AsyncGenerator<Row[]> {
   for (let offset: number | null = 0; offset !== null; ) {
-    const slice: Rows<Row> = await read(folder, offset, owner);
+    const slice: Rows<Row> = await read(folder, offset, owner, keeps);
     yield slice.rows;
     offset = slice.offset;
   }
 }
 
-export const allUrlRows = (folder: Folder): AsyncGenerator<UrlRow[]> => allRows(readUrlRows, folder, 'The report');
+export const allUrlRows = (folder: Folder, keeps?: LineFilter): AsyncGenerator<UrlRow[]> =>
+  allRows(readUrlRows, folder, 'The report', keeps);
 
 /** What a failed read says of a report. Throws what says nothing of it, such as that the store is out of reach. */
 export function damageOf(error: unknown): string {
@@ -133,7 +142,7 @@ export async function damageIn(folder: Folder, report: StoredReport): Promise<Ma
 }
 
 function readerOf<Row>(name: string, isRow: (row: unknown) => boolean): RowReader<Row> {
-  return async (folder, offset, owner = 'The baseline') => {
+  return async (folder, offset, owner = 'The baseline', keeps = () => true) => {
     for (let size = SLICE_BYTES; size <= LONGEST_LINE; size *= 2) {
       const slice = await folder.store.read(folder.prefix + name, { start: offset, end: offset + size });
       if (!slice) throw new CensusError(`${owner} holds no ${name}.`);
@@ -142,7 +151,7 @@ function readerOf<Row>(name: string, isRow: (row: unknown) => boolean): RowReade
       if (end === 0 && !isLast) continue;
       const lines = new TextDecoder().decode(slice.subarray(0, end)).split('\n');
       const rows = lines
-        .filter((line) => line.trim() !== '')
+        .filter((line) => keeps(line) && line.trim() !== '')
         .map((line) => parseJson(line, `${owner}'s ${name}`) as Row);
       if (!rows.every(isRow)) break;
       return { rows, offset: isLast ? null : offset + end };

@@ -2,6 +2,7 @@ import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
 import { contentType } from '../fetch/content-type.ts';
 import { unpack } from '../fetch/unpack.ts';
+import type { LineFilter } from '../format/read-rows.ts';
 import type { StoredReport } from '../format/report-format.ts';
 import { header } from '../model/answer.ts';
 import { CensusError } from '../model/census-error.ts';
@@ -29,11 +30,15 @@ export interface ArchivedPage {
 }
 
 /** The records of each CDXJ file. */
-export async function* indexRecords(folder: Folder, kind?: IndexKind): AsyncGenerator<IndexRecord[]> {
+export async function* indexRecords(
+  folder: Folder,
+  kind?: IndexKind,
+  keeps?: LineFilter,
+): AsyncGenerator<IndexRecord[]> {
   for (const key of await cdxjKeys(folder, kind)) {
     const text = String(await folder.store.read(key));
     try {
-      yield parseIndex(text);
+      yield parseIndex(keeps ? text.split('\n').filter(keeps).join('\n') : text);
     } catch {
       throw new CensusError(`${key} is damaged.`);
     }

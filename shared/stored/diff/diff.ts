@@ -120,12 +120,13 @@ async function* allDifferences(reports: Reports): AsyncGenerator<Difference> {
   }
 }
 
+const urlsIn = ({ report }: Versions, typed: string): string[] =>
+  urlsMeant(report, typed).map((url) => scopeOf(report).dropParams(url));
+
 /** With no other page to compare, a change to an unmarked menu shows too. */
 async function* oneDifference(reports: Reports, typed: string): AsyncGenerator<Difference> {
   const { older, newer } = reports;
-  const names = [newer, older].flatMap((versions) =>
-    urlsMeant(versions.report, typed).map((url) => versions.nameOf(scopeOf(versions.report).dropParams(url))),
-  );
+  const names = [newer, older].flatMap((versions) => urlsIn(versions, typed).map((url) => versions.nameOf(url)));
   const name = [...names, typed].find((one) => isRead(older.byName.get(one)) || isRead(newer.byName.get(one)));
   if (name === undefined) throw new CensusError(`${typed} is no page or document that either crawl read.`);
   const [was, is] = [older.byName.get(name), newer.byName.get(name)];
@@ -148,7 +149,9 @@ export async function* diffReports(oldFolder: Folder, newFolder: Folder, typed?:
   try {
     await requireArchive(oldFolder, 'The older report');
     await requireArchive(newFolder, 'The newer report');
-    for (const versions of [older, newer]) await versions.load(Boolean(older.report.folders && newer.report.folders));
+    const only = typed === undefined ? undefined : [typed, ...urlsIn(older, typed), ...urlsIn(newer, typed)];
+    const fromFolder = Boolean(older.report.folders && newer.report.folders);
+    for (const versions of [older, newer]) await versions.load(fromFolder, only);
     yield* typed === undefined ? allDifferences({ older, newer }) : oneDifference({ older, newer }, typed);
   } finally {
     older.close();

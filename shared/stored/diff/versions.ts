@@ -1,4 +1,4 @@
-import { allUrlRows } from '../../format/read-rows.ts';
+import { allUrlRows, type LineFilter } from '../../format/read-rows.ts';
 import type { StoredReport } from '../../format/report-format.ts';
 import type { Document } from '../../model/document.ts';
 import { isDocumentKind } from '../../model/kind.ts';
@@ -19,6 +19,12 @@ export interface Version {
   record?: IndexRecord;
 }
 
+/** Wherever a site stands, a page's URL ends alike from its last slash on. */
+function namingAny(urls: string[]): LineFilter {
+  const ends = urls.map((url) => JSON.stringify(url.slice(url.lastIndexOf('/') + 1)).slice(1));
+  return (line) => ends.some((end) => line.includes(`/${end}`));
+}
+
 /** A report's pages and documents, by names that hold across addresses: a staging site's are those of the live one. */
 export class Versions {
   readonly byName = new Map<string, Version>();
@@ -33,10 +39,11 @@ export class Versions {
     this.reader = new StoredReader(folder, Number(report.settings.timeout) || undefined);
   }
 
-  /** With `fromFolder`, names start at the folder's address, and else at its origin. */
-  async load(fromFolder: boolean): Promise<void> {
+  /** With `fromFolder`, names start at the folder's address, and else at its origin. With `only`, other names may be missing. */
+  async load(fromFolder: boolean, only?: string[]): Promise<void> {
+    const keeps = only && namingAny(only);
     this.top = fromFolder ? this.report.folders?.[0]?.url : undefined;
-    for await (const rows of allUrlRows(this.folder)) {
+    for await (const rows of allUrlRows(this.folder, keeps && ((line) => !this.top || keeps(line)))) {
       for (const { url, internal, outcome, status, kind, bytes, fingerprint } of rows) {
         const isFile = kind !== 'html' && !isDocumentKind(kind);
         if (!internal || (outcome === 'ok' && isFile)) continue;
@@ -46,7 +53,7 @@ export class Versions {
         this.byName.set(this.nameOf(url), { url, state, bytes, fingerprint: parseFingerprint(fingerprint) });
       }
     }
-    for await (const records of indexRecords(this.folder)) {
+    for await (const records of indexRecords(this.folder, undefined, keeps)) {
       for (const record of records) {
         const version = this.byName.get(this.nameOf(record.url));
         if (version) version.record = record;
