@@ -15,7 +15,6 @@ const STEPS = [
 /** Markup that `report.html` has too. Its template has escaped all text in it; a plain string is escaped here. */
 export function Shared({ of, block }: { of: Content; block?: boolean }): JSX.Element {
   const Tag = block ? 'div' : 'span';
-  // biome-ignore lint/security/noDangerouslySetInnerHtml: only the escaping template makes such markup.
   return <Tag dangerouslySetInnerHTML={{ __html: String(html`${of}`) }} />;
 }
 
