@@ -61,7 +61,9 @@ export class Sites {
   }
 
   async all(): Promise<Site[]> {
-    return [...(await this.joined(this.records())).values()].sort((a, b) => a.record.name.localeCompare(b.record.name));
+    return [...(await this.joined(this.records())).values()].sort((a, b) =>
+      a.record.name.localeCompare(b.record.name, 'en', { numeric: true }),
+    );
   }
 
   async find(name: string): Promise<Site | undefined> {

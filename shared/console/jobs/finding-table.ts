@@ -1,6 +1,7 @@
 import { createReadStream, existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
 import { allRows, readAdviceRows, readProblemRows, upgraded } from '../../format/read-rows.ts';
 import type { StoredReport, UrlRow } from '../../format/report-format.ts';
@@ -11,7 +12,7 @@ import { AcceptList } from '../../report/findings/accept-list.ts';
 import type { Rule } from '../../rules/rule.ts';
 import { RULES } from '../../rules/rules.ts';
 import type { AcceptEntry } from '../../settings/options.ts';
-import { ownerFinder } from '../../settings/owners.ts';
+import { type OwnerOf, ownerFinder } from '../../settings/owners.ts';
 import type { Settings } from '../../settings/settings.ts';
 import type { CrawlSpec } from '../../settings/spec.ts';
 import { originOf } from '../../url/url-parts.ts';
@@ -135,6 +136,7 @@ export class FindingTable {
   origin: string;
   size = 0;
   private rulesKey = '';
+  private owners: Settings['owners'];
 
   private constructor(readonly report: StoredReport) {
     this.settings = settingsIn(report);
@@ -185,7 +187,7 @@ export class FindingTable {
     if (key === this.rulesKey) return this;
     const ofRun = this.settings.accept.filter(({ since }) => !since);
     const now = this.judgesOf({ ...this.settings, owners, accept: [...accept, ...ofRun] }, today);
-    const owned = new Map<string, string | undefined>();
+    this.assign(owners, now.ownerOf);
     const fixed = new Set<string>();
     for (const recheck of rechecks) {
       for (const one of recheck.fixed) fixed.add(one);
@@ -193,10 +195,6 @@ export class FindingTable {
     }
     for (const { rule, fault, places } of this.groups.values()) {
       for (const place of places) {
-        // One page's owner is worked out once, though its places lie in many groups.
-        const key = `${place.template} ${place.file} ${place.page}`;
-        if (owners && !owned.has(key)) owned.set(key, now.ownerOf(place));
-        place.owner = owners && owned.get(key);
         place.entry = rule.isAdvice ? undefined : now.accept.matching([fault], place)[0];
         const isFixed = fixed.size > 0 && fixed.has(keyOf({ type: rule.id, url: fault.url, page: place.page }));
         place.state = isFixed ? 'fixed' : place.entry || place.isAcceptedByRun ? 'accepted' : 'open';
@@ -206,10 +204,21 @@ export class FindingTable {
     return this;
   }
 
-  private judgesOf(
-    settings: Settings,
-    startedAt: string,
-  ): { accept: AcceptList; ownerOf: ReturnType<typeof ownerFinder> } {
+  /** A page's owner is worked out once, though its places lie in many groups, and again only when the owners change. */
+  private assign(owners: Settings['owners'], ownerOf: OwnerOf): void {
+    if (isDeepStrictEqual(owners, this.owners)) return;
+    this.owners = owners;
+    const known = new Map<string, string | undefined>();
+    for (const { places } of this.groups.values()) {
+      for (const place of places) {
+        const key = place.template && !place.file ? originOf(place.page) : `${place.template} ${place.page}`;
+        if (!known.has(key)) known.set(key, ownerOf(place));
+        place.owner = known.get(key);
+      }
+    }
+  }
+
+  private judgesOf(settings: Settings, startedAt: string): { accept: AcceptList; ownerOf: OwnerOf } {
     const mounts = upgraded(this.report).folderUrls.map((url) => ({ url }));
     const spec = { settings, startedAt, mounts } as CrawlSpec;
     return { accept: new AcceptList(spec, new Map()), ownerOf: ownerFinder(spec) };
