@@ -9,6 +9,7 @@ import { appWith } from './synthesis.ts';
 const SCRATCH = 'Bucket/work/*';
 const REPORTS = 'Bucket/crawls/*';
 const PAGES = 'Bucket/crawls/*/pages/*';
+const SITES = 'Bucket/sites/*';
 const UNTOLD = 'Bucket/untold-news/*';
 const QUEUES = ['Batches', 'Overdue'];
 
@@ -45,8 +46,10 @@ const GRANTS = {
     'dynamodb:GetItem': ['Ledger', 'Registry'],
     'dynamodb:Query': ['Registry/index/all-crawls'],
     'iam:PassRole': ['Role'],
-    's3:GetObject': [REPORTS, SCRATCH],
+    's3:DeleteObject': [REPORTS, 'Bucket/schedules/*', SITES],
+    's3:GetObject': [REPORTS, 'Bucket/schedules/*', SITES, SCRATCH],
     's3:ListBucket': ['Bucket'],
+    's3:PutObject': [SITES, SCRATCH],
     'scheduler:CreateSchedule': ['schedule/*'],
     'scheduler:DeleteSchedule': ['schedule/*'],
     'scheduler:GetSchedule': ['schedule/*'],
@@ -56,7 +59,7 @@ const GRANTS = {
   Trigger: {
     ...STARTING,
     'dynamodb:GetItem': ['Registry'],
-    's3:GetObject': [REPORTS, 'Bucket/schedules/*', SCRATCH],
+    's3:GetObject': [REPORTS, 'Bucket/schedules/*', SITES, SCRATCH],
     's3:ListBucket': ['Bucket'],
   },
   Plan: {
