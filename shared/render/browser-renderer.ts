@@ -5,34 +5,24 @@ import { type BrowserBuild, type Chromium, launchChromium } from './chromium.ts'
 import { findBrowser } from './find-browser.ts';
 import type { Renderer, Rendering, RenderJob, ResourceSource } from './renderer.ts';
 import { Tab } from './tab.ts';
-import { within } from './within.ts';
 
 /** A tab spends much of its time waiting. */
-const TABS = Math.min(8, availableParallelism() + 2);
-const CLOSE_MS = 10_000;
+const TABS = Math.min(8, 3 * availableParallelism());
 
 const notStarted = (error: unknown): Rendering => ({ fault: 'needs-browser', error });
-
-function openAndRender(
-  { browser }: Chromium,
-  ...[job, source, signal]: Parameters<Renderer['render']>
-): { rendering: Promise<Rendering>; close: () => Promise<void> } {
-  const context = browser.newContext({ userAgent: job.userAgent, serviceWorkers: 'block', acceptDownloads: false });
-  const rendering = new Tab(job, source)
-    .render(context, signal)
-    .catch((error): Rendering => ({ fault: 'render-failed', error }));
-  return { rendering, close: async () => (await context).close() };
-}
 
 /** Renders one page in a browser that is started for it. */
 export async function renderAlone(build: BrowserBuild, ...call: Parameters<Renderer['render']>): Promise<Rendering> {
   const chromium = await launchChromium(build).catch(notStarted);
-  return 'browser' in chromium ? openAndRender(chromium, ...call).rendering.finally(chromium.close) : chromium;
+  if (!('browser' in chromium)) return chromium;
+  return new Tab(chromium.browser, call[0]).render(...call).finally(chromium.close);
 }
 
 /** This machine's browser. It is looked for, and started, when the first page needs it. */
 export class BrowserRenderer implements Renderer {
   private readonly tabs = new Semaphore(TABS);
+  /** Cleared, and ready for a page. The longest unused is first. */
+  private readonly idleTabs: Tab[] = [];
   private shared: Promise<Chromium> | null = null;
   private readonly closings: Promise<void>[] = [];
   private build: BrowserBuild | undefined;
@@ -59,16 +49,28 @@ export class BrowserRenderer implements Renderer {
     const { shared } = this;
     const chromium = await shared.catch(notStarted);
     if (!('browser' in chromium)) return chromium;
-    const tab = openAndRender(chromium, ...call);
-    const rendering = await tab.rendering;
-    const isClosed = await within(CLOSE_MS, tab.close()).then(
-      () => true,
-      () => false,
-    );
-    if (isClosed && chromium.browser.isConnected()) return rendering;
-    this.retire(shared);
-    // Any of its pages may have brought the browser down. Each gets one of its own, so that only that one is lost.
-    return 'fault' in rendering && !call[2].aborted ? renderAlone(build, ...call) : rendering;
+    const [job, , signal] = call;
+    const kept = this.takeIdleTab(chromium, job);
+    const tab = kept ?? new Tab(chromium.browser, job);
+    const rendering = await tab.render(...call);
+    const mayBeInherited = kept !== undefined && tab.hasCrashed;
+    if (await tab.clear()) {
+      this.idleTabs.push(tab);
+      return rendering;
+    }
+    const isBrowserSound = (await tab.close()) && chromium.browser.isConnected();
+    if (!isBrowserSound) this.retire(shared);
+    // Another page may have brought the browser down, or left the tab short of memory. Alone, only the culprit is lost.
+    const isInDoubt = 'fault' in rendering && (!isBrowserSound || mayBeInherited);
+    return isInDoubt && !signal.aborted ? renderAlone(build, ...call) : rendering;
+  }
+
+  /** If none suits the page, one makes way for the tab that will be opened. */
+  private takeIdleTab({ browser }: Chromium, job: RenderJob): Tab | undefined {
+    const index = this.idleTabs.findLastIndex((tab) => tab.suits(browser, job));
+    if (index >= 0) return this.idleTabs.splice(index, 1)[0];
+    void this.idleTabs.shift()?.close();
+    return undefined;
   }
 
   private retire(browser: Promise<Chromium> | null): void {

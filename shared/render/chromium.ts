@@ -26,7 +26,7 @@ const UNWANTED_FEATURES = [
   'HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,AvoidCorsURLLoaderRestartOnRedirect,DestroyProfileOnBrowserClose',
   'AvoidUnnecessaryBeforeUnloadCheckSync,PaintHolding,MediaRouter,OptimizationHints,Translate',
   'WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton',
-  'SpareRendererForSitePerProcess',
+  'SpareRendererForSitePerProcess,RenderDocument,BackForwardCache',
 ];
 const HEAP_MEGABYTES = 512;
 const PROCESS_MEGABYTES = 1024;
@@ -97,7 +97,7 @@ async function isOurs(id: number): Promise<boolean> {
   return parent === process.pid || (parent > 1 && (await isOurs(parent)));
 }
 
-/** The heap's limit does not cover buffers or the DOM. Each page has a process of its own, so only it is lost. */
+/** The heap's limit does not cover buffers or the DOM. Tabs share no process, so only one page is lost. */
 async function limitMemory(browser: Browser): Promise<void> {
   const session = await browser.newBrowserCDPSession();
   for (;;) {

@@ -90,6 +90,9 @@ export const WATCH_ACTIVITY = String.raw`(() => {
   });
 })()`;
 
+/** What the tab itself holds, which DevTools does not clear with the origin's data. */
+export const CLEAR_TAB = `sessionStorage.clear(); localStorage.clear(); name = ''`;
+
 export const READ_ACTIVITY = '__sitecensus()';
 
 /** Gives the location, and the document as it is shown: with shadow trees, and without `noscript` or scripts' text. */

@@ -1,131 +1,139 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { BrowserContext, CDPSession, Page } from 'playwright-core';
-import { BODY_BYTES } from '../model/answer.ts';
-import { withoutHash } from '../url/route.ts';
-import { type Activity, READ_ACTIVITY, takeSnapshot, WATCH_ACTIVITY } from './in-page.ts';
+import type { Browser, BrowserContext, CDPSession } from 'playwright-core';
+import { CLEAR_TAB, WATCH_ACTIVITY } from './in-page.ts';
+import { PageLoad, type PausedRequest, STAY } from './page-load.ts';
 import type { Rendering, RenderJob, Resource, ResourceSource } from './renderer.ts';
-import { requestKey } from './request-key.ts';
-import { Settling } from './settling.ts';
 import { within } from './within.ts';
 
 const OPEN_MS = 60_000;
-const LOOK_MS = 30;
-/** How long a page whose time is up has to give what it shows. */
-const GRACE_MS = 2000;
-const MOST_LOADS = 3;
-/** These are links, and are checked as such. */
-const LINKED = ['Media', 'Font', 'TextTrack', 'Manifest'];
-/** The others only report on the visitor, or look ahead. */
-const UNWANTED = [...LINKED, 'Ping', 'Prefetch', 'CSPViolationReport'];
-/** On a stack they are part of a function's reply. */
-const MOST_PASSED_OVER_BYTES = 500_000;
+const CLEAR_MS = 3000;
+const CLOSE_MS = 10_000;
+/** Garbage counts towards the next page's limit, so a tab that holds more is replaced. */
+const MOST_KEPT_BYTES = 128_000_000;
+/** Every page is opened from here, in a new tab too, so that it can't tell a kept tab from a new one. */
+const BLANK_PATH = '/sitecensus-blank-page';
+const BLANK_PAGE: Resource = {
+  status: 200,
+  headers: { 'content-type': 'text/html' },
+  body: Buffer.from('<!doctype html><link rel="icon" href="data:,">'),
+};
 
-const made = (status: number, headers = {}, body = Buffer.alloc(0)): Resource => ({ status, headers, body });
-/** A failed image would set off the page's `onerror`, which may replace the link that is to be checked. */
-const BLANK_IMAGE = made(
-  200,
-  { 'content-type': 'image/svg+xml', 'access-control-allow-origin': '*' },
-  Buffer.from('<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'),
-);
-/** A navigation that gets this leaves the document as it is. */
-const STAY = made(204);
-
-interface PausedRequest {
-  requestId: string;
-  frameId: string;
-  resourceType: string;
-  request: { url: string; method: string; headers: Record<string, string>; postData?: string };
-}
-
-/** One page in a browser context of its own. */
+/**
+ * Shows pages of one origin, one after another. It has a browser context of its own, and so shares neither storage nor
+ * a process with the tabs beside it. Frames stay empty, so its pages can store nothing under another origin.
+ */
 export class Tab {
-  private readonly startedAt = Date.now();
-  private readonly settling = new Settling();
-  /** A page is given one answer to each request, however often it asks. */
-  private readonly answers = new Map<string, Promise<Resource | null>>();
-  private readonly passedOver = new Set<string>();
-  private passedOverBytes = 0;
+  hasCrashed = false;
+  private readonly origin: string;
+  private readonly userAgent: string;
+  private readonly context: Promise<BrowserContext>;
+  private readonly session: Promise<CDPSession>;
   private frameId = '';
-  private loads = 0;
-  private leavesFor: string | null = null;
-  private hadTrouble = false;
-  private triedStream = false;
-  private isOver = false;
+  private load: PageLoad | null = null;
+  private onLost: (error: Error) => void = () => {};
+  /** A page did not end well, or started something that may outlive its document. */
+  private isSpent = false;
 
   constructor(
-    private readonly job: RenderJob,
-    private readonly source: ResourceSource,
-  ) {}
+    private readonly browser: Browser,
+    { url, userAgent }: RenderJob,
+  ) {
+    this.origin = new URL(url).origin;
+    this.userAgent = userAgent;
+    this.context = browser.newContext({ userAgent, serviceWorkers: 'block', acceptDownloads: false });
+    this.session = this.open();
+  }
 
-  /** Rejects if the page crashes or hangs, or `signal` aborts. The caller closes the context. */
-  async render(context: Promise<BrowserContext>, signal: AbortSignal): Promise<Rendering> {
-    const [page, session] = await within(OPEN_MS, this.open(context), signal);
-    page.on('websocket', () => this.denyStream()).on('pageerror', () => (this.hadTrouble = true));
-    page.on('popup', (popup) => void popup.close().catch(() => {}));
-    const lost = new Promise<never>((_, reject) => {
-      page.on('crash', () => reject(new Error('the page crashed')));
-      page.on('close', () => reject(new Error('the page was closed')));
-    });
+  suits(browser: Browser, { url, userAgent }: RenderJob): boolean {
+    return !this.isSpent && browser === this.browser && new URL(url).origin === this.origin && userAgent === this.userAgent;
+  }
+
+  async render(job: RenderJob, source: ResourceSource, signal: AbortSignal): Promise<Rendering> {
     try {
-      return await Promise.race([lost, this.run(session, signal)]);
+      const session = await within(OPEN_MS, this.session, signal);
+      this.load = new PageLoad(job, source, this.frameId);
+      const lost = new Promise<never>((_, reject) => (this.onLost = reject));
+      const rendering = await this.load.run(session, lost, signal);
+      this.isSpent ||= 'fault' in rendering || rendering.isUnsettled;
+      return rendering;
+    } catch (error) {
+      this.isSpent = true;
+      return { fault: 'render-failed', error };
     } finally {
-      this.isOver = true;
+      this.load = null;
     }
   }
 
-  private async open(opening: Promise<BrowserContext>): Promise<[Page, CDPSession]> {
-    const context = await opening;
+  /** Ends the page, and removes all that it stored. Unless this gives `true`, the tab is only good for closing. */
+  async clear(): Promise<boolean> {
+    if (!this.isSpent) await within(CLEAR_MS, this.removeTraces()).catch(() => (this.isSpent = true));
+    return !this.isSpent;
+  }
+
+  /** `false` if the browser does not answer. */
+  close(): Promise<boolean> {
+    const closing = this.context.then((context) => context.close()).then(() => true);
+    return within(CLOSE_MS, closing).catch(() => false);
+  }
+
+  private async open(): Promise<CDPSession> {
+    const context = await this.context;
     await context.addInitScript(WATCH_ACTIVITY);
     const page = await context.newPage();
+    page.on('websocket', () => this.load?.denyStream()).on('pageerror', () => this.load?.noteError());
+    page.on('crash', () => {
+      this.hasCrashed = true;
+      this.lose('the page crashed');
+    });
+    page.on('close', () => this.lose('the page was closed'));
+    page.on('popup', (popup) => {
+      this.isSpent = true;
+      popup.close().catch(() => {});
+    });
+    // A busy worker runs on for seconds after its page has gone.
+    page.on('worker', () => (this.isSpent = true));
+
     const session = await context.newCDPSession(page);
-    this.frameId = (await session.send('Page.getFrameTree')).frameTree.frame.id;
+    const { browserContextId } = (await session.send('Target.getTargetInfo')).targetInfo;
+    session.on('Target.targetCreated', ({ targetInfo }) => {
+      this.isSpent ||= targetInfo.browserContextId === browserContextId;
+    });
     // Playwright's own routes would let a redirect's target go to the network. These calls fail once the page has gone.
     session.on('Fetch.requestPaused', (paused) => void this.intercept(session, paused).catch(() => {}));
-    await session.send('Fetch.enable');
-    return [page, session];
+    const [{ frameTree }] = await Promise.all([
+      session.send('Page.getFrameTree'),
+      session.send('Fetch.enable'),
+      session.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'shared_worker' }] }),
+    ]);
+    this.frameId = frameTree.frame.id;
+    await this.showBlankPage(session);
+    return session;
   }
 
-  private async run(session: CDPSession, signal: AbortSignal): Promise<Rendering> {
-    const isUnsettled = await Promise.race([this.settle(session), this.timeLimit(signal)]);
-    this.isOver = true;
-    return within(GRACE_MS + (isUnsettled ? 0 : this.job.timeoutMs), this.snapshot(session, isUnsettled), signal);
+  private lose(message: string): void {
+    this.isSpent = true;
+    this.onLost(new Error(message));
   }
 
-  private async settle(session: CDPSession): Promise<false> {
-    const { errorText } = await session.send('Page.navigate', { url: this.job.url });
+  private async showBlankPage(session: CDPSession): Promise<void> {
+    const { errorText } = await session.send('Page.navigate', { url: this.origin + BLANK_PATH });
     if (errorText) throw new Error(errorText);
-    for (; !this.isOver; await sleep(LOOK_MS)) {
-      const look = { expression: READ_ACTIVITY, awaitPromise: true, returnByValue: true };
-      // It fails while the page reloads.
-      const activity: Activity | undefined = (await session.send('Runtime.evaluate', look).catch(() => null))?.result
-        .value;
-      if (this.leavesFor !== null || (activity && this.settling.isSettled(activity))) break;
-    }
-    return false;
+    const { exceptionDetails } = await session.send('Runtime.evaluate', { expression: CLEAR_TAB });
+    if (exceptionDetails) throw new Error(exceptionDetails.text);
+    await session.send('Page.resetNavigationHistory');
   }
 
-  /** The time that requests wait for their turn at a host is not counted. */
-  private async timeLimit(signal: AbortSignal): Promise<true> {
-    for (let spent = 0; spent < this.job.timeoutMs && !this.isOver; ) {
-      const before = performance.now();
-      await sleep(LOOK_MS, undefined, { signal });
-      // Nor is a long stretch in which this thread was busy, and answered no request.
-      if (!this.source.isQueued) spent += Math.min(performance.now() - before, 10 * LOOK_MS);
-    }
-    return true;
-  }
-
-  /** In a world of its own, where nothing that the page has redefined applies. */
-  private async snapshot(session: CDPSession, isUnsettled: boolean): Promise<Rendering> {
-    const { executionContextId } = await session.send('Page.createIsolatedWorld', { frameId: this.frameId });
-    const taking = { expression: takeSnapshot(BODY_BYTES), contextId: executionContextId, returnByValue: true };
-    const { html, location } = (await session.send('Runtime.evaluate', taking)).result.value;
-    if (html === null) return { fault: 'too-large' };
-    // A script that sends the visitor on works as a refresh does.
-    const target = this.leavesFor?.replace(/[&"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
-    const refresh = target ? `<meta http-equiv="refresh" content="0;url=${target}">` : '';
-    const { hadTrouble, triedStream } = this;
-    return { html: html + refresh, location, hadTrouble, triedStream, isUnsettled, passedOver: [...this.passedOver] };
+  /** The document goes first: its timers, and what it does on leaving, could store more. */
+  private async removeTraces(): Promise<void> {
+    const session = await this.session;
+    await this.showBlankPage(session);
+    const [{ totalSize, embedderHeapUsedSize = 0, backingStorageSize = 0 }] = await Promise.all([
+      session.send('Runtime.getHeapUsage'),
+      session.send('Storage.clearDataForOrigin', { origin: this.origin, storageTypes: 'all' }),
+      session.send('Network.clearBrowserCookies'),
+      // Answers that we give are cached only in the process's memory, which this empties.
+      session.send('Network.setCacheDisabled', { cacheDisabled: true }),
+    ]);
+    this.isSpent ||= totalSize + embedderHeapUsedSize + backingStorageSize > MOST_KEPT_BYTES;
   }
 
   private async intercept(session: CDPSession, paused: PausedRequest): Promise<void> {
@@ -143,59 +151,13 @@ export class Tab {
   }
 
   private async answer(paused: PausedRequest): Promise<Resource | null> {
-    const { resourceType: type, request } = paused;
-    const { url, method, postData } = request;
-    const headers = Object.fromEntries(
-      Object.entries(request.headers).map(([name, value]) => [name.toLowerCase(), value]),
-    );
-    const isImage = type === 'Image' || (type === 'Other' && headers.accept?.startsWith('image/'));
-    const isFrame = type === 'Document' && paused.frameId !== this.frameId && method === 'GET';
-    if (isImage || isFrame || LINKED.includes(type)) this.passOver(url);
-    if (type === 'Document') return this.navigate(paused);
-    if (isImage) return BLANK_IMAGE;
-    if (UNWANTED.includes(type) || headers['sec-purpose']?.startsWith('prefetch')) return null;
-    if (method === 'OPTIONS' && headers['access-control-request-method']) return preflightAnswer(headers);
-    if (type === 'EventSource' || (type !== 'Script' && headers.accept === 'text/event-stream'))
-      return this.denyStream();
-
-    const isRead = method === 'GET' || method === 'HEAD';
-    // Other methods go on as a POST without a body, which is refused.
-    const body = isRead ? undefined : method === 'POST' ? (postData ?? '') : '';
-    const wanted = { url, headers, isCode: type === 'Script' || type === 'Stylesheet', body };
-    const key = requestKey(wanted, this.startedAt);
-    const answer = this.answers.get(key) ?? this.source.load(wanted);
-    this.answers.set(key, answer);
-    return this.settling.during(url, answer);
+    const { load } = this;
+    const isDocument = paused.resourceType === 'Document';
+    // A page that goes back in its history stays where it is.
+    if (isDocument && paused.request.url === this.origin + BLANK_PATH) return load ? STAY : BLANK_PAGE;
+    if (!load) return isDocument ? STAY : null;
+    const resource = await load.answer(paused);
+    // A request can outlive its page, and a redirect would then be taken for a request of the next.
+    return load === this.load || isDocument ? resource : null;
   }
-
-  /** A frame's page, and a page that this one leaves for, are links: the crawl reads them in their turn. */
-  private navigate({ frameId, request: { url, method } }: PausedRequest): Resource {
-    if (frameId !== this.frameId) return STAY;
-    const isSelf = url === withoutHash(this.job.url);
-    if (method === 'GET' && isSelf && ++this.loads <= MOST_LOADS) return this.job.page;
-    if (method === 'GET' && !isSelf) this.leavesFor ??= url;
-    else this.hadTrouble = true;
-    return STAY;
-  }
-
-  private passOver(url: string): void {
-    if (this.passedOver.has(url) || this.passedOverBytes + url.length > MOST_PASSED_OVER_BYTES) return;
-    this.passedOver.add(url);
-    this.passedOverBytes += url.length;
-  }
-
-  private denyStream(): null {
-    this.triedStream = true;
-    return null;
-  }
-}
-
-/** The request that follows is only sent if it reads, and its answer's own headers decide whether the page may see it. */
-function preflightAnswer(headers: Record<string, string>): Resource {
-  return made(204, {
-    'access-control-allow-origin': headers.origin ?? '*',
-    'access-control-allow-methods': headers['access-control-request-method'] ?? '',
-    'access-control-allow-headers': headers['access-control-request-headers'] ?? '',
-    'access-control-allow-credentials': 'true',
-  });
 }
