@@ -5,12 +5,13 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { TABS } from '../../shared/render/browser-renderer.ts';
 import { findBrowser } from '../../shared/render/find-browser.ts';
 import { grouped } from '../../shared/report/wording.ts';
 import { NO_CHROMIUM } from '../chromium.ts';
 import { measure, median } from '../measure.ts';
 import { renderTable } from '../table.ts';
-import { sitecensus } from '../tools.ts';
+import { crawleeInBrowser, sitecensus, type Tool } from '../tools.ts';
 import type { Row } from './row.ts';
 
 const SAMPLE_MS = 500;
@@ -48,18 +49,34 @@ function megabytesBelow(id: number | string): number {
   }
 }
 
-async function crawlOnce(origin: string): Promise<{ rendered: number; seconds: number; megabytes: number }> {
+interface Run {
+  rendered: number;
+  seconds: number;
+  megabytes: number;
+}
+
+/** A tool, with a way to tell afterwards how many pages it saw all the text of. */
+type Contender = [tool: Tool, countWhole: (folder: string, output: string) => Promise<number>];
+
+async function wholeInReport(folder: string): Promise<number> {
+  const rows = await readFile(join(folder, 'report', 'urls.jsonl'), 'utf8');
+  return rows.match(/"rendered":true.*"table":500/g)?.length ?? 0;
+}
+
+const wholeAsPrinted = async (_: string, output: string): Promise<number> => Number(/whole: (\d+)/.exec(output)?.[1]);
+
+async function crawlOnce([tool, countWhole]: Contender, origin: string): Promise<Run> {
   const folder = await mkdtemp(join(tmpdir(), 'sitecensus-bench-'));
+  const command = tool.command(origin, folder);
   const before = megabytesBelow(process.pid);
   let megabytes = 0;
   const sampling = setInterval(() => {
     megabytes = Math.max(megabytes, megabytesBelow(process.pid) - before);
   }, SAMPLE_MS);
   try {
-    const { exitCode, wallSeconds, output } = await measure(sitecensus().command(origin, folder), folder);
-    if (exitCode !== 0) throw new Error(`the crawl failed: ${output}`);
-    const rows = await readFile(join(folder, 'report', 'urls.jsonl'), 'utf8');
-    return { rendered: rows.match(/"rendered":true.*"table":500/g)?.length ?? 0, seconds: wallSeconds, megabytes };
+    const { exitCode, wallSeconds, output } = await measure(command, folder);
+    if (exitCode !== 0) throw new Error(`${tool.name} failed: ${output}`);
+    return { rendered: await countWhole(folder, output), seconds: wallSeconds, megabytes };
   } finally {
     clearInterval(sampling);
     await rm(folder, { recursive: true, force: true });
@@ -67,27 +84,35 @@ async function crawlOnce(origin: string): Promise<{ rendered: number; seconds: n
 }
 
 /** A single-page app, every page of which needs the browser. */
-export const renderingRow: Row = async ({ runs = 3, size }) => {
-  if (!findBrowser()) return `Skipped: ${NO_CHROMIUM}.`;
+export const renderingRow: Row = async ({ peers, runs = 3, size }) => {
+  const browser = findBrowser();
+  if (!browser) return `Skipped: ${NO_CHROMIUM}.`;
+  const contenders: Contender[] = [[sitecensus(), wholeInReport]];
+  if (peers.some(({ name }) => name === 'crawlee')) contenders.push([crawleeInBrowser(browser, TABS), wholeAsPrinted]);
   const pages = Math.max(2, Math.ceil(200 * size));
   const server = serveApp(pages);
   await once(server, 'listening');
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  const results: Awaited<ReturnType<typeof crawlOnce>>[] = [];
+  const results = contenders.map((contender) => ({ contender, done: [] as Run[] }));
   try {
-    while (results.length < runs) results.push(await crawlOnce(origin));
+    for (let run = 0; run < runs; run++)
+      for (const { contender, done } of results) done.push(await crawlOnce(contender, origin));
   } finally {
     server.close();
   }
-  const of = (key: keyof (typeof results)[number]): number => median(results.map((result) => result[key]));
-  const table = renderTable<null>(
+  const medians = results.map(({ contender: [{ name }], done }) => {
+    const of = (key: keyof Run): number => median(done.map((run) => run[key]));
+    return { name, rendered: of('rendered'), seconds: of('seconds'), megabytes: of('megabytes') };
+  });
+  const table = renderTable<Run & { name: string }>(
     [
-      ['rendered whole', () => grouped(of('rendered'))],
-      ['wall, s', () => of('seconds').toFixed(2)],
-      ['pages a second', () => (of('rendered') / of('seconds')).toFixed(1)],
-      ['peak with the browser, MB', () => (of('megabytes') > 0 ? grouped(Math.round(of('megabytes'))) : 'Linux only')],
+      ['tool', ({ name }) => name],
+      ['rendered whole', ({ rendered }) => grouped(rendered)],
+      ['wall, s', ({ seconds }) => seconds.toFixed(2)],
+      ['pages a second', ({ rendered, seconds }) => (rendered / seconds).toFixed(1)],
+      ['peak with the browser, MB', ({ megabytes }) => (megabytes > 0 ? grouped(Math.round(megabytes)) : 'Linux only')],
     ],
-    [null],
+    medians,
   );
   return `An app of ${grouped(pages)} pages, each of which fetches 4 kB of text and 20 links. The browser's start is included. Runs: ${runs}.\n\n${table}`;
 };

@@ -7,7 +7,7 @@ import type { Renderer, Rendering, RenderJob, ResourceSource } from './renderer.
 import { Tab } from './tab.ts';
 
 /** A tab spends much of its time waiting. */
-const TABS = Math.min(8, 3 * availableParallelism());
+export const TABS = Math.min(8, 3 * availableParallelism());
 
 const notStarted = (error: unknown): Rendering => ({ fault: 'needs-browser', error });
 
@@ -54,7 +54,7 @@ export class BrowserRenderer implements Renderer {
     const tab = kept ?? new Tab(chromium.browser, job);
     const rendering = await tab.render(...call);
     const mayBeInherited = kept !== undefined && tab.hasCrashed;
-    if (await tab.clear()) {
+    if (await tab.clear(job)) {
       this.idleTabs.push(tab);
       return rendering;
     }

@@ -26,7 +26,9 @@ const UNWANTED_FEATURES = [
   'HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,AvoidCorsURLLoaderRestartOnRedirect,DestroyProfileOnBrowserClose',
   'AvoidUnnecessaryBeforeUnloadCheckSync,PaintHolding,MediaRouter,OptimizationHints,Translate',
   'WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton',
-  'SpareRendererForSitePerProcess,RenderDocument,BackForwardCache',
+  'SpareRendererForSitePerProcess',
+  // With these a tab makes a new frame for each page, and keeps the last page alive.
+  'RenderDocument,BackForwardCache',
 ];
 const HEAP_MEGABYTES = 512;
 const PROCESS_MEGABYTES = 1024;

@@ -5,7 +5,7 @@ import type { Rendering, RenderJob, Resource, ResourceSource } from './renderer.
 import { within } from './within.ts';
 
 const OPEN_MS = 60_000;
-const CLEAR_MS = 3000;
+const CLEAR_MS = 10_000;
 const CLOSE_MS = 10_000;
 /** Garbage counts towards the next page's limit, so a tab that holds more is replaced. */
 const MOST_KEPT_BYTES = 128_000_000;
@@ -16,6 +16,12 @@ const BLANK_PAGE: Resource = {
   headers: { 'content-type': 'text/html' },
   body: Buffer.from('<!doctype html><link rel="icon" href="data:,">'),
 };
+
+/** Even a headless browser paints it, for a tenth of a page's processor time. The page's viewport stays as it is. */
+async function hideToolbar(session: CDPSession): Promise<void> {
+  const { windowId } = await session.send('Browser.getWindowForTarget');
+  await session.send('Browser.setWindowBounds', { windowId, bounds: { windowState: 'fullscreen' } });
+}
 
 /**
  * Shows pages of one origin, one after another. It has a browser context of its own, and so shares neither storage nor
@@ -64,8 +70,9 @@ export class Tab {
   }
 
   /** Ends the page, and removes all that it stored. Unless this gives `true`, the tab is only good for closing. */
-  async clear(): Promise<boolean> {
-    if (!this.isSpent) await within(CLEAR_MS, this.removeTraces()).catch(() => (this.isSpent = true));
+  async clear({ timeoutMs }: RenderJob): Promise<boolean> {
+    const limit = Math.min(timeoutMs, CLEAR_MS);
+    if (!this.isSpent) await within(limit, this.removeTraces()).catch(() => (this.isSpent = true));
     return !this.isSpent;
   }
 
@@ -102,6 +109,7 @@ export class Tab {
     const [{ frameTree }] = await Promise.all([
       session.send('Page.getFrameTree'),
       session.send('Fetch.enable'),
+      hideToolbar(session).catch(() => {}),
       session.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'shared_worker' }] }),
     ]);
     this.frameId = frameTree.frame.id;
