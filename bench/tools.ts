@@ -59,20 +59,26 @@ export function archivers(): Tool[] {
   return wget ? [ours, wget] : [ours];
 }
 
-function crawlee(): Tool | undefined {
-  const installedIn = process.env.CRAWLEE_DIR;
-  if (!installedIn) return undefined;
-  const module = createRequire(resolve(installedIn, 'package.json')).resolve('@crawlee/cheerio');
+function crawleeScript(script: string, packageName: string, options: string[]): Tool {
   return {
     name: 'crawlee',
     finished: [0],
     command(origin, folder) {
+      const module = createRequire(resolve(process.env.CRAWLEE_DIR ?? '', 'package.json')).resolve(packageName);
       // Compiled beforehand, so that no TypeScript loader is measured with it.
-      const outfile = join(folder, 'crawlee-peer.mjs');
-      buildSync({ entryPoints: [fileURLToPath(new URL('crawlee-peer.ts', import.meta.url))], outfile });
-      return [process.execPath, outfile, module, `${origin}/`, `${CONCURRENCY}`];
+      const outfile = join(folder, `${script}.mjs`);
+      buildSync({ entryPoints: [fileURLToPath(new URL(`${script}.ts`, import.meta.url))], outfile });
+      return [process.execPath, outfile, module, `${origin}/`, ...options];
     },
   };
+}
+
+function crawlee(): Tool | undefined {
+  return process.env.CRAWLEE_DIR ? crawleeScript('crawlee-peer', '@crawlee/cheerio', [`${CONCURRENCY}`]) : undefined;
+}
+
+export function crawleeInBrowser(browser: string, tabs: number): Tool {
+  return crawleeScript('crawlee-browser-peer', '@crawlee/playwright', [`${tabs}`, browser]);
 }
 
 /** Each peer, if it is installed. Apart from scope and concurrency they keep their defaults. */
