@@ -50,7 +50,9 @@ export class Tab {
   }
 
   suits(browser: Browser, { url, userAgent }: RenderJob): boolean {
-    return !this.isSpent && browser === this.browser && new URL(url).origin === this.origin && userAgent === this.userAgent;
+    return (
+      !this.isSpent && browser === this.browser && new URL(url).origin === this.origin && userAgent === this.userAgent
+    );
   }
 
   async render(job: RenderJob, source: ResourceSource, signal: AbortSignal): Promise<Rendering> {

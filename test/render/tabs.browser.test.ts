@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { BrowserRenderer, TABS } from '../../shared/render/browser-renderer.ts';
-import { launchChromium } from '../../shared/render/chromium.ts';
+import { type Chromium, launchChromium } from '../../shared/render/chromium.ts';
 import { findBrowser } from '../../shared/render/find-browser.ts';
 import { Tab } from '../../shared/render/tab.ts';
 import { hasNoBrowser, renderedCensus, shell } from '../support/app.ts';
@@ -29,8 +29,12 @@ const jobOf = (script, path = '/deep/page', timeoutMs = 60_000) => ({
   userAgent: 'test',
   timeoutMs,
 });
-const sourceOf = (answer = () => null) => ({ isQueued: false, load: async ({ url }) => answer(url.slice(ORIGIN.length)) });
-const shown = ({ html, fault }) => fault ?? JSON.parse(/<a href="\/">(.*?)<\/a>/.exec(html)[1].replaceAll('&quot;', '"'));
+const sourceOf = (answer = () => null) => ({
+  isQueued: false,
+  load: async ({ url }) => answer(url.slice(ORIGIN.length)),
+});
+const shown = ({ html, fault }) =>
+  fault ?? JSON.parse(/<a href="\/">(.*?)<\/a>/.exec(html)[1].replaceAll('&quot;', '"'));
 
 const STORE = `
   const store = () => {
@@ -69,9 +73,9 @@ const LOOK = `
   };`;
 
 describe.skipIf(hasNoBrowser)('a kept tab', { timeout: 180_000 }, () => {
-  let chromium;
-  let tab;
-  let untouched;
+  let chromium: Chromium;
+  let tab: Tab;
+  let untouched: object;
   const look = async (where, source = sourceOf()) => shown(await where.render(jobOf(LOOK), source, signal));
   async function visit(where, job, source = sourceOf()) {
     const value = shown(await where.render(job, source, signal));
@@ -99,11 +103,14 @@ describe.skipIf(hasNoBrowser)('a kept tab', { timeout: 180_000 }, () => {
   });
 
   test('asks again for what the last page was allowed to cache', async () => {
-    const job = jobOf(`await new Promise((onload) => document.head.append(Object.assign(document.createElement('script'), { src: '/a.js', onload })));
+    const job =
+      jobOf(`await new Promise((onload) => document.head.append(Object.assign(document.createElement('script'), { src: '/a.js', onload })));
       return [version, (await import('/b.js')).default, await (await fetch('/c')).text()];`);
     for (const version of [1, 2]) {
       const bodies = { '/a.js': `var version = ${version}`, '/b.js': `export default ${version}`, '/c': `${version}` };
-      const source = sourceOf((path) => resource('text/javascript', bodies[path] ?? '', { 'cache-control': 'max-age=999, immutable' }));
+      const source = sourceOf((path) =>
+        resource('text/javascript', bodies[path] ?? '', { 'cache-control': 'max-age=999, immutable' }),
+      );
       expect(await visit(tab, job, source)).toEqual({ value: [version, version, `${version}`], isKept: true });
     }
   });
@@ -115,7 +122,10 @@ describe.skipIf(hasNoBrowser)('a kept tab', { timeout: 180_000 }, () => {
 
   test.each([
     ['a worker', `new Worker(URL.createObjectURL(new Blob(['postMessage(1)'])))`],
-    ['a shared worker', `new SharedWorker(URL.createObjectURL(new Blob(['onconnect = ({ ports }) => ports[0].postMessage(1)'], { type: 'text/javascript' }))).port`],
+    [
+      'a shared worker',
+      `new SharedWorker(URL.createObjectURL(new Blob(['onconnect = ({ ports }) => ports[0].postMessage(1)'], { type: 'text/javascript' }))).port`,
+    ],
   ])('is given up after %s, which could outlive its page', async (_, start) => {
     const job = jobOf(`return new Promise((done) => (${start}.onmessage = ({ data }) => done(data)));`);
     expect(await visit(new Tab(chromium.browser, job), job)).toEqual({ value: 1, isKept: false });
@@ -134,20 +144,29 @@ describe.skipIf(hasNoBrowser)('the page after one that', { timeout: 180_000 }, (
   test.concurrent.each([
     ['hangs', 'for (;;);'],
     ['hangs on leaving', `addEventListener('pagehide', () => { for (;;); });`],
-    ['opens dialogs without end', 'setInterval(() => confirm(), 1); onbeforeunload = (event) => event.preventDefault();'],
+    [
+      'opens dialogs without end',
+      'setInterval(() => confirm(), 1); onbeforeunload = (event) => event.preventDefault();',
+    ],
     ['keeps sending the visitor on', `setInterval(() => location.assign('/away'), 20);`],
   ])('%s is rendered whole', async (name, script) => {
     // An origin for each, so that the second page is offered the first one's tab.
     const url = `http://${name.replaceAll(' ', '-')}.localhost/`;
     await renderer.render({ ...jobOf(script, '', 1500), url }, sourceOf(), signal);
     const next = await renderer.render({ ...jobOf('return 1'), url }, sourceOf(), signal);
-    expect([shown(next), next.hadTrouble, next.isUnsettled, next.html.includes('/away')]).toEqual([1, false, false, false]);
+    expect([shown(next), next.hadTrouble, next.isUnsettled, next.html.includes('/away')]).toEqual([
+      1,
+      false,
+      false,
+      false,
+    ]);
   });
 });
 
 test.skipIf(hasNoBrowser)('every page of a crawl has a first visitor', { timeout: 180_000 }, async () => {
   const paths = Array.from({ length: 2 * TABS }, (_, index) => `/${index}`);
-  const page = shell(`app.innerHTML = '<a href="/">net' + (document.cookie || localStorage.seen || sessionStorage.seen || name) + '</a>';
+  const page =
+    shell(`app.innerHTML = '<a href="/">net' + (document.cookie || localStorage.seen || sessionStorage.seen || name) + '</a>';
     document.cookie = localStorage.seen = sessionStorage.seen = name = 'seen';`);
   const site = await serve({ '/': anchors(...paths), ...Object.fromEntries(paths.map((path) => [path, page])) });
   const { report } = await renderedCensus(site);
