@@ -17,10 +17,10 @@ const BLANK_PAGE: Resource = {
   body: Buffer.from('<!doctype html><link rel="icon" href="data:,">'),
 };
 
-/** Even a headless browser paints it, for a tenth of a page's processor time. The page's viewport stays as it is. */
-async function hideToolbar(session: CDPSession): Promise<void> {
+/** Even a headless browser paints its window, so this saves a tenth of the work. The page's viewport stays as it is. */
+async function shrinkWindow(session: CDPSession): Promise<void> {
   const { windowId } = await session.send('Browser.getWindowForTarget');
-  await session.send('Browser.setWindowBounds', { windowId, bounds: { windowState: 'fullscreen' } });
+  await session.send('Browser.setWindowBounds', { windowId, bounds: { height: 1 } });
 }
 
 /**
@@ -111,7 +111,7 @@ export class Tab {
     const [{ frameTree }] = await Promise.all([
       session.send('Page.getFrameTree'),
       session.send('Fetch.enable'),
-      hideToolbar(session).catch(() => {}),
+      shrinkWindow(session).catch(() => {}),
       session.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'shared_worker' }] }),
     ]);
     this.frameId = frameTree.frame.id;

@@ -115,6 +115,14 @@ describe.skipIf(hasNoBrowser)('a kept tab', { timeout: 180_000 }, () => {
     }
   });
 
+  test('draws frames, at full size', async () => {
+    const job = jobOf(`await new Promise(requestAnimationFrame);
+      app.style.marginTop = '600px';
+      const [{ isIntersecting }] = await new Promise((tell) => new IntersectionObserver(tell).observe(app));
+      return [innerWidth, innerHeight, isIntersecting];`);
+    expect(await visit(tab, job)).toEqual({ value: [1280, 720, true], isKept: true });
+  });
+
   test('loads each route of an app anew', async () => {
     for (const route of ['#/a', '#/b'])
       expect(await visit(tab, jobOf('return location.hash', `/${route}`))).toEqual({ value: route, isKept: true });
