@@ -17,6 +17,7 @@ const LONG_FOLDS = /[ßẞİ\ufb00-\ufb06]/g;
 /** Either of the two above, so that most pages are scanned once. */
 const MAY_CHANGE = new RegExp(`[^\\0-\\u00de\\u00e0-\\u012f\\u0131-\\u02ff${STABLE}]`);
 
+const HUGE_TEXT = 1_000_000;
 /** How much a snippet shows on each side of its word. */
 const SNIPPET_SIDE = 60;
 
@@ -44,7 +45,8 @@ export class WordCounter {
   /** One total for each word, in the order given. The matches of one word never overlap. */
   count(text: string): number[] {
     if (this.words.length === 0) return [];
-    const folded = fold(text);
+    // A pattern's stack may grow with a run of white space.
+    const folded = fold(text.length > HUGE_TEXT ? text.replace(/\s{1000}/g, ' ') : text);
     return this.words.map((word) => (word === null ? 0 : occurrences(word, folded)));
   }
 
@@ -87,7 +89,6 @@ export function around(line: string, start: number, end: number): string {
 function compile(typed: string): Word | null {
   const phrase = fold(withoutInvisibles(typed)).trim();
   if (phrase === '') return null;
-  // The lazy quantifier keeps no stack, so no run of white space is too long for it.
   const source = phrase
     .replace(/[$()*+./?[\\\]^{|}]/g, '\\$&')
     .replace(/\s+/g, '\\s+?')
