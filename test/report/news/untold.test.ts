@@ -46,7 +46,7 @@ test("a schedule's next run sends it too, though it has no news of its own", asy
   const cloud = {
     store,
     clock: systemClock,
-    deployment: { allowedRanges: ['127.0.0.0/8'] },
+    deployment: { allowedRanges: ['127.0.0.0/8'], ceilings: {} },
     secretBox: { open: async () => chat.url },
     notices: { publish: async (notice) => notices.push(notice) },
     log: { warn() {} },
