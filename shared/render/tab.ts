@@ -17,12 +17,6 @@ const BLANK_PAGE: Resource = {
   body: Buffer.from('<!doctype html><link rel="icon" href="data:,">'),
 };
 
-/** Even a headless browser paints its window, so this saves a tenth of the work. The page's viewport stays as it is. */
-async function shrinkWindow(session: CDPSession): Promise<void> {
-  const { windowId } = await session.send('Browser.getWindowForTarget');
-  await session.send('Browser.setWindowBounds', { windowId, bounds: { height: 1 } });
-}
-
 /**
  * Shows pages of one origin, one after another. It has a browser context of its own, and so shares neither storage nor
  * a process with the tabs beside it. Frames stay empty, so its pages can store nothing under another origin.
@@ -111,7 +105,6 @@ export class Tab {
     const [{ frameTree }] = await Promise.all([
       session.send('Page.getFrameTree'),
       session.send('Fetch.enable'),
-      shrinkWindow(session).catch(() => {}),
       session.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'shared_worker' }] }),
     ]);
     this.frameId = frameTree.frame.id;
