@@ -68,6 +68,11 @@ const acceptEntry = z.strictObject({
   page: pattern.optional().describe('A glob of the pages or files on which it is accepted.'),
   owner: z.string().max(100).optional().describe('Only where it is the problem of this one of the owners.'),
   status: z.int().min(100).max(999).optional().describe('Only while it answers with this status.'),
+  exact: z
+    .boolean()
+    .optional()
+    .describe('Its url and page are no globs, and links that redirect to url are left open.'),
+  unlessDead: z.boolean().optional().describe('Only while its problem is a lesser one than a dead link.'),
   reason: z.string().max(1000).optional().describe('Your own note.'),
   until: day.optional().describe('The last day, in UTC, on which it is accepted.'),
   since: day.optional().describe("Written by the console: it is one of the site's own, since this day."),
