@@ -1,6 +1,6 @@
 import type { Report } from '../format/report-format.ts';
 import type { ApiReply } from '../service/api/api-format.ts';
-import type { Crawl } from '../service/crawl-record.ts';
+import { type Crawl, limitOfRun } from '../service/crawl-record.ts';
 import type { SiteChange } from '../service/sites/change-site.ts';
 import { blankSite, type SiteRecord, siteName, siteNameOf, siteOfCrawl } from '../service/sites/site-record.ts';
 import { type Backing, call, refusal } from './backing.ts';
@@ -26,14 +26,22 @@ export interface SiteLine {
 
 const TREND_RUNS = 30;
 
+/** A check of a list says nothing of the rest of a site, and nor does a crawl of a part that its settings do not ask for. */
+function runsOfWhole({ record: { settings }, runs }: Site): Crawl[] {
+  const mayBePart = !settings || limitOfRun(null, { include: settings.include }) !== undefined;
+  const whole = runs.filter(({ only, counts }) => counts && (!only || (only === 'included' && mayBePart)));
+  return whole.length > 0 ? whole : runs;
+}
+
 /** A run that failed or was cancelled saw too little to take the place of an earlier one. */
-export function currentRun({ runs }: Site): Crawl | undefined {
+export function currentRun(site: Site): Crawl | undefined {
+  const runs = runsOfWhole(site);
   return runs.find(({ state }) => state === 'done') ?? runs.find(({ counts }) => counts);
 }
 
 export function lineOf(site: Site): SiteLine {
   const { record, runs, schedules } = site;
-  const trend = runs.flatMap(({ state, counts, startedAt, stoppedBy }) =>
+  const trend = runsOfWhole(site).flatMap(({ state, counts, startedAt, stoppedBy }) =>
     state === 'done' && counts ? { startedAt, complete: !stoppedBy, dead: counts.dead + counts.externalDead } : [],
   );
   return {

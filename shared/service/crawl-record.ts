@@ -17,6 +17,10 @@ export const crawlSchema = z.object({
     .object({ host: z.string(), crawlId: z.string() })
     .optional()
     .describe('It gave way to this crawl, which had locked a host that a start URL redirects to.'),
+  only: z
+    .enum(['list', 'included'])
+    .optional()
+    .describe("It looked only at a list's rows, or only at what `include` matches."),
   schedule: z.string().optional().describe('The schedule that started it.'),
   baseline: z.string().optional().describe('The crawl that it is compared with.'),
   startedAt: z.string(),
@@ -44,3 +48,8 @@ export type Blocker = NonNullable<Crawl['blockedBy']>;
 export type Opening = { result: 'opened' | 'known'; record: CrawlRecord } | ({ result: 'busy' } & Blocker);
 /** Where a listing goes on. */
 export type ListPosition = Pick<CrawlRecord, 'id' | 'startedAt'>;
+
+export function limitOfRun(list: unknown, { include = [] }: { include?: unknown }): Crawl['only'] {
+  if (list) return 'list';
+  return [include].flat().length > 0 ? 'included' : undefined;
+}

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { RunScope } from '../report/likeness.ts';
 import { lockedHosts } from './admission.ts';
-import type { Opening } from './crawl-record.ts';
+import { limitOfRun, type Opening } from './crawl-record.ts';
 import { beginRun } from './life-cycle.ts';
 import type { Cloud } from './ports.ts';
 import type { Sealed } from './sealed-secrets.ts';
@@ -33,6 +33,7 @@ export async function startCrawl(cloud: Cloud, order: CrawlOrder): Promise<Start
     state: 'running',
     url: settings.urls[0] ?? '',
     hosts: lockedHosts(settings.urls),
+    only: limitOfRun(list, settings),
     schedule,
     baseline: baseline?.id,
     startedAt: now,

@@ -15,7 +15,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { readFolder, runCommand, scratchFolder } from '../support/command.ts';
 import { nameOf, SOON, startConsole } from '../support/console.ts';
-import { anchors, answer, range, serve } from '../support/site.ts';
+import { anchors, answer, movedTo, range, serve } from '../support/site.ts';
 
 const filesIn = (folder) =>
   readdirSync(folder, { recursive: true, withFileTypes: true }).flatMap((one) =>
@@ -219,6 +219,49 @@ describe('one console', () => {
     expect(existsSync(join(first.location, 'report.json'))).toBe(false);
   });
 
+  test('an acceptance covers one link, and a lesser problem only until the link dies', async () => {
+    const pages = {
+      '/': anchors('/gone*', '/gone-too', '/old', '/target', '/shy', '/older', '/shyer', '/ok#lost'),
+      '/ok': 'Fine',
+      '/old': movedTo('/target'),
+      '/older': movedTo('/other-target'),
+      '/shy': answer(401),
+      '/shyer': answer(401),
+    };
+    const other = await serve(pages);
+    const there = `/sites/${nameOf(other)}`;
+    await app.call('POST', '/sites', { address: other.origin });
+    await app.run(nameOf(other));
+    const accept = (path, more = {}) =>
+      app.call('POST', `${there}/acceptances`, { url: other.origin + path, reason: 'Known', ...more });
+    for (const path of ['/gone*', '/target', '/older']) await accept(path);
+    for (const path of ['/shy', '/shyer', '/ok#lost']) await accept(path, { unlessDead: true });
+    const open = async () =>
+      (await app.get(`${there}/problems`)).problems.map(({ url }) => url.slice(other.origin.length)).sort();
+    expect(await open()).toEqual(['/gone-too', '/old']);
+
+    delete pages['/shy'];
+    const { problems } = readFolder((await app.run(nameOf(other))).location, other.origin);
+    const expected = ['/gone-too', '/old', '/shy'];
+    expect([await open(), problems.flatMap(({ url, accepted }) => (accepted ? [] : url)).sort()]).toEqual([
+      expected,
+      expected,
+    ]);
+    expect((await app.get(`${there}/problems?type=unsure`)).total).toBe(0);
+  });
+
+  test('a check of a list, or a crawl of one part, does not stand for the whole site', async () => {
+    const other = await serve({ '/': anchors('/news/', '/gone'), '/news/': 'Fine' });
+    const there = `/sites/${nameOf(other)}`;
+    await app.call('POST', '/sites', { address: other.origin });
+    const whole = await app.run(nameOf(other));
+    writeFileSync(join(cwd, 'list.txt'), `${other.origin}/news/\n`);
+    await runCommand(['check', 'list.txt'], { cwd });
+    await runCommand(['crawl', `${other.origin}/news/`, '--include', '/news/*'], { cwd });
+    await expect.poll(async () => (await app.get(there)).runs.length, SOON).toBe(3);
+    expect(await app.get(there)).toMatchObject({ current: { id: whole.id }, trend: [{ dead: 1 }] });
+  });
+
   test('secrets go in, are used, and neither come out nor lie in plain text', async () => {
     const page = (html) => (asked) => (asked.headers['x-key'] === 'header-s3cret' ? html : answer(401));
     const closed = await serve({ '/?token=query-s3cret': page(anchors('/gone')), '/hook/url-s3cret': 'ok' });
@@ -273,7 +316,7 @@ test('changes at once all hold, a kill loses none, and a missed run is made up f
     before.call('PATCH', at, { settings: { words: ['go'] } }),
     before.call('PATCH', at, { cron: '@yearly', settings: { timeout: 50 } }),
     ...['/gone', ...range(15, (index) => `/other/${index}`)].map((url) =>
-      before.call('POST', `${at}/acceptances`, { url, reason: 'Known' }),
+      before.call('POST', `${at}/acceptances`, { url: site.origin + url, reason: 'Known' }),
     ),
   ]);
   const { id } = (await before.call('POST', `${at}/runs`)).body;

@@ -112,6 +112,7 @@ describe.skipIf(!chromium)('the console in a browser', () => {
     await ui.see('Nothing matches');
     await choose('Show', 'accepted');
     await ui.texts('.because').toEqual([expect.stringMatching(/boom\(\)> \(since .*, until 31 Dec 2999\)/)]);
+    expect((await app.get(at)).accept).toMatchObject([{ exact: true }]);
     await ui.button('Undo').press('Enter');
     await ui.see('It counts as a problem again.');
     expect((await app.get(at)).accept).toEqual([]);

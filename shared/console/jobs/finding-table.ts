@@ -194,8 +194,9 @@ export class FindingTable {
       for (const one of recheck.remaining) fixed.delete(one);
     }
     for (const { rule, fault, places } of this.groups.values()) {
+      const chain = [{ ...fault, type: rule.id }];
       for (const place of places) {
-        place.entry = rule.isAdvice ? undefined : now.accept.matching([fault], place)[0];
+        place.entry = rule.isAdvice ? undefined : now.accept.matching(chain, place)[0];
         const isFixed = fixed.size > 0 && fixed.has(keyOf({ type: rule.id, url: fault.url, page: place.page }));
         place.state = isFixed ? 'fixed' : place.entry || place.isAcceptedByRun ? 'accepted' : 'open';
       }

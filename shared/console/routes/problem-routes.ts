@@ -1,6 +1,7 @@
 import type { Context } from 'hono';
 import * as z from 'zod';
 import type { Finding } from '../../model/finding.ts';
+import { entryText } from '../../report/findings/accept-list.ts';
 import type { Crawl } from '../../service/crawl-record.ts';
 import { coverTheSame } from '../../service/sites/site-record.ts';
 import type { AcceptEntry } from '../../settings/options.ts';
@@ -26,7 +27,6 @@ export interface RecheckResult {
 }
 
 const RECHECKED_PLACES = 50;
-const LONGEST_PATTERN = 1000;
 
 const entrySchema = z.object({
   url: z.string().min(1),
@@ -36,6 +36,7 @@ const entrySchema = z.object({
 });
 
 const acceptanceSchema = entrySchema.extend({
+  unlessDead: z.boolean().optional(),
   reason: z.string().trim().min(1, 'Say why, so that others understand.').max(1000, 'It may have 1,000 characters.'),
   until: z
     .string()
@@ -46,9 +47,6 @@ const acceptanceSchema = entrySchema.extend({
 const recheckSchema = z
   .object({ url: z.string().optional(), page: z.string().optional() })
   .refine(({ url, page }) => url ?? page, 'must have a url or a page');
-
-const asPattern = (text: string): string =>
-  text.length > LONGEST_PATTERN ? `${text.slice(0, LONGEST_PATTERN - 1)}*` : text;
 
 /** The routes that an owner may use too. Each holds an owner to their own site, its current run and their own places. */
 export function serveProblems(routes: Routes, { backing, sites, reports }: Parts): void {
@@ -80,7 +78,13 @@ export function serveProblems(routes: Routes, { backing, sites, reports }: Parts
       const { total } = await reports.wait(site, run(), 'places', { filter, onlyOf, offset: 0, limit: 0 });
       if (total === 0) throw refusal(403, 'That is none of your problems.');
     }
-    const entry: AcceptEntry = { ...rest, url: asPattern(url), page: page && asPattern(page), owner: onlyOf ?? owner };
+    const entry: AcceptEntry = {
+      ...rest,
+      url: entryText(url),
+      page: page && entryText(page),
+      owner: onlyOf ?? owner,
+      exact: true,
+    };
     await sites.change(site.record.name, { accept: [entry] });
     return context.json(entry, 201);
   });

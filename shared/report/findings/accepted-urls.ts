@@ -10,7 +10,7 @@ const LINKS = { none: 0, allAccepted: 1, someNot: 2 };
 const WRITTEN = 2;
 
 export function chainOf({ urls }: ReportJob, number: number): Chain {
-  return urls.hops(number).map((hop) => ({ url: urls.url(hop), status: urls.status(hop) }));
+  return urls.hops(number).map((hop) => ({ url: urls.url(hop), status: urls.status(hop), type: urls.outcome(hop) }));
 }
 
 /** Takes every entry, once the copies are known and before anything asks `isAcceptedUrl`. */

@@ -88,9 +88,11 @@ function Accept({
 }): JSX.Element {
   const { owner: self } = useSession();
   const { url, pages, first } = problem;
+  const unlessDead = problem.type !== 'dead' || undefined;
   async function accept({ reason, until, where }: Values): Promise<void> {
     const body = {
       url,
+      unlessDead,
       reason,
       until: until || undefined,
       page: where === 'page' ? first.page : undefined,
@@ -102,7 +104,10 @@ function Accept({
   return (
     <Ask label="Accept" about={shortUrl(url, origin)} title="Accept this problem" submit="Accept" onSubmit={accept}>
       <p class="subject">{shortUrl(url, origin)}</p>
-      <p>It leaves the open problems and fails no run. It is still checked, and you can undo this.</p>
+      <p>
+        It leaves the open problems and fails no run. It is still checked
+        {unlessDead && ', and opens again if the link dies'}. You can undo this.
+      </p>
       <Field name="reason" label="Reason">
         {(props) => <input {...props} type="text" placeholder="Why it can stay as it is" autocomplete="off" />}
       </Field>

@@ -24,10 +24,12 @@ function Sparkline({ trend }: Pick<ListedSite, 'trend'>): JSX.Element | null {
   const points = counts.map((count, index) => [3 + (90 * index) / (counts.length - 1), 25 - (22 * count) / most]);
   const [before = 0, now = 0] = counts.slice(-2);
   const [x, y] = points.at(-1) ?? [];
-  const label = `Dead URLs in the last ${counts.length} runs: from ${grouped(counts[0] ?? 0)} to ${grouped(now)}`;
+  // A partial run finds fewer because it saw less.
+  const isPartial = !trend.at(-1)?.complete;
+  const label = `Dead URLs in the last ${counts.length} runs: from ${grouped(counts[0] ?? 0)} to ${grouped(now)}${isPartial ? ' in a partial run' : ''}`;
   return (
     <svg
-      class={`spark ${now > before ? 'bad' : now < before ? 'good' : 'quiet'}`}
+      class={`spark ${now > before ? 'bad' : now < before && !isPartial ? 'good' : 'quiet'}`}
       viewBox="0 0 96 28"
       role="img"
       aria-label={label}
