@@ -32,7 +32,7 @@ export function essentials(read, warcFiles) {
     'urls.csv',
     'documents.jsonl',
     'hosts.csv',
-  ].map((name) => withoutTiming(String(read(name))));
+  ].map((name) => withoutTiming(String(read(name))).replaceAll(startedAt, 'the start'));
   const index = parseIndex(String(read('pages/index-00000.cdxj')));
   const stored = index.map(({ url, filename, offset, length }) => {
     if (!read(`pages/${filename}`)) throw new Error(`the record of ${url} is gone`);

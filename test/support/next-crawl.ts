@@ -17,7 +17,10 @@ export const INDEX = 'pages/index-00000.cdxj';
 
 export const siteWith = (page) => serve({ '/': anchors('/a'), '/a': page });
 export const factsOf = ({ urls, problems, report: { counts, words, documentWords, bytes, distinct, statuses } }) => ({
-  urls: urls.map(({ milliseconds, deadSince, blindSpot, editedAt, ...row }) => row),
+  // A page that could not be read keeps its baseline's fingerprint.
+  urls: urls.map(({ milliseconds, deadSince, blindSpot, editedAt, fingerprint, ...row }) =>
+    row.reason === null ? { ...row, fingerprint } : row,
+  ),
   problems: problems.map(({ deadSince, new: _, ...row }) => row),
   totals: { counts, words, documentWords, bytes, distinct, statuses },
 });
