@@ -5,5 +5,4 @@ import module from 'node:module';
 const cache = (module as { enableCompileCache?(): { directory?: string } }).enableCompileCache?.();
 // Threads take it from the environment.
 if (cache?.directory) process.env.NODE_COMPILE_CACHE ??= cache.directory;
-await import('./reader.ts');
-await import('./main.ts');
+await (/^(crawl|check|resume)$/.test(process.argv[2] ?? '') ? import('./crawl-main.ts') : import('./main.ts'));

@@ -3,16 +3,10 @@ import { Command, CommanderError } from 'commander';
 import { CensusError } from '../shared/model/census-error.ts';
 import { VERSION } from '../shared/model/version.ts';
 import { SettingsError } from '../shared/settings/settings.ts';
-import { addArchiveCommands } from './archive-commands.ts';
-import { addCheckCommand } from './check-command.ts';
-import { addCrawlCommands } from './crawl-command.ts';
 import { flagOfSetting } from './crawl-flags.ts';
 import { watchOutput } from './output.ts';
 import { printable, printableLines } from './printable.ts';
 import { reader } from './reader.ts';
-import { addRemoteCommands } from './remote/commands.ts';
-import { addRepairCommands } from './repair/commands.ts';
-import { addServeCommand } from './serve-command.ts';
 import { refuseSplitHeaders, withoutSecrets, withoutTypedValues } from './slips.ts';
 
 const typed = process.argv.slice(2);
@@ -37,25 +31,22 @@ function fail(error: unknown): void {
   process.exitCode = 2;
 }
 
-const program = new Command('sitecensus')
-  .description('Crawls a website and takes its census: files, words, dead links and changes.')
-  .version(VERSION)
-  .configureOutput({ outputError: (text, write) => write(printableLines(withoutTypedValues(text))) })
-  .hook('preAction', (_, command) => refuseSplitHeaders(command, typed))
-  .exitOverride();
-addCrawlCommands(program);
-addCheckCommand(program);
-addArchiveCommands(program);
-addRepairCommands(program);
-addServeCommand(program);
-addRemoteCommands(program);
+export function runProgram(...commands: ((program: Command) => void)[]): void {
+  const program = new Command('sitecensus')
+    .description('Crawls a website and takes its census: files, words, dead links and changes.')
+    .version(VERSION)
+    .configureOutput({ outputError: (text, write) => write(printableLines(withoutTypedValues(text))) })
+    .hook('preAction', (_, command) => refuseSplitHeaders(command, typed))
+    .exitOverride();
+  for (const addTo of commands) addTo(program);
 
-watchOutput();
-process.on('uncaughtException', (error) => {
-  fail(error);
-  process.exit();
-});
-program
-  .parseAsync()
-  .catch(fail)
-  .finally(() => reader.close());
+  watchOutput();
+  process.on('uncaughtException', (error) => {
+    fail(error);
+    process.exit();
+  });
+  program
+    .parseAsync()
+    .catch(fail)
+    .finally(() => reader.close());
+}

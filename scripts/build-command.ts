@@ -32,15 +32,29 @@ const builtinsOnDemand: Plugin = {
   },
 };
 
+/** Each is bundled by itself. Built together, what they share would be cut into a hundred small files, which load slowly. */
+const PROGRAMS = {
+  sitecensus: 'cli/bin.ts',
+  'crawl-main': 'cli/crawl-main.ts',
+  main: 'cli/main.ts',
+  thread: 'shared/worker/thread.ts',
+  'console-job': 'shared/console/jobs/job-main.ts',
+};
+
+const programsApart: Plugin = {
+  name: 'programs-apart',
+  setup(bundler): void {
+    bundler.onResolve({ filter: /^\.\/(crawl-)?main\.ts$/ }, ({ path }) => ({
+      path: path.replace(/ts$/, 'js'),
+      external: true,
+    }));
+  },
+};
+
 /** A few bundles start several times faster than their modules. What is imported lazily gets a file of its own. */
-export async function buildCommand(): Promise<void> {
-  rmSync(FOLDER, { recursive: true, force: true });
+async function buildProgram([name, entry]: [string, string]): Promise<Metafile['inputs']> {
   const { metafile } = await build({
-    entryPoints: {
-      sitecensus: 'cli/bin.ts',
-      thread: 'shared/worker/thread.ts',
-      'console-job': 'shared/console/jobs/job-main.ts',
-    },
+    entryPoints: { [name]: entry },
     // These load files of their own.
     external: ['tinypool', 'playwright-core', '@embedpdf/pdfium'],
     outdir: FOLDER,
@@ -53,12 +67,18 @@ export async function buildCommand(): Promise<void> {
     target: 'node20.19',
     mainFields: ['module', 'main'],
     banner: { js: REQUIRE_BANNER },
-    plugins: [builtinsOnDemand],
+    plugins: [builtinsOnDemand, programsApart],
     metafile: true,
   });
+  return metafile.inputs;
+}
+
+export async function buildCommand(): Promise<void> {
+  rmSync(FOLDER, { recursive: true, force: true });
+  const inputs = await Promise.all([
+    ...Object.entries(PROGRAMS).map(buildProgram),
+    buildScreens(join(FOLDER, 'screens')),
+  ]);
   writeFileSync(join(FOLDER, 'package.json'), '{ "type": "module" }\n');
-  writeFileSync(
-    join(FOLDER, 'LICENSES.txt'),
-    licences({ ...metafile.inputs, ...(await buildScreens(join(FOLDER, 'screens'))) }),
-  );
+  writeFileSync(join(FOLDER, 'LICENSES.txt'), licences(Object.assign({}, ...inputs)));
 }
