@@ -106,8 +106,9 @@ export async function simulate(
     return ended.finally(() => count(-1));
   }
   const running = new Set();
+  const failures = [];
   const track = (promise) => {
-    const tracked = promise.finally(() => running.delete(tracked));
+    const tracked = promise.catch((error) => failures.push(error)).finally(() => running.delete(tracked));
     running.add(tracked);
   };
   function deliverOne() {
@@ -127,6 +128,7 @@ export async function simulate(
   let status = { state: 'fetching', cursor: FIRST_CURSOR };
   let planner = null;
   for (let turn = 0; status?.state !== 'finished'; turn++) {
+    if (failures.length > 0) throw failures[0];
     if (turn > MOST_TURNS) throw new Error('the crawl hangs');
     const options = {
       deadline: random.pick([0, cloud.clock.now() + 60_000]),
@@ -144,6 +146,7 @@ export async function simulate(
     cloud.clock.time += 5;
   }
   await Promise.all(running);
+  if (failures.length > 0) throw failures[0];
 
   for (let report = null; !report; ) {
     // Time runs out at some chance point.
