@@ -31,7 +31,7 @@ export interface Entry
   /** It stands only if this is the URL's last revision. */
   revision: number;
   links?: NumberedLinks;
-  /** The page that it only shows in another order. */
+  /** The page of which it is a sort order, a history or another view. */
   viewOf?: number;
   isFeed?: true;
 }

@@ -3,7 +3,7 @@ import type { LinkList } from '../model/link-list.ts';
 import type { VisitStatus } from '../model/ports.ts';
 import { REASONS } from '../model/reason.ts';
 import { isUrl, NO_URL, ORPHAN, oneDeeper } from '../model/url-number.ts';
-import { type PageFacts, type Result, unanswered, type Visit } from '../model/visit.ts';
+import type { PageFacts, Result, Visit } from '../model/visit.ts';
 import type { LinkMarks } from '../url/scope.ts';
 import { originOf } from '../url/url-parts.ts';
 import { printOf } from './collapse.ts';
@@ -14,7 +14,7 @@ import { hearOtherSite } from './other-sites/probes.ts';
 import { hearAgain, hearMadeUp } from './review.ts';
 import { offerRoute, releaseRoutes } from './routes.ts';
 import { FLAG, SAID } from './url-table.ts';
-import { linkingPage } from './views.ts';
+import { keptOfTool, linkingPage } from './views.ts';
 
 const MOST_SITEMAPS = 50_000;
 const DEEPEST_SITEMAP = 4;
@@ -63,16 +63,20 @@ export class Merger {
       const number = hop === 0 ? taskId : this.state.urls.find(visit.url);
       if (number === NO_URL || !this.accepts(number, visit, hop > 0)) continue;
       if (hop > 0) this.hopVisits.push({ url: visit.url, number, outcome: visit.outcome, status: visit.status });
-      this.record(number, this.sift(number, visit), isStart);
+      if (this.isTool(number, visit)) this.record(number, keptOfTool(visit), isStart, true);
+      else this.record(number, this.sift(number, visit), isStart);
     }
+  }
+
+  private isTool(number: number, visit: Visit): boolean {
+    const { urls, views } = this.state;
+    const isWanted = urls.said.has(number, SAID.missing) || urls.hops.get(number) > 0;
+    return !isWanted && views.isTool(number, visit, urls, this.frontier.spec.loggedIn);
   }
 
   /** What is to be kept of a visit. */
   private sift(number: number, visit: Visit): Visit {
-    const { urls, views } = this.state;
-    const isWanted = urls.said.has(number, SAID.missing) || urls.hops.get(number) > 0;
-    if (!isWanted && views.isTool(number, visit, urls, this.frontier.spec.loggedIn))
-      return unanswered(visit.url, 'view');
+    const { urls } = this.state;
     return unlessMissing(urls, number, this.frontier.files.sift(visit, urls.depth.get(number) === ORPHAN));
   }
 
@@ -85,7 +89,7 @@ export class Merger {
     return visit.outcome === 'ok' || (isHop && known === 'redirect');
   }
 
-  private record(number: number, visit: Visit, isStart: boolean): void {
+  private record(number: number, visit: Visit, isStart: boolean, isTool = false): void {
     const { urls, traps, progress } = this.state;
     const isSite = urls.has(number, FLAG.site);
     if (isSite && urls.isWaiting(number)) this.state.requested++;
@@ -140,8 +144,9 @@ export class Merger {
     const firstNew = urls.size;
     entry.links = visit.links && this.offerAll(visit.links, { ...source, depth: oneDeeper(depth), isOnTopic, page });
     if (entry.links) this.state.controlled.anchors.wantAll(urls, entry.links);
-    if (this.state.views.isSuspect(number) && visit.reason !== 'view') this.judgeOrder(entry, visit, firstNew);
-    if (visit.page) this.notePage(number, visit, visit.page);
+    if (isTool) entry.viewOf = urls.parent.get(number);
+    else if (this.state.views.isSuspect(number)) this.judgeOrder(entry, visit, firstNew);
+    if (visit.page && !isTool) this.notePage(number, visit, visit.page);
     traps.conclude(number, urls, this.frontier.release);
   }
 

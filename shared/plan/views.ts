@@ -1,6 +1,7 @@
 import { unescape as percentDecode } from 'node:querystring';
+import { toLinkList } from '../model/link-list.ts';
 import { NO_URL } from '../model/url-number.ts';
-import type { PageFacts, Visit } from '../model/visit.ts';
+import { type PageFacts, unanswered, type Visit } from '../model/visit.ts';
 import { Column } from '../tables/column.ts';
 import { FingerprintSet, hash32 } from '../tables/fingerprint-set.ts';
 import { isLogInUrl } from '../url/log-in-url.ts';
@@ -35,6 +36,12 @@ export function linkingPage(url: string, facts: PageFacts, links: string): Linki
     return name ? `${originOf(link)} ${landmark} ${name}` : views.test(target);
   };
   return { url, facts, knows };
+}
+
+/** A history or an old revision that was read counts as any page does, and leads nowhere. A way to a log-in is no page. */
+export function keptOfTool(visit: Visit): Visit {
+  if (!visit.page || visit.page.sign === 'log-in') return unanswered(visit.url, 'view');
+  return { ...visit, links: toLinkList([]), findings: [] };
 }
 
 /**
@@ -89,7 +96,7 @@ export class Views {
     if (this.isSuspect(number)) this.samples.add(this.kindOf.get(number) - 1, 1);
   }
 
-  /** Whether a suspect has shown itself to be a history, an old revision or a form, of which nothing is to be kept. */
+  /** Whether a suspect has shown itself to be a history, an old revision or a form. */
   isTool(number: number, { url, page, redirectsTo }: Visit, urls: UrlTable, isLoggedIn: boolean): boolean {
     const name = this.isSuspect(number) ? viewNameOf(url) : null;
     if (!name || name.type === 'order') return false;

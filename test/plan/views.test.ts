@@ -32,10 +32,18 @@ describe('on a site of any make', () => {
     ],
     ['a log-in link', (path) => `/login?next=${path}`, () => '<form><input type=password></form>'],
     ['a form behind a log-in', (path) => `${path}?action=edit`, () => movedTo('/login', 302)],
-  ])('%s costs four requests, and raises nothing', async ([, viewOf, view]) => {
+  ])('%s costs four requests, and raises nothing', async ([name, viewOf, view]) => {
     const site = await siteWith(viewOf, view);
     const result = await census(site);
-    expect([viewRequests(site), viewsIn(result).length, result.problems, result.report.gaps]).toEqual([4, 12, [], []]);
+    const pagesRead = name.includes('log-in') ? 0 : 4;
+    expect([viewRequests(site), viewsIn(result).length, result.problems, result.report.gaps]).toEqual([
+      4,
+      12 - pagesRead,
+      [],
+      [],
+    ]);
+    expect([result.report.kinds.html, result.report.distinct.pages]).toEqual([13 + pagesRead, 13]);
+    expect(result.report.advice['missing-title']).toBe(1);
   });
 
   test.for([

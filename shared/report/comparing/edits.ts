@@ -43,12 +43,13 @@ export class Edits {
   /** The pages that both runs read, and whose rows an earlier release wrote. */
   uncompared = 0;
 
-  readEntry(urls: CrawledUrls, { taskId, page, documentFormat, fileDigest, bytes, isCutShort, links }: Entry): void {
+  readEntry(urls: CrawledUrls, entry: Entry): void {
+    const { taskId, page, documentFormat, fileDigest, bytes, isCutShort, links, viewOf } = entry;
     links?.dates?.split('\n').forEach((date, position) => {
       const target = links.targets[position] ?? NO_URL;
       if (date !== '' && target !== NO_URL) this.inSitemap.set(target, timeOf(date));
     });
-    if (!isUrl(taskId) || urls.outcome(taskId) !== 'ok') return;
+    if (!isUrl(taskId) || urls.outcome(taskId) !== 'ok' || viewOf !== undefined) return;
     if (documentFormat) this.keep(taskId, documentFingerprint(fileDigest, bytes), MARK.document);
     // What is missing from a page that was partly rendered was not taken out of it.
     else if (page && !(isCutShort && urls.isRendered(taskId)))
