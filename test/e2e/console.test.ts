@@ -50,7 +50,8 @@ test.skipIf(!deployed || !chromium)(
       ['/law/lost', 'law', undefined],
     ]);
 
-    expect((await app.call('DELETE', `${at}?runs=true`)).status).toBe(204);
+    // For a moment the console's list may still show the last run as under way.
+    await expect.poll(async () => (await app.call('DELETE', `${at}?runs=true`)).status, PATIENTLY).toBe(204);
     expect([(await call('GET', at)).status, (await call('GET', `/crawls/${fired.id}`)).status]).toEqual([404, 404]);
     expect([ui.noise, app.complaints()]).toEqual([[], '']);
   },

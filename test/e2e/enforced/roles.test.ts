@@ -62,6 +62,7 @@ async function exerciseEverything() {
   const { id } = (await call('POST', '/crawls', { urls: [site.origin] })).body;
   await call('POST', `/crawls/${id}/cancel`);
   await ended(id);
+  expect((await call('DELETE', `/crawls/${id}`)).status).toBe(204);
   await Promise.all([call('GET', '/crawls'), call('GET', '/schedules'), call('DELETE', '/schedules/roles')]);
 
   const cloud = await cloudOfStack();
