@@ -192,13 +192,11 @@ export class Merger {
     const marksAt = (position: number): LinkMarks | undefined =>
       needsTexts ? { text: eachText[position] ?? '', nofollow: unfollowed.has(position) } : undefined;
     const [others, marked] = [aliases && new Set(aliases), missing && new Set(missing)];
-    // A link that is marked as missing is named like a view, and must be checked all the same.
-    const sourceAt = (position: number): Source =>
-      others?.has(position)
-        ? { ...source, isAlias: true }
-        : marked?.has(position)
-          ? { ...source, page: undefined }
-          : source;
+    const sourceAt = (position: number): Source => {
+      if (others?.has(position)) return { ...source, isAlias: true };
+      // A link that is marked as missing is named like a view, and must be checked all the same.
+      return marked?.has(position) ? { ...source, page: undefined } : source;
+    };
     const arePlain = !needsTexts && isUrl(source.taskId) && frontier.spec.settings.dropParams.length === 0;
     const targets = this.state.urls.findAll(urls);
     let eachUrl: string[] | undefined;

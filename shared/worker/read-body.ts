@@ -64,6 +64,9 @@ const LONGEST_WALL_TEXT = 3000;
 
 export type BodyReader = (job: BodyJob) => Promise<BodyReading>;
 
+/** A thread is given plain bytes. They are not copied. */
+const bodyOf = ({ body }: BodyJob): Buffer => Buffer.from(body.buffer, body.byteOffset, body.length);
+
 const renderedHead = (head: Head): Head => ({ ...head, headers: { ...head.headers, 'content-type': RENDERED_TYPE } });
 
 /** A router may change the address after the page has loaded its files, whose relative URLs still lead from the old one. */
@@ -100,7 +103,7 @@ export function isToBeStored(
 export async function readBody(job: BodyJob): Promise<BodyReading> {
   if (job.ofOtherPage)
     return {
-      visit: { otherPage: await readOtherPage(job.url, job.head, Buffer.from(job.body), job.ofOtherPage === 'all') },
+      visit: { otherPage: await readOtherPage(job.url, job.head, bodyOf(job), job.ofOtherPage === 'all') },
     };
   const reading = await examine(job);
   // The reading thread is what a crawl of large pages waits for, so the caller hands those to zlib's threads.
@@ -108,10 +111,10 @@ export async function readBody(job: BodyJob): Promise<BodyReading> {
 }
 
 /** Makes the record of a reading, unless secrets must first be taken out. The body is the job's, and need not travel back. */
-export async function withRecord({ body, archiving }: BodyJob, reading: BodyReading): Promise<BodyReading> {
+export async function withRecord(job: BodyJob, reading: BodyReading): Promise<BodyReading> {
   if (!reading.unstored) return reading;
-  reading.unstored.reply.body = Buffer.from(body.buffer, body.byteOffset, body.length);
-  if (archiving?.hasSecrets) return reading;
+  reading.unstored.reply.body = bodyOf(job);
+  if (job.archiving?.hasSecrets) return reading;
   reading.record = await warcRecord(reading.unstored.reply);
   reading.unstored = undefined;
   return reading;
@@ -119,7 +122,7 @@ export async function withRecord({ body, archiving }: BodyJob, reading: BodyRead
 
 async function examine(job: BodyJob): Promise<BodyReading> {
   const { url, format, head, settings, archiving, rendered } = job;
-  const received = Buffer.from(job.body.buffer, job.body.byteOffset, job.body.length);
+  const received = bodyOf(job);
   const body = unpack(head, received);
   if (typeof body === 'string')
     return { visit: { ...unreadVisit(format, body), ...(!isExtra(format) && { kind: null }), bytes: null } };
