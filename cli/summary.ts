@@ -9,7 +9,7 @@ import {
   linkTextOf,
   listingsOf,
 } from '../shared/report/findings/gate-wording.ts';
-import { changedLinks, linksOf, openLinksOf } from '../shared/report/link-figures.ts';
+import { changedLinks, linksOf, newlyBrokenPhrases, openLinksOf } from '../shared/report/link-figures.ts';
 import type { News } from '../shared/report/news/news.ts';
 import { newsLines } from '../shared/report/news/news-lines.ts';
 import { isWidespread, widespreadAdvice } from '../shared/report/widespread-advice.ts';
@@ -97,10 +97,11 @@ function coverageLines({ stoppedBy, gaps = [] }: StoredReport): string[] {
 function changeLines({ changes }: StoredReport): string[] {
   if (!changes) return [];
   const { newlyDead, fixed, added, removed, edited = 0, baseline } = changedLinks(changes);
-  const moved = Object.entries({ 'newly dead': newlyDead, fixed, added, removed, edited });
-  return [
-    `Since ${moment(baseline.startedAt)}: ${moved.map(([name, number]) => `${grouped(number)} ${name}`).join(', ')}`,
-  ];
+  const others = Object.entries({ fixed, added, removed, edited }).map(
+    ([name, number]) => `${grouped(number)} ${name}`,
+  );
+  const moved = [`${grouped(newlyDead)} newly dead`, ...newlyBrokenPhrases(changes), ...others];
+  return [`Since ${moment(baseline.startedAt)}: ${moved.join(', ')}`];
 }
 
 function unchangedLines({ unchanged }: StoredReport): string[] {

@@ -48,6 +48,9 @@ const changesSchema = z.object({
     .object({ newlyDead: count, fixed: count })
     .optional()
     .describe('The same as every output shows them: a chain of redirects is one, and none is accepted.'),
+  newlyBroken: tally
+    .optional()
+    .describe('By type: the other problems that are new and not accepted, such as fragments.'),
   added: count,
   removed: count,
   edited: count.optional().describe('Pages whose own content differs, and documents whose bytes do.'),

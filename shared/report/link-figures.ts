@@ -1,5 +1,6 @@
 import type { LinkCounts, StoredReport } from '../format/report-format.ts';
 import { RULE_COUNTS } from '../rules/rules.ts';
+import { counted } from './wording.ts';
 
 // The figures that every output shows. An earlier release's report has only those by URL.
 
@@ -24,3 +25,10 @@ export const changedLinks = <Changes extends NonNullable<StoredReport['changes']
   ...changes,
   ...changes.links,
 });
+
+/** Such as "2 newly broken fragments", for each type of problem but dead links. */
+export function newlyBrokenPhrases({ newlyBroken = {} }: NonNullable<StoredReport['changes']>): string[] {
+  return RULE_COUNTS.flatMap(({ id, wording: { noun } }) =>
+    newlyBroken[id] ? counted(newlyBroken[id], `${noun.startsWith('broken') ? 'newly' : 'new'} ${noun}`) : [],
+  );
+}

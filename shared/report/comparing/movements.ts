@@ -1,5 +1,7 @@
 import type { UpgradedReport } from '../../format/read-rows.ts';
 import type { Report } from '../../format/report-format.ts';
+import { isProblem } from '../../rules/rule.ts';
+import { RULES } from '../../rules/rules.ts';
 import { byWord, type Totals } from '../counting/totals.ts';
 import { openLinksOf } from '../link-figures.ts';
 import { type ReportJob, stoppedBy } from '../report-job.ts';
@@ -41,6 +43,14 @@ function firstSeen(baseline: UpgradedReport, now: Figures): string[] {
   );
 }
 
+function newlyBroken({ state }: ReportJob): Tally | undefined {
+  const counts = RULES.filter((rule) => isProblem(rule) && rule.id !== 'dead').flatMap(({ id }) => {
+    const { length } = [...state.groups.of(id).shown.values()].filter(({ isNew, isAccepted }) => isNew && !isAccepted);
+    return length > 0 ? [[id, length]] : [];
+  });
+  return counts.length > 0 ? Object.fromEntries(counts) : undefined;
+}
+
 /** `changes` in `report.json`. Where a run was cut short or had another reach, whole figures would pass that off as a change. */
 export function changesSince(baseline: UpgradedReport, whole: Figures, job: ReportJob): Report['changes'] {
   const { newlyDead, fixed, added, removed, edited } = job.state.highlights.changes;
@@ -57,6 +67,7 @@ export function changesSince(baseline: UpgradedReport, whole: Figures, job: Repo
     accepted: job.state.acceptedNewlyDead || undefined,
     fixed: fixed.total + (job.state.unlistedChanges.fixed ?? 0),
     links: { newlyDead: newlyDead.total, fixed: fixed.total },
+    newlyBroken: newlyBroken(job),
     added: added.total,
     removed: removed.total,
     edited: edited.total,

@@ -1,6 +1,6 @@
 import { isInconclusive, type Report } from '../../format/report-format.ts';
 import { clipped, describeFinding, describeGate, type Listing, listingsOf } from '../findings/gate-wording.ts';
-import { changedLinks, openLinksOf } from '../link-figures.ts';
+import { changedLinks, newlyBrokenPhrases, openLinksOf } from '../link-figures.ts';
 import { counted, gapPhrase, grouped, position, STOPS } from '../wording.ts';
 import type { Writer } from './writer.ts';
 
@@ -41,7 +41,9 @@ function renderSummary(report: Report): string {
     counted(counts.urls + counts.external, 'URL'),
     counted(openLinksOf(report, 'dead'), 'dead link'),
     `${grouped(openLinksOf(report, 'unsure'))} unsure`,
-    ...(changes ? [`${grouped(changes.newlyDead)} newly dead`, `${grouped(changes.fixed)} fixed`] : []),
+    ...(changes
+      ? [`${grouped(changes.newlyDead)} newly dead`, ...newlyBrokenPhrases(changes), `${grouped(changes.fixed)} fixed`]
+      : []),
   ];
   const blocks = [
     `## sitecensus: ${verdict}`,
