@@ -6,6 +6,7 @@ import type { Store } from '../model/ports.ts';
 import type { ApiReply } from '../service/api/api-format.ts';
 import type { Crawl } from '../service/crawl-record.ts';
 import type { SiteRecord } from '../service/sites/site-record.ts';
+import { inSettingsWords } from './settings-form.ts';
 
 /** What a console works on: the service on this machine, or a stack's. Both answer the same routes. */
 export interface Backing {
@@ -18,8 +19,8 @@ export interface Backing {
   schedules(): Promise<ApiReply<'Schedule'>[]>;
   /** A folder on this machine with a run's report. */
   reportOf(crawlId: string, needs: 'rows' | 'pages'): Promise<string>;
-  /** A site's secrets, as far as this machine can open them. */
-  logInOf(site: SiteRecord): Promise<RecheckOptions>;
+  /** A site's secrets, as far as this machine can open them. Refuses if it can't see the site as the run did. */
+  logInOf(site: SiteRecord, run: Crawl): Promise<RecheckOptions>;
   /** Where this console keeps what rechecks have found. */
   notes: Store;
   /** Called every few seconds. */
@@ -40,7 +41,7 @@ export async function call<Reply>(
   const { status, value } = await backing.send(...request);
   if (status < 300) return value as Reply;
   const { message, key } = value as ApiReply<'Error'>;
-  throw refusal(status, message, key);
+  throw refusal(status, inSettingsWords(message), key);
 }
 
 export async function allSchedules(backing: Pick<Backing, 'send'>): Promise<ApiReply<'Schedule'>[]> {

@@ -13,6 +13,7 @@ import { type Backing, refusal } from './backing.ts';
 import { Downloads } from './downloads.ts';
 import { Reports } from './reports.ts';
 import { createRoutes, type Parts } from './routes/routes.ts';
+import { inSettingsWords } from './settings-form.ts';
 import { Sites } from './sites.ts';
 
 export interface ConsoleOptions {
@@ -76,8 +77,9 @@ async function createApp(parts: Parts, origins: string[], say: ConsoleOptions['s
   app.notFound((context) => context.json({ message: 'There is nothing at this address.' }, 404));
   app.onError((error, context) => {
     if (error instanceof HTTPException) return error.getResponse();
-    if (error instanceof SettingsError) return context.json({ message: error.message, key: error.key }, 400);
-    if (error instanceof CensusError) return context.json({ message: error.message }, 422);
+    if (error instanceof SettingsError)
+      return context.json({ message: inSettingsWords(error.message), key: error.key }, 400);
+    if (error instanceof CensusError) return context.json({ message: inSettingsWords(error.message) }, 422);
     say(`${context.req.method} ${context.req.path} failed: ${error.stack}`);
     return context.json({ message: "That failed unexpectedly. The console's output has the cause." }, 500);
   });

@@ -77,6 +77,19 @@ export const FIELDS: Field[] = Object.entries<Option>(OPTIONS)
   .filter(([key]) => !NOT_IN_FORM.includes(key))
   .map(fieldOf);
 
+/** The field that does what a flag does. `--start` gives a crawl's start URLs again. */
+const fieldWith = (flag: string): Field | undefined =>
+  FIELDS.find(({ key }) => (key === 'urls' ? '--start' : Reflect.get(OPTIONS, key).flag?.split(' ')[0]) === flag);
+
+/** A message names the command's flags. A console's user has the fields under Settings in their place. */
+export function inSettingsWords(message: string): string {
+  return message.replace(/"[^"]*"|(?<=^|\s)--[a-z-]+/g, (flag, at) => {
+    const field = fieldWith(flag);
+    if (!field) return flag;
+    return `${at === 0 ? 'The' : 'the'} setting “${field.label}”${flag.startsWith('--no-') ? ' turned off' : ''}`;
+  });
+}
+
 /** The settings of a report of any release, without the secret parameters that the first one wrote. */
 export function settingsIn({ settings, startUrls }: StoredReport): Settings {
   const known = Object.entries(settings).filter(([key]) => key in OPTIONS);

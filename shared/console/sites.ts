@@ -1,15 +1,22 @@
 import type { Report } from '../format/report-format.ts';
+import { leavesOut, reachOf } from '../report/reach.ts';
 import type { ApiReply } from '../service/api/api-format.ts';
-import { type Crawl, limitOfRun } from '../service/crawl-record.ts';
-import type { SiteChange } from '../service/sites/change-site.ts';
+import type { Crawl } from '../service/crawl-record.ts';
+import { type SiteChange, scheduleNameOf } from '../service/sites/change-site.ts';
 import { blankSite, type SiteRecord, siteName, siteNameOf, siteOfCrawl } from '../service/sites/site-record.ts';
 import { type Backing, call, refusal } from './backing.ts';
+import { inSettingsWords } from './settings-form.ts';
+
+export interface Run extends Crawl {
+  /** It saw less of the site than the run before it, so its report does not stand for the site. */
+  isPart?: boolean;
+}
 
 /** A site is whatever has a record, a schedule or a run. */
 export interface Site {
   record: SiteRecord;
   /** The newest first. */
-  runs: Crawl[];
+  runs: Run[];
   schedules: ApiReply<'Schedule'>[];
 }
 
@@ -18,31 +25,52 @@ export interface SiteLine {
   name: string;
   url: string;
   /** Its newest run, and the one whose report stands for the site. */
-  last?: Crawl;
-  current?: Crawl;
+  last?: Run;
+  current?: Run;
   trend: Pick<Report['trend'][number], 'startedAt' | 'complete' | 'dead'>[];
   nextRun?: string;
 }
 
 const TREND_RUNS = 30;
 
-/** A check of a list says nothing of the rest of a site, and nor does a crawl of a part that its settings do not ask for. */
-function runsOfWhole({ record: { settings }, runs }: Site): Crawl[] {
-  const mayBePart = !settings || limitOfRun(null, { include: settings.include }) !== undefined;
-  const whole = runs.filter(({ only, counts }) => counts && (!only || (only === 'included' && mayBePart)));
-  return whole.length > 0 ? whole : runs;
+/**
+ * A run that looks at less than the one before it would make problems vanish. It stands for the site only if it is the
+ * site's own, or as the site's settings ask.
+ */
+function markParts({ record: { name, settings, loggedIn }, runs, schedules }: Site): void {
+  const ownSchedule = !settings && schedules.length === 1 ? schedules[0]?.name : scheduleNameOf(name);
+  const wanted = settings && reachOf({ settings, loggedIn });
+  let before: Run | undefined;
+  for (const run of runs.toReversed().filter(({ counts }) => counts)) {
+    const { only, reach, stoppedBy, schedule, state } = run;
+    const isNarrower =
+      reach && before?.reach && leavesOut(reach, before.reach) && (!wanted || leavesOut(reach, wanted));
+    const isCut = state === 'done' && stoppedBy && !before?.stoppedBy && !limitIn(settings, stoppedBy);
+    run.isPart = Boolean(
+      only
+        ? runs.some((other) => other.counts && !other.only)
+        : before && schedule !== ownSchedule && (isNarrower || isCut),
+    );
+    if (state === 'done' && !run.isPart) before = run;
+  }
 }
 
+/** `max-urls` is set by `maxUrls`. */
+const limitIn = (settings: SiteRecord['settings'], stoppedBy: string): boolean =>
+  settings?.[stoppedBy.replace(/-(.)/, (_, letter) => letter.toUpperCase())] !== undefined;
+
+const runsOfWhole = ({ runs }: Site): Run[] => runs.filter(({ isPart }) => !isPart);
+
 /** A run that failed or was cancelled saw too little to take the place of an earlier one. */
-export function currentRun(site: Site): Crawl | undefined {
+export function currentRun(site: Site): Run | undefined {
   const runs = runsOfWhole(site);
   return runs.find(({ state }) => state === 'done') ?? runs.find(({ counts }) => counts);
 }
 
 export function lineOf(site: Site): SiteLine {
   const { record, runs, schedules } = site;
-  const trend = runsOfWhole(site).flatMap(({ state, counts, startedAt, stoppedBy }) =>
-    state === 'done' && counts ? { startedAt, complete: !stoppedBy, dead: counts.dead + counts.externalDead } : [],
+  const trend = runsOfWhole(site).flatMap(({ state, deadLinks, startedAt, stoppedBy }) =>
+    state === 'done' && deadLinks !== undefined ? { startedAt, complete: !stoppedBy, dead: deadLinks } : [],
   );
   return {
     name: record.name,
@@ -52,6 +80,12 @@ export function lineOf(site: Site): SiteLine {
     trend: trend.slice(0, TREND_RUNS).reverse(),
     nextRun: schedules.flatMap(({ nextRuns }) => nextRuns).sort()[0],
   };
+}
+
+/** An earlier release's record has only the dead URLs. */
+function asRun(crawl: Crawl): Run {
+  const { counts, error, deadLinks = counts && counts.dead + counts.externalDead } = crawl;
+  return { ...crawl, deadLinks, error: error && inSettingsWords(error) };
 }
 
 export class Sites {
@@ -114,8 +148,9 @@ export class Sites {
       if (!sites.has(name)) sites.set(name, { record: blankSite(name), runs: [], schedules: [] });
       return sites.get(name) as Site;
     }
-    for (const crawl of crawls) siteCalled(siteOfCrawl(crawl)).runs.push(crawl);
+    for (const crawl of crawls) siteCalled(siteOfCrawl(crawl)).runs.push(asRun(crawl));
     for (const schedule of schedules) siteCalled(siteNameOf(schedule.settings.urls[0] ?? '')).schedules.push(schedule);
+    for (const site of sites.values()) markParts(site);
     return sites;
   }
 }

@@ -108,9 +108,13 @@ export async function stackBacking(apiUrl: string): Promise<Backing> {
       await utimes(out, new Date(), new Date());
       return out;
     },
-    async logInOf({ loggedIn }) {
-      if (!loggedIn) return {};
-      throw new CensusError("Only the stack can open this site's log-in, so the next run will tell what is fixed.");
+    async logInOf({ loggedIn }, { reach, schedule }) {
+      const ofSchedule = (await schedules.forceFetch(0)).find(({ name }) => name === schedule);
+      // Without the log-in, a page may lack a link that members still meet.
+      if (!(loggedIn || reach?.loggedIn || ofSchedule?.loggedIn)) return {};
+      throw new CensusError(
+        'Nothing was checked: this site needs its log-in, which never leaves the stack. The next run will tell what is fixed.',
+      );
     },
     notes: new DiskStore(home),
     tick: async () => {},

@@ -1,4 +1,5 @@
 import type { StoredReport } from '../format/report-format.ts';
+import { openLinksOf } from '../report/link-figures.ts';
 import { requestStop } from '../storage/scratch.ts';
 import type { CrawlEnding, CrawlRecord } from './crawl-record.ts';
 import type { Cloud } from './ports.ts';
@@ -38,8 +39,10 @@ export async function closeCrawl(cloud: Cloud, record: CrawlRecord, result: Craw
   cloud.addMetric('DeadUrls', report.counts.dead + report.counts.externalDead);
 }
 
-export function endingOf({ stoppedBy, counts, whyInconclusive }: StoredReport): CrawlEnding {
-  if (stoppedBy === 'error') return { state: 'failed', error: FAULT_MESSAGE, stoppedBy, counts };
-  if (stoppedBy === 'unreachable') return { state: 'failed', error: whyInconclusive, stoppedBy, counts };
-  return { state: stoppedBy === 'cancelled' ? 'cancelled' : 'done', stoppedBy, counts };
+export function endingOf(report: StoredReport): CrawlEnding {
+  const { stoppedBy, counts, whyInconclusive } = report;
+  const figures = { stoppedBy, counts, deadLinks: openLinksOf(report, 'dead') };
+  if (stoppedBy === 'error') return { state: 'failed', error: FAULT_MESSAGE, ...figures };
+  if (stoppedBy === 'unreachable') return { state: 'failed', error: whyInconclusive, ...figures };
+  return { state: stoppedBy === 'cancelled' ? 'cancelled' : 'done', ...figures };
 }

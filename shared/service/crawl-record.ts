@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { stoppedBySchema, storedCountsSchema } from '../format/report-format.ts';
+import { reachSchema } from '../report/reach.ts';
 
 export const CRAWL_ID = /^[\w-]{1,64}$/;
 
@@ -17,10 +18,8 @@ export const crawlSchema = z.object({
     .object({ host: z.string(), crawlId: z.string() })
     .optional()
     .describe('It gave way to this crawl, which had locked a host that a start URL redirects to.'),
-  only: z
-    .enum(['list', 'included'])
-    .optional()
-    .describe("It looked only at a list's rows, or only at what `include` matches."),
+  only: z.literal('list').optional().describe("It looked only at a list's rows."),
+  reach: reachSchema.optional().describe('How much of its site it was to look at.'),
   schedule: z.string().optional().describe('The schedule that started it.'),
   baseline: z.string().optional().describe('The crawl that it is compared with.'),
   startedAt: z.string(),
@@ -32,6 +31,7 @@ export const crawlSchema = z.object({
   notifyError: z.string().optional().describe('Why its news did not reach the webhook.'),
   stoppedBy: stoppedBySchema.nullable().optional(),
   counts: storedCountsSchema.optional().describe('Present once it has a report.'),
+  deadLinks: count.optional().describe('As its report shows them: a chain of redirects is one, and none is accepted.'),
 });
 
 export const crawlRecordSchema = crawlSchema.extend({
@@ -41,15 +41,10 @@ export const crawlRecordSchema = crawlSchema.extend({
 
 export type Crawl = z.infer<typeof crawlSchema>;
 export type CrawlRecord = z.infer<typeof crawlRecordSchema>;
-export type CrawlEnding = Pick<Crawl, 'error' | 'notifyError' | 'stoppedBy' | 'counts'> & {
+export type CrawlEnding = Pick<Crawl, 'error' | 'notifyError' | 'stoppedBy' | 'counts' | 'deadLinks'> & {
   state: Exclude<Crawl['state'], 'running'>;
 };
 export type Blocker = NonNullable<Crawl['blockedBy']>;
 export type Opening = { result: 'opened' | 'known'; record: CrawlRecord } | ({ result: 'busy' } & Blocker);
 /** Where a listing goes on. */
 export type ListPosition = Pick<CrawlRecord, 'id' | 'startedAt'>;
-
-export function limitOfRun(list: unknown, { include = [] }: { include?: unknown }): Crawl['only'] {
-  if (list) return 'list';
-  return [include].flat().length > 0 ? 'included' : undefined;
-}

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { RunScope } from '../report/likeness.ts';
+import { reachOf } from '../report/reach.ts';
 import { lockedHosts } from './admission.ts';
-import { limitOfRun, type Opening } from './crawl-record.ts';
+import type { Opening } from './crawl-record.ts';
 import { beginRun } from './life-cycle.ts';
 import type { Cloud } from './ports.ts';
 import type { Sealed } from './sealed-secrets.ts';
@@ -33,7 +34,8 @@ export async function startCrawl(cloud: Cloud, order: CrawlOrder): Promise<Start
     state: 'running',
     url: settings.urls[0] ?? '',
     hosts: lockedHosts(settings.urls),
-    only: limitOfRun(list, settings),
+    only: list && 'list',
+    reach: reachOf({ settings, loggedIn }),
     schedule,
     baseline: baseline?.id,
     startedAt: now,

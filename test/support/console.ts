@@ -1,8 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, vi } from 'vitest';
+import { afterAll, expect, vi } from 'vitest';
 import { BIN } from './command.ts';
+import { anchors, serve } from './site.ts';
 
 export const SOON = { timeout: 30_000, interval: 100 };
 
@@ -57,5 +60,43 @@ export async function startConsole(cwd, args = []) {
       child.kill(signal);
       await exit;
     },
+  };
+}
+
+export const filesIn = (folder) =>
+  readdirSync(folder, { recursive: true, withFileTypes: true }).flatMap((one) =>
+    one.isFile() ? join(one.parentPath, one.name) : [],
+  );
+
+/** A console in an empty folder, for all tests of a file. */
+export async function consoleOfFile() {
+  const cwd = mkdtempSync(join(tmpdir(), 'sitecensus-test-'));
+  const app = await startConsole(cwd);
+  afterAll(async () => {
+    await app.stop();
+    rmSync(cwd, { recursive: true });
+    expect(app.complaints()).toBe('');
+  });
+  return { app, cwd };
+}
+
+/** A site with three owners, who each have a dead link and share another, and its first run. */
+export async function addOwnedSite(app) {
+  const pages = {
+    '/': anchors('/law/', '/med/', '/shared-loss', '/web-loss'),
+    '/law/': anchors('/shared-loss', '/law/lost-syllabus'),
+    '/med/': anchors('/shared-loss', '/med/lost-scalpel'),
+  };
+  const site = await serve(pages, { closeWithTest: false });
+  afterAll(() => void site.close());
+  const at = `/sites/${nameOf(site)}`;
+  await app.call('POST', '/sites', { address: site.origin });
+  await app.call('PATCH', at, { owners: { webmasters: ['/*'], law: ['/law/*'], medicine: ['/med/*'] } });
+  return {
+    site,
+    at,
+    first: await app.run(nameOf(site)),
+    linkOf: async (owner) => app.caller((await app.call('POST', `${at}/owner-links`, { owner })).body.token),
+    urlsIn: ({ problems }) => problems.map(({ url }) => url.slice(site.origin.length)).sort(),
   };
 }

@@ -13,9 +13,10 @@ import { POSSIBLE_FILES } from '../../report/writers/writers.ts';
 import type { Difference } from '../../stored/diff/diff.ts';
 import { EXPORT_ENDINGS } from '../../stored/export/formats.ts';
 import type { IndexOptions } from '../../stored/index-file.ts';
-import type { SearchPlace } from '../../stored/search/search.ts';
 import type { Unsearched } from '../../stored/search/unsearched.ts';
+import { inSettingsWords } from '../settings-form.ts';
 import type { JobHooks } from './jobs.ts';
+import { addPlace, type Snippet } from './snippets.ts';
 
 interface Slice {
   path: string;
@@ -24,7 +25,6 @@ interface Slice {
 }
 
 const YEAR_MS = 365.2425 * 86_400_000;
-const PLACES_A_FILE = 5;
 
 const indexing = ({ onProgress }: JobHooks): IndexOptions => ({
   onProgress: (done, total) => onProgress({ done, total }),
@@ -83,7 +83,7 @@ export async function documents({
 }
 
 export interface SearchResult {
-  files: { url: string; total: number; places: SearchPlace[] }[];
+  files: { url: string; total: number; snippets: Snippet[] }[];
   /** It stopped at the end of this slice. */
   hasMore: boolean;
   unsearched: Unsearched[];
@@ -110,9 +110,10 @@ export async function search(asked: Slice & { text: string; how?: string }, hook
       if (place.url !== lastUrl) [number, lastUrl] = [number + 1, place.url];
       if (number >= offset + limit) return { ...result, hasMore: true };
       if (number < offset) continue;
-      const file = result.files[number - offset] ?? { url: place.url, total: 0, places: [] };
+      const file = result.files[number - offset] ?? { url: place.url, total: 0, snippets: [] };
       result.files[number - offset] = file;
-      if (file.total++ < PLACES_A_FILE) file.places.push(place);
+      file.total++;
+      addPlace(file.snippets, place);
     }
   }
   return result;
@@ -182,5 +183,5 @@ export async function exported(
   const { exportReport } = await import('../../stored/export/export.ts');
   const file = join(mkdtempSync(join(exports, 'export-')), name);
   const { files: paths, notes } = await exportReport(localFolder(path), file, indexing(hooks));
-  return { paths, notes };
+  return { paths, notes: notes.map(inSettingsWords) };
 }

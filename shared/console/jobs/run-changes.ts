@@ -4,6 +4,7 @@ import type { Fault } from '../../model/finding.ts';
 import { isCensusGap } from '../../model/gaps.ts';
 import { hidesContent } from '../../report/comparing/page-fates.ts';
 import { isForEditors } from '../../report/findings/written-places.ts';
+import { sawAllOf } from '../../report/reach.ts';
 import { withoutHash } from '../../url/route.ts';
 import { type FindingTable, type Group, rowsWhere, tableOf } from './finding-table.ts';
 
@@ -33,16 +34,19 @@ async function rowsOf(path: string, urls: Set<string>): Promise<Map<string, UrlR
 }
 
 /** That a problem is not listed again makes it fixed only if the run saw its target, or all pages that held it. */
-function wasSeen({ rule, fault, places }: Group, newer: FindingTable, rows: Map<string, UrlRow>): boolean {
+function wasSeen(
+  { rule, fault, places }: Group,
+  newer: FindingTable,
+  rows: Map<string, UrlRow>,
+  sawAll: boolean,
+): boolean {
   if (rule.whyOff?.(newer.report.settings)) return false;
   const target = rows.get(withoutHash(fault.url));
   if (target && hidesContent(target.outcome, target.status)) return false;
   if (target && rule.checkUrl && target.outcome !== 'dead') return true;
   return places.every(({ page }) => {
     const row = rows.get(page);
-    return row
-      ? !hidesContent(row.outcome, row.status)
-      : newer.report.complete && !newer.report.gaps?.some(isCensusGap);
+    return row ? !hidesContent(row.outcome, row.status) : sawAll;
   });
 }
 
@@ -56,7 +60,8 @@ export async function changes(asked: { path: string; olderPath: string }): Promi
   const named = gone.flatMap(({ fault, places }) => [withoutHash(fault.url), ...places.map(({ page }) => page)]);
   const rows = await rowsOf(asked.path, new Set(named));
   const found: Record<Change, Group[]> = { appeared: [], spread: [], fixed: [], unseen: [] };
-  for (const group of gone) found[wasSeen(group, newer, rows) ? 'fixed' : 'unseen'].push(group);
+  const sawAll = sawAllOf(newer.report, older.report) && !newer.report.gaps?.some(isCensusGap);
+  for (const group of gone) found[wasSeen(group, newer, rows, sawAll) ? 'fixed' : 'unseen'].push(group);
   for (const [key, group] of problemsOf(newer)) {
     if (!older.groups.has(key)) found.appeared.push(group);
     else if (pagesOf(group) > pagesOf(older.groups.get(key))) found.spread.push(group);

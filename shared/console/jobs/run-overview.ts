@@ -6,7 +6,7 @@ import { renderHeadline, toneOf, verdict } from '../../report/writers/html/secti
 import type { ReportView, RuleFindings } from '../../report/writers/report-view.ts';
 import type { Settings } from '../../settings/settings.ts';
 import { scopeOf } from '../../stored/typed-url.ts';
-import { givenIn } from '../settings-form.ts';
+import { givenIn, inSettingsWords } from '../settings-form.ts';
 import { type FindingTable, type Rules, tableOf } from './finding-table.ts';
 
 export interface Overview {
@@ -67,6 +67,8 @@ export async function overview({ path, rules }: { path: string; rules: Rules }):
       byOwner.set(owner, (byOwner.get(owner) ?? 0) + 1);
   }
   const { startedAt, finishedAt, gaps, notes, stoppedBy, whyInconclusive, loggedIn = false } = view.report;
+  const command = commandOf(table.report);
+  const worded = (message: string): string => (command ? message : inSettingsWords(message));
   const byRule = Object.entries(view.findings).map(([id, { links }]) => [id, links.internal + links.external]);
   return {
     origin: table.origin,
@@ -79,10 +81,17 @@ export async function overview({ path, rules }: { path: string; rules: Rules }):
     byOwner: [...byOwner].sort((a, b) => b[1] - a[1]),
     fresh,
     others,
-    report: { startedAt, finishedAt, gaps, notes, stoppedBy, whyInconclusive },
+    report: {
+      startedAt,
+      finishedAt,
+      gaps,
+      notes: notes.map(worded),
+      stoppedBy,
+      whyInconclusive: whyInconclusive && worded(whyInconclusive),
+    },
     given: givenIn(table.report),
     owners: table.settings.owners,
     loggedIn,
-    command: commandOf(table.report),
+    command,
   };
 }

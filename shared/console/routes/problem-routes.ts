@@ -11,6 +11,7 @@ import { refusal } from '../backing.ts';
 import { keyOf } from '../jobs/finding-table.ts';
 import { runApart } from '../jobs/job-process.ts';
 import { FILTERS, type Filter } from '../jobs/problem-list.ts';
+import { inSettingsWords } from '../settings-form.ts';
 import type { Site } from '../sites.ts';
 import { answerWith, checkedBody, sliceOf } from './request.ts';
 import type { Parts, Routes } from './routes.ts';
@@ -117,7 +118,7 @@ export function serveProblems(routes: Routes, { backing, sites, reports }: Parts
     if (total === 0) throw refusal(404, 'There is no such problem to check again.');
 
     const pages = [...new Set(places.map((place) => place.page))];
-    const [path, logIn] = [await backing.reportOf(run.id, 'rows'), await backing.logInOf(site.record)];
+    const [logIn, path] = [await backing.logInOf(site.record, run), await backing.reportOf(run.id, 'rows')];
     const found = await inTurn(site.record.name, () => runApart('recheck', { path, pages, accept: [], ...logIn }));
     const asked = new Set(places.map(keyOf));
     const keysOf = (findings: Finding[]): string[] => findings.map(keyOf).filter((key) => asked.has(key));
@@ -133,7 +134,7 @@ export function serveProblems(routes: Routes, { backing, sites, reports }: Parts
       pages: pages.length,
       hasMore: total > places.length,
       ...counts,
-      why,
+      why: why && inSettingsWords(why),
     } satisfies RecheckResult);
   });
 }

@@ -7,7 +7,7 @@ import { toStartUrl } from '../../url/start-url.ts';
 import { digestOf, newOwnerToken } from '../access.ts';
 import { call, refusal } from '../backing.ts';
 import type { Overview } from '../jobs/run-overview.ts';
-import { currentRun, lineOf, type Site, type SiteLine } from '../sites.ts';
+import { currentRun, lineOf, type Run, type Site, type SiteLine } from '../sites.ts';
 import { isPending } from '../slow-answers.ts';
 import { answerWith, checkedBody } from './request.ts';
 import type { Parts, Routes } from './routes.ts';
@@ -21,7 +21,7 @@ export interface ListedSite extends SiteLine {
 
 export type SiteDetail = SiteLine &
   Omit<SiteRecord, 'ownerLinks'> & {
-    runs: Crawl[];
+    runs: Run[];
     /** The owners who have a link. */
     linked: string[];
     lastSkipped?: { at: string; because: string };

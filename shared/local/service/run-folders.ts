@@ -3,9 +3,10 @@ import { lstatSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { findReport, upgraded } from '../../format/read-rows.ts';
 import type { StoredReport } from '../../format/report-format.ts';
+import { reachOf } from '../../report/reach.ts';
 import { lockedHosts } from '../../service/admission.ts';
 import { endingOf } from '../../service/close-crawl.ts';
-import { CRAWL_ID, type CrawlRecord, limitOfRun } from '../../service/crawl-record.ts';
+import { CRAWL_ID, type CrawlRecord } from '../../service/crawl-record.ts';
 import { siteName } from '../../service/sites/site-record.ts';
 import { findSecretParams, redactor } from '../../url/secret-params.ts';
 import { localFolder, REPORTS } from '../report-places.ts';
@@ -44,7 +45,8 @@ function recordOf(path: string, report: StoredReport): CrawlRecord {
     url: redactor(findSecretParams(startUrls))(startUrls[0] ?? ''),
     site: isOfFolder ? siteName(basename(dirname(path))) : undefined,
     hosts: lockedHosts(startUrls),
-    only: limitOfRun(report.list, report.settings),
+    only: report.list && 'list',
+    reach: reachOf(report),
     baseline: changes?.baseline.id,
     startedAt,
     updatedAt: finishedAt,

@@ -4,6 +4,7 @@ import type { Document } from '../../model/document.ts';
 import type { Folder } from '../../model/ports.ts';
 import { documentFingerprint, type Fingerprint, pageFingerprint } from '../../read/fingerprint.ts';
 import { EditJudge } from '../../report/comparing/edit-judge.ts';
+import { sawAllOf } from '../../report/reach.ts';
 import { requireArchive } from '../archive-list.ts';
 import { scopeOf, urlsMeant } from '../typed-url.ts';
 import type { Passage } from './passages.ts';
@@ -84,10 +85,10 @@ async function edit({ older, newer }: Reports, was: Version, is: Version): Promi
 
 /** For a file that at most one report read. What a crawl did not reach is neither added nor removed. */
 function oneSided({ older, newer }: Reports, was?: Version, is?: Version): Difference | null {
-  const [read, other, versions] = isRead(is) ? [is, was, older] : [was, is, newer];
+  const [read, other, reader, lacker] = isRead(is) ? [is, was, newer, older] : [was, is, older, newer];
   if (!isRead(read)) return null;
   const { url } = read;
-  if (other ? other.state === 'gone' : versions.report.complete)
+  if (other ? other.state === 'gone' : sawAllOf(lacker.report, reader.report))
     return { url, change: read === is ? 'added' : 'removed', passages: [] };
   return {
     url,

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { counted, duration, grouped } from '../../../report/wording.ts';
 import type { Crawl } from '../../../service/crawl-record.ts';
+import type { Run } from '../../sites.ts';
 import { sitePath } from '../address.ts';
 import { request } from '../api.ts';
 import { Action } from './notices.tsx';
@@ -22,10 +23,10 @@ export function ProgressBar({ run: { progress } }: { run: Crawl }): JSX.Element 
   );
 }
 
-export function StateBadge({ run: { state, stoppedBy } }: { run: Crawl }): JSX.Element {
+export function StateBadge({ run: { state, stoppedBy, isPart } }: { run: Run }): JSX.Element {
   const [tone, name] = {
     running: ['plain', 'Running'],
-    done: stoppedBy ? ['warn', 'Partial'] : ['good', 'Done'],
+    done: stoppedBy || isPart ? ['warn', 'Partial'] : ['good', 'Done'],
     cancelled: ['quiet', 'Cancelled'],
     failed: ['bad', stoppedBy === 'unreachable' ? 'Inconclusive' : 'Failed'],
   }[state];

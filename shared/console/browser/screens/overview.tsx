@@ -4,7 +4,7 @@ import type { Report } from '../../../format/report-format.ts';
 import { counted, duration, gapPhrase, grouped, moment, reasonSentence, STOPS } from '../../../report/wording.ts';
 import { renderTrend } from '../../../report/writers/html/charts/trend.ts';
 import type { Overview as Facts } from '../../jobs/run-overview.ts';
-import { type Query, sitePath } from '../address.ts';
+import { currentQuery, type Query, sitePath } from '../address.ts';
 import { type SiteProps, useSession } from '../context.ts';
 import { isRunning, LiveRun, RunButton } from '../parts/runs.tsx';
 import { Empty, Loaded, Title, Trouble } from '../parts/states.tsx';
@@ -59,22 +59,14 @@ function Findings({ site, run, facts }: Pick<SiteProps, 'site' | 'run'> & { fact
         rows={owners.map(([owner, count]) => [owner === '/' ? 'No owner' : owner, count, to({ owner })])}
       />
       {site.trend.length > 1 && (
-        <Shared
-          block
-          of={renderTrend(
-            site.accept.length > 0 ? 'Dead, with accepted' : 'Dead URLs',
-            site.trend as Report['trend'],
-            'dead',
-            'bad',
-          )}
-        />
+        <Shared block of={renderTrend('Dead links', site.trend as Report['trend'], 'dead', 'bad')} />
       )}
     </div>
   );
 }
 
 /** What has happened since the report that is shown. */
-function Lately({ site: { last, current, lastSkipped } }: Pick<SiteProps, 'site'>): JSX.Element {
+function Lately({ site: { name, last, current, lastSkipped } }: Pick<SiteProps, 'site'>): JSX.Element {
   return (
     <>
       {last && isRunning(last) && <LiveRun run={last} />}
@@ -85,6 +77,12 @@ function Lately({ site: { last, current, lastSkipped } }: Pick<SiteProps, 'site'
           </b>{' '}
           <Text of={last.error ?? ''} />
         </Trouble>
+      )}
+      {last?.isPart && last.state === 'done' && last.id !== currentQuery().run && (
+        <p class="notice">
+          <a href={sitePath(name, '', { run: last.id })}>The run of {moment(last.startedAt)}</a> saw only a part of the
+          site, so it does not take the current report's place.
+        </p>
       )}
       {last?.notifyError && (
         <Trouble>

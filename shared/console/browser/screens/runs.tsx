@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { counted, duration, grouped, moment, STOPS, signed } from '../../../report/wording.ts';
-import type { Crawl } from '../../../service/crawl-record.ts';
+import type { Run } from '../../sites.ts';
 import { currentQuery, sitePath } from '../address.ts';
 import { request } from '../api.ts';
 import type { SiteProps } from '../context.ts';
@@ -10,16 +10,15 @@ import { isRunning, LiveRun, RunButton, StateBadge } from '../parts/runs.tsx';
 import { Empty, Title } from '../parts/states.tsx';
 import { Text, When } from '../parts/text.tsx';
 
-const deadIn = ({ counts }: Crawl): number => (counts ? counts.dead + counts.externalDead : 0);
+/** The last run before this one that came to a verdict on the whole site. */
+export const runBefore = (runs: Run[], id?: string): Run | undefined =>
+  runs.slice(runs.findIndex((run) => run.id === id) + 1).find(({ state, isPart }) => state === 'done' && !isPart);
 
-/** The last run before this one that came to a verdict. */
-export const runBefore = (runs: Crawl[], id?: string): Crawl | undefined =>
-  runs.slice(runs.findIndex((run) => run.id === id) + 1).find(({ state }) => state === 'done');
-
-function RunRow({ site: { name, runs, current }, run }: Pick<SiteProps, 'site'> & { run: Crawl }): JSX.Element {
-  const { id, startedAt, finishedAt = startedAt, counts, state, stoppedBy, error } = run;
+function RunRow({ site: { name, runs, current }, run }: Pick<SiteProps, 'site'> & { run: Run }): JSX.Element {
+  const { id, startedAt, finishedAt = startedAt, counts, deadLinks = 0, state, stoppedBy, error, isPart } = run;
   const before = counts && runBefore(runs, id);
-  const moved = before && state === 'done' && !stoppedBy && !before.stoppedBy ? deadIn(run) - deadIn(before) : 0;
+  const isWhole = state === 'done' && !stoppedBy && !isPart;
+  const moved = before && isWhole && !before.stoppedBy ? deadLinks - (before.deadLinks ?? 0) : 0;
   const why = error ?? (state === 'done' && stoppedBy && STOPS[stoppedBy]);
   const when = moment(startedAt);
   return (
@@ -39,9 +38,9 @@ function RunRow({ site: { name, runs, current }, run }: Pick<SiteProps, 'site'> 
       <td class="number" data-title="URLs">
         {counts && grouped(counts.urls + counts.external)}
       </td>
-      <td class="number" data-title="Dead">
+      <td class="number" data-title="Dead links">
         {moved !== 0 && <span class={`badge ${moved > 0 ? 'bad' : 'good'}`}>{signed(moved)}</span>}{' '}
-        {counts && grouped(deadIn(run))}
+        {counts && grouped(deadLinks)}
       </td>
       <td class="acts">
         {before && (
@@ -102,7 +101,7 @@ export function Runs({ site, overview }: SiteProps): JSX.Element {
               ['Started', 'main'],
               ['Took', 'number'],
               ['URLs', 'number'],
-              ['Dead', 'number'],
+              ['Dead links', 'number'],
               ['Actions', 'acts'],
             ]}
           >

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { counted } from '../../../report/wording.ts';
-import type { SearchPlace } from '../../../stored/search/search.ts';
 import type { SearchResult } from '../../jobs/content.ts';
+import type { Snippet } from '../../jobs/snippets.ts';
 import { currentQuery, go, sitePath } from '../address.ts';
 import { useAnswer } from '../api.ts';
 import type { SiteProps } from '../context.ts';
@@ -17,21 +17,23 @@ const WAYS = {
   select: 'CSS selector',
 };
 
-function Snippet({ place: { snippet, match, line } }: { place: SearchPlace }): JSX.Element {
-  const at = match ? snippet.indexOf(match) : -1;
+function Marked({ snippet: { text, matches, line } }: { snippet: Snippet }): JSX.Element {
+  const patterns = matches
+    .filter((match) => match !== '' && text.includes(match))
+    .sort((a, b) => b.length - a.length)
+    .map((match) => match.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'));
+  const parts = patterns.length > 0 ? text.split(new RegExp(`(${patterns.join('|')})`)) : [text];
   return (
     <p class="snippet" dir="auto">
       {line && <span class="line">line {line} </span>}
-      {at < 0 ? (
-        <Text of={snippet} />
-      ) : (
-        <>
-          <Text of={snippet.slice(0, at)} />
-          <mark>
-            <Text of={match} />
+      {parts.map((part, at) =>
+        at % 2 === 0 ? (
+          <Text key={at} of={part} />
+        ) : (
+          <mark key={at}>
+            <Text of={part} />
           </mark>
-          <Text of={snippet.slice(at + match.length)} />
-        </>
+        ),
       )}
     </p>
   );
@@ -84,12 +86,12 @@ export function Search({ site: { name, current }, run, overview }: SiteProps): J
                       ['Places', 'number'],
                     ]}
                   >
-                    {files.map(({ url, total, places }, index) => (
+                    {files.map(({ url, total, snippets }, index) => (
                       <tr key={index}>
                         <td class="main">
                           <Url url={url} origin={origin} to={sitePath(name, 'page', { url, run })} />
-                          {places.map((place, at) => (
-                            <Snippet key={at} place={place} />
+                          {snippets.map((snippet, at) => (
+                            <Marked key={at} snippet={snippet} />
                           ))}
                         </td>
                         <td class="number" data-title="Places">

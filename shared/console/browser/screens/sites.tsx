@@ -26,7 +26,7 @@ function Sparkline({ trend }: Pick<ListedSite, 'trend'>): JSX.Element | null {
   const [x, y] = points.at(-1) ?? [];
   // A partial run finds fewer because it saw less.
   const isPartial = !trend.at(-1)?.complete;
-  const label = `Dead URLs in the last ${counts.length} runs: from ${grouped(counts[0] ?? 0)} to ${grouped(now)}${isPartial ? ' in a partial run' : ''}`;
+  const label = `Dead links in the last ${counts.length} runs: from ${grouped(counts[0] ?? 0)} to ${grouped(now)}${isPartial ? ' in a partial run' : ''}`;
   return (
     <svg
       class={`spark ${now > before ? 'bad' : now < before && !isPartial ? 'good' : 'quiet'}`}

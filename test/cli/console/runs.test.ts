@@ -1,0 +1,59 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { runCommand } from '../../support/command.ts';
+import { addOwnedSite, consoleOfFile, nameOf, SOON } from '../../support/console.ts';
+import { anchors, movedTo, serve } from '../../support/site.ts';
+
+const { app, cwd } = await consoleOfFile();
+const { site, at, first } = await addOwnedSite(app);
+
+test('a run that a limit cut calls nothing fixed that it did not see, and only a setting removes old runs', async () => {
+  const second = await app.run(nameOf(site));
+  await app.call('PATCH', at, { settings: { maxUrls: 1 } });
+  const cut = await app.run(nameOf(site));
+  const { lists } = await app.get(`${at}/changes?from=${first.id}&run=${cut.id}`);
+  expect([lists.fixed.total, lists.unseen.total]).toEqual([0, 4]);
+  expect((await app.get(`${at}/problems`)).whyPartial).toMatch(/URL limit/);
+
+  await app.call('PATCH', at, { keepRuns: 2 });
+  expect((await app.get(at)).runs.map(({ id }) => id)).toEqual([cut.id, second.id]);
+  expect(existsSync(join(first.location, 'report.json'))).toBe(false);
+});
+
+test("a command's run that saw less does not stand for the site, and calls nothing fixed or removed", async () => {
+  const other = await serve({ '/': anchors('/news/'), '/news/': anchors('/story'), '/story': anchors('/gone') });
+  const there = `/sites/${nameOf(other)}`;
+  async function after(...args) {
+    const { id } = JSON.parse((await runCommand([...args, '--json'], { cwd })).stdout);
+    await expect.poll(async () => (await app.get(there)).last?.id, SOON).toBe(id);
+    return app.get(there);
+  }
+  const { current: whole } = await after('crawl', other.origin);
+  writeFileSync(join(cwd, 'list.txt'), `${other.origin}/news/\n`);
+  for (const args of [
+    ['check', 'list.txt'],
+    ['crawl', other.origin, '--max-urls=2'],
+  ])
+    expect(await after(...args)).toMatchObject({ current: { id: whole.id }, last: { isPart: true } });
+  const narrow = ['crawl', other.origin, '--exclude=/news/*'];
+  const { current, last, trend } = await after(...narrow);
+  expect([current.id, trend.length]).toEqual([whole.id, 1]);
+  const pair = `from=${whole.id}&run=${last.id}`;
+  const { lists } = await app.get(`${there}/changes?${pair}`);
+  const { differences } = await app.get(`${there}/edits?${pair}`);
+  expect([lists.fixed.total, lists.unseen.total, differences]).toEqual([0, 1, []]);
+
+  await app.call('PATCH', there, { settings: { exclude: ['/news/*'] } });
+  expect((await app.get(there)).current.id).toBe(last.id);
+});
+
+test('the trend counts dead links, as the verdict does', async () => {
+  const other = await serve({ '/': anchors('/old', '/known'), '/old': movedTo('/gone') });
+  const there = `/sites/${nameOf(other)}`;
+  await app.call('POST', '/sites', { address: other.origin });
+  await app.call('POST', `${there}/acceptances`, { url: `${other.origin}/known`, reason: 'Known' });
+  const { counts } = await app.run(nameOf(other));
+  const { trend, standing } = (await app.get('/sites')).sites.find(({ name }) => name === nameOf(other));
+  expect([counts.dead > 1, trend[0].dead, standing.verdict]).toEqual([true, 1, '1 dead link']);
+});
