@@ -1,7 +1,7 @@
 // The process behind `serveGenerated`. It sends its port, then answers each message with its log.
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { GeneratedPages } from './generated-pages.ts';
+import { GeneratedPages, pdfWith } from './generated-pages.ts';
 import type { GeneratedSite } from './generated-site.ts';
 import { MOST_CONNECTIONS, type ServerLog } from './served-site.ts';
 
@@ -25,6 +25,8 @@ const server = createServer({ keepAliveTimeout: 60_000 }, (request, response) =>
   waitedMs += delay;
   if (id !== undefined && request.method === 'GET') sent[id] = 1;
 
+  if (site.documentEvery && request.url?.startsWith('/files/paper-'))
+    return void response.setHeader('content-type', 'application/pdf').end(pdfWith(`This is ${request.url}`));
   const body = id === undefined ? '<h1>Not found</h1>' : pages.render(id);
   const headers = { 'content-type': 'text/html; charset=utf-8', 'content-length': body.length };
   const reply = (): void => void response.writeHead(id === undefined ? 404 : 200, headers).end(body, 'latin1');
@@ -46,4 +48,6 @@ process.on('message', () => {
   mostWaiting = 0;
 });
 process.on('disconnect', () => process.exit());
-server.listen(0, '127.0.0.1', MOST_CONNECTIONS, () => process.send?.((server.address() as AddressInfo).port));
+server.listen(site.port ?? 0, '127.0.0.1', MOST_CONNECTIONS, () =>
+  process.send?.((server.address() as AddressInfo).port),
+);

@@ -3,6 +3,8 @@ import type { SiteShape } from './generated-pages.ts';
 import type { ServedSite } from './served-site.ts';
 
 export interface GeneratedSite extends SiteShape {
+  /** By default a free one. */
+  port?: number;
   /** Before each reply. */
   delayMs?: number;
   slow?: { every: number; delayMs: number };
