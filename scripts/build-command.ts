@@ -56,7 +56,7 @@ async function buildProgram([name, entry]: [string, string]): Promise<Metafile['
   const { metafile } = await build({
     entryPoints: { [name]: entry },
     // These load files of their own.
-    external: ['tinypool', 'playwright-core', '@embedpdf/pdfium'],
+    external: ['tinypool', '@embedpdf/pdfium'],
     outdir: FOLDER,
     bundle: true,
     splitting: true,
