@@ -28,7 +28,7 @@ function copyPackage(name: string, from: string, target: string): void {
 export function renderCode(bundle: string): Code {
   const tryBundle = (target: string): boolean => {
     cpSync(bundle, target, { recursive: true });
-    for (const name of [CHROMIUM_PACKAGE, 'playwright-core']) copyPackage(name, bundle, target);
+    copyPackage(CHROMIUM_PACKAGE, bundle, target);
     return true;
   };
   // CDK wants an image, which it would use only if `tryBundle` declined.

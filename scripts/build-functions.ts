@@ -58,7 +58,6 @@ export async function buildFunctions(): Promise<void> {
     })),
     outdir: FOLDER,
     outExtension: { '.js': '.mjs' },
-    external: ['playwright-core'],
     plugins: [tinypoolBeside],
     ...BUNDLE,
     metafile: true,

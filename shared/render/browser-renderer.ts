@@ -14,8 +14,8 @@ const notStarted = (error: unknown): Rendering => ({ fault: 'needs-browser', err
 /** Renders one page in a browser that is started for it. */
 export async function renderAlone(build: BrowserBuild, ...call: Parameters<Renderer['render']>): Promise<Rendering> {
   const chromium = await launchChromium(build).catch(notStarted);
-  if (!('browser' in chromium)) return chromium;
-  return new Tab(chromium.browser, call[0]).render(...call).finally(chromium.close);
+  if (!('connection' in chromium)) return chromium;
+  return new Tab(chromium.connection, call[0]).render(...call).finally(chromium.close);
 }
 
 /** This machine's browser. It is looked for, and started, when the first page needs it. */
@@ -48,17 +48,17 @@ export class BrowserRenderer implements Renderer {
     this.shared ??= launchChromium(build);
     const { shared } = this;
     const chromium = await shared.catch(notStarted);
-    if (!('browser' in chromium)) return chromium;
+    if (!('connection' in chromium)) return chromium;
     const [job, , signal] = call;
     const kept = this.takeIdleTab(chromium, job);
-    const tab = kept ?? new Tab(chromium.browser, job);
+    const tab = kept ?? new Tab(chromium.connection, job);
     const rendering = await tab.render(...call);
     const mayBeInherited = kept !== undefined && tab.hasCrashed;
     if (await tab.clear(job)) {
       this.idleTabs.push(tab);
       return rendering;
     }
-    const isBrowserSound = (await tab.close()) && chromium.browser.isConnected();
+    const isBrowserSound = (await tab.close()) && !chromium.connection.browser.hasEnded;
     if (!isBrowserSound) this.retire(shared);
     // Another page may have brought the browser down, or left the tab short of memory. Alone, only the culprit is lost.
     const isInDoubt = 'fault' in rendering && (!isBrowserSound || mayBeInherited);
@@ -66,8 +66,8 @@ export class BrowserRenderer implements Renderer {
   }
 
   /** If none suits the page, one makes way for the tab that will be opened. */
-  private takeIdleTab({ browser }: Chromium, job: RenderJob): Tab | undefined {
-    const index = this.idleTabs.findLastIndex((tab) => tab.suits(browser, job));
+  private takeIdleTab({ connection }: Chromium, job: RenderJob): Tab | undefined {
+    const index = this.idleTabs.findLastIndex((tab) => tab.suits(connection, job));
     if (index >= 0) return this.idleTabs.splice(index, 1)[0];
     void this.idleTabs.shift()?.close();
     return undefined;

@@ -1,39 +1,18 @@
+import { type ChildProcess, spawn } from 'node:child_process';
 import { rmSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Browser } from 'playwright-core';
+import type { Readable, Writable } from 'node:stream';
 import { makeBrowserFolder, removeAbandonedFolders } from './browser-folder.ts';
+import { Connection } from './devtools.ts';
+import { limitMemory } from './memory-limit.ts';
+import { SWITCHES } from './switches.ts';
+import { within } from './within.ts';
 
-/** What is not intercepted (WebSockets, WebRTC, prefetches) finds no proxy, no name and no address. */
-const NO_NETWORK = [
-  '--proxy-server=http://proxy.invalid',
-  '--proxy-bypass-list=<-loopback>',
-  '--host-resolver-rules=MAP * ~NOTFOUND',
-  '--disable-quic',
-  // The headless shell knows the first spelling, and the full browser the second.
-  '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
-  '--webrtc-ip-handling-policy=disable_non_proxied_udp',
-];
-/** Playwright's defaults suit pages that one trusts. */
-const UNSAFE_DEFAULTS = [
-  '--disable-popup-blocking',
-  '--disable-ipc-flooding-protection',
-  '--enable-unsafe-swiftshader',
-];
-/** This list replaces Playwright's, so it starts with what that needs. The rest would double each page's processor time. */
-const UNWANTED_FEATURES = [
-  'HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,AvoidCorsURLLoaderRestartOnRedirect,DestroyProfileOnBrowserClose',
-  'AvoidUnnecessaryBeforeUnloadCheckSync,PaintHolding,MediaRouter,OptimizationHints,Translate',
-  'WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton',
-  'SpareRendererForSitePerProcess',
-  // With these a tab makes a new frame for each page, and keeps the last page alive.
-  'RenderDocument,BackForwardCache',
-];
-const HEAP_MEGABYTES = 512;
-const PROCESS_MEGABYTES = 1024;
-const MEMORY_CHECK_MS = 200;
 const START_MS = 60_000;
+const CLOSE_MS = 10_000;
+const MOST_LOG_CHARACTERS = 4000;
+/** With a process group of its own, the browser gets none of the terminal's signals, and can be killed whole. */
+const HAS_GROUP = process.platform !== 'win32';
 
 export interface BrowserBuild {
   path: string;
@@ -44,74 +23,58 @@ export interface BrowserBuild {
 
 /** One running browser, with a home folder that is gone once it is. */
 export interface Chromium {
-  browser: Browser;
+  connection: Connection;
   close(): Promise<void>;
 }
 
+function kill(child: ChildProcess): void {
+  try {
+    if (HAS_GROUP && child.pid) process.kill(-child.pid, 'SIGKILL');
+    else child.kill('SIGKILL');
+  } catch {
+    // It has ended by itself.
+  }
+}
+
 export async function launchChromium({ path, args = [], env }: BrowserBuild): Promise<Chromium> {
-  const { chromium } = await import('playwright-core');
   await removeAbandonedFolders();
   const home = await makeBrowserFolder();
-  const removeHome = (): void => {
-    process.off('exit', removeHome);
+  // The sandbox refuses to run as root.
+  const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+  const profile = `--user-data-dir=${join(home, 'profile')}`;
+  const child = spawn(path, ['--headless', ...sandbox, ...args, ...SWITCHES, profile], {
+    env: { HOME: home, TMPDIR: home, ...env },
+    stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
+    detached: HAS_GROUP,
+  });
+  let log = '';
+  const note = (text: unknown): void => {
+    log = `${log}${text}`.slice(-MOST_LOG_CHARACTERS);
+  };
+  child.on('error', note).stderr?.on('data', note);
+  const ended = new Promise((resolve) => child.on('close', resolve));
+  const remove = (): void => {
+    process.off('exit', remove);
+    kill(child);
     rmSync(home, { recursive: true, force: true, maxRetries: 5 });
   };
-  process.on('exit', removeHome);
+  process.on('exit', remove);
+
+  const connection = new Connection(child.stdio[3] as Writable, child.stdio[4] as Readable);
+  const { browser } = connection;
+  const close = (): Promise<void> => {
+    browser.send('Browser.close').catch(() => {});
+    return within(CLOSE_MS, ended).then(remove, remove);
+  };
   try {
-    // A plain launch would keep its profile outside the home folder.
-    const context = await chromium.launchPersistentContext(join(home, 'profile'), {
-      artifactsDir: join(home, 'artifacts'),
-      executablePath: path,
-      args: [
-        ...args,
-        ...NO_NETWORK,
-        `--disable-features=${UNWANTED_FEATURES}`,
-        `--js-flags=--max-old-space-size=${HEAP_MEGABYTES}`,
-      ],
-      ignoreDefaultArgs: UNSAFE_DEFAULTS,
-      env: { HOME: home, TMPDIR: home, ...env },
-      // The sandbox refuses to run as root.
-      chromiumSandbox: process.getuid?.() !== 0 && !args.includes('--no-sandbox'),
-      timeout: START_MS,
-      // Signals are the caller's.
-      ...{ handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false },
-    });
-    const browser = context.browser() as Browser;
-    // On a sudden exit this now runs after Playwright has killed the browser.
-    process.off('exit', removeHome).on('exit', removeHome);
-    // It ends with the browser.
-    if (process.platform === 'linux') limitMemory(browser).catch(() => {});
-    return { browser, close: () => browser.close().then(removeHome, removeHome) };
-  } catch (error) {
-    removeHome();
-    throw error;
+    // Tabs learn from this of what their pages start.
+    const filter = ['page', 'shared_worker', 'service_worker'].map((type) => ({ type }));
+    await within(START_MS, browser.setMaxListeners(0).send('Target.setDiscoverTargets', { discover: true, filter }));
+  } catch (cause) {
+    await close();
+    throw new Error(`${path} did not start\n${log}`, { cause });
   }
-}
-
-async function statusOf(id: number, field: 'RssAnon' | 'PPid'): Promise<number> {
-  const status = await readFile(`/proc/${id}/status`, 'latin1').catch(() => '');
-  return Number(new RegExp(`^${field}:\\s*(\\d+)`, 'm').exec(status)?.[1] ?? 0);
-}
-
-/** A browser in a container numbers its processes for itself, so a number may be some other program's here. */
-async function isOurs(id: number): Promise<boolean> {
-  const parent = await statusOf(id, 'PPid');
-  return parent === process.pid || (parent > 1 && (await isOurs(parent)));
-}
-
-/** The heap's limit does not cover buffers or the DOM. Tabs share no process, so only one page is lost. */
-async function limitMemory(browser: Browser): Promise<void> {
-  const session = await browser.newBrowserCDPSession();
-  for (;;) {
-    const { processInfo } = await session.send('SystemInfo.getProcessInfo');
-    for (const { id } of processInfo.filter(({ type }) => type === 'renderer')) {
-      if ((await statusOf(id, 'RssAnon')) <= PROCESS_MEGABYTES * 1024 || !(await isOurs(id))) continue;
-      try {
-        process.kill(id, 'SIGKILL');
-      } catch {
-        // It has just ended by itself.
-      }
-    }
-    await sleep(MEMORY_CHECK_MS, undefined, { ref: false });
-  }
+  // It ends with the browser.
+  if (process.platform === 'linux') limitMemory(browser).catch(() => {});
+  return { connection, close };
 }

@@ -19,6 +19,9 @@ const SHOWN_CHILDREN = `(node) => {
   return assigned?.length ? assigned : (node.shadowRoot ?? node).childNodes;
 }`;
 
+/** The function by which a page says that it has opened a WebSocket. */
+export const TELL_SOCKET = '__sitecensusSocket';
+
 /** Runs before the page's own scripts. */
 export const WATCH_ACTIVITY = String.raw`(() => {
   const LONGEST_CHAIN = 10;
@@ -60,6 +63,15 @@ export const WATCH_ACTIVITY = String.raw`(() => {
       background.add(this);
     }
   };
+  globalThis.WebSocket = WebSocket.prototype.constructor = new Proxy(WebSocket, {
+    construct(...values) {
+      const socket = Reflect.construct(...values);
+      ${TELL_SOCKET}('');
+      return socket;
+    },
+  });
+  // It would outlive the page, and answer the next one's requests.
+  if (globalThis.ServiceWorkerContainer) ServiceWorkerContainer.prototype.register = async () => {};
   // A visitor sees into closed shadow trees too.
   Element.prototype.attachShadow = function (options) {
     return attachShadow.call(this, { ...options, mode: 'open' });

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { CDPSession } from 'playwright-core';
 import { BODY_BYTES } from '../model/answer.ts';
 import { withoutHash } from '../url/route.ts';
+import type { Session } from './devtools.ts';
 import { type Activity, READ_ACTIVITY, takeSnapshot } from './in-page.ts';
 import type { Rendering, RenderJob, Resource, ResourceSource } from './renderer.ts';
 import { requestKey } from './request-key.ts';
@@ -57,7 +57,7 @@ export class PageLoad {
   ) {}
 
   /** Rejects if the page hangs, `lost` rejects or `signal` aborts. */
-  async run(session: CDPSession, lost: Promise<never>, signal: AbortSignal): Promise<Rendering> {
+  async run(session: Session, lost: Promise<never>, signal: AbortSignal): Promise<Rendering> {
     const isUnsettled = await Promise.race([lost, this.settle(session), this.timeLimit(signal)]).finally(() => {
       this.isOver = true;
     });
@@ -74,7 +74,7 @@ export class PageLoad {
     return null;
   }
 
-  private async settle(session: CDPSession): Promise<false> {
+  private async settle(session: Session): Promise<false> {
     const { errorText } = await session.send('Page.navigate', { url: this.job.url });
     if (errorText) throw new Error(errorText);
     for (; !this.isOver; await sleep(LOOK_MS)) {
@@ -99,8 +99,10 @@ export class PageLoad {
   }
 
   /** In a world of its own, where nothing that the page has redefined applies. */
-  private async snapshot(session: CDPSession, isUnsettled: boolean): Promise<Rendering> {
-    const { executionContextId } = await session.send('Page.createIsolatedWorld', { frameId: this.frameId });
+  private async snapshot(session: Session, isUnsettled: boolean): Promise<Rendering> {
+    // Each later page of the tab gets every world that was ever made in it, so they all use the same one.
+    const world = { frameId: this.frameId, worldName: 'sitecensus' };
+    const { executionContextId } = await session.send('Page.createIsolatedWorld', world);
     const taking = { expression: takeSnapshot(BODY_BYTES), contextId: executionContextId, returnByValue: true };
     const { html, location } = (await session.send('Runtime.evaluate', taking)).result.value;
     if (html === null) return { fault: 'too-large' };

@@ -1,5 +1,6 @@
-import type { Browser, BrowserContext, CDPSession } from 'playwright-core';
-import { CLEAR_TAB, WATCH_ACTIVITY } from './in-page.ts';
+import type { Protocol } from 'devtools-protocol';
+import type { Connection, Session } from './devtools.ts';
+import { CLEAR_TAB, TELL_SOCKET, WATCH_ACTIVITY } from './in-page.ts';
 import { PageLoad, type PausedRequest, STAY } from './page-load.ts';
 import type { Rendering, RenderJob, Resource, ResourceSource } from './renderer.ts';
 import { within } from './within.ts';
@@ -16,6 +17,15 @@ const BLANK_PAGE: Resource = {
   headers: { 'content-type': 'text/html' },
   body: Buffer.from('<!doctype html><link rel="icon" href="data:,">'),
 };
+/** Pages are shown alike on every machine. */
+const SCREEN = { width: 1280, height: 720, screenWidth: 1280, screenHeight: 720, deviceScaleFactor: 1, mobile: false };
+const DEVICE = { platform: 'Windows', platformVersion: '', architecture: 'x86', model: '', mobile: false };
+const PREFERENCES = [
+  { name: 'prefers-color-scheme', value: 'light' },
+  { name: 'prefers-reduced-motion', value: 'no-preference' },
+  { name: 'prefers-contrast', value: 'no-preference' },
+  { name: 'forced-colors', value: 'none' },
+];
 
 /**
  * Shows pages of one origin, one after another. It has a browser context of its own, and so shares neither storage nor
@@ -25,8 +35,8 @@ export class Tab {
   hasCrashed = false;
   private readonly origin: string;
   private readonly userAgent: string;
-  private readonly context: Promise<BrowserContext>;
-  private readonly session: Promise<CDPSession>;
+  private readonly context: Promise<{ browserContextId: string }>;
+  private readonly session: Promise<Session>;
   private frameId = '';
   private load: PageLoad | null = null;
   private onLost: (error: Error) => void = () => {};
@@ -34,18 +44,21 @@ export class Tab {
   private isSpent = false;
 
   constructor(
-    private readonly browser: Browser,
+    private readonly connection: Connection,
     { url, userAgent }: RenderJob,
   ) {
     this.origin = new URL(url).origin;
     this.userAgent = userAgent;
-    this.context = browser.newContext({ userAgent, serviceWorkers: 'block', acceptDownloads: false });
+    this.context = connection.browser.send('Target.createBrowserContext', {});
     this.session = this.open();
   }
 
-  suits(browser: Browser, { url, userAgent }: RenderJob): boolean {
+  suits(connection: Connection, { url, userAgent }: RenderJob): boolean {
     return (
-      !this.isSpent && browser === this.browser && new URL(url).origin === this.origin && userAgent === this.userAgent
+      !this.isSpent &&
+      connection === this.connection &&
+      new URL(url).origin === this.origin &&
+      userAgent === this.userAgent
     );
   }
 
@@ -74,42 +87,80 @@ export class Tab {
 
   /** `false` if the browser does not answer. */
   close(): Promise<boolean> {
-    const closing = this.context.then((context) => context.close()).then(() => true);
-    return within(CLOSE_MS, closing).catch(() => false);
+    const closing = this.context.then((context) =>
+      this.connection.browser.send('Target.disposeBrowserContext', context),
+    );
+    return within(
+      CLOSE_MS,
+      closing.then(() => true),
+    ).catch(() => false);
   }
 
-  private async open(): Promise<CDPSession> {
+  private async open(): Promise<Session> {
+    const { browser } = this.connection;
     const context = await this.context;
-    await context.addInitScript(WATCH_ACTIVITY);
-    const page = await context.newPage();
-    page.on('websocket', () => this.load?.denyStream()).on('pageerror', () => this.load?.noteError());
-    page.on('crash', () => {
+    const [{ targetId }] = await Promise.all([
+      browser.send('Target.createTarget', { ...context, url: 'about:blank' }),
+      browser.send('Browser.setDownloadBehavior', { ...context, behavior: 'deny' }),
+    ]);
+    const { sessionId } = await browser.send('Target.attachToTarget', { targetId, flatten: true });
+    const session = this.connection.session(sessionId);
+
+    const onTarget = ({ targetInfo: target }: Protocol.Target.TargetCreatedEvent): void => {
+      if (target.browserContextId !== context.browserContextId || target.targetId === targetId) return;
+      // It is a pop-up, or a worker that pages share.
+      this.isSpent = true;
+      browser.send('Target.closeTarget', { targetId: target.targetId }).catch(() => {});
+    };
+    browser.on('Target.targetCreated', onTarget);
+    session.on('ended', () => {
+      browser.off('Target.targetCreated', onTarget);
+      this.lose('the page was closed');
+    });
+    session.on('Inspector.targetCrashed', () => {
       this.hasCrashed = true;
       this.lose('the page crashed');
     });
-    page.on('close', () => this.lose('the page was closed'));
-    page.on('popup', (popup) => {
-      this.isSpent = true;
-      popup.close().catch(() => {});
-    });
-    // A busy worker runs on for seconds after its page has gone.
-    page.on('worker', () => (this.isSpent = true));
-
-    const session = await context.newCDPSession(page);
-    const { browserContextId } = (await session.send('Target.getTargetInfo')).targetInfo;
-    session.on('Target.targetCreated', ({ targetInfo }) => {
-      this.isSpent ||= targetInfo.browserContextId === browserContextId;
-    });
-    // Playwright's own routes would let a redirect's target go to the network. These calls fail once the page has gone.
+    session.on('Runtime.bindingCalled', () => this.load?.denyStream());
+    // These calls fail once the page has gone.
     session.on('Fetch.requestPaused', (paused) => void this.intercept(session, paused).catch(() => {}));
+    session.on('Page.javascriptDialogOpening', ({ type }) => {
+      session.send('Page.handleJavaScriptDialog', { accept: type === 'beforeunload' }).catch(() => {});
+    });
     const [{ frameTree }] = await Promise.all([
       session.send('Page.getFrameTree'),
-      session.send('Fetch.enable'),
-      session.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'shared_worker' }] }),
+      session.send('Page.enable'),
+      session.send('Fetch.enable', {}),
+      this.watch(session),
+      session.send('Runtime.addBinding', { name: TELL_SOCKET }),
+      session.send('Page.addScriptToEvaluateOnNewDocument', { source: WATCH_ACTIVITY }),
+      session.send('Emulation.setUserAgentOverride', { userAgent: this.userAgent, userAgentMetadata: DEVICE }),
+      session.send('Emulation.setDeviceMetricsOverride', SCREEN),
+      session.send('Emulation.setEmulatedMedia', { features: PREFERENCES }),
+      session.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
     ]);
     this.frameId = frameTree.frame.id;
     await this.showBlankPage(session);
     return session;
+  }
+
+  /** Notes the errors of a page, and of its workers and sandboxed frames, each of which is a target of its own. */
+  private watch(session: Session): Promise<unknown> {
+    session.on('Runtime.exceptionThrown', () => this.load?.noteError());
+    session.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => {
+      // A busy worker runs on for seconds after its page has gone.
+      this.isSpent ||= targetInfo.type !== 'iframe';
+      // The page's own sockets are told of by a script, as events for all its requests would slow it down.
+      const inner = this.connection.session(sessionId).on('Network.webSocketCreated', () => this.load?.denyStream());
+      const calls = [
+        this.watch(inner),
+        inner.send('Network.enable', {}),
+        inner.send('Runtime.runIfWaitingForDebugger'),
+      ];
+      void Promise.allSettled(calls);
+    });
+    const attaching = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true };
+    return Promise.all([session.send('Runtime.enable'), session.send('Target.setAutoAttach', attaching)]);
   }
 
   private lose(message: string): void {
@@ -117,7 +168,7 @@ export class Tab {
     this.onLost(new Error(message));
   }
 
-  private async showBlankPage(session: CDPSession): Promise<void> {
+  private async showBlankPage(session: Session): Promise<void> {
     const { errorText } = await session.send('Page.navigate', { url: this.origin + BLANK_PATH });
     if (errorText) throw new Error(errorText);
     const { exceptionDetails } = await session.send('Runtime.evaluate', { expression: CLEAR_TAB });
@@ -139,7 +190,7 @@ export class Tab {
     this.isSpent ||= totalSize + embedderHeapUsedSize + backingStorageSize > MOST_KEPT_BYTES;
   }
 
-  private async intercept(session: CDPSession, paused: PausedRequest): Promise<void> {
+  private async intercept(session: Session, paused: PausedRequest): Promise<void> {
     const { requestId } = paused;
     const resource = await this.answer(paused);
     if (!resource) return void (await session.send('Fetch.failRequest', { requestId, errorReason: 'Failed' }));

@@ -49,10 +49,10 @@ test.skipIf(hasNoBrowser || process.platform !== 'linux')('a browser that crashe
   writeFileSync(path, `#!/bin/sh\nulimit -c "$(ulimit -H -c)"\ncd ${cores}\nexec ${browser} "$@"\n`, { mode: 0o700 });
 
   const chromium = await launchChromium({ path, args: ['--no-sandbox'] });
-  const session = await chromium.browser.newBrowserCDPSession();
+  const session = chromium.connection.browser;
   const { id } = (await session.send('SystemInfo.getProcessInfo')).processInfo.find(({ type }) => type === 'browser');
   const limits = readFileSync(`/proc/${id}/limits`, 'utf8');
-  const gone = new Promise((resolve) => chromium.browser.on('disconnected', resolve));
+  const gone = new Promise((resolve) => session.on('ended', resolve));
   process.kill(id, 'SIGABRT');
   await gone;
   await chromium.close();

@@ -21,7 +21,7 @@ test('the render function can only log, knows nothing of the stack, and is calle
   const [, { Properties }] = Object.entries(template.Resources).find(([id]) => id.startsWith('CensusRenderFunction'));
   expect([Properties.Environment, Properties.Architectures]).toEqual([undefined, ['x86_64']]);
   const asset = join(app.outdir, `asset.${Properties.Code.S3Key.replace('.zip', '')}`);
-  for (const path of ['index.mjs', 'node_modules/playwright-core', 'node_modules/its-dependency'])
+  for (const path of ['index.mjs', 'node_modules/@sparticuz/chromium', 'node_modules/its-dependency'])
     expect(existsSync(join(asset, path)), path).toBe(true);
 });
 

@@ -84,7 +84,7 @@ describe.skipIf(hasNoBrowser)('a kept tab', { timeout: 180_000 }, () => {
 
   beforeAll(async () => {
     chromium = await launchChromium({ path: findBrowser() });
-    tab = new Tab(chromium.browser, jobOf(''));
+    tab = new Tab(chromium.connection, jobOf(''));
     untouched = (await visit(tab, jobOf(LOOK))).value;
   }, 120_000);
   afterAll(() => chromium?.close(), 60_000);
@@ -93,7 +93,7 @@ describe.skipIf(hasNoBrowser)('a kept tab', { timeout: 180_000 }, () => {
     const stored = shown(await tab.render(jobOf(STORE + LOOK), sourceOf(), signal));
     expect(Object.keys(stored)).toEqual(Object.keys(untouched));
     for (const [kind, value] of Object.entries(untouched)) expect([kind, stored[kind]]).not.toEqual([kind, value]);
-    expect(await look(new Tab(chromium.browser, jobOf('')))).toEqual(untouched);
+    expect(await look(new Tab(chromium.connection, jobOf('')))).toEqual(untouched);
 
     expect(await tab.clear(jobOf(''))).toBe(true);
     const asked = [];
@@ -136,12 +136,12 @@ describe.skipIf(hasNoBrowser)('a kept tab', { timeout: 180_000 }, () => {
     ],
   ])('is given up after %s, which could outlive its page', async (_, start) => {
     const job = jobOf(`return new Promise((done) => (${start}.onmessage = ({ data }) => done(data)));`);
-    expect(await visit(new Tab(chromium.browser, job), job)).toEqual({ value: 1, isKept: false });
+    expect(await visit(new Tab(chromium.connection, job), job)).toEqual({ value: 1, isKept: false });
   });
 
   test('is given up once it holds much memory', async () => {
     const job = jobOf('globalThis.kept = new Uint8Array(2e8); return 1;');
-    expect(await visit(new Tab(chromium.browser, job), job)).toEqual({ value: 1, isKept: false });
+    expect(await visit(new Tab(chromium.connection, job), job)).toEqual({ value: 1, isKept: false });
   });
 });
 
