@@ -110,7 +110,7 @@ export class Tab {
       if (target.browserContextId !== context.browserContextId || target.targetId === targetId) return;
       // It is a pop-up, or a worker that pages share.
       this.isSpent = true;
-      browser.send('Target.closeTarget', { targetId: target.targetId }).catch(() => {});
+      if (target.type === 'page') browser.send('Target.closeTarget', { targetId: target.targetId }).catch(() => {});
     };
     browser.on('Target.targetCreated', onTarget);
     session.on('ended', () => {
