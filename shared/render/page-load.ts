@@ -13,7 +13,7 @@ const LOOK_MS = 30;
 const GRACE_MS = 2000;
 const MOST_LOADS = 3;
 /** These are links, and are checked as such. */
-const LINKED = ['Media', 'Font', 'TextTrack', 'Manifest'];
+const LINKED = ['Image', 'Media', 'Font', 'TextTrack', 'Manifest'];
 /** The others only report on the visitor, or look ahead. */
 const UNWANTED = [...LINKED, 'Ping', 'Prefetch', 'CSPViolationReport'];
 /** On a stack they are part of a function's reply. */
@@ -122,12 +122,13 @@ export class PageLoad {
     const headers = Object.fromEntries(
       Object.entries(request.headers).map(([name, value]) => [name.toLowerCase(), value]),
     );
-    const isImage = type === 'Image' || (type === 'Other' && headers.accept?.startsWith('image/'));
+    const isIcon = type === 'Other' && headers.accept?.startsWith('image/');
     const isFrame = type === 'Document' && paused.frameId !== this.frameId && method === 'GET';
-    if (isImage || isFrame || LINKED.includes(type)) this.passOver(url);
+    if (isIcon || isFrame || LINKED.includes(type)) this.passOver(url);
     if (type === 'Document') return this.navigate(paused);
-    if (isImage) return BLANK_IMAGE;
-    if (UNWANTED.includes(type) || headers['sec-purpose']?.startsWith('prefetch')) return null;
+    if (type === 'Image') return BLANK_IMAGE;
+    // The tab's icon is the browser's own affair, and slow to draw.
+    if (isIcon || UNWANTED.includes(type) || headers['sec-purpose']?.startsWith('prefetch')) return null;
     if (method === 'OPTIONS' && headers['access-control-request-method']) return preflightAnswer(headers);
     if (type === 'EventSource' || (type !== 'Script' && headers.accept === 'text/event-stream'))
       return this.denyStream();
