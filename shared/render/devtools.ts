@@ -18,6 +18,8 @@ interface Message {
 /** The commands and events of the browser itself, or of one of its targets, such as a page or a worker. */
 export class Session extends EventEmitter<ProtocolMapping.Events & { ended: [] }> {
   hasEnded = false;
+  /** The one that attached it. */
+  parent: Session | undefined;
   private readonly calls = new Map<number, (answer: Message) => void>();
   private lastId = 0;
 
@@ -68,12 +70,17 @@ export class Connection {
       const texts = chunk.split('\0');
       texts[0] = unfinished + texts[0];
       unfinished = texts.pop() ?? '';
-      for (const text of texts) this.receive(JSON.parse(text));
+      try {
+        for (const text of texts) this.receive(JSON.parse(text));
+      } catch {
+        // What writes anything else is no browser.
+        fromBrowser.destroy();
+      }
     });
     // A pipe that breaks also closes.
     for (const pipe of [toBrowser, fromBrowser]) pipe.on('error', () => {});
     fromBrowser.on('close', () => {
-      for (const sessionId of this.sessions.keys()) this.end(sessionId);
+      for (const session of this.sessions.values()) this.end(session);
     });
   }
 
@@ -86,12 +93,18 @@ export class Connection {
   }
 
   private receive(message: Message): void {
-    if (message.method === 'Target.detachedFromTarget') this.end(message.params?.sessionId);
-    this.sessions.get(message.sessionId)?.receive(message);
+    const { method, sessionId, params } = message;
+    if (method === 'Target.attachedToTarget') this.session(params?.sessionId).parent = this.sessions.get(sessionId);
+    if (method === 'Target.detachedFromTarget') this.end(this.sessions.get(params?.sessionId));
+    this.sessions.get(sessionId)?.receive(message);
   }
 
-  private end(sessionId: string | undefined): void {
-    this.sessions.get(sessionId)?.end();
-    this.sessions.delete(sessionId);
+  /** The browser may not say that a page's workers went with it. */
+  private end(ending: Session | undefined): void {
+    for (const [sessionId, session] of this.sessions) {
+      if (session === ending) this.sessions.delete(sessionId);
+      else if (ending && session.parent === ending) this.end(session);
+    }
+    ending?.end();
   }
 }

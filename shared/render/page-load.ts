@@ -19,11 +19,17 @@ const UNWANTED = [...LINKED, 'Ping', 'Prefetch', 'CSPViolationReport'];
 /** On a stack they are part of a function's reply. */
 const MOST_PASSED_OVER_BYTES = 500_000;
 
-const made = (status: number, headers = {}, body = Buffer.alloc(0)): Resource => ({ status, headers, body });
+const made = (status: number, headers = {}, body: Buffer = Buffer.alloc(0)): Resource => ({ status, headers, body });
 /** A failed image would set off the page's `onerror`, which may replace the link that is to be checked. */
-const BLANK_IMAGE = made(
-  200,
-  { 'content-type': 'image/svg+xml', 'access-control-allow-origin': '*' },
+const blankImage = (type: string, body: Buffer): Resource =>
+  made(200, { 'content-type': type, 'access-control-allow-origin': '*' }, body);
+const BLANK_GIF = blankImage(
+  'image/gif',
+  Buffer.from('R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7', 'base64'),
+);
+/** `use` takes nothing else, but the browser builds a document for each, in about 2 ms. */
+const BLANK_SVG = blankImage(
+  'image/svg+xml',
   Buffer.from('<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'),
 );
 /** A navigation that gets this leaves the document as it is. */
@@ -126,7 +132,7 @@ export class PageLoad {
     const isFrame = type === 'Document' && paused.frameId !== this.frameId && method === 'GET';
     if (isIcon || isFrame || LINKED.includes(type)) this.passOver(url);
     if (type === 'Document') return this.navigate(paused);
-    if (type === 'Image') return BLANK_IMAGE;
+    if (type === 'Image') return /svg/i.test(url) ? BLANK_SVG : BLANK_GIF;
     // The tab's icon is the browser's own affair, and slow to draw.
     if (isIcon || UNWANTED.includes(type) || headers['sec-purpose']?.startsWith('prefetch')) return null;
     if (method === 'OPTIONS' && headers['access-control-request-method']) return preflightAnswer(headers);

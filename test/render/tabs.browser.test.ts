@@ -123,12 +123,38 @@ describe.skipIf(hasNoBrowser)('a kept tab', { timeout: 180_000 }, () => {
     expect(await visit(tab, job)).toEqual({ value: [1280, 720, true], isKept: true });
   });
 
+  test('is the same desktop on every machine', async () => {
+    const queries = ['display-mode: browser', 'prefers-color-scheme: light', 'hover: hover'];
+    const job = jobOf(`return [navigator.userAgent, screen.width, document.visibilityState, document.hasFocus(),
+      ${JSON.stringify(queries)}.filter((query) => matchMedia('(' + query + ')').matches)];`);
+    expect((await visit(tab, job)).value).toEqual(['test', 1280, 'visible', true, queries]);
+  });
+
+  test('lets no picture fail, and names each', async () => {
+    const job =
+      jobOf(`document.body.insertAdjacentHTML('beforeend', '<img src="/a.png"><img src="/b.svg"><svg><use href="/c.svg#d"/></svg>');
+      return Promise.all([...document.querySelectorAll('img, use')].map((image) =>
+        new Promise((tell) => (image.onload = image.onerror = ({ type }) => tell(type)))));`);
+    const rendering = await tab.render(job, sourceOf(), signal);
+    expect([shown(rendering), await tab.clear(job)]).toEqual([['load', 'load', 'load'], true]);
+    expect(rendering.passedOver).toEqual(
+      expect.arrayContaining(['/a.png', '/b.svg', '/c.svg'].map((path) => ORIGIN + path)),
+    );
+  });
+
+  test('has no service worker, though a page asks for one', async () => {
+    const source = sourceOf(() => resource('text/javascript', ''));
+    const job = jobOf(`await navigator.serviceWorker.register('/worker.js');
+      return navigator.serviceWorker.getRegistrations();`);
+    expect(await visit(tab, job, source)).toEqual({ value: [], isKept: true });
+  });
+
   test('loads each route of an app anew', async () => {
     for (const route of ['#/a', '#/b'])
       expect(await visit(tab, jobOf('return location.hash', `/${route}`))).toEqual({ value: route, isKept: true });
   });
 
-  test.each([
+  test.concurrent.each([
     ['a worker', `new Worker(URL.createObjectURL(new Blob(['postMessage(1)'])))`],
     [
       'a shared worker',
@@ -139,7 +165,26 @@ describe.skipIf(hasNoBrowser)('a kept tab', { timeout: 180_000 }, () => {
     expect(await visit(new Tab(chromium.connection, job), job)).toEqual({ value: 1, isKept: false });
   });
 
-  test('is given up once it holds much memory', async () => {
+  const TROUBLE = `const socket = new WebSocket('ws://site.localhost'); socket.onclose = () => tell(socket instanceof WebSocket); missing();`;
+  test.concurrent.each([
+    ['the page', `window.tell = done; setTimeout(${JSON.stringify(TROUBLE)})`],
+    [
+      'a worker',
+      `new Worker(URL.createObjectURL(new Blob([${JSON.stringify(`const tell = postMessage; ${TROUBLE}`)}]))).onmessage = ({ data }) => done(data)`,
+    ],
+    [
+      'a sandboxed frame',
+      `onmessage = ({ data }) => done(data);
+      document.body.append(Object.assign(document.createElement('iframe'), { sandbox: 'allow-scripts',
+        srcdoc: ${JSON.stringify(`<script>const tell = (data) => parent.postMessage(data, '*'); ${TROUBLE}<`)} + '/script>' }))`,
+    ],
+  ])('notes an error and a WebSocket of %s', async (_, start) => {
+    const job = jobOf(`return new Promise((done) => { ${start} });`);
+    const rendering = await new Tab(chromium.connection, job).render(job, sourceOf(), signal);
+    expect([shown(rendering), rendering.hadTrouble, rendering.triedStream]).toEqual([true, true, true]);
+  });
+
+  test.concurrent('is given up once it holds much memory', async () => {
     const job = jobOf('globalThis.kept = new Uint8Array(2e8); return 1;');
     expect(await visit(new Tab(chromium.connection, job), job)).toEqual({ value: 1, isKept: false });
   });
