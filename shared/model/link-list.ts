@@ -31,8 +31,7 @@ export interface LinkList {
   routes?: [number, string][];
 }
 
-function quotesIn(links: Link[], positions?: number[]): LinkList['quotes'] {
-  if (!positions) return undefined;
+function quotesIn(links: Link[], positions: number[]): LinkList['quotes'] {
   const places = new Map(links.map(({ url }, position) => [url, position]));
   return positions.flatMap((position): [number, number][] => {
     const source = places.get(links[position]?.quotedFrom ?? '');
@@ -40,27 +39,36 @@ function quotesIn(links: Link[], positions?: number[]): LinkList['quotes'] {
   });
 }
 
+/** Adds to a list that is absent until it has something. */
+function withItem<Item>(list: Item[] | undefined, item: Item): Item[] {
+  list?.push(item);
+  return list ?? [item];
+}
+
 export function toLinkList(links: Link[]): LinkList {
-  const positionsOf = (has: (link: Link) => unknown): number[] | undefined =>
-    links.some(has) ? [...links.keys()].filter((position) => has(links[position] as Link)) : undefined;
-  const hasFragment = links.some(({ fragment }) => fragment !== '');
-  return {
-    urls: links.map(({ url }) => keptUrl(url)).join('\n'),
-    texts: links.map(({ text }) => (text.includes('\n') ? text.replaceAll('\n', ' ') : text)).join('\n'),
-    fragments: hasFragment ? links.map(({ fragment }) => keptFragment(fragment)).join('\n') : undefined,
-    dates: links.some(({ date }) => date) ? links.map(({ date }) => date).join('\n') : undefined,
-    lines: links.map(({ line }) => line),
-    logins: positionsOf(({ hadLogin }) => hadLogin),
-    loads: positionsOf(({ isLoaded }) => isLoaded),
-    nofollows: positionsOf(({ nofollow }) => nofollow),
-    aliases: positionsOf(({ isAlias }) => isAlias),
-    missing: positionsOf(({ isMarkedMissing }) => isMarkedMissing),
-    quotes: quotesIn(
-      links,
-      positionsOf(({ quotedFrom }) => quotedFrom),
-    ),
-    routes: positionsOf(({ route }) => route)?.map((position) => [position, links[position]?.route ?? '']),
-  };
+  const list: LinkList = { urls: '', texts: '', lines: [] };
+  const [urls, texts, fragments]: [string[], string[], string[]] = [[], [], []];
+  let quoting: number[] | undefined;
+  for (let position = 0; position < links.length; position++) {
+    const link = links[position] as Link;
+    urls.push(keptUrl(link.url));
+    texts.push(link.text.includes('\n') ? link.text.replaceAll('\n', ' ') : link.text);
+    fragments.push(keptFragment(link.fragment));
+    list.lines.push(link.line);
+    if (link.hadLogin) list.logins = withItem(list.logins, position);
+    if (link.isLoaded) list.loads = withItem(list.loads, position);
+    if (link.nofollow) list.nofollows = withItem(list.nofollows, position);
+    if (link.isAlias) list.aliases = withItem(list.aliases, position);
+    if (link.isMarkedMissing) list.missing = withItem(list.missing, position);
+    if (link.route) list.routes = withItem(list.routes, [position, link.route]);
+    if (link.quotedFrom) quoting = withItem(quoting, position);
+  }
+  list.urls = urls.join('\n');
+  list.texts = texts.join('\n');
+  if (fragments.some((fragment) => fragment !== '')) list.fragments = fragments.join('\n');
+  if (links.some(({ date }) => date)) list.dates = links.map(({ date }) => date).join('\n');
+  if (quoting) list.quotes = quotesIn(links, quoting);
+  return list;
 }
 
 export function loadedUrls(links: LinkList | undefined): string[] {

@@ -17,18 +17,23 @@ const WEIGHTS = Int32Array.from({ length: 256 }, (_, byte) =>
   byte <= 0x20 || (byte >= 0x30 && byte <= 0x39) ? 0 : hash32(`weight of ${byte}`),
 );
 
-/** One pass makes the sum of the letters and two multiplicative hashes. */
+/** zlib's CRC is half of the text's hash, and the other half is made in the pass that sums its letters. */
 export function sumTexts(text: string, title = '', links = ''): TextSums {
-  let letterSum = 0;
-  let high = 1;
-  let low = 1;
   const units = codeUnits(text);
+  const sums = new Int32Array(2);
+  addUp(units, sums);
+  const linkHash = crc32(links) | 0;
+  return { linkHash, hash: `${crc32(units)} ${sums[1]} ${hash32(`${linkHash} ${title}`)}`, letterSum: sums[0] ?? 0 };
+}
+
+function addUp(units: Uint16Array, sums: Int32Array): void {
+  let letters = 0;
+  let mixed = 0;
   for (let index = 0; index < units.length; index++) {
     const unit = units[index] as number;
-    letterSum = (letterSum + (WEIGHTS[unit & 0xff] as number)) | 0;
-    high = Math.imul(high ^ unit, 0x9e3779b1);
-    low = (Math.imul(low, 0x85ebca77) + (high >>> 13)) | 0;
+    letters = (letters + (WEIGHTS[unit & 0xff] as number)) | 0;
+    mixed = (((mixed << 5) | (mixed >>> 27)) + Math.imul(unit, 0x9e3779b1)) | 0;
   }
-  const linkHash = crc32(links) | 0;
-  return { linkHash, hash: `${high} ${low} ${hash32(`${linkHash} ${title}`)}`, letterSum };
+  sums[0] = letters;
+  sums[1] = mixed;
 }

@@ -3,12 +3,15 @@ import { unescape as percentDecode } from 'node:querystring';
 /** What follows it is a text directive, which the browser takes out before it looks for an element. */
 const DIRECTIVE = ':~:';
 
+/** Most are such, and need no closer look. */
+const PLAIN_NAME = /^(?!top$)[\w.-]+$/i;
 const TOP = /^(?:top)?$/i;
 /** A route, parameters, JSON, or a path that starts with a plain word. A heading such as `TCP/IP` is none. */
 const SCRIPT_STATE = /^(?:[/!?]|[[{]["[{]|(?:[\w.-]*[?&])?[\w.[\]-]+=|[a-z][a-z\d-]*\/)/;
 
 /** False for the top of the page and for a script's state, which need no element. */
 export function needsAnchor(fragment: string): boolean {
+  if (PLAIN_NAME.test(fragment)) return true;
   const name = decoded(withoutDirective(fragment));
   return !TOP.test(name) && !SCRIPT_STATE.test(name);
 }

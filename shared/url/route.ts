@@ -7,6 +7,7 @@ export function withoutHash(url: string): string {
 
 /** The route that a fragment names, without its `#`, its query and its own fragment. Empty for the page itself. */
 export function routeOf(fragment: string): string {
+  if (fragment[0] !== '/' && fragment[0] !== '!') return '';
   return /^(?!!?\/?(?:[?#]|$))[/!][^?#]*/.exec(fragment)?.[0] ?? '';
 }
 

@@ -3,46 +3,47 @@ import type { Markup } from './markup.ts';
 import { NameTable } from './name-table.ts';
 
 /** The attributes that matter, one bit each, so that a set of them is a number. */
-export const Attribute = {
-  href: 1 << 0,
-  'xlink:href': 1 << 1,
-  src: 1 << 2,
-  srcset: 1 << 3,
-  imagesrcset: 1 << 4,
-  poster: 1 << 5,
-  data: 1 << 6,
-  background: 1 << 7,
-  style: 1 << 8,
-  content: 1 << 9,
-  srcdoc: 1 << 10,
-  id: 1 << 11,
-  name: 1 << 12,
-  alt: 1 << 13,
-  title: 1 << 14,
-  'aria-label': 1 << 15,
-  hidden: 1 << 16,
-  rel: 1 << 17,
-  type: 1 << 18,
-  'http-equiv': 1 << 19,
-  property: 1 << 20,
-  'data-src': 1 << 21,
-  'data-srcset': 1 << 22,
-  role: 1 << 23,
-  'aria-hidden': 1 << 24,
-  'aria-labelledby': 1 << 25,
-  width: 1 << 26,
-  'data-method': 1 << 27,
-  'data-turbo-method': 1 << 28,
-  onclick: 1 << 29,
+export enum Attribute {
+  href = 1 << 0,
+  'xlink:href' = 1 << 1,
+  src = 1 << 2,
+  srcset = 1 << 3,
+  imagesrcset = 1 << 4,
+  poster = 1 << 5,
+  data = 1 << 6,
+  background = 1 << 7,
+  style = 1 << 8,
+  content = 1 << 9,
+  srcdoc = 1 << 10,
+  id = 1 << 11,
+  name = 1 << 12,
+  alt = 1 << 13,
+  title = 1 << 14,
+  'aria-label' = 1 << 15,
+  hidden = 1 << 16,
+  rel = 1 << 17,
+  type = 1 << 18,
+  'http-equiv' = 1 << 19,
+  property = 1 << 20,
+  'data-src' = 1 << 21,
+  'data-srcset' = 1 << 22,
+  role = 1 << 23,
+  'aria-hidden' = 1 << 24,
+  'aria-labelledby' = 1 << 25,
+  width = 1 << 26,
+  'data-method' = 1 << 27,
+  'data-turbo-method' = 1 << 28,
+  onclick = 1 << 29,
   /** Any attribute with this word in its name, as `data-turbo-confirm`, `hx-confirm` and `wire:confirm`. */
-  confirm: 1 << 30,
-} as const;
+  confirm = 1 << 30,
+}
 
 const NAMES = new NameTable<number>(
   new Map([
-    ...Object.entries(Attribute),
+    ...Object.entries(Attribute).filter((entry): entry is [string, Attribute] => typeof entry[1] === 'number'),
     ...['data-ajax-method', 'up-method'].map((name) => [name, Attribute['data-turbo-method']] as const),
   ]),
+  '\t\n\f />=',
 );
 const CONFIRM = /confirm/i;
 const LONGEST_WRITTEN = 3000;
@@ -69,8 +70,14 @@ export class TagAttributes {
     this.length = 0;
   }
 
+  /** Gives where the name ends. */
+  readName(start: number): number {
+    return NAMES.read(this.markup.bytes, start);
+  }
+
+  /** Adds the one whose name was read last. */
   add(nameStart: number, nameEnd: number, valueStart: number, valueEnd: number): void {
-    const named = NAMES.find(this.markup.bytes, nameStart, nameEnd) ?? this.unlisted(nameStart, nameEnd);
+    const named = NAMES.value ?? this.unlisted(nameStart, nameEnd);
     // Of two attributes with one name, the first holds.
     const attribute = named & ~this.present;
     if (attribute === 0) return;
@@ -104,8 +111,10 @@ export class TagAttributes {
   value(attribute: number): string {
     if (!this.has(attribute)) return '';
     const slot = slotOf(attribute);
-    const written = this.markup.slice(this.valueStarts[slot] as number, this.valueEnds[slot] as number);
-    return written.includes('&') ? decodeHTMLAttribute(written) : written;
+    const start = this.valueStarts[slot] as number;
+    const end = this.valueEnds[slot] as number;
+    const { markup } = this;
+    return markup.isPlain(start, end) ? markup.latin1.slice(start, end) : decodeHTMLAttribute(markup.slice(start, end));
   }
 
   /** All of them, for the rare question about one that is not listed. A listed `class` would slow most tags down. */

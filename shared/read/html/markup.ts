@@ -13,10 +13,15 @@ export class Markup {
     this.bytes = this.latin1 === written ? utf8 : Buffer.from(this.latin1, 'latin1');
   }
 
+  /** Whether a stretch is ASCII without entities, and so stands in `latin1` as it is meant. */
+  isPlain(start: number, end: number): boolean {
+    const { bytes } = this;
+    for (let at = start; at < end; at++) if ((bytes[at] as number) > 0x7f || bytes[at] === 0x26) return false;
+    return true;
+  }
+
   /** With its entities as they are. */
   slice(start: number, end: number): string {
-    const { bytes } = this;
-    for (let at = start; at < end; at++) if ((bytes[at] as number) > 0x7f) return bytes.toString('utf8', start, end);
-    return this.latin1.slice(start, end);
+    return this.bytes.toString('utf8', start, end);
   }
 }

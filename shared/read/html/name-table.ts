@@ -1,34 +1,55 @@
-const ASCII = 128;
+enum Column {
+  /** A byte that ends a name. */
+  end,
+  /** One that no name has. */
+  other,
+  bits = 6,
+}
 
-/** Looks up ASCII names in any letter case where they stand in a page: a trie, so that nothing is allocated. */
+/** Reads names where they stand in a page, and looks them up in any letter case on the way: a trie, so that nothing is allocated. */
 export class NameTable<Value> {
+  /** By byte. */
+  private readonly columns = new Uint8Array(256).fill(Column.other);
+  /** A row of columns for each node. Node 0 is the dead end and node 1 the root. */
   private readonly next: Uint16Array;
-  /** By node. Node 0 is the dead end and node 1 the root. */
   private readonly values: (Value | undefined)[] = [undefined, undefined];
+  private node = 0;
 
   /** The names are in lower case. */
-  constructor(entries: Map<string, Value>) {
-    this.next = new Uint16Array(([...entries.keys()].join('').length + 2) * ASCII);
+  constructor(entries: Map<string, Value>, enders: string) {
+    const { columns } = this;
+    const letters = [...entries.keys()].join('');
+    for (const byte of Buffer.from(enders)) columns[byte] = Column.end;
+    for (const [index, letter] of [...new Set(letters)].entries())
+      for (const byte of Buffer.from(letter + letter.toUpperCase())) columns[byte] = Column.other + 1 + index;
+    this.next = new Uint16Array((letters.length + 2) << Column.bits);
     for (const [name, value] of entries) {
-      const upperName = name.toUpperCase();
       let node = 1;
       for (let index = 0; index < name.length; index++) {
-        const row = node * ASCII;
-        node = this.next[row + name.charCodeAt(index)] || this.values.push(undefined) - 1;
-        this.next[row + name.charCodeAt(index)] = node;
-        this.next[row + upperName.charCodeAt(index)] = node;
+        const cell = (node << Column.bits) + (columns[name.charCodeAt(index)] as number);
+        this.next[cell] ||= this.values.push(undefined) - 1;
+        node = this.next[cell];
       }
       this.values[node] = value;
     }
   }
 
-  find(bytes: Uint8Array, start: number, end: number): Value | undefined {
-    const { next } = this;
-    let node = 1;
-    for (let index = start; index < end && node !== 0; index++) {
-      const code = bytes[index] as number;
-      node = code < ASCII ? (next[node * ASCII + code] as number) : 0;
+  /** Gives where the name ends. Its first byte is part of it, whatever that is. */
+  read(bytes: Uint8Array, start: number): number {
+    const { columns, next } = this;
+    let node = next[(1 << Column.bits) + (columns[bytes[start] as number] as number)] as number;
+    let at = start + 1;
+    for (; at < bytes.length; at++) {
+      const column = columns[bytes[at] as number] as number;
+      if (column === Column.end) break;
+      node = next[(node << Column.bits) + column] as number;
     }
-    return this.values[node];
+    this.node = node;
+    return at;
+  }
+
+  /** That of the name which was read last. */
+  get value(): Value | undefined {
+    return this.values[this.node];
   }
 }

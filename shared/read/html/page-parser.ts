@@ -33,7 +33,7 @@ class PageParser implements TokenListener {
   private readonly links: PageLinks;
   private readonly marks: MissingMarks;
   private readonly articles: QuotedArticles;
-  private readonly tags: PageTags;
+  readonly tags: PageTags;
   private readonly stack: OpenElements;
   readonly structure: PageStructure;
   private hasBodyOrFrames = false;
@@ -77,9 +77,9 @@ class PageParser implements TokenListener {
     }
   }
 
-  startTag(nameStart: number, nameEnd: number, attributes: TagAttributes, isSelfClosing: boolean): Tag | null {
+  startTag(named: Tag, attributes: TagAttributes, isSelfClosing: boolean): Tag | null {
     const { structure, notes } = this;
-    let tag = this.tags.at(nameStart, nameEnd, false);
+    let tag = named;
     notes.textRole = 'content';
     this.startWaiting();
     if (attributes.length === 0 && !isSelfClosing && structure.onlyNests(tag)) {
@@ -87,28 +87,27 @@ class PageParser implements TokenListener {
       return null;
     }
     if (structure.isForeign && tag.traits & Trait.leavesForeign) structure.leaveForeign();
-    if (structure.isForeign || tag.traits & Trait.entersForeign) tag = this.tags.at(nameStart, nameEnd, true);
+    if (structure.isForeign || tag.traits & Trait.entersForeign) tag = this.tags.asForeign();
 
     const isTelling = (attributes.length > 0 || tag.traits & TELLING) && !structure.isInTemplate;
     const isOpened = isTelling
-      ? this.startAndNote(tag, attributes, nameStart)
+      ? this.startAndNote(tag, attributes)
       : structure.start(tag, attributes.has(Attribute.hidden), null);
     if (!isOpened || tag.traits & Trait.void) return null;
     if (!isSelfClosing || !(this.isXhtml || tag.traits & Trait.foreign)) return tag;
-    this.endTag(nameStart, nameEnd);
+    this.endTag(named);
     return null;
   }
 
-  endTag(nameStart: number, nameEnd: number): void {
+  endTag(tag: Tag): void {
     const { structure, tags } = this;
     this.notes.textRole = 'content';
-    const tag = tags.at(nameStart, nameEnd, false);
     if (tag === this.waiting) {
       this.waiting = null;
       return;
     }
     this.startWaiting();
-    if (this.stack.top.tag.traits & Trait.foreign && structure.endForeign(tags.at(nameStart, nameEnd, true))) return;
+    if (this.stack.top.tag.traits & Trait.foreign && structure.endForeign(tags.asForeign())) return;
     structure.end(tag);
   }
 
@@ -119,10 +118,10 @@ class PageParser implements TokenListener {
   }
 
   /** False if browsers ignore the tag where it stands. */
-  private startAndNote(tag: Tag, attributes: TagAttributes, offset: number): boolean {
+  private startAndNote(tag: Tag, attributes: TagAttributes): boolean {
     const { structure, stack, notes } = this;
     const isNoted = (tag.traits & Trait.noted) !== 0;
-    if (isNoted && tag.name === 'img' && stack.top.flow !== null) notes.addImage(attributes, offset);
+    if (isNoted && tag.name === 'img' && stack.top.flow !== null) notes.addImage(attributes, this.tags.start);
     const link = attributes.has(tag.linkAttributes) ? this.links.addTag(tag, attributes) : null;
     const isOpened = structure.start(tag, attributes.has(Attribute.hidden), link);
     // No fragment leads into a shadow tree.

@@ -2,13 +2,13 @@ import { Attribute, type TagAttributes } from './attributes.ts';
 import { htmlTag, type Tag, Trait } from './tags.ts';
 
 /** Where in a page an element stands, one bit each. Its content inherits them. */
-export const Region = {
+export enum Region {
   /** Not the page's own content: a menu, the site's header, footer or sidebar, a dialog, or `noscript`. */
-  frame: 1 << 0,
-  main: 1 << 1,
+  frame = 1 << 0,
+  main = 1 << 1,
   /** A `header`, `footer` or `aside` in here belongs to the content (HTML Accessibility API Mappings). */
-  section: 1 << 2,
-} as const;
+  section = 1 << 2,
+}
 
 const BY_ROLE = new Map<string, number>([
   ...'navigation menu menubar banner contentinfo complementary search dialog alertdialog'
@@ -33,20 +33,20 @@ export function regionOf(tag: Tag, attributes: TagAttributes, outer: number): nu
 }
 
 /** What tells whether content is all there, besides its words. One bit each. */
-export const Sign = {
+export enum Sign {
   /** It has a `main` element. Only that is the page's own content then. */
-  main: 1 << 0,
+  main = 1 << 0,
   /** It shows another page in a frame. */
-  frame: 1 << 1,
+  frame = 1 << 1,
   /** A heading, a picture, a form's field or any link, which a placeholder seldom has. */
-  substance: 1 << 2,
+  substance = 1 << 2,
   /** An element without text that a script can find and fill. */
-  vacancy: 1 << 3,
+  vacancy = 1 << 3,
   /** An element that frameworks put an app into, with no more than plain text in it. */
-  fallback: 1 << 4,
+  fallback = 1 << 4,
   /** Such an element, empty, under a name that is for the whole app and not for a widget or a dialog. */
-  root: 1 << 5,
-} as const;
+  root = 1 << 5,
+}
 
 const MAIN = htmlTag('main');
 const APP_ROOT = /^_*([a-z]+[-_])?(?:app|root|next|nuxt|gatsby|svelte)$/i;

@@ -3,53 +3,53 @@ import type { Markup } from './markup.ts';
 import { NameTable } from './name-table.ts';
 
 /** What the HTML standard's parsing and rendering sections say of an element, one bit each. */
-export const Trait = {
-  partsWords: 1 << 0,
-  unrendered: 1 << 1,
-  void: 1 << 2,
+export enum Trait {
+  partsWords = 1 << 0,
+  unrendered = 1 << 1,
+  void = 1 << 2,
   /** The standard's "special" category: the end tag of an inline element does not reach past it. */
-  special: 1 << 3,
-  boundsScope: 1 << 4,
+  special = 1 << 3,
+  boundsScope = 1 << 4,
   /** A new `li`, `dd` or `dt` does not close one outside it. */
-  boundsItems: 1 << 5,
-  closesParagraph: 1 << 6,
+  boundsItems = 1 << 5,
+  closesParagraph = 1 << 6,
   /** Opened again after a block has closed it. */
-  formatting: 1 << 7,
+  formatting = 1 << 7,
   /** Formatting elements from outside it are not opened again inside. */
-  boundsFormatting: 1 << 8,
-  heading: 1 << 9,
-  tablePart: 1 << 10,
+  boundsFormatting = 1 << 8,
+  heading = 1 << 9,
+  tablePart = 1 << 10,
   /** Holds rows and cells only; anything else is moved to before the table. */
-  tableFrame: 1 << 11,
+  tableFrame = 1 << 11,
   /** Its content is text, with entities left as they are. */
-  rawText: 1 << 12,
+  rawText = 1 << 12,
   /** Its start tag ends any open SVG or MathML. */
-  leavesForeign: 1 << 13,
+  leavesForeign = 1 << 13,
   /** An SVG or MathML element. */
-  foreign: 1 << 14,
+  foreign = 1 << 14,
   /** An SVG or MathML element whose children are HTML. */
-  holdsHtml: 1 << 15,
+  holdsHtml = 1 << 15,
   /** Always there, so its tags open and close nothing. */
-  implied: 1 << 16,
+  implied = 1 << 16,
   /** Its content is text, with or without entities. */
-  holdsOnlyText: 1 << 17,
+  holdsOnlyText = 1 << 17,
   /** It can say something of the page, other than by a link or an `id`. */
-  noted: 1 << 18,
+  noted = 1 << 18,
   /** It starts a `Region`. */
-  landmark: 1 << 19,
+  landmark = 1 << 19,
   /** Scripts put content into such an element. */
-  container: 1 << 20,
-  list: 1 << 21,
+  container = 1 << 20,
+  list = 1 << 21,
   /** A heading, a picture or a form's field. */
-  substance: 1 << 22,
-  custom: 1 << 23,
+  substance = 1 << 22,
+  custom = 1 << 23,
   /** `svg` and `math`. */
-  entersForeign: 1 << 24,
+  entersForeign = 1 << 24,
   /** An inline element whose start tag may end others. */
-  endsOthers: 1 << 25,
+  endsOthers = 1 << 25,
   /** `a` and `area`, which a visitor follows. */
-  hyperlink: 1 << 26,
-} as const;
+  hyperlink = 1 << 26,
+}
 
 export interface Tag {
   /** Small and dense, for use as an index. */
@@ -149,8 +149,9 @@ define(htmlTags, 'traits', HTML_TRAITS);
 define(htmlTags, 'linkAttributes', HTML_LINKS);
 define(foreignTags, 'traits', FOREIGN_TRAITS);
 
-const HTML_NAMES = new NameTable(htmlTags);
-const FOREIGN_NAMES = new NameTable(foreignTags);
+export const NAME_ENDERS = '\t\n\f />';
+const HTML_NAMES = new NameTable(htmlTags, NAME_ENDERS);
+const FOREIGN_NAMES = new NameTable(foreignTags, NAME_ENDERS);
 const KNOWN_TAGS = htmlTags.size + foreignTags.size;
 /** Further unknown names on one page are all taken for one element. */
 const UNKNOWN_TAGS = 1000;
@@ -165,20 +166,28 @@ export function htmlTag(name: string): Tag {
 
 /** Names the tags of one page. SVG's `title` or `a` is another tag than HTML's. */
 export class PageTags {
+  /** Where the last name stands. */
+  start = 0;
+  end = 0;
   private readonly unknown = new Map<string, Tag>();
 
   constructor(private readonly markup: Markup) {}
 
-  at(start: number, end: number, isForeign: boolean): Tag {
-    return (
-      (isForeign ? FOREIGN_NAMES : HTML_NAMES).find(this.markup.bytes, start, end) ??
-      this.unknownAt(start, end, isForeign)
-    );
+  read(start: number): Tag {
+    this.start = start;
+    this.end = HTML_NAMES.read(this.markup.bytes, start);
+    return HTML_NAMES.value ?? this.unknownTag(false);
   }
 
-  private unknownAt(start: number, end: number, isForeign: boolean): Tag {
+  /** What the last name means inside SVG or MathML. */
+  asForeign(): Tag {
+    FOREIGN_NAMES.read(this.markup.bytes, this.start);
+    return FOREIGN_NAMES.value ?? this.unknownTag(true);
+  }
+
+  private unknownTag(isForeign: boolean): Tag {
     const prefix = isForeign ? 'foreign ' : '';
-    const written = prefix + this.markup.latin1.slice(start, end).toLowerCase();
+    const written = prefix + this.markup.latin1.slice(this.start, this.end).toLowerCase();
     const key = this.unknown.size < UNKNOWN_TAGS || this.unknown.has(written) ? written : prefix;
     let tag = this.unknown.get(key);
     if (tag === undefined) {

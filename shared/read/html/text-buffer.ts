@@ -1,7 +1,12 @@
 import { DecodingMode, EntityDecoder, htmlDecodeTree } from 'entities/decode';
 import type { Markup } from './markup.ts';
 
-const [SPACE, AMPERSAND, NO_BREAK_SPACE, SOFT_HYPHEN] = [0x20, 0x26, 0xa0, 0xad];
+enum Code {
+  space = 0x20,
+  ampersand = 0x26,
+  noBreakSpace = 0xa0,
+  softHyphen = 0xad,
+}
 /** Enough for most pages. */
 const FIRST_UNITS = 1 << 17;
 
@@ -30,14 +35,14 @@ export class TextBuffer {
     this.hasInk = false;
     for (let at = start; at < end; ) {
       const byte = bytes[at] as number;
-      if (byte < 0x80 && byte !== 0 && (byte !== AMPERSAND || !hasEntities)) {
+      if (byte < 0x80 && byte !== 0 && (byte !== Code.ampersand || !hasEntities)) {
         units[length++] = byte;
         // Negative once a byte is above a space.
-        ink |= SPACE - byte;
+        ink |= Code.space - byte;
         at++;
       } else {
         this.length = length;
-        at += byte === AMPERSAND ? this.addEntity(at) : this.addSequence(at);
+        at += byte === Code.ampersand ? this.addEntity(at) : this.addSequence(at);
         length = this.length;
       }
     }
@@ -47,7 +52,7 @@ export class TextBuffer {
 
   addSpace(): void {
     this.reserve(1);
-    this.units[this.length++] = SPACE;
+    this.units[this.length++] = Code.space;
   }
 
   /** Nothing can be added afterwards. */
@@ -62,7 +67,7 @@ export class TextBuffer {
     this.entities.startEntity(DecodingMode.Legacy);
     const written = this.entities.write(this.markup.latin1, at + 1);
     const size = written < 0 ? this.entities.end() : written;
-    if (size === 0) this.addCharacter(AMPERSAND);
+    if (size === 0) this.addCharacter(Code.ampersand);
     return size || 1;
   }
 
@@ -79,8 +84,8 @@ export class TextBuffer {
 
   /** Soft hyphens and NULs neither show nor part words. */
   private addCharacter(codePoint: number): void {
-    if (codePoint === 0 || codePoint === SOFT_HYPHEN) return;
-    this.hasInk ||= codePoint > SPACE && codePoint !== NO_BREAK_SPACE;
+    if (codePoint === 0 || codePoint === Code.softHyphen) return;
+    this.hasInk ||= codePoint > Code.space && codePoint !== Code.noBreakSpace;
     if (codePoint > 0xffff) this.units[this.length++] = 0xd7c0 + (codePoint >> 10);
     this.units[this.length++] = codePoint > 0xffff ? 0xdc00 | (codePoint & 0x3ff) : codePoint;
   }

@@ -1,20 +1,28 @@
 import { TagAttributes } from './attributes.ts';
 import type { Markup } from './markup.ts';
-import { type Tag, Trait } from './tags.ts';
+import { NAME_ENDERS, type PageTags, type Tag, Trait } from './tags.ts';
 
-/** Names and texts are given as offsets into the page. */
+/** Texts are given as offsets into the page. */
 export interface TokenListener {
   /** Inside SVG or MathML, CDATA sections hold text. */
   readonly structure: { readonly isForeign: boolean; hasDoctype: boolean };
+  readonly tags: PageTags;
   /** Gives the tag if its element is still open. */
-  startTag(nameStart: number, nameEnd: number, attributes: TagAttributes, isSelfClosing: boolean): Tag | null;
-  endTag(nameStart: number, nameEnd: number): void;
+  startTag(tag: Tag, attributes: TagAttributes, isSelfClosing: boolean): Tag | null;
+  endTag(tag: Tag): void;
   text(start: number, end: number, hasEntities: boolean): void;
 }
 
-const [BANG, QUOTE, APOSTROPHE, SLASH, LESS, EQUALS, GREATER, QUESTION] = [
-  0x21, 0x22, 0x27, 0x2f, 0x3c, 0x3d, 0x3e, 0x3f,
-];
+enum Byte {
+  bang = 0x21,
+  quote = 0x22,
+  apostrophe = 0x27,
+  slash = 0x2f,
+  less = 0x3c,
+  equals = 0x3d,
+  greater = 0x3e,
+  question = 0x3f,
+}
 
 /** A table by byte, which has 1 for these characters. */
 function setOf(characters: string): Uint8Array {
@@ -23,8 +31,7 @@ function setOf(characters: string): Uint8Array {
   return set;
 }
 const NON_SPACES = setOf('\t\n\f ').map((isSpace) => 1 - isSpace);
-const ENDS_TAG_NAME = setOf('\t\n\f />');
-const ENDS_ATTRIBUTE_NAME = setOf('\t\n\f />=');
+const PARTS_ATTRIBUTES = setOf(NAME_ENDERS);
 const ENDS_BARE_VALUE = setOf('\t\n\f >');
 
 const CDATA_START = '<![CDATA[';
@@ -57,34 +64,37 @@ export class Tokenizer {
   run(): void {
     const { bytes, length } = this;
     for (let at = 0; at < length; ) {
-      const next = bytes[at] === LESS && at + 1 < length ? (bytes[at + 1] as number) : 0;
+      const next = bytes[at] === Byte.less && at + 1 < length ? (bytes[at + 1] as number) : 0;
       if (isLetter(next)) at = this.readStartTag(at + 1);
-      else if (next === SLASH && at + 2 < length) at = this.readEndTag(at + 2);
-      else if (next === BANG || next === QUESTION) at = this.readDeclaration(at);
+      else if (next === Byte.slash && at + 2 < length) at = this.readEndTag(at + 2);
+      else if (next === Byte.bang || next === Byte.question) at = this.readDeclaration(at);
       else at = this.readText(at);
     }
   }
 
   private readText(start: number): number {
-    const end = this.findByte(LESS, start + 1);
+    const end = this.findByte(Byte.less, start + 1);
     this.listener.text(start, end, true);
     return end;
   }
 
   private readStartTag(name: number): number {
-    const nameEnd = this.findAny(ENDS_TAG_NAME, name + 1);
-    const end = this.readAttributes(nameEnd);
+    const { listener } = this;
+    const named = listener.tags.read(name);
+    const end = this.readAttributes(listener.tags.end);
     if (end > this.length) return end;
-    const tag = this.listener.startTag(name, nameEnd, this.attributes, this.isSelfClosing);
+    const tag = listener.startTag(named, this.attributes, this.isSelfClosing);
     return tag !== null && tag.traits & Trait.holdsOnlyText ? this.readOnlyText(tag, end) : end;
   }
 
   private readEndTag(name: number): number {
-    if (!isLetter(this.bytes[name] as number)) return this.findByte(GREATER, name) + 1;
-    const nameEnd = this.findAny(ENDS_TAG_NAME, name + 1);
-    const isBare = nameEnd < this.length && this.bytes[nameEnd] === GREATER;
+    if (!isLetter(this.bytes[name] as number)) return this.findByte(Byte.greater, name) + 1;
+    const { listener } = this;
+    const tag = listener.tags.read(name);
+    const nameEnd = listener.tags.end;
+    const isBare = nameEnd < this.length && this.bytes[nameEnd] === Byte.greater;
     const end = isBare ? nameEnd + 1 : this.readAttributes(nameEnd);
-    if (end <= this.length) this.listener.endTag(name, nameEnd);
+    if (end <= this.length) listener.endTag(tag);
     return end;
   }
 
@@ -94,10 +104,10 @@ export class Tokenizer {
     this.attributes.clear();
     this.isSelfClosing = false;
     let at = start;
-    while (at < length && bytes[at] !== GREATER) {
+    while (at < length && bytes[at] !== Byte.greater) {
       const byte = bytes[at] as number;
-      this.isSelfClosing = byte === SLASH;
-      at = ENDS_TAG_NAME[byte] === 1 ? at + 1 : this.readAttribute(at);
+      this.isSelfClosing = byte === Byte.slash;
+      at = PARTS_ATTRIBUTES[byte] === 1 ? at + 1 : this.readAttribute(at);
     }
     this.attributes.start = start;
     this.attributes.end = at;
@@ -106,15 +116,15 @@ export class Tokenizer {
 
   private readAttribute(name: number): number {
     const { bytes, length, attributes } = this;
-    const nameEnd = this.findAny(ENDS_ATTRIBUTE_NAME, name + 1);
+    const nameEnd = attributes.readName(name);
     const equals = this.findAny(NON_SPACES, nameEnd);
-    if (equals === length || bytes[equals] !== EQUALS) {
+    if (equals === length || bytes[equals] !== Byte.equals) {
       attributes.add(name, nameEnd, 0, 0);
       return equals;
     }
     const value = this.findAny(NON_SPACES, equals + 1);
     const quote = value < length ? (bytes[value] as number) : 0;
-    const isQuoted = quote === QUOTE || quote === APOSTROPHE;
+    const isQuoted = quote === Byte.quote || quote === Byte.apostrophe;
     const end = isQuoted ? this.findByte(quote, value + 1) : this.findAny(ENDS_BARE_VALUE, value);
     attributes.add(name, nameEnd, isQuoted ? value + 1 : value, end);
     return isQuoted ? end + 1 : end;
@@ -165,7 +175,7 @@ export class Tokenizer {
       return end + ']]>'.length;
     }
     if (opening.toLowerCase() === '<!doctype') listener.structure.hasDoctype = true;
-    return this.findByte(GREATER, start) + 1;
+    return this.findByte(Byte.greater, start) + 1;
   }
 
   // Each of these stops at the page's end. Their stretches are too short for a call of `indexOf` to pay.
