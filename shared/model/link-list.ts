@@ -39,36 +39,40 @@ function quotesIn(links: Link[], positions: number[]): LinkList['quotes'] {
   });
 }
 
-/** Adds to a list that is absent until it has something. */
-function withItem<Item>(list: Item[] | undefined, item: Item): Item[] {
-  list?.push(item);
-  return list ?? [item];
+export function toLinkList(links: Link[]): LinkList {
+  const [urls, texts, fragments]: [string[], string[], string[]] = [[], [], []];
+  const lines: number[] = [];
+  /** Few links have a mark, so only those are asked which. */
+  const marked: number[] = [];
+  for (const link of links) {
+    const { text, hadLogin, isLoaded, nofollow, isAlias, isMarkedMissing, quotedFrom, route } = link;
+    if (hadLogin || isLoaded || nofollow || isAlias || isMarkedMissing || quotedFrom || route)
+      marked.push(lines.length);
+    urls.push(keptUrl(link.url));
+    texts.push(text.includes('\n') ? text.replaceAll('\n', ' ') : text);
+    fragments.push(keptFragment(link.fragment));
+    lines.push(link.line);
+  }
+  return { urls: urls.join('\n'), texts: texts.join('\n'), lines, ...rareColumns(links, fragments, marked) };
 }
 
-export function toLinkList(links: Link[]): LinkList {
-  const list: LinkList = { urls: '', texts: '', lines: [] };
-  const [urls, texts, fragments]: [string[], string[], string[]] = [[], [], []];
-  let quoting: number[] | undefined;
-  for (let position = 0; position < links.length; position++) {
-    const link = links[position] as Link;
-    urls.push(keptUrl(link.url));
-    texts.push(link.text.includes('\n') ? link.text.replaceAll('\n', ' ') : link.text);
-    fragments.push(keptFragment(link.fragment));
-    list.lines.push(link.line);
-    if (link.hadLogin) list.logins = withItem(list.logins, position);
-    if (link.isLoaded) list.loads = withItem(list.loads, position);
-    if (link.nofollow) list.nofollows = withItem(list.nofollows, position);
-    if (link.isAlias) list.aliases = withItem(list.aliases, position);
-    if (link.isMarkedMissing) list.missing = withItem(list.missing, position);
-    if (link.route) list.routes = withItem(list.routes, [position, link.route]);
-    if (link.quotedFrom) quoting = withItem(quoting, position);
-  }
-  list.urls = urls.join('\n');
-  list.texts = texts.join('\n');
-  if (fragments.some((fragment) => fragment !== '')) list.fragments = fragments.join('\n');
-  if (links.some(({ date }) => date)) list.dates = links.map(({ date }) => date).join('\n');
-  if (quoting) list.quotes = quotesIn(links, quoting);
-  return list;
+function rareColumns(links: Link[], fragments: string[], marked: number[]): Omit<LinkList, 'urls' | 'texts' | 'lines'> {
+  const positionsOf = (mark: keyof Link): number[] | undefined => {
+    const positions = marked.filter((position) => links[position]?.[mark]);
+    return positions.length > 0 ? positions : undefined;
+  };
+  const quoting = positionsOf('quotedFrom');
+  return {
+    fragments: fragments.some((fragment) => fragment !== '') ? fragments.join('\n') : undefined,
+    dates: links.some(({ date }) => date) ? links.map(({ date }) => date).join('\n') : undefined,
+    logins: positionsOf('hadLogin'),
+    loads: positionsOf('isLoaded'),
+    nofollows: positionsOf('nofollow'),
+    aliases: positionsOf('isAlias'),
+    missing: positionsOf('isMarkedMissing'),
+    quotes: quoting && quotesIn(links, quoting),
+    routes: positionsOf('route')?.map((position) => [position, links[position]?.route ?? '']),
+  };
 }
 
 export function loadedUrls(links: LinkList | undefined): string[] {

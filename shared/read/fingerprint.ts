@@ -8,27 +8,36 @@ import { withoutPassingText } from './passing-text.ts';
  */
 export type Fingerprint = [hash: number, sum: number];
 
+/** The last text's fingerprint. V8 optimises a long loop while it runs, and would have to begin again for a new array after it. */
+const hashed = new Int32Array(2);
+
 /** White space only parts words. The loop has no branch for it, as a processor would guess wrong at each word's end. */
-function hashWords(text: string): Fingerprint {
+function hashWords(units: Uint16Array): void {
   let hash = 0;
   let sum = 0;
   let word = 0;
-  const units = codeUnits(text);
   for (let index = 0; index < units.length; index++) {
     const unit = units[index] as number;
     // All ones, unless it is a control character, a space or a no-break space.
-    const inkMask = ((0x20 - unit) & -(unit ^ 0xa0)) >> 31;
+    const inkMask = ((0x20 - unit) & (0 - (unit ^ 0xa0))) >> 31;
     word = Math.imul(word ^ unit, 0x9e3779b1) & inkMask;
     sum = (sum + (word ^ (word >>> 15))) | 0;
-    hash = (Math.imul(hash, 1 + (0x85ebca76 & inkMask)) + word) | 0;
+    hash = (Math.imul(hash, (0x85ebca76 & inkMask) | 1) + word) | 0;
   }
-  return [hash, sum];
+  hashed[0] = hash;
+  hashed[1] = sum;
+}
+
+function textFingerprint(text: string): Fingerprint {
+  hashWords(codeUnits(withoutPassingText(text)));
+  return [hashed[0] ?? 0, hashed[1] ?? 0];
 }
 
 /** Reports hold these, so a change to what they are made of would make every page look edited. */
 export function pageFingerprint({ title = '', text = '', ownText = text }: Document): Fingerprint {
-  const [hash, sum] = hashWords(withoutPassingText(ownText));
-  return [hash, (sum + hashWords(withoutPassingText(title))[1]) | 0];
+  const [, titleSum] = textFingerprint(title);
+  const [hash, sum] = textFingerprint(ownText);
+  return [hash, (sum + titleSum) | 0];
 }
 
 /** `digest` is hexadecimal. */

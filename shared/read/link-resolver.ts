@@ -151,6 +151,9 @@ function newLink(url: string, fragment: string, line: number, text: string, hadL
     hadLogin,
     isLoaded: undefined,
     nofollow: undefined,
+    isAlias: undefined,
+    isMarkedMissing: undefined,
+    quotedFrom: undefined,
     route: undefined,
   };
 }

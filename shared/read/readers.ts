@@ -6,11 +6,8 @@ import { pathOf } from '../url/url-parts.ts';
 import { readStylesheet } from './css/read-stylesheet.ts';
 import { readPage } from './html/read-page.ts';
 import { indexingInHeaders } from './indexing.ts';
-import { dialectOf } from './markdown/dialect.ts';
+import { dialectOf, REPOSITORY_HEADER } from './markdown/dialect.ts';
 import { readSitemap } from './sitemap/sitemap.ts';
-
-/** On a Markdown page: the URL of its repository's top, from which a link that starts with `/` leads. */
-export const REPOSITORY_HEADER = 'x-repository';
 
 /** The rarer ones are loaded when the first such file turns up. */
 const READERS: Record<Exclude<Format, 'doc'>, Reader> = {

@@ -1,4 +1,4 @@
-import { isIP } from 'node:net';
+import { isIPv4, isIPv6 } from 'node:net';
 
 // These take serialised http(s) URLs without user name or fragment, and are much cheaper than parsing them again.
 
@@ -38,6 +38,7 @@ export function withoutWww(host: string): string {
 
 /** The address in a URL's host name, if it is a literal one. */
 export function literalAddress(hostname: string): string | null {
+  // Node's pattern for IPv6 takes milliseconds to compile.
   const bare = hostname.startsWith('[') ? hostname.slice(1, -1) : hostname;
-  return isIP(bare) === 0 ? null : bare;
+  return (bare.includes(':') ? isIPv6(bare) : isIPv4(bare)) ? bare : null;
 }

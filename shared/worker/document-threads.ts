@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { Semaphore } from '../fetch/semaphore.ts';
 import { systemClock } from '../model/clock.ts';
-import type { BodyReader } from './read-body.ts';
+import type { BodyReader } from './body-job.ts';
 import { ThreadPool } from './thread-pool.ts';
 
 const MOST_THREADS = Math.max(1, Math.min(3, availableParallelism() - 2));

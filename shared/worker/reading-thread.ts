@@ -1,4 +1,4 @@
-import type { BodyJob, BodyReader, BodyReading } from './read-body.ts';
+import type { BodyJob, BodyReader, BodyReading } from './body-job.ts';
 import { ThreadPool } from './thread-pool.ts';
 
 /** On the main thread a larger page would make the replies beside it seem slow, and might take all its memory. */
@@ -31,7 +31,7 @@ export class ReadingThread {
   readonly read: BodyReader = async (job) => {
     if (!this.isReady && (this.starting || isLarge(job))) await this.started();
     if (this.isReady) return new Promise((resolve) => this.add({ job, resolve }));
-    return (await import('./read-body.ts')).readBody(job);
+    return (await import('./body-job.ts')).readHere(job);
   };
 
   start(): void {

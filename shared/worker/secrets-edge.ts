@@ -11,7 +11,7 @@ import { ACTION, Scope } from '../url/scope.ts';
 import { PLACEHOLDER } from '../url/secret-params.ts';
 import { looksLikeAction } from '../url/unsafe-action.ts';
 import { hostOf } from '../url/url-parts.ts';
-import type { Unstored } from './read-body.ts';
+import type { Unstored } from './body-job.ts';
 import type { TaskAnswer } from './task-runner.ts';
 
 /** Of a result's fields, these hold URLs, and those nothing that the site chose. */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { ResourceLimits } from 'node:worker_threads';
 import type { Options, Tinypool } from 'tinypool';
-import type { BodyJob, BodyReading } from './read-body.ts';
+import type { BodyJob, BodyReading } from './body-job.ts';
 
 type PoolOptions = Pick<Options, 'maxThreads' | 'concurrentTasksPerWorker'> & { resourceLimits?: ResourceLimits };
 

@@ -1,4 +1,5 @@
-import { type BodyJob, type BodyReading, readBody } from './read-body.ts';
+import type { BodyJob, BodyReading } from './body-job.ts';
+import { readBody } from './read-body.ts';
 
 /** What every thread runs. */
 export default function readBodies(jobs: BodyJob[]): Promise<BodyReading[]> {

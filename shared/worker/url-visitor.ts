@@ -18,16 +18,16 @@ import { PLACEHOLDERS } from '../url/redactor.ts';
 import type { Captured } from './archive/capture.ts';
 import { inlineImportsOf } from './archive/module-imports.ts';
 import { weightOf } from './backlog.ts';
-import { DocumentThreads, readingLimitMs } from './document-threads.ts';
 import {
   type BodyJob,
   type BodyReader,
   type BodyReading,
   isToBeStored,
-  readBody,
+  readHere,
   unreadVisit,
   withRecord,
-} from './read-body.ts';
+} from './body-job.ts';
+import { DocumentThreads, readingLimitMs } from './document-threads.ts';
 import { type Revalidation, Revalidator } from './revalidator.ts';
 import type { WorkerTools } from './task-runner.ts';
 
@@ -109,7 +109,7 @@ export class UrlVisitor {
 
   constructor(
     private readonly tools: WorkerTools,
-    private readonly readPage: BodyReader = readBody,
+    private readonly readPage: BodyReader = readHere,
   ) {
     const { backend, spec, known, edge, signal } = tools;
     // A check follows no link, so it has no use for a document's.

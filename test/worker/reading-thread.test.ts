@@ -1,7 +1,8 @@
 import { gunzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { parseWarcRecord } from '../../shared/storage/warc-record.ts';
-import { readBody, withRecord } from '../../shared/worker/read-body.ts';
+import { withRecord } from '../../shared/worker/body-job.ts';
+import { readBody } from '../../shared/worker/read-body.ts';
 import { ReadingThread } from '../../shared/worker/reading-thread.ts';
 
 const jobOf = (number) => ({

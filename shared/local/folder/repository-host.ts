@@ -1,6 +1,6 @@
 import { lookup as mimeTypeOf } from 'mrmime';
 import { kindByType, MARKDOWN_TYPE } from '../../model/kind.ts';
-import { REPOSITORY_HEADER } from '../../read/readers.ts';
+import { REPOSITORY_HEADER } from '../../read/markdown/dialect.ts';
 import { targetWithin, urlOfFile } from '../../url/mount.ts';
 import { pathOf } from '../../url/url-parts.ts';
 import type { FolderFiles } from './folder-files.ts';

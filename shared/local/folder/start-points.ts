@@ -18,7 +18,7 @@ import { gitTop } from '../checkout.ts';
 import { causeOf, FolderFiles } from './folder-files.ts';
 import type { Hosting } from './hosting/hosting.ts';
 import { readHosting } from './hosting/read-hosting.ts';
-import { type Address, learnAddress, sitemapsOf } from './learn-address.ts';
+import type { Address } from './learn-address.ts';
 import { suggestPath } from './mistyped-folder.ts';
 import { MARKDOWN_FILE, readmeOf } from './repository-host.ts';
 import { fileAt, StaticHost } from './static-host.ts';
@@ -178,6 +178,8 @@ async function mountSite(files: FolderFiles, origin: string, given: Address | nu
     const lack = `The folder ${files.path} has no index.html, no other page, and no Markdown file at its top.`;
     throw new CensusError([lack, ...files.notes].join(' '));
   }
+  // It reads pages, which a crawl of URLs leaves to its thread.
+  const { learnAddress, sitemapsOf } = await import('./learn-address.ts');
   let address = given ?? (await learnAddress(files, index, pages, origin));
   const isTaken = others.some(({ url }) => isUnder(url, address.url) && isUnder(address.url, url));
   if (isTaken) address = { url: origin + pathOf(address.url), source: null };

@@ -10,3 +10,6 @@ export function dialectOf(url: string, headers: object): Dialect {
   if (WIKI_HEADER in headers) return 'wiki';
   return /\.mdx$/i.test(pathOf(url)) ? 'mdx' : 'gfm';
 }
+
+/** On a Markdown page: the URL of its repository's top, from which a link that starts with `/` leads. */
+export const REPOSITORY_HEADER = 'x-repository';

@@ -3,6 +3,7 @@ import type { Fault, Finding, Place } from '../../model/finding.ts';
 import { isUrl, NO_URL } from '../../model/url-number.ts';
 import { faultOfUrl, type JoinedCrawl, type Rule } from '../../rules/rule.ts';
 import { ADVICE, RULES, ruleOf } from '../../rules/rules.ts';
+import { LineReader } from '../../tables/line-reader.ts';
 import { joinedCrawl } from '../joining/joined-crawl.ts';
 import { endOfRow } from '../joining/list-rows.ts';
 import type { ReportJob } from '../report-job.ts';
@@ -98,7 +99,7 @@ function* findingsOn(
   const at = (line: number, text: string): Place =>
     hasPages ? { page, file, line: 1, documentPage: line, text } : { page, file, line, text };
   const { targets = [], lines = [] } = links ?? {};
-  const [fragments, texts] = [links?.fragments?.split('\n'), links?.texts.split('\n')];
+  const [fragments, texts] = [new LineReader(links?.fragments), new LineReader(links?.texts)];
   const quoted = quotedPages(entry, job.urls);
   for (let position = 0; position < targets.length; position++) {
     const target = targets[position] as number;
@@ -106,10 +107,10 @@ function* findingsOn(
     const checks = known.get(target) ?? checksOf(crawl, target);
     known.set(target, checks);
     for (const { id, check } of checks) {
-      const fault = check(fragments?.[position] ?? '');
+      const fault = check(fragments.at(position));
       if (!fault) continue;
       // The copy keeps a finding from holding all of the page's texts in memory.
-      const text = Buffer.from(texts?.[position] ?? '').toString();
+      const text = Buffer.from(texts.at(position)).toString();
       yield [findingAt(at(lines[position] ?? 1, text), id, fault), quoted?.get(position)];
     }
   }
