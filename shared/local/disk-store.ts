@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import type { Store } from '../model/ports.ts';
-import { moveFile, removeFile } from '../storage/held-file.ts';
+import { moveFile, removeFile, removeFiles } from '../storage/held-file.ts';
 import { ifMissing, withSpareDescriptor, writeDurably } from './durable-file.ts';
 
 const DRAFT = '.draft';
@@ -71,7 +71,7 @@ export class DiskStore implements Store {
   }
 
   async remove(keys: string[]): Promise<void> {
-    for (const key of keys) await removeFile(join(this.root, key));
+    await removeFiles(keys.map((key) => join(this.root, key)));
   }
 
   protected async draft(key: string, pieces: Iterable<Uint8Array> | AsyncIterable<Uint8Array>): Promise<string> {
