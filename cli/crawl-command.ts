@@ -6,7 +6,7 @@ import type { Census } from '../shared/local/report-folder.ts';
 import type { Audit } from '../shared/local/with-news.ts';
 import { CensusError } from '../shared/model/census-error.ts';
 import { exitCodeOf } from '../shared/report/fail-on.ts';
-import { keepHeapSmall } from '../shared/tables/small-heap.ts';
+import { keepHeapSmall, limitYoungHeap } from '../shared/tables/small-heap.ts';
 import {
   accountFromEnvironment,
   addSettingsFlags,
@@ -46,6 +46,7 @@ async function attend(
     cancelling.abort();
   };
   process.on('SIGINT', cancel).on('SIGTERM', cancel);
+  limitYoungHeap();
   setTimeout(keepHeapSmall, SHORT_CRAWL_MS).unref();
 
   const {
