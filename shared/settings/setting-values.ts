@@ -1,6 +1,7 @@
 import { isMap, isScalar, isSeq, type ParsedNode, type Scalar, type YAMLMap } from 'yaml';
 import * as z from 'zod';
-import { inputTypes, isListOfChoices, ownerName, phrase, startUrl } from './options.ts';
+import { ownerName, phrase, startUrl } from './option-values.ts';
+import { inputTypes, isListOfChoices } from './options.ts';
 import { describeUnknownKey, fold } from './setting-keys.ts';
 import { Refusal, refuse } from './settings-document.ts';
 

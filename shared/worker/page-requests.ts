@@ -5,7 +5,7 @@ import { type Head, header, headerValues } from '../model/answer.ts';
 import type { Reason } from '../model/reason.ts';
 import { isGraphQlQuery } from '../render/graphql.ts';
 import type { PageRequest, Resource, ResourceSource } from '../render/renderer.ts';
-import { isSendable } from '../settings/options.ts';
+import { isSendable } from '../settings/option-values.ts';
 import { isSameSite } from '../url/mount.ts';
 import type { Captured } from './archive/capture.ts';
 import type { ChainCookies } from './cookies.ts';

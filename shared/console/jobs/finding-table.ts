@@ -11,7 +11,7 @@ import type { Fault, Finding, Place } from '../../model/finding.ts';
 import { AcceptList } from '../../report/findings/accept-list.ts';
 import type { Rule } from '../../rules/rule.ts';
 import { RULES } from '../../rules/rules.ts';
-import type { AcceptEntry } from '../../settings/options.ts';
+import type { AcceptEntry } from '../../settings/option-values.ts';
 import { type OwnerOf, ownerFinder } from '../../settings/owners.ts';
 import type { Settings } from '../../settings/settings.ts';
 import type { CrawlSpec } from '../../settings/spec.ts';

@@ -4,7 +4,7 @@ import { isForEditors } from '../../report/findings/written-places.ts';
 import { gapPhrase, STOPS } from '../../report/wording.ts';
 import { readable } from '../../report/writers/html/url-link.ts';
 import { RULES } from '../../rules/rules.ts';
-import type { AcceptEntry } from '../../settings/options.ts';
+import type { AcceptEntry } from '../../settings/option-values.ts';
 import { type Group, type HeldPlace, type Rules, type State, tableOf } from './finding-table.ts';
 
 export const FILTERS = ['type', 'owner', 'section', 'age', 'state', 'page', 'url', 'q'] as const;

@@ -4,7 +4,7 @@ import type { Finding } from '../../model/finding.ts';
 import { entryText } from '../../report/findings/accept-list.ts';
 import type { Crawl } from '../../service/crawl-record.ts';
 import { coverTheSame } from '../../service/sites/site-record.ts';
-import type { AcceptEntry } from '../../settings/options.ts';
+import type { AcceptEntry } from '../../settings/option-values.ts';
 import { readDay } from '../../settings/typed-day.ts';
 import type { Viewer } from '../access.ts';
 import { refusal } from '../backing.ts';

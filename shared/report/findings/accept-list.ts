@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Finding } from '../../model/finding.ts';
-import type { AcceptEntry } from '../../settings/options.ts';
+import type { AcceptEntry } from '../../settings/option-values.ts';
 import { type OwnerOf, ownerFinder } from '../../settings/owners.ts';
 import type { CrawlSpec } from '../../settings/spec.ts';
 import { Subject } from '../../settings/subject.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { AcceptEntry } from '../../settings/options.ts';
+import type { AcceptEntry } from '../../settings/option-values.ts';
 import type { Settings } from '../../settings/settings.ts';
 
 /** A site is named for its host, or for its built folder. The name is also that of a folder and part of a key. */

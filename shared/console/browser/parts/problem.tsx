@@ -5,7 +5,7 @@ import { findingLayout } from '../../../report/writers/html/lists/finding-layout
 import type { RowContext } from '../../../report/writers/html/lists/list-layout.ts';
 import type { ShownFinding } from '../../../report/writers/html/lists/shown-findings.ts';
 import { shortUrl, urlLink } from '../../../report/writers/html/url-link.ts';
-import type { AcceptEntry } from '../../../settings/options.ts';
+import type { AcceptEntry } from '../../../settings/option-values.ts';
 import type { ListedProblem } from '../../jobs/problem-list.ts';
 import type { RecheckResult } from '../../routes/problem-routes.ts';
 import type { ShownRule } from '../../routes/routes.ts';
