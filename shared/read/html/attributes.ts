@@ -2,7 +2,7 @@ import { decodeHTMLAttribute } from 'entities/decode';
 import type { Markup } from './markup.ts';
 import { NameTable } from './name-table.ts';
 
-/** The attributes that matter, one bit each, so that a set of them is a number. */
+/** The attributes that matter, one bit each, so that a set of them is a number. The bundler writes an enum's numbers in place. */
 export enum Attribute {
   href = 1 << 0,
   'xlink:href' = 1 << 1,
@@ -38,13 +38,16 @@ export enum Attribute {
   confirm = 1 << 30,
 }
 
-const NAMES = new NameTable<number>(
-  new Map([
-    ...Object.entries(Attribute).filter((entry): entry is [string, Attribute] => typeof entry[1] === 'number'),
-    ...['data-ajax-method', 'up-method'].map((name) => [name, Attribute['data-turbo-method']] as const),
-  ]),
-  '\t\n\f />=',
-);
+/** Other libraries' names for the same thing. */
+const SYNONYMS = {
+  'data-ajax-method': Attribute['data-turbo-method'],
+  'up-method': Attribute['data-turbo-method'],
+  'data-lazy-src': Attribute['data-src'],
+  'data-lazy-srcset': Attribute['data-srcset'],
+};
+/** An enum also lists each name under its number. */
+const isNamed = (entry: [string, unknown]): entry is [string, number] => typeof entry[1] === 'number';
+const NAMES = new NameTable(new Map(Object.entries({ ...Attribute, ...SYNONYMS }).filter(isNamed)), '\t\n\f />=');
 const CONFIRM = /confirm/i;
 const LONGEST_WRITTEN = 3000;
 

@@ -49,6 +49,8 @@ describe('what is a link', () => {
     '<meta property="twitter:image og:image" content="/x">',
     '<img data-src=/x src="data:image/gif;base64,AAAA">',
     '<picture><source data-srcset="/x 2x"></picture>',
+    '<img data-lazy-src=/x src="data:image/svg+xml,%3Csvg/%3E">',
+    '<img data-lazy-srcset="/x 300w">',
     '<iframe data-src=/x src=about:blank></iframe>',
     '<frameset><frame data-src=/x></frameset>',
     '<![CDATA[ > <a href=/x> ]]>',
