@@ -6,7 +6,7 @@ import type { Census } from '../shared/local/report-folder.ts';
 import type { Audit } from '../shared/local/with-news.ts';
 import { CensusError } from '../shared/model/census-error.ts';
 import { exitCodeOf } from '../shared/report/fail-on.ts';
-import { keepHeapSmall, limitYoungHeap } from '../shared/tables/small-heap.ts';
+import { limitHeapOfCrawl } from '../shared/tables/small-heap.ts';
 import {
   accountFromEnvironment,
   addSettingsFlags,
@@ -23,7 +23,6 @@ import { reader } from './reader.ts';
 import { formatFirstFailure, formatNews, formatSummary } from './summary.ts';
 
 const JSON_HELP = 'print report.json in place of the summary';
-const SHORT_CRAWL_MS = 8000;
 
 const local = (): Promise<typeof import('../shared/local/crawl-locally.ts')> =>
   import('../shared/local/crawl-locally.ts');
@@ -46,8 +45,7 @@ async function attend(
     cancelling.abort();
   };
   process.on('SIGINT', cancel).on('SIGTERM', cancel);
-  limitYoungHeap();
-  setTimeout(keepHeapSmall, SHORT_CRAWL_MS).unref();
+  limitHeapOfCrawl();
 
   const {
     report,

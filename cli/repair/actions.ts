@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { SecondLookOptions } from '../../shared/local/second-look.ts';
 import { CensusError } from '../../shared/model/census-error.ts';
 import { counted, grouped } from '../../shared/report/wording.ts';
-import { keepHeapSmall } from '../../shared/tables/small-heap.ts';
+import { limitHeapOfCrawl } from '../../shared/tables/small-heap.ts';
 import { givenSettings } from '../crawl-flags.ts';
 import { printable, printableJson, printableLines } from '../printable.ts';
 import { ProgressDisplay } from '../progress-display.ts';
@@ -10,8 +10,6 @@ import { OWN_SETTINGS } from './commands.ts';
 import { fixLines, moveLines, recheckLines } from './summaries.ts';
 
 type Flags = { json?: boolean; start?: string[] };
-
-const SHORT_RUN_MS = 8000;
 
 const asText = (lines: string[]): string => lines.map((line) => `${printable(line)}\n`).join('');
 
@@ -21,7 +19,7 @@ async function attended<Result>(
   run: (options: SecondLookOptions, display: ProgressDisplay) => Promise<Result>,
 ): Promise<Result> {
   const given = Object.entries(await givenSettings(flags)).filter(([key]) => OWN_SETTINGS.includes(key));
-  setTimeout(keepHeapSmall, SHORT_RUN_MS).unref();
+  limitHeapOfCrawl();
   const display = new ProgressDisplay(process.stderr);
   const cancelling = new AbortController();
   const cancel = (): void => cancelling.abort();

@@ -5,6 +5,7 @@ import { getHeapSpaceStatistics, setFlagsFromString } from 'node:v8';
 /** Where Node.js 20 stops. */
 const YOUNG_HEAP_BYTES = 32_000_000;
 const WATCH_MS = 100;
+const SHORT_CRAWL_MS = 8000;
 
 /**
  * Where memory is plentiful V8 lets garbage grow to three times the live heap before it collects. That saves a short
@@ -18,7 +19,7 @@ export function keepHeapSmall(): void {
  * Node.js 24 lets the heap of young objects grow to 128 MB, which makes a crawl no faster. Only Node's command line can
  * set that limit, so the heap is kept from growing while it is large enough.
  */
-export function limitYoungHeap(): void {
+function limitYoungHeap(): void {
   let growth = 2;
   setInterval(() => {
     const young = getHeapSpaceStatistics().find(({ space_name }) => space_name === 'new_space');
@@ -26,4 +27,10 @@ export function limitYoungHeap(): void {
     if (wanted !== growth) setFlagsFromString(`--semi-space-growth-factor=${wanted}`);
     growth = wanted;
   }, WATCH_MS).unref();
+}
+
+/** For a process that crawls, and can't tell yet for how long. */
+export function limitHeapOfCrawl(): void {
+  limitYoungHeap();
+  setTimeout(keepHeapSmall, SHORT_CRAWL_MS).unref();
 }

@@ -1,6 +1,6 @@
 import type { Recheck, RecheckOptions } from '../../fixing/recheck.ts';
 import type { OrderedRun } from '../../local/crawl-locally.ts';
-import { keepHeapSmall } from '../../tables/small-heap.ts';
+import { limitHeapOfCrawl } from '../../tables/small-heap.ts';
 import { documents, edits, exported, files, links, search } from './content.ts';
 import { places, problems } from './problem-list.ts';
 import { changes } from './run-changes.ts';
@@ -11,10 +11,8 @@ export interface JobHooks {
   onProgress(progress: object): void;
 }
 
-const SHORT_CRAWL_MS = 8000;
-
 async function crawl(run: OrderedRun, hooks: JobHooks): Promise<void> {
-  setTimeout(keepHeapSmall, SHORT_CRAWL_MS).unref();
+  limitHeapOfCrawl();
   await (await import('../../local/crawl-locally.ts')).runOrdered(run, hooks);
 }
 
