@@ -1,11 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import type { IncomingMessage } from 'node:http';
-import type { Head } from '../model/answer.ts';
+import { type Head, headersFrom } from '../model/answer.ts';
 import type { CrawlSpec } from '../settings/spec.ts';
 import { literalAddress } from '../url/url-parts.ts';
 import { AddressGuard } from './address-guard.ts';
 import { Connector } from './connections/connector.ts';
-import { Http1Agent, Http2Chosen, headersFrom } from './connections/http1-agent.ts';
+import { Http1Agent, Http2Chosen } from './connections/http1-agent.ts';
 import { Http2Connection } from './connections/http2-connection.ts';
 import { environmentsProxies } from './connections/proxy-variables.ts';
 import type { Exchange, Flow, Receiver, Request, Transport } from './exchange.ts';

@@ -26,6 +26,18 @@ export interface Head {
 /** How one request ended. `body` is as received, and only as much of it as was wanted. */
 export type Answer = { fault: null; head: Head; body: Buffer } | { fault: Reason; head: Head | null };
 
+/** From names and values in turn. Node's own `headers` would join or drop those that are repeated. */
+export function headersFrom(raw: string[]): Head['headers'] {
+  const headers: Head['headers'] = Object.create(null);
+  for (let index = 0; index < raw.length; index += 2) {
+    const name = (raw[index] as string).toLowerCase();
+    const value = raw[index + 1] as string;
+    const earlier = headers[name];
+    headers[name] = earlier === undefined ? value : [earlier, value].flat();
+  }
+  return headers;
+}
+
 /** The last value of a header, as browsers take it. */
 export function header(head: Pick<Head, 'headers'>, name: string): string | undefined {
   const value = head.headers[name];

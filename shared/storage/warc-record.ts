@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { promisify } from 'node:util';
 import { gzip, gzipSync } from 'node:zlib';
-import { type Head, headerValues } from '../model/answer.ts';
+import { type Head, headersFrom, headerValues } from '../model/answer.ts';
 import type { StoredPage } from '../model/visit.ts';
 
 /** Cookies are secrets. The framing headers are written anew, to describe the body as it is stored. */
@@ -127,13 +127,7 @@ export function parseWarcRecord(record: Buffer): StoredReply {
   const fields = record.toString('latin1', 0, httpStart);
   const lines = record.toString('latin1', httpStart, httpEnd).split('\r\n');
   const statusLine = lines.shift() ?? '';
-  const headers: Head['headers'] = {};
-  for (const line of lines) {
-    const name = line.slice(0, line.indexOf(':'));
-    const value = line.slice(name.length + 2);
-    if (name !== '__proto__')
-      headers[name] = Object.hasOwn(headers, name) ? [headers[name] ?? [], value].flat() : value;
-  }
+  const namesAndValues = lines.flatMap((line) => [line.slice(0, line.indexOf(':')), line.slice(line.indexOf(':') + 2)]);
   return {
     url: fieldIn(fields, 'WARC-Target-URI'),
     time: fieldIn(fields, 'WARC-Date'),
@@ -141,7 +135,7 @@ export function parseWarcRecord(record: Buffer): StoredReply {
     reuse: fieldIn(fields, REUSE_FIELD),
     status: Number(statusLine.slice(9, 12)),
     statusText: statusLine.slice(13),
-    headers,
+    headers: headersFrom(namesAndValues),
     body: record.subarray(httpEnd + END_OF_RECORD.length, -END_OF_RECORD.length),
   };
 }

@@ -1,7 +1,6 @@
 import { Agent, type ClientRequest, type ClientRequestArgs, request } from 'node:http';
 import type { Socket } from 'node:net';
 import type { TLSSocket } from 'node:tls';
-import type { Head } from '../../model/answer.ts';
 import { HEADER_BYTES, type Request } from '../exchange.ts';
 import { type Connector, logInHeader } from './connector.ts';
 
@@ -16,18 +15,6 @@ export class Http2Chosen extends Error {
   constructor(readonly socket: TLSSocket) {
     super('the server chose HTTP/2');
   }
-}
-
-/** From names and values in turn. Node's own `headers` would join or drop those that are repeated. */
-export function headersFrom(raw: string[]): Head['headers'] {
-  const headers: Head['headers'] = Object.create(null);
-  for (let index = 0; index < raw.length; index += 2) {
-    const name = (raw[index] as string).toLowerCase();
-    const value = raw[index + 1] as string;
-    const earlier = headers[name];
-    headers[name] = earlier === undefined ? value : [earlier, value].flat();
-  }
-  return headers;
 }
 
 /** Sends requests over HTTP/1.1, and keeps each origin's connections alive. */

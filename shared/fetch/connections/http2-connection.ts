@@ -2,9 +2,8 @@ import { STATUS_CODES } from 'node:http';
 import type { ClientHttp2Session, ClientHttp2Stream } from 'node:http2';
 import { Duplex } from 'node:stream';
 import type { TLSSocket } from 'node:tls';
-import { declaredLength, type Head } from '../../model/answer.ts';
+import { declaredLength, type Head, headersFrom } from '../../model/answer.ts';
 import { type Flow, HEADER_BYTES, type Receiver, type Request } from '../exchange.ts';
-import { headersFrom } from './http1-agent.ts';
 import { FrameWatcher } from './http2-frames.ts';
 
 /** It takes long to load, and many crawls never meet it. */
