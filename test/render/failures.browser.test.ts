@@ -19,27 +19,28 @@ const processesUnder = (folder) =>
   readdirSync('/proc').filter((id) => /^\d+$/.test(id) && procFile(id, 'cmdline').includes(`=${folder}/`));
 
 describe.skipIf(hasNoBrowser)('a page that goes wrong', { timeout: 180_000 }, () => {
+  const FILLING = {
+    '/heap': 'for (const kept = []; ; ) kept.push(new Array(1e6).fill(0.5));',
+    ...(process.platform === 'linux' && {
+      '/buffers': 'const kept = []; while (kept.length < 40) kept.push(new Uint8Array(5e7).fill(1)); for (;;);',
+    }),
+  };
+
   test.each([
-    ['hangs', 'for (;;);', 8],
-    ['fills the heap', 'for (const kept = []; ; ) kept.push(new Array(1e6).fill(0.5));', 100],
-    ...(process.platform === 'linux'
-      ? [
-          [
-            'fills buffers',
-            'const kept = []; while (kept.length < 40) kept.push(new Uint8Array(5e7).fill(1)); for (;;);',
-            1000,
-          ],
-        ]
-      : []),
-  ])('costs only itself if it %s', async (_, script, timeout) => {
+    ['hangs', { '/hang': 'for (;;);' }, 4],
+    // The test's own time would be up before the pages'.
+    ['fills the memory', FILLING, 1000],
+  ])('costs only itself if it %s', async (_, scripts, timeout) => {
+    const paths = Object.keys(scripts);
     const site = await serve({
-      '/': anchors('/bad', '/fine'),
-      '/bad': shell(script),
+      ...Object.fromEntries(paths.map((path) => [path, shell(scripts[path])])),
+      '/': anchors(...paths, '/fine'),
       '/fine': FINE,
       '/word': typed('text/plain', 'net'),
     });
     const { row, report } = await renderedCensus(site, { timeout });
-    expect([row('/bad').outcome, row('/bad').reason, report.words.net]).toEqual(['unsure', 'render-failed', 1]);
+    for (const path of paths) expect(row(path)).toMatchObject({ outcome: 'unsure', reason: 'render-failed' });
+    expect(report.words.net).toBe(1);
   });
 });
 

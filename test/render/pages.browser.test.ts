@@ -170,7 +170,8 @@ describe.skipIf(hasNoBrowser)('pages in a browser', { timeout: 180_000 }, () => 
         'text/javascript',
         `fetch(document.currentScript.src, { method: 'POST' }); new WebSocket('ws://' + location.host);`,
       ),
-      '*': answer(503),
+      // It fails as a 503 does, but is not tried again.
+      '*': answer(501),
     });
     const menu = `app.innerHTML = '<nav><a href="/">Home</a></nav><main id="view"></main>';`;
     const failing = (text) => `fetch('${other.origin}/items').catch(() => { view.textContent = '${text}'; })`;
@@ -187,14 +188,15 @@ describe.skipIf(hasNoBrowser)('pages in a browser', { timeout: 180_000 }, () => 
       '/self-tracked': `${card}<script>fetch('/event', { method: 'POST' })</script>`,
       '/tracker-down': `<nav>${anchors('/')}</nav>${card}<script src="${other.origin}/down.js"></script>`,
     };
-    for (const [pages, gaps] of [
-      [unseen, [['partly-rendered', 5]]],
-      [whole, []],
-    ]) {
+    const judge = async (pages) => {
       const site = await serve({ ...pages, '/': anchors(...Object.keys(pages)) });
       const { report, having } = await renderedCensus(site, { external: false });
-      expect([having('unsure'), report.gaps.map(({ reason, count }) => [reason, count])]).toEqual([[], gaps]);
-    }
+      return [having('unsure'), report.gaps.map(({ reason, count }) => [reason, count])];
+    };
+    expect(await Promise.all([judge(unseen), judge(whole)])).toEqual([
+      [[], [['partly-rendered', 5]]],
+      [[], []],
+    ]);
   });
 
   test('`always` renders a page that has words, in its own charset', async () => {

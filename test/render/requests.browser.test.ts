@@ -63,8 +63,8 @@ describe.skipIf(hasNoBrowser)("the browser's requests", { timeout: 180_000 }, ()
   });
 
   test('waiting for a turn does not use up the time-out', async () => {
-    const site = await serve({ '/': afterAll(range(8, (index) => get(`/data${index}`))), '*': typed('text/plain') });
-    const { report } = await renderedCensus(site, { rate: 1, timeout: 6, sitemap: false });
+    const site = await serve({ '/': afterAll(range(16, (index) => get(`/data${index}`))), '*': typed('text/plain') });
+    const { report } = await renderedCensus(site, { rate: 4, timeout: 3, sitemap: false });
     expect([report.words.net, report.gaps]).toEqual([1, []]);
   });
 
@@ -127,11 +127,17 @@ describe.skipIf(hasNoBrowser)("the browser's requests", { timeout: 180_000 }, ()
     const datagrams = [];
     udp.on('message', (message) => datagrams.push(message));
 
-    const inWorker = `fetch('${target}/from-worker').catch(() => {}); new WebSocket('${target.replace('http', 'ws')}/worker-socket'); importScripts('${target}/import')`;
+    const inWorker = `try { importScripts('${target}/import'); } catch {}
+      const socket = new WebSocket('${target.replace('http', 'ws')}/worker-socket');
+      Promise.allSettled([fetch('${target}/from-worker'), new Promise((done) => (socket.onclose = done))]).then(() => postMessage(1));`;
     const attempts = {
       fetch: `fetch('${target}/fetch', { mode: 'no-cors' })`,
       socket: `new WebSocket('${target.replace('http', 'ws')}/socket')`,
-      worker: `new Worker('/worker.js'); new SharedWorker('/worker.js'); new Worker(URL.createObjectURL(new Blob([${JSON.stringify(inWorker)}])))`,
+      // The page is waited for until it shows a link, which it does once its workers have tried everything.
+      worker: `new SharedWorker('/worker.js');
+        Promise.all(['/worker.js', URL.createObjectURL(new Blob([${JSON.stringify(inWorker)}]))]
+          .map((url) => new Promise((done) => (new Worker(url).onmessage = done))))
+          .then(() => { app.innerHTML = '<a href="/">tried</a>'; setTimeout(() => {}, 1000); })`,
       frame: `app.innerHTML = '<iframe src="${target}/frame"></iframe><object data="${target}/object"></object>'`,
       redirect: `fetch('/moved')`,
       navigation: `location.href = '${target}/navigation'`,
@@ -148,8 +154,8 @@ describe.skipIf(hasNoBrowser)("the browser's requests", { timeout: 180_000 }, ()
     write('worker.js', inWorker);
     write('_redirects', `/moved ${target}/redirect 302\n`);
 
-    const census = await crawl({ urls: [folder], words: ['net'] }, { out: join(scratchFolder(), 'out') });
-    expect(census.report.words.net).toBe(Object.keys(attempts).length);
+    const census = await crawl({ urls: [folder], words: ['net', 'tried'] }, { out: join(scratchFolder(), 'out') });
+    expect(census.report.words).toEqual({ net: Object.keys(attempts).length, tried: 1 });
     expect([server.connections, datagrams]).toEqual([0, []]);
     expect(readFolder(census.folder).row(`${target}/navigation`).reason).toBe('private-address');
   });

@@ -149,6 +149,17 @@ describe.skipIf(hasNoBrowser)('a kept tab', { timeout: 180_000 }, () => {
     expect(await visit(tab, job, source)).toEqual({ value: [], isKept: true });
   });
 
+  test('makes no more script contexts for a later page than for an earlier one', async () => {
+    const session = await tab.session;
+    const made = [];
+    session.on('Runtime.executionContextCreated', () => made[made.length - 1]++);
+    for (const job of [jobOf(''), jobOf('')]) {
+      made.push(0);
+      await visit(tab, job);
+    }
+    expect([made[0] > 0, made[1]]).toEqual([true, made[0]]);
+  });
+
   test('loads each route of an app anew', async () => {
     for (const route of ['#/a', '#/b'])
       expect(await visit(tab, jobOf('return location.hash', `/${route}`))).toEqual({ value: route, isKept: true });
