@@ -1,5 +1,5 @@
 import { localFolder, readLocalReport } from '../shared/local/report-places.ts';
-import { counted } from '../shared/report/wording.ts';
+import { counted, grouped } from '../shared/report/wording.ts';
 import { type Difference, diffReports } from '../shared/stored/diff/diff.ts';
 import { printable, printableJson } from './printable.ts';
 
@@ -30,5 +30,7 @@ export async function printDifferences(
   if (json) process.stdout.write(isFirst ? '[]\n' : '\n]\n');
   else if (isFirst) process.stderr.write('Nothing was edited, added or removed.\n');
   else if (typed === undefined)
-    process.stderr.write(`${counted(edited, 'file')} edited, ${added} added, ${removed} removed.${uncompared}\n`);
+    process.stderr.write(
+      `${counted(edited, 'file')} edited, ${grouped(added)} added, ${grouped(removed)} removed.${uncompared}\n`,
+    );
 }

@@ -38,6 +38,7 @@ const PROGRAMS = {
   'crawl-main': 'cli/crawl-main.ts',
   main: 'cli/main.ts',
   thread: 'shared/worker/thread.ts',
+  'report-thread': 'cli/report-thread.ts',
   'console-job': 'shared/console/jobs/job-main.ts',
 };
 

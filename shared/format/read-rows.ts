@@ -78,6 +78,18 @@ interface Rows<Row> {
 /** Says which lines are worth parsing. */
 export type LineFilter = (line: string) => boolean;
 
+const URL_FIRST = '{"url":"';
+
+/** Passes over a line whose JSON starts with another `url` than these. */
+export function linesAbout(urls: Set<string>): LineFilter {
+  return (line) => {
+    const start = line.indexOf('{') + URL_FIRST.length;
+    if (!line.startsWith(URL_FIRST, start - URL_FIRST.length)) return true;
+    const url = line.slice(start, line.indexOf('"', start));
+    return urls.has(url) || url.includes('\\');
+  };
+}
+
 /** Gives some whole rows of a file, from `offset` on. `owner` is what to call the report in a message. */
 export type RowReader<Row> = (folder: Folder, offset: number, owner?: string, keeps?: LineFilter) => Promise<Rows<Row>>;
 

@@ -13,7 +13,7 @@ export const REPORTS = 'sitecensus-reports';
 export const CONSOLE_FOLDER = join(REPORTS, '@console');
 
 export function localFolder(path: string): Folder {
-  return { store: new ReportStore(path), prefix: '' };
+  return { store: new ReportStore(path), prefix: '', path };
 }
 
 /** What to do with a folder that holds no report. */

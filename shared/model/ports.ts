@@ -73,6 +73,8 @@ export interface CookieVault {
 export interface Folder {
   store: Store;
   prefix: string;
+  /** Where it lies, if that is on this machine. A thread opens it by that. */
+  path?: string;
 }
 
 /** Where one crawl runs. */

@@ -6,7 +6,7 @@ import type { CrawledSite } from './crawled-site.ts';
 export class Addresses {
   private readonly tops = new Map<string, string>();
   /** The hosts that are the old site's alone. */
-  private readonly left = new Set<string>();
+  readonly oldHosts = new Set<string>();
 
   constructor(before: CrawledSite, after: CrawledSite) {
     const nameOf = (url: string): string => withoutWww(hostOf(url));
@@ -18,7 +18,7 @@ export class Addresses {
       // A folder of unknown address says nothing of the path at which it stood.
       const folder = isPlaceholder(origin) && after.report.folderUrls.find((url) => originOf(url) === home);
       this.tops.set(nameOf(origin), (folder || `${home}/`).slice(0, -1));
-      if (!same) this.left.add(nameOf(origin));
+      if (!same) this.oldHosts.add(nameOf(origin));
     }
     for (const host of before.report.hosts.map(withoutWww))
       if (!this.tops.has(host)) this.tops.set(host, this.tops.get(nameOf(before.origin)) ?? after.origin);
@@ -31,12 +31,12 @@ export class Addresses {
   }
 
   isOnOldHost(url: string): boolean {
-    return this.left.size > 0 && this.left.has(withoutWww(hostOf(url)));
+    return this.oldHosts.size > 0 && this.oldHosts.has(withoutWww(hostOf(url)));
   }
 
   /** For `exclude`. */
   get oldHostPatterns(): string[] {
-    return [...this.left].flatMap((host) =>
+    return [...this.oldHosts].flatMap((host) =>
       ['http', 'https'].flatMap((scheme) => [`${scheme}://${host}/*`, `${scheme}://www.${host}/*`]),
     );
   }

@@ -2,9 +2,9 @@ import type { Document } from '../model/document.ts';
 import { inStoredOrder } from '../pairing/stored-content.ts';
 import { detach } from '../read/excerpt.ts';
 import { anchorSpellings, needsAnchor } from '../url/fragment.ts';
-import type { Addresses } from './addresses.ts';
 import type { CrawledSite, SitePage } from './crawled-site.ts';
 import type { Breakage } from './move.ts';
+import type { KeptLink } from './page-reading.ts';
 import type { Fate } from './results.ts';
 
 const MOST_OLD_LINKS_A_PAGE = 20;
@@ -17,14 +17,11 @@ export class BreakageFinder {
   /** A menu's link stands on every page, and is kept once. */
   private readonly spellings = new Map<string, string>();
 
-  constructor(
-    private readonly before: CrawledSite,
-    private readonly addresses: Addresses,
-  ) {}
+  constructor(private readonly before: CrawledSite) {}
 
-  readOld({ url: own, row }: SitePage, document?: Document): void {
-    for (const { url, fragment } of document?.links ?? []) {
-      if (fragment === '' || url === own || !needsAnchor(fragment)) continue;
+  readOld({ url: own, row }: SitePage, anchored: KeptLink[]): void {
+    for (const { url, fragment } of anchored) {
+      if (!needsAnchor(fragment)) continue;
       const end = this.before.rows.hops(url).at(-1);
       if (!end?.internal || (end.sameAs ?? end.url) === (row.sameAs ?? own)) continue;
       const anchors = this.linkedAnchors.get(end.url) ?? new Set();
@@ -32,10 +29,8 @@ export class BreakageFinder {
     }
   }
 
-  readNew(page: SitePage, document?: Document): void {
-    const urls = new Set(
-      document?.links.flatMap(({ url, malformed }) => (!malformed && this.addresses.isOnOldHost(url) ? url : [])),
-    );
+  readNew(page: SitePage, toOldHosts: KeptLink[]): void {
+    const urls = new Set(toOldHosts.map(({ url }) => url));
     if (urls.size === 0) return;
     const kept = [...urls].slice(0, MOST_OLD_LINKS_A_PAGE).map((url) => {
       if (!this.spellings.has(url)) this.spellings.set(detach(url), detach(url));

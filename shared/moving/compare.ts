@@ -1,6 +1,5 @@
 import type { SecondLookOptions } from '../local/second-look.ts';
 import { CensusError } from '../model/census-error.ts';
-import type { Document } from '../model/document.ts';
 import { isCensusGap } from '../model/gaps.ts';
 import { isMostOf } from '../model/shares.ts';
 import { counted } from '../report/wording.ts';
@@ -10,6 +9,7 @@ import { CrawledSite, type SitePage } from './crawled-site.ts';
 import { writeMaps } from './maps.ts';
 import { type Move, type MoveRow, RESULTS } from './move.ts';
 import { openMoveFolder, writeMoveFolder } from './move-folder.ts';
+import type { KeptLink, WantedLinks } from './page-reading.ts';
 import { type Fate, Results } from './results.ts';
 import { Ways } from './ways.ts';
 
@@ -62,16 +62,20 @@ export async function compare(
   const [before, after] = [await CrawledSite.open(oldPath), await CrawledSite.open(newPath)];
   if (after.report.list) throw new CensusError(`${newPath} is the report of a list. The new site needs a crawl.`);
   const addresses = new Addresses(before, after);
-  const breakage = new BreakageFinder(before, addresses);
+  const breakage = new BreakageFinder(before);
   let done = 0;
-  const read = (site: CrawledSite, take: (page: SitePage, document?: Document) => void): Promise<void> =>
-    site.read((page, document) => {
+  const read = (
+    site: CrawledSite,
+    wanted: WantedLinks,
+    take: (page: SitePage, links: KeptLink[]) => void,
+  ): Promise<void> =>
+    site.read(wanted, (page, links) => {
       if (options.signal?.aborted) throw new CensusError('It was cancelled.');
-      take(page, document);
+      take(page, links);
       onRead?.(++done, before.pages.size + after.pages.size);
     });
-  const readNew = (): Promise<void> => read(after, (page, document) => breakage.readNew(page, document));
-  await read(before, (page, document) => breakage.readOld(page, document));
+  const readNew = (): Promise<void> => read(after, addresses.oldHosts, (page, links) => breakage.readNew(page, links));
+  await read(before, 'anchored', (page, links) => breakage.readOld(page, links));
   await readNew();
 
   const ways = new Ways(after, addresses);

@@ -4,14 +4,15 @@ import { isInconclusive, type StoredReport, type UrlRow } from '../format/report
 import { UrlRows } from '../format/url-rows.ts';
 import { localFolder, readLocalReport } from '../local/report-places.ts';
 import { CensusError } from '../model/census-error.ts';
-import type { Document } from '../model/document.ts';
 import type { Folder } from '../model/ports.ts';
-import { learnTemplate, type Profile, profileOf, sampleOf, type Template } from '../pairing/profile.ts';
+import { learnTemplate, type Profile, sampleOf, type Template } from '../pairing/profile.ts';
 import { ContentReader, inStoredOrder, isPairedKind, type StoredUrl } from '../pairing/stored-content.ts';
 import { detach } from '../read/excerpt.ts';
 import { indexRecords } from '../stored/pages.ts';
+import { workOn } from '../stored/threads.ts';
 import { loosePath } from '../url/page-name.ts';
 import { originOf, queryOf, targetOf } from '../url/url-parts.ts';
+import { type KeptLink, profileReading, type WantedLinks } from './page-reading.ts';
 
 /** A page or document that answered. */
 export interface SitePage extends StoredUrl {
@@ -33,7 +34,7 @@ export class CrawledSite {
   readonly pages = new Map<string, SitePage>();
   private template?: Template;
   private readonly originals = new Map<string, SitePage>();
-  private unread: SitePage[] = [];
+  private unread?: { folder: Folder; pages: SitePage[] };
   /** Where each start URL ended. */
   landings: string[] = [];
 
@@ -73,24 +74,29 @@ export class CrawledSite {
         Object.assign(added.get(url) ?? {}, { place: { filename, offset, length, renderedLength, original } });
     }
     for (const [url, page] of added) this.pages.set(url, page);
-    this.unread = [...added.values()];
+    this.unread = { folder, pages: [...added.values()] };
   }
 
   /** Reads the pages that `add` took in last. */
-  async read(onPage: (page: SitePage, document?: Document) => void): Promise<void> {
-    const pages = this.unread.splice(0);
+  async read(wanted: WantedLinks, onPage: (page: SitePage, links: KeptLink[]) => void): Promise<void> {
+    if (!this.unread) return;
+    const { folder, pages } = this.unread;
+    this.unread = undefined;
     const distinct = pages.filter(({ row }) => row.sameAs === undefined);
     this.template ??= await learnTemplate(sampleOf(distinct).sort(inStoredOrder), (page) => page.reader.read(page));
     const canonicals = new Map<SitePage, string>();
-    for (const page of pages.toSorted(inStoredOrder)) {
-      const content = await page.reader.read(page);
-      const { isNoindex, refresh, canonical } = content.page ?? {};
-      page.profile = profileOf(page, content, this.template);
-      page.isStored = (content.page ?? content.digest) !== undefined;
-      page.isNoindex = isNoindex || page.row.noindex;
-      if (refresh && !refresh.isInNoscript && refresh.url !== page.url) page.refreshesTo = detach(refresh.url);
-      if (canonical && targetOf(canonical) !== targetOf(page.url)) canonicals.set(page, detach(targetOf(canonical)));
-      onPage(page, content.page);
+    const ordered = pages.toSorted(inStoredOrder);
+    const items = ordered.map(({ url, title, bytes, isDocument, place }) => ({ url, title, bytes, isDocument, place }));
+    let done = 0;
+    for await (const readings of workOn(folder, profileReading, { template: this.template, wanted }, items)) {
+      for (const { profile, isStored, isNoindex, refreshesTo, canonical, links } of readings) {
+        const page = ordered[done++] as SitePage;
+        const { url, bytes, isDocument, row } = page;
+        page.profile = { url, bytes, isDocument, ...profile };
+        Object.assign(page, { isStored, isNoindex: isNoindex || row.noindex, refreshesTo });
+        if (canonical && targetOf(canonical) !== targetOf(url)) canonicals.set(page, detach(targetOf(canonical)));
+        onPage(page, links);
+      }
     }
     const rank = (page: SitePage): number => Number(canonicals.has(page)) + Number(page.row.sameAs !== undefined);
     for (const page of pages.sort((a, b) => rank(a) - rank(b))) this.findOriginal(page, canonicals.get(page));

@@ -82,20 +82,27 @@ export async function learnTemplate<Page extends StoredUrl>(
   };
 }
 
-export function profileOf({ url, title, bytes, isDocument }: StoredUrl, content: Content, template: Template): Profile {
-  const words = ownWords(content);
-  const lowest: number[] = [];
-  for (const shingle of shinglesOf(words).sort()) {
-    if (lowest.length === SKETCH_SIZE) break;
-    if (shingle !== lowest.at(-1) && !template.shingles.has(shingle)) lowest.push(shingle);
+/** Hashes are spread evenly, so the lowest are mostly found by sorting only a few. */
+function sketchOf(shingles: Int32Array, template: Template): Int32Array {
+  for (let limit = (1.5 * SKETCH_SIZE * 2 ** 30) / shingles.length; ; limit *= 3) {
+    const lowest: number[] = [];
+    for (const shingle of shingles.filter((one) => one < limit).sort()) {
+      if (lowest.length === SKETCH_SIZE) break;
+      if (shingle !== lowest.at(-1) && !template.shingles.has(shingle)) lowest.push(shingle);
+    }
+    if (lowest.length === SKETCH_SIZE || limit >= 2 ** 30) return new Int32Array(lowest);
   }
+}
+
+export function profileOf({ url, title, bytes, isDocument }: StoredUrl, content: Content, template: Template): Profile {
+  const shingles = shinglesOf(ownWords(content));
   const ownParts = isDocument ? [] : titleParts(title).filter((part) => part && !template.titleParts.has(part));
   return {
     url,
     bytes,
     isDocument,
     title: [...new Set(ownParts.flatMap((part) => part.split(' ')))].sort().join(' '),
-    sketch: Int32Array.from(lowest),
-    digest: content.digest ?? (words.length > 0 ? hash('sha1', words.join(' '), 'base64') : undefined),
+    sketch: sketchOf(shingles, template),
+    digest: content.digest ?? (shingles.length > 0 ? hash('sha1', shingles, 'base64') : undefined),
   };
 }

@@ -94,13 +94,6 @@ export function parseLine(line: string): IndexRecord {
   return record.bodyAt ? { ...record, mime: record.bodyAt.mime, original: record.bodyAt } : record;
 }
 
-export function parseIndex(text: string): IndexRecord[] {
-  return text
-    .split('\n')
-    .filter((line) => line.includes(' {'))
-    .map(parseLine);
-}
-
 const isCount = (number: number): boolean => Number.isInteger(number) && number >= 0 && number < 2 ** 31;
 
 /** Passes over damaged lines, and those that name a file outside `pages/`. */

@@ -22,14 +22,19 @@ export function openDatabase(path: string, options?: { readOnly: boolean }): Sql
   return new Database(path, options);
 }
 
-/** The index that holds a report's tables. */
-export function tableIndex(folder: Folder, report: StoredReport, options: IndexOptions): IndexFile<Sqlite.Database> {
+/** The index that holds a report's tables. Without links it takes only the rows, and reads no page. */
+export function tableIndex(
+  folder: Folder,
+  report: StoredReport,
+  options: IndexOptions,
+  withLinks = true,
+): IndexFile<Sqlite.Database> {
   return {
-    ending: '.sqlite',
+    ending: withLinks ? '.sqlite' : '.rows.sqlite',
     layout: SCHEMA,
     async build(path) {
       const { IndexBuilder } = await import('./index-tables.ts');
-      return new IndexBuilder(openDatabase(path), folder, report).build(options);
+      return new IndexBuilder(openDatabase(path), folder, report).build(options, withLinks);
     },
     open: (path) => openDatabase(path, { readOnly: true }),
     close: (db) => db.close(),
@@ -57,7 +62,8 @@ export async function* askIndex<Answer>(
   folder: Folder,
   options: IndexOptions,
   ask: (index: Index) => Iterable<Answer>,
+  withLinks = true,
 ): AsyncGenerator<Answer, undefined> {
   const report = await readReport(folder, 'The folder');
-  yield* askIndexFile(folder, tableIndex(folder, report, options), (db) => ask(indexOf(db, report)));
+  yield* askIndexFile(folder, tableIndex(folder, report, options, withLinks), (db) => ask(indexOf(db, report)));
 }

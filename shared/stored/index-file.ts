@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
+import { LRUCache } from 'lru-cache';
 import { CensusError } from '../model/census-error.ts';
 import type { Folder } from '../model/ports.ts';
 import { VERSION } from '../model/version.ts';
@@ -27,23 +28,38 @@ export interface IndexFile<Handle> {
 }
 
 const SLICE_BYTES = 1 << 20;
+const SETTLED_MS = 2000;
 const ROW_FILES = ['report.json', 'urls.jsonl', 'problems.jsonl', 'advice.jsonl', 'documents.jsonl'];
 
 export const isSqliteError = (error: unknown): error is Error => (error as Error)?.name === 'SQLite3Error';
 export const isWriteFailure = (error: unknown): error is Error =>
   isSqliteError(error) || (error as NodeJS.ErrnoException)?.syscall === 'write';
 
-/** Changes with all that an index is made from. The CDXJ files stand for the archive: they have each record's digest. */
-async function keyOf(folder: Folder, layout: string): Promise<string> {
-  const { store, prefix } = folder;
+/** A process that is asked again, as the console's is, reads no file again that has not been touched. */
+const knownSums = new LRUCache<string, number[]>({ max: 1000 });
+
+async function sumsOf({ store, path }: Folder, key: string): Promise<number[]> {
+  const stats = path === undefined ? undefined : statSync(join(path, key), { throwIfNoEntry: false });
+  // A second change within the same tick of the file system's clock would not show.
+  const version = stats && Date.now() - stats.ctimeMs > SETTLED_MS && [path, key, stats.ino, stats.ctimeMs].join();
+  const known = version && knownSums.get(version);
+  if (known) return known;
   const sums: number[] = [];
-  for (const key of [...ROW_FILES.map((name) => prefix + name), ...(await cdxjKeys(folder))]) {
-    for (let start = 0, isLast = false; !isLast; start += SLICE_BYTES) {
-      const slice = await store.read(key, { start, end: start + SLICE_BYTES });
-      sums.push(slice ? crc32(slice) : -1);
-      isLast = slice?.length !== SLICE_BYTES;
-    }
+  for (let start = 0, isLast = false; !isLast; start += SLICE_BYTES) {
+    const slice = await store.read(key, { start, end: start + SLICE_BYTES });
+    sums.push(slice ? crc32(slice) : -1);
+    isLast = slice?.length !== SLICE_BYTES;
   }
+  if (version) knownSums.set(version, sums);
+  return sums;
+}
+
+/** Changes with all that an index is made from. The CDXJ files stand for the archive: they have each record's digest. */
+export async function keyOf(folder: Folder, layout: string): Promise<string> {
+  const { store, prefix } = folder;
+  const sums: number[][] = [];
+  for (const key of [...ROW_FILES.map((name) => prefix + name), ...(await cdxjKeys(folder))])
+    sums.push(await sumsOf(folder, key));
   // Another build of this version may read pages otherwise.
   const build = [VERSION, statSync(new URL(import.meta.url)).mtimeMs, layout];
   return hash('sha256', [build, await store.read(`${prefix}report.json`), sums].join());

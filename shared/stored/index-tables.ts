@@ -2,17 +2,14 @@ import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { Database, JSValue, Statement } from 'node-sqlite3-wasm';
 import { allRows, allUrlRows, readAdviceRows, readProblemRows } from '../format/read-rows.ts';
 import type { StoredReport } from '../format/report-format.ts';
-import type { Document } from '../model/document.ts';
-import { keptUrl } from '../model/link-list.ts';
 import type { Folder } from '../model/ports.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
-import { routeOf, withoutHash } from '../url/route.ts';
-import type { Scope } from '../url/scope.ts';
+import { withoutHash } from '../url/route.ts';
 import { allDocumentRows } from './document-rows.ts';
+import { type FileLinks, linkReading } from './file-links.ts';
 import type { IndexOptions } from './index-file.ts';
 import { advice, documents, problems, SCHEMA, urls } from './index-schema.ts';
-import { readStoredFiles } from './pages.ts';
-import { scopeOf } from './typed-url.ts';
+import { workOnFiles } from './stored-files.ts';
 
 /** This SQLite sorts only in memory, so links are indexed as they come, in blocks that fit its cache. */
 const BLOCK_LINKS = 250_000;
@@ -22,23 +19,20 @@ const ROWS_AN_INSERT = 64;
 export class IndexBuilder {
   private readonly inserts = new Map<string, Statement>();
   private readonly names = new FingerprintSet();
-  private readonly scope: Scope;
   private links = 0;
 
   constructor(
     private readonly db: Database,
     private readonly folder: Folder,
     private readonly report: StoredReport,
-  ) {
-    this.scope = scopeOf(report);
-  }
+  ) {}
 
   /** `false` if a document took too long to read, as it may not another time. Closes the database. */
-  async build(options: IndexOptions): Promise<boolean> {
+  async build(options: IndexOptions, withLinks: boolean): Promise<boolean> {
     try {
       this.db.exec(`PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA cache_size = -16000; BEGIN; ${SCHEMA}`);
-      await this.addRows();
-      const isWhole = await this.addFiles(options);
+      await this.addRows(withLinks);
+      const isWhole = !withLinks || (await this.addFiles(options));
       // From these figures SQLite learns to look for a link's target in each block.
       this.db.exec('ANALYZE; COMMIT');
       return isWhole;
@@ -68,11 +62,20 @@ export class IndexBuilder {
     return id;
   }
 
-  private async addRows(): Promise<void> {
+  private async addRows(withLinks: boolean): Promise<void> {
     const { folder, report } = this;
     for await (const rows of allUrlRows(folder)) {
-      const whole = rows.map((row) => [this.idOf(row.url), JSON.stringify(row)]);
-      this.insert('_rows', whole);
+      if (withLinks) {
+        const ids = rows.map(({ url }) => this.names.add(url));
+        this.insert(
+          '_names',
+          rows.map(({ url }, at) => [ids[at] as number, url]),
+        );
+        this.insert(
+          '_rows',
+          rows.map((row, at) => [ids[at] as number, JSON.stringify(row)]),
+        );
+      }
       this.insert('urls', rows.map(urls.cells));
       await letOthersRun();
     }
@@ -91,29 +94,39 @@ export class IndexBuilder {
     let isWhole = true;
     // In the order of their numbers, rows are only appended.
     const rank = (url: string): number => this.idOf(url);
-    for await (const { url, format, document } of readStoredFiles(this.folder, this.report, { ...options, rank })) {
-      isWhole &&= document !== undefined;
-      if (!document) continue;
-      const id = this.idOf(url);
-      this.insert('_files', [[id, format]]);
-      this.addLinks(id, url, document);
+    for await (const files of workOnFiles(this.folder, linkReading, this.report, { ...options, rank })) {
+      const read = files.filter(({ links }) => links);
+      isWhole &&= read.length === files.length;
+      this.insert(
+        '_files',
+        read.map(({ url, format }) => [this.idOf(url), format]),
+      );
+      this.insert(
+        '_links',
+        read.flatMap((file) => this.linkRows(file)),
+      );
     }
     return isWhole;
   }
 
-  private addLinks(id: number, ownUrl: string, { links }: Document): void {
-    const block = Math.floor(this.links / BLOCK_LINKS);
-    const rows: JSValue[][] = [];
-    for (const link of links) {
-      const page = this.scope.dropParams(keptUrl(link.url));
-      const route = link.fragment && routeOf(link.fragment);
-      // Only a page that was rendered has routes. On any other, what follows `#` is a fragment.
-      const url = route && this.names.find(`${page}#${route}`) >= 0 ? `${page}#${route}` : page;
-      // As in the crawl, a route's `#place` is no link to the page that started the app.
-      if (link.malformed || url === ownUrl || url === withoutHash(ownUrl)) continue;
-      rows.push([id, rows.length, block, this.idOf(url), link.line, link.text, link.isLoaded === true]);
+  private linkRows({ url: own, links }: FileLinks): JSValue[][] {
+    if (!links || links.lines.length === 0) return [];
+    const { urls, texts, lines, loaded, routes } = links;
+    const [id, block, rows] = [this.idOf(own), Math.floor(this.links / BLOCK_LINKS), [] as JSValue[][]];
+    let pages: string[] | undefined;
+    for (const [at, known] of this.names.findLines(urls).entries()) {
+      let target = known;
+      const route = routes.get(at);
+      if (known < 0 || route) {
+        pages ??= urls.split('\n');
+        // Only a page that was rendered has routes. On any other, what follows `#` is a fragment.
+        const url = route && this.names.find(route) >= 0 ? route : (pages[at] as string);
+        if (url === own || url === withoutHash(own)) continue;
+        target = this.idOf(url);
+      }
+      rows.push([id, rows.length, block, target, lines[at] as number, texts[at] as string, loaded[at] as boolean]);
     }
     this.links += rows.length;
-    this.insert('_links', rows);
+    return rows;
   }
 }

@@ -1,21 +1,18 @@
-import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
 import { contentType } from '../fetch/content-type.ts';
 import { unpack } from '../fetch/unpack.ts';
-import type { LineFilter } from '../format/read-rows.ts';
-import type { StoredReport } from '../format/report-format.ts';
+import { type LineFilter, linesAbout } from '../format/read-rows.ts';
 import { header } from '../model/answer.ts';
 import { CensusError } from '../model/census-error.ts';
 import type { Document, Format } from '../model/document.ts';
 import { isDocumentKind, kindByType, MARKDOWN_TYPE } from '../model/kind.ts';
 import type { Folder } from '../model/ports.ts';
 import { formatOf } from '../read/format-of.ts';
-import { type IndexKind, type IndexRecord, parseIndex } from '../storage/cdxj.ts';
+import { type IndexKind, type IndexRecord, parseLine } from '../storage/cdxj.ts';
 import { parseRenderedRecord, parseWarcRecord, RENDERED_TYPE, type StoredReply } from '../storage/warc-record.ts';
 import { DocumentThreads, readingLimitMs } from '../worker/document-threads.ts';
 import { readBody } from '../worker/read-body.ts';
 import { cdxjKeys, requireArchive } from './archive-list.ts';
-import type { IndexOptions } from './index-file.ts';
 
 export interface ArchivedPage {
   url: string;
@@ -29,20 +26,36 @@ export interface ArchivedPage {
   isMarkdown: boolean;
 }
 
+/** The lines of each CDXJ file. */
+export async function* indexLines(folder: Folder, kind?: IndexKind): AsyncGenerator<{ key: string; lines: string[] }> {
+  for (const key of await cdxjKeys(folder, kind))
+    yield { key, lines: String(await folder.store.read(key)).split('\n') };
+}
+
+/** `key` is the file that has these lines. */
+export function recordsIn(key: string, lines: string[]): IndexRecord[] {
+  try {
+    return lines.filter((line) => line.includes(' {')).map(parseLine);
+  } catch {
+    throw new CensusError(`${key} is damaged.`);
+  }
+}
+
 /** The records of each CDXJ file. */
 export async function* indexRecords(
   folder: Folder,
   kind?: IndexKind,
-  keeps?: LineFilter,
+  keeps: LineFilter = () => true,
 ): AsyncGenerator<IndexRecord[]> {
-  for (const key of await cdxjKeys(folder, kind)) {
-    const text = String(await folder.store.read(key));
-    try {
-      yield parseIndex(keeps ? text.split('\n').filter(keeps).join('\n') : text);
-    } catch {
-      throw new CensusError(`${key} is damaged.`);
-    }
-  }
+  for await (const { key, lines } of indexLines(folder, kind)) yield recordsIn(key, lines.filter(keeps));
+}
+
+/** The records of these URLs. No other line is parsed. */
+export async function findRecords(folder: Folder, urls: Set<string>): Promise<Map<string, IndexRecord>> {
+  const found = new Map<string, IndexRecord>();
+  for await (const records of urls.size > 0 ? indexRecords(folder, undefined, linesAbout(urls)) : [])
+    for (const record of records) if (urls.has(record.url)) found.set(record.url, record);
+  return found;
 }
 
 async function readRecord<Parsed>(
@@ -104,11 +117,8 @@ export async function findStoredPage(
   { rendered = false } = {},
 ): Promise<ArchivedPage | null> {
   await requireArchive(folder);
-  for await (const records of indexRecords(folder)) {
-    const record = records.find((one) => one.url === url);
-    if (record) return readStoredPage(folder, record, { rendered });
-  }
-  return null;
+  const record = (await findRecords(folder, new Set([url]))).get(url);
+  return record ? readStoredPage(folder, record, { rendered }) : null;
 }
 
 /** Reads stored files as the crawl did. */
@@ -139,34 +149,5 @@ export class StoredReader {
 
   close(): void {
     this.ending.abort();
-  }
-}
-
-interface Selection extends IndexOptions {
-  isWanted?(record: IndexRecord): boolean;
-  /** Orders the files of each CDXJ file, which is sorted by URL. */
-  rank?(url: string): number;
-}
-
-/** Reads all of a report's stored files, or those that are wanted. */
-export async function* readStoredFiles(
-  folder: Folder,
-  { settings }: StoredReport,
-  { onProgress, isWanted = () => true, rank = () => 0 }: Selection,
-): AsyncGenerator<{ url: string; format: Format | null; document?: Document }> {
-  const reader = new StoredReader(folder, Number(settings.timeout) || undefined);
-  let [done, total] = [0, 0];
-  for await (const records of indexRecords(folder)) total += records.filter(isWanted).length;
-  try {
-    for await (const records of indexRecords(folder)) {
-      const files = records.filter(isWanted).map((record) => ({ record, place: rank(record.url) }));
-      for (const { record } of files.sort((a, b) => a.place - b.place)) {
-        yield { url: record.url, ...(await reader.read(record)) };
-        onProgress?.(++done, total);
-        if (done % 16 === 0) await letOthersRun();
-      }
-    }
-  } finally {
-    reader.close();
   }
 }

@@ -25,6 +25,8 @@ function refuseOtherStatements(statement: string): void {
     throw new CensusError('A query is one statement, and this has more after its end.');
 }
 
+const namesLinks = (sql: string): boolean => /\blinks\b/i.test(sql);
+
 const columnsOf = ({ rows }: Index, table: string): string[] =>
   Array.from(rows<{ name: string }>('SELECT name FROM pragma_table_info(?)', table), ({ name }) => name);
 
@@ -79,7 +81,7 @@ function* answer(index: Index, sql: string, { onStart }: QueryOptions): Generato
     // A view can be nothing but one SELECT. What follows it is never compiled.
     index.rows(`CREATE TEMP VIEW answer AS ${sql}`).next();
     const columns = namesInAnswer(index, sql);
-    onStart?.({ columns, notes: /\blinks\b/i.test(sql) ? notesOnLinks(index.rows) : [] });
+    onStart?.({ columns, notes: namesLinks(sql) ? notesOnLinks(index.rows) : [] });
     for (const row of index.rows<Record<string, SQLiteValue>>(selectAnswer(columns.map((_, at) => `c${at}`)))) {
       const values = Object.values(row);
       yield Object.fromEntries(columns.map((column, at) => [column, plain(values[at])]));
@@ -94,5 +96,5 @@ export async function* query(folder: Folder, sql: string, options: QueryOptions 
   // SQLite would make a comment part of a column's name.
   const statement = sql.replace(QUOTED, (quoted, comment) => (comment ? ' ' : quoted));
   refuseOtherStatements(statement);
-  yield* askIndex(folder, options, (index) => answer(index, statement, options));
+  yield* askIndex(folder, options, (index) => answer(index, statement, options), namesLinks(statement));
 }

@@ -12,10 +12,10 @@ type PoolOptions = Pick<Options, 'maxThreads' | 'concurrentTasksPerWorker'> & { 
 const YOUNG_HEAP_MEGABYTES = 48;
 
 /** The command's bundle and the Lambda functions' have it beside them. The sources and the library use the command's. */
-function threadFile(): string {
-  const beside = fileURLToPath(new URL('thread.js', import.meta.url));
+export function threadFile(name = 'thread.js'): string {
+  const beside = fileURLToPath(new URL(name, import.meta.url));
   if (existsSync(beside)) return beside;
-  return join(createRequire(import.meta.url).resolve('sitecensus/package.json'), '../dist/bin/thread.js');
+  return join(createRequire(import.meta.url).resolve('sitecensus/package.json'), '../dist/bin', name);
 }
 
 /** Threads that read bodies, from the first task on. A thread that dies fails its tasks, and is replaced. */

@@ -4,7 +4,7 @@ import { Planner } from '../../shared/plan/planner.ts';
 import { FIRST_CURSOR } from '../../shared/plan/waiting.ts';
 import { writeReport } from '../../shared/report/write-report.ts';
 import { parseSettings } from '../../shared/settings/settings.ts';
-import { parseIndex } from '../../shared/storage/cdxj.ts';
+import { usableRecords } from '../../shared/storage/cdxj.ts';
 import { memoryVault } from '../../shared/worker/cookies.ts';
 import { runLeasedBatch } from '../../shared/worker/leased-batch.ts';
 import { seeded } from '../support/random.ts';
@@ -33,7 +33,7 @@ export function essentials(read, warcFiles) {
     'documents.jsonl',
     'hosts.csv',
   ].map((name) => withoutTiming(String(read(name))).replaceAll(startedAt, 'the start'));
-  const index = parseIndex(String(read('pages/index-00000.cdxj')));
+  const index = [...usableRecords(Buffer.from(String(read('pages/index-00000.cdxj'))))];
   const stored = index.map(({ url, filename, offset, length }) => {
     if (!read(`pages/${filename}`)) throw new Error(`the record of ${url} is gone`);
     const record = gunzipSync(read(`pages/${filename}`).subarray(offset, offset + length));

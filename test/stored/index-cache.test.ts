@@ -36,8 +36,13 @@ describe.runIf(process.platform === 'linux')('the cache of indexes', () => {
     expect(modes).toEqual([0o700, 0o600]);
   });
 
+  test('a question that names no links reads no page', async () => {
+    fs.truncateSync(join(report, 'pages/00000.warc.gz'), 100);
+    expect(await ask(report, 'SELECT count(*) AS n FROM urls WHERE status = 404')).toEqual([1, false]);
+  });
+
   test('a report that has changed gets a new one', async () => {
-    const dead = 'SELECT count(*) AS n FROM urls WHERE status = 404';
+    const dead = `${SQL} WHERE status = 404`;
     const file = join(report, 'urls.jsonl');
     expect(await ask(report, dead)).toEqual([1, true]);
     fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace(':404', ':410'));
@@ -72,7 +77,7 @@ describe.runIf(process.platform === 'linux')('the cache of indexes', () => {
     const answers = Array(3).fill({ code: 0, stdout: 'n\n2\n', stderr: '' });
     expect(await together()).toEqual(answers);
     expect(entries()).toHaveLength(1);
-    const reader = query(localFolder(report), 'SELECT url FROM urls');
+    const reader = query(localFolder(report), 'SELECT url FROM links');
     await reader.next();
     expect(await ask()).toEqual([2, false]);
     await reader.return(undefined);
@@ -82,7 +87,7 @@ describe.runIf(process.platform === 'linux')('the cache of indexes', () => {
     const script = `
       const { query, localFolder } = await import('./shared/index.ts');
       const onProgress = () => process.kill(process.pid, 'SIGKILL');
-      await query(localFolder(process.argv[1]), 'SELECT 1', { onProgress }).next();`;
+      await query(localFolder(process.argv[1]), 'SELECT 1 FROM links', { onProgress }).next();`;
     const { signal } = spawnSync(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', script, report]);
     expect([signal, entries().length > 0]).toEqual(['SIGKILL', true]);
     expect([await ask(), entries().length]).toEqual([[2, true], 1]);

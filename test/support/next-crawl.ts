@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect } from 'vitest';
-import { parseIndex } from '../../shared/storage/cdxj.ts';
+import { usableRecords } from '../../shared/storage/cdxj.ts';
 import { parseWarcRecord } from '../../shared/storage/warc-record.ts';
 import { census } from './census.ts';
 import { anchors, serve } from './site.ts';
@@ -38,7 +38,7 @@ export async function again(site, baseline, settings = {}, options = {}) {
 export function recordsOf({ folder, text }) {
   const read = (name) => readFileSync(join(folder, 'pages', name));
   const files = readdirSync(join(folder, 'pages')).filter((name) => name.endsWith('.warc.gz'));
-  const index = parseIndex(text(INDEX));
+  const index = [...usableRecords(Buffer.from(text(INDEX)))];
   expect(index.reduce((sum, { length }) => sum + length, 0)).toBe(Buffer.concat(files.map(read)).length);
   return index.map(({ url, filename, offset, length, digest }) => {
     const gzipped = read(filename).subarray(offset, offset + length);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { crawl } from '../../shared/index.ts';
-import { parseIndex } from '../../shared/storage/cdxj.ts';
+import { usableRecords } from '../../shared/storage/cdxj.ts';
 import { census } from '../support/census.ts';
 import { scratchFolder } from '../support/command.ts';
 import { again, INDEX, recordsOf, siteWith, WARC } from '../support/next-crawl.ts';
@@ -17,7 +17,7 @@ describe('a stored page is not used', () => {
   const inIndex = (from, to) => edit(INDEX, (text) => String(text).replaceAll(from, to));
   /** Zips the last record anew, so that only the digest can tell. */
   function forge(folder) {
-    const { offset, length } = parseIndex(String(readFileSync(join(folder, INDEX)))).at(-1);
+    const { offset, length } = [...usableRecords(readFileSync(join(folder, INDEX)))].at(-1);
     const archive = readFileSync(join(folder, WARC));
     const forged = gzipSync(String(gunzipSync(archive.subarray(offset))).replace('\r\n\r\nold', '\r\n\r\nnew'));
     writeFileSync(join(folder, WARC), Buffer.concat([archive.subarray(0, offset), forged]));

@@ -1,9 +1,13 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { decodeHTML } from 'entities/decode';
-import { kindByType } from '../../model/kind.ts';
 import type { Folder } from '../../model/ports.ts';
 import { decodeMarkup } from '../../read/decode-text.ts';
-import { type ArchivedPage, indexRecords, readStoredPage } from '../pages.ts';
+import type { IndexRecord } from '../../storage/cdxj.ts';
+import { type ArchivedPage, readStoredPage } from '../pages.ts';
+import { storedBytes } from '../stored-files.ts';
+import type { Work } from '../threads.ts';
+import { bestHits, hitsAmong } from './hits.ts';
+import { plainPattern, regexPattern } from './pattern.ts';
 
 export interface PageMarkup {
   url: string;
@@ -14,29 +18,38 @@ export interface PageMarkup {
   isXhtml: boolean;
 }
 
-const BATCH_LENGTH = 1 << 19;
-
 const markupOf = ({ body, charset }: ArchivedPage): string => decodeMarkup(body, charset).text;
 
-/** The stored pages, some at a time. */
-export async function* storedMarkup(folder: Folder): AsyncGenerator<PageMarkup[]> {
-  const pages: PageMarkup[] = [];
-  let length = 0;
-  for await (const records of indexRecords(folder)) {
-    for (const record of records.filter(({ mime }) => kindByType(mime) === 'html')) {
-      const page = await readStoredPage(folder, record, {});
-      const served = markupOf(page);
-      const shown = record.renderedLength ? await readStoredPage(folder, record, { rendered: true }) : page;
-      const text = shown === page ? served : markupOf(shown);
-      pages.push({ url: page.url, text, served, isMarkdown: shown.isMarkdown, isXhtml: shown.xhtml });
-      length += text.length + served.length;
-      if (length < BATCH_LENGTH) continue;
-      yield pages.splice(0);
-      length = 0;
-    }
-  }
-  yield pages;
+async function readMarkup(folder: Folder, record: IndexRecord): Promise<PageMarkup> {
+  const page = await readStoredPage(folder, record, {});
+  const served = markupOf(page);
+  const shown = record.renderedLength ? await readStoredPage(folder, record, { rendered: true }) : page;
+  const text = shown === page ? served : markupOf(shown);
+  return { url: page.url, text, served, isMarkdown: shown.isMarkdown, isXhtml: shown.xhtml };
 }
+
+/** Work on the markup of stored pages, which gives a result for each. */
+export function markupWork<Given, Result>(
+  name: string,
+  searcherFor: (given: Given) => (pages: PageMarkup[]) => Result[],
+): Work<Given, IndexRecord, Result> {
+  return {
+    name,
+    bytesOf: storedBytes,
+    start(folder, given) {
+      const search = searcherFor(given);
+      return { run: async (records) => search(await Promise.all(records.map((one) => readMarkup(folder, one)))) };
+    },
+  };
+}
+
+export const markupSearch = markupWork('source', ({ typed, regex }: { typed: string; regex?: boolean }) => {
+  const pattern = regex ? regexPattern(typed) : plainPattern(typed);
+  return (pages) =>
+    hitsAmong(pages, pattern, ({ url, text, served }) =>
+      bestHits(url, (text === served ? [text] : [served, text]).flatMap(readingsOf), pattern, true),
+    );
+});
 
 /** An escape stays if it would become markup or end a line. */
 function spelledOut(markup: string, escapes: RegExp, decode: (written: string) => string): string {

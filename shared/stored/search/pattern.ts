@@ -7,6 +7,8 @@ export type Stretch = [start: number, end: number];
 
 export interface Pattern {
   mayRunAway: boolean;
+  /** Of a plain text: what it finds, but for letter case and signs that are alike. */
+  phrase?: string;
   find(text: string): Stretch[];
   /** The same in the text index's bytes, if they have no odd case. It is far quicker than decoding them. */
   findInBytes?(bytes: Buffer): Stretch[];
@@ -23,6 +25,8 @@ const escaped = (text: string): string => text.replace(/[$()*+./?[\\\]^{|}]/g, '
 /** A match of nothing is no place. */
 function stretches(pattern: RegExp, text: string): Stretch[] {
   const found: Stretch[] = [];
+  // Most texts have no match, and `matchAll` would first copy the pattern.
+  if (text.search(pattern) < 0) return found;
   for (const { index, 0: match } of text.matchAll(pattern)) if (match !== '') found.push([index, index + match.length]);
   return found;
 }
@@ -51,6 +55,7 @@ export function plainPattern(typed: string): Pattern {
   const inBytes = /^[ -~]+$/.test(phrase) ? bytePattern(phrase) : undefined;
   return {
     mayRunAway: false,
+    phrase,
     find(text) {
       if (!hasOddCase(text)) return stretches(pattern, text);
       const unfold = unfolder(text);

@@ -4,12 +4,14 @@ import type { Folder } from '../../model/ports.ts';
 import { detach } from '../../read/excerpt.ts';
 import { LineCounter } from '../../read/line-counter.ts';
 import { around } from '../../read/word-counter.ts';
+import type { IndexRecord } from '../../storage/cdxj.ts';
 import { FingerprintSet } from '../../tables/fingerprint-set.ts';
 import { requireArchive } from '../archive-list.ts';
 import type { IndexOptions } from '../index-file.ts';
+import type { Work } from '../threads.ts';
+import { bestHits, type Hits, hitsAmong } from './hits.ts';
 import { type Pattern, plainPattern, regexPattern, type Stretch } from './pattern.ts';
 import { askTexts, type StoredText, type TextBlock } from './text-index.ts';
-import { withinTimeLimit } from './time-limit.ts';
 import type { Unsearched } from './unsearched.ts';
 
 export interface SearchOptions extends IndexOptions {
@@ -19,6 +21,8 @@ export interface SearchOptions extends IndexOptions {
   source?: boolean;
   /** The text is a CSS selector. */
   select?: boolean;
+  /** Called while markup is searched, with the number of stored files that are done, and of all. */
+  onSearched?(done: number, total: number): void;
   /** Called after the last place, with what was not searched. */
   onEnd?(unsearched: Unsearched[]): void;
 }
@@ -33,20 +37,8 @@ export interface SearchPlace {
   line?: number;
 }
 
-/** A text, and where it matches. */
-interface Hits {
-  url: string;
-  text: string;
-  stretches: Stretch[];
-  isMarkup?: boolean;
-}
-
-const RUNAWAY_ADVICE = 'Avoid a repeat within a repeat, as in (a+)+, and a leading .*';
-
 /** More than a snippet's side, even if each character takes 3. */
 const SIDE_BYTES = 200;
-
-const hasAny = ({ stretches }: Hits): boolean => stretches.length > 0;
 
 function* placesIn(found: Hits[]): Generator<SearchPlace> {
   for (const { url, text, stretches, isMarkup } of found) {
@@ -69,15 +61,6 @@ function hitsAround(url: string, bytes: Buffer, [start, end]: Stretch): Hits {
   return { url, text, stretches: [[before.length, before.length + match.length]] };
 }
 
-/** Of several ways to read one text, that with the most matches. */
-function bestHits(url: string, readings: string[], pattern: Pattern, isMarkup = false): Hits[] {
-  const hits = [...new Set(readings)].map((text) => ({ url, text, stretches: pattern.find(text), isMarkup }));
-  return hits
-    .filter(hasAny)
-    .sort((a, b) => b.stretches.length - a.stretches.length)
-    .slice(0, 1);
-}
-
 /** A title mostly repeats a heading, so it is a place only where the text has none. */
 function hitsInText({ url, text: bytes, hasOddCase, title }: StoredText, pattern: Pattern): Hits[] {
   const inBytes = hasOddCase ? undefined : pattern.findInBytes?.(bytes);
@@ -86,23 +69,15 @@ function hitsInText({ url, text: bytes, hasOddCase, title }: StoredText, pattern
   return shown.length > 0 ? shown : bestHits(url, [title], pattern);
 }
 
-/** Several files share one time limit, since starting its clock costs more than searching a page. */
-function hitsAmong<File extends { url: string; text: { length: number } }>(
-  files: File[],
-  { mayRunAway }: Pattern,
-  hitsOf: (file: File) => Hits[],
-): Hits[] {
-  let current: File | undefined;
-  const work = (): Hits[] =>
-    files.flatMap((file) => {
-      current = file;
-      return hitsOf(file);
-    });
-  if (!mayRunAway) return work();
-  const length = files.reduce((sum, { text }) => sum + text.length, 0);
-  const complaint = (): string =>
-    `The pattern took too long on ${current?.url}, and the search was stopped. ${RUNAWAY_ADVICE}`;
-  return withinTimeLimit(length, work, complaint);
+/** Searching the markup reads every stored page. */
+async function* inPages<Given, Result>(
+  folder: Folder,
+  work: Work<Given, IndexRecord, Result>,
+  given: Given,
+  { onSearched }: SearchOptions,
+): AsyncGenerator<Result[]> {
+  const { workOnFiles } = await import('../stored-files.ts');
+  yield* workOnFiles(folder, work, given, { onProgress: onSearched, isWanted: (kind) => kind === 'html' });
 }
 
 async function* searchFor(
@@ -113,47 +88,34 @@ async function* searchFor(
   const { regex, source = false, onEnd } = options;
   const pattern = regex ? regexPattern(typed) : plainPattern(typed);
   const markup = source ? await import('./markup.ts') : undefined;
-  if (markup) {
-    for await (const pages of markup.storedMarkup(folder)) {
-      const found = hitsAmong(pages, pattern, ({ url, text, served }) =>
-        bestHits(url, [...new Set([served, text])].flatMap(markup.readingsOf), pattern, true),
-      );
-      if (found.length > 0) yield placesIn(found);
-    }
-  }
+  for await (const hits of markup ? inPages(folder, markup.markupSearch, { typed, regex }, options) : [])
+    if (hits.some((found) => found.length > 0)) yield placesIn(hits.flat());
   let unsearched: Unsearched[] = [];
-  yield* askTexts(folder, options, function* (blocks: Iterable<TextBlock>) {
+  function* inBlocks(blocks: Iterable<TextBlock>): Generator<Iterable<SearchPlace>> {
     for (const block of blocks) {
       const texts = block.texts.filter(({ isDocument }) => isDocument || !source);
       const found = hitsAmong(texts, pattern, (stored) => [
         ...hitsInText(stored, pattern),
         ...(markup && stored.links ? bestHits(stored.url, markup.readingsOf(stored.links), pattern) : []),
-      ]);
+      ]).flat();
       if (found.length > 0) yield placesIn(found);
       unsearched = block.unsearched;
     }
-  });
+  }
+  yield* askTexts(folder, options, inBlocks, source ? undefined : pattern.phrase);
   onEnd?.(unsearched);
 }
 
 async function* selectIn(folder: Folder, css: string, options: SearchOptions): AsyncGenerator<SearchPlace[]> {
   if (options.regex || options.source) throw new CensusError('A selector takes neither --regex nor --source.');
-  const [{ selectorOf }, { storedMarkup }, { findUnsearched }] = await Promise.all([
-    import('./select.ts'),
-    import('./markup.ts'),
-    import('./unsearched.ts'),
-  ]);
-  const select = selectorOf(css);
+  const [{ selection }, { findUnsearched }] = await Promise.all([import('./select.ts'), import('./unsearched.ts')]);
   const report = await readReport(folder, 'The folder');
   await requireArchive(folder);
   const searched = new FingerprintSet();
-  for await (const pages of storedMarkup(folder)) {
-    for (const page of pages) {
-      const { url, text } = page;
-      const complaint = (): string => `The selector took too long on ${url}, and the search was stopped.`;
-      yield withinTimeLimit(text.length, () => select(page), complaint).map((found) => ({ url, ...found }));
-      searched.add(url);
-    }
+  for await (const pages of inPages(folder, selection, css, options)) {
+    for (const { url } of pages) searched.add(url);
+    const places = pages.flatMap(({ url, found }) => found.map((one) => ({ url, ...one })));
+    if (places.length > 0) yield places;
   }
   options.onEnd?.(await findUnsearched(folder, report, searched, false));
 }

@@ -8,7 +8,9 @@ import { htmlTag, Trait } from '../../read/html/tags.ts';
 import { dialectOf } from '../../read/markdown/dialect.ts';
 import { renderMarkdown } from '../../read/markdown/render.ts';
 import { asLine } from '../../read/word-counter.ts';
-import type { PageMarkup } from './markup.ts';
+import { markupWork, type PageMarkup } from './markup.ts';
+import { mayMatchTest } from './selector-needs.ts';
+import { withinTimeLimit } from './time-limit.ts';
 
 type Node = Htmlparser2TreeAdapterMap['node'];
 type Element = Htmlparser2TreeAdapterMap['element'];
@@ -44,7 +46,7 @@ function treeOf({ url, text: markup, isMarkdown, isXhtml }: PageMarkup): Node {
 }
 
 /** Gives a function that finds a selector's elements in a page: the text of each, and its start tag with some of that. */
-export function selectorOf(css: string): (page: PageMarkup) => { match: string; snippet: string }[] {
+function selectorOf(css: string): (page: PageMarkup) => { match: string; snippet: string }[] {
   if (css.trim() === '') throw new CensusError('The selector is empty.');
   try {
     compile(css, { relativeSelector: false });
@@ -62,3 +64,14 @@ export function selectorOf(css: string): (page: PageMarkup) => { match: string; 
       };
     });
 }
+
+export const selection = markupWork('select', (css: string) => {
+  const [select, mayMatch] = [selectorOf(css), mayMatchTest(css)];
+  return (pages) =>
+    pages.map((page) => {
+      const { url, text, isMarkdown } = page;
+      const complaint = (): string => `The selector took too long on ${url}, and the search was stopped.`;
+      const found = isMarkdown || mayMatch(text) ? withinTimeLimit(text.length, () => select(page), complaint) : [];
+      return { url, found };
+    });
+});

@@ -4,6 +4,7 @@ import { readReport } from '../../format/read-rows.ts';
 import type { Folder } from '../../model/ports.ts';
 import { requireArchive } from '../archive-list.ts';
 import { askIndexFile, type IndexFile, type IndexOptions } from '../index-file.ts';
+import { FILTER_BYTES, filterOf, mayHoldTest } from './gram-filter.ts';
 import type { Unsearched } from './unsearched.ts';
 
 /** What a page or document shows. */
@@ -27,8 +28,9 @@ export interface TextBlock {
 
 type Listing = { texts: (Omit<StoredText, 'text'> & { text: number })[]; unsearched: Unsearched[] };
 
-/** Three numbers: the lengths of the listing and of the texts, and a checksum of both. */
-const HEAD_BYTES = 12;
+/** A head starts with its own checksum, the lengths of the listing and of the texts, and a checksum of both. Its filter follows. */
+const NUMBERS_BYTES = 16;
+const HEAD_BYTES = NUMBERS_BYTES + FILTER_BYTES;
 
 class DamagedTexts extends Error {}
 
@@ -36,25 +38,30 @@ class DamagedTexts extends Error {}
 export function packBlock({ texts, unsearched }: TextBlock): Buffer {
   const listing: Listing = { texts: texts.map((one) => ({ ...one, text: one.text.length })), unsearched };
   const json = Buffer.from(JSON.stringify(listing));
-  const block = Buffer.concat([Buffer.alloc(HEAD_BYTES), json, ...texts.map(({ text }) => text)]);
-  block.writeUInt32LE(json.length, 0);
-  block.writeUInt32LE(block.length - HEAD_BYTES - json.length, 4);
-  block.writeUInt32LE(crc32(block.subarray(HEAD_BYTES)), 8);
+  const block = Buffer.concat([Buffer.alloc(NUMBERS_BYTES), filterOf(texts), json, ...texts.map(({ text }) => text)]);
+  block.writeUInt32LE(json.length, 4);
+  block.writeUInt32LE(block.length - HEAD_BYTES - json.length, 8);
+  block.writeUInt32LE(crc32(block.subarray(HEAD_BYTES)), 12);
+  block.writeUInt32LE(crc32(block.subarray(4, HEAD_BYTES)), 0);
   return block;
 }
 
-function* readBlocks(file: number): Generator<TextBlock> {
+function* readBlocks(file: number, phrase: string): Generator<TextBlock> {
+  const mayHold = mayHoldTest(phrase);
   const { size } = fstatSync(file);
   const head = Buffer.alloc(HEAD_BYTES);
   let room = head;
   for (let position = 0; position < size; ) {
     position += readSync(file, head, 0, HEAD_BYTES, position);
-    let end = head.readUInt32LE(0);
-    const length = end + head.readUInt32LE(4);
-    if (end === 0 || position + length > size) throw new DamagedTexts();
+    let end = head.readUInt32LE(4);
+    const [start, length] = [position, end + head.readUInt32LE(8)];
+    position += length;
+    if (crc32(head.subarray(4)) !== head.readUInt32LE(0) || position > size) throw new DamagedTexts();
+    // The last one says what was not searched.
+    if (position < size && !mayHold(head.subarray(NUMBERS_BYTES))) continue;
     if (room === head || room.length < length) room = Buffer.allocUnsafe(2 * length);
-    position += readSync(file, room, 0, length, position);
-    if (crc32(room.subarray(0, length)) !== head.readUInt32LE(8)) throw new DamagedTexts();
+    readSync(file, room, 0, length, start);
+    if (crc32(room.subarray(0, length)) !== head.readUInt32LE(12)) throw new DamagedTexts();
     const { texts, unsearched }: Listing = JSON.parse(room.toString('utf8', 0, end));
     const withText = (listed: Listing['texts'][number]): StoredText => {
       end += listed.text;
@@ -64,16 +71,17 @@ function* readBlocks(file: number): Generator<TextBlock> {
   }
 }
 
-/** Gives what `ask` finds in the texts of a report's stored pages and documents. */
+/** Gives what `ask` finds in the texts of a report's stored pages and documents. It may miss blocks that lack `phrase`. */
 export async function* askTexts<Answer>(
   folder: Folder,
   options: IndexOptions,
   ask: (blocks: Iterable<TextBlock>) => Iterable<Answer>,
+  phrase = '',
 ): AsyncGenerator<Answer, undefined> {
   await requireArchive(folder);
   const index: IndexFile<number> = {
     ending: '.texts',
-    layout: 'blocks of texts',
+    layout: 'filtered blocks of texts',
     async build(path) {
       const { writeTexts } = await import('./write-texts.ts');
       return writeTexts(path, folder, await readReport(folder, 'The folder'), options);
@@ -82,5 +90,5 @@ export async function* askTexts<Answer>(
     close: closeSync,
     isDamage: (error) => error instanceof DamagedTexts,
   };
-  yield* askIndexFile(folder, index, (file) => ask(readBlocks(file)));
+  yield* askIndexFile(folder, index, (file) => ask(readBlocks(file, phrase)));
 }
