@@ -4,7 +4,7 @@ import { type Backing, refusal } from './backing.ts';
 import type { Rechecked, Rules } from './jobs/finding-table.ts';
 import { JobProcess } from './jobs/job-process.ts';
 import type { Jobs } from './jobs/jobs.ts';
-import { currentRun, rechecksPrefix, type Site } from './sites.ts';
+import { currentRun, rechecksPrefix, runsOfWhole, type Site } from './sites.ts';
 import { type Pending, SlowAnswers } from './slow-answers.ts';
 
 type Question = Exclude<keyof Jobs, 'crawl' | 'recheck'>;
@@ -12,12 +12,19 @@ type Asked<Name extends Question> = Omit<Parameters<Jobs[Name]>[0], 'path' | 'ol
 export type Answer<Name extends keyof Jobs> = Awaited<ReturnType<Jobs[Name]>>;
 
 /** These read the stored pages, which may take minutes, so they have a process of their own. */
-const OF_PAGES: Question[] = ['search', 'links', 'edits', 'exported'];
+const OF_PAGES: Question[] = ['search', 'links', 'edits', 'exported', 'prepare'];
+
+/** Two smaller reports are compared in no time, and the processes keep only a few large ones. */
+const [LARGE_URLS, MOST_AHEAD] = [20_000, 4];
+
+const FIRST_ROWS = { offset: 0, limit: 50 };
 
 /** Asks about reports. Other processes do the reading, so no screen waits for another's. */
 export class Reports {
   private readonly processes = { rows: new JobProcess(), pages: new JobProcess() };
   private readonly answers = new SlowAnswers();
+  /** The runs that were read ahead. */
+  private readonly seen = new Set<string>();
 
   constructor(private readonly backing: Backing) {}
 
@@ -57,10 +64,29 @@ export class Reports {
     }
   }
 
-  /** Starts both processes and has each site's report read, so that the first screens need not wait for that. */
-  async warmUp(sites: Site[]): Promise<void> {
+  /** Starts both processes, and has each site's new report read before a screen asks for it. */
+  async readAhead(sites: Site[]): Promise<void> {
     for (const process of Object.values(this.processes)) process.start();
-    await Promise.allSettled(sites.map(async (site) => this.ask(site, this.runOf(site), 'overview', {})));
+    const fresh = sites.flatMap((site) => {
+      const run = currentRun(site);
+      return run && this.seen.size < this.seen.add(run.id).size ? { site, run, urls: run.counts?.urls ?? 0 } : [];
+    });
+    const overviews = Promise.allSettled(fresh.map(({ site, run }) => this.wait(site, run, 'overview', {})));
+    // A stack's earlier reports and pages would have to be downloaded.
+    const large = this.backing.isStack ? [] : fresh.filter(({ urls }) => urls >= LARGE_URLS);
+    for (const { site, run } of large.sort((a, b) => b.urls - a.urls).slice(0, MOST_AHEAD)) {
+      const older = runsOfWhole(site).find((one) => one.state === 'done' && one !== run);
+      const ofRows = async (): Promise<void> => {
+        await overviews;
+        await this.wait(site, run, 'documents', { chosen: {}, ...FIRST_ROWS });
+        if (older) await this.wait(site, run, 'changes', { older }).then(() => this.wait(site, older, 'overview', {}));
+      };
+      const ofPages = async (): Promise<void> => {
+        await this.wait(site, run, 'prepare', {});
+        if (older) await this.wait(site, run, 'edits', { older, ...FIRST_ROWS });
+      };
+      await Promise.allSettled([ofRows(), ofPages()]);
+    }
   }
 
   async noteRecheck(run: Crawl, rechecked: Rechecked): Promise<void> {

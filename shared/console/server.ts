@@ -9,7 +9,7 @@ import { CensusError } from '../model/census-error.ts';
 import { LOGO } from '../report/writers/html/head.ts';
 import { SettingsError } from '../settings/settings.ts';
 import { newToken, ownOrigins } from './access.ts';
-import { type Backing, refusal } from './backing.ts';
+import { refusal } from './backing.ts';
 import { Downloads } from './downloads.ts';
 import { Reports } from './reports.ts';
 import { createRoutes, type Parts } from './routes/routes.ts';
@@ -86,10 +86,19 @@ async function createApp(parts: Parts, origins: string[], say: ConsoleOptions['s
   return app;
 }
 
-/** Fires schedules and removes old runs, until the function that it gives is called. */
-function keepTime(backing: Backing, sites: Sites, say: ConsoleOptions['say']): () => void {
+/** Fires schedules, reads new reports and removes old runs, until the function that it gives is called. */
+function keepTime(
+  { backing, sites, reports }: Pick<Parts, 'backing' | 'sites' | 'reports'>,
+  say: ConsoleOptions['say'],
+): () => void {
   let timer: NodeJS.Timeout | null | undefined;
   async function tick(number: number): Promise<void> {
+    // The screens will tell of whatever fails here. A stack is not asked while nobody looks.
+    if (number === 0 || !backing.isStack)
+      sites.all().then(
+        (all) => reports.readAhead(all),
+        () => {},
+      );
     try {
       await backing.tick();
       if (number % TICKS_A_TIDYING === 0) await sites.removeOldRuns();
@@ -127,12 +136,7 @@ export async function openConsole(options: ConsoleOptions): Promise<{ address: s
     const [sites, reports] = [new Sites(backing), new Reports(backing)];
     const app = await createApp({ backing, sites, reports, downloads, token }, origins, say);
     server.on('request', getRequestListener(app.fetch));
-    // The screens will tell of whatever fails here.
-    sites.all().then(
-      (all) => reports.warmUp(all),
-      () => {},
-    );
-    const stopTime = keepTime(backing, sites, say);
+    const stopTime = keepTime({ backing, sites, reports }, say);
     async function close(): Promise<void> {
       stopTime();
       server.close().closeAllConnections();

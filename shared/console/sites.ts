@@ -59,7 +59,7 @@ function markParts({ record: { name, settings, loggedIn }, runs, schedules }: Si
 const limitIn = (settings: SiteRecord['settings'], stoppedBy: string): boolean =>
   settings?.[stoppedBy.replace(/-(.)/, (_, letter) => letter.toUpperCase())] !== undefined;
 
-const runsOfWhole = ({ runs }: Site): Run[] => runs.filter(({ isPart }) => !isPart);
+export const runsOfWhole = ({ runs }: Site): Run[] => runs.filter(({ isPart }) => !isPart);
 
 /** A run that failed or was cancelled saw too little to take the place of an earlier one. */
 export function currentRun(site: Site): Run | undefined {

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 
 /** Stands in for an answer that is still being worked out. */
 export interface Pending {
-  pending: { done?: number; total?: number };
+  pending: { done?: number; total?: number; isSearching?: boolean };
 }
 
 const PATIENCE_MS = 700;

@@ -30,10 +30,11 @@ export function ownerFinder(
   const ofTemplate = (page: string): string | undefined =>
     find(subject.folderOf(page)?.url ?? `${originOf(page)}/`) ?? find(settings.urls[0] ?? '');
   // Findings come page by page.
-  let last: { page: string; file?: string; owner?: string; ofTemplate?: string } | undefined;
+  let last: { page: string; file?: string; owner?: string; ofTemplate?: [string | undefined] } | undefined;
   return ({ page, file, template }) => {
-    if (last?.page !== page || last.file !== file)
-      last = { page, file, owner: find(page, file), ofTemplate: ofTemplate(page) };
-    return template ? last.ofTemplate : last.owner;
+    if (last?.page !== page || last.file !== file) last = { page, file, owner: find(page, file) };
+    if (!template) return last.owner;
+    last.ofTemplate ??= [ofTemplate(page)];
+    return last.ofTemplate[0];
   };
 }

@@ -10,7 +10,6 @@ import { documentLayout } from '../../report/writers/html/lists/document-layout.
 import { tally } from '../../report/writers/html/tally.ts';
 import { readable } from '../../report/writers/html/url-link.ts';
 import { POSSIBLE_FILES } from '../../report/writers/writers.ts';
-import type { Difference } from '../../stored/diff/diff.ts';
 import { EXPORT_ENDINGS } from '../../stored/export/formats.ts';
 import type { IndexOptions } from '../../stored/index-file.ts';
 import type { Unsearched } from '../../stored/search/unsearched.ts';
@@ -27,7 +26,7 @@ interface Slice {
 const YEAR_MS = 365.2425 * 86_400_000;
 
 const indexing = ({ onProgress }: JobHooks): IndexOptions => ({
-  onProgress: (done, total) => onProgress({ done, total }),
+  onProgress: (done, total) => onProgress({ done, total, isSearching: false }),
 });
 
 const inventories = new LRUCache<string, ListedDocument[]>({
@@ -99,6 +98,7 @@ export async function search(asked: Slice & { text: string; how?: string }, hook
     source: how === 'source',
     select: how === 'select',
     onEnd,
+    onSearched: (done: number, total: number) => hooks.onProgress({ done, total, isSearching: true }),
   };
   let [number, lastUrl] = [-1, ''];
   for await (const found of (await import('../../stored/search/search.ts')).searchInSeries(
@@ -140,23 +140,6 @@ export async function links(
   return { ...rest, from: some(from), to: some(to), redirectedFrom: redirectedFrom.slice(0, limit) };
 }
 
-/** Of one page or document, or of all. */
-export async function edits(
-  asked: Slice & { olderPath: string; url?: string },
-): Promise<{ differences: Difference[]; hasMore: boolean }> {
-  const { diffReports } = await import('../../stored/diff/diff.ts');
-  const differences: Difference[] = [];
-  for await (const difference of diffReports(localFolder(asked.olderPath), localFolder(asked.path), asked.url)) {
-    // What only one run reached is no edit.
-    if (asked.url === undefined && difference.change === 'unknown') continue;
-    if (differences.push(difference) > asked.offset + asked.limit) break;
-  }
-  return {
-    differences: differences.slice(asked.offset, asked.offset + asked.limit),
-    hasMore: differences.length > asked.offset + asked.limit,
-  };
-}
-
 /** The files that a report has, and the endings of those that can be made from it. */
 export async function files({
   path,
@@ -184,4 +167,15 @@ export async function exported(
   const file = join(mkdtempSync(join(exports, 'export-')), name);
   const { files: paths, notes } = await exportReport(localFolder(path), file, indexing(hooks));
   return { paths, notes: notes.map(inSettingsWords) };
+}
+
+/** Does what the first question to a report's index would have to do first, short of building it. */
+export async function prepare({ path }: { path: string }): Promise<object> {
+  const [{ openDatabase }, { keyOf }] = await Promise.all([
+    import('../../stored/ask-index.ts'),
+    import('../../stored/index-file.ts'),
+  ]);
+  openDatabase(':memory:').close();
+  await keyOf(localFolder(path), '');
+  return {};
 }

@@ -1,6 +1,7 @@
 import { createReadStream, existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
 import { allRows, readAdviceRows, readProblemRows, upgraded } from '../../format/read-rows.ts';
@@ -106,14 +107,11 @@ async function* findingsIn(path: string, report: StoredReport): AsyncGenerator<F
 }
 
 function sectionsOf(page: string): string[] {
-  const start = originOf(page).length + 1;
-  const ends = [
-    ...page
-      .slice(start)
-      .replace(/[?#].*/s, '')
-      .matchAll(/\//g),
-  ].slice(0, DEEPEST_SECTION);
-  return ends.map(({ index }) => page.slice(0, start + index + 1));
+  const [sections, path] = [[] as string[], page.replace(/[?#].*/s, '')];
+  let end = path.indexOf('/', originOf(page).length + 1) + 1;
+  for (; end > 0 && sections.length < DEEPEST_SECTION; end = path.indexOf('/', end) + 1)
+    sections.push(path.slice(0, end));
+  return sections;
 }
 
 const tables = new LRUCache<string, FindingTable>({
@@ -148,6 +146,8 @@ export class FindingTable {
   static async read(path: string): Promise<FindingTable> {
     const table = new FindingTable(await readLocalReport(path));
     const pages = new Map<string, Pick<HeldPlace, 'page' | 'sections'>>();
+    // A section's pages share its list.
+    const folders = new Map<string | undefined, string[]>();
     const byRun = table.judgesOf(table.settings, table.report.startedAt);
     for await (const findings of findingsIn(path, table.report)) {
       for (const finding of findings) {
@@ -163,21 +163,33 @@ export class FindingTable {
         };
         table.groups.set(key, group);
         // Each page's address is kept once.
-        if (!pages.has(finding.page))
-          pages.set(finding.page, { page: finding.page, sections: sectionsOf(finding.page) });
+        if (!pages.has(finding.page)) {
+          const own = sectionsOf(finding.page);
+          if (!folders.has(own.at(-1))) folders.set(own.at(-1), own);
+          pages.set(finding.page, { page: finding.page, sections: folders.get(own.at(-1)) as string[] });
+        }
         const { page, sections } = pages.get(finding.page) as HeldPlace;
         const isAcceptedByRun = finding.accepted === true && byRun.accept.matching([finding], finding).length === 0;
-        const place = { page, file, line, documentPage, text, template, acceptedBecause, sections, isAcceptedByRun };
-        group.places.push(
-          Object.assign(place, {
-            isNew: finding.new === true,
-            state: 'open' as const,
-            owner: undefined,
-            entry: undefined,
-          }),
-        );
+        const [isNew, state, owner, entry] = [finding.new === true, 'open' as const, undefined, undefined];
+        group.places.push({
+          page,
+          file,
+          line,
+          documentPage,
+          text,
+          template,
+          acceptedBecause,
+          sections,
+          isAcceptedByRun,
+          isNew,
+          state,
+          owner,
+          entry,
+        });
         table.size++;
       }
+      // Other reports' screens need not wait for all of this one.
+      if (findings.length > 1) await letOthersRun();
     }
     return table;
   }
@@ -194,9 +206,9 @@ export class FindingTable {
       for (const one of recheck.remaining) fixed.delete(one);
     }
     for (const { rule, fault, places } of this.groups.values()) {
-      const chain = [{ ...fault, type: rule.id }];
+      const chain = !rule.isAdvice && now.accept.names(fault.url) && [{ ...fault, type: rule.id }];
       for (const place of places) {
-        place.entry = rule.isAdvice ? undefined : now.accept.matching(chain, place)[0];
+        place.entry = chain ? now.accept.matching(chain, place)[0] : undefined;
         const isFixed = fixed.size > 0 && fixed.has(keyOf({ type: rule.id, url: fault.url, page: place.page }));
         place.state = isFixed ? 'fixed' : place.entry || place.isAcceptedByRun ? 'accepted' : 'open';
       }
@@ -212,7 +224,7 @@ export class FindingTable {
     const known = new Map<string, string | undefined>();
     for (const { places } of this.groups.values()) {
       for (const place of places) {
-        const key = place.template && !place.file ? originOf(place.page) : `${place.template} ${place.page}`;
+        const key = place.template ? `template ${place.file ? place.page : originOf(place.page)}` : place.page;
         if (!known.has(key)) known.set(key, ownerOf(place));
         place.owner = known.get(key);
       }

@@ -1,7 +1,7 @@
 import type { Recheck, RecheckOptions } from '../../fixing/recheck.ts';
 import type { OrderedRun } from '../../local/crawl-locally.ts';
 import { limitHeapOfCrawl } from '../../tables/small-heap.ts';
-import { documents, edits, exported, files, links, search } from './content.ts';
+import { documents, exported, files, links, prepare, search } from './content.ts';
 import { places, problems } from './problem-list.ts';
 import { changes } from './run-changes.ts';
 import { overview } from './run-overview.ts';
@@ -23,6 +23,8 @@ async function recheck(
   return (await import('../../fixing/recheck.ts')).recheck(path, { ...options, signal });
 }
 
+const edits: typeof import('./edits.ts').edits = async (asked) => (await import('./edits.ts')).edits(asked);
+
 /** All that takes the processor for long. The console has other processes do it, and passes input and answer as JSON. */
 export const JOBS = {
   crawl,
@@ -37,6 +39,7 @@ export const JOBS = {
   edits,
   files,
   exported,
+  prepare,
 };
 
 export type Jobs = typeof JOBS;

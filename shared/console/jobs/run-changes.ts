@@ -1,12 +1,13 @@
-import { join } from 'node:path';
+import { allUrlRows, linesAbout } from '../../format/read-rows.ts';
 import type { UrlRow } from '../../format/report-format.ts';
+import { localFolder } from '../../local/report-places.ts';
 import type { Fault } from '../../model/finding.ts';
 import { isCensusGap } from '../../model/gaps.ts';
 import { hidesContent } from '../../report/comparing/page-fates.ts';
 import { isForEditors } from '../../report/findings/written-places.ts';
 import { sawAllOf } from '../../report/reach.ts';
 import { withoutHash } from '../../url/route.ts';
-import { type FindingTable, type Group, rowsWhere, tableOf } from './finding-table.ts';
+import { type FindingTable, type Group, tableOf } from './finding-table.ts';
 
 type Change = 'appeared' | 'spread' | 'fixed' | 'unseen';
 
@@ -19,18 +20,12 @@ export interface RunChanges {
 }
 
 const SHOWN = 200;
-const FIRST_URL = /^\{"url":("(?:[^"\\]|\\.)*")/;
 
 async function rowsOf(path: string, urls: Set<string>): Promise<Map<string, UrlRow>> {
-  const rows = new Map<string, UrlRow>();
-  const quoted = new Set([...urls].map((url) => JSON.stringify(url)));
-  const mayBeWanted = (line: string): boolean => {
-    const url = FIRST_URL.exec(line)?.[1];
-    return url === undefined || quoted.has(url);
-  };
-  if (urls.size > 0)
-    for await (const row of rowsWhere<UrlRow>(join(path, 'urls.jsonl'), mayBeWanted)) rows.set(row.url, row);
-  return rows;
+  const found = new Map<string, UrlRow>();
+  for await (const rows of urls.size > 0 ? allUrlRows(localFolder(path), linesAbout(urls)) : [])
+    for (const row of rows) found.set(row.url, row);
+  return found;
 }
 
 /** That a problem is not listed again makes it fixed only if the run saw its target, or all pages that held it. */

@@ -51,6 +51,11 @@ export class AcceptList {
     return this.entries.length === 0;
   }
 
+  /** Whether any entry is about this URL. */
+  names(url: string): boolean {
+    return !this.isEmpty && this.byUrl.memo(url).length > 0;
+  }
+
   /** The entries that accept a fault at a place. Without a place: those that accept it anywhere. */
   matching(chain: Chain, place?: Parameters<OwnerOf>[0] & Partial<Pick<Finding, 'type'>>): OpenEntry[] {
     if (this.isEmpty) return [];

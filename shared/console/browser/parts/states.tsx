@@ -61,14 +61,14 @@ export function Loaded<Reply>({
       {data !== undefined && children(data)}
       {data === undefined && !failure && (
         <div class="empty waiting" role="status">
-          <b>{pending?.total ? 'Indexing the stored pages' : doing}…</b>
+          <b>{pending?.total && !pending.isSearching ? 'Indexing the stored pages' : doing}…</b>
           {pending?.total ? (
             <progress aria-label="Pages read" value={pending.done} max={pending.total} />
           ) : (
             <progress aria-label={doing} />
           )}
           {pending?.total &&
-            `${grouped(pending.done ?? 0)} of ${grouped(pending.total)}. This is done once for each run.`}
+            `${grouped(pending.done ?? 0)} of ${grouped(pending.total)}${pending.isSearching ? ' files' : '. This is done once for each run.'}`}
         </div>
       )}
     </>
