@@ -13,6 +13,7 @@ import { renderingRow } from './rows/rendering.ts';
 import { reportOpeningRow } from './rows/report-opening.ts';
 import type { Row } from './rows/row.ts';
 import { scaleRow } from './rows/scale.ts';
+import { screensRow } from './rows/screens.ts';
 import { CONCURRENCY, PEERS } from './tools.ts';
 
 const ROWS: Record<string, Row> = {
@@ -28,6 +29,7 @@ const ROWS: Record<string, Row> = {
   rendering: renderingRow,
   report: reportOpeningRow,
   asking: askingRow,
+  screens: screensRow,
   archive: archiveRow,
   moving: movingRow,
 };
@@ -63,7 +65,7 @@ const program = new Command('npm run bench --')
   .option('--peers <names>', 'with commas between them, or "none"', peerNames, Object.keys(PEERS))
   .option(
     '--runs <n>',
-    'runs of each tool (default: 5; 9 for one; 3 for everyday, pdf, latency and stragglers; 1 for scale)',
+    'runs of each tool (default: 5; 9 for one; 3 for everyday, asking, pdf, latency and stragglers; 1 for scale)',
     positive,
   )
   .option('--size <factor>', "multiplies the generated sites' URLs, such as 0.01 for a quick try", positive, 1)

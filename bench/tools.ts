@@ -15,22 +15,20 @@ export interface Tool {
   finished: number[];
 }
 
-const BIN = fileURLToPath(new URL('../dist/bin/sitecensus.js', import.meta.url));
+/** `BENCH_BIN` names another build, such as an installed one. */
+const BIN = process.env.BENCH_BIN ?? fileURLToPath(new URL('../dist/bin/sitecensus.js', import.meta.url));
+
+/** A call of the built command. */
+export function program(...args: string[]): string[] {
+  if (!existsSync(BIN)) throw new Error('sitecensus is not built: run "npm run build" first');
+  return [process.execPath, BIN, ...args];
+}
 
 export function sitecensus(): Tool {
-  if (!existsSync(BIN)) throw new Error('sitecensus is not built: run "npm run build" first');
   const options = ['--no-external', '--word', 'table', '--concurrency', `${CONCURRENCY}`];
   return {
     name: 'sitecensus',
-    command: (origin, folder) => [
-      process.execPath,
-      BIN,
-      'crawl',
-      `${origin}/`,
-      ...options,
-      '--out',
-      join(folder, 'report'),
-    ],
+    command: (origin, folder) => program('crawl', `${origin}/`, ...options, '--out', join(folder, 'report')),
     finished: [0, 1],
   };
 }
@@ -44,16 +42,8 @@ function onPath(name: string, finished: number[], options: (origin: string) => s
 export function archivers(): Tool[] {
   const ours: Tool = {
     ...sitecensus(),
-    command: (origin, folder) => [
-      process.execPath,
-      BIN,
-      'crawl',
-      `${origin}/`,
-      '--archive',
-      '--no-external',
-      '--out',
-      join(folder, 'report'),
-    ],
+    command: (origin, folder) =>
+      program('crawl', `${origin}/`, '--archive', '--no-external', '--out', join(folder, 'report')),
   };
   const wget = onPath('wget', [0, 8], () => ['--mirror', '--page-requisites', '--warc-file=site', '--quiet']);
   return wget ? [ours, wget] : [ours];
