@@ -71,13 +71,12 @@ export class Reports {
       const run = currentRun(site);
       return run && this.seen.size < this.seen.add(run.id).size ? { site, run, urls: run.counts?.urls ?? 0 } : [];
     });
-    const overviews = Promise.allSettled(fresh.map(({ site, run }) => this.wait(site, run, 'overview', {})));
+    await Promise.allSettled(fresh.map(({ site, run }) => this.wait(site, run, 'overview', {})));
     // A stack's earlier reports and pages would have to be downloaded.
     const large = this.backing.isStack ? [] : fresh.filter(({ urls }) => urls >= LARGE_URLS);
     for (const { site, run } of large.sort((a, b) => b.urls - a.urls).slice(0, MOST_AHEAD)) {
       const older = runsOfWhole(site).find((one) => one.state === 'done' && one !== run);
       const ofRows = async (): Promise<void> => {
-        await overviews;
         await this.wait(site, run, 'documents', { chosen: {}, ...FIRST_ROWS });
         if (older) await this.wait(site, run, 'changes', { older }).then(() => this.wait(site, older, 'overview', {}));
       };

@@ -61,7 +61,7 @@ const PLACES_KEPT = 2_000_000;
 export const keyOf = ({ type, url, page }: Pick<Finding, 'type' | 'url' | 'page'>): string => `${type} ${url} ${page}`;
 
 /** Those rows of a file whose line passes a test, which is far quicker than to parse each. */
-export async function* rowsWhere<Row>(path: string, isWanted: (line: string) => boolean): AsyncGenerator<Row> {
+async function* rowsWhere<Row>(path: string, isWanted: (line: string) => boolean): AsyncGenerator<Row> {
   if (!existsSync(path)) return;
   const input = createReadStream(path);
   try {
