@@ -232,7 +232,7 @@ export class Fetcher {
     gate.underWay++;
     await gate.turn();
     const start = clock.elapsed();
-    const sawPage = gate.ramp?.time(gate.underWay);
+    const sawPage = gate.ramp.time(gate.underWay);
     const answer = await (mayOverlap
       ? withSecondTry(request, gate, this.options, (one, signal, timeoutMs) => this.send(one, host, signal, timeoutMs))
       : this.send(request, host));
@@ -243,9 +243,8 @@ export class Fetcher {
     const isSteady = breaker.hasProvedSteady && !breaker.isFlaky;
     if (asksForLess(answer)) gate.slowDown(start, head?.status === 429 || !isSteady);
     else if (head) gate.speedUp();
-    if (asksForLess(answer) || answer.fault === 'timeout' || answer.fault === 'connection-lost') gate.ramp?.fallBack();
+    if (asksForLess(answer) || answer.fault === 'timeout' || answer.fault === 'connection-lost') gate.ramp.fallBack();
     else if (sawPage && head && isSuccess(head) && contentType(head).kind === 'html') sawPage();
-    gate.followRamp();
 
     // Many servers refuse a HEAD, some a condition, and are none the worse for it.
     const isTroubled = troubleOf(answer) !== null;

@@ -1,6 +1,6 @@
 import type { Batch } from '../model/batch.ts';
 import type { Clock } from '../model/clock.ts';
-import type { Ramp } from './ramp.ts';
+import { Ramp } from './ramp.ts';
 import { Semaphore } from './semaphore.ts';
 
 const FIRST_SLOWDOWN_MS = 100;
@@ -12,9 +12,8 @@ const DRAIN_POLL_MS = 10;
 const LONG_DELAY_MS = 30_000;
 
 export interface Allowance {
-  concurrency: number;
-  /** If set, it decides the concurrency. */
-  ramp?: Ramp;
+  /** How many requests at once: one number, or several to try in turn. */
+  steps: number[];
   spacingMs: number;
   /** When the host was last asked, in the clock's elapsed time. */
   lastStart: number;
@@ -24,12 +23,14 @@ export interface Allowance {
 
 /** One host's allowance: how many requests at once, and how far apart. */
 export class HostGate {
-  readonly slots: Semaphore;
+  readonly slots = new Semaphore(() => this.concurrency);
+  readonly ramp: Ramp;
   /** Set while one caller has the host to itself. Others must wait for it before they count as `underWay`. */
   exclusive: Promise<unknown> | null = null;
   underWay = 0;
-  /** The spacing that the host's complaints have brought about. */
+  /** The spacing that the host's complaints have brought about, and their limit on requests at once. */
   slowdownMs = 0;
+  private ceiling = Number.POSITIVE_INFINITY;
   /** The `Crawl-delay` of each origin that this host serves, and the longest. */
   private readonly delays = new Map<string, number>();
   private delayMs = 0;
@@ -46,7 +47,11 @@ export class HostGate {
     private readonly signal: AbortSignal,
     private readonly clock: Clock,
   ) {
-    this.slots = new Semaphore(allowance.concurrency);
+    this.ramp = new Ramp(allowance.steps, clock);
+  }
+
+  private get concurrency(): number {
+    return Math.min(this.ramp.concurrency, this.ceiling);
   }
 
   get pauseLeftMs(): number {
@@ -133,26 +138,13 @@ export class HostGate {
     if (requestStart < this.slowedAt) return;
     this.slowedAt = this.clock.elapsed();
     if (spaces) this.slowdownMs = Math.min(MOST_SLOWDOWN_MS, Math.max(FIRST_SLOWDOWN_MS, this.slowdownMs * 2));
-    this.slots.limit = Math.ceil(this.slots.limit / 2);
-  }
-
-  get ramp(): Ramp | undefined {
-    return this.allowance.ramp;
-  }
-
-  /** Call after the ramp has heard of a reply. */
-  followRamp(): void {
-    const { allowance, ramp } = this;
-    if (!ramp) return;
-    const isAtFull = this.slots.limit === allowance.concurrency;
-    allowance.concurrency = ramp.concurrency;
-    this.slots.limit = isAtFull ? ramp.concurrency : Math.min(this.slots.limit, ramp.concurrency);
+    this.ceiling = Math.ceil(this.concurrency / 2);
   }
 
   /** Wins a little of the pace back after a good answer. */
   speedUp(): void {
     if (this.slowdownMs > 0) this.slowdownMs = this.slowdownMs < 2 ? 0 : this.slowdownMs * 0.93;
-    else if (this.slots.limit < this.allowance.concurrency) this.slots.limit++;
+    else if (++this.ceiling >= this.ramp.concurrency) this.ceiling = Number.POSITIVE_INFINITY;
   }
 
   forgetSlowdown(butMs = FIRST_SLOWDOWN_MS): void {

@@ -3,6 +3,8 @@ import type { Settings } from '../settings/settings.ts';
 
 /** For `--concurrency auto`. The first step is short, since it may be the one that shows a server's limit. */
 const STEPS = [8, 12, 24, 48, 64];
+/** A faster crawl finds other sites' links faster. */
+const TO_OTHER_SITES = { fixed: 64, auto: 256 };
 /** Beyond this, a page's time has grown by more than chance. */
 const SLOWER = { times: 1.2, milliseconds: 3 };
 /** After a step back, in pages for each connection. It doubles each time, so a server at its limit is seldom tested. */
@@ -14,8 +16,24 @@ function typical(times: number[]): number {
   return times.reduce((sum, time) => sum + Math.min(time, most), 0) / times.length;
 }
 
-export function mostConnections({ concurrency }: Settings): number {
-  return concurrency === 'auto' ? (STEPS.at(-1) as number) : concurrency;
+/** How many requests may be under way at once. */
+interface Connections {
+  /** To a host of the site: one number, or those that a `Ramp` tries in turn. */
+  steps: number[];
+  most: number;
+  toOtherSite: number;
+  toAllOtherSites: number;
+}
+
+/** What `--concurrency` means. */
+export function connectionsFor({ concurrency }: Settings): Connections {
+  const steps = concurrency === 'auto' ? STEPS : [concurrency];
+  return {
+    steps,
+    most: Math.max(...steps),
+    toOtherSite: Math.min(4, Math.ceil(Math.min(...steps) / 4)),
+    toAllOtherSites: TO_OTHER_SITES[concurrency === 'auto' ? 'auto' : 'fixed'],
+  };
 }
 
 /** Finds how many requests at once a host answers as fast as it does a few. */
@@ -29,14 +47,18 @@ export class Ramp {
   private pagesToRest = 0;
   private nextRest = FIRST_REST;
 
-  constructor(private readonly clock: Clock) {}
+  constructor(
+    private readonly steps: number[],
+    private readonly clock: Clock,
+  ) {}
 
   get concurrency(): number {
-    return STEPS[this.step] as number;
+    return this.steps[this.step] as number;
   }
 
   /** Call as a request is sent, and call what it gives if a page comes back. Files stay fast on a server that has slowed. */
-  time(underWay: number): () => void {
+  time(underWay: number): (() => void) | undefined {
+    if (this.steps.length === 1) return undefined;
     const { clock, changes } = this;
     const [start, busy] = [clock.elapsed(), clock.busy?.() ?? 0];
     return () => {
@@ -65,7 +87,7 @@ export class Ramp {
     const slowMs = this.usualMs * SLOWER.times + SLOWER.milliseconds;
     if (typical(pages.map(({ leastMs }) => leastMs)) > slowMs) this.fallBack(Math.max(0, this.step - 1));
     else if (this.pagesToRest > 0) this.pagesToRest -= pages.length;
-    else if (pageMs <= slowMs && this.step < STEPS.length - 1) this.moveTo(this.step + 1);
+    else if (pageMs <= slowMs && this.step < this.steps.length - 1) this.moveTo(this.step + 1);
   }
 
   private moveTo(step: number): void {

@@ -6,15 +6,11 @@ export class Semaphore {
   private readonly urgent: (() => void)[] = [];
   private onShortLine: (() => void) | null = null;
 
-  constructor(private capacity: number) {}
+  /** A limit that is a function may change, which takes effect when the next caller comes or leaves. */
+  constructor(private readonly limit: number | (() => number)) {}
 
-  get limit(): number {
-    return this.capacity;
-  }
-
-  set limit(limit: number) {
-    this.capacity = limit;
-    this.admit();
+  private get capacity(): number {
+    return typeof this.limit === 'number' ? this.limit : this.limit();
   }
 
   get hasWaiters(): boolean {

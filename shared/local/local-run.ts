@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Network } from '../fetch/network.ts';
-import { mostConnections } from '../fetch/ramp.ts';
+import { connectionsFor } from '../fetch/ramp.ts';
 import type { Report } from '../format/report-format.ts';
 import { CensusError } from '../model/census-error.ts';
 import { type Clock, systemClock } from '../model/clock.ts';
@@ -111,7 +111,7 @@ export class LocalRun {
       queue: this.queue,
       ledger: new LoneLedger(staging),
       clock: hooks.clock ?? systemClock,
-      tuning: tuningFor(mostConnections(spec.settings)),
+      tuning: tuningFor(connectionsFor(spec.settings).most),
     };
     this.folders = new MountedFolders(spec);
     this.transport = new FolderTransport(this.folders.hosts, new Network(spec));

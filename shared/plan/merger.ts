@@ -58,13 +58,15 @@ export class Merger {
   }
 
   private mergeUrl(taskId: number, visits: Visit[]): void {
-    const isStart = this.state.urls.has(taskId, FLAG.start);
+    const { urls, traps } = this.state;
+    const isStart = urls.has(taskId, FLAG.start);
     for (const [hop, visit] of visits.entries()) {
-      const number = hop === 0 ? taskId : this.state.urls.find(visit.url);
+      const number = hop === 0 ? taskId : urls.find(visit.url);
       if (number === NO_URL || !this.accepts(number, visit, hop > 0)) continue;
       if (hop > 0) this.hopVisits.push({ url: visit.url, number, outcome: visit.outcome, status: visit.status });
-      if (this.isTool(number, visit)) this.record(number, keptOfTool(visit), isStart, true);
-      else this.record(number, this.sift(number, visit), isStart);
+      if (this.isTool(number, visit)) this.record(number, keptOfTool(visit), isStart).viewOf = urls.parent.get(number);
+      else this.recordContent(number, this.sift(number, visit), isStart);
+      if (urls.has(number, FLAG.site)) traps.conclude(number, urls, this.frontier.release);
     }
   }
 
@@ -89,7 +91,15 @@ export class Merger {
     return visit.outcome === 'ok' || (isHop && known === 'redirect');
   }
 
-  private record(number: number, visit: Visit, isStart: boolean, isTool = false): void {
+  private recordContent(number: number, visit: Visit, isStart: boolean): void {
+    const { urls, views } = this.state;
+    const firstNew = urls.size;
+    const entry = this.record(number, visit, isStart);
+    if (views.isSuspect(number)) this.judgeOrder(entry, visit, firstNew);
+    if (visit.page && urls.has(number, FLAG.site)) this.notePage(number, visit, visit.page);
+  }
+
+  private record(number: number, visit: Visit, isStart: boolean): Entry {
     const { urls, traps, progress } = this.state;
     const isSite = urls.has(number, FLAG.site);
     if (isSite && urls.isWaiting(number)) this.state.requested++;
@@ -119,7 +129,7 @@ export class Merger {
     if (visit.page?.renderedAt) urls.mark(number, FLAG.rendered);
     releaseRoutes(this.frontier, number);
     if (!isSite) hearOtherSite(this.frontier, number, visit);
-    if (!isSite) return;
+    if (!isSite) return entry;
     if (!this.frontier.subject.isCrawled && visit.status !== null) this.sawOrigin(originOf(visit.url));
     if (visit.isUnchanged) this.state.unchanged++;
     if (visit.isCutShort) this.state.gaps.add('page-cut-short', () => visit.url);
@@ -141,13 +151,9 @@ export class Merger {
     const isData = visit.kind === 'data' && visit.svgIds === undefined;
     if (isData && visit.links && !urls.has(number, FLAG.loaded)) entry.isFeed = true;
     const page = visit.page && visit.links && linkingPage(visit.url, visit.page, visit.links.urls);
-    const firstNew = urls.size;
     entry.links = visit.links && this.offerAll(visit.links, { ...source, depth: oneDeeper(depth), isOnTopic, page });
     if (entry.links) this.state.controlled.anchors.wantAll(urls, entry.links);
-    if (isTool) entry.viewOf = urls.parent.get(number);
-    else if (this.state.views.isSuspect(number)) this.judgeOrder(entry, visit, firstNew);
-    if (visit.page && !isTool) this.notePage(number, visit, visit.page);
-    traps.conclude(number, urls, this.frontier.release);
+    return entry;
   }
 
   /** A sort order speaks for its kind only if it was not the first to link to anything but other views. */

@@ -1,5 +1,5 @@
 import type { Request } from '../fetch/exchange.ts';
-import { mostConnections } from '../fetch/ramp.ts';
+import { connectionsFor } from '../fetch/ramp.ts';
 import { Semaphore } from '../fetch/semaphore.ts';
 import { troubleOf } from '../fetch/trouble.ts';
 import { unpack } from '../fetch/unpack.ts';
@@ -35,7 +35,8 @@ export class Revalidator {
     // The user's headers may already ask for something other than the whole, current page.
     if (copy.use === 'test' || Object.keys(request.headers).some((name) => /^(if-|range$)/.test(name))) return null;
     const { origin } = request.url;
-    const turns = this.turns.get(origin) ?? new Semaphore(3 * mostConnections(this.tools.spec.settings) + EXTRA_TURNS);
+    const turns =
+      this.turns.get(origin) ?? new Semaphore(3 * connectionsFor(this.tools.spec.settings).most + EXTRA_TURNS);
     this.turns.set(origin, turns);
     await turns.enter();
     return this.askNow(request, copy, isWanted).finally(() => turns.leave());

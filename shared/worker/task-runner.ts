@@ -3,7 +3,7 @@ import type { CookieJar } from 'tough-cookie';
 import type { Request, Transport } from '../fetch/exchange.ts';
 import { Fetcher, type KeptReplies } from '../fetch/fetcher.ts';
 import { nameCheck } from '../fetch/name-check.ts';
-import { mostConnections, Ramp } from '../fetch/ramp.ts';
+import { connectionsFor } from '../fetch/ramp.ts';
 import { mayBeSent, requestHeaders } from '../fetch/request-headers.ts';
 import type { Batch, Task } from '../model/batch.ts';
 import type { Backend, CookieVault } from '../model/ports.ts';
@@ -27,8 +27,6 @@ import { SecretsEdge } from './secrets-edge.ts';
 import { TaskFeeder } from './task-feeder.ts';
 import { type Hop, UrlVisitor, type Visited } from './url-visitor.ts';
 
-/** Requests under way to all other sites together. A faster crawl finds their links faster. */
-const TO_OTHER_SITES = { fixed: 64, auto: 256 };
 const MOST_UNREAD = 128;
 const MOST_UNRENDERED = 32;
 /** A timer may fire a little before its time by the wall clock. */
@@ -92,7 +90,8 @@ export class TaskRunner {
     this.spec = spec;
     this.secrets = secrets;
     const { clock } = backend;
-    const { concurrency, rate, timeout, ignoreRobots } = spec.settings;
+    const { rate, timeout, ignoreRobots } = spec.settings;
+    const connections = connectionsFor(spec.settings);
     const { index, of } = share ?? { index: 0, of: 1 };
     const lastStart = share ? clock.elapsed() : Number.NEGATIVE_INFINITY;
     setMaxListeners(0, this.signal);
@@ -108,18 +107,13 @@ export class TaskRunner {
       clock,
       timeoutMs: timeout * 1000,
       signal: this.signal,
-      toOtherSites: TO_OTHER_SITES[concurrency === 'auto' ? 'auto' : 'fixed'],
-      allowance: (isSite) => {
-        const ramp = concurrency === 'auto' ? new Ramp(clock) : undefined;
-        const atOnce = ramp?.concurrency ?? (concurrency as number);
-        return {
-          concurrency: isSite ? Math.ceil((atOnce - index) / of) : Math.min(4, Math.ceil(atOnce / 4)),
-          ramp: isSite ? ramp : undefined,
-          spacingMs: rate ? (1000 * of) / rate : 0,
-          lastStart,
-          share,
-        };
-      },
+      toOtherSites: connections.toAllOtherSites,
+      allowance: (isSite) => ({
+        steps: isSite ? connections.steps.map((step) => Math.ceil((step - index) / of)) : [connections.toOtherSite],
+        spacingMs: rate ? (1000 * of) / rate : 0,
+        lastStart,
+        share,
+      }),
       hasAnswered: (origin) => this.known.liveOrigins().includes(origin),
       isLoggedIn: spec.loggedIn,
       controlsFor: (origin) => this.controlsFor(origin),
@@ -129,7 +123,7 @@ export class TaskRunner {
       keptReplies,
       namesResolve: nameCheck(() => this.known.liveOrigins(), clock),
     });
-    this.feeder = new TaskFeeder(this.fetcher.hosts, mostConnections(spec.settings));
+    this.feeder = new TaskFeeder(this.fetcher.hosts, connections.most);
     const urlVisitor = new UrlVisitor(this, readBody);
     this.visitor = new PageRenderer(this, urlVisitor, renderer);
     if (spec.settings.archive)

@@ -76,7 +76,7 @@ test.each([
     timeoutMs: 100,
     toOtherSites: 1,
     signal: new AbortController().signal,
-    allowance: () => ({ concurrency: 1, spacingMs: 0, lastStart: 0 }),
+    allowance: () => ({ steps: [1], spacingMs: 0, lastStart: 0 }),
     hasAnswered: () => false,
     canariesFor: () => [],
     brake: () => undefined,

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Fetcher } from '../../shared/fetch/fetcher.ts';
-import { Ramp } from '../../shared/fetch/ramp.ts';
+import { connectionsFor } from '../../shared/fetch/ramp.ts';
 import { Semaphore } from '../../shared/fetch/semaphore.ts';
 import { fakeClock } from '../support/clock.ts';
 import { crawlSite } from '../support/command.ts';
@@ -30,7 +30,7 @@ async function loadsOn(reply: (load: number, index: number) => { ms: number; sta
     timeoutMs: 30_000,
     toOtherSites: 1,
     signal: new AbortController().signal,
-    allowance: () => ({ concurrency: 8, ramp: new Ramp(clock), spacingMs: 0, lastStart: 0 }),
+    allowance: () => ({ steps: connectionsFor({ concurrency: 'auto' }).steps, spacingMs: 0, lastStart: 0 }),
     hasAnswered: () => true,
     controlsFor: () => (loads.length > 0 ? [get('')] : []),
     brake: () => undefined,
