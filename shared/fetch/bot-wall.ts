@@ -1,4 +1,6 @@
-import { type Head, header } from '../model/answer.ts';
+import { type Answer, header, isSuccess } from '../model/answer.ts';
+import { contentType } from './content-type.ts';
+import { unpackStart } from './unpack.ts';
 
 /** Headers that firewalls send only with a challenge or a block. */
 const WALL_HEADERS = ['cf-mitigated', 'x-amzn-waf-action', 'x-vercel-mitigated', 'sg-captcha'];
@@ -20,7 +22,14 @@ const VISITORS_FORM = /<textarea\b|(<input\b(?![^>]*(hidden|submit))[\s\S]*?){2}
 const UNSHOWN = /<(script|style|svg)\b[\s\S]*?(<\/\1|$)|<[^<>]*>|\s/gi;
 const MOST_SHOWN = { characters: 1000, links: 5 };
 
-export const hasWallHeader = (head: Head): boolean => WALL_HEADERS.some((name) => header(head, name) !== undefined);
+/** The site's pages are read on another thread, which looks for a challenge there. */
+export function isBotWall(answer: Answer, isSite: boolean): boolean {
+  if (answer.fault !== null) return false;
+  const { head, body } = answer;
+  if (WALL_HEADERS.some((name) => header(head, name) !== undefined)) return true;
+  const isReadLater = isSuccess(head) && (isSite || contentType(head).kind !== 'html');
+  return !isReadLater && body.length > 0 && isWallPage(head.status, unpackStart(head, body).toString('latin1'));
+}
 
 /** An article may quote a challenge and a contact form may hold one, so unless it is a refusal, it must show little else. */
 export function isWallPage(status: number, markup: string): boolean {

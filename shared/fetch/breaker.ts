@@ -1,10 +1,11 @@
-import type { Answer } from '../model/answer.ts';
+import { type Answer, isOverload } from '../model/answer.ts';
 import type { Reason } from '../model/reason.ts';
-import { Controls } from './controls.ts';
+import type { Controls } from './controls.ts';
 import type { Request } from './exchange.ts';
 import type { HostGate } from './host-gate.ts';
 import type { HostsOptions } from './hosts.ts';
-import { FORBIDDEN, isUnreached, troubleOf } from './trouble.ts';
+import { requestedWait } from './retry-policy.ts';
+import { asksForLess, FORBIDDEN, isUnreached, troubleOf } from './trouble.ts';
 
 /** This many failures in a row put the origin in doubt. The bar rises while the doubts prove groundless. */
 const STREAK = { least: 4, most: 64 };
@@ -14,33 +15,46 @@ const LONGEST_OUTAGE_WAIT_MS = 4000;
 const FLAKY_MS = 60_000;
 /** An origin without controls gets another chance after this long. */
 const UNREACHED_MS = 120_000;
+const WAITING_URLS = { widespread: 10, mostKept: 1000 };
 
 export interface BreakerTools extends Pick<HostsOptions, 'clock' | 'signal' | 'timeoutMs' | 'isLoggedIn'> {
   gate: HostGate;
   /** Sends one request, `gapMs` after the last, and leaves the pace as it is. */
   send(request: Request, gapMs?: number): Promise<Answer>;
+  /** Sends one as the crawl's own are, though ahead of those that wait. */
+  sendInLine(request: Request): Promise<Answer>;
+}
+
+function asControl({ url, headers, isLast }: Request): Request {
+  return { url, headers, isLast, method: 'GET', need: () => 'none' };
 }
 
 /** Holds an origin's requests back while it is down, and ends them if it stays so. */
 export class Breaker {
-  readonly controls = new Controls();
   /** A control has failed, and none has answered since. */
   isDown = false;
   /** How many outages were waited out. */
   outages = 0;
-  /** In epoch milliseconds. */
+  /** Both in epoch milliseconds. */
+  troubledAt = 0;
   flakyUntil = 0;
-  goodAnswers = 0;
+  private goodAnswers = 0;
   /** Its controls answered several times running, and no failure has passed since. */
-  hasProvedSteady = false;
+  private hasProvedSteady = false;
+  /** The URLs that say 502, 503 or 504, or ask for a wait, each with the number of good answers until it first did. */
+  private readonly waiting = new Map<string, number>();
+  /** A URL has failed twice while others answered, so such a wait holds for its own URL alone. */
+  private isPartClosed = false;
   private loss: { reason: Reason; until: number } | null = null;
   private lastReached: Request | null = null;
   private streak = 0;
   private streakLimit = STREAK.least;
   private check: Promise<void> | null = null;
+  private test: Promise<unknown> | null = null;
 
   constructor(
     readonly tools: BreakerTools,
+    readonly controls: Controls,
     public hasAnswered: boolean,
   ) {}
 
@@ -58,6 +72,14 @@ export class Breaker {
     return this.tools.clock.now() < this.flakyUntil;
   }
 
+  get isSteady(): boolean {
+    return this.hasProvedSteady && !this.isFlaky;
+  }
+
+  get isWidelyOverloaded(): boolean {
+    return !this.hasControls || this.waiting.size >= WAITING_URLS.widespread;
+  }
+
   get isInDoubt(): boolean {
     return this.streak >= this.streakLimit && this.lost === null;
   }
@@ -67,9 +89,27 @@ export class Breaker {
   }
 
   saw(request: Request, answer: Answer): void {
-    if (!isUnreached(answer)) this.lastReached = request;
+    const isTroubled = troubleOf(answer) !== null;
+    // Many servers refuse a HEAD, some a condition, and are none the worse for it.
+    const mayBeRefused = this.hasControls && (request.method === 'HEAD' || request.plain);
+    if (isTroubled && mayBeRefused && !asksForLess(answer)) return;
+    if (isTroubled) this.troubledAt = this.tools.clock.now();
+    if (!isUnreached(answer)) this.lastReached = request.plain ?? request;
     this.streak = this.fails(answer) ? this.streak + 1 : 0;
     if (this.streak === 0) this.goodAnswers++;
+    const { waiting } = this;
+    const { href } = request.url;
+    if (!isOverload(answer.head?.status ?? 0) && requestedWait(answer) === null) waiting.delete(href);
+    else if (!waiting.has(href) && waiting.size < WAITING_URLS.mostKept) waiting.set(href, this.goodAnswers);
+    if (!isTroubled && answer.head && this.hasControls) this.controls.consider(request, answer.head);
+  }
+
+  /** Whether the `Retry-After` of this request's 5xx holds for the whole host. */
+  isWaitForAll({ url }: Request): boolean {
+    if (!this.hasControls) return true;
+    const before = this.waiting.get(url.href);
+    if (before !== undefined) this.isPartClosed ||= this.goodAnswers > before || this.hasProvedSteady;
+    return !this.isPartClosed || this.isFlaky || this.controls.pages.some((page) => page.url === url);
   }
 
   sawPassingFailure(): void {
@@ -113,10 +153,17 @@ export class Breaker {
     }
   }
 
-  /** Whether its controls answer so many times running, at this pace. For a caller that has the gate to itself. */
-  async answersAgain(times: number, gapMs: number): Promise<boolean> {
+  /** Makes it flaky unless its controls answer twice running. The crawl goes on, and all callers share one test. */
+  async testBesideCrawl(): Promise<void> {
+    this.test ??= this.answersAgain(2, 0, this.tools.sendInLine);
+    await this.test;
+    this.test = null;
+  }
+
+  /** Whether its controls answer so many times running, at this pace. By default, for a caller that has the gate to itself. */
+  async answersAgain(times: number, gapMs: number, send = this.tools.send): Promise<boolean> {
     for (let asked = 0; asked < times; asked++) {
-      const answer = await this.askControl(gapMs);
+      const answer = await this.controls.ask((request) => send(asControl(request), gapMs));
       if (answer !== FORBIDDEN && !this.fails(answer)) continue;
       this.sawPassingFailure();
       return false;
@@ -132,18 +179,11 @@ export class Breaker {
 
   /** Takes the best request that robots.txt allows. */
   private async askForSignOfLife(suspect: Request, gapMs?: number): Promise<Answer> {
-    let answer = this.hasControls ? await this.askControl(gapMs) : FORBIDDEN;
+    const ask = (request: Request): Promise<Answer> => this.tools.send(asControl(request), gapMs);
+    let answer = this.hasControls ? await this.controls.ask(ask) : FORBIDDEN;
     for (const request of [this.lastReached ?? { ...suspect, url: new URL('/', suspect.url) }, suspect])
-      if (answer === FORBIDDEN) answer = await this.ask(request, gapMs);
+      if (answer === FORBIDDEN) answer = await ask(request);
     return answer;
-  }
-
-  private askControl(gapMs?: number): Promise<Answer> {
-    return this.controls.ask((request) => this.ask(request, gapMs));
-  }
-
-  private ask({ url, headers, isLast }: Request, gapMs?: number): Promise<Answer> {
-    return this.tools.send({ url, headers, isLast, method: 'GET', need: () => 'none' }, gapMs);
   }
 
   private causeOfLoss({ fault, head }: Answer): Reason {

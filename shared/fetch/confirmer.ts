@@ -1,15 +1,16 @@
 import type { Answer } from '../model/answer.ts';
 import type { Breaker } from './breaker.ts';
 import type { Request } from './exchange.ts';
-import { troubleOf } from './trouble.ts';
+import { requestedWait } from './retry-policy.ts';
+import { asksForLess, troubleOf } from './trouble.ts';
 
 const URLS_A_ROUND = 8;
 /**
  * How many rounds in a row a URL must fail. A site that refuses requests at random passes a round's test one time in
- * ten at most. One round is enough where several URLs have already proved the same failure to be lasting. An
- * obstacle leads to no verdict anyway, and may take a time-out each round.
+ * ten at most. One round is enough after early tries, or where several URLs have already proved the same failure to be
+ * lasting. An obstacle leads to no verdict anyway, and may take a time-out each round.
  */
-const ROUNDS = { familiar: 1, calm: 4, flaky: 7, obstacle: 2 };
+const ROUNDS = { once: 1, calm: 4, flaky: 7, obstacle: 2 };
 const URLS_TO_BE_FAMILIAR = 8;
 const GAP_MS = { least: 125, most: 2000 };
 /** Then a URL is left without a verdict. */
@@ -19,8 +20,10 @@ interface Suspect {
   request: Request;
   answer: Answer;
   rounds: number;
+  /** Set if it has failed its early tries: when its pauses are over, in the clock's elapsed time. */
+  lastTryAt?: number;
   /** How it failed in the last round, and in how many running. */
-  failure?: string;
+  failure: string;
   failedRounds: number;
   giveUpAt?: number;
   resolve(answer: Answer): void;
@@ -41,17 +44,36 @@ export class Confirmer {
 
   constructor(private readonly breaker: Breaker) {}
 
+  /** Whether a refusal may be asked for again at once: nothing says that the origin is in trouble, or wants a rest. */
+  isCalm(answer: Answer, first: Answer): boolean {
+    const { hasControls, isFlaky } = this.breaker;
+    const isPlain = failureOf(answer) === failureOf(first) && !asksForLess(answer) && requestedWait(answer) === null;
+    return isPlain && hasControls && !isFlaky && !this.isFamiliar(answer);
+  }
+
+  private isFamiliar(answer: Answer): boolean {
+    return (this.provedLasting.get(failureOf(answer)) ?? 0) >= URLS_TO_BE_FAMILIAR;
+  }
+
   /** Gives a good answer, a failure that is the URL's own, or a fault that says why neither could be had. */
-  confirm(request: Request, answer: Answer): Promise<Answer> {
+  async confirm(request: Request, answer: Answer, lastTryAt?: number): Promise<Answer> {
+    // The control that opens its round takes about as long as it did.
+    await this.sleepUntil((lastTryAt ?? 0) - (answer.head?.milliseconds ?? 0));
+    const suspect = { request, answer, failure: failureOf(answer), lastTryAt, rounds: 0, failedRounds: 0 };
     return new Promise((resolve, reject) => {
-      if (this.suspects.push({ request, answer, rounds: 0, failedRounds: 0, resolve, reject }) === 1) void this.run();
+      if (this.suspects.push({ ...suspect, resolve, reject }) === 1) void this.run();
     });
+  }
+
+  private async sleepUntil(time = 0): Promise<void> {
+    const { clock, signal } = this.breaker.tools;
+    if (time > clock.elapsed()) await clock.sleep(time - clock.elapsed(), signal);
   }
 
   private async run(): Promise<void> {
     try {
       while (this.suspects.length > 0) {
-        const settled = await this.breaker.tools.gate.alone(() => this.round(this.suspects.slice(0, URLS_A_ROUND)));
+        const settled = await this.breaker.tools.gate.alone(() => this.round());
         this.suspects = this.suspects.filter((suspect) => !settled.includes(suspect));
       }
     } catch (error) {
@@ -60,17 +82,23 @@ export class Confirmer {
   }
 
   /** Gives the suspects that it settled. */
-  private async round(group: Suspect[]): Promise<Suspect[]> {
+  private async round(): Promise<Suspect[]> {
     const { breaker } = this;
     this.gapMs = breaker.isFlaky ? Math.max(GAP_MS.least, this.gapMs) : 0;
-    await breaker.waitOut((group[0] as Suspect).request, this.gapMs);
+    await breaker.waitOut((this.suspects[0] as Suspect).request, this.gapMs);
     const { lost } = breaker;
     if (lost !== null) {
       for (const { answer, resolve } of this.suspects) resolve({ fault: lost, head: answer.head });
       return [...this.suspects];
     }
 
-    for (const suspect of group) suspect.answer = await breaker.tools.send(suspect.request, this.gapMs);
+    const group: Suspect[] = [];
+    // One that comes meanwhile still joins.
+    for (const suspect of this.suspects) {
+      await this.sleepUntil(suspect.lastTryAt);
+      suspect.answer = await breaker.tools.send(suspect.request, this.gapMs);
+      if (group.push(suspect) === URLS_A_ROUND) break;
+    }
     const failing = group.filter(({ answer }) => troubleOf(answer) !== null).length;
     if (failing < group.length) breaker.sawPassingFailure();
     const counts = failing === 0 || (await breaker.answersAgain(2, this.gapMs));
@@ -87,14 +115,14 @@ export class Confirmer {
     const trouble = troubleOf(answer);
     if (trouble === null) return answer;
 
-    const proved = this.provedLasting.get(failureOf(answer)) ?? 0;
-    const calmRounds = proved >= URLS_TO_BE_FAMILIAR ? ROUNDS.familiar : ROUNDS.calm;
-    if (!roundCounts || failureOf(answer) !== suspect.failure) suspect.failedRounds = 0;
-    suspect.failure = failureOf(answer);
+    const failure = failureOf(answer);
+    if (!roundCounts || failure !== suspect.failure)
+      Object.assign(suspect, { failure, failedRounds: 0, lastTryAt: undefined });
     suspect.failedRounds += Number(roundCounts);
+    const calmRounds = suspect.lastTryAt !== undefined || this.isFamiliar(answer) ? ROUNDS.once : ROUNDS.calm;
     const needed = trouble === 'obstacle' ? ROUNDS.obstacle : this.breaker.isFlaky ? ROUNDS.flaky : calmRounds;
     if (suspect.failedRounds >= needed) {
-      this.provedLasting.set(failureOf(answer), proved + 1);
+      this.provedLasting.set(failure, (this.provedLasting.get(failure) ?? 0) + 1);
       return answer;
     }
     const now = this.breaker.tools.clock.elapsed();

@@ -1,4 +1,6 @@
-import { type Answer, isSuccess } from '../model/answer.ts';
+import { type Answer, type Head, isSuccess } from '../model/answer.ts';
+import { kindByName } from '../model/kind.ts';
+import { contentType } from './content-type.ts';
 import type { Request } from './exchange.ts';
 import { asksForLess, FORBIDDEN, troubleOf } from './trouble.ts';
 
@@ -8,20 +10,37 @@ const CANDIDATES = { most: 1000, aTry: 8 };
 /** The URLs that tell whether an origin is well: pages that have answered or, until one has, the next best. */
 export class Controls {
   /** The newest first. A start page is the likeliest to come from a cache, so others push it out. */
-  pages: Request[] = [];
+  private kept: Request[] = [];
   /** `/`, if it may be requested. Many servers refuse it and are none the worse for that. */
   home: Request | null = null;
   /** The last URL that answered with a file or a redirect. */
-  answered: Request | null = null;
+  private answered: Request | null = null;
   /** A check has no start page, so its rows are tried. */
   candidates: Request[] = [];
   private tries = 0;
+
+  /** `known` gives the pages that Plan knows to have answered. */
+  constructor(private readonly known: () => Request[]) {}
+
+  get pages(): Request[] {
+    if (this.kept.length === 0) this.kept = this.known().slice(0, PAGES_KEPT);
+    return this.kept;
+  }
 
   get wantsCandidates(): boolean {
     return this.pages.length === 0 && this.candidates.length < CANDIDATES.most;
   }
 
-  addPage(request: Request): void {
+  /** Takes a request that met no trouble. */
+  consider(request: Request, head: Head): void {
+    if (head.status >= 400 || request.forPage) return;
+    const kind = head.status === 304 ? (kindByName(request.url.pathname) ?? 'html') : contentType(head).kind;
+    if (kind === 'html' && (isSuccess(head) || head.status === 304)) this.addPage(request.plain ?? request);
+    else this.answered = request;
+  }
+
+  private addPage(request: Request): void {
+    if (request.url === this.pages[0]?.url) return;
     if (this.pages.unshift(request) > PAGES_KEPT) this.pages.length = PAGES_KEPT;
   }
 
@@ -51,7 +70,7 @@ export class Controls {
 
   private forget({ url }: Request): void {
     const isOther = (request: Request | null): boolean => request?.url.href !== url.href;
-    this.pages = this.pages.filter(isOther);
+    this.kept = this.kept.filter(isOther);
     this.candidates = this.candidates.filter(isOther);
     if (!isOther(this.home)) this.home = null;
     if (!isOther(this.answered)) this.answered = null;

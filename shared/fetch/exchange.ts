@@ -27,6 +27,8 @@ export interface Request {
   isLast?: boolean;
   /** It is never sent again, since the server may have acted on it. */
   isOnce?: boolean;
+  /** The rules of robots.txt do not apply to it. */
+  isExempt?: boolean;
   /** Set for a conditional request: the same one without its conditions. */
   plain?: Request;
   /** Set if a page in the browser asks. Once `signal` aborts, the answer is `cancelled`. */

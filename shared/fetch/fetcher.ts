@@ -1,48 +1,18 @@
-import { type Answer, type Head, isOverload, isSuccess } from '../model/answer.ts';
-import { kindByName } from '../model/kind.ts';
-import { hasWallHeader, isWallPage } from './bot-wall.ts';
-import { contentType } from './content-type.ts';
-import { Exchange, type Request, type Transport } from './exchange.ts';
-import { type Host, Hosts, type HostsOptions } from './hosts.ts';
+import type { Answer } from '../model/answer.ts';
+import type { Request } from './exchange.ts';
+import type { Host, Hosts } from './hosts.ts';
 import { neverExists } from './name-check.ts';
-import { LONGEST_RETRY_AFTER_MS, overloadWaits, requestedWait, retryWait } from './retry-policy.ts';
-import { SILENCE, withSecondTry } from './second-try.ts';
-import { Semaphore } from './semaphore.ts';
-import { asksForLess, FORBIDDEN, isNotInBucket, troubleOf } from './trouble.ts';
-import { unpackStart } from './unpack.ts';
+import { overloadWaits, retryWait } from './retry-policy.ts';
+import { SILENCE } from './second-try.ts';
+import { Sender, type SenderOptions } from './sender.ts';
+import { asksForLess, FORBIDDEN, isNotInBucket, type Trouble, troubleOf } from './trouble.ts';
 
-const LARGE_BODIES = 4;
 /** How often one URL starts afresh because an outage touched it. */
 const MOST_FRESH_STARTS = 3;
-const WIDESPREAD_URLS = 10;
-const MOST_WAITING_URLS = 1000;
+/** So many of a confirmation's tries go beside the crawl, as does the retry whose place its last one takes. */
+const EARLY_TRIES = 3;
 
-/** What robots.txt says now. It can change while a request waits for its turn, or to be repeated. */
-export interface Rules {
-  /** If an origin's are too old: the wait for new ones. */
-  renewal(origin: string): Promise<unknown> | undefined;
-  /** `wasAllowed`: an earlier reading has let the URL through. */
-  forbids(url: URL, wasAllowed: boolean): boolean;
-}
-
-/** Replies that only lead to another request: a redirect, or a HEAD's. Under a long delay that may be another worker's. */
-export interface KeptReplies {
-  read(request: Request): Promise<Head | null>;
-  write(request: Request, head: Head): Promise<void>;
-}
-
-export interface FetcherOptions extends HostsOptions {
-  transport: Transport;
-  /** How many requests may be under way to all other sites together. */
-  toOtherSites: number;
-  /** Holds new requests back for as long as it gives a promise. */
-  brake(): Promise<void> | undefined;
-  /** Likewise, for the site's requests that are not urgent. They wait without a slot, so that urgent ones can pass. */
-  giveWay?(): Promise<unknown> | undefined;
-  /** Absent where robots.txt is ignored. */
-  rules?: Rules;
-  /** Given where a worker's time is limited. */
-  keptReplies?: KeptReplies;
+export interface FetcherOptions extends SenderOptions {
   /** Whether this machine can resolve any name at all. */
   namesResolve(): Promise<boolean>;
 }
@@ -54,55 +24,23 @@ export interface FetchOptions {
   isOptional?: boolean;
   /** A firewall's 403 must not hide it, but a bucket's is believed. */
   isSitemap?: boolean;
-  /** The rules of robots.txt do not apply to it. They never do to a sitemap. */
-  isExempt?: boolean;
 }
 
-interface Attempt {
-  answer: Answer;
-  /** The origin is known to be down or the URL is forbidden, so nothing was sent; or else it was sent twice already. */
-  isFinal: boolean;
+/** The trouble that controls must look into. */
+function troubleOnSite(answer: Answer, { isSite, isOptional, isSitemap }: FetchOptions): Trouble | null {
+  const status = answer.fault === null ? answer.head.status : 0;
+  const isAbsent = isOptional ? status >= 400 && status < 500 && status !== 429 : isSitemap && isNotInBucket(answer);
+  return isSite && !isAbsent ? troubleOf(answer) : null;
 }
 
-/** The site's pages are read on another thread, which looks for a challenge there. */
-function isBotWall(answer: Answer, isSite: boolean): boolean {
-  if (answer.fault !== null) return false;
-  const { head, body } = answer;
-  if (hasWallHeader(head)) return true;
-  const isReadLater = isSuccess(head) && (isSite || contentType(head).kind !== 'html');
-  return !isReadLater && body.length > 0 && isWallPage(head.status, unpackStart(head, body).toString('latin1'));
-}
-
-/** Whether a 5xx's `Retry-After` holds for the whole host. */
-function holdsForHost(host: Host, { url }: Request): boolean {
-  const { waiting, breaker } = host;
-  if (!breaker.hasControls) return true;
-  const before = waiting.get(url.href);
-  if (before !== undefined) host.isPartClosed ||= breaker.goodAnswers > before || breaker.hasProvedSteady;
-  else if (waiting.size < MOST_WAITING_URLS) waiting.set(url.href, breaker.goodAnswers);
-  return !host.isPartClosed || breaker.isFlaky || breaker.controls.pages.some((page) => page.url === url);
-}
-
-/** Asks politely, and again where a fault may pass. It rejects only when the signal aborts. */
+/** Asks again where a fault may pass, until an answer can be believed. It rejects only when the signal aborts. */
 export class Fetcher {
+  readonly sender: Sender;
   readonly hosts: Hosts;
-  /** How many requests were sent whose replies would be lost with this worker. */
-  spent = 0;
-  private readonly exempt = new WeakSet<Request>();
-  private readonly otherSites: Semaphore;
-  private readonly largeBodies = new Semaphore(LARGE_BODIES);
-  private readonly open = new Set<Exchange>();
 
   constructor(private readonly options: FetcherOptions) {
-    this.otherSites = new Semaphore(options.toOtherSites);
-    this.hosts = new Hosts(options, async (request, host, gapMs) => {
-      if (this.isForbidden(request, host, false)) return FORBIDDEN;
-      await host.gate.turn(gapMs);
-      return this.send(request, host);
-    });
-    options.signal.addEventListener('abort', () => {
-      for (const exchange of this.open) exchange.fail('cancelled');
-    });
+    this.sender = new Sender(options);
+    this.hosts = this.sender.hosts;
   }
 
   /**
@@ -110,185 +48,95 @@ export class Fetcher {
    * that is not known. A HEAD is sent once: whatever goes wrong with it, the GET that follows decides.
    */
   async fetch(request: Request, options: FetchOptions): Promise<Answer> {
-    const { isSite, isUrgent = false, isOptional, isSitemap, isExempt = isSitemap } = options;
+    const { isSite, isUrgent = false, isOptional } = options;
     const host = this.hosts.get(request.url.origin, isSite);
-    if (isExempt) this.exempt.add(request);
     // Another site is asked a control only once, as no verdict hangs on it.
-    if (request.method === 'HEAD' || (isOptional && !isSite))
-      return (await this.attempt(request, host, isUrgent)).answer;
+    if (request.method === 'HEAD' || (isOptional && !isSite)) return this.sender.attempt(request, host, isUrgent);
     const { breaker, confirmer } = host;
     for (let starts = 1; ; starts++) {
       const { outages } = breaker;
-      const { answer, isFinal } = await this.withRetries(request, host, isUrgent || starts > 1);
-      const status = answer.fault === null ? answer.head.status : 0;
-      const isAbsent = isOptional
-        ? status >= 400 && status < 500 && status !== 429
-        : isSitemap && isNotInBucket(answer);
-      const trouble = isSite && !isAbsent ? troubleOf(answer) : null;
+      const { answer, lastTryAt } = await this.withRetries(request, host, isUrgent || starts > 1, options);
+      const trouble = troubleOnSite(answer, options);
       if (trouble === null) return this.inPerspective(answer, host);
       if (!breaker.hasControls) {
         // No URL has answered yet, so nothing tells this one's error from the site's.
-        const isUnproved = trouble === 'refusal' && status !== 0 && status !== 429;
+        const isUnproved = trouble === 'refusal' && answer.fault === null && answer.head.status !== 429;
         return isUnproved ? { fault: 'http-error', head: answer.head } : this.inPerspective(answer, host);
       }
-      if (trouble === 'refusal' && !isFinal) return this.inPerspective(await confirmer.confirm(request, answer), host);
+      const mayStartAfresh = starts <= MOST_FRESH_STARTS;
+      if (trouble === 'refusal' && breaker.lost === null) {
+        const last = await confirmer.confirm(request, answer, lastTryAt);
+        // A server that is restarting may say 500 first and 502 then, and that has waits of its own.
+        if (mayStartAfresh && last.fault === null && asksForLess(last) && !asksForLess(answer)) continue;
+        return this.inPerspective(last, host);
+      }
       if (breaker.lost === null) await breaker.ensureUp(request);
       if (breaker.lost !== null) return { fault: breaker.lost, head: answer.head };
-      if (breaker.outages === outages || starts > MOST_FRESH_STARTS) return this.inPerspective(answer, host);
+      if (breaker.outages === outages || !mayStartAfresh) return answer;
     }
   }
 
   /** For one of the site's URLs. Like a HEAD, it is sent once: if it fails, the plain request that follows decides. */
-  async fetchIfChanged(plain: Request, conditions: Record<string, string>): Promise<Answer> {
+  fetchIfChanged(plain: Request, conditions: Record<string, string>): Promise<Answer> {
     const request = { ...plain, headers: { ...plain.headers, ...conditions }, plain };
-    return (await this.attempt(request, this.hosts.get(plain.url.origin, true), false)).answer;
+    return this.sender.attempt(request, this.hosts.get(plain.url.origin, true), false);
   }
 
   /** For a log-in form. Nothing repeats it, not even where the connection fails. */
-  async fetchOnce(given: Request): Promise<Answer> {
-    const request = { ...given, isOnce: true };
-    this.exempt.add(request);
-    return (await this.attempt(request, this.hosts.get(request.url.origin, true), true)).answer;
+  fetchOnce(request: Request): Promise<Answer> {
+    return this.sender.attempt({ ...request, isOnce: true }, this.hosts.get(request.url.origin, true), true);
   }
 
   /** For what a page in the browser waits for. It goes first, and its failure is no verdict, so is not looked into. */
   async fetchForPage(request: Request, isSite: boolean): Promise<Answer> {
-    return (await this.withRetries(request, this.hosts.get(request.url.origin, isSite), true)).answer;
+    return (await this.withRetries(request, this.hosts.get(request.url.origin, isSite), true, { isSite })).answer;
   }
 
-  private async withRetries(request: Request, host: Host, isUrgent: boolean): Promise<Attempt> {
+  /**
+   * On a calm origin a refusal is confirmed during its pauses, by tries between controls. The one that ends the pauses
+   * is then left to the confirmer, for `lastTryAt`. They are never cut short: a cache may keep the controls up.
+   */
+  private async withRetries(
+    request: Request,
+    host: Host,
+    isUrgent: boolean,
+    options: FetchOptions,
+  ): Promise<{ answer: Answer; lastTryAt?: number }> {
     const { clock, signal, timeoutMs } = this.options;
-    const { breaker, isSite } = host;
+    const { breaker, confirmer, isSite } = host;
     const waits: number[] = [];
     // The site's own silence is an outage, which its breaker waits out.
     const mayOverlap = !isSite && !request.forPage && !request.isOnce && !request.sinkFor;
-    let overloaded = 0;
-    for (;;) {
-      const attempt = await this.attempt(request, host, isUrgent || waits.length > 0, mayOverlap && waits.length === 0);
-      const { answer, isFinal } = attempt;
-      const wasOverloaded = overloaded;
-      overloaded = Number(isOverload(answer.head?.status ?? 0));
-      host.overloadedUrls += overloaded - wasOverloaded;
-      const hasPassed = waits.length > 0 && !isFinal && troubleOf(answer) === null;
-      if (hasPassed && breaker.hasControls) breaker.sawPassingFailure();
+    // A control in line may wait for robots.txt, so that must not wait for one.
+    const mayTryEarly = !request.forPage && !request.isExempt;
+    let [earlyTries, dueAt] = [0, 0];
+    for (let first: Answer | undefined; ; ) {
+      const isFirst = first === undefined;
+      const answer = await this.sender.attempt(request, host, isUrgent || !isFirst, mayOverlap && isFirst);
+      first ??= answer;
+      const isTroubled = troubleOf(answer) !== null;
+      if (!isTroubled && !isFirst && answer !== FORBIDDEN && breaker.hasControls) breaker.sawPassingFailure();
+      if (!isTroubled || answer === SILENCE || (answer.fault !== null && answer.fault === breaker.lost))
+        return { answer };
 
-      const isWidespread = !breaker.hasControls || host.overloadedUrls >= WIDESPREAD_URLS;
-      const afterOverload = isSite && overloaded ? overloadWaits(isWidespread, 2 * timeoutMs) : undefined;
-      const wait = isFinal ? null : retryWait(answer, waits, afterOverload);
-      if (wait === null) return attempt;
+      const afterOverload = isSite ? overloadWaits(breaker.isWidelyOverloaded, 2 * timeoutMs) : undefined;
+      const wait = retryWait(answer, waits, afterOverload);
+      const isCalm = mayTryEarly && troubleOnSite(answer, options) === 'refusal' && confirmer.isCalm(answer, first);
+      if (isFirst || !isCalm) [earlyTries, dueAt] = [0, clock.elapsed()];
+      if (isCalm) {
+        if (earlyTries >= EARLY_TRIES + Number(wait !== null)) return { answer, lastTryAt: dueAt + (wait ?? 0) };
+        await breaker.testBesideCrawl();
+        // The first pause stays empty, since most faults pass in it.
+        if (wait === null || !isFirst) {
+          earlyTries++;
+          continue;
+        }
+      }
+      if (wait === null) return { answer };
       waits.push(wait);
-      await clock.sleep(wait, signal);
+      dueAt += wait;
+      await clock.sleep(Math.max(0, dueAt - clock.elapsed()), signal);
     }
-  }
-
-  private async attempt(request: Request, host: Host, isUrgent: boolean, mayOverlap = false): Promise<Attempt> {
-    const { gate, isSite, breaker } = host;
-    const { giveWay, rules } = this.options;
-    const kept = gate.hasLongDelay && (await this.options.keptReplies?.read(request));
-    if (kept) return { answer: { fault: null, head: kept, body: Buffer.alloc(0) }, isFinal: false };
-    await gate.slots.enter(isUrgent);
-    const inTheWay = (): Promise<unknown> | undefined =>
-      (isUrgent ? undefined : giveWay?.()) ??
-      (this.exempt.has(request) ? undefined : rules?.renewal(request.url.origin));
-    for (let wait = isSite && inTheWay(); wait; wait = inTheWay()) {
-      gate.slots.leave();
-      await wait;
-      await gate.slots.enter(isUrgent);
-    }
-    if (!isSite) await this.otherSites.enter(isUrgent);
-    try {
-      if (this.isForbidden(request, host)) return { answer: FORBIDDEN, isFinal: true };
-      const held = (): Promise<unknown> | null | undefined =>
-        breaker.isInDoubt ? breaker.ensureUp(request) : (gate.exclusive ?? this.options.brake());
-      for (let wait = held(); wait; wait = held()) await wait;
-      if (breaker.lost) return { answer: { fault: breaker.lost, head: null }, isFinal: true };
-      // Idle connections to thousands of other sites would use up the file descriptors.
-      const sent = isSite || gate.slots.hasWaiters ? request : { ...request, isLast: true };
-      const answer = await this.ask(sent, host, mayOverlap);
-      if (gate.hasLongDelay) await this.keep(request, answer);
-      return { answer, isFinal: answer === FORBIDDEN || answer === SILENCE };
-    } finally {
-      if (!isSite) this.otherSites.leave();
-      gate.slots.leave();
-    }
-  }
-
-  private isForbidden(request: Request, { isSite }: Host, wasAllowed = true): boolean {
-    return isSite && Boolean(this.options.rules?.forbids(request.url, wasAllowed)) && !this.exempt.has(request);
-  }
-
-  private async keep(request: Request, answer: Answer): Promise<void> {
-    if (answer.fault !== null || !this.options.keptReplies) return;
-    const isRedirect = answer.head.status >= 300 && answer.head.status < 400 && troubleOf(answer) === null;
-    if (!isRedirect && request.method !== 'HEAD') return;
-    await this.options.keptReplies.write(request, answer.head);
-    this.spent--;
-  }
-
-  /** Sends a request at the host's pace, and learns from its answer. */
-  private async ask(request: Request, host: Host, mayOverlap: boolean): Promise<Answer> {
-    const { gate, breaker } = host;
-    const { clock } = this.options;
-    gate.underWay++;
-    await gate.turn();
-    const start = clock.elapsed();
-    const sawPage = gate.ramp.time(gate.underWay);
-    const answer = await (mayOverlap
-      ? withSecondTry(request, gate, this.options, (one, signal, timeoutMs) => this.send(one, host, signal, timeoutMs))
-      : this.send(request, host));
-    gate.underWay--;
-    if (answer === FORBIDDEN) return answer;
-
-    const { head } = answer;
-    const isSteady = breaker.hasProvedSteady && !breaker.isFlaky;
-    if (asksForLess(answer)) gate.slowDown(start, head?.status === 429 || !isSteady);
-    else if (head) gate.speedUp();
-    if (asksForLess(answer) || answer.fault === 'timeout' || answer.fault === 'connection-lost') gate.ramp.fallBack();
-    else if (sawPage && head && isSuccess(head) && contentType(head).kind === 'html') sawPage();
-
-    // Many servers refuse a HEAD, some a condition, and are none the worse for it.
-    const isTroubled = troubleOf(answer) !== null;
-    const mayBeRefused = breaker.hasControls && (request.method === 'HEAD' || request.plain);
-    if (isTroubled && mayBeRefused && !asksForLess(answer)) return answer;
-    if (isTroubled) host.troubledAt = clock.now();
-    breaker.saw(request.plain ?? request, answer);
-    if (isTroubled || !head || head.status >= 400 || !breaker.hasControls || request.forPage) return answer;
-    const kind = head.status === 304 ? (kindByName(request.url.pathname) ?? 'html') : contentType(head).kind;
-    if (kind === 'html' && (isSuccess(head) || head.status === 304)) breaker.controls.addPage(request.plain ?? request);
-    else breaker.controls.answered = request;
-    return answer;
-  }
-
-  private async send(
-    request: Request,
-    host: Host,
-    cancelling = request.forPage?.signal,
-    timeoutMs = this.options.timeoutMs,
-  ): Promise<Answer> {
-    const { gate, breaker } = host;
-    const { transport, signal, clock } = this.options;
-    signal.throwIfAborted();
-    const { forPage } = request;
-    if (cancelling?.aborted) return { fault: 'cancelled', head: null };
-    if (this.isForbidden(request, host)) return FORBIDDEN;
-    this.spent++;
-    const exchange = new Exchange(request, timeoutMs, this.largeBodies, clock, () => gate.turn());
-    this.open.add(exchange);
-    const cancel = (): void => exchange.fail('cancelled');
-    cancelling?.addEventListener('abort', cancel);
-    forPage?.onSent();
-    transport.send(request, exchange);
-    const answer = await exchange.answer;
-    cancelling?.removeEventListener('abort', cancel);
-    this.open.delete(exchange);
-    signal.throwIfAborted();
-    const { head } = answer;
-    if (head && head.status !== 429) breaker.hasAnswered = true;
-    if (head && !forPage && isBotWall(answer, host.isSite)) return { fault: 'bot-wall', head };
-    const wait = requestedWait(answer);
-    if (wait === null || wait > LONGEST_RETRY_AFTER_MS) return answer;
-    if (head?.status === 429 || holdsForHost(host, request)) gate.pause(wait);
-    return answer;
   }
 
   /** A host that answered a moment ago is not gone, and a name is not missing because our network is. */

@@ -1,11 +1,12 @@
-import type { Answer } from '../model/answer.ts';
 import type { Clock } from '../model/clock.ts';
 import type { Reason } from '../model/reason.ts';
 import { hostOf, withoutWww } from '../url/url-parts.ts';
 import { Breaker } from './breaker.ts';
 import { Confirmer } from './confirmer.ts';
+import { Controls } from './controls.ts';
 import type { Request } from './exchange.ts';
 import { type Allowance, HostGate } from './host-gate.ts';
+import type { Sender } from './sender.ts';
 
 /** After this long a slowdown says little of the host's load. */
 const NEWS_FRESH_MS = 30_000;
@@ -29,18 +30,11 @@ export interface Host {
   gate: HostGate;
   breaker: Breaker;
   confirmer: Confirmer;
-  /** How many URLs answer 502, 503 or 504, and have not recovered. */
-  overloadedUrls: number;
-  /** The URLs that failed with `Retry-After`, each with the number of good answers until then. */
-  waiting: Map<string, number>;
-  /** A URL has failed twice while others answered, so such a wait holds for its own URL alone. */
-  isPartClosed: boolean;
-  /** When it last had trouble, in epoch milliseconds. */
-  troubledAt: number;
 }
 
 /** What one worker has learnt of an origin's trouble, for the others. Times are epoch milliseconds. */
-export interface HostNews extends Pick<Host, 'origin' | 'isSite' | 'troubledAt'> {
+export interface HostNews extends Pick<Host, 'origin' | 'isSite'> {
+  troubledAt: number;
   pausedUntil: number;
   slowdownMs: number;
   flakyUntil: number;
@@ -54,15 +48,13 @@ export class Hosts {
 
   constructor(
     private readonly options: HostsOptions,
-    private readonly send: (request: Request, host: Host, gapMs?: number) => Promise<Answer>,
+    private readonly sender: Pick<Sender, 'attempt' | 'sendAlone'>,
   ) {}
 
   get(origin: string, isSite: boolean): Host {
     const key = isSite ? origin : `other ${origin}`;
     const host = this.hosts.get(key) ?? this.meet(origin, isSite);
     this.hosts.set(key, host);
-    const { controls } = host.breaker;
-    if (isSite && controls.pages.length === 0) controls.pages = this.options.controlsFor(origin).slice(0, 2);
     return host;
   }
 
@@ -73,8 +65,8 @@ export class Hosts {
   news(): HostNews[] {
     const now = this.options.clock.now();
     return [...this.hosts.values()]
-      .map(({ origin, isSite, troubledAt, gate, breaker }) => ({
-        ...{ origin, isSite, troubledAt, slowdownMs: gate.slowdownMs },
+      .map(({ origin, isSite, gate, breaker }) => ({
+        ...{ origin, isSite, troubledAt: breaker.troubledAt, slowdownMs: gate.slowdownMs },
         ...{ pausedUntil: now + gate.pauseLeftMs, flakyUntil: breaker.flakyUntil },
         lost: breaker.hasControls ? breaker.lost : null,
       }))
@@ -83,25 +75,32 @@ export class Hosts {
 
   hear({ origin, isSite, troubledAt, pausedUntil, slowdownMs, flakyUntil, lost }: HostNews): void {
     const now = this.options.clock.now();
-    const host = this.get(origin, isSite);
-    host.gate.pause(pausedUntil - now);
-    host.breaker.flakyUntil = Math.max(host.breaker.flakyUntil, flakyUntil);
-    if (lost) host.breaker.giveUp(lost);
-    if (troubledAt <= host.troubledAt || now - troubledAt >= NEWS_FRESH_MS) return;
-    host.troubledAt = troubledAt;
-    host.gate.slowdownMs = Math.max(host.gate.slowdownMs, slowdownMs);
+    const { gate, breaker } = this.get(origin, isSite);
+    gate.pause(pausedUntil - now);
+    breaker.flakyUntil = Math.max(breaker.flakyUntil, flakyUntil);
+    if (lost) breaker.giveUp(lost);
+    if (troubledAt <= breaker.troubledAt || now - troubledAt >= NEWS_FRESH_MS) return;
+    breaker.troubledAt = troubledAt;
+    gate.slowdownMs = Math.max(gate.slowdownMs, slowdownMs);
   }
 
   private meet(origin: string, isSite: boolean): Host {
-    const { allowance, signal, clock, hasAnswered } = this.options;
+    const { allowance, signal, clock, hasAnswered, controlsFor } = this.options;
     // A host and its `www.` twin are nearly always one server.
     const key = isSite ? withoutWww(hostOf(origin)) : `other ${hostOf(origin)}`;
     const gate = this.gates.get(key) ?? new HostGate(allowance(isSite), signal, clock);
     this.gates.set(key, gate);
-    const send = (request: Request, gapMs?: number): Promise<Answer> =>
-      this.send(request, this.get(request.url.origin, isSite), gapMs);
-    const breaker = new Breaker({ ...this.options, gate, send }, hasAnswered(origin));
-    const untroubled = { overloadedUrls: 0, waiting: new Map(), isPartClosed: false, troubledAt: 0 };
-    return { origin, isSite, gate, breaker, confirmer: new Confirmer(breaker), ...untroubled };
+    const hostFor = ({ url }: Request): Host => this.get(url.origin, isSite);
+    const breaker = new Breaker(
+      {
+        ...this.options,
+        gate,
+        send: (request, gapMs) => this.sender.sendAlone(request, hostFor(request), gapMs),
+        sendInLine: (request) => this.sender.attempt(request, hostFor(request), true),
+      },
+      new Controls(() => (isSite ? controlsFor(origin) : [])),
+      hasAnswered(origin),
+    );
+    return { origin, isSite, gate, breaker, confirmer: new Confirmer(breaker) };
   }
 }

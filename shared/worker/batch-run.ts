@@ -63,11 +63,11 @@ export class BatchRun {
     if ((await this.runner.backend.ledger.count(counter, 1)) > CRASHES_A_URL) {
       this.keep(task, { chain: [unvisited(task.url, 'crawler-error')] });
     } else {
-      const { fetcher } = this.runner;
-      const [finished, spent] = [this.finished, fetcher.spent];
+      const { sender } = this.runner.fetcher;
+      const [finished, spent] = [this.finished, sender.spent];
       await this.runTask(task);
       // Whatever happens to the commit now is not this URL's doing. Nor is a wait for its turn.
-      const hasOnlyWaited = fetcher.spent === spent && !this.failure;
+      const hasOnlyWaited = sender.spent === spent && !this.failure;
       if (this.finished > finished || hasOnlyWaited) await this.runner.backend.ledger.count(counter, -1);
     }
     await this.writer.flush();

@@ -90,7 +90,7 @@ async function runUntil(
     if (isDone) return 'done';
     if (await stopReason(backend, spec)) return 'stopped';
     // Running out of time is no crash, unless its requests got it nowhere.
-    if (run.finished > 0 || runner.fetcher.spent === 0) await backend.ledger.count(counter, -1);
+    if (run.finished > 0 || runner.fetcher.sender.spent === 0) await backend.ledger.count(counter, -1);
     await run.writer.handBack();
     return 'handed-back';
   } finally {

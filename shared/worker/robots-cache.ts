@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
-import type { Rules } from '../fetch/fetcher.ts';
 import { judge } from '../fetch/judge.ts';
+import type { Rules } from '../fetch/sender.ts';
 import { unpack } from '../fetch/unpack.ts';
 import { type Answer, isSuccess } from '../model/answer.ts';
 import type { Reason } from '../model/reason.ts';
@@ -149,8 +149,8 @@ export class RobotsCache implements Rules {
     const { fetcher, headersFor } = this.tools;
     const request = { url, method: 'GET', headers: headersFor(url.origin), enoughBytes: 2 * ROBOTS_BYTES } as const;
     return fetcher.fetch(
-      { ...request, need: (head) => (isSuccess(head) ? 'all' : 'start') },
-      { isSite, isUrgent: true, isOptional: isSite, isExempt: true },
+      { ...request, need: (head) => (isSuccess(head) ? 'all' : 'start'), isExempt: true },
+      { isSite, isUrgent: true, isOptional: isSite },
     );
   }
 }

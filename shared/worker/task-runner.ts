@@ -1,10 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import type { CookieJar } from 'tough-cookie';
 import type { Request, Transport } from '../fetch/exchange.ts';
-import { Fetcher, type KeptReplies } from '../fetch/fetcher.ts';
+import { Fetcher } from '../fetch/fetcher.ts';
 import { nameCheck } from '../fetch/name-check.ts';
 import { connectionsFor } from '../fetch/ramp.ts';
 import { mayBeSent, requestHeaders } from '../fetch/request-headers.ts';
+import type { KeptReplies } from '../fetch/sender.ts';
 import type { Batch, Task } from '../model/batch.ts';
 import type { Backend, CookieVault } from '../model/ports.ts';
 import { MOST_REDIRECTS, type Result } from '../model/visit.ts';

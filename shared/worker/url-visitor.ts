@@ -217,9 +217,11 @@ export class UrlVisitor {
         if (reason === 'retry-later' && !isSite) return answer;
       }
     }
+    const enoughBytes = hop.wantsAnchors && !isSite ? MOST_OF_OTHER_PAGE : undefined;
+    const isSitemap = hop.role === 'sitemap';
     return this.tools.fetcher.fetch(
-      { url, method: 'GET', headers, need, enoughBytes: hop.wantsAnchors && !isSite ? MOST_OF_OTHER_PAGE : undefined },
-      { isSite, isUrgent: isHeadFirst, isOptional: hop.role === 'probe', isSitemap: hop.role === 'sitemap' },
+      { url, method: 'GET', headers, need, enoughBytes, isExempt: isSitemap },
+      { isSite, isUrgent: isHeadFirst, isOptional: hop.role === 'probe', isSitemap },
     );
   }
 

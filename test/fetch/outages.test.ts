@@ -68,6 +68,35 @@ test('a cached start page does not make the pages of a restarting server dead', 
   expect([report.kinds.html, report.gaps]).toEqual([PAGES, []]);
 });
 
+describe('the last URL of a site whose other pages answer', () => {
+  async function crawlTo(last, others = {}) {
+    const site = await serve({ '/': anchors('/a', ...Object.keys(others)), '/a': anchors('/last'), ...others });
+    const since = () => site.clock.elapsed() - site.requestsFor('/last')[0].time;
+    site.pages['/last'] = () => last({ since: since(), times: site.requestsFor('/last').length }) || 'well';
+    const { urls } = await census(site);
+    return { site, outcome: urls.find(({ url }) => url.endsWith('/last')).outcome };
+  }
+
+  test.each([
+    ['says 500 for just under two seconds', ({ since }) => since < 2000 && answer(500)],
+    ['says 500 six times', ({ times }) => times <= 6 && answer(500)],
+    ['says 403 four times', ({ times }) => times <= 4 && answer(403)],
+    ['says 500 and then 502 while it restarts', ({ since }) => since < 10_000 && answer(since < 1000 ? 500 : 502)],
+  ])('is not dead if it %s', async (_, last) => expect((await crawlTo(last)).outcome).toBe('ok'));
+
+  test('gets its two seconds though many others have failed alike for good', async () => {
+    const others = Object.fromEntries(range(12, (index) => [`/failing${index}`, answer(500)]));
+    expect((await crawlTo(({ since }) => since < 2000 && answer(500), others)).outcome).toBe('ok');
+  });
+
+  test('is dead after seven failures in two seconds, between controls', async () => {
+    const { site, outcome } = await crawlTo(() => answer(500));
+    const times = site.requestsFor('/last').map(({ time }) => time);
+    expect([outcome, times.length, times.at(-1) - times[0]]).toEqual(['dead', 7, 2000]);
+    expect(site.log.map(({ path }) => path).join('')).toMatch(/(\/a\/a\/last){5}\/a\/last\/a\/a$/);
+  });
+});
+
 test.each([
   [9, 20, 'dead', null],
   [10, 100, 'dead', null],

@@ -80,13 +80,13 @@ export class FormBrowser {
   }
 
   private async get(url: URL): Promise<Page> {
-    const options = { isSite: true, isExempt: true, isOptional: true };
+    const options = { isSite: true, isOptional: true };
     return this.read(url, await this.tools.fetcher.fetch(this.requestFor(url), options));
   }
 
   private requestFor(url: URL): Request {
     const headers = this.cookies.addTo(this.tools.headersFor(url.origin), url.href, true);
-    return { url, method: 'GET', headers, need: () => 'all' };
+    return { url, method: 'GET', headers, need: () => 'all', isExempt: true };
   }
 
   private async read(url: URL, answer: Answer): Promise<Page> {
