@@ -7,10 +7,9 @@ import { asksForLess, troubleOf } from './trouble.ts';
 const URLS_A_ROUND = 8;
 /**
  * How many rounds in a row a URL must fail. A site that refuses requests at random passes a round's test one time in
- * ten at most. One round is enough after early tries, or where several URLs have already proved the same failure to be
- * lasting. An obstacle leads to no verdict anyway, and may take a time-out each round.
+ * ten at most. One round is enough after early tries, or where several URLs have proved the same failure to be lasting.
  */
-const ROUNDS = { once: 1, calm: 4, flaky: 7, obstacle: 2 };
+const ROUNDS = { once: 1, calm: 4, flaky: 7 };
 const URLS_TO_BE_FAMILIAR = 8;
 const GAP_MS = { least: 125, most: 2000 };
 /** Then a URL is left without a verdict. */
@@ -22,11 +21,11 @@ interface Suspect {
   rounds: number;
   /** Set if it has failed its early tries: when its pauses are over, in the clock's elapsed time. */
   lastTryAt?: number;
-  /** How it failed in the last round, and in how many running. */
-  failure: string;
+  /** How it failed at first, and in how many rounds running. */
+  readonly failure: string;
   failedRounds: number;
   giveUpAt?: number;
-  resolve(answer: Answer): void;
+  resolve(answer: Answer | null): void;
   reject(error: unknown): void;
 }
 
@@ -55,8 +54,11 @@ export class Confirmer {
     return (this.provedLasting.get(failureOf(answer)) ?? 0) >= URLS_TO_BE_FAMILIAR;
   }
 
-  /** Gives a good answer, a failure that is the URL's own, or a fault that says why neither could be had. */
-  async confirm(request: Request, answer: Answer, lastTryAt?: number): Promise<Answer> {
+  /**
+   * Gives a good answer, a failure that is the URL's own, or a fault that says why neither could be had. `null` says
+   * that it now fails in another way, which may have pauses of its own.
+   */
+  async confirm(request: Request, answer: Answer, lastTryAt?: number): Promise<Answer | null> {
     // The control that opens its round takes about as long as it did.
     await this.sleepUntil((lastTryAt ?? 0) - (answer.head?.milliseconds ?? 0));
     const suspect = { request, answer, failure: failureOf(answer), lastTryAt, rounds: 0, failedRounds: 0 };
@@ -105,30 +107,27 @@ export class Confirmer {
     if (!counts) this.gapMs = Math.min(GAP_MS.most, 2 * this.gapMs);
     return group.filter((suspect) => {
       const answer = this.settle(suspect, counts);
-      if (answer) suspect.resolve(answer);
-      return answer !== null;
+      if (answer !== undefined) suspect.resolve(answer);
+      return answer !== undefined;
     });
   }
 
-  private settle(suspect: Suspect, roundCounts: boolean): Answer | null {
-    const { answer } = suspect;
-    const trouble = troubleOf(answer);
-    if (trouble === null) return answer;
+  /** `undefined` while it needs more rounds. */
+  private settle(suspect: Suspect, roundCounts: boolean): Answer | null | undefined {
+    const { answer, failure, lastTryAt } = suspect;
+    if (troubleOf(answer) === null) return answer;
+    if (roundCounts && failureOf(answer) !== failure) return null;
 
-    const failure = failureOf(answer);
-    if (!roundCounts || failure !== suspect.failure)
-      Object.assign(suspect, { failure, failedRounds: 0, lastTryAt: undefined });
-    suspect.failedRounds += Number(roundCounts);
-    const calmRounds = suspect.lastTryAt !== undefined || this.isFamiliar(answer) ? ROUNDS.once : ROUNDS.calm;
-    const needed = trouble === 'obstacle' ? ROUNDS.obstacle : this.breaker.isFlaky ? ROUNDS.flaky : calmRounds;
-    if (suspect.failedRounds >= needed) {
+    suspect.failedRounds = roundCounts ? suspect.failedRounds + 1 : 0;
+    const calmRounds = lastTryAt !== undefined || this.isFamiliar(answer) ? ROUNDS.once : ROUNDS.calm;
+    if (suspect.failedRounds >= (this.breaker.isFlaky ? ROUNDS.flaky : calmRounds)) {
       this.provedLasting.set(failure, (this.provedLasting.get(failure) ?? 0) + 1);
       return answer;
     }
+    suspect.lastTryAt = undefined;
     const now = this.breaker.tools.clock.elapsed();
     suspect.giveUpAt ??= now + GIVE_UP.milliseconds;
-    return ++suspect.rounds >= GIVE_UP.rounds || now >= suspect.giveUpAt
-      ? { fault: 'overloaded', head: answer.head }
-      : null;
+    const isHopeless = ++suspect.rounds >= GIVE_UP.rounds || now >= suspect.giveUpAt;
+    return isHopeless ? { fault: 'overloaded', head: answer.head } : undefined;
   }
 }

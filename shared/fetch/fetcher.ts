@@ -5,9 +5,9 @@ import { neverExists } from './name-check.ts';
 import { overloadWaits, retryWait } from './retry-policy.ts';
 import { SILENCE } from './second-try.ts';
 import { Sender, type SenderOptions } from './sender.ts';
-import { asksForLess, FORBIDDEN, isNotInBucket, type Trouble, troubleOf } from './trouble.ts';
+import { FORBIDDEN, isNotInBucket, type Trouble, troubleOf } from './trouble.ts';
 
-/** How often one URL starts afresh because an outage touched it. */
+/** How often one URL starts afresh because an outage touched it, or its failure changed. */
 const MOST_FRESH_STARTS = 3;
 /** So many of a confirmation's tries go beside the crawl, as does the retry whose place its last one takes. */
 const EARLY_TRIES = 3;
@@ -25,6 +25,8 @@ export interface FetchOptions {
   /** A firewall's 403 must not hide it, but a bucket's is believed. */
   isSitemap?: boolean;
 }
+
+type Retried = { answer: Answer; lastTryAt?: number };
 
 /** The trouble that controls must look into. */
 function troubleOnSite(answer: Answer, { isSite, isOptional, isSitemap }: FetchOptions): Trouble | null {
@@ -45,17 +47,18 @@ export class Fetcher {
 
   /**
    * A failure of one of the site's URLs is given as it came only if it is the URL's own; otherwise a fault says why
-   * that is not known. A HEAD is sent once: whatever goes wrong with it, the GET that follows decides.
+   * that is not known. A HEAD or a conditional request is sent once: if it fails, the plain GET that follows decides.
    */
   async fetch(request: Request, options: FetchOptions): Promise<Answer> {
     const { isSite, isUrgent = false, isOptional } = options;
-    const host = this.hosts.get(request.url.origin, isSite);
     // Another site is asked a control only once, as no verdict hangs on it.
-    if (request.method === 'HEAD' || (isOptional && !isSite)) return this.sender.attempt(request, host, isUrgent);
+    const isSentOnce = request.method !== 'GET' || request.plain || (isOptional && !isSite);
+    if (isSentOnce) return this.sender.attempt(request, isSite, isUrgent);
+    const host = this.hosts.get(request.url.origin, isSite);
     const { breaker, confirmer } = host;
     for (let starts = 1; ; starts++) {
       const { outages } = breaker;
-      const { answer, lastTryAt } = await this.withRetries(request, host, isUrgent || starts > 1, options);
+      const { answer, lastTryAt } = await this.withRetries(request, options, isUrgent || starts > 1);
       const trouble = troubleOnSite(answer, options);
       if (trouble === null) return this.inPerspective(answer, host);
       if (!breaker.hasControls) {
@@ -66,9 +69,8 @@ export class Fetcher {
       const mayStartAfresh = starts <= MOST_FRESH_STARTS;
       if (trouble === 'refusal' && breaker.lost === null) {
         const last = await confirmer.confirm(request, answer, lastTryAt);
-        // A server that is restarting may say 500 first and 502 then, and that has waits of its own.
-        if (mayStartAfresh && last.fault === null && asksForLess(last) && !asksForLess(answer)) continue;
-        return this.inPerspective(last, host);
+        if (last === null && mayStartAfresh) continue;
+        return this.inPerspective(last ?? { fault: 'overloaded', head: answer.head }, host);
       }
       if (breaker.lost === null) await breaker.ensureUp(request);
       if (breaker.lost !== null) return { fault: breaker.lost, head: answer.head };
@@ -76,43 +78,27 @@ export class Fetcher {
     }
   }
 
-  /** For one of the site's URLs. Like a HEAD, it is sent once: if it fails, the plain request that follows decides. */
-  fetchIfChanged(plain: Request, conditions: Record<string, string>): Promise<Answer> {
-    const request = { ...plain, headers: { ...plain.headers, ...conditions }, plain };
-    return this.sender.attempt(request, this.hosts.get(plain.url.origin, true), false);
-  }
-
-  /** For a log-in form. Nothing repeats it, not even where the connection fails. */
-  fetchOnce(request: Request): Promise<Answer> {
-    return this.sender.attempt({ ...request, isOnce: true }, this.hosts.get(request.url.origin, true), true);
-  }
-
   /** For what a page in the browser waits for. It goes first, and its failure is no verdict, so is not looked into. */
   async fetchForPage(request: Request, isSite: boolean): Promise<Answer> {
-    return (await this.withRetries(request, this.hosts.get(request.url.origin, isSite), true, { isSite })).answer;
+    return (await this.withRetries(request, { isSite }, true)).answer;
   }
 
   /**
    * On a calm origin a refusal is confirmed during its pauses, by tries between controls. The one that ends the pauses
    * is then left to the confirmer, for `lastTryAt`. They are never cut short: a cache may keep the controls up.
    */
-  private async withRetries(
-    request: Request,
-    host: Host,
-    isUrgent: boolean,
-    options: FetchOptions,
-  ): Promise<{ answer: Answer; lastTryAt?: number }> {
+  private async withRetries(request: Request, options: FetchOptions, isUrgent: boolean): Promise<Retried> {
     const { clock, signal, timeoutMs } = this.options;
-    const { breaker, confirmer, isSite } = host;
+    const { breaker, confirmer, isSite } = this.hosts.get(request.url.origin, options.isSite);
     const waits: number[] = [];
     // The site's own silence is an outage, which its breaker waits out.
-    const mayOverlap = !isSite && !request.forPage && !request.isOnce && !request.sinkFor;
+    const mayOverlap = !isSite && !request.forPage && !request.sinkFor;
     // A control in line may wait for robots.txt, so that must not wait for one.
     const mayTryEarly = !request.forPage && !request.isExempt;
     let [earlyTries, dueAt] = [0, 0];
     for (let first: Answer | undefined; ; ) {
       const isFirst = first === undefined;
-      const answer = await this.sender.attempt(request, host, isUrgent || !isFirst, mayOverlap && isFirst);
+      const answer = await this.sender.attempt(request, isSite, isUrgent || !isFirst, mayOverlap && isFirst);
       first ??= answer;
       const isTroubled = troubleOf(answer) !== null;
       if (!isTroubled && !isFirst && answer !== FORBIDDEN && breaker.hasControls) breaker.sawPassingFailure();

@@ -1,7 +1,7 @@
 import type { Clock } from '../model/clock.ts';
 import type { Reason } from '../model/reason.ts';
 import { hostOf, withoutWww } from '../url/url-parts.ts';
-import { Breaker } from './breaker.ts';
+import { Breaker, type BreakerTools } from './breaker.ts';
 import { Confirmer } from './confirmer.ts';
 import { Controls } from './controls.ts';
 import type { Request } from './exchange.ts';
@@ -90,17 +90,10 @@ export class Hosts {
     const key = isSite ? withoutWww(hostOf(origin)) : `other ${hostOf(origin)}`;
     const gate = this.gates.get(key) ?? new HostGate(allowance(isSite), signal, clock);
     this.gates.set(key, gate);
-    const hostFor = ({ url }: Request): Host => this.get(url.origin, isSite);
-    const breaker = new Breaker(
-      {
-        ...this.options,
-        gate,
-        send: (request, gapMs) => this.sender.sendAlone(request, hostFor(request), gapMs),
-        sendInLine: (request) => this.sender.attempt(request, hostFor(request), true),
-      },
-      new Controls(() => (isSite ? controlsFor(origin) : [])),
-      hasAnswered(origin),
-    );
+    const send: BreakerTools['send'] = (request, gapMs) => this.sender.sendAlone(request, isSite, gapMs);
+    const sendInLine: BreakerTools['send'] = (request) => this.sender.attempt(request, isSite, true);
+    const controls = new Controls(() => (isSite ? controlsFor(origin) : []));
+    const breaker = new Breaker({ ...this.options, gate, send, sendInLine }, controls, hasAnswered(origin));
     return { origin, isSite, gate, breaker, confirmer: new Confirmer(breaker) };
   }
 }

@@ -57,8 +57,9 @@ export class Sender {
   }
 
   /** Sends nothing if the origin is lost or the URL forbidden. `mayOverlap` allows a second try beside the first. */
-  async attempt(request: Request, host: Host, isUrgent: boolean, mayOverlap = false): Promise<Answer> {
-    const { gate, isSite, breaker } = host;
+  async attempt(request: Request, isSite: boolean, isUrgent: boolean, mayOverlap = false): Promise<Answer> {
+    const host = this.hosts.get(request.url.origin, isSite);
+    const { gate, breaker } = host;
     const { giveWay, rules, keptReplies } = this.options;
     const kept = gate.hasLongDelay && (await keptReplies?.read(request));
     if (kept) return kept;
@@ -89,7 +90,8 @@ export class Sender {
   }
 
   /** For a caller that has the gate to itself. It sends `gapMs` after the last request, and leaves the pace as it is. */
-  async sendAlone(request: Request, host: Host, gapMs?: number): Promise<Answer> {
+  async sendAlone(request: Request, isSite: boolean, gapMs?: number): Promise<Answer> {
+    const host = this.hosts.get(request.url.origin, isSite);
     if (this.isForbidden(request, host, false)) return FORBIDDEN;
     await host.gate.turn(gapMs);
     return this.send(request, host);

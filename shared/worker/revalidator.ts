@@ -64,7 +64,8 @@ export class Revalidator {
     const [basis, asked] = stored.reuse?.split(' ') ?? [];
     if ((basis !== 'digest' && use !== 'any-tag') || asked !== digestOfRequest(request.headers)) return null;
 
-    const answer = await this.tools.fetcher.fetchIfChanged(request, conditionFor(stored));
+    const conditional = { ...request, headers: { ...request.headers, ...conditionFor(stored) }, plain: request };
+    const answer = await this.tools.fetcher.fetch(conditional, { isSite: true });
     // The condition itself may be what the server refuses.
     if (troubleOf(answer) !== null) return null;
     if (answer.head?.status !== 304) return { answer };

@@ -20,8 +20,6 @@ const STAND_INS: (Reason | null)[] = ['logged-out', 'maintenance', 'same-page'];
 export class Verdicts {
   private readonly outcomes = new NameColumn<Outcome>();
   private readonly reasons = new NameColumn<Reason>();
-  /** For a check: the site's origins that have answered. */
-  private readonly answering = new Set<string>();
   private isOverloadWidespread = false;
 
   constructor(
@@ -35,7 +33,6 @@ export class Verdicts {
       if (!urls.has(number, FLAG.site) || (urls.outcome(number) ?? 'skipped') === 'skipped') continue;
       requested++;
       if (this.answersOverload(urls.end(number))) overloaded++;
-      if (!subject.isCrawled && urls.status.get(number) !== 0) this.answering.add(originOf(urls.url(number)));
     }
     this.isOverloadWidespread = isMuchOf(overloaded, requested);
     for (let number = 0; number < urls.size; number++) {
@@ -99,7 +96,8 @@ export class Verdicts {
     if (this.isOverloadWidespread && this.answersOverload(number)) return 'overloaded';
     // A check has no start page to show that the site is there. A row that found no server needs another origin's answer.
     const isUnreached = !this.subject.isCrawled && urls.status.get(number) === 0;
-    const isProved = (): boolean => this.answering.size > 0 && !this.answering.has(originOf(urls.url(number)));
+    const answering = this.crawl.site?.origins ?? [];
+    const isProved = (): boolean => answering.length > 0 && !answering.includes(originOf(urls.url(number)));
     return isUnreached && !isProved() ? urls.reason(number) : null;
   }
 

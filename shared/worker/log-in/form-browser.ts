@@ -76,7 +76,8 @@ export class FormBrowser {
     const [type, body] = await encode(entries, form, from);
     const request = this.requestFor(url);
     const headers = { ...request.headers, 'content-type': type, origin: from.url.origin, referer: from.url.href };
-    return this.read(url, await this.tools.fetcher.fetchOnce({ ...request, method: 'POST', headers, body }));
+    const post: Request = { ...request, method: 'POST', headers, body, isOnce: true };
+    return this.read(url, await this.tools.fetcher.fetch(post, { isSite: true, isUrgent: true }));
   }
 
   private async get(url: URL): Promise<Page> {
