@@ -6,6 +6,7 @@ import { LRUCache } from 'lru-cache';
 import { CensusError } from '../model/census-error.ts';
 import type { Folder } from '../model/ports.ts';
 import { VERSION } from '../model/version.ts';
+import { threadFile } from '../worker/thread-pool.ts';
 import { cdxjKeys } from './archive-list.ts';
 import { CachedIndex } from './index-cache.ts';
 
@@ -60,8 +61,8 @@ export async function keyOf(folder: Folder, layout: string): Promise<string> {
   const sums: number[][] = [];
   for (const key of [...ROW_FILES.map((name) => prefix + name), ...(await cdxjKeys(folder))])
     sums.push(await sumsOf(folder, key));
-  // Another build of this version may read pages otherwise.
-  const build = [VERSION, statSync(new URL(import.meta.url)).mtimeMs, layout];
+  // Another build of this version may read pages otherwise. The command, the console and the library share this file.
+  const build = [VERSION, statSync(threadFile(), { throwIfNoEntry: false })?.mtimeMs, layout];
   return hash('sha256', [build, await store.read(`${prefix}report.json`), sums].join());
 }
 
