@@ -43,11 +43,15 @@ async function expectSourcesFixed(built, files, settings = {}) {
 test('Markdown keeps the form of each link, and code is left and listed', async () => {
   const { left } = await expectOwnFixed({
     'README.md': [
-      '[a](«docs/Guide.md→docs/guide.md» "Title") [b](<«./docs/Guide.md→./docs/guide.md»>) [c](«/docs/Guide.md→/docs/guide.md»#setting-up)',
+      '[a](«docs/Guide.md→docs/guide.md» "Title") [b](<«./docs/Guide.md→./docs/guide.md»>) ' +
+        '[c](«/docs/Guide.md→/docs/guide.md»#setting-up)',
       '[d](docs/guide.md#«settingup→setting-up») [e](«docs/Guide.md#SettingUp→docs/guide.md#setting-up») [ref]',
-      "[![alt](«Layout.png→layout.png»?raw=true)](«docs/Guide.md→docs/guide.md») <a href='«docs/Guide.md→docs/guide.md»'>f</a>",
-      '[g](<«docs/My Notes.md→docs/my notes.md»>) [h](«docs/My%20Notes.md→docs/my%20notes.md») [i](«docs/CAFÉ.md→docs/café.md»)',
-      '`[x](docs/Guide.md)` ``a ` [x](docs/Guide.md)`` \\[x\\](docs/Guide.md) docs/Guide.md <!-- [x](docs/Guide.md) -->',
+      '[![alt](«Layout.png→layout.png»?raw=true)](«docs/Guide.md→docs/guide.md») ' +
+        "<a href='«docs/Guide.md→docs/guide.md»'>f</a>",
+      '[g](<«docs/My Notes.md→docs/my notes.md»>) [h](«docs/My%20Notes.md→docs/my%20notes.md») ' +
+        '[i](«docs/CAFÉ.md→docs/café.md»)',
+      '`[x](docs/Guide.md)` ``a ` [x](docs/Guide.md)`` ' +
+        '\\[x\\](docs/Guide.md) docs/Guide.md <!-- [x](docs/Guide.md) -->',
       '- item\n\n    [in a list](«docs/Guide.md→docs/guide.md»)\n\n  ```\n  [x](docs/Guide.md)\n  ```',
       '| a |\n| - |\n| [t](«docs/Guide.md→docs/guide.md») `[x](docs/Guide.md)` |',
       '[ref]: «docs/Guide.md→docs/guide.md»',
@@ -63,9 +67,12 @@ test('Markdown keeps the form of each link, and code is left and listed', async 
 test('HTML has links in attributes and styles, and none in its text', async () => {
   await expectOwnFixed({
     'index.html': [
-      '<a class=x HREF = «About.html→about.html»>About.html</a> <a href=" «/About.html→/about.html»#t ">a</a> <a href="«About.html→about.html»?a=1&amp;b=2">q</a>',
-      '<img srcset="«Layout.png→layout.png» 1x, «/Layout.png→/layout.png» 2x" style="background: url(«Layout.png→layout.png»)" alt="Layout.png">',
-      '<style>a { background: url("«Layout.png→layout.png»") }</style><script>"<a href=About.html>"</script><pre>&lt;a href="About.html"></pre>',
+      '<a class=x HREF = «About.html→about.html»>About.html</a> ' +
+        '<a href=" «/About.html→/about.html»#t ">a</a> <a href="«About.html→about.html»?a=1&amp;b=2">q</a>',
+      '<img srcset="«Layout.png→layout.png» 1x, «/Layout.png→/layout.png» 2x" ' +
+        'style="background: url(«Layout.png→layout.png»)" alt="Layout.png">',
+      '<style>a { background: url("«Layout.png→layout.png»") }</style>' +
+        '<script>"<a href=About.html>"</script><pre>&lt;a href="About.html"></pre>',
       '<a href="about.html?a=1&amp;b=2">r</a><img src=layout.png><a href=d/>d</a><a href=about.html>a</a>',
     ].join('\n'),
     'd/index.html': '<base href="/"><a href="«About.html→about.html»">a</a>',
@@ -105,7 +112,10 @@ test("MkDocs's links name source files, and go on doing so", async () => {
     'docs/guide/setup.md': '# Setup',
     'docs/guide/layout.png': '.',
     'docs/guide/usage.md':
-      '[a](setup.md#«instal→install») [b](«Setup.md→setup.md») ![c](«Layout.png→layout.png»)\n\n!!! note\n\n    [d](«Setup.md→setup.md»)\n\n        [code](Setup.md)\n',
+      '[a](setup.md#«instal→install») [b](«Setup.md→setup.md») ![c](«Layout.png→layout.png»)\n\n' +
+      '!!! note\n\n' +
+      '    [d](«Setup.md→setup.md»)\n\n' +
+      '        [code](Setup.md)\n',
     'site/guide/usage/index.html': anchors('/guide/Setup/'),
   });
 });
@@ -115,9 +125,17 @@ test("Hugo's links start from the page, and its shortcodes and layouts have some
     'hugo.toml': '',
     'content/guide/setup/index.md': '# Setup',
     'content/guide/first.md':
-      '---\nslug: usage\n---\n[a](«../Setup/#Installl→../setup/#install») [b](«Setup.md→../setup/») [c]({{< ref "setup#«instal→install»" >}}) {{< figure src="«Layout.png→../layout.png»" >}}\n\n{{< highlight md >}}\n[x](../Setup/)\n{{< /highlight >}}',
+      '---\n' +
+      'slug: usage\n' +
+      '---\n' +
+      '[a](«../Setup/#Installl→../setup/#install») [b](«Setup.md→../setup/») ' +
+      '[c]({{< ref "setup#«instal→install»" >}}) {{< figure src="«Layout.png→../layout.png»" >}}\n\n' +
+      '{{< highlight md >}}\n' +
+      '[x](../Setup/)\n' +
+      '{{< /highlight >}}',
     'layouts/partials/menu.html':
-      '<a {{ if .X }}class="on"{{ end }} href="«/guide/Setup/→/guide/setup/»">a</a> <a href="{{ "«guide/Setup/→guide/setup/»" | relURL }}">b</a>',
+      '<a {{ if .X }}class="on"{{ end }} href="«/guide/Setup/→/guide/setup/»">a</a> ' +
+      '<a href="{{ "«guide/Setup/→guide/setup/»" | relURL }}">b</a>',
   });
 });
 
@@ -138,7 +156,12 @@ test("Jekyll's posts, permalinks and base path are known", async () => {
       'start.md': '---\npermalink: /guide/setup/\n---\n',
       '_posts/2020-03-01-hello.markdown': '---\ntitle: Hi\n---\n[a](«../../../guide/Setup/→../../../guide/setup/»)',
       'guide/usage.md':
-        "---\n---\n[a]({{ site.baseurl }}«/guide/Setup/→/guide/setup/») [b]({{ '«/guide/Setup/→/guide/setup/»' | relative_url }}) [e](«{{ site.baseurl }}→»{% link start.md %}#«Install→install») [c]({% link start.md %}#«instal→install») [d](«/guide/setup/→/blog/guide/setup/»)",
+        '---\n' +
+        '---\n' +
+        '[a]({{ site.baseurl }}«/guide/Setup/→/guide/setup/») ' +
+        "[b]({{ '«/guide/Setup/→/guide/setup/»' | relative_url }}) " +
+        '[e](«{{ site.baseurl }}→»{% link start.md %}#«Install→install») ' +
+        '[c]({% link start.md %}#«instal→install») [d](«/guide/setup/→/blog/guide/setup/»)',
     },
     { baseUrl: 'https://site.example/blog/' },
   );
@@ -147,7 +170,13 @@ test("Jekyll's posts, permalinks and base path are known", async () => {
 test('MDX and reStructuredText have their own code', async () => {
   const { left } = await expectSourcesFixed(BUILT, {
     'docs/guide/02-usage.mdx':
-      'import A from "/guide/Setup/"\n\n<Tabs>\n    [a](«../Setup/→../setup/») <Link to="«/guide/Setup/→/guide/setup/»">b</Link>\n</Tabs>\n\n```js\n[x](/guide/Setup/)\n```',
+      'import A from "/guide/Setup/"\n\n' +
+      '<Tabs>\n' +
+      '    [a](«../Setup/→../setup/») <Link to="«/guide/Setup/→/guide/setup/»">b</Link>\n' +
+      '</Tabs>\n\n' +
+      '```js\n' +
+      '[x](/guide/Setup/)\n' +
+      '```',
     'docs/other.rst': [
       '`a <«/guide/Setup/→/guide/setup/»>`_ ``not `a </guide/Setup/>`_ `` `unknown <../Setup/>`_',
       'Title\n```````\n`b <«/guide/Setup/→/guide/setup/»>`_ ``code`` and ``unclosed',
@@ -172,7 +201,8 @@ test("Docusaurus's pages are named by their ids, in each release, and its links 
   });
   const sources = (folder, fragment) => ({
     [`${folder}/GlobalAPI.md`]: '---\nid: api\ntitle: Globals\n---\n',
-    [`${folder}/Options.mdx`]: `---\nid: cli\n---\n[a](GlobalAPI.md#${fragment}) [b](/GlobalAPI.md#${fragment}) [c](api#${fragment})`,
+    [`${folder}/Options.mdx`]:
+      `---\nid: cli\n---\n[a](GlobalAPI.md#${fragment}) ` + `[b](/GlobalAPI.md#${fragment}) [c](api#${fragment})`,
   });
   await expectSourcesFixed(
     {
@@ -212,7 +242,8 @@ test('a wrapped URL of reStructuredText is one link, and a table takes one of th
   const at = other.origin;
   const site = await serve({ '/': anchors(`${at}/a/long`, `${at}/a/`, '/Intro', '/intro'), '/intro': 'Hello' });
   const text = (one, two, three) =>
-    `\`x <${one}>\`_\n\n.. _y:\n   ${two}\n.. _label:\n\n/Intro\n\n+---------------+\n| \`z <${three}>\`_ |\n+---------------+\n`;
+    `\`x <${one}>\`_\n\n.. _y:\n   ${two}\n.. _label:\n\n/Intro\n\n` +
+    `+---------------+\n| \`z <${three}>\`_ |\n+---------------+\n`;
   const root = folderOf({ 'index.rst': text(`${at}/a/\nlong`, `${at}/a/\n   long`, '/Intro') });
   await expectFixed((await census(site)).folder, root, {
     'index.rst': text(`${at}/b%20c%5F`, `${at}/b%20c%5F`, '/intro'),
@@ -254,8 +285,10 @@ test('only a permanent redirect to a page of its own is a move', async () => {
     '*': movedTo('/missing'),
   });
   const files = {
-    'index.md': `[${at}/old](«${at}/old→${at}/new%281»#x) <«${at}/old→${at}/new(1»> See «${at}/old→${at}/new%281». ${at}/older [a](«a→b»#x)
-[t](${at}/for-now) [g](${at}/gone) [s](/soft) [m](/members)`,
+    'index.md':
+      `[${at}/old](«${at}/old→${at}/new%281»#x) <«${at}/old→${at}/new(1»> ` +
+      `See «${at}/old→${at}/new%281». ${at}/older [a](«a→b»#x)\n` +
+      `[t](${at}/for-now) [g](${at}/gone) [s](/soft) [m](/members)`,
   };
   await expectFixed((await census(site)).folder, folderOf(side(files, '$1')), side(files, '$2'));
 });

@@ -24,3 +24,6 @@ export async function moveBetween(old, now, { settings = {}, ...options } = {}) 
     [row(path).result, row(path).new?.replace(now.origin, ''), row(path).by].filter(Boolean).join(' ');
   return { ...move, reports, row, of };
 }
+
+/** An article whose words and title follow from `seed`. */
+export const page = (seed, title = `Title ${prose(seed + 500, 2)}`) => article(title, prose(seed));
