@@ -1,4 +1,5 @@
 // Lambda's Node.js runtime, for node_executor.py. Standard input is a socket, with a line of JSON for each call and reply.
+import module from 'node:module';
 import { Socket } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -7,8 +8,6 @@ import { pathToFileURL } from 'node:url';
 const { env } = process;
 const [file, name] = env._HANDLER.split('.');
 const { [name]: handler } = await import(pathToFileURL(join(env.LAMBDA_TASK_ROOT, `${file}.mjs`)));
-// The process is killed and never exits, which is when Node.js would write the cache.
-(await import('node:module')).flushCompileCache?.();
 
 async function answer(call) {
   const context = {
@@ -30,6 +29,9 @@ async function answer(call) {
 }
 
 const channel = new Socket({ fd: 0 });
-for await (const line of createInterface({ input: channel }))
+for await (const line of createInterface({ input: channel })) {
   channel.write(`${JSON.stringify(await answer(JSON.parse(line)))}\n`);
+  // The process is killed and never exits, which is when Node.js would write the cache. By now it has the handler's code too.
+  module.flushCompileCache?.();
+}
 process.exit();

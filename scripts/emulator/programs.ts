@@ -46,8 +46,12 @@ export async function findPython(least: string): Promise<string | null> {
   const { PYTHON, PYENV_ROOT = join(homedir(), '.pyenv') } = process.env;
   if (PYTHON) return firstThatPasses([PYTHON], check);
   const others = versionsIn(join(PYENV_ROOT, 'versions'), 'python3').filter((path) => path.includes(`/${least}.`));
-  const found = await firstThatPasses([`python${least}`, 'python3', ...others], check);
-  return found ?? fromCondaForge('python', least, 'python3');
+  // pyenv builds without optimisation, and LocalStack then takes a third longer.
+  return (
+    (await firstThatPasses([`python${least}`, 'python3'], check)) ??
+    (await fromCondaForge('python', least, 'python3')) ??
+    firstThatPasses(others, check)
+  );
 }
 
 /** Node.js in the functions' version, or else the one that runs this. */

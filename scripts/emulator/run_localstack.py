@@ -21,6 +21,7 @@ from twisted.internet import endpoints
 runtime_executor.get_runtime_executor = lambda: NodeExecutor
 
 from localstack.services.lambda_.event_source_mapping.esm_worker import EsmWorker  # noqa: E402
+from localstack_speed import speed_up  # noqa: E402
 
 moto_lock = threading.Lock()
 poller_loop = EsmWorker.poller_loop
@@ -51,5 +52,6 @@ def pollers_side_by_side(worker, *args, **named):
 endpoints.TCP4ServerEndpoint = partial(endpoints.TCP4ServerEndpoint, interface="127.0.0.1")
 providers.dynamodb = dynamodb
 EsmWorker.poller_loop = pollers_side_by_side
+speed_up()
 end_with_parent()
 main.main()

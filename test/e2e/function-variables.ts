@@ -2,7 +2,7 @@ import {
   LambdaClient,
   paginateListFunctions,
   UpdateFunctionConfigurationCommand,
-  waitUntilFunctionUpdatedV2,
+  waitUntilFunctionUpdated,
 } from '@aws-sdk/client-lambda';
 
 /** Not through the environment, which every other suite would inherit from a set-up's process. */
@@ -20,7 +20,7 @@ export async function setVariables(endpoint, pattern, variables) {
       if (!new RegExp(`^${pattern}`).test(FunctionName)) continue;
       const Variables = { ...Environment.Variables, ...variables };
       await client.send(new UpdateFunctionConfigurationCommand({ FunctionName, Environment: { Variables } }));
-      await waitUntilFunctionUpdatedV2({ client, minDelay: 1, maxWaitTime: 120 }, { FunctionName });
+      await waitUntilFunctionUpdated({ client, minDelay: 1, maxWaitTime: 120 }, { FunctionName });
     }
   }
 }

@@ -48,7 +48,10 @@ export async function start(site, settings = {}, options = {}) {
 /** Waits for a crawl's end, and gives what the API then says. */
 export async function ended(id, options = {}) {
   const show = async () => (await call('GET', `/crawls/${id}`, undefined, options)).body;
-  await expect.poll(async () => (await show()).state, PATIENTLY).toMatch(/done|cancelled|failed/);
+  // Each call is a function's invocation, which takes time from the crawls.
+  await expect
+    .poll(async () => (await show()).state, { ...PATIENTLY, interval: 2000 })
+    .toMatch(/done|cancelled|failed/);
   return show();
 }
 
