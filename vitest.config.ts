@@ -1,6 +1,7 @@
-import { tmpdir } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { keepTemporaryFilesInMemory } from './test/memory-folder.ts';
 import { RunOrder } from './test/run-order.ts';
 import { skipList } from './test/skip-list.ts';
 
@@ -8,9 +9,10 @@ const ADAPTERS = ['test/{model/ports,aws}/**/*.test.ts'];
 const END_TO_END = ['test/e2e/**/*.test.ts'];
 /** These need permissions, signatures or schedules, which LocalStack does not enforce or fire. */
 const ENFORCED = ['test/e2e/enforced/*.test.ts'];
+const SIMULATIONS = ['test/simulation/*.test.ts'];
 /** These take long, start many processes, or need a browser or Python. */
 const SLOW = [
-  'test/{cli,simulation,infra}/**/*.test.ts',
+  'test/{cli,infra}/**/*.test.ts',
   'test/**/*browser.test.ts',
   'test/fetch/{http2,names,outages}.test.ts',
   'test/plan/{traps,steering,stand-ins}.test.ts',
@@ -20,35 +22,47 @@ const SLOW = [
   'test/**/{parse5-oracle,logical-ids}.test.ts',
 ];
 
-/** These mostly wait, so many files run at once. They run last, so that they slow no others down. */
-const ON_A_STACK = { testTimeout: 300_000, maxWorkers: 12, sequence: { groupOrder: 1 } };
+/** These mostly wait, so many files run at once. They run last and alone: a crawl is thousands of calls in a row, and load slows each. */
+const ON_A_STACK = { testTimeout: 600_000, maxWorkers: 10, sequence: { groupOrder: 1 } };
 
 const CI_REPORTERS = ['default', ...(process.env.GITHUB_ACTIONS ? ['github-actions'] : []), skipList];
+
+keepTemporaryFilesInMemory();
 
 // A project's emulator starts only if some of its tests are to run.
 export default defineConfig({
   test: {
     testTimeout: 60_000,
     hookTimeout: 60_000,
-    maxWorkers: '100%',
+    // Some tests wait for a timer or a browser.
+    maxWorkers: availableParallelism() + 2,
+    // A process runs many files, since loading and compiling the sources takes longer than most files' tests.
+    isolate: false,
+    execArgv: ['--min-semi-space-size=64', '--max-semi-space-size=64'],
     sequence: { sequencer: RunOrder },
     reporters: process.env.CI ? CI_REPORTERS : [],
-    // The CDK's own validator only warns, and takes most of a synthesis. cfn-lint and cdk-nag check the templates.
-    env: { XDG_CACHE_HOME: join(tmpdir(), 'sitecensus-test-cache'), CDK_VALIDATION: 'false' },
+    env: {
+      XDG_CACHE_HOME: join(tmpdir(), 'sitecensus-test-cache'),
+      // The CDK's own validator only warns, and takes most of a synthesis. cfn-lint and cdk-nag check the templates.
+      CDK_VALIDATION: 'false',
+      // Each start of the command would parse this machine's certificates, and no test leaves loopback.
+      NODE_EXTRA_CA_CERTS: '',
+    },
     projects: [
       {
         extends: true,
         test: {
           name: 'quick',
-          isolate: false,
           include: ['test/**/*.test.ts'],
-          exclude: [...SLOW, ...ADAPTERS, ...END_TO_END],
+          exclude: [...SLOW, ...SIMULATIONS, ...ADAPTERS, ...END_TO_END],
         },
       },
       { extends: true, test: { name: 'slow', include: SLOW } },
+      // One of them mocks a module.
+      { extends: true, test: { name: 'simulation', include: SIMULATIONS, isolate: true } },
       {
         extends: true,
-        test: { name: 'adapters', isolate: false, include: ADAPTERS, globalSetup: 'test/aws/start-emulator.ts' },
+        test: { name: 'adapters', include: ADAPTERS, globalSetup: 'test/aws/start-emulator.ts' },
       },
       {
         extends: true,

@@ -1,10 +1,12 @@
 import { BaseSequencer } from 'vitest/node';
 
-/** These wait for a timer of a minute, or take many steps in a row. */
-const WAITING = /test\/e2e\/(enforced\/firing|containers|faults|crashes|broken-crawl|chain|next-crawl)\.test\.ts$/;
+/** The adapters' emulator is still starting when the first tests run, and the quick tests' small files fill the end. */
+const PROJECTS = ['simulation', 'slow', 'adapters', 'quick', 'enforced', 'e2e'];
 
-/** The adapters' emulator is still starting when the first tests run. */
-const rankOf = ({ project, moduleId }) => (WAITING.test(moduleId) ? -1 : Number(project.name === 'adapters'));
+/** These wait for a timer of a minute, or take many steps in a row. */
+const LONG = /test\/e2e\/(containers|faults|crashes|chain|next-crawl|schedules|census)\.test\.ts$/;
+
+const rankOf = ({ project, moduleId }) => 2 * PROJECTS.indexOf(project.name) - Number(LONG.test(moduleId));
 
 /** Within each group of projects, no processor should idle at the start or at the end. */
 export class RunOrder extends BaseSequencer {

@@ -191,7 +191,8 @@ test('slow-page starts at two seconds', async () => {
 });
 
 test('large-file has a limit for each kind', async () => {
-  const sized = (type, megabytes) => typed(type, '', { 'content-length': megabytes * 1e6 });
+  // The body never comes, and the crawl would wait for it until the connection's end.
+  const sized = (type, megabytes) => typed(type, '', { 'content-length': megabytes * 1e6, connection: 'close' });
   const site = await siteOf({
     '/fair.png': sized('image/png', 2),
     '/large.png': sized('image/png', 2.5),

@@ -9,7 +9,8 @@ import { onTestFinished } from 'vitest';
 export const BIN = fileURLToPath(new URL('../../dist/bin/sitecensus.js', import.meta.url));
 
 export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'sitecensus-test-'));
+  // A short name, since Chromium may keep its socket inside.
+  const folder = mkdtempSync(join(tmpdir(), 'sc-'));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
