@@ -1,4 +1,6 @@
 import { expect, test, vi } from 'vitest';
+// Loaded on demand, it would take real time, in which the fake clock runs on.
+import '../../shared/worker/read-body.ts';
 import { range } from '../support/site.ts';
 import { simulatedStack } from './stack.ts';
 
