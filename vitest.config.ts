@@ -23,7 +23,7 @@ const SLOW = [
 ];
 
 /** These mostly wait, so many files run at once. They run last and alone: a crawl is thousands of calls in a row, and load slows each. */
-const ON_A_STACK = { testTimeout: 600_000, maxWorkers: 10, sequence: { groupOrder: 1 } };
+const ON_A_STACK = { testTimeout: 600_000, maxWorkers: 12, sequence: { groupOrder: 1 } };
 
 const CI_REPORTERS = ['default', ...(process.env.GITHUB_ACTIONS ? ['github-actions'] : []), skipList];
 

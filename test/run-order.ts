@@ -4,7 +4,8 @@ import { BaseSequencer } from 'vitest/node';
 const PROJECTS = ['simulation', 'slow', 'adapters', 'quick', 'enforced', 'e2e'];
 
 /** These wait for a timer of a minute, or take many steps in a row. */
-const LONG = /test\/e2e\/(containers|faults|crashes|chain|next-crawl|schedules|census)\.test\.ts$/;
+const LONG =
+  /test\/e2e\/(containers|faults|crashes\/\w+|broken-crawl|chain|schedules|census|rendering|console)\.test\.ts$/;
 
 const rankOf = ({ project, moduleId }) => 2 * PROJECTS.indexOf(project.name) - Number(LONG.test(moduleId));
 

@@ -53,8 +53,8 @@ export default (project) => provideStacks(project, 'localstack', Object.keys(STA
 
 /** Projects that have the same emulator have the same stacks. */
 export async function provideStacks(project, preferred, names) {
-  // Before any test runs, since some read the bundles.
-  await oncePerProcess('bundles', buildFunctions);
+  // Before any test runs, since some read the bundles. `npm test` has just built them.
+  if (process.env.npm_lifecycle_event !== 'test') await oncePerProcess('bundles', buildFunctions);
   const starting = unlessUnavailable('the end-to-end suite', emulatorFor(preferred));
   return provideLater(project, 'deployed', starting, async (emulator) => {
     const { endpoint, kind } = emulator;
