@@ -1,4 +1,5 @@
 import type { Answer } from '../model/answer.ts';
+import { hash32 } from '../tables/fingerprint-set.ts';
 import type { Breaker } from './breaker.ts';
 import type { Request } from './exchange.ts';
 import { requestedWait } from './retry-policy.ts';
@@ -30,6 +31,9 @@ interface Suspect {
 }
 
 const failureOf = ({ fault, head }: Answer): string => fault ?? String(head?.status);
+
+/** From 1 to 2. At an even pace, each try could come just after another client has used up a rate limit. */
+const offBeat = ({ request, rounds }: Suspect): number => 1 + hash32(`${rounds} ${request.url.pathname}`) / 2 ** 32;
 
 /**
  * Tells a URL's own failure from its site's. A round asks for a few failing URLs one at a time, with nothing else under
@@ -98,7 +102,7 @@ export class Confirmer {
     // One that comes meanwhile still joins.
     for (const suspect of this.suspects) {
       await this.sleepUntil(suspect.lastTryAt);
-      suspect.answer = await breaker.tools.send(suspect.request, this.gapMs);
+      suspect.answer = await breaker.tools.send(suspect.request, this.gapMs * offBeat(suspect));
       if (group.push(suspect) === URLS_A_ROUND) break;
     }
     const failing = group.filter(({ answer }) => troubleOf(answer) !== null).length;

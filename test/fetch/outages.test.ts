@@ -89,6 +89,17 @@ describe('the last URL of a site whose other pages answer', () => {
     expect((await crawlTo(({ since }) => since < 2000 && answer(500), others)).outcome).toBe('ok');
   });
 
+  test('is not dead for a rate limit that another client uses up twice a second', async () => {
+    const site = await serve({ '/': anchors('/a') });
+    // One refused control makes the tries slow. The other client then comes just before the first of those.
+    site.pages['/a'] = () => (site.requestsFor('/a').length === 2 ? answer(403) : anchors('/last'));
+    site.pages['/last'] = () => {
+      const slowTry = site.requestsFor('/last').find(({ time }) => time > 0);
+      return !slowTry || (site.clock.elapsed() - slowTry.time) % 500 < 30 ? answer(403) : 'well';
+    };
+    expect((await census(site)).having('dead')).toEqual([]);
+  });
+
   test('is dead after seven failures in two seconds, between controls', async () => {
     const { site, outcome } = await crawlTo(() => answer(500));
     const times = site.requestsFor('/last').map(({ time }) => time);
