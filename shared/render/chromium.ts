@@ -62,8 +62,10 @@ export async function launchChromium({ path, args = [], env }: BrowserBuild): Pr
 
   const connection = new Connection(child.stdio[3] as Writable, child.stdio[4] as Readable);
   const { browser } = connection;
+  // It has nothing to save. One that a script runs out of our reach, as in a container, ends once its pipe is closed.
   const close = (): Promise<void> => {
-    browser.send('Browser.close').catch(() => {});
+    child.stdio[3]?.destroy();
+    kill(child);
     return within(CLOSE_MS, ended).then(remove, remove);
   };
   try {

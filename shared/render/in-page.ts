@@ -70,6 +70,8 @@ export const WATCH_ACTIVITY = String.raw`(() => {
       return socket;
     },
   });
+  // The window is smaller than the screen that the page is told of.
+  Object.assign(globalThis, { outerWidth: screen.width, outerHeight: screen.height });
   // It would outlive the page, and answer the next one's requests.
   if (globalThis.ServiceWorkerContainer) ServiceWorkerContainer.prototype.register = async () => {};
   // A visitor sees into closed shadow trees too.

@@ -47,6 +47,8 @@ const UNWANTED_FEATURES = [
   // With this, an intercepted redirect to another origin fails if it needs a preflight.
   'AvoidCorsURLLoaderRestartOnRedirect',
   'AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose',
+  // On macOS, a browser that is killed would leave a copy of itself behind.
+  'MacAppCodeSignClone',
   // The rest would double each page's processor time.
   'PaintHolding,MediaRouter,OptimizationHints,Translate,SpareRendererForSitePerProcess',
   'WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton',
@@ -60,6 +62,8 @@ export const SWITCHES = [
   '--remote-debugging-pipe',
   // A container's is small.
   '--disable-dev-shm-usage',
+  // A page is laid out at its own size, and only what fits in here is painted. Without any room it gets no frames.
+  '--window-size=500,360',
   ...NO_NETWORK,
   ...NO_SERVICES,
   ...IN_FRONT,

@@ -87,13 +87,9 @@ export class Tab {
 
   /** `false` if the browser does not answer. */
   close(): Promise<boolean> {
-    const closing = this.context.then((context) =>
-      this.connection.browser.send('Target.disposeBrowserContext', context),
-    );
-    return within(
-      CLOSE_MS,
-      closing.then(() => true),
-    ).catch(() => false);
+    const { browser } = this.connection;
+    const closing = this.context.then((context) => browser.send('Target.disposeBrowserContext', context));
+    return within(CLOSE_MS, closing).then(Boolean, () => false);
   }
 
   private async open(): Promise<Session> {

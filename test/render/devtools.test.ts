@@ -44,7 +44,7 @@ test('no call waits for a target that has closed, for its workers, or for a brow
 
 test.skipIf(process.platform === 'win32').each([
   ['ends at once', 0o700, 'echo a library is missing >&2', 'a library is missing'],
-  ['is no browser', 0o700, String.raw`printf 'usage\0' >&4; echo wrong switch >&2`, 'wrong switch'],
+  ['is no browser', 0o700, String.raw`echo wrong switch >&2; printf 'usage\0' >&4`, 'wrong switch'],
   ['may not be run', 0o600, '', 'EACCES'],
 ])('a program that %s gives its reason', async (_, mode, script, reason) => {
   const path = join(scratchFolder(), 'browser');

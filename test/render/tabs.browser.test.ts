@@ -125,9 +125,10 @@ describe.skipIf(hasNoBrowser)('a kept tab', { timeout: 180_000 }, () => {
 
   test('is the same desktop on every machine', async () => {
     const queries = ['display-mode: browser', 'prefers-color-scheme: light', 'hover: hover'];
-    const job = jobOf(`return [navigator.userAgent, screen.width, document.visibilityState, document.hasFocus(),
+    const job =
+      jobOf(`return [navigator.userAgent, screen.width, outerWidth, document.visibilityState, document.hasFocus(),
       ${JSON.stringify(queries)}.filter((query) => matchMedia('(' + query + ')').matches)];`);
-    expect((await visit(tab, job)).value).toEqual(['test', 1280, 'visible', true, queries]);
+    expect((await visit(tab, job)).value).toEqual(['test', 1280, 1280, 'visible', true, queries]);
   });
 
   test('lets no picture fail, and names each', async () => {
