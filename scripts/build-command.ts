@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { build, type Metafile, type Plugin } from 'esbuild';
 import { buildScreens } from './build-screens.ts';
 import { REQUIRE_BANNER } from './require-banner.ts';
@@ -52,6 +52,29 @@ const programsApart: Plugin = {
   },
 };
 
+/**
+ * esbuild makes a file for each set of lazy parts that share code, and Node.js 20 opens all that a start needs at once.
+ * So each part that comes after `core` is said to need all of it, which then stays in one piece.
+ */
+const wholeCore = (core: string, earlier: RegExp): Plugin => ({
+  name: 'whole-core',
+  setup(bundler): void {
+    bundler.onResolve({ filter: /^\..*\.ts$/ }, ({ path, kind, resolveDir }) =>
+      kind === 'dynamic-import' && !earlier.test(path)
+        ? { path: relative('', join(resolveDir, path)), namespace: 'later' }
+        : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'later' }, ({ path }) => ({
+      contents: `import './${core}'; export * from ${JSON.stringify(resolve(path))};`,
+      resolveDir: '.',
+    }));
+  },
+});
+
+const CORES: Record<string, Plugin[]> = {
+  'crawl-main': [wholeCore('shared/local/crawl-locally.ts', /crawl-(program|locally)\.ts$/)],
+};
+
 /** A few bundles start several times faster than their modules. What is imported lazily gets a file of its own. */
 async function buildProgram([name, entry]: [string, string]): Promise<Metafile['inputs']> {
   const { metafile } = await build({
@@ -68,7 +91,7 @@ async function buildProgram([name, entry]: [string, string]): Promise<Metafile['
     target: 'node20.19',
     mainFields: ['module', 'main'],
     banner: { js: REQUIRE_BANNER },
-    plugins: [builtinsOnDemand, programsApart],
+    plugins: [builtinsOnDemand, programsApart, ...(CORES[name] ?? [])],
     metafile: true,
   });
   return metafile.inputs;
