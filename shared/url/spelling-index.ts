@@ -36,13 +36,15 @@ export class SpellingIndex<Value> {
   private readonly entries = new Map<string, Sought<Value>>();
   private readonly starts = new Map<string, string>();
   /** By the hash of an entry's first characters, longest first. */
-  private readonly lengths = new Array<number[] | undefined>(HASHES);
+  private readonly lengths: (number[] | undefined)[] = [];
 
   /** The first entry for a text stays. Gives a function that takes this one out again. */
   add(text: string, entry: Sought<Value>): () => void {
     const key = unescaped(entry.after + text);
     if (this.entries.has(key)) return () => {};
     const [hash, start] = [hashAt(key, 0), key.slice(0, TELLING_START)];
+    // Most crawls have no secret, and need no table.
+    this.lengths.length = HASHES;
     this.entries.set(key, entry);
     if (!entry.isWord) this.starts.set(start, key);
     this.lengths[hash] = [...new Set(this.lengths[hash]).add(key.length)].sort((a, b) => b - a);
