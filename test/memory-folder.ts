@@ -14,8 +14,7 @@ export function keepTemporaryFilesInMemory() {
   try {
     const { bavail, bsize } = statfsSync(MEMORY);
     if (Math.min(bavail * bsize, freemem()) < ROOM_BYTES) return;
-    // A short name, since Chromium keeps a socket far inside, whose path has about 100 bytes at most.
-    const folder = mkdtempSync(`${MEMORY}/`);
+    const folder = mkdtempSync(join(MEMORY, 'sitecensus-tests-'));
     process.once('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
     // Web servers read as another user, and some tests run scripts that they wrote.
     chmodSync(folder, 0o755);

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { makeBrowserFolder, removeAbandonedFolders } from './browser-folder.ts';
 import { Connection } from './devtools.ts';
@@ -42,8 +42,11 @@ export async function launchChromium({ path, args = [], env }: BrowserBuild): Pr
   // The sandbox refuses to run as root.
   const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
   const profile = `--user-data-dir=${join(home, 'profile')}`;
-  const child = spawn(path, ['--headless', ...sandbox, ...args, ...SWITCHES, profile], {
-    env: { HOME: home, TMPDIR: home, ...env },
+  // Chromium keeps a socket in TMPDIR, and a socket's path has about 100 bytes at most. A relative one is always short.
+  const [cwd, TMPDIR] = process.platform === 'linux' ? [home, '.'] : [undefined, home];
+  const child = spawn(resolve(path), ['--headless', ...sandbox, ...args, ...SWITCHES, profile], {
+    cwd,
+    env: { HOME: home, TMPDIR, ...env },
     stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
     detached: HAS_GROUP,
   });
@@ -52,7 +55,7 @@ export async function launchChromium({ path, args = [], env }: BrowserBuild): Pr
     log = `${log}${text}`.slice(-MOST_LOG_CHARACTERS);
   };
   child.on('error', note).stderr?.on('data', note);
-  const ended = new Promise((resolve) => child.on('close', resolve));
+  const ended = new Promise((end) => child.on('close', end));
   const remove = (): void => {
     process.off('exit', remove);
     kill(child);

@@ -6,7 +6,6 @@ import { join } from 'node:path';
 /** A process id means something only on its own machine and in its own container, and both may share a folder. */
 async function ownPrefix(stem: string): Promise<string> {
   const namespace = await readlink('/proc/self/ns/pid').catch(() => '');
-  // Short, since Chromium keeps a socket inside, whose path has about 100 bytes at most.
   return `${stem}-${hash('sha256', hostname() + namespace).slice(0, 6)}-`;
 }
 

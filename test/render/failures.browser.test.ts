@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { hasNoBrowser, renderedCensus, shell } from '../support/app.ts';
 import { scratchFolder, startCommand } from '../support/command.ts';
@@ -53,6 +54,16 @@ describe.skipIf(hasNoBrowser || process.platform !== 'linux')("the command's bro
     await expect.poll(() => site.requestsFor('/word').length, { timeout: 100_000 }).toBeGreaterThan(0);
     return { ...command, TMPDIR };
   }
+
+  test('starts under a temporary folder whose path is too long for a socket', async () => {
+    const TMPDIR = join(scratchFolder(), 'long'.repeat(30));
+    mkdirSync(TMPDIR);
+    const site = await serve({ '/': FINE, '/word': typed('text/plain', 'net') });
+    const env = { TMPDIR, NODE_DISABLE_COMPILE_CACHE: '1' };
+    const { ended } = startCommand(['crawl', site.origin, '--word', 'net'], { env });
+    expect(await ended).toMatchObject({ code: 0, stdout: expect.stringMatching(/1 +times? "net"/) });
+    expect(readdirSync(TMPDIR)).toEqual([]);
+  });
 
   test('is started again if it dies', async () => {
     let hasKilled = false;
