@@ -1,9 +1,10 @@
 import type { Report } from '../format/report-format.ts';
-import { leavesOut, reachOf } from '../report/reach.ts';
+import { checksLess, type Reach, reachOf, startsElsewhere, stopsSooner } from '../report/reach.ts';
 import type { ApiReply } from '../service/api/api-format.ts';
 import type { Crawl } from '../service/crawl-record.ts';
 import { type SiteChange, scheduleNameOf } from '../service/sites/change-site.ts';
 import { blankSite, type SiteRecord, siteName, siteNameOf, siteOfCrawl } from '../service/sites/site-record.ts';
+import { originOf } from '../url/url-parts.ts';
 import { type Backing, call, refusal } from './backing.ts';
 import { inSettingsWords } from './settings-form.ts';
 
@@ -33,31 +34,37 @@ export interface SiteLine {
 
 const TREND_RUNS = 30;
 
-/**
- * A run that looks at less than the one before it would make problems vanish. It stands for the site only if it is the
- * site's own, or as the site's settings ask.
- */
+const askedFor = ({ counts }: Run): number => (counts ? counts.urls + counts.external - counts.skipped : 0);
+const startsAtHome = ({ url }: Run): boolean => url === `${originOf(url)}/`;
+
+/** Whether a run's settings kept it from something that the run before it saw, and that the site's settings ask for. */
+function sawLess(run: Run, before: Run, wanted?: Reach): boolean {
+  const { reach, stoppedBy } = run;
+  // An earlier release's record has no reach.
+  const others = [before.reach ?? [], wanted ?? []].flat();
+  if (!reach || others.length === 0) return Boolean(stoppedBy && !before.stoppedBy && run.state === 'done');
+  // Another start or a lower limit may well lead as far. A home page stands for its site.
+  const isSmaller = askedFor(run) < askedFor(before);
+  const mayMissStart = isSmaller && (!startsAtHome(run) || startsAtHome(before));
+  return (
+    others.every((other) => checksLess(reach, other)) ||
+    (mayMissStart && others.every((other) => startsElsewhere(reach, other))) ||
+    ((isSmaller || !before.stoppedBy) && others.every((other) => stopsSooner(reach, other, stoppedBy)))
+  );
+}
+
+/** A run that looks at less than the one before it would make problems vanish, which only the site's own runs may. */
 function markParts({ record: { name, settings, loggedIn }, runs, schedules }: Site): void {
   const ownSchedule = !settings && schedules.length === 1 ? schedules[0]?.name : scheduleNameOf(name);
   const wanted = settings && reachOf({ settings, loggedIn });
   let before: Run | undefined;
   for (const run of runs.toReversed().filter(({ counts }) => counts)) {
-    const { only, reach, stoppedBy, schedule, state } = run;
-    const isNarrower =
-      reach && before?.reach && leavesOut(reach, before.reach) && (!wanted || leavesOut(reach, wanted));
-    const isCut = state === 'done' && stoppedBy && !before?.stoppedBy && !limitIn(settings, stoppedBy);
-    run.isPart = Boolean(
-      only
-        ? runs.some((other) => other.counts && !other.only)
-        : before && schedule !== ownSchedule && (isNarrower || isCut),
-    );
-    if (state === 'done' && !run.isPart) before = run;
+    run.isPart = run.only
+      ? runs.some((other) => other.counts && !other.only)
+      : before !== undefined && run.schedule !== ownSchedule && sawLess(run, before, wanted);
+    if (run.state === 'done' && !run.isPart) before = run;
   }
 }
-
-/** `max-urls` is set by `maxUrls`. */
-const limitIn = (settings: SiteRecord['settings'], stoppedBy: string): boolean =>
-  settings?.[stoppedBy.replace(/-(.)/, (_, letter) => letter.toUpperCase())] !== undefined;
 
 export const runsOfWhole = ({ runs }: Site): Run[] => runs.filter(({ isPart }) => !isPart);
 

@@ -35,7 +35,7 @@ export async function startCrawl(cloud: Cloud, order: CrawlOrder): Promise<Start
     url: settings.urls[0] ?? '',
     hosts: lockedHosts(settings.urls),
     only: list && 'list',
-    reach: reachOf({ settings, loggedIn }),
+    reach: reachOf({ settings, loggedIn, list }),
     schedule,
     baseline: baseline?.id,
     startedAt: now,

@@ -8,6 +8,12 @@ import { anchors, movedTo, serve } from '../../support/site.ts';
 const { app, cwd } = await consoleOfFile();
 const { site, at, first } = await addOwnedSite(app);
 
+async function siteAfter(there, args) {
+  const { id } = JSON.parse((await runCommand([...args, '--json'], { cwd })).stdout);
+  await expect.poll(async () => (await app.get(there)).last?.id, SOON).toBe(id);
+  return app.get(there);
+}
+
 test('a run that a limit cut calls nothing fixed that it did not see, and only a setting removes old runs', async () => {
   const second = await app.run(nameOf(site));
   await app.call('PATCH', at, { settings: { maxUrls: 1 } });
@@ -24,11 +30,7 @@ test('a run that a limit cut calls nothing fixed that it did not see, and only a
 test("a command's run that saw less does not stand for the site, and calls nothing fixed or removed", async () => {
   const other = await serve({ '/': anchors('/news/'), '/news/': anchors('/story'), '/story': anchors('/gone') });
   const there = `/sites/${nameOf(other)}`;
-  async function after(...args) {
-    const { id } = JSON.parse((await runCommand([...args, '--json'], { cwd })).stdout);
-    await expect.poll(async () => (await app.get(there)).last?.id, SOON).toBe(id);
-    return app.get(there);
-  }
+  const after = (...args) => siteAfter(there, args);
   const { current: whole } = await after('crawl', other.origin);
   writeFileSync(join(cwd, 'list.txt'), `${other.origin}/news/\n`);
   for (const args of [
@@ -46,6 +48,30 @@ test("a command's run that saw less does not stand for the site, and calls nothi
 
   await app.call('PATCH', there, { settings: { exclude: ['/news/*'] } });
   expect((await app.get(there)).current.id).toBe(last.id);
+});
+
+test("a crawl from a page that leads nowhere, or under a lower limit than the site's, is a part", async () => {
+  const other = await serve({ '/': anchors('/story'), '/story': anchors('/gone'), '/offer': 'Half price' });
+  const there = `/sites/${nameOf(other)}`;
+  await app.call('PATCH', there, { settings: { urls: [other.origin], maxUrls: 5000 } });
+  const whole = await app.run(nameOf(other));
+  await siteAfter(there, ['crawl', other.origin, '--max-urls=1']);
+  const { current, last, trend } = await siteAfter(there, ['crawl', `${other.origin}/offer`]);
+  expect([current.id, trend.length]).toEqual([whole.id, 1]);
+  const pair = `from=${whole.id}&run=${last.id}`;
+  const { lists } = await app.get(`${there}/changes?${pair}`);
+  const { differences } = await app.get(`${there}/edits?${pair}`);
+  expect([lists.fixed.total, lists.unseen.total, differences]).toEqual([0, 1, []]);
+});
+
+test('the same command goes on standing for a site that has outgrown its limit', async () => {
+  const pages = { '/': anchors('/a'), '/a': 'A', '/b': 'B', '/c': 'C' };
+  const other = await serve(pages);
+  const [there, args] = [`/sites/${nameOf(other)}`, ['crawl', other.origin, '--max-urls=3']];
+  await siteAfter(there, args);
+  pages['/'] = anchors('/a', '/b', '/c');
+  const { current, last } = await siteAfter(there, args);
+  expect([current.id, last.stoppedBy]).toEqual([last.id, 'max-urls']);
 });
 
 test('the trend counts dead links, as the verdict does', async () => {
