@@ -14,6 +14,7 @@ import { EXPORT_ENDINGS } from '../../stored/export/formats.ts';
 import type { IndexOptions } from '../../stored/index-file.ts';
 import type { Unsearched } from '../../stored/search/unsearched.ts';
 import { inSettingsWords } from '../settings-form.ts';
+import { reportKey } from './finding-table.ts';
 import type { JobHooks } from './jobs.ts';
 import { addPlace, type Snippet } from './snippets.ts';
 
@@ -29,10 +30,10 @@ const indexing = ({ onProgress }: JobHooks): IndexOptions => ({
   onProgress: (done, total) => onProgress({ done, total, isSearching: false }),
 });
 
-const inventories = new LRUCache<string, ListedDocument[]>({
+const inventories = new LRUCache<string, ListedDocument[], string>({
   max: 4,
   ignoreFetchAbort: true,
-  async fetchMethod(path) {
+  async fetchMethod(_, __, { context: path }) {
     const [report, all] = [await readLocalReport(path), [] as ListedDocument[]];
     const { allDocumentRows } = await import('../../stored/document-rows.ts');
     for await (const rows of allDocumentRows(localFolder(path), report)) {
@@ -59,7 +60,7 @@ export async function documents({
   offset,
   limit,
 }: Slice & { chosen: Record<string, string> }): Promise<DocumentList> {
-  const all = await inventories.forceFetch(path);
+  const all = await inventories.forceFetch(reportKey(path), { context: path });
   const { filters, columns } = documentLayout;
   const typed = chosen.q?.trim().toLowerCase();
   const found = all.filter(

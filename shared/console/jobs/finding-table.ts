@@ -114,17 +114,18 @@ function sectionsOf(page: string): string[] {
   return sections;
 }
 
-const tables = new LRUCache<string, FindingTable>({
+/** Names what is kept of a report. Another may be written in its place. */
+export const reportKey = (path: string): string =>
+  `${statSync(join(path, 'report.json'), { throwIfNoEntry: false })?.mtimeMs} ${path}`;
+
+const tables = new LRUCache<string, FindingTable, string>({
   maxSize: PLACES_KEPT,
   sizeCalculation: ({ size }) => Math.min(size + 1000, PLACES_KEPT),
   ignoreFetchAbort: true,
-  fetchMethod: (key) => FindingTable.read(key.slice(key.indexOf(' ') + 1)),
+  fetchMethod: (_, __, { context: path }) => FindingTable.read(path),
 });
 
-export function tableOf(path: string): Promise<FindingTable> {
-  const version = statSync(join(path, 'report.json'), { throwIfNoEntry: false })?.mtimeMs;
-  return tables.forceFetch(`${version} ${path}`);
-}
+export const tableOf = (path: string): Promise<FindingTable> => tables.forceFetch(reportKey(path), { context: path });
 
 /** It is read from the rows, so the list of problems never waits for the index, which reads every stored page. */
 export class FindingTable {

@@ -3,6 +3,8 @@ import type { UrlRow } from '../../format/report-format.ts';
 import { localFolder } from '../../local/report-places.ts';
 import type { Fault } from '../../model/finding.ts';
 import { isCensusGap } from '../../model/gaps.ts';
+import { isDocumentKind } from '../../model/kind.ts';
+import { isUnreadReason } from '../../model/reason.ts';
 import { hidesContent } from '../../report/comparing/page-fates.ts';
 import { isForEditors } from '../../report/findings/written-places.ts';
 import { sawAllOf } from '../../report/reach.ts';
@@ -28,6 +30,12 @@ async function rowsOf(path: string, urls: Set<string>): Promise<Map<string, UrlR
   return found;
 }
 
+/** A document may answer well and still not be read. Of a scan, only the words are unknown. */
+function hidesLinks({ outcome, status, kind, reason, documentWords }: UrlRow): boolean {
+  const isCutShort = isUnreadReason(reason) && reason !== 'document-scanned';
+  return hidesContent(outcome, status) || (outcome === 'ok' && isDocumentKind(kind) && (!documentWords || isCutShort));
+}
+
 /** That a problem is not listed again makes it fixed only if the run saw its target, or all pages that held it. */
 function wasSeen(
   { rule, fault, places }: Group,
@@ -41,7 +49,7 @@ function wasSeen(
   if (target && rule.checkUrl && target.outcome !== 'dead') return true;
   return places.every(({ page }) => {
     const row = rows.get(page);
-    return row ? !hidesContent(row.outcome, row.status) : sawAll;
+    return row ? !hidesLinks(row) : sawAll;
   });
 }
 

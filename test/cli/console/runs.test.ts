@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runCommand } from '../../support/command.ts';
 import { addOwnedSite, consoleOfFile, nameOf, SOON } from '../../support/console.ts';
+import { asPdf, pdf, uri } from '../../support/documents.ts';
 import { anchors, movedTo, serve } from '../../support/site.ts';
 
 const { app, cwd } = await consoleOfFile();
@@ -72,6 +73,23 @@ test('the same command goes on standing for a site that has outgrown its limit',
   pages['/'] = anchors('/a', '/b', '/c');
   const { current, last } = await siteAfter(there, args);
   expect([current.id, last.stoppedBy]).toEqual([last.id, 'max-urls']);
+});
+
+test('a report that is written over shows its own documents, and an unread document has no link fixed', async () => {
+  const pages = { '/': anchors('/a.pdf'), '/b.pdf': asPdf(pdf([{ lines: ['Fees'] }])) };
+  const other = await serve(pages);
+  pages['/a.pdf'] = asPdf(pdf([{ lines: ['Apply'], links: [uri(`${other.origin}/gone`)] }]));
+  const there = `/sites/${nameOf(other)}`;
+  const args = ['crawl', other.origin, '--out', join('sitecensus-reports', 'latest')];
+  await siteAfter(there, args);
+  expect((await app.get(`${there}/documents`)).total).toBe(1);
+  pages['/'] = anchors('/a.pdf', '/b.pdf');
+  const { current } = await siteAfter(there, args);
+  expect((await app.get(`${there}/documents`)).total).toBe(2);
+
+  const { last } = await siteAfter(there, ['crawl', other.origin, '--no-documents']);
+  const { lists } = await app.get(`${there}/changes?from=${current.id}&run=${last.id}`);
+  expect([last.isPart, lists.fixed.total, lists.unseen.total]).toEqual([true, 0, 1]);
 });
 
 test('the trend counts dead links, as the verdict does', async () => {

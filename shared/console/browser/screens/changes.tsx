@@ -108,10 +108,10 @@ export function Changes({ site: { name, runs, current }, overview }: SiteProps):
         value={chosen}
         onChange={({ currentTarget }) => go(sitePath(name, 'changes', { from, to, [end]: currentTarget.value }))}
       >
-        {reported.map(({ id, startedAt, stoppedBy }, index) => (
+        {reported.map(({ id, startedAt, stoppedBy, isPart }, index) => (
           <option key={id} value={id}>
             {moment(startedAt)} (run {reported.length - index}
-            {stoppedBy && ', partial'})
+            {(stoppedBy || isPart) && ', partial'})
           </option>
         ))}
       </select>

@@ -81,7 +81,8 @@ function Lately({ site: { name, last, current, lastSkipped } }: Pick<SiteProps, 
       {last?.isPart && last.state === 'done' && last.id !== currentQuery().run && (
         <p class="notice">
           <a href={sitePath(name, '', { run: last.id })}>The run of {moment(last.startedAt)}</a> saw only a part of the
-          site, so it does not take the current report's place.
+          site, so it does not take the current report's place.{' '}
+          {!last.only && 'To narrow the site for good, narrow its settings or remove its wider runs.'}
         </p>
       )}
       {last?.notifyError && (
