@@ -53,6 +53,10 @@ export function reachOf({ settings = {}, loggedIn, folders, list }: Scope): Reac
 
 const hasAll = <Item>(all: Item[] = [], some: Item[] = []): boolean => some.every((one) => all.includes(one));
 
+/** A site may hide a page from a guest in any way: by a redirect, a 404 or a link left out. */
+export const lacksLogIn = (one: Pick<Reach, 'loggedIn'>, other: Pick<Reach, 'loggedIn'>): boolean =>
+  other.loggedIn === true && one.loggedIn === false;
+
 /** Whether the other may look at URLs that the one does not, though both start alike and no limit cuts them. */
 export function leavesOut(one: Reach, other: Reach): boolean {
   const sourcesOff = one.off?.filter((key) => SOURCES.includes(key));
@@ -60,7 +64,7 @@ export function leavesOut(one: Reach, other: Reach): boolean {
     !hasAll(other.exclude, one.exclude) ||
     (one.include.length > 0 && (other.include.length === 0 || !hasAll(one.include, other.include))) ||
     !hasAll(other.off, sourcesOff) ||
-    (other.loggedIn === true && one.loggedIn === false)
+    lacksLogIn(one, other)
   );
 }
 

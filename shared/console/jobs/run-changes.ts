@@ -7,7 +7,7 @@ import { isDocumentKind } from '../../model/kind.ts';
 import { isUnreadReason } from '../../model/reason.ts';
 import { hidesContent } from '../../report/comparing/page-fates.ts';
 import { isForEditors } from '../../report/findings/written-places.ts';
-import { sawAllOf } from '../../report/reach.ts';
+import { lacksLogIn, sawAllOf } from '../../report/reach.ts';
 import { withoutHash } from '../../url/route.ts';
 import { type FindingTable, type Group, tableOf } from './finding-table.ts';
 
@@ -41,10 +41,11 @@ function wasSeen(
   { rule, fault, places }: Group,
   newer: FindingTable,
   rows: Map<string, UrlRow>,
-  sawAll: boolean,
+  { sawAll, isGuest }: { sawAll: boolean; isGuest: boolean },
 ): boolean {
   if (rule.whyOff?.(newer.report.settings)) return false;
   const target = rows.get(withoutHash(fault.url));
+  if (isGuest) return target?.outcome === 'ok' && rule.checkUrl !== undefined;
   if (target && hidesContent(target.outcome, target.status)) return false;
   if (target && rule.checkUrl && target.outcome !== 'dead') return true;
   return places.every(({ page }) => {
@@ -64,7 +65,8 @@ export async function changes(asked: { path: string; olderPath: string }): Promi
   const rows = await rowsOf(asked.path, new Set(named));
   const found: Record<Change, Group[]> = { appeared: [], spread: [], fixed: [], unseen: [] };
   const sawAll = sawAllOf(newer.report, older.report) && !newer.report.gaps?.some(isCensusGap);
-  for (const group of gone) found[wasSeen(group, newer, rows, sawAll) ? 'fixed' : 'unseen'].push(group);
+  const isGuest = lacksLogIn(newer.report, older.report);
+  for (const group of gone) found[wasSeen(group, newer, rows, { sawAll, isGuest }) ? 'fixed' : 'unseen'].push(group);
   for (const [key, group] of problemsOf(newer)) {
     if (!older.groups.has(key)) found.appeared.push(group);
     else if (pagesOf(group) > pagesOf(older.groups.get(key))) found.spread.push(group);

@@ -1,6 +1,6 @@
 import { documentFingerprint, type Fingerprint, pageFingerprint, parseFingerprint } from '../../read/fingerprint.ts';
 import { EditJudge } from '../../report/comparing/edit-judge.ts';
-import { sawAllOf } from '../../report/reach.ts';
+import { lacksLogIn, sawAllOf } from '../../report/reach.ts';
 import type { Version, Versions } from './versions.ts';
 
 export interface Reports {
@@ -80,11 +80,12 @@ async function judged(reports: Reports, doubts: Doubt[], samePages: number): Pro
 /** For a file that at most one report read. What a crawl did not reach is neither added nor removed. */
 function oneSidedJudge({ older, newer }: Reports): (was?: Version, is?: Version) => ChangedFile[] {
   const sawAll = { older: sawAllOf(older.report, newer.report), newer: sawAllOf(newer.report, older.report) };
+  const isGuest = { older: lacksLogIn(older.report, newer.report), newer: lacksLogIn(newer.report, older.report) };
   return (was, is) => {
     const [read, other, lacker] = isRead(is) ? ([is, was, 'older'] as const) : ([was, is, 'newer'] as const);
     if (!isRead(read)) return [];
     const file = { url: read.url, was, is };
-    if (other ? other.state === 'gone' : sawAll[lacker])
+    if (other ? other.state === 'gone' && !isGuest[lacker] : sawAll[lacker])
       return [{ ...file, change: read === is ? 'added' : 'removed' }];
     return [{ ...file, change: 'unknown', note: `The ${lacker} crawl did not read it.` }];
   };
