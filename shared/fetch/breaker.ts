@@ -43,6 +43,8 @@ export class Breaker {
   private hasProvedSteady = false;
   /** The URLs that say 502, 503 or 504, or ask for a wait, each with the number of good answers until it first did. */
   private readonly waiting = new Map<string, number>();
+  /** Those that say 500. */
+  private readonly failing = new Set<string>();
   /** A URL has failed twice while others answered, so such a wait holds for its own URL alone. */
   private isPartClosed = false;
   private loss: { reason: Reason; until: number } | null = null;
@@ -80,6 +82,10 @@ export class Breaker {
     return !this.hasControls || this.waiting.size >= WAITING_URLS.widespread;
   }
 
+  get isWidelyFailing(): boolean {
+    return this.failing.size >= WAITING_URLS.widespread;
+  }
+
   get isInDoubt(): boolean {
     return this.streak >= this.streakLimit && this.lost === null;
   }
@@ -97,10 +103,12 @@ export class Breaker {
     if (!isUnreached(answer)) this.lastReached = request.plain ?? request;
     this.streak = this.fails(answer) ? this.streak + 1 : 0;
     if (this.streak === 0) this.goodAnswers++;
-    const { waiting } = this;
+    const { waiting, failing } = this;
     const { href } = request.url;
     if (!isOverload(answer.head?.status ?? 0) && requestedWait(answer) === null) waiting.delete(href);
     else if (!waiting.has(href) && waiting.size < WAITING_URLS.mostKept) waiting.set(href, this.goodAnswers);
+    if (answer.head?.status !== 500) failing.delete(href);
+    else if (failing.size < WAITING_URLS.mostKept) failing.add(href);
     if (!isTroubled && answer.head && this.hasControls) this.controls.consider(request, answer.head);
   }
 

@@ -16,6 +16,12 @@ const GAP_MS = { least: 125, most: 2000 };
 /** Then a URL is left without a verdict. */
 const GIVE_UP = { rounds: 16, milliseconds: 240_000 };
 
+/**
+ * A good answer, a failure that is the URL's own, or a fault that says why neither could be had. Or else it now fails in
+ * another way, which may have pauses of its own.
+ */
+type Finding = Answer | { changedTo: Answer };
+
 interface Suspect {
   request: Request;
   answer: Answer;
@@ -26,7 +32,7 @@ interface Suspect {
   readonly failure: string;
   failedRounds: number;
   giveUpAt?: number;
-  resolve(answer: Answer | null): void;
+  resolve(finding: Finding): void;
   reject(error: unknown): void;
 }
 
@@ -51,18 +57,19 @@ export class Confirmer {
   isCalm(answer: Answer, first: Answer): boolean {
     const { hasControls, isFlaky } = this.breaker;
     const isPlain = failureOf(answer) === failureOf(first) && !asksForLess(answer) && requestedWait(answer) === null;
-    return isPlain && hasControls && !isFlaky && !this.isFamiliar(answer);
+    return isPlain && hasControls && !isFlaky && !this.isFamiliar(answer) && !this.mayBeOutage(answer);
+  }
+
+  /** An application that has lost its database says 500 for every page, but for those that a cache still holds. */
+  mayBeOutage(answer: Answer): boolean {
+    return answer.head?.status === 500 && this.breaker.isWidelyFailing && !this.isFamiliar(answer);
   }
 
   private isFamiliar(answer: Answer): boolean {
     return (this.provedLasting.get(failureOf(answer)) ?? 0) >= URLS_TO_BE_FAMILIAR;
   }
 
-  /**
-   * Gives a good answer, a failure that is the URL's own, or a fault that says why neither could be had. `null` says
-   * that it now fails in another way, which may have pauses of its own.
-   */
-  async confirm(request: Request, answer: Answer, lastTryAt?: number): Promise<Answer | null> {
+  async confirm(request: Request, answer: Answer, lastTryAt?: number): Promise<Finding> {
     // The control that opens its round takes about as long as it did.
     await this.sleepUntil((lastTryAt ?? 0) - (answer.head?.milliseconds ?? 0));
     const suspect = { request, answer, failure: failureOf(answer), lastTryAt, rounds: 0, failedRounds: 0 };
@@ -117,10 +124,10 @@ export class Confirmer {
   }
 
   /** `undefined` while it needs more rounds. */
-  private settle(suspect: Suspect, roundCounts: boolean): Answer | null | undefined {
+  private settle(suspect: Suspect, roundCounts: boolean): Finding | undefined {
     const { answer, failure, lastTryAt } = suspect;
     if (troubleOf(answer) === null) return answer;
-    if (roundCounts && failureOf(answer) !== failure) return null;
+    if (roundCounts && failureOf(answer) !== failure) return { changedTo: answer };
 
     suspect.failedRounds = roundCounts ? suspect.failedRounds + 1 : 0;
     const calmRounds = lastTryAt !== undefined || this.isFamiliar(answer) ? ROUNDS.once : ROUNDS.calm;

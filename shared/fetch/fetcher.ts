@@ -56,9 +56,11 @@ export class Fetcher {
     if (isSentOnce) return this.sender.attempt(request, isSite, isUrgent);
     const host = this.hosts.get(request.url.origin, isSite);
     const { breaker, confirmer } = host;
+    // What it last said to the confirmer. Among the crawl's requests, a rate limit's refusal may hide that.
+    let changedTo: Answer | undefined;
     for (let starts = 1; ; starts++) {
       const { outages } = breaker;
-      const { answer, lastTryAt } = await this.withRetries(request, options, isUrgent || starts > 1);
+      const { answer, lastTryAt } = await this.withRetries(request, options, isUrgent || starts > 1, changedTo);
       const trouble = troubleOnSite(answer, options);
       if (trouble === null) return this.inPerspective(answer, host);
       if (!breaker.hasControls) {
@@ -68,9 +70,11 @@ export class Fetcher {
       }
       const mayStartAfresh = starts <= MOST_FRESH_STARTS;
       if (trouble === 'refusal' && breaker.lost === null) {
-        const last = await confirmer.confirm(request, answer, lastTryAt);
-        if (last === null && mayStartAfresh) continue;
-        return this.inPerspective(last ?? { fault: 'overloaded', head: answer.head }, host);
+        const last = await confirmer.confirm(request, changedTo ?? answer, lastTryAt);
+        if (!('changedTo' in last)) return this.inPerspective(last, host);
+        if (!mayStartAfresh) return { fault: 'overloaded', head: answer.head };
+        ({ changedTo } = last);
+        continue;
       }
       if (breaker.lost === null) await breaker.ensureUp(request);
       if (breaker.lost !== null) return { fault: breaker.lost, head: answer.head };
@@ -87,7 +91,12 @@ export class Fetcher {
    * On a calm origin a refusal is confirmed during its pauses, by tries between controls. The one that ends the pauses
    * is then left to the confirmer, for `lastTryAt`. They are never cut short: a cache may keep the controls up.
    */
-  private async withRetries(request: Request, options: FetchOptions, isUrgent: boolean): Promise<Retried> {
+  private async withRetries(
+    request: Request,
+    options: FetchOptions,
+    isUrgent: boolean,
+    changedTo?: Answer,
+  ): Promise<Retried> {
     const { clock, signal, timeoutMs } = this.options;
     const { breaker, confirmer, isSite } = this.hosts.get(request.url.origin, options.isSite);
     const waits: number[] = [];
@@ -106,8 +115,11 @@ export class Fetcher {
         return { answer };
 
       const afterOverload = isSite ? overloadWaits(breaker.isWidelyOverloaded, 2 * timeoutMs) : undefined;
-      const wait = retryWait(answer, waits, afterOverload);
-      const isCalm = mayTryEarly && troubleOnSite(answer, options) === 'refusal' && confirmer.isCalm(answer, first);
+      const waitAfter = (failure: Answer): number | null =>
+        retryWait(failure, waits, afterOverload, isSite && confirmer.mayBeOutage(failure));
+      const wait = waitAfter(answer) ?? waitAfter(changedTo ?? answer);
+      const isCalm =
+        mayTryEarly && troubleOnSite(answer, options) === 'refusal' && confirmer.isCalm(answer, changedTo ?? first);
       if (isFirst || !isCalm) [earlyTries, dueAt] = [0, clock.elapsed()];
       if (isCalm) {
         if (earlyTries >= EARLY_TRIES + Number(wait !== null)) return { answer, lastTryAt: dueAt + (wait ?? 0) };

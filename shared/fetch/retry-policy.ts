@@ -51,11 +51,16 @@ export function overloadWaits(isWidespread: boolean, patienceMs: number): number
 }
 
 /** How long to wait before asking again, or `null` if this answer stands. */
-export function retryWait(answer: Answer, earlierWaits: number[], afterOverload = TWICE): number | null {
+export function retryWait(
+  answer: Answer,
+  earlierWaits: number[],
+  afterOverload = TWICE,
+  mayBeOutage = false,
+): number | null {
   let waits: number[] = [];
   if (answer.fault !== null) waits = WAITS_BY_FAULT[answer.fault] ?? [];
   else if (answer.head.status === 429) waits = PATIENTLY;
-  else if (isOverload(answer.head.status)) waits = afterOverload;
+  else if (mayBeOutage || isOverload(answer.head.status)) waits = afterOverload;
   else if (mayPass(answer.head.status)) waits = TWICE;
 
   const backOff = waits[earlierWaits.length];
