@@ -72,6 +72,8 @@ export const WATCH_ACTIVITY = String.raw`(() => {
   });
   // The window is smaller than the screen that the page is told of.
   Object.assign(globalThis, { outerWidth: screen.width, outerHeight: screen.height });
+  // The browser goes by this machine's network cards, and an app that is told it is offline asks for no data.
+  Object.defineProperty(Navigator.prototype, 'onLine', { get: () => true });
   // It would outlive the page, and answer the next one's requests.
   if (globalThis.ServiceWorkerContainer) ServiceWorkerContainer.prototype.register = async () => {};
   // A visitor sees into closed shadow trees too.

@@ -27,7 +27,7 @@ const BLANK_GIF = blankImage(
   'image/gif',
   Buffer.from('R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7', 'base64'),
 );
-/** `use` takes nothing else, but the browser builds a document for each, in about 2 ms. */
+/** `use`, whose URL has a fragment, takes nothing else, but the browser builds a document for each, in about 2 ms. */
 const BLANK_SVG = blankImage(
   'image/svg+xml',
   Buffer.from('<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'),
@@ -39,7 +39,7 @@ export interface PausedRequest {
   requestId: string;
   frameId: string;
   resourceType: string;
-  request: { url: string; method: string; headers: Record<string, string>; postData?: string };
+  request: { url: string; urlFragment?: string; method: string; headers: Record<string, string>; postData?: string };
 }
 
 /** One page's stay in a tab: the answers to its requests, and the wait for its document. */
@@ -132,7 +132,7 @@ export class PageLoad {
     const isFrame = type === 'Document' && paused.frameId !== this.frameId && method === 'GET';
     if (isIcon || isFrame || LINKED.includes(type)) this.passOver(url);
     if (type === 'Document') return this.navigate(paused);
-    if (type === 'Image') return /svg/i.test(url) ? BLANK_SVG : BLANK_GIF;
+    if (type === 'Image') return request.urlFragment || /svg/i.test(url) ? BLANK_SVG : BLANK_GIF;
     // The tab's icon is the browser's own affair, and slow to draw.
     if (isIcon || UNWANTED.includes(type) || headers['sec-purpose']?.startsWith('prefetch')) return null;
     if (method === 'OPTIONS' && headers['access-control-request-method']) return preflightAnswer(headers);

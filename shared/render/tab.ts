@@ -20,6 +20,7 @@ const BLANK_PAGE: Resource = {
 /** Pages are shown alike on every machine. */
 const SCREEN = { width: 1280, height: 720, screenWidth: 1280, screenHeight: 720, deviceScaleFactor: 1, mobile: false };
 const DEVICE = { platform: 'Windows', platformVersion: '', architecture: 'x86', model: '', mobile: false };
+const VISITOR = { userAgentMetadata: DEVICE, acceptLanguage: 'en-US,en' };
 const PREFERENCES = [
   { name: 'prefers-color-scheme', value: 'light' },
   { name: 'prefers-reduced-motion', value: 'no-preference' },
@@ -130,7 +131,7 @@ export class Tab {
       this.watch(session),
       session.send('Runtime.addBinding', { name: TELL_SOCKET }),
       session.send('Page.addScriptToEvaluateOnNewDocument', { source: WATCH_ACTIVITY }),
-      session.send('Emulation.setUserAgentOverride', { userAgent: this.userAgent, userAgentMetadata: DEVICE }),
+      session.send('Emulation.setUserAgentOverride', { userAgent: this.userAgent, ...VISITOR }),
       session.send('Emulation.setDeviceMetricsOverride', SCREEN),
       session.send('Emulation.setEmulatedMedia', { features: PREFERENCES }),
       session.send('Emulation.setFocusEmulationEnabled', { enabled: true }),

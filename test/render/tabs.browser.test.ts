@@ -131,15 +131,22 @@ describe.skipIf(hasNoBrowser)('a kept tab', { timeout: 180_000 }, () => {
     expect((await visit(tab, job)).value).toEqual(['test', 1280, 1280, 'visible', true, queries]);
   });
 
+  test("is online and speaks English, whatever the machine's network and language", async () => {
+    const { connection, close } = await launchChromium({ path: findBrowser(), args: ['--accept-lang=de'] });
+    const job = jobOf('return [navigator.onLine, navigator.languages];');
+    const rendering = await new Tab(connection, job).render(job, sourceOf(), signal).finally(close);
+    expect(shown(rendering)).toEqual([true, ['en-US', 'en']]);
+  });
+
   test('lets no picture fail, and names each', async () => {
     const job =
-      jobOf(`document.body.insertAdjacentHTML('beforeend', '<img src="/a.png"><img src="/b.svg"><svg><use href="/c.svg#d"/></svg>');
+      jobOf(`document.body.insertAdjacentHTML('beforeend', '<img src="/a.png"><img src="/b.svg"><svg><use href="/icons#d"/></svg>');
       return Promise.all([...document.querySelectorAll('img, use')].map((image) =>
         new Promise((tell) => (image.onload = image.onerror = ({ type }) => tell(type)))));`);
     const rendering = await tab.render(job, sourceOf(), signal);
     expect([shown(rendering), await tab.clear(job)]).toEqual([['load', 'load', 'load'], true]);
     expect(rendering.passedOver).toEqual(
-      expect.arrayContaining(['/a.png', '/b.svg', '/c.svg'].map((path) => ORIGIN + path)),
+      expect.arrayContaining(['/a.png', '/b.svg', '/icons'].map((path) => ORIGIN + path)),
     );
   });
 
