@@ -49,6 +49,8 @@ const UNWANTED_FEATURES = [
   'AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose',
   // On macOS, a browser that is killed would leave a copy of itself behind.
   'MacAppCodeSignClone',
+  // In a process of its own, a sandboxed frame may run before it is watched.
+  'IsolateSandboxedIframes',
   // The rest would double each page's processor time.
   'PaintHolding,MediaRouter,OptimizationHints,Translate,SpareRendererForSitePerProcess',
   'WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton',

@@ -141,7 +141,7 @@ export class Tab {
     return session;
   }
 
-  /** Notes the errors of a page, and of its workers and sandboxed frames, each of which is a target of its own. */
+  /** Notes the errors of a page, and of what it starts as a target of its own, such as a worker. */
   private watch(session: Session): Promise<unknown> {
     session.on('Runtime.exceptionThrown', () => this.load?.noteError());
     session.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => {
