@@ -1,4 +1,4 @@
-import type { UrlRow } from '../shared/format/report-format.ts';
+import type { UrlRow } from '../shared/format/row-format.ts';
 import { localFolder, readLocalReport } from '../shared/local/report-places.ts';
 import { counted } from '../shared/report/wording.ts';
 import { findStoredLinks } from '../shared/stored/links.ts';

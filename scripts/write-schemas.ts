@@ -2,7 +2,8 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import * as z from 'zod';
 import { documentRowSchema } from '../shared/format/document-row.ts';
-import { adviceRowSchema, problemRowSchema, reportSchema, urlRowSchema } from '../shared/format/report-format.ts';
+import { reportSchema } from '../shared/format/report-format.ts';
+import { adviceRowSchema, problemRowSchema, urlRowSchema } from '../shared/format/row-format.ts';
 import { VERSION } from '../shared/model/version.ts';
 import { settingsSchema } from '../shared/settings/settings.ts';
 

@@ -2,7 +2,8 @@ import type { Diagnosis, DoctorOptions } from './client/doctor/doctor.ts';
 
 export type { DoctorCheck } from './client/doctor/check.ts';
 export type { DocumentRow } from './format/document-row.ts';
-export type { ChangeRow, Report, Section, StoredReport, UrlRow } from './format/report-format.ts';
+export type { Report, Section, StoredReport } from './format/report-format.ts';
+export type { ChangeRow, UrlRow } from './format/row-format.ts';
 export { check, crawl, resume } from './local/crawl-locally.ts';
 export type { CrawlOptions } from './local/folder-site.ts';
 export type { ListSource } from './local/list-file.ts';

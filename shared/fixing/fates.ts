@@ -1,5 +1,5 @@
 import { allRows, readProblemRows } from '../format/read-rows.ts';
-import type { UrlRow } from '../format/report-format.ts';
+import type { UrlRow } from '../format/row-format.ts';
 import { UrlRows } from '../format/url-rows.ts';
 import type { SecondLook } from '../local/second-look.ts';
 import type { Finding } from '../model/finding.ts';

@@ -1,6 +1,7 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { allRows, readAdviceRows } from '../format/read-rows.ts';
-import type { StoredReport, UrlRow } from '../format/report-format.ts';
+import type { StoredReport } from '../format/report-format.ts';
+import type { UrlRow } from '../format/row-format.ts';
 import type { UrlRows } from '../format/url-rows.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Folder } from '../model/ports.ts';

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
 import type { UpgradedReport } from '../format/read-rows.ts';
-import type { UrlRow } from '../format/report-format.ts';
+import type { UrlRow } from '../format/row-format.ts';
 import type { UrlRows } from '../format/url-rows.ts';
 import { namesOf } from '../local/folder/static-host.ts';
 import { wordsOf } from '../pairing/profile.ts';

@@ -6,7 +6,7 @@ import { otherNames } from '../url/redactor.ts';
 import { findSecretParams, redactor } from '../url/secret-params.ts';
 import { originOf, targetOf } from '../url/url-parts.ts';
 import type { UpgradedReport } from './read-rows.ts';
-import type { UrlRow } from './report-format.ts';
+import type { UrlRow } from './row-format.ts';
 
 export type Translate = (url: string, reason?: string | null) => string;
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { DocumentProperties } from '../model/document-properties.ts';
-import type { UrlRow } from './report-format.ts';
+import type { UrlRow } from './row-format.ts';
 
 const count = z.int().min(0);
 

@@ -3,16 +3,8 @@ import type { Finding } from '../model/finding.ts';
 import type { Folder } from '../model/ports.ts';
 import { isPlaceholder } from '../url/mount.ts';
 import type { DocumentRow } from './document-row.ts';
-import {
-  type AdviceRow,
-  type ChangeRow,
-  REPORT_FORMAT,
-  type Report,
-  type StoredReport,
-  storedReportSchema,
-  storedRowSchema,
-  type UrlRow,
-} from './report-format.ts';
+import { REPORT_FORMAT, type Report, type StoredReport, storedReportSchema } from './report-format.ts';
+import { type AdviceRow, type ChangeRow, storedRowSchema, type UrlRow } from './row-format.ts';
 
 const SLICE_BYTES = 1 << 22;
 /** A crawl that ended at its start page has one row for all the dead URLs that it hands on. */

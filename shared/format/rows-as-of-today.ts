@@ -1,7 +1,8 @@
 import type { CrawledUrls } from '../model/finished-crawl.ts';
 import { NO_URL } from '../model/url-number.ts';
 import { FingerprintSet } from '../tables/fingerprint-set.ts';
-import type { StoredReport, UrlRow } from './report-format.ts';
+import type { StoredReport } from './report-format.ts';
+import type { UrlRow } from './row-format.ts';
 
 const UNREAD = { status: null, kind: null, redirectsTo: null, deadSince: undefined, blindSpot: undefined };
 

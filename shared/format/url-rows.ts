@@ -1,7 +1,7 @@
 import type { Folder } from '../model/ports.ts';
 import { MOST_REDIRECTS } from '../model/visit.ts';
 import { allUrlRows } from './read-rows.ts';
-import type { UrlRow } from './report-format.ts';
+import type { UrlRow } from './row-format.ts';
 
 /** A report's rows by their URLs. */
 export class UrlRows extends Map<string, UrlRow> {

@@ -1,7 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { constants, gunzipSync } from 'node:zlib';
-import { OWNERS_FOLDER, type StoredReport, storedRowSchema } from '../format/report-format.ts';
+import { OWNERS_FOLDER, type StoredReport } from '../format/report-format.ts';
+import { storedRowSchema } from '../format/row-format.ts';
 import { POSSIBLE_FILES } from '../report/writers/writers.ts';
 import { INDEX_LINES, type IndexKind, indexName } from '../storage/cdxj.ts';
 import { warcName } from './disk-archive.ts';

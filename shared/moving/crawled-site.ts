@@ -1,6 +1,7 @@
 import { landingsIn } from '../format/baseline-urls.ts';
 import { type UpgradedReport, upgraded } from '../format/read-rows.ts';
-import { isInconclusive, type StoredReport, type UrlRow } from '../format/report-format.ts';
+import { isInconclusive, type StoredReport } from '../format/report-format.ts';
+import type { UrlRow } from '../format/row-format.ts';
 import { UrlRows } from '../format/url-rows.ts';
 import { localFolder, readLocalReport } from '../local/report-places.ts';
 import { CensusError } from '../model/census-error.ts';

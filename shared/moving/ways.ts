@@ -1,4 +1,4 @@
-import type { UrlRow } from '../format/report-format.ts';
+import type { UrlRow } from '../format/row-format.ts';
 import { lookAgain, type SecondLookOptions } from '../local/second-look.ts';
 import { MOST_REDIRECTS } from '../model/visit.ts';
 import { faultName } from '../report/wording.ts';

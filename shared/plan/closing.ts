@@ -1,7 +1,7 @@
 import { landingsIn, type Translate, translatorOf } from '../format/baseline-urls.ts';
 import { keptBaseline } from '../format/kept-baseline.ts';
 import { allUrlRows, findReport, readBaseline } from '../format/read-rows.ts';
-import type { UrlRow } from '../format/report-format.ts';
+import type { UrlRow } from '../format/row-format.ts';
 import { RowsAsOfToday } from '../format/rows-as-of-today.ts';
 import { CensusError } from '../model/census-error.ts';
 import type { Entry } from '../model/entry.ts';

@@ -1,4 +1,4 @@
-import type { UrlRow } from '../format/report-format.ts';
+import type { UrlRow } from '../format/row-format.ts';
 import { isMissing } from '../model/answer.ts';
 import { isMostOf } from '../model/shares.ts';
 import { NO_URL } from '../model/url-number.ts';

@@ -1,6 +1,7 @@
 import { type DocumentRow, documentRow } from '../format/document-row.ts';
 import { allRows, allUrlRows, hasFile, readDocumentRows } from '../format/read-rows.ts';
-import type { StoredReport, UrlRow } from '../format/report-format.ts';
+import type { StoredReport } from '../format/report-format.ts';
+import type { UrlRow } from '../format/row-format.ts';
 import type { DocumentProperties } from '../model/document-properties.ts';
 import { documentFormat, isDocumentKind } from '../model/kind.ts';
 import type { Folder } from '../model/ports.ts';

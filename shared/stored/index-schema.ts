@@ -1,7 +1,7 @@
 import type { JSValue } from 'node-sqlite3-wasm';
 import type { ZodObject } from 'zod';
 import { documentRowSchema } from '../format/document-row.ts';
-import { adviceRowSchema, problemRowSchema, urlRowSchema } from '../format/report-format.ts';
+import { adviceRowSchema, problemRowSchema, urlRowSchema } from '../format/row-format.ts';
 
 /** What a query may name. */
 export const TABLES = ['urls', 'problems', 'advice', 'links', 'documents'];

@@ -1,4 +1,4 @@
-import type { UrlRow } from '../format/report-format.ts';
+import type { UrlRow } from '../format/row-format.ts';
 import { CensusError } from '../model/census-error.ts';
 import { documentFormat } from '../model/kind.ts';
 import type { Folder } from '../model/ports.ts';

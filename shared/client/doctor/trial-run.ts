@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { allUrlRows } from '../../format/read-rows.ts';
-import type { UrlRow } from '../../format/report-format.ts';
+import type { UrlRow } from '../../format/row-format.ts';
 import { localFolder, readLocalReport } from '../../local/report-places.ts';
 import { CensusError } from '../../model/census-error.ts';
 import { type Clock, systemClock } from '../../model/clock.ts';

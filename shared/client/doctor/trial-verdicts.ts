@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { StoredReport, UrlRow } from '../../format/report-format.ts';
+import type { StoredReport } from '../../format/report-format.ts';
+import type { UrlRow } from '../../format/row-format.ts';
 import { REASONS, type Reason } from '../../model/reason.ts';
 import type { ApiReply } from '../../service/api/api-format.ts';
 import { failed, passed, type Verdict, warned } from './check.ts';

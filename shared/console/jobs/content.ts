@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
-import type { UrlRow } from '../../format/report-format.ts';
+import type { UrlRow } from '../../format/row-format.ts';
 import { entriesOf } from '../../local/report-files.ts';
 import { localFolder, readLocalReport } from '../../local/report-places.ts';
 import type { ListedDocument } from '../../report/counting/inventory.ts';

@@ -1,5 +1,5 @@
 import { allUrlRows, linesAbout } from '../../format/read-rows.ts';
-import type { UrlRow } from '../../format/report-format.ts';
+import type { UrlRow } from '../../format/row-format.ts';
 import { localFolder } from '../../local/report-places.ts';
 import type { Fault } from '../../model/finding.ts';
 import { isCensusGap } from '../../model/gaps.ts';

@@ -1,4 +1,4 @@
-import type { DeadRecord, ProblemRecord, UrlRow } from '../../format/report-format.ts';
+import type { DeadRecord, ProblemRecord, UrlRow } from '../../format/row-format.ts';
 import { keptUrl } from '../../model/link-list.ts';
 import { NO_URL } from '../../model/url-number.ts';
 import { Column } from '../../tables/column.ts';

@@ -1,6 +1,6 @@
 import { landingsIn } from '../../format/baseline-urls.ts';
 import { hasFile, type RowReader, readAdviceRows, readProblemRows, readUrlRows } from '../../format/read-rows.ts';
-import type { ChangeRow, UrlRow } from '../../format/report-format.ts';
+import type { ChangeRow, UrlRow } from '../../format/row-format.ts';
 import { CensusError } from '../../model/census-error.ts';
 import { isAcceptedUrl } from '../findings/accepted-urls.ts';
 import { only, overNumbers, overUrls } from '../pass.ts';

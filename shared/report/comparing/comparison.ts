@@ -1,4 +1,4 @@
-import type { ChangeRow, ProblemRecord, UrlRow } from '../../format/report-format.ts';
+import type { ChangeRow, ProblemRecord, UrlRow } from '../../format/row-format.ts';
 import type { CrawledUrls } from '../../model/finished-crawl.ts';
 import { NO_URL } from '../../model/url-number.ts';
 import { Column } from '../../tables/column.ts';

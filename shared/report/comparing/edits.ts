@@ -1,4 +1,4 @@
-import type { UrlRow } from '../../format/report-format.ts';
+import type { UrlRow } from '../../format/row-format.ts';
 import type { Entry } from '../../model/entry.ts';
 import type { CrawledUrls } from '../../model/finished-crawl.ts';
 import { isUrl, NO_URL } from '../../model/url-number.ts';

@@ -1,5 +1,6 @@
 import { hasFile, type UpgradedReport, upgraded } from '../../format/read-rows.ts';
-import type { ProblemRecord, StoredReport, UrlRow } from '../../format/report-format.ts';
+import type { StoredReport } from '../../format/report-format.ts';
+import type { ProblemRecord, UrlRow } from '../../format/row-format.ts';
 import type { Folder } from '../../model/ports.ts';
 import { dead } from '../../rules/dead.ts';
 import { isProblem, type Rule } from '../../rules/rule.ts';

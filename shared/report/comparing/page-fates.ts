@@ -1,4 +1,4 @@
-import type { UrlRow } from '../../format/report-format.ts';
+import type { UrlRow } from '../../format/row-format.ts';
 import { isMissing } from '../../model/answer.ts';
 import type { Entry } from '../../model/entry.ts';
 import type { FinishedCrawl } from '../../model/finished-crawl.ts';

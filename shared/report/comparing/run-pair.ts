@@ -1,6 +1,6 @@
 import { type Translate, translatorOf } from '../../format/baseline-urls.ts';
 import type { UpgradedReport } from '../../format/read-rows.ts';
-import type { UrlRow } from '../../format/report-format.ts';
+import type { UrlRow } from '../../format/row-format.ts';
 import type { CrawledUrls } from '../../model/finished-crawl.ts';
 import { Scope } from '../../url/scope.ts';
 import { targetOf } from '../../url/url-parts.ts';

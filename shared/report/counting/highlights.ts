@@ -1,4 +1,4 @@
-import type { ChangeRow, UrlRow } from '../../format/report-format.ts';
+import type { ChangeRow, UrlRow } from '../../format/row-format.ts';
 import { Column } from '../../tables/column.ts';
 import { FingerprintSet } from '../../tables/fingerprint-set.ts';
 import { append, type Excerpt, emptyExcerpt, newRanking, offer, type Ranking, ranked } from '../ranking.ts';

@@ -1,5 +1,6 @@
 import { type DocumentRow, documentRow } from '../../format/document-row.ts';
-import type { Report, UrlRow } from '../../format/report-format.ts';
+import type { Report } from '../../format/report-format.ts';
+import type { UrlRow } from '../../format/row-format.ts';
 import type { Entry } from '../../model/entry.ts';
 import type { CrawledUrls } from '../../model/finished-crawl.ts';
 import { isDocumentKind } from '../../model/kind.ts';

@@ -1,5 +1,5 @@
 import type { DocumentRow } from '../../format/document-row.ts';
-import type { UrlRow } from '../../format/report-format.ts';
+import type { UrlRow } from '../../format/row-format.ts';
 import type { Entry } from '../../model/entry.ts';
 /** What a stored file was read as. The root of XML says whether it is a feed or an SVG file. */
 import { MANIFEST_TYPE } from '../../model/kind.ts';

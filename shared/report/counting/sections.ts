@@ -1,4 +1,5 @@
-import type { Section, UrlRow } from '../../format/report-format.ts';
+import type { Section } from '../../format/report-format.ts';
+import type { UrlRow } from '../../format/row-format.ts';
 import { detach } from '../../read/excerpt.ts';
 import { originOf } from '../../url/url-parts.ts';
 import { isDistinctPage } from './totals.ts';

@@ -1,4 +1,5 @@
-import type { Report, UrlRow } from '../../format/report-format.ts';
+import type { Report } from '../../format/report-format.ts';
+import type { UrlRow } from '../../format/row-format.ts';
 
 /** Deeper URLs share one figure, which keeps `report.json` small for a chain of any length. */
 const DEPTHS_APART = 20;

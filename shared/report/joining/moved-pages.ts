@@ -1,5 +1,5 @@
 import { hasFile, readProblemRows, readUrlRows } from '../../format/read-rows.ts';
-import type { UrlRow } from '../../format/report-format.ts';
+import type { UrlRow } from '../../format/row-format.ts';
 import { isMissing } from '../../model/answer.ts';
 import type { Entry } from '../../model/entry.ts';
 import type { Folder } from '../../model/ports.ts';

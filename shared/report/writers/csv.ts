@@ -1,5 +1,5 @@
 import { documentRowSchema } from '../../format/document-row.ts';
-import type { UrlRow } from '../../format/report-format.ts';
+import type { UrlRow } from '../../format/row-format.ts';
 import { problemsAmong } from '../../rules/rules.ts';
 import { adviceRows } from './json.ts';
 import type { Writer } from './writer.ts';

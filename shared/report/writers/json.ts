@@ -1,4 +1,4 @@
-import type { AdviceRow } from '../../format/report-format.ts';
+import type { AdviceRow } from '../../format/row-format.ts';
 import type { Finding } from '../../model/finding.ts';
 import { problemsAmong } from '../../rules/rules.ts';
 import { suspected } from '../../rules/suspected.ts';

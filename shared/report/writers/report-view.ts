@@ -1,4 +1,5 @@
-import type { ChangeRow, JudgedFinding, Report, UrlRow } from '../../format/report-format.ts';
+import type { JudgedFinding, Report } from '../../format/report-format.ts';
+import type { ChangeRow, UrlRow } from '../../format/row-format.ts';
 import type { Fault, Finding, Place } from '../../model/finding.ts';
 import type { Checkout } from '../../settings/spec.ts';
 import type { ListedDocument } from '../counting/inventory.ts';

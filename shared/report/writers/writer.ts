@@ -1,5 +1,5 @@
 import type { DocumentRow } from '../../format/document-row.ts';
-import type { ChangeRow, UrlRow } from '../../format/report-format.ts';
+import type { ChangeRow, UrlRow } from '../../format/row-format.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { MalformedRow, RowEnd } from '../../model/url-list.ts';
 import type { Settings } from '../../settings/settings.ts';

@@ -1,5 +1,5 @@
 import { allUrlRows } from '../../format/read-rows.ts';
-import type { UrlRow } from '../../format/report-format.ts';
+import type { UrlRow } from '../../format/row-format.ts';
 import { CensusError } from '../../model/census-error.ts';
 import { isDistinctPage } from '../../report/counting/totals.ts';
 import { counted, STOPS } from '../../report/wording.ts';

@@ -11,7 +11,8 @@ import {
   readChangeRows,
   readProblemRows,
 } from '../../format/read-rows.ts';
-import { adviceRowSchema, problemRowSchema, type StoredReport, urlRowSchema } from '../../format/report-format.ts';
+import type { StoredReport } from '../../format/report-format.ts';
+import { adviceRowSchema, problemRowSchema, urlRowSchema } from '../../format/row-format.ts';
 import { CensusError } from '../../model/census-error.ts';
 import type { Folder } from '../../model/ports.ts';
 import { reasonSentence } from '../../report/wording.ts';

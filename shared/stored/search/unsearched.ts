@@ -1,5 +1,6 @@
 import { allUrlRows, upgraded } from '../../format/read-rows.ts';
-import type { StoredReport, UrlRow } from '../../format/report-format.ts';
+import type { StoredReport } from '../../format/report-format.ts';
+import type { UrlRow } from '../../format/row-format.ts';
 import { documentFormat, isDocumentKind, kindByName } from '../../model/kind.ts';
 import type { Folder } from '../../model/ports.ts';
 import { isUnreadReason } from '../../model/reason.ts';

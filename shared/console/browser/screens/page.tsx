@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { UrlRow } from '../../../format/report-format.ts';
+import type { UrlRow } from '../../../format/row-format.ts';
 import { faultName, grouped, moment, size } from '../../../report/wording.ts';
 import { shortUrl } from '../../../report/writers/html/url-link.ts';
 import type { PageLinks } from '../../jobs/content.ts';
