@@ -14,7 +14,8 @@ export function keepTemporaryFilesInMemory() {
   try {
     const { bavail, bsize } = statfsSync(MEMORY);
     if (Math.min(bavail * bsize, freemem()) < ROOM_BYTES) return;
-    const folder = mkdtempSync(join(MEMORY, 'sitecensus-tests-'));
+    // A short name, as most systems' is, since the browser is started otherwise under a long one.
+    const folder = mkdtempSync(`${MEMORY}/`);
     process.once('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
     // Web servers read as another user, and some tests run scripts that they wrote.
     chmodSync(folder, 0o755);

@@ -11,6 +11,8 @@ import { within } from './within.ts';
 const START_MS = 60_000;
 const CLOSE_MS = 10_000;
 const MOST_LOG_CHARACTERS = 4000;
+/** Chromium keeps a socket inside, whose whole path may have 107 bytes. A longer one is given as the working directory. */
+const LONGEST_TMPDIR = 60;
 /** With a process group of its own, the browser gets none of the terminal's signals, and can be killed whole. */
 const HAS_GROUP = process.platform !== 'win32';
 
@@ -42,8 +44,8 @@ export async function launchChromium({ path, args = [], env }: BrowserBuild): Pr
   // The sandbox refuses to run as root.
   const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
   const profile = `--user-data-dir=${join(home, 'profile')}`;
-  // Chromium keeps a socket in TMPDIR, and a socket's path has about 100 bytes at most. A relative one is always short.
-  const [cwd, TMPDIR] = process.platform === 'linux' ? [home, '.'] : [undefined, home];
+  const hasRoom = process.platform !== 'linux' || Buffer.byteLength(home) <= LONGEST_TMPDIR;
+  const [cwd, TMPDIR] = hasRoom ? [undefined, home] : [home, '.'];
   const child = spawn(resolve(path), ['--headless', ...sandbox, ...args, ...SWITCHES, profile], {
     cwd,
     env: { HOME: home, TMPDIR, ...env },
