@@ -1,6 +1,7 @@
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { BUILT_FILES, builtLibrary } from './test/built-library.ts';
 import { keepTemporaryFilesInMemory } from './test/memory-folder.ts';
 import { RunOrder } from './test/run-order.ts';
 import { skipList } from './test/skip-list.ts';
@@ -10,6 +11,8 @@ const END_TO_END = ['test/e2e/**/*.test.ts'];
 /** These need permissions, signatures or schedules, which LocalStack does not enforce or fire. */
 const ENFORCED = ['test/e2e/enforced/*.test.ts'];
 const SIMULATIONS = ['test/simulation/*.test.ts'];
+/** It mocks a module, which takes the sources and a process of its own. */
+const MOCKING = ['test/simulation/stack.test.ts'];
 /** These take long, start many processes, or need a browser or Python. */
 const SLOW = [
   'test/{cli,infra}/**/*.test.ts',
@@ -39,6 +42,7 @@ export default defineConfig({
     // A process runs many files, since loading and compiling the sources takes longer than most files' tests.
     isolate: false,
     execArgv: ['--min-semi-space-size=64', '--max-semi-space-size=64'],
+    server: { deps: { external: [BUILT_FILES] } },
     sequence: { sequencer: RunOrder },
     reporters: process.env.CI ? CI_REPORTERS : [],
     env: {
@@ -51,15 +55,16 @@ export default defineConfig({
     projects: [
       {
         extends: true,
+        plugins: [builtLibrary],
         test: {
           name: 'quick',
           include: ['test/**/*.test.ts'],
           exclude: [...SLOW, ...SIMULATIONS, ...ADAPTERS, ...END_TO_END],
         },
       },
-      { extends: true, test: { name: 'slow', include: SLOW } },
-      // One of them mocks a module.
-      { extends: true, test: { name: 'simulation', include: SIMULATIONS, isolate: true } },
+      { extends: true, plugins: [builtLibrary], test: { name: 'slow', include: SLOW } },
+      { extends: true, plugins: [builtLibrary], test: { name: 'simulation', include: SIMULATIONS, exclude: MOCKING } },
+      { extends: true, test: { name: 'mocking', include: MOCKING, isolate: true } },
       {
         extends: true,
         test: { name: 'adapters', include: ADAPTERS, globalSetup: 'test/aws/start-emulator.ts' },

@@ -1,7 +1,7 @@
 import { BaseSequencer } from 'vitest/node';
 
 /** The adapters' emulator is still starting when the first tests run, and the quick tests' small files fill the end. */
-const PROJECTS = ['simulation', 'slow', 'adapters', 'quick', 'enforced', 'e2e'];
+const PROJECTS = ['simulation', 'slow', 'mocking', 'adapters', 'quick', 'enforced', 'e2e'];
 
 /** These wait for a timer of a minute, or take many steps in a row. */
 const LONG =
