@@ -3,34 +3,21 @@ import type { CrawlSpec } from '../settings/spec.ts';
 import { Subject } from '../settings/subject.ts';
 import { isPlaceholder, isSameSite, mountOf } from '../url/mount.ts';
 import { findSecretParams, redactor } from '../url/secret-params.ts';
+import { differsInLogIn, hasSameBounds, reachOf } from './reach.ts';
 
 /** What a run looks at, and how far. */
 export type RunScope = Pick<CrawlSpec, 'settings' | 'loggedIn' | 'mounts' | 'list' | 'place'>;
-
-const REACH = ['include', 'exclude', 'maxDepth', 'external'] as const;
 
 /** Order and repeats make no difference. */
 export const areSame = (one: unknown[], other: unknown[]): boolean =>
   JSON.stringify([...new Set(one)].sort()) === JSON.stringify([...new Set(other)].sort());
 
-export function hasSameReach({ settings }: Pick<StoredReport, 'settings'>, now: RunScope): boolean {
-  return REACH.every((key) => areSame([settings[key]].flat(), [now.settings[key]].flat()));
-}
-
 /** Whether an earlier run may serve as a baseline unasked. What an older report does not say does not speak against it. */
-export function isAlike(stored: StoredReport, now: RunScope): boolean {
-  const report = upgraded(stored);
-  const { loggedIn = now.loggedIn } = report;
+export function isAlike(report: StoredReport, now: RunScope): boolean {
+  const reaches = [reachOf(report), reachOf(now)] as const;
   return (
-    loggedIn === now.loggedIn && hasSameReach(report, now) && isInSamePlace(report, now) && startsAlike(report, now)
+    hasSameBounds(...reaches) && !differsInLogIn(...reaches) && isInSamePlace(report, now) && startsAlike(report, now)
   );
-}
-
-/** The first release wrote secret parameters. Before `loggedIn`, only a skipped action showed a log-in. */
-function upgraded(report: StoredReport): StoredReport {
-  const redact = redactor(findSecretParams(report.startUrls));
-  const loggedIn = report.loggedIn ?? (report.reasons.skipped['unsafe-action'] ? true : undefined);
-  return { ...report, loggedIn, startUrls: report.startUrls.map((url) => redact(url)) };
 }
 
 /** Folders and lists are known by where they really lie, or else by how they were named. */
@@ -43,7 +30,10 @@ function isInSamePlace({ place, list, folders, startUrls }: StoredReport, now: R
   return before ? areSame(before, paths) : startUrls.some(isPlaceholder) === paths.length > 0;
 }
 
-function startsAlike({ startUrls, folders }: StoredReport, { settings, mounts, list }: RunScope): boolean {
+function startsAlike({ startUrls: written, folders }: StoredReport, { settings, mounts, list }: RunScope): boolean {
+  // The first release wrote secret parameters.
+  const redact = redactor(findSecretParams(written));
+  const startUrls = written.map((url) => redact(url));
   // A list's start URL only names the host of its first row, and rows come and go.
   if (list) return list.file !== undefined || isSameSite(startUrls[0] ?? '', settings.urls[0] ?? '');
   const served = startUrls.filter((url) => !mountOf(folders, url) && !isPlaceholder(url));

@@ -20,7 +20,7 @@ export const reachSchema = z.object({
 
 export type Reach = z.infer<typeof reachSchema>;
 
-interface Scope extends Partial<Pick<StoredReport, 'settings' | 'loggedIn'>> {
+interface Scope extends Partial<Pick<StoredReport, 'settings' | 'loggedIn' | 'reasons'>> {
   folders?: unknown;
   list?: unknown;
 }
@@ -32,7 +32,9 @@ const LIMITS = { 'max-depth': 'maxDepth', 'max-urls': 'maxUrls', 'max-time': 'ma
 const MOST_STARTS = 20;
 
 /** Of a run, a report of any release, or a site's settings as they were given. */
-export function reachOf({ settings = {}, loggedIn, folders, list }: Scope): Reach {
+export function reachOf({ settings = {}, loggedIn, reasons, folders, list }: Scope): Reach {
+  // Before `loggedIn`, only a skipped action showed a log-in.
+  if (reasons?.skipped['unsafe-action']) loggedIn ??= true;
   const texts = (given: unknown): string[] => [given ?? []].flat().map(String);
   const hashes = (given: unknown): number[] => texts(given).map((pattern) => hash32(pattern));
   const starts = folders || list ? [] : texts(settings.urls).filter((url) => !isPlaceholder(url));
@@ -53,9 +55,20 @@ export function reachOf({ settings = {}, loggedIn, folders, list }: Scope): Reac
 
 const hasAll = <Item>(all: Item[] = [], some: Item[] = []): boolean => some.every((one) => all.includes(one));
 
+/** Whether both have the same patterns and depth, and treat other sites alike: what a baseline must share with its run. */
+export function hasSameBounds(one: Reach, other: Reach): boolean {
+  const isSame = (key: 'include' | 'exclude'): boolean => hasAll(one[key], other[key]) && hasAll(other[key], one[key]);
+  const staysOnSite = ({ off = [] }: Reach): boolean => off.includes('external');
+  return (
+    isSame('include') && isSame('exclude') && one.maxDepth === other.maxDepth && staysOnSite(one) === staysOnSite(other)
+  );
+}
+
 /** A site may hide a page from a guest in any way: by a redirect, a 404 or a link left out. */
-export const lacksLogIn = (one: Pick<Reach, 'loggedIn'>, other: Pick<Reach, 'loggedIn'>): boolean =>
-  other.loggedIn === true && one.loggedIn === false;
+export const lacksLogIn = (one: Reach, other: Reach): boolean => other.loggedIn === true && one.loggedIn === false;
+
+/** What an earlier release did not record is no difference. */
+export const differsInLogIn = (one: Reach, other: Reach): boolean => lacksLogIn(one, other) || lacksLogIn(other, one);
 
 /** Whether the other may look at URLs that the one does not, though both start alike and no limit cuts them. */
 export function leavesOut(one: Reach, other: Reach): boolean {

@@ -1,5 +1,12 @@
 import { expect, test } from 'vitest';
-import { leavesOut, reachOf, startsElsewhere, stopsSooner } from '../../shared/report/reach.ts';
+import {
+  differsInLogIn,
+  hasSameBounds,
+  leavesOut,
+  reachOf,
+  startsElsewhere,
+  stopsSooner,
+} from '../../shared/report/reach.ts';
 
 const reach = ({ loggedIn = false, ...settings }) => reachOf({ settings, loggedIn });
 
@@ -35,4 +42,28 @@ test('starts are compared by path, and a folder has none', () => {
   );
   const folder = reachOf({ settings: { urls: ['https://a.test/repo/'] }, folders: [{}] });
   expect([staging, news, folder].map((one) => startsElsewhere(one, live))).toEqual([false, true, false]);
+});
+
+test.each([
+  [{ include: ['/a', '/b', '/a'], exclude: ['/c'] }, { include: ['/b', '/a'], exclude: ['/c'] }, true],
+  [{ sitemap: false, documents: false, fragments: false, maxUrls: 5, maxTime: 5 }, { external: true }, true],
+  [{ include: ['/a'] }, { include: ['/a', '/b'] }, false],
+  [{ include: ['/a'] }, { exclude: ['/a'] }, false],
+  [{ exclude: ['/a'] }, {}, false],
+  [{ maxDepth: 0 }, {}, false],
+  [{ external: false }, { sitemap: false }, false],
+])('%j and %j have the same bounds: %s', (one, other, expected) => {
+  expect([hasSameBounds(reach(one), reach(other)), hasSameBounds(reach(other), reach(one))]).toEqual([
+    expected,
+    expected,
+  ]);
+});
+
+test("an earlier release's report was logged in if it skipped an action, and else may have been either", () => {
+  const differs = (skipped) =>
+    [false, true].map((loggedIn) => differsInLogIn(reachOf({ reasons: { skipped } }), reach({ loggedIn })));
+  expect([differs({ 'unsafe-action': 1 }), differs({})]).toEqual([
+    [true, false],
+    [false, false],
+  ]);
 });

@@ -7,7 +7,7 @@ import { isDocumentKind } from '../../model/kind.ts';
 import { isUnreadReason } from '../../model/reason.ts';
 import { hidesContent } from '../../report/comparing/page-fates.ts';
 import { isForEditors } from '../../report/findings/written-places.ts';
-import { lacksLogIn, sawAllOf } from '../../report/reach.ts';
+import { lacksLogIn, reachOf, sawAllOf } from '../../report/reach.ts';
 import { withoutHash } from '../../url/route.ts';
 import { type FindingTable, type Group, tableOf } from './finding-table.ts';
 
@@ -65,7 +65,7 @@ export async function changes(asked: { path: string; olderPath: string }): Promi
   const rows = await rowsOf(asked.path, new Set(named));
   const found: Record<Change, Group[]> = { appeared: [], spread: [], fixed: [], unseen: [] };
   const sawAll = sawAllOf(newer.report, older.report) && !newer.report.gaps?.some(isCensusGap);
-  const isGuest = lacksLogIn(newer.report, older.report);
+  const isGuest = lacksLogIn(reachOf(newer.report), reachOf(older.report));
   for (const group of gone) found[wasSeen(group, newer, rows, { sawAll, isGuest }) ? 'fixed' : 'unseen'].push(group);
   for (const [key, group] of problemsOf(newer)) {
     if (!older.groups.has(key)) found.appeared.push(group);

@@ -4,7 +4,8 @@ import type { UrlRow } from '../../format/row-format.ts';
 import type { CrawledUrls } from '../../model/finished-crawl.ts';
 import { Scope } from '../../url/scope.ts';
 import { targetOf } from '../../url/url-parts.ts';
-import { areSame, hasSameReach } from '../likeness.ts';
+import { areSame } from '../likeness.ts';
+import { hasSameBounds, reachOf } from '../reach.ts';
 import { type ReportJob, stoppedBy } from '../report-job.ts';
 
 /** This run beside its baseline: how far each of them looked. Nothing in it is saved. */
@@ -45,7 +46,8 @@ export function runPairOf(job: ReportJob, baseline: UpgradedReport): RunPair {
   const { crawl, spec, urls } = job;
   const translate = translatorOf({ report: baseline, landings: job.state.comparison.landings }, job);
   const starts = baseline.startUrls.map((start) => targetOf(translate(start)));
-  const isSameReach = hasSameReach(baseline, spec) && areSame(starts, spec.settings.urls.map(targetOf));
+  const isSameReach =
+    hasSameBounds(reachOf(baseline), reachOf(spec)) && areSame(starts, spec.settings.urls.map(targetOf));
   const isLeftOut = leftOutBy(job, spec.settings);
   const readsSitemaps = spec.settings.sitemap && !crawl.hasUnreadSitemap;
   const lost = baseline.changes?.lostSitemaps ? 'earlier' : hasReadSitemaps(baseline) ? 'now' : null;

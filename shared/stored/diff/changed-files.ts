@@ -1,6 +1,6 @@
 import { documentFingerprint, type Fingerprint, pageFingerprint, parseFingerprint } from '../../read/fingerprint.ts';
 import { EditJudge } from '../../report/comparing/edit-judge.ts';
-import { lacksLogIn, sawAllOf } from '../../report/reach.ts';
+import { lacksLogIn, reachOf, sawAllOf } from '../../report/reach.ts';
 import type { Version, Versions } from './versions.ts';
 
 export interface Reports {
@@ -80,7 +80,8 @@ async function judged(reports: Reports, doubts: Doubt[], samePages: number): Pro
 /** For a file that at most one report read. What a crawl did not reach is neither added nor removed. */
 function oneSidedJudge({ older, newer }: Reports): (was?: Version, is?: Version) => ChangedFile[] {
   const sawAll = { older: sawAllOf(older.report, newer.report), newer: sawAllOf(newer.report, older.report) };
-  const isGuest = { older: lacksLogIn(older.report, newer.report), newer: lacksLogIn(newer.report, older.report) };
+  const [before, now] = [reachOf(older.report), reachOf(newer.report)];
+  const isGuest = { older: lacksLogIn(before, now), newer: lacksLogIn(now, before) };
   return (was, is) => {
     const [read, other, lacker] = isRead(is) ? ([is, was, 'older'] as const) : ([was, is, 'newer'] as const);
     if (!isRead(read)) return [];
