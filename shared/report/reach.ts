@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { StoppedBy, StoredReport } from '../format/report-format.ts';
 import { hash32 } from '../tables/fingerprint-set.ts';
-import { isPlaceholder } from '../url/mount.ts';
+import { isPlaceholder, isSameSite } from '../url/mount.ts';
 import { originOf } from '../url/url-parts.ts';
 
 const patterns = z.array(z.number()).describe('A hash of each pattern.');
@@ -31,11 +31,12 @@ const LIMITS = { 'max-depth': 'maxDepth', 'max-urls': 'maxUrls', 'max-time': 'ma
 /** A run with more start URLs is known by these, as its record must stay small. */
 const MOST_STARTS = 20;
 
+const texts = (given: unknown): string[] => [given ?? []].flat().map(String);
+
 /** Of a run, a report of any release, or a site's settings as they were given. */
 export function reachOf({ settings = {}, loggedIn, reasons, folders, list }: Scope): Reach {
   // Before `loggedIn`, only a skipped action showed a log-in.
   if (reasons?.skipped['unsafe-action']) loggedIn ??= true;
-  const texts = (given: unknown): string[] => [given ?? []].flat().map(String);
   const hashes = (given: unknown): number[] => texts(given).map((pattern) => hash32(pattern));
   const starts = folders || list ? [] : texts(settings.urls).filter((url) => !isPlaceholder(url));
   // By path, so that a staging site starts where the live one does.
@@ -102,4 +103,15 @@ export function sawAllOf(one: StoredReport, other: StoredReport): boolean {
   return (
     one.complete && (!one.list || other.list !== undefined) && !leavesOut(...reaches) && !startsElsewhere(...reaches)
   );
+}
+
+/**
+ * Whether one run read the pages as a member and the other as a guest. A member is shown more amid the content, such as
+ * a button to edit each section, and no text tells that from an edit. A password or a header for another address only
+ * opens a door, as to a staging site.
+ */
+export function isMemberAndGuest(one: Scope, other: Scope): boolean {
+  const [start, otherStart] = [one, other].map(({ settings }) => texts(settings?.urls)[0]);
+  const hasForm = [one, other].some(({ settings }) => settings?.login !== undefined);
+  return differsInLogIn(reachOf(one), reachOf(other)) && (hasForm || isSameSite(start ?? '', otherStart ?? ''));
 }

@@ -31,8 +31,9 @@ export async function edits(asked: {
   const reports = { older: await versionsOf(olderPath, before, after), newer: await versionsOf(path, after, before) };
   const result = { differences: [] as Difference[], hasMore: false };
   function choose(all: ChangedFile[]): ChangedFile[] {
-    // What only one run reached is no edit.
-    const known = all.filter(({ change }) => url !== undefined || change !== 'unknown');
+    // What only one run reached is no edit, and what may be none comes last.
+    const sure = all.filter(({ change }) => change !== 'unknown');
+    const known = url === undefined ? [...sure, ...all.filter(({ differs }) => differs)] : all;
     result.hasMore = known.length > offset + limit;
     return known.slice(offset, offset + limit);
   }

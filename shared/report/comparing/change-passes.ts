@@ -65,7 +65,7 @@ const readUrls = overRows(readUrlRows, (job, rows) => {
     const row = translated(job, runs, written);
     const number = job.urls.find(row.url);
     comparison.readRow(runs, row, number);
-    job.state.edits.readRow(job.urls, row, number);
+    job.state.edits.readRow(runs, row, number);
   }
 });
 

@@ -1,6 +1,7 @@
 import type { UrlRow } from '../../format/row-format.ts';
 import type { Entry } from '../../model/entry.ts';
 import type { CrawledUrls } from '../../model/finished-crawl.ts';
+import { isDocumentKind } from '../../model/kind.ts';
 import { isUrl, NO_URL } from '../../model/url-number.ts';
 import { documentFingerprint, type Fingerprint, parseFingerprint, writeFingerprint } from '../../read/fingerprint.ts';
 import { statedDate } from '../../read/stated-properties.ts';
@@ -10,6 +11,7 @@ import { type Excerpt, newRanking, offer, ranked } from '../ranking.ts';
 import type { DatedPage } from '../writers/report-view.ts';
 import { EditJudge } from './edit-judge.ts';
 import { hidesContent } from './page-fates.ts';
+import type { RunPair } from './run-pair.ts';
 
 type EditFields = Pick<UrlRow, 'editedAt' | 'dateModified' | 'fingerprint'>;
 
@@ -57,11 +59,13 @@ export class Edits {
   }
 
   /** Takes a row of the baseline, after all entries. `number` is its URL's in this crawl. */
-  readRow(urls: CrawledUrls, row: UrlRow, number: number): void {
+  readRow({ urls, isMemberAndGuest }: RunPair, row: UrlRow, number: number): void {
     if (number === NO_URL || !row.internal) return;
     const outcome = urls.outcome(number);
     if (outcome !== 'ok' && !hidesContent(outcome, urls.status(number))) return;
     if (row.editedAt && row.editedAt !== row.dateModified) this.seen.set(number, Date.parse(row.editedAt) || 0);
+    // Such a page's fingerprint is not handed on either, or the next run would compare its own with it.
+    if (isMemberAndGuest && !isDocumentKind(row.kind) && !this.marks.has(number, MARK.document)) return;
     const before = parseFingerprint(row.fingerprint);
     const now = this.fingerprintOf(number);
     if (this.marks.has(number, MARK.document)) {

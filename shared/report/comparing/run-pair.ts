@@ -5,7 +5,7 @@ import type { CrawledUrls } from '../../model/finished-crawl.ts';
 import { Scope } from '../../url/scope.ts';
 import { targetOf } from '../../url/url-parts.ts';
 import { areSame } from '../likeness.ts';
-import { hasSameBounds, reachOf } from '../reach.ts';
+import { hasSameBounds, isMemberAndGuest, reachOf } from '../reach.ts';
 import { type ReportJob, stoppedBy } from '../report-job.ts';
 
 /** This run beside its baseline: how far each of them looked. Nothing in it is saved. */
@@ -22,6 +22,8 @@ export interface RunPair {
   hadAllSitemaps: boolean;
   /** The baseline had another reach than this run, or one before it had. */
   otherReach: 'now' | 'earlier' | undefined;
+  /** Their pages' texts differ without an edit. */
+  isMemberAndGuest: boolean;
   translate: Translate;
   /** Whether the baseline's settings leave a URL out. */
   wasLeftOut(url: string): boolean;
@@ -61,6 +63,7 @@ export function runPairOf(job: ReportJob, baseline: UpgradedReport): RunPair {
     hadLostSitemaps: lost === 'earlier',
     hadAllSitemaps: baseline.complete && hasReadSitemaps(baseline),
     otherReach: isSameReach ? baseline.changes?.otherReach && 'earlier' : 'now',
+    isMemberAndGuest: isMemberAndGuest(baseline, spec),
     translate,
     wasLeftOut: leftOutBy(job, baseline.settings),
     isOutOfReach: ({ url, foundOn }) => !isSameReach && (foundOn === null || isLeftOut(url)),

@@ -20,8 +20,13 @@ function notesOn(job: ReportJob): string[] {
     notes.push('A host stopped answering during the crawl, so its later URLs are unsure.');
   if (baseline && state.edits.uncompared > 0)
     notes.push('The baseline is from an earlier release, so its pages show no edits here. sitecensus diff finds them.');
+  const runs = baseline && runPairOf(job, baseline.report);
+  if (runs?.isMemberAndGuest)
+    notes.push(
+      'Only one of this run and its baseline was logged in, so no page counts as edited. sitecensus diff shows what differs.',
+    );
   if (state.baselineFault) notes.push(`The baseline was passed over, so nothing is compared. ${state.baselineFault}`);
-  if (baseline && runPairOf(job, baseline.report).otherReach === 'now')
+  if (runs?.otherReach === 'now')
     notes.push(
       'The baseline had another reach, so only what both runs looked at is compared. Problems elsewhere count as new.',
     );

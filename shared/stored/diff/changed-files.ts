@@ -1,6 +1,6 @@
 import { documentFingerprint, type Fingerprint, pageFingerprint, parseFingerprint } from '../../read/fingerprint.ts';
 import { EditJudge } from '../../report/comparing/edit-judge.ts';
-import { lacksLogIn, reachOf, sawAllOf } from '../../report/reach.ts';
+import { isMemberAndGuest, lacksLogIn, reachOf, sawAllOf } from '../../report/reach.ts';
 import type { Version, Versions } from './versions.ts';
 
 export interface Reports {
@@ -15,6 +15,8 @@ export interface ChangedFile {
   /** `unknown`: one of the reports has too little of it to tell. */
   change: 'edited' | 'added' | 'removed' | 'unknown';
   note?: string;
+  /** It is `unknown` though its texts differ, since they may do so without an edit. */
+  differs?: true;
   was?: Version;
   is?: Version;
 }
@@ -31,6 +33,8 @@ const SAME: [Fingerprint, Fingerprint] = [
   [0, 0],
   [0, 0],
 ];
+
+const BY_LOG_IN = 'Only one of the crawls was logged in, which may be why it differs.';
 
 export const isRead = (version?: Version): version is Version =>
   version?.state === 'page' || version?.state === 'document';
@@ -107,10 +111,13 @@ export async function changedFiles(reports: Reports, only?: string[]): Promise<C
   for (const [name, was] of only ? [] : older.byName) if (!newer.byName.has(name)) take(was);
 
   const judge = await judged(reports, doubts, samePages);
+  const areViewsApart = isMemberAndGuest(older.report, newer.report);
   return found.flatMap((one): ChangedFile[] => {
     if (typeof one !== 'number') return [one];
     const doubt = doubts[one] as Doubt;
     const { was, is, prints } = doubt;
+    if (judge.isEdited(one) && areViewsApart && !isDocument(doubt))
+      return [{ url: is.url, change: 'unknown', note: BY_LOG_IN, differs: true, was, is }];
     if (judge.isEdited(one)) return [{ url: is.url, change: 'edited', was, is }];
     const isKnown = prints && !(isDocument(doubt) && prints.some(([hash]) => hash === 0));
     return isKnown ? [] : [{ url: is.url, change: 'unknown', note: 'It is not stored in both reports.' }];

@@ -12,7 +12,7 @@ import { Versions } from './versions.ts';
 export interface Difference extends Pick<ChangedFile, 'url' | 'change'> {
   /** Of an added or removed file only if it was asked for by name. */
   passages: Passage[];
-  /** Why there is no passage to show. */
+  /** Why it is `unknown`, or there is no passage to show. */
   note?: string;
 }
 
@@ -26,18 +26,19 @@ async function passagesOf(before?: Document, after?: Document): Promise<Passage[
 }
 
 async function differenceOf({ older, newer }: Reports, file: ChangedFile, isNamed: boolean): Promise<Difference> {
-  const { url, change, note, was, is } = file;
-  if (change === 'unknown') return { url, change, passages: [], note };
-  if (change !== 'edited' && !isNamed) return { url, change, passages: [] };
+  const { url, change, note, differs = change === 'edited', was, is } = file;
+  if (change === 'unknown' && !differs) return { url, change, passages: [], note };
+  if (!differs && !isNamed) return { url, change, passages: [] };
   if (isNamed) await Promise.all([was && older.locate([was]), is && newer.locate([is])]);
   const [before, after] = [was && (await older.read(was)), is && (await newer.read(is))];
-  if (change !== 'edited') return { url, change, passages: await passagesOf(before, after) };
+  if (!differs) return { url, change, passages: await passagesOf(before, after) };
   const passages = before && after ? await passagesOf(before, after) : [];
   const why =
     before && after
       ? 'Its text is the same.'
       : `The ${before ? 'newer' : 'older'} report has no copy of it that can be read.`;
-  return { url, change, passages, ...(passages.length === 0 && { note: why }) };
+  const said = note ?? (passages.length === 0 && why);
+  return { url, change, passages, ...(said && { note: said }) };
 }
 
 const urlsIn = (report: StoredReport, typed: string): string[] =>

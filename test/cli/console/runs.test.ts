@@ -92,19 +92,22 @@ test('a report that is written over shows its own documents, and an unread docum
   expect([last.isPart, lists.fixed.total, lists.unseen.total]).toEqual([true, 0, 1]);
 });
 
-test('what a site hides from a guest is neither fixed nor removed', async () => {
+test('what a site hides from a guest is neither fixed, removed nor edited', async () => {
   const pages = { '/': anchors('/staff', '/draft', '/news'), '/staff': anchors('/a'), '/draft': anchors('/b') };
   const other = await serve(pages);
   const there = `/sites/${nameOf(other)}`;
   await app.call('PATCH', there, { settings: { urls: [other.origin], headers: { 'X-Key': 'a-long-secret' } } });
   const member = await app.run(nameOf(other));
-  Object.assign(pages, { '/staff': movedTo('/'), '/news': 'News' });
+  Object.assign(pages, { '/': `${pages['/']} Log in`, '/staff': movedTo('/'), '/news': 'News' });
   delete pages['/draft'];
   await app.call('PATCH', there, { settings: { headers: null } });
   const pair = `from=${member.id}&run=${(await app.run(nameOf(other))).id}`;
   const { lists } = await app.get(`${there}/changes?${pair}`);
   expect([lists.fixed.items.map(({ url }) => url), lists.unseen.total]).toEqual([[`${other.origin}/news`], 2]);
-  expect((await app.get(`${there}/edits?${pair}`)).differences).toMatchObject([{ change: 'added' }]);
+  expect((await app.get(`${there}/edits?${pair}`)).differences).toMatchObject([
+    { change: 'added' },
+    { url: `${other.origin}/`, change: 'unknown' },
+  ]);
 });
 
 test('the trend counts dead links, as the verdict does', async () => {

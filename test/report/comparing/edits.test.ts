@@ -77,6 +77,46 @@ test('the date of an edit is handed on, also past a run that could not read the 
   ]);
 });
 
+const MEMBER = { headers: { cookie: 'session=a-long-secret' } };
+
+test("what a member is shown amid the content is no edit, in that run or in the guest's next", async () => {
+  const build = (button, rule, staff) => ({
+    '/': `<main>${anchors('/a', '/staff', '/rules.pdf')}</main>`,
+    '/a': `<main><h1>Apples</h1>Many. ${button}<h2>Kinds</h2>Few. ${button}</main>`,
+    '/staff': staff ?? `<main>Rota. ${button}</main>`,
+    '/rules.pdf': asPdf(pdf([{ lines: [rule] }])),
+  });
+  const site = await serve(build('<button>Edit</button>', 'No dogs.'));
+  const member = await census(site, MEMBER);
+  Object.assign(site.pages, build('', 'No cats.', answer(401)));
+  const guest = await census(site, {}, { baseline: member.folder });
+  expect([edited(guest), guest.row('/a').editedAt]).toEqual([['/rules.pdf'], null]);
+  expect(guest.report.notes).toContainEqual(expect.stringContaining('so no page counts as edited'));
+  for (const pair of [
+    [member.folder, guest.folder],
+    [guest.folder, member.folder],
+  ]) {
+    const [page, ...others] = await differences(...pair);
+    expect([page.url, page.change, page.note]).toEqual(['/a', 'unknown', expect.stringContaining('logged in')]);
+    expect(JSON.stringify(page.passages)).toContain('Edit');
+    expect(others.filter(({ change }) => change === 'edited')).toMatchObject([{ url: '/rules.pdf' }]);
+  }
+  Object.assign(site.pages, build('', 'No cats.'), { '/a': '<main>Pears</main>' });
+  expect(edited(await census(site, {}, { baseline: guest.folder }))).toEqual(['/a']);
+});
+
+test("a staging site behind a password shows its edits against the live site's run", async () => {
+  const live = await census(await serve({ '/': '<main>The fee is 9.</main>' }));
+  const headers = { authorization: 'Basic c3RhZ2luZzpzZWNyZXQ=' };
+  const staging = await census(
+    await serve({ '/': '<main>The fee is 12.</main>' }),
+    { headers },
+    { baseline: live.folder },
+  );
+  expect([staging.report.loggedIn, edited(staging)]).toEqual([true, ['/']]);
+  expect(await differences(live.folder, staging.folder)).toMatchObject([{ change: 'edited' }]);
+});
+
 test("until an edit is seen, the date is the page's own or the sitemap's", async () => {
   const pages = {
     '/': anchors('/meta', '/data', '/listed', '/late', '/none'),
