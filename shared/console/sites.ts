@@ -35,6 +35,7 @@ export interface SiteLine {
 const TREND_RUNS = 30;
 
 const askedFor = ({ counts }: Run): number => (counts ? counts.urls + counts.external - counts.skipped : 0);
+const isOfFolder = ({ reach, only }: Run): boolean => reach !== undefined && !reach.starts && !only;
 const startsAtHome = ({ url }: Run): boolean => url === `${originOf(url)}/`;
 
 /** Whether a run's settings kept it from something that the run before it saw, and that the site's settings ask for. */
@@ -53,16 +54,21 @@ function sawLess(run: Run, before: Run, wanted?: Reach): boolean {
   );
 }
 
-/** A run that looks at less than the one before it would make problems vanish, which only the site's own runs may. */
+/**
+ * A run that looks at less than the one before it would make problems vanish, which only the site's own runs may.
+ * The console keeps no settings for a folder. There, what two runs in a row leave out is left out for good.
+ */
 function markParts({ record: { name, settings, loggedIn }, runs, schedules }: Site): void {
   const ownSchedule = !settings && schedules.length === 1 ? schedules[0]?.name : scheduleNameOf(name);
-  const wanted = settings && reachOf({ settings, loggedIn });
+  let wanted = settings && reachOf({ settings, loggedIn });
   let before: Run | undefined;
   for (const run of runs.toReversed().filter(({ counts }) => counts)) {
     run.isPart = run.only
       ? runs.some((other) => other.counts && !other.only)
       : before !== undefined && run.schedule !== ownSchedule && sawLess(run, before, wanted);
-    if (run.state === 'done' && !run.isPart) before = run;
+    if (run.state !== 'done') continue;
+    if (!run.isPart) before = run;
+    if (!settings && isOfFolder(run)) wanted = run.reach;
   }
 }
 
