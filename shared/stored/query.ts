@@ -15,6 +15,7 @@ export interface QueryOptions extends IndexOptions {
 
 /** SQLite's strings, quoted names and comments. */
 const QUOTED = /'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|(--[^\n]*|\/\*.*?(?:\*\/|$))/gs;
+const QUOTED_OR_WORD = new RegExp(`${QUOTED.source}|[\\w$\\x80-\\uffff]+`, 'gs');
 
 /** Only for the sake of a clear message: `answer` could run nothing else. */
 function refuseOtherStatements(statement: string): void {
@@ -30,21 +31,41 @@ const namesLinks = (sql: string): boolean => /\blinks\b/i.test(sql);
 const columnsOf = ({ rows }: Index, table: string): string[] =>
   Array.from(rows<{ name: string }>('SELECT name FROM pragma_table_info(?)', table), ({ name }) => name);
 
-/** A view numbers a repeated name at random from the sixth on, and calls a column `true` or `false` by its place. */
+/**
+ * A view calls a column `true` or `false` by its place. Gives those names by place, from a view that is never run, and in
+ * which each such word is a string. SQLite takes a string for a name wherever only a name may stand.
+ */
+function truthNames(index: Index, sql: string): (string | undefined)[] {
+  const truthIn = (text: string): string | undefined => /^['"`[]?(true|false) ?['"`\]]?$/i.exec(text)?.[1];
+  const disguised = sql.replace(QUOTED_OR_WORD, (token) => (truthIn(token) ? ` '${truthIn(token)} ' ` : token));
+  try {
+    index.rows(`CREATE TEMP VIEW disguised AS ${disguised}`).next();
+    return columnsOf(index, 'disguised').map((name) => truthIn(name.replace(/:\d+$/, '')));
+  } catch (error) {
+    // The query itself calls such a column by its place.
+    if (isSqliteError(error) && !isDamage(error)) return [];
+    throw error;
+  }
+}
+
+/** As SQLite compares names. */
+const folded = (name: string): string => name.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
+
+/** A view numbers a repeated name, in any letter case, at random from the sixth on. */
 function namesInAnswer(index: Index, sql: string): string[] {
   const inView = columnsOf(index, 'answer');
-  const isByPlace = (name: string, at: number): boolean => name === `column${at + 1}`;
-  const [firstRow = {}] = inView.some(isByPlace) && /true|false/i.test(sql) ? index.rows<object>(sql) : [];
-  const truths = Object.keys(firstRow).filter((name) => /^(true|false)$/i.test(name));
-  const names = new Set<string>();
-  for (const [at, given] of inView.entries()) {
+  const isByPlace = (name: string, at: number): boolean => name.replace(/:\d+$/, '') === `column${at + 1}`;
+  const truths = inView.some(isByPlace) ? truthNames(index, sql) : [];
+  const taken = new Set<string>();
+  const isTaken = (name: string): boolean => taken.has(folded(name));
+  return inView.map((given, at) => {
     const stem = given.replace(/:\d+$/, '');
-    const wanted = (isByPlace(given, at) && truths.shift()) || (names.has(`${stem}:4`) ? stem : given);
+    const wanted = (isByPlace(given, at) && truths[at]) || (isTaken(`${stem}:4`) ? stem : given);
     let name = wanted;
-    for (let number = 1; names.has(name); number++) name = `${wanted}:${number}`;
-    names.add(name);
-  }
-  return [...names];
+    for (let number = 1; isTaken(name); number++) name = `${wanted}:${number}`;
+    taken.add(folded(name));
+    return name;
+  });
 }
 
 function explain(index: Index, sql: string, { message }: Error): string {

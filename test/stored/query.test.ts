@@ -135,6 +135,19 @@ test('no name of a column is lost either, and no text after a NUL', async () => 
   await expect(ask(stored('report'), "SELECT 'a\0b'")).rejects.toThrow('cannot hold a NUL');
 });
 
+test.each([
+  ['SELECT 1 AS "true", 2 AS [true], 3 AS column3, false', 'true true:1 column3 false'],
+  ['SELECT 1 AS column1, 2 AS "True", 1 IS true AS yes', 'column1 True yes'],
+  ['SELECT url AS "false" FROM urls WHERE false', 'false'],
+  ['SELECT column1 FROM (SELECT true)', 'column1'],
+  ['VALUES (true, false)', 'column1 column2'],
+  ['SELECT 1 a, 2 a, 3 a, 4 a, 5 a, 6 A', 'a a:1 a:2 a:3 a:4 A:5'],
+])('the columns of %s are %s', async (sql, expected) => {
+  const names = [];
+  await ask(stored('report'), sql, { onStart: ({ columns }) => names.push(...columns) });
+  expect(names.join(' ')).toBe(expected);
+});
+
 test('rows keep their order, and a value is worked out once', async () => {
   const rows = await ask(
     stored('report'),
