@@ -1,6 +1,5 @@
 import type { UpgradedReport } from '../../format/read-rows.ts';
 import type { Report } from '../../format/report-format.ts';
-import { isProblem } from '../../rules/rule.ts';
 import { RULES } from '../../rules/rules.ts';
 import { byWord, type Totals } from '../counting/totals.ts';
 import { openLinksOf } from '../link-figures.ts';
@@ -44,9 +43,9 @@ function firstSeen(baseline: UpgradedReport, now: Figures): string[] {
 }
 
 function newlyBroken({ state }: ReportJob): Tally | undefined {
-  const counts = RULES.filter((rule) => isProblem(rule) && rule.id !== 'dead').flatMap(({ id }) => {
-    const { length } = [...state.groups.of(id).shown.values()].filter(({ isNew, isAccepted }) => isNew && !isAccepted);
-    return length > 0 ? [[id, length]] : [];
+  const counts = RULES.flatMap(({ id }) => {
+    const { newUrls } = state.groups.of(id);
+    return newUrls > 0 ? [[id, newUrls]] : [];
   });
   return counts.length > 0 ? Object.fromEntries(counts) : undefined;
 }

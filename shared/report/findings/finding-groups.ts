@@ -2,6 +2,7 @@ import type { JudgedFinding, LinkCounts } from '../../format/report-format.ts';
 import type { Fault } from '../../model/finding.ts';
 import { isProblem, type Rule } from '../../rules/rule.ts';
 import { RULES } from '../../rules/rules.ts';
+import { Column } from '../../tables/column.ts';
 import { FingerprintSet } from '../../tables/fingerprint-set.ts';
 import { emptyExcerpt, newRanking, offer, type Ranking, ranked } from '../ranking.ts';
 import type { FindingGroup, ReportView, RuleFindings } from '../writers/report-view.ts';
@@ -16,11 +17,15 @@ export const SHOWN = {
 const FEWEST_PLACES = 5;
 /** A longer place counts as several, so that the room is one of bytes too. */
 const PLACE_LENGTH = 250;
+/** What is so in any of a URL's places. `open`: not accepted. */
+const STANDING = { seen: 1, open: 2, new: 4 };
 
 interface RuleTally extends Pick<RuleFindings, 'links' | 'openPlaces'> {
   templatePlaces: number;
   /** Distinct URLs. */
   urls: number;
+  /** Those that are new and not accepted. Only of a problem that lies in links, and not in their URLs. */
+  newUrls: number;
   places: number;
   tier: keyof typeof SHOWN;
   /** For a rule that checks URLs, those that most pages hold are shown; for any other, the first. */
@@ -36,6 +41,7 @@ function newTally(rule: Rule): RuleTally {
   const tier = tierOf(rule);
   return {
     urls: 0,
+    newUrls: 0,
     places: 0,
     openPlaces: 0,
     templatePlaces: 0,
@@ -88,6 +94,7 @@ export const byUrgency = (a: FindingGroup, b: FindingGroup): number =>
 export class FindingGroups {
   private readonly tallies = new Map(RULES.map((rule) => [rule.id, newTally(rule)]));
   private readonly seenUrls = new FingerprintSet();
+  private readonly standings = new Column(Uint8Array);
   private readonly room = { problems: SHOWN.problems.places, others: SHOWN.others.places, advice: SHOWN.advice.places };
 
   of(ruleId: string): RuleTally {
@@ -118,8 +125,21 @@ export class FindingGroups {
     const isOnce = detail !== undefined && url === page;
     if (!tally.isRanked && (isOnce || !this.seenUrls.repeats(`${type} ${url}`)) && tally.urls++ < tally.ranking.size)
       tally.shown.set(url, newGroup(finding, NO_FACTS));
+    if (!tally.isRanked && tally.tier === 'problems') this.countStanding(tally, finding);
     const group = this.addJudgement(finding);
     if (group) this.room[tally.tier] -= addPlace(group, finding, isFirstOnPage, this.room[tally.tier]);
+  }
+
+  /** Counts its URL whether that is shown or not. It counts as accepted until a place turns up that is not. */
+  private countStanding(tally: RuleTally, finding: JudgedFinding): void {
+    const number = this.seenUrls.add(`${finding.type} ${finding.url}`);
+    const before = this.standings.get(number);
+    const now = before | STANDING.seen | (finding.accepted ? 0 : STANDING.open) | (finding.new ? STANDING.new : 0);
+    this.standings.set(number, now);
+    const became = (marks: number): number => Number((now & marks) === marks && (before & marks) !== marks);
+    tally.links.accepted += became(STANDING.seen) - became(STANDING.open);
+    tally.links.internal += became(STANDING.open);
+    tally.newUrls += became(STANDING.open | STANDING.new);
   }
 
   /** Gives the finding's group, if that is shown. */
@@ -130,17 +150,15 @@ export class FindingGroups {
   }
 
   view(): ReportView['findings'] {
-    const excerpts = [...this.tallies].map(
-      ([id, { shown, urls, isRanked, tier, links, openPlaces, templatePlaces }]) => {
-        const items = [...shown.values()].sort(byUrgency);
-        const listed = items.filter(({ isInChain }) => !isInChain);
-        const accepted = listed.filter(({ isAccepted }) => isAccepted).length;
-        // Of the other rules' URLs, only the shown ones are known to be accepted.
-        const internal = urls - (items.length - listed.length) - accepted;
-        const parts = isRanked && tier !== 'advice' ? links : { internal, external: 0, accepted };
-        return [id, { items, total: urls, links: parts, openPlaces, templatePlaces }];
-      },
-    );
+    const excerpts = [...this.tallies].map(([id, { shown, urls, tier, links, openPlaces, templatePlaces }]) => {
+      const items = [...shown.values()].sort(byUrgency);
+      const listed = items.filter(({ isInChain }) => !isInChain);
+      const accepted = listed.filter(({ isAccepted }) => isAccepted).length;
+      // Of the URLs with advice, only the shown ones are known to be accepted.
+      const internal = urls - (items.length - listed.length) - accepted;
+      const parts = tier !== 'advice' ? links : { internal, external: 0, accepted };
+      return [id, { items, total: urls, links: parts, openPlaces, templatePlaces }];
+    });
     return Object.fromEntries(excerpts);
   }
 

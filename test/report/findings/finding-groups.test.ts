@@ -20,3 +20,19 @@ test('past 100,000 places, each further link keeps its first five', () => {
 test('long places fill the room sooner', () => {
   expect(placesKept('x'.repeat(2400), { a: 20_000 })).toEqual([[10_000, 20_000]]);
 });
+
+test('new and accepted links are counted once each, also past the 10,000 that are shown', () => {
+  const groups = new FindingGroups();
+  const add = (url, standing) =>
+    groups.addFinding({ type: 'fragment', url, page: '/', line: 1, text: '', fails: false, ...standing }, true);
+  for (let number = 0; number < 10_005; number++) add(`/#${number}`, { new: true });
+  add('/#10004', { new: true });
+  add('/#known', {});
+  add('/#accepted', { new: true, accepted: true });
+  add('/#partly', { new: true, accepted: true });
+  add('/#partly', { new: true });
+  expect([groups.of('fragment').newUrls, groups.linkCounts().fragment]).toEqual([
+    10_006,
+    { internal: 10_007, external: 0, accepted: 1, places: 10_008 },
+  ]);
+});

@@ -15,11 +15,18 @@ const CHANGES = [
 
 const renderBadge = (text: string, tone: string): Markup => html`<a class="badge ${tone}" href="#changes">${text}</a>`;
 
+/** The page lists only so many of a type, and the report has counted all but the suspected ones. */
+function totalOf({ changes }: ReportView['report'], shown: ShownFindings, change: 'broken' | 'spread'): number {
+  const counts = (change === 'broken' && changes?.newlyBroken) || {};
+  const uncounted = findingsFrom(shown, change).filter(({ rule }) => counts[rule.id] === undefined);
+  return Object.values(counts).reduce((sum, count) => sum + count, uncounted.length);
+}
+
 export function changedProblemBadges({ report }: ReportView, shown: ShownFindings): Markup[] {
   const broken = new Set(findingsFrom(shown, 'broken').map(({ rule }) => rule.id));
   const listed = CHANGES.flatMap(([change, label]) => {
-    const { length } = findingsFrom(shown, change);
-    return length > 0 ? renderBadge(`${grouped(length)} ${label.toLowerCase()}`, 'bad') : [];
+    const total = totalOf(report, shown, change);
+    return total > 0 ? renderBadge(`${grouped(total)} ${label.toLowerCase()}`, 'bad') : [];
   });
   const counts = RULE_COUNTS.flatMap(({ id, key, wording: { noun } }) => {
     const change = report.changes?.counts[key] ?? 0;
@@ -29,10 +36,10 @@ export function changedProblemBadges({ report }: ReportView, shown: ShownFinding
   return [...listed, ...counts];
 }
 
-export function changedProblemFolds(shown: ShownFindings, origin: string): Markup[] {
+export function changedProblemFolds(report: ReportView['report'], shown: ShownFindings, origin: string): Markup[] {
   return CHANGES.flatMap(([source, label, note]) => {
-    const items = findingsFrom(shown, source);
-    const list = renderList('variedFindings', { items }, { label, origin, file: 'problems.csv', source });
-    return items.length > 0 ? renderFold(label, note, items.length, list) : [];
+    const [items, total] = [findingsFrom(shown, source), totalOf(report, shown, source)];
+    const list = renderList('variedFindings', { items, total }, { label, origin, file: 'problems.csv', source });
+    return total > 0 ? renderFold(label, note, total, list) : [];
   });
 }

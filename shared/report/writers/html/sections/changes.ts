@@ -86,7 +86,7 @@ export function changesSection({ changes, report }: ReportView, shown: ShownFind
     const list = renderList('plain', changes[change], { label, origin, file: 'changes.jsonl' });
     return renderFold(label, note, changes[change].total, list);
   });
-  folds.splice(changes.newlyDead.total > 0 ? 1 : 0, 0, ...changedProblemFolds(shown, origin));
+  folds.splice(changes.newlyDead.total > 0 ? 1 : 0, 0, ...changedProblemFolds(report, shown, origin));
   const moved = report.changes ? movements(report.changes) : [];
   if (folds.length + moved.length === 0) return [];
   const body = [
