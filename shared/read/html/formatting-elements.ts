@@ -1,5 +1,5 @@
 import { OpenElement, type OpenElements } from './open-elements.ts';
-import { type Tag, Trait } from './tags.ts';
+import type { Tag } from './tags.ts';
 
 /** These bound the work for one tag. The standard has like limits, of 3 equal elements and 8 blocks. */
 const MAX_REMEMBERED = 8;
@@ -84,15 +84,7 @@ export class FormattingElements {
       stack.closeFrom(element.depth);
     } else if (specialDepth - element.depth <= MAX_MISNESTED) {
       stack.closeFrom(specialDepth + 1);
-      const inner: OpenElement[] = [];
-      while (stack.top !== element) inner.push(stack.lift());
-      stack.lift();
-      for (const moved of inner.reverse()) {
-        if (!(moved.tag.traits & (Trait.special | Trait.formatting))) continue;
-        const wasShown = moved.flow !== null;
-        stack.push(moved);
-        if (!wasShown && moved.tag.traits & Trait.partsWords) stack.text.partWords(moved);
-      }
+      stack.remove(element);
     }
   }
 }

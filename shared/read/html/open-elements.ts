@@ -7,9 +7,16 @@ import type { WrittenLink } from './written-link.ts';
 const MAX_DEPTH = 10_000;
 const TABLE = htmlTag('table');
 
+/** Each block that a late end tag moved out of a hidden inline element, with that element. Both go by their `number`. */
+export type LateMoves = Map<number, number>;
+
+const hides = ({ isHidden, tag }: OpenElement): boolean => isHidden || (tag.traits & Trait.unrendered) !== 0;
+
 /** An element whose end is not yet reached, with what it inherits from its ancestors. */
 export class OpenElement {
   isOpen = false;
+  /** Its place among the page's elements, from 1. */
+  number = 0;
   depth = 0;
   /** Where its text goes; null if that is not shown. */
   flow: TextFlow | null = null;
@@ -50,8 +57,15 @@ export class OpenElements {
   private mainSigns = 0;
   private texts = 0;
   private substance = 0;
+  private opened = 0;
+  /** The text of these blocks was taken for hidden. */
+  lateMoves: LateMoves | null = null;
 
-  constructor(readonly text: PageText) {
+  /** `foreseen` are the late moves of an earlier pass over the same page. This one makes them in time. */
+  constructor(
+    readonly text: PageText,
+    private readonly foreseen: LateMoves | null,
+  ) {
     this.top.flow = text.body;
   }
 
@@ -101,7 +115,7 @@ export class OpenElements {
     const below = this.top;
     const parent = this.parentFor(traits);
     const depth = below.depth + 1;
-    const flow = element.isHidden || traits & Trait.unrendered ? null : parent.flow;
+    const flow = hides(element) ? null : parent.flow;
 
     element.isOpen = true;
     element.depth = depth;
@@ -122,17 +136,33 @@ export class OpenElements {
 
   /** Pushes an element that starts here, as against one that is put back. */
   open(element: OpenElement): void {
+    element.number = ++this.opened;
+    if (this.foreseen?.has(element.number)) this.removeInline(this.foreseen.get(element.number));
     this.push(element);
     if (element.tag.traits & Trait.partsWords) this.text.partWords(element);
   }
 
-  /** Takes the top element off without ending it. */
-  lift(): OpenElement {
-    const element = this.top;
-    element.isOpen = false;
-    this.depths[element.tag.id] = element.namesakeDepth;
-    this.top = element.below;
-    return element;
+  /** Takes an element off the stack. The blocks and formatting elements inside it stay open, and move out of it. */
+  remove(element: OpenElement): void {
+    const inner: OpenElement[] = [];
+    while (this.top !== element) inner.push(this.lift());
+    this.lift();
+    let hider = 0;
+    for (const moved of inner.reverse()) {
+      const { traits } = moved.tag;
+      if (!(traits & (Trait.special | Trait.formatting))) {
+        if (hides(moved)) hider ||= moved.number;
+        continue;
+      }
+      if (hider !== 0 && traits & Trait.special) {
+        this.lateMoves ??= new Map();
+        this.lateMoves.set(moved.number, hider);
+        hider = 0;
+      }
+      const wasShown = moved.flow !== null;
+      this.push(moved);
+      if (!wasShown && traits & Trait.partsWords) this.text.partWords(moved);
+    }
   }
 
   /** Ends the element at `depth` and all inside it. Depth 0, which stands for none, ends nothing. */
@@ -144,6 +174,21 @@ export class OpenElements {
       // The text around a table goes on where the table's ends.
       if (element.tag === TABLE && element.flow) Object.assign(element.outsideTable.flow as TextFlow, element.flow);
     }
+  }
+
+  private removeInline(number: number | undefined): void {
+    let element = this.top;
+    while (element.number !== number && element.depth > element.specialDepth) element = element.below;
+    if (element.number === number) this.remove(element);
+  }
+
+  /** Takes the top element off without ending it. */
+  private lift(): OpenElement {
+    const element = this.top;
+    element.isOpen = false;
+    this.depths[element.tag.id] = element.namesakeDepth;
+    this.top = element.below;
+    return element;
   }
 
   private endSlot(element: OpenElement): void {

@@ -4,7 +4,7 @@ import { Attribute, type TagAttributes } from './attributes.ts';
 import { dateInJsonLd } from './date-modified.ts';
 import { Markup } from './markup.ts';
 import { MissingMarks } from './missing-marks.ts';
-import { OpenElements } from './open-elements.ts';
+import { type LateMoves, OpenElements } from './open-elements.ts';
 import { PageLinks } from './page-links.ts';
 import { PageNotes } from './page-notes.ts';
 import { PageStructure } from './page-structure.ts';
@@ -21,10 +21,13 @@ const INK = /[^\t\n\f ]/;
 /** Most tags have none of these and no attribute that matters, and only nest. */
 const TELLING = Trait.noted | Trait.landmark | Trait.list | Trait.custom | Trait.substance;
 
-/** One pass over HTML of any kind, however sloppy. A buffer is valid UTF-8. */
+/** Reads HTML of any kind, however sloppy, nearly always in one pass. A buffer is valid UTF-8. */
 export function parsePage(html: Buffer | string, isXhtml = false, srcdocNesting = 0): PageNotes {
   const markup = new Markup(typeof html === 'string' ? Buffer.from(html) : html);
-  return new PageParser(markup, isXhtml, srcdocNesting).read();
+  const parser = new PageParser(markup, isXhtml, srcdocNesting, null);
+  const notes = parser.read();
+  const { lateMoves } = parser.stack;
+  return lateMoves ? new PageParser(markup, isXhtml, srcdocNesting, lateMoves).read() : notes;
 }
 
 /** Passes each token to the page's structure, and to its notes. */
@@ -34,7 +37,7 @@ class PageParser implements TokenListener {
   private readonly marks: MissingMarks;
   private readonly articles: QuotedArticles;
   readonly tags: PageTags;
-  private readonly stack: OpenElements;
+  readonly stack: OpenElements;
   readonly structure: PageStructure;
   private hasBodyOrFrames = false;
   /** A `span` or the like that has only had text so far. Most end like that, and never need a place on the stack. */
@@ -44,9 +47,10 @@ class PageParser implements TokenListener {
     private readonly markup: Markup,
     private readonly isXhtml: boolean,
     srcdocNesting: number,
+    foreseen: LateMoves | null,
   ) {
     this.tags = new PageTags(markup);
-    this.stack = new OpenElements(new PageText(markup));
+    this.stack = new OpenElements(new PageText(markup), foreseen);
     this.structure = new PageStructure(this.stack);
     const lines = new LineCounter(markup.latin1);
     this.notes = new PageNotes(lines);

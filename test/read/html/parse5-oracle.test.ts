@@ -120,10 +120,18 @@ test('a hidden block ends where a browser ends it, with or without an end tag', 
   agree(page(startTag(all), startTag(TABLES), startTag([...BLOCKS, ...TABLES], ' hidden'), endTag(all)));
 });
 
-// Without blocks: a block that a late end tag moves out of a hidden inline element is not followed.
 test('a hidden inline element ends where a browser ends it', () => {
   const inline = [...FORMATTING, 'span', 'x-card'];
   agree(
     page(startTag(inline), startTag(inline, ' hidden'), endTag(inline)).filter((html) => !html.includes('<path/>')),
+  );
+});
+
+test('a block that a late end tag moves out of a hidden inline element is shown', () => {
+  expect(collapse(read('<b><span hidden>no<p>text</b>').text)).toBe('text');
+  const [formatting, inline] = [names('b i'), names('span x-card video')];
+  const parts = [startTag(formatting), startTag(inline), startTag(inline, ' hidden'), endTag(formatting)];
+  agree(
+    page(...parts, ...parts, startTag(names('div p li')), startTag(names('div p td table')), endTag(names('div span'))),
   );
 });
