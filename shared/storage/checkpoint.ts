@@ -54,7 +54,7 @@ function copyInto(saved: Record<string, unknown>, fresh: Record<string, unknown>
   if (String(Object.keys(saved).sort()) !== String(Object.keys(fresh).sort())) throw new ScratchVersionError();
   for (const [name, value] of Object.entries(saved)) {
     const target = fresh[name];
-    const isOurClass = String(target) === '[object Object]' && !Array.isArray(target) && target?.constructor !== Object;
+    const isOurClass = Object.prototype.toString.call(target) === '[object Object]' && target?.constructor !== Object;
     if (isOurClass) copyInto(value as Record<string, unknown>, target as Record<string, unknown>);
     else fresh[name] = value;
   }
