@@ -15,7 +15,7 @@ const LONGEST_OUTAGE_WAIT_MS = 4000;
 const FLAKY_MS = 60_000;
 /** An origin without controls gets another chance after this long. */
 const UNREACHED_MS = 120_000;
-const WAITING_URLS = { widespread: 10, mostKept: 1000 };
+const TROUBLED_URLS = { widespread: 10, mostKept: 1000 };
 
 export interface BreakerTools extends Pick<HostsOptions, 'clock' | 'signal' | 'timeoutMs' | 'isLoggedIn'> {
   gate: HostGate;
@@ -27,6 +27,20 @@ export interface BreakerTools extends Pick<HostsOptions, 'clock' | 'signal' | 't
 
 function asControl({ url, headers, isLast }: Request): Request {
   return { url, headers, isLast, method: 'GET', need: () => 'none' };
+}
+
+/** The URLs whose last answer was trouble of one kind, each with the number of good answers until it began. */
+class TroubledUrls {
+  readonly since = new Map<string, number>();
+
+  get isWidespread(): boolean {
+    return this.since.size >= TROUBLED_URLS.widespread;
+  }
+
+  note({ href }: URL, isTroubled: boolean, goodAnswers: number): void {
+    if (!isTroubled) this.since.delete(href);
+    else if (!this.since.has(href) && this.since.size < TROUBLED_URLS.mostKept) this.since.set(href, goodAnswers);
+  }
 }
 
 /** Holds an origin's requests back while it is down, and ends them if it stays so. */
@@ -41,10 +55,10 @@ export class Breaker {
   private goodAnswers = 0;
   /** Its controls answered several times running, and no failure has passed since. */
   private hasProvedSteady = false;
-  /** The URLs that say 502, 503 or 504, or ask for a wait, each with the number of good answers until it first did. */
-  private readonly waiting = new Map<string, number>();
+  /** The URLs that say 502, 503 or 504, or ask for a wait. */
+  private readonly waiting = new TroubledUrls();
   /** Those that say 500. */
-  private readonly failing = new Set<string>();
+  private readonly failing = new TroubledUrls();
   /** A URL has failed twice while others answered, so such a wait holds for its own URL alone. */
   private isPartClosed = false;
   private loss: { reason: Reason; until: number } | null = null;
@@ -79,11 +93,11 @@ export class Breaker {
   }
 
   get isWidelyOverloaded(): boolean {
-    return !this.hasControls || this.waiting.size >= WAITING_URLS.widespread;
+    return !this.hasControls || this.waiting.isWidespread;
   }
 
   get isWidelyFailing(): boolean {
-    return this.failing.size >= WAITING_URLS.widespread;
+    return this.failing.isWidespread;
   }
 
   get isInDoubt(): boolean {
@@ -103,19 +117,16 @@ export class Breaker {
     if (!isUnreached(answer)) this.lastReached = request.plain ?? request;
     this.streak = this.fails(answer) ? this.streak + 1 : 0;
     if (this.streak === 0) this.goodAnswers++;
-    const { waiting, failing } = this;
-    const { href } = request.url;
-    if (!isOverload(answer.head?.status ?? 0) && requestedWait(answer) === null) waiting.delete(href);
-    else if (!waiting.has(href) && waiting.size < WAITING_URLS.mostKept) waiting.set(href, this.goodAnswers);
-    if (answer.head?.status !== 500) failing.delete(href);
-    else if (failing.size < WAITING_URLS.mostKept) failing.add(href);
+    const status = answer.head?.status ?? 0;
+    this.waiting.note(request.url, isOverload(status) || requestedWait(answer) !== null, this.goodAnswers);
+    this.failing.note(request.url, status === 500, this.goodAnswers);
     if (!isTroubled && answer.head && this.hasControls) this.controls.consider(request, answer.head);
   }
 
   /** Whether the `Retry-After` of this request's 5xx holds for the whole host. */
   isWaitForAll({ url }: Request): boolean {
     if (!this.hasControls) return true;
-    const before = this.waiting.get(url.href);
+    const before = this.waiting.since.get(url.href);
     if (before !== undefined) this.isPartClosed ||= this.goodAnswers > before || this.hasProvedSteady;
     return !this.isPartClosed || this.isFlaky || this.controls.pages.some((page) => page.url === url);
   }
