@@ -52,9 +52,6 @@ export type BodyReader = (job: BodyJob) => Promise<BodyReading>;
 /** A thread is given plain bytes. They are not copied. */
 export const bodyOf = ({ body }: BodyJob): Buffer => Buffer.from(body.buffer, body.byteOffset, body.length);
 
-/** Loads the readers only when they are needed: where a thread reads, the crawl starts without them. */
-export const readHere: BodyReader = async (job) => (await import('./read-body.ts')).readBody(job);
-
 /** What it means for a file's visit that its body could not be read. */
 export function unreadVisit(format: Format, fault: Reason): Partial<Visit> {
   if (!isExtra(format) || fault === 'crawler-error') return verdictOf({ cause: fault });

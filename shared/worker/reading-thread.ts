@@ -13,6 +13,9 @@ interface Page {
   resolve(reading: BodyReading | Promise<BodyReading>): void;
 }
 
+/** Loads the readers only when they are needed: where a thread reads, the crawl starts without them. */
+export const readHere: BodyReader = async (job) => (await import('./read-body.ts')).readBody(job);
+
 function isLarge({ body, head, format }: BodyJob): boolean {
   const mayBePacked = head.headers['content-encoding'] !== undefined || format === 'sitemap';
   return body.length * (mayBePacked ? PACKING : 1) > LARGE_BYTES;
@@ -31,7 +34,7 @@ export class ReadingThread {
   readonly read: BodyReader = async (job) => {
     if (!this.isReady && (this.starting || isLarge(job))) await this.started();
     if (this.isReady) return new Promise((resolve) => this.add({ job, resolve }));
-    return (await import('./body-job.ts')).readHere(job);
+    return readHere(job);
   };
 
   start(): void {

@@ -18,16 +18,9 @@ import { PLACEHOLDERS } from '../url/redactor.ts';
 import type { Captured } from './archive/capture.ts';
 import { inlineImportsOf } from './archive/module-imports.ts';
 import { weightOf } from './backlog.ts';
-import {
-  type BodyJob,
-  type BodyReader,
-  type BodyReading,
-  isToBeStored,
-  readHere,
-  unreadVisit,
-  withRecord,
-} from './body-job.ts';
+import { type BodyJob, type BodyReader, type BodyReading, isToBeStored, unreadVisit, withRecord } from './body-job.ts';
 import { DocumentThreads, readingLimitMs } from './document-threads.ts';
+import { readHere } from './reading-thread.ts';
 import { type Revalidation, Revalidator } from './revalidator.ts';
 import type { WorkerTools } from './task-runner.ts';
 
