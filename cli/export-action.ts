@@ -1,15 +1,12 @@
-import { setFlagsFromString } from 'node:v8';
 import { localFolder, readLocalReport } from '../shared/local/report-places.ts';
 import { exportReport } from '../shared/stored/export/export.ts';
-import { keepHeapSmall } from '../shared/tables/small-heap.ts';
+import { limitHeapOfStream } from '../shared/tables/small-heap.ts';
 import { withProgress } from './index-progress.ts';
 import { printable } from './printable.ts';
 
 export async function writeExport(path: string, file: string): Promise<void> {
   await readLocalReport(path);
-  keepHeapSmall();
-  // Node.js 24 would let the young heap grow to 128 MB.
-  setFlagsFromString('--semi-space-growth-factor=1');
+  limitHeapOfStream();
   // Only an exit removes the drafts.
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(2));
   const { files, notes } = await withProgress((options) => exportReport(localFolder(path), file, options));

@@ -15,6 +15,8 @@ export function keepHeapSmall(): void {
   setFlagsFromString('--heap-growing-percent=50');
 }
 
+const growYoungHeapBy = (factor: number): void => setFlagsFromString(`--semi-space-growth-factor=${factor}`);
+
 /**
  * Node.js 24 lets the heap of young objects grow to 128 MB, which makes a crawl no faster. Only Node's command line can
  * set that limit, so the heap is kept from growing while it is large enough.
@@ -24,7 +26,7 @@ function limitYoungHeap(): void {
   setInterval(() => {
     const young = getHeapSpaceStatistics().find(({ space_name }) => space_name === 'new_space');
     const wanted = (young?.space_size ?? 0) >= YOUNG_HEAP_BYTES ? 1 : 2;
-    if (wanted !== growth) setFlagsFromString(`--semi-space-growth-factor=${wanted}`);
+    if (wanted !== growth) growYoungHeapBy(wanted);
     growth = wanted;
   }, WATCH_MS).unref();
 }
@@ -33,4 +35,10 @@ function limitYoungHeap(): void {
 export function limitHeapOfCrawl(): void {
   limitYoungHeap();
   setTimeout(keepHeapSmall, SHORT_CRAWL_MS).unref();
+}
+
+/** For a process that only passes rows through, and needs no more room than it starts with. */
+export function limitHeapOfStream(): void {
+  keepHeapSmall();
+  growYoungHeapBy(1);
 }
