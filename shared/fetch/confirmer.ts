@@ -62,7 +62,8 @@ export class Confirmer {
 
   /** An application that has lost its database says 500 for every page, but for those that a cache still holds. */
   mayBeOutage(answer: Answer): boolean {
-    return answer.head?.status === 500 && this.breaker.isWidelyFailing && !this.isFamiliar(answer);
+    const { isWidelyFailing, controls } = this.breaker;
+    return answer.head?.status === 500 && (isWidelyFailing || controls.areCached) && !this.isFamiliar(answer);
   }
 
   private isFamiliar(answer: Answer): boolean {

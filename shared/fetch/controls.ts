@@ -7,6 +7,13 @@ import { asksForLess, FORBIDDEN, troubleOf } from './trouble.ts';
 const PAGES_KEPT = 2;
 const CANDIDATES = { most: 1000, aTry: 8 };
 
+/** `Age` is the standard's sign (RFC 9111, 5.1). Others are named like `X-Cache`, `CF-Cache-Status` and `Cache-Status`. */
+function isFromCache({ headers }: Head): boolean {
+  const saysHit = ([name, value]: [string, unknown]): boolean =>
+    name.includes('cache') && /(\b|_|refresh)hit\b|^(stale|updating)$/i.test(String(value));
+  return headers.age !== undefined || Object.entries(headers).some(saysHit);
+}
+
 /** The URLs that tell whether an origin is well: pages that have answered or, until one has, the next best. */
 export class Controls {
   /** The newest first. A start page is the likeliest to come from a cache, so others push it out. */
@@ -17,6 +24,8 @@ export class Controls {
   private answered: Request | null = null;
   /** A check has no start page, so its rows are tried. */
   candidates: Request[] = [];
+  /** A cache has answered for one, so they may be well while the server behind it is not. */
+  areCached = false;
   private tries = 0;
 
   /** `known` gives the pages that Plan knows to have answered. */
@@ -57,6 +66,7 @@ export class Controls {
       const wantsSuccess = (failure?.head?.status ?? 0) >= 500;
       if (troubleOf(answer) === null && (!wantsSuccess || (answer.head && isSuccess(answer.head)))) {
         if (this.pages.length === 0) this.addPage(request);
+        this.areCached ||= answer.head !== null && isFromCache(answer.head);
         return answer;
       }
       failure ??= answer;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { census } from '../support/census.ts';
-import { anchors, answer, range, serve } from '../support/site.ts';
+import { anchors, answer, range, serve, typed } from '../support/site.ts';
 
 test.each([
   [10_000, 0],
@@ -10,6 +10,22 @@ test.each([
   const page = ({ url }) => (site.clock.elapsed() < milliseconds ? answer(500) : `the page ${url}`);
   const site = await serve({ '/': anchors(...paths), ...Object.fromEntries(paths.map((path) => [path, page])) });
   expect((await census(site)).report.counts).toMatchObject({ dead, unsure: 0 });
+});
+
+test.each([
+  [{ age: '0' }, 9000, 'ok'],
+  [{ 'x-cache': 'Hit from cloudfront' }, 9000, 'ok'],
+  [{ 'x-cache': 'TCP_MEM_HIT' }, 9000, 'ok'],
+  [{ 'cache-status': 'Edge; hit; ttl=30' }, 9000, 'ok'],
+  [{ 'x-cache-status': 'STALE' }, 9000, 'ok'],
+  [{ age: '40' }, Infinity, 'dead'],
+  [{ 'cf-cache-status': 'DYNAMIC', 'cache-control': 'stale-if-error=60' }, 9000, 'dead'],
+])('where the controls have %j, one page that says 500 for %d ms is %s', async (headers, milliseconds, outcome) => {
+  const site = await serve({
+    '/': typed('text/html', anchors('/a'), headers),
+    '/a': () => (site.clock.elapsed() < milliseconds ? answer(500) : 'well'),
+  });
+  expect((await census(site)).row('/a').outcome).toBe(outcome);
 });
 
 test.each([
