@@ -1,24 +1,34 @@
 const WORD = '[a-z\\u00c0-\\u052f]{3,10}\\.?';
 const DAY = String.raw`\d\d?(?:st|nd|rd|th|\.)?`;
 const WEEKDAY = '(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?';
-const DATE = String.raw`${WEEKDAY}(?:\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|${DAY} (?:de )?${WORD},? (?:de )?\d{4}|${WORD} ${DAY}(?:,? \d{4})?)`;
+const DATE_IN_DIGITS = String.raw`\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.]\d{2,4}`;
+const DATE_IN_WORDS = String.raw`${DAY} (?:de )?${WORD},? (?:de )?\d{4}|${WORD} ${DAY}(?:,? \d{4})?`;
+const DATE = `${WEEKDAY}(?:${DATE_IN_DIGITS}|${DATE_IN_WORDS})`;
 const ZONE = String.raw`(?: ?[ap]\.?m\b\.?)?(?: ?(?:z|utc|gmt|[a-z]{1,2}[sd]t|cet)\b)?(?: ?[+-]\d\d:?\d\d)?`;
 const stamp = (time: string): string =>
   String.raw`(?:${DATE}(?:t|,? (?:at |um |- )?)?)?${time}${ZONE}(?:,? (?:on )?${DATE}| \d{4}\b)?`;
-/** What comes before a time that tells of the page. What "is served" or "must be made" at some time is an event. */
-const CUE = String.raw`(?:generated|rendered|cached|(?<!\b(?:be|is|are) )(?:served|made|built|printed|retrieved|accessed|loaded|refreshed|updated)|today is|today's date|it is now|time is|time now|(?:current|server|local) (?:time|date))(?: is| at| on| now)?:? `;
+/** What "is served" or "must be made" at some time is an event. */
+const MADE = String.raw`generated|rendered|cached|(?<!\b(?:be|is|are) )(?:served|made|built|printed|retrieved|accessed|loaded|refreshed|updated)`;
+const NOW = "today is|today's date|it is now|time is|time now|(?:current|server|local) (?:time|date)";
+/** What comes before a time that tells of the page. */
+const CUE = `(?:${MADE}|${NOW})(?: is| at| on| now)?:? `;
 
 const TO_THE_SECOND = new RegExp(stamp(String.raw`\d\d?:\d\d:\d\d(?:[.,]\d+)?`), 'gi');
 /** With a date alone, "as of" mostly says when a rule starts. */
 const AFTER_CUE = new RegExp(`(?:${CUE}|as of:? )${stamp(String.raw`\d\d?:\d\d`)}|${CUE}${DATE}`, 'gi');
-/** A stop watch, an age or a counter. */
-const FIGURES =
-  /\d[\d,.]{0,15}(?:(?<=\b(?:in|took|time:?) [\d,.]{1,16})(?:(?<=[.,]\d{1,15}) ?(?:s|secs?|seconds)| ?(?:ms|milliseconds))| (?:sec|min|hour|day|week|month|year)[a-z]* ago| views| hits|(?<=(?:viewed|accessed) [\d,.]{1,16}) times)\b/gi;
+const STOP_WATCH = String.raw`(?<=\b(?:in|took|time:?) [\d,.]{1,16})(?:(?<=[.,]\d{1,15}) ?(?:s|secs?|seconds)| ?(?:ms|milliseconds))`;
+const AGE = ' (?:sec|min|hour|day|week|month|year)[a-z]* ago';
+const COUNTER = String.raw` views| hits|(?<=(?:viewed|accessed) [\d,.]{1,16}) times`;
+const FIGURES = new RegExp(String.raw`\d[\d,.]{0,15}(?:${STOP_WATCH}|${AGE}|${COUNTER})\b`, 'gi');
 const NAMED_TOKEN =
   /\b(?:token|nonce|csrf|session|request|trace|ray)(?:[ _-]?id)?(?: is)?[:= ] ?(?=[\w-]{0,64}\d)[\w+/=-]{8,}/gi;
-/** A UUID, a hexadecimal number, a mix with small letters, or a time in milliseconds. A code in capitals and an address are content. */
-const TOKENS =
-  /\b(?:[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}|(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{8,}|[\dA-F]{16,}(?<=[A-F]\d*)|(?=\w{10})(?=\w{0,64}?\d[a-zA-Z])(?=\w{0,64}?[a-z])[\w-]+|1[6-9]\d{11})\b(?![\w.-]{0,64}@)/g;
+const UUID = String.raw`[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}`;
+const HEXADECIMAL = String.raw`(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{8,}|[\dA-F]{16,}(?<=[A-F]\d*)`;
+/** It needs small letters, since a code in capitals is content. */
+const MIX = String.raw`(?=\w{10})(?=\w{0,64}?\d[a-zA-Z])(?=\w{0,64}?[a-z])[\w-]+`;
+const MILLISECONDS = String.raw`1[6-9]\d{11}`;
+/** An e-mail address is content. */
+const TOKENS = new RegExp(String.raw`\b(?:${UUID}|${HEXADECIMAL}|${MIX}|${MILLISECONDS})\b(?![\w.-]{0,64}@)`, 'g');
 
 /** Each match of those above holds one of these. They are found many times faster, as nearly all start with a digit. */
 const SIGN =

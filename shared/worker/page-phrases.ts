@@ -40,14 +40,17 @@ export const MISSING = anyOf(
 );
 
 /** The number also names cars, rooms and area codes, so it must stand alone or after a word for an error. */
-export const MISSING_CODE =
-  /(^|\n|[|:–—-] |http )(404|410)( ?[|:–—-]|[.!]|\s*$|\n)|\n404\b|(err\w+|fehler|fout|błąd|chyba|hata|ошибка|oops\W*) 404\b|\b404[ -]?(err|fehler|page|エラー|错误)/i;
+export const MISSING_CODE = anyOf(
+  '(^|\\n|[|:–—-] |http )(404|410)( ?[|:–—-]|[.!]|\\s*$|\\n)|\\n404\\b',
+  '(err\\w+|fehler|fout|błąd|chyba|hata|ошибка|oops\\W*) 404\\b|\\b404[ -]?(err|fehler|page|エラー|错误)',
+);
 
 export const ERROR = anyOf('\\b(error|fehler|erreur|errore|erro|oops|sorry|50[0-4])\\b|went wrong|ошибка|エラー|错误');
 
 /** A site's domain is for sale, has lapsed or was never put to use. A shop speaks of "domains", and of others than "this". */
 export const PARKED = anyOf(
-  '(this|the) (domain|web ?site|web page)( name| registration)?( \\S+\\.\\w+)? (is|may be|might be|has( been)?) (now |currently |available )?(for sale|parked|expired|suspended)',
+  '(this|the) (domain|web ?site|web page)( name| registration)?( \\S+\\.\\w+)? ' +
+    '(is|may be|might be|has( been)?) (now |currently |available )?(for sale|parked|expired|suspended)',
   '(buy|purchase) this domain|account (has been |is )?suspended',
   inTitle('(domain|(web)?site) (name )?(is )?(for sale|parked|expired|suspended|not found)|parked domain'),
   'diese (domain|webseite) (steht zum verkauf|kaufen|ist (geparkt|zu verkaufen)|wurde (\\S+ ){0,3}registriert)|domain im kundenauftrag',
@@ -59,12 +62,15 @@ export const PARKED = anyOf(
 /** Some domain is, as a shop may say too. */
 export const ON_SALE = anyOf(
   '\\w\\.\\w+(:\\d+)? (is|may be|steht|ist|est|está) (for sale|parked|zum verkauf|zu verkaufen|à vendre|en venta)',
-  '(\\bdom(ain|aine|ein|[ií]nio|ena|éna|än)|домен)\\s[^.\\n]{0,30}(for sale|verkauf|à vendre|en vent[ae]|vendita|à venda|te koop|sprzedaż|na prodej|till salu|прода)',
+  '(\\bdom(ain|aine|ein|[ií]nio|ena|éna|än)|домен)\\s[^.\\n]{0,30}' +
+    '(for sale|verkauf|à vendre|en vent[ae]|vendita|à venda|te koop|sprzedaż|na prodej|till salu|прода)',
 );
 
 /** The titles of the pages that web servers and hosting panels come with. */
-export const DEFAULT_TITLE =
-  /^(welcome to (nginx|openresty)(!| on .*)|apache2 \w+ default page.*|test page for the (apache|nginx|http) .*|http server test page .*|iis\d|iis windows( server)?|caddy works!|(domain|web server.s) default page|default web site page)$/i;
+export const DEFAULT_TITLE = anyOf(
+  '^(welcome to (nginx|openresty)(!| on .*)|apache2 \\w+ default page.*|test page for the (apache|nginx|http) .*|' +
+    'http server test page .*|iis\\d|iis windows( server)?|caddy works!|(domain|web server.s) default page|default web site page)$',
+);
 
 const TO_COME =
   'coming soon|launching soon|under construction|im aufbau|en construction|en construcción|in costruzione';
