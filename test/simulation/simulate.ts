@@ -43,11 +43,14 @@ export function essentials(read, warcFiles) {
   return { report, files, stored: stored.sort(), strayFiles };
 }
 
-/** Runs Plan, workers and Report as separate processes that die, overlap and get their messages anyhow. */
+/**
+ * Runs Plan, workers and Report as separate processes that die, overlap and get their messages anyhow.
+ * With `overlaps`, two workers race for every batch.
+ */
 export async function simulate(
   input,
   seed,
-  { onOverwrite = null, killPoints = new Set(), poison = null, baseline = null, copies = null } = {},
+  { onOverwrite = null, overlaps = false, killPoints = new Set(), poison = null, baseline = null, copies = null } = {},
 ) {
   const random = seeded(seed);
   const cloud = memoryCloud({ onOverwrite });
@@ -85,7 +88,7 @@ export async function simulate(
       return true;
     };
     // A worker that stalls past its lease overlaps with the next.
-    const hasLapsingLeases = !poison && workersOfBatch.get(batch?.id) === 2 && random.chance(0.5);
+    const hasLapsingLeases = !poison && workersOfBatch.get(batch?.id) === 2 && (overlaps || random.chance(0.5));
     const backend = processOn(cloud, tuning, { random, dies, hasLapsingLeases });
     const { ledger } = backend;
     const recordVisit = (visit) => (visit.url === poison ? Promise.reject(new Killed()) : ledger.recordVisit(visit));
@@ -115,7 +118,7 @@ export async function simulate(
     const [batch] = cloud.messages.splice(random.below(cloud.messages.length), 1);
     if (random.chance(0.02)) return;
     // A copy that finds its lane busy is the same message, and comes again only once.
-    for (let copies = random.chance(0.25) ? 2 : 1; copies > 0; copies--) {
+    for (let copies = overlaps || random.chance(0.25) ? 2 : 1; copies > 0; copies--) {
       const isOriginal = copies === 1;
       track(
         work(batch)

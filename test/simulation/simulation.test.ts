@@ -66,8 +66,9 @@ test('without the condition on the commit, one attempt overwrites what another c
   const onOverwrite = (key) => overwritten.push(key);
   let outcome = expected;
   for (let seed = 0; seed < 200 && isDeepStrictEqual(outcome, expected); seed++) {
+    expect(await simulate(input, seed, { overlaps: true }), `seed ${seed}`).toEqual(expected);
     overwritten.length = 0;
-    outcome = await simulate(input, seed, { onOverwrite }).catch((error) => {
+    outcome = await simulate(input, seed, { overlaps: true, onOverwrite }).catch((error) => {
       if (!LOST_COMMIT.test(error.message)) throw error;
       return error.message;
     });
