@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
 import type { Command } from 'commander';
+import type { RemoteHooks } from '../shared/client/remote-crawl.ts';
 import type { StoredReport } from '../shared/format/report-format.ts';
-import type { AttendedHooks } from '../shared/local/local-run.ts';
 import type { Census } from '../shared/local/report-folder.ts';
 import type { Audit } from '../shared/local/with-news.ts';
 import { CensusError } from '../shared/model/census-error.ts';
@@ -30,7 +30,7 @@ const local = (): Promise<typeof import('../shared/local/crawl-locally.ts')> =>
 /** Shows a run's progress, turns Ctrl-C into a cancel, and ends with its summary and exit code. */
 async function attend(
   { json, quiet }: { json?: boolean; quiet?: boolean },
-  run: (hooks: AttendedHooks) => Promise<Census<StoredReport> & { notes?: string[] }>,
+  run: (hooks: RemoteHooks) => Promise<Census<StoredReport> & { notes?: string[] }>,
 ): Promise<void> {
   const display = new ProgressDisplay(process.stderr, quiet);
   const cancelling = new AbortController();
@@ -57,6 +57,7 @@ async function attend(
   } = await run({
     signal: cancelling.signal,
     onProgress: display.update,
+    onOutage: (message) => quiet || display.say(printable(message)),
     onReadError(url, error) {
       if (process.env.SITECENSUS_DEBUG) display.say(printableLines(`Could not read ${url}:\n${inspect(error)}`));
     },

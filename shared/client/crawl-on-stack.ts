@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import type { StoredReport } from '../format/report-format.ts';
 import { type CrawlOptions, type FolderSite, folderSite, nextRun, runAt } from '../local/folder-site.ts';
 import { loadList } from '../local/list-file.ts';
-import type { AttendedHooks } from '../local/local-run.ts';
 import { type Census, ReportFolder } from '../local/report-folder.ts';
 import { REPORTS, readLocalReport } from '../local/report-places.ts';
 import { type Audit, withNews } from '../local/with-news.ts';
@@ -16,7 +15,7 @@ import { LARGEST_BODY } from '../service/api/request-reading.ts';
 import { parseSettings, refuseBaseUrl, type SettingsInput } from '../settings/settings.ts';
 import { ApiClient, ApiError } from './api-client.ts';
 import { downloadReport } from './download.ts';
-import { crawlRemotely } from './remote-crawl.ts';
+import { crawlRemotely, type RemoteHooks } from './remote-crawl.ts';
 
 const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
@@ -40,7 +39,7 @@ const runsOnStack = (api: string): Pick<FolderSite, 'fits' | 'faultOf' | 'baseli
 });
 
 /** Runs a crawl or a check on a deployed stack, and leaves the same report folder as a local one. */
-export function auditOnStack(api: string, audit: Audit, options: CrawlOptions & AttendedHooks): Promise<StackCensus> {
+export function auditOnStack(api: string, audit: Audit, options: CrawlOptions & RemoteHooks): Promise<StackCensus> {
   return withNews(audit, options, async () => {
     const { request, check } = await requestOf(audit);
     const subject = check ?? parseSettings(request);

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { StoredReport } from '../format/report-format.ts';
 import type { AttendedHooks } from '../local/local-run.ts';
 import { CensusError } from '../model/census-error.ts';
+import { systemClock } from '../model/clock.ts';
 import type { CrawlRequest } from '../service/api/api-format.ts';
 import { ApiClient } from './api-client.ts';
 import { type Destination, downloadReport } from './download.ts';
@@ -12,12 +13,17 @@ const SLOWEST_POLL_MS = 5000;
 /** A crawl may run for a day, and a laptop's network may drop for a while. */
 const LONGEST_OUTAGE_MS = 120_000;
 
+export interface RemoteHooks extends AttendedHooks {
+  /** The stack has stopped answering, and is tried again for a while. */
+  onOutage?(message: string): void;
+}
+
 /** Runs a crawl on a deployed stack, and downloads its report, also if `signal` cancels it. */
 export async function crawlRemotely(
   apiUrl: string,
   request: CrawlRequest,
   into: Destination,
-  run: AttendedHooks,
+  run: RemoteHooks,
 ): Promise<StoredReport> {
   const api = new ApiClient(apiUrl);
   const { id } = await api.startCrawl(request);
@@ -26,14 +32,17 @@ export async function crawlRemotely(
     return await downloadReport(api, id, into);
   } catch (error) {
     if (!(error instanceof Unavailable)) throw error;
-    throw new CensusError(`${error.message} The crawl is not affected: get its report with "sitecensus fetch ${id}".`);
+    throw new CensusError(
+      `${error.message} The crawl does not need this command: get its report with "sitecensus fetch ${id}".`,
+    );
   }
 }
 
-export async function waitUntilOver(api: ApiClient, id: string, { signal, onProgress }: AttendedHooks): Promise<void> {
+export async function waitUntilOver(api: ApiClient, id: string, hooks: RemoteHooks): Promise<void> {
+  const { signal, onProgress, onOutage, clock = systemClock } = hooks;
   let isCancelled = false;
-  let pause = FIRST_POLL_MS;
-  for (let outageSince: number | null = null; ; pause = Math.min(pause * 1.15, SLOWEST_POLL_MS)) {
+  let outageSince: number | null = null;
+  for (let pause = FIRST_POLL_MS; ; pause = Math.min(pause * 1.15, SLOWEST_POLL_MS)) {
     await sleep(pause, null, isCancelled ? {} : { signal }).catch(() => {});
     try {
       if (signal.aborted && !isCancelled) {
@@ -46,8 +55,12 @@ export async function waitUntilOver(api: ApiClient, id: string, { signal, onProg
       if (state !== 'running') return;
       outageSince = null;
     } catch (error) {
-      outageSince ??= Date.now();
-      if (!(error instanceof Unavailable) || Date.now() - outageSince > LONGEST_OUTAGE_MS) throw error;
+      if (!(error instanceof Unavailable)) throw error;
+      if (outageSince === null) onOutage?.(`${error.message} Trying again for two minutes.`);
+      outageSince ??= clock.elapsed();
+      if (clock.elapsed() - outageSince <= LONGEST_OUTAGE_MS) continue;
+      if (!signal.aborted || isCancelled) throw error;
+      throw new CensusError(`${error.message} The crawl was not cancelled: stop it with "sitecensus cancel ${id}".`);
     }
   }
 }

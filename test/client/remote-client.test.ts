@@ -1,9 +1,10 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { ApiClient } from '../../shared/client/api-client.ts';
 import { auditOnStack, fetchFromStack } from '../../shared/client/crawl-on-stack.ts';
 import { downloadReport } from '../../shared/client/download.ts';
+import { waitUntilOver } from '../../shared/client/remote-crawl.ts';
 import { REPORT_FILES } from '../../shared/report/writers/writers.ts';
 import { filesIn, stored } from '../stored/fixtures.ts';
 import { scratchFolder } from '../support/command.ts';
@@ -41,6 +42,17 @@ test('a start is repeated after throttling and a lost reply, under one idempoten
   expect(await new ApiClient(`${server.origin}/v1`).startCrawl({ urls: ['a.example'] })).toEqual({ id: 'c' });
   const keys = server.log.map(({ headers }) => headers['idempotency-key']);
   expect(keys).toEqual([expect.any(String), keys[0], keys[0]]);
+});
+
+test('an outage is told, and so is a cancel that never reached the stack', async () => {
+  const server = await serve({ '*': answer(503) });
+  const onOutage = vi.fn();
+  const clock = { elapsed: vi.fn().mockReturnValueOnce(0).mockReturnValue(121_000) };
+  const hooks = { signal: AbortSignal.abort(), onProgress() {}, onOutage, clock };
+  await expect(waitUntilOver(new ApiClient(server.origin), 'c', hooks)).rejects.toThrow(
+    'status 503. The crawl was not cancelled: stop it with "sitecensus cancel c".',
+  );
+  expect(onOutage.mock.calls).toEqual([[expect.stringContaining('status 503. Trying again')]]);
 });
 
 test('a download outlasts expired links and a broken connection, and ends with report.json', async () => {
