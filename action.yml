@@ -114,6 +114,12 @@ runs:
           *) echo '::error::The input "external" must be true or false.' && exit 2 ;;
         esac
         add '' "$INPUT_ARGS"
+        # As in the command, the last one holds.
+        previous=
+        for word in "${words[@]}"; do
+          if [ "$previous" = --out ] || [[ $word = --out=* ]]; then out=${word#--out=}; fi
+          previous=$word
+        done
         words+=(--)
         [ -n "$INPUT_PATH$INPUT_CONFIG" ] || words+=(.)
         add '' "$INPUT_PATH"

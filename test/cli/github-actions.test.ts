@@ -71,24 +71,33 @@ test('--json prints only report.json, and pages without a file get at most ten e
   expect(stderr).toContain('the step summary was not written');
 });
 
-test("the action's inputs reach the command as they are, and its outputs are set on a failure too", () => {
-  const { inputs, runs } = parse(readFileSync('action.yml', 'utf8'));
-  expect(runs.steps.filter(({ run }) => run?.includes('${{'))).toEqual([]);
-  const { root, env } = workspaceWith({ 'my site/index.html': anchors('a.html', 'b.html', '#c') });
-  const given = { path: 'my site', 'fail-on': 'dead, fragment', accept: '/a*\n$(touch run)\n', external: 'false' };
-  const step = runs.steps.at(-1);
-  for (const [name, value] of Object.entries<string>(step.env)) {
-    const [, input] = /inputs\.([\w-]+)/.exec(value);
-    env[name] = given[input] ?? inputs[input].default ?? '';
-  }
-  const runner = { GITHUB_ACTION_PATH: resolve(), GITHUB_OUTPUT: join(root, 'outputs'), RUNNER_TEMP: root };
-  const options = { cwd: root, env: { ...process.env, ...env, ...runner } };
-  const { status } = spawnSync('bash', ['-eo', 'pipefail', '-c', step.run], options);
-  const [, folder] = /^report=(.*)\nexit-code=1\n$/.exec(readFileSync(runner.GITHUB_OUTPUT, 'utf8'));
-  const { gate, settings } = JSON.parse(readFileSync(join(folder, 'report.json'), 'utf8'));
-  expect([status, gate.failedByType, settings.external]).toEqual([1, { dead: 1, fragment: 1 }, false]);
-  expect([settings.accept[1].url, existsSync(join(root, 'run'))]).toEqual(['$(touch run)', false]);
-});
+test.each(['', '--out=census', '--out\r\ncensus'])(
+  "the action's inputs reach the command as they are, and its outputs are set on a failure too, with args %j",
+  (args) => {
+    const { inputs, runs } = parse(readFileSync('action.yml', 'utf8'));
+    expect(runs.steps.filter(({ run }) => run?.includes('${{'))).toEqual([]);
+    const { root, env } = workspaceWith({ 'my site/index.html': anchors('a.html', 'b.html', '#c') });
+    const given = {
+      path: 'my site',
+      'fail-on': 'dead, fragment',
+      accept: '/a*\n$(touch run)\n',
+      external: 'false',
+      args,
+    };
+    const step = runs.steps.at(-1);
+    for (const [name, value] of Object.entries<string>(step.env)) {
+      const [, input] = /inputs\.([\w-]+)/.exec(value);
+      env[name] = given[input] ?? inputs[input].default ?? '';
+    }
+    const runner = { GITHUB_ACTION_PATH: resolve(), GITHUB_OUTPUT: join(root, 'outputs'), RUNNER_TEMP: root };
+    const options = { cwd: root, env: { ...process.env, ...env, ...runner } };
+    const { status } = spawnSync('bash', ['-eo', 'pipefail', '-c', step.run], options);
+    const [, folder] = /^report=(.*)\nexit-code=1\n$/.exec(readFileSync(runner.GITHUB_OUTPUT, 'utf8'));
+    const { gate, settings } = JSON.parse(readFileSync(resolve(root, folder, 'report.json'), 'utf8'));
+    expect([status, gate.failedByType, settings.external]).toEqual([1, { dead: 1, fragment: 1 }, false]);
+    expect([settings.accept[1].url, existsSync(join(root, 'run'))]).toEqual(['$(touch run)', false]);
+  },
+);
 
 /** Runs one of the action's steps from a copy of its files, with scripts in the place of `programs`. */
 function actionCopy(programs = {}) {
