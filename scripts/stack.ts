@@ -13,7 +13,7 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => e
 
 try {
   emulator = await startEmulator(process.argv[2] === 'localstack' ? 'localstack' : 'ministack');
-  console.error(`Deploying to the emulator at ${emulator.endpoint}`);
+  console.error(`Deploying to the emulator on port ${new URL(emulator.endpoint).port}. The API's address follows.`);
   await bootstrap(emulator.endpoint);
   const { apiUrl } = await deploy(emulator.endpoint, 'SiteCensus', { allowedRanges: TEST_RANGES });
   console.log(`API: ${apiUrl}`);
