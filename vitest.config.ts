@@ -10,12 +10,11 @@ const ADAPTERS = ['test/{model/ports,aws}/**/*.test.ts'];
 const END_TO_END = ['test/e2e/**/*.test.ts'];
 /** These need permissions, signatures or schedules, which LocalStack does not enforce or fire. */
 const ENFORCED = ['test/e2e/enforced/*.test.ts'];
-const SIMULATIONS = ['test/simulation/*.test.ts'];
 /** It mocks a module, which takes the sources and a process of its own. */
 const MOCKING = ['test/simulation/stack.test.ts'];
 /** These take long, start many processes, or need a browser or Python. */
 const SLOW = [
-  'test/{cli,infra}/**/*.test.ts',
+  'test/{cli,infra,simulation}/**/*.test.ts',
   'test/**/*browser.test.ts',
   'test/fetch/{http2,names,outages}.test.ts',
   'test/plan/{traps,steering,stand-ins}.test.ts',
@@ -27,6 +26,8 @@ const SLOW = [
 
 /** These mostly wait, so many files run at once. They run last and alone: a crawl is thousands of calls in a row, and load slows each. */
 const ON_A_STACK = { testTimeout: 600_000, maxWorkers: 12, sequence: { groupOrder: 1 } };
+
+const IS_QUICK = process.env.npm_lifecycle_event === 'test:quick';
 
 const CI_REPORTERS = ['default', ...(process.env.GITHUB_ACTIONS ? ['github-actions'] : []), skipList];
 
@@ -53,24 +54,25 @@ export default defineConfig({
       NODE_EXTRA_CA_CERTS: '',
     },
     projects: [
+      // One project, since each has processes of its own, which would load and optimise the same code again.
       {
         extends: true,
         plugins: [builtLibrary],
         test: {
-          name: 'quick',
+          name: 'local',
           include: ['test/**/*.test.ts'],
-          exclude: [...SLOW, ...SIMULATIONS, ...ADAPTERS, ...END_TO_END],
+          exclude: [...MOCKING, ...ADAPTERS, ...END_TO_END, ...(IS_QUICK ? SLOW : [])],
         },
       },
-      { extends: true, plugins: [builtLibrary], test: { name: 'slow', include: SLOW } },
-      { extends: true, plugins: [builtLibrary], test: { name: 'simulation', include: SIMULATIONS, exclude: MOCKING } },
       { extends: true, test: { name: 'mocking', include: MOCKING, isolate: true } },
       {
         extends: true,
+        plugins: [builtLibrary],
         test: { name: 'adapters', include: ADAPTERS, globalSetup: 'test/aws/start-emulator.ts' },
       },
       {
         extends: true,
+        plugins: [builtLibrary],
         test: {
           name: 'e2e',
           include: END_TO_END,
@@ -81,6 +83,7 @@ export default defineConfig({
       },
       {
         extends: true,
+        plugins: [builtLibrary],
         test: { name: 'enforced', include: ENFORCED, globalSetup: 'test/e2e/enforced/deploy-stack.ts', ...ON_A_STACK },
       },
     ],

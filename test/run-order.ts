@@ -1,11 +1,13 @@
 import { BaseSequencer } from 'vitest/node';
 
-/** The adapters' emulator is still starting when the first tests run, and the quick tests' small files fill the end. */
-const PROJECTS = ['simulation', 'slow', 'mocking', 'adapters', 'quick', 'enforced', 'e2e'];
+/** The adapters' emulator is still starting when the first tests run. */
+const PROJECTS = ['local', 'mocking', 'adapters', 'enforced', 'e2e'];
 
-/** These wait for a timer of a minute, or take many steps in a row. */
-const LONG =
-  /test\/e2e\/(containers|faults|crashes\/\w+|broken-crawl|chain|schedules|census|rendering|console)\.test\.ts$/;
+/** These take long, so they start first. Those on a stack wait for a timer of a minute, or take many steps in a row. */
+const LONG = new RegExp(
+  String.raw`test/(simulation/\w+|cli/.+|.+browser|plan/(traps|stand-ins)|fetch/(names|http2)|local/long-crawl|` +
+    String.raw`e2e/(containers|faults|crashes/\w+|broken-crawl|chain|schedules|census|rendering|console))\.test\.ts$`,
+);
 
 const rankOf = ({ project, moduleId }) => 2 * PROJECTS.indexOf(project.name) - Number(LONG.test(moduleId));
 
