@@ -24,7 +24,9 @@ export class FolderRegistry extends EventEmitter<{ cancel: [id: string] }> imple
   /** Of the runs whose reports were asked for. */
   readonly paths = new Map<string, string>();
   private readonly folders = new RunFolders();
-  private scanned?: { at: number; runs: Promise<Map<string, RunFolder>> };
+  /** How often a run was closed or removed. */
+  private changes = 0;
+  private scanned?: { changes: number; at: number; runs: Promise<Map<string, RunFolder>> };
 
   constructor(private readonly started: JsonFiles<CrawlRecord>) {
     super();
@@ -69,7 +71,7 @@ export class FolderRegistry extends EventEmitter<{ cancel: [id: string] }> imple
     const record = this.started.values.get(id);
     if (record?.state !== 'running') return false;
     const now = new Date().toISOString();
-    this.scanned = undefined;
+    this.changes++;
     await this.started.set(id, { ...record, ...ending, finishedAt: now, updatedAt: now });
     return true;
   }
@@ -89,7 +91,7 @@ export class FolderRegistry extends EventEmitter<{ cancel: [id: string] }> imple
     // Of the rest, only folders that are empty go: whatever else someone has put there stays.
     for (const folder of path ? [join(path, 'pages'), join(path, 'owners'), path, dirname(path)] : [])
       await rmdir(folder).catch(() => {});
-    this.scanned = undefined;
+    this.changes++;
     await this.started.set(id, null);
   }
 
@@ -116,9 +118,12 @@ export class FolderRegistry extends EventEmitter<{ cancel: [id: string] }> imple
     return null;
   }
 
-  private onDisk(): Promise<Map<string, RunFolder>> {
-    if (!this.scanned || performance.now() - this.scanned.at > FRESH_MS)
-      this.scanned = { at: performance.now(), runs: this.folders.scan() };
-    return this.scanned.runs;
+  /** A scan that began before a run was closed may lack its report, and the run would seem removed. */
+  private async onDisk(): Promise<Map<string, RunFolder>> {
+    const { changes } = this;
+    if (this.scanned?.changes !== changes || performance.now() - this.scanned.at > FRESH_MS)
+      this.scanned = { changes, at: performance.now(), runs: this.folders.scan() };
+    const runs = await this.scanned.runs;
+    return this.changes === changes ? runs : this.onDisk();
   }
 }
