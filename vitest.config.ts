@@ -27,6 +27,9 @@ const SLOW = [
 /** These mostly wait, so many files run at once. They run last and alone: a crawl is thousands of calls in a row, and load slows each. */
 const ON_A_STACK = { testTimeout: 600_000, maxWorkers: 12, sequence: { groupOrder: 1 } };
 
+/** Most code here runs too briefly to repay its optimising. Later versions of V8 have a cheaper tier, and refuse this flag. */
+const OPTIMISE_LATER = process.version.startsWith('v20.') ? ['--interrupt-budget=600000'] : [];
+
 const IS_QUICK = process.env.npm_lifecycle_event === 'test:quick';
 
 const CI_REPORTERS = ['default', ...(process.env.GITHUB_ACTIONS ? ['github-actions'] : []), skipList];
@@ -42,7 +45,7 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 2,
     // A process runs many files, since loading and compiling the sources takes longer than most files' tests.
     isolate: false,
-    execArgv: ['--min-semi-space-size=64', '--max-semi-space-size=64'],
+    execArgv: ['--min-semi-space-size=64', '--max-semi-space-size=64', ...OPTIMISE_LATER],
     server: { deps: { external: [BUILT_FILES] } },
     sequence: { sequencer: RunOrder },
     reporters: process.env.CI ? CI_REPORTERS : [],

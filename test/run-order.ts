@@ -5,7 +5,7 @@ const PROJECTS = ['local', 'mocking', 'adapters', 'enforced', 'e2e'];
 
 /** These take long, so they start first. Those on a stack wait for a timer of a minute, or take many steps in a row. */
 const LONG = new RegExp(
-  String.raw`test/(simulation/\w+|cli/.+|.+browser|plan/(traps|stand-ins)|fetch/(names|http2)|local/long-crawl|` +
+  String.raw`test/(simulation/\w+|cli/(guides|command|console/runs)|console/screens.browser|plan/(traps|stand-ins)|fetch/(names|http2)|local/long-crawl|` +
     String.raw`e2e/(containers|faults|crashes/\w+|broken-crawl|chain|schedules|census|rendering|console))\.test\.ts$`,
 );
 
