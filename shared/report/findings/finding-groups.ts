@@ -116,23 +116,30 @@ export class FindingGroups {
   }
 
   addFinding(finding: JudgedFinding, isFirstOnPage: boolean): void {
-    const { type, url, page, accepted, template, detail } = finding;
+    const { type, accepted, template } = finding;
     const tally = this.of(type);
     tally.places++;
     if (!accepted) tally.openPlaces++;
     if (!accepted && template) tally.templatePlaces++;
-    // Advice on a page itself comes once, and may come for a million pages.
-    const isOnce = detail !== undefined && url === page;
-    if (!tally.isRanked && (isOnce || !this.seenUrls.repeats(`${type} ${url}`)) && tally.urls++ < tally.ranking.size)
-      tally.shown.set(url, newGroup(finding, NO_FACTS));
-    if (!tally.isRanked && tally.tier === 'problems') this.countStanding(tally, finding);
+    if (!tally.isRanked) this.countUrl(tally, finding);
     const group = this.addJudgement(finding);
     if (group) this.room[tally.tier] -= addPlace(group, finding, isFirstOnPage, this.room[tally.tier]);
   }
 
-  /** Counts its URL whether that is shown or not. It counts as accepted until a place turns up that is not. */
-  private countStanding(tally: RuleTally, finding: JudgedFinding): void {
-    const number = this.seenUrls.add(`${finding.type} ${finding.url}`);
+  /** Whether it is shown or not. */
+  private countUrl(tally: RuleTally, finding: JudgedFinding): void {
+    const { type, url, page, detail } = finding;
+    const hasStanding = tally.tier === 'problems';
+    const firstNew = this.seenUrls.size;
+    // Advice on a page itself comes once, and may come for a million pages.
+    const isOnce = !hasStanding && detail !== undefined && url === page;
+    const number = isOnce ? firstNew : this.seenUrls.add(`${type} ${url}`);
+    if (number === firstNew && tally.urls++ < tally.ranking.size) tally.shown.set(url, newGroup(finding, NO_FACTS));
+    if (hasStanding) this.countStanding(tally, finding, number);
+  }
+
+  /** A URL counts as accepted until a place turns up that is not. */
+  private countStanding(tally: RuleTally, finding: JudgedFinding, number: number): void {
     const before = this.standings.get(number);
     const now = before | STANDING.seen | (finding.accepted ? 0 : STANDING.open) | (finding.new ? STANDING.new : 0);
     this.standings.set(number, now);
