@@ -137,7 +137,8 @@ export class OpenElements {
   /** Pushes an element that starts here, as against one that is put back. */
   open(element: OpenElement): void {
     element.number = ++this.opened;
-    if (this.foreseen?.has(element.number)) this.removeInline(this.foreseen.get(element.number));
+    const hider = this.foreseen?.get(element.number);
+    if (hider !== undefined) this.removeInline(hider);
     this.push(element);
     if (element.tag.traits & Trait.partsWords) this.text.partWords(element);
   }
@@ -176,7 +177,7 @@ export class OpenElements {
     }
   }
 
-  private removeInline(number: number | undefined): void {
+  private removeInline(number: number): void {
     let element = this.top;
     while (element.number !== number && element.depth > element.specialDepth) element = element.below;
     if (element.number === number) this.remove(element);
