@@ -11,7 +11,7 @@ import { Unavailable } from './persistent-http.ts';
 const FIRST_POLL_MS = 250;
 const SLOWEST_POLL_MS = 5000;
 /** A crawl may run for a day, and a laptop's network may drop for a while. */
-const LONGEST_OUTAGE_MS = 120_000;
+const LONGEST_OUTAGE_MINUTES = 2;
 
 export interface RemoteHooks extends AttendedHooks {
   /** The stack has stopped answering, and is tried again for a while. */
@@ -56,9 +56,9 @@ export async function waitUntilOver(api: ApiClient, id: string, hooks: RemoteHoo
       outageSince = null;
     } catch (error) {
       if (!(error instanceof Unavailable)) throw error;
-      if (outageSince === null) onOutage?.(`${error.message} Trying again for two minutes.`);
+      if (outageSince === null) onOutage?.(`${error.message} Trying again for ${LONGEST_OUTAGE_MINUTES} minutes.`);
       outageSince ??= clock.elapsed();
-      if (clock.elapsed() - outageSince <= LONGEST_OUTAGE_MS) continue;
+      if (clock.elapsed() - outageSince <= LONGEST_OUTAGE_MINUTES * 60_000) continue;
       if (!signal.aborted || isCancelled) throw error;
       throw new CensusError(`${error.message} The crawl was not cancelled: stop it with "sitecensus cancel ${id}".`);
     }
