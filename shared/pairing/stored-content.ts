@@ -3,7 +3,6 @@ import { gunzipSync } from 'node:zlib';
 import { unpack } from '../fetch/unpack.ts';
 import type { Document } from '../model/document.ts';
 import type { Folder } from '../model/ports.ts';
-import { readDocument } from '../read/readers.ts';
 import type { IndexRecord } from '../storage/cdxj.ts';
 import { WarcReader } from '../storage/warc-reader.ts';
 import { parseRenderedRecord, RENDERED_TYPE } from '../storage/warc-record.ts';
@@ -52,6 +51,8 @@ export class ContentReader {
     if (isDocument) return { digest: hash('sha256', body) };
     const shown = await this.rendered(place);
     const head = shown ? { headers: { ...reply.headers, 'content-type': RENDERED_TYPE } } : reply;
+    // Report needs this file, and most crawls would load the readers only for that.
+    const { readDocument } = await import('../read/readers.ts');
     return {
       page: await readDocument('html', shown?.location || url, head, shown?.body ?? body).catch(() => undefined),
     };
