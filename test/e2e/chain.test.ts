@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
+import { casesOf } from '../support/random.ts';
 import { anchors, answer } from '../support/site.ts';
 import { executionsOf } from './inside-stack.ts';
 import { crawlOnStack, deployed, serveSite } from './stack.ts';
 
 /** Each link costs a dozen calls of AWS, one after another, and LocalStack answers them far slower than MiniStack. */
-const PAGES = deployed?.kind === 'ministack' ? 3000 : 200;
+const PAGES = casesOf(deployed?.kind === 'ministack' ? 3000 : 200);
 
 describe.skipIf(!deployed)(`a chain of ${PAGES} "next" links`, () => {
   test('completes, in one execution after another', { timeout: 900_000 }, async () => {

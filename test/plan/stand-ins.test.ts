@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { census } from '../support/census.ts';
 import { readFolder, scratchFolder } from '../support/command.ts';
-import { seeded } from '../support/random.ts';
+import { casesOf, seeded } from '../support/random.ts';
 import { anchors, answer, movedTo, range, serve, typed } from '../support/site.ts';
 
 const FORM = '<title>Sign in</title><form><input name=u><input type=password></form>';
@@ -229,7 +229,8 @@ const STAND_INS = [
 test('a run that misses a dead link has a gap or is inconclusive, whichever page takes the place of others', async () => {
   const silent = [];
   let misses = 0;
-  for (let seed = 0; seed < 64; seed++) {
+  const runs = casesOf(64);
+  for (let seed = 0; seed < runs; seed++) {
     const random = seeded(seed);
     const hasBaseline = random.chance(0.5);
     const sections = range(2 + random.below(3), (section) => range(3 + random.below(4), (n) => `/s${section}/p${n}`));
@@ -275,7 +276,7 @@ test('a run that misses a dead link has a gap or is inconclusive, whichever page
     if (report.complete && report.gaps.length === 0)
       silent.push(`${seed}: ${extent}, ${manner}, baseline: ${hasBaseline}`);
   }
-  expect([silent, misses > 50]).toEqual([[], true]);
+  expect([silent, misses > 0.75 * runs]).toEqual([[], true]);
 });
 
 test('a file that wants the Referer of its page is not dead, and a page is sent none', async () => {

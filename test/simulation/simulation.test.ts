@@ -4,11 +4,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
 import { localFolder } from '../../shared/local/report-places.ts';
 import { census } from '../support/census.ts';
+import { casesOf } from '../support/random.ts';
 import { anchors, answer, movedTo, range, serve, typed } from '../support/site.ts';
 import { generatedSite } from './generated-site.ts';
 import { essentials, simulate } from './simulate.ts';
 
-const CRAWLS_A_SITE = 50;
+const CRAWLS_A_SITE = casesOf(50);
 /** What a crawl meets when results or steps that it had relied on are gone. */
 const LOST_COMMIT =
   /^(the results of batch \d+ are missing|the crawl hangs|the crawl is not finished|the record of \S+ is gone)$/;
@@ -36,7 +37,7 @@ async function cleanRun(seed) {
   return { input, expected: { ...essentials((name) => readFileSync(join(folder, name)), []), leases: 0 } };
 }
 
-test('500 crawls whose processes die and whose messages go astray all end with the clean report', async () => {
+test(`${10 * CRAWLS_A_SITE} crawls whose processes die and whose messages go astray all end with the clean report`, async () => {
   const killPoints = new Set();
   for (let siteSeed = 0; siteSeed < 10; siteSeed++) {
     const { input, expected } = await cleanRun(siteSeed);

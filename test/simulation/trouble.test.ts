@@ -8,10 +8,11 @@ import { BatchRun } from '../../shared/worker/batch-run.ts';
 import { runLeasedBatch } from '../../shared/worker/leased-batch.ts';
 import { TaskRunner } from '../../shared/worker/task-runner.ts';
 import { fakeClock } from '../support/clock.ts';
+import { casesOf } from '../support/random.ts';
 import { memoryCloud } from './cloud.ts';
 import { ORIGIN, troubledSite } from './troubled-site.ts';
 
-const SITES = 1200;
+const SITES = casesOf(1200);
 const TUNING = {
   connectionsALane: 8,
   batchSize: 10,

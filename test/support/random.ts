@@ -8,3 +8,6 @@ export function seeded(seed) {
   const below = (limit) => Math.floor(next() * limit);
   return { below, chance: (odds) => next() < odds, pick: (items) => items[below(items.length)] };
 }
+
+/** How many of a long test's cases to run: the first fifth, or all with `SITECENSUS_TEST_CASES=all`, as `.ci/run` has it. */
+export const casesOf = (all) => (process.env.SITECENSUS_TEST_CASES === 'all' ? all : Math.ceil(all / 5));

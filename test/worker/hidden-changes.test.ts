@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { census } from '../support/census.ts';
 import { again, MAY, WORDS } from '../support/next-crawl.ts';
-import { seeded } from '../support/random.ts';
+import { casesOf, seeded } from '../support/random.ts';
 import { anchors, answer, range, serve, typed } from '../support/site.ts';
 import { askedFor, tagged } from '../support/validating.ts';
 
@@ -41,7 +41,7 @@ const VALIDATORS = {
 
 test.for(Object.keys(VALIDATORS))('after any edit the next crawl equals a fresh one: %s', async (name) => {
   let saved = 0;
-  for (let seed = 0; seed < 3; seed++) {
+  for (let seed = 0; seed < casesOf(3); seed++) {
     const random = seeded(seed + name.length);
     const size = 4 + random.below(20);
     // All paths are as long, so that most edits keep a page's size. Those past `size` are dead.

@@ -2,10 +2,10 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { census } from '../../support/census.ts';
-import { seeded } from '../../support/random.ts';
+import { casesOf, seeded } from '../../support/random.ts';
 import { anchors, answer, range, serve, typed } from '../../support/site.ts';
 
-const SEEDS = Number(process.env.SEEDS ?? 15);
+const SEEDS = casesOf(15);
 const RUNS = 8;
 const PAGES = range(7, (index) => (index === 0 ? '/' : `/page${index}`));
 const ORPHAN = PAGES.at(-1);
