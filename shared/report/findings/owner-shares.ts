@@ -11,6 +11,7 @@ const FOR_ALL = { problems: 50_000, others: 5000, advice: 5000, places: 200_000 
 
 interface RuleShare extends Pick<RuleFindings, 'total' | 'links' | 'openPlaces'> {
   templatePlaces: number;
+  newLinks: number;
   failures: number;
   shown: Map<string, FindingGroup>;
 }
@@ -24,7 +25,7 @@ interface Share {
 
 function newRuleShare(): RuleShare {
   const links = { internal: 0, external: 0, accepted: 0 };
-  return { total: 0, links, openPlaces: 0, templatePlaces: 0, failures: 0, shown: new Map() };
+  return { total: 0, links, openPlaces: 0, templatePlaces: 0, newLinks: 0, failures: 0, shown: new Map() };
 }
 
 /** Each owner's findings. The report's own lists are cut at their limits, so a share can't be picked from those. */
@@ -36,7 +37,7 @@ export class OwnerShares {
   add({ spec, urls, ownerOf }: ReportJob, finding: JudgedFinding, isFirstOnPage: boolean): void {
     const { owners } = spec.settings;
     if (!owners) return;
-    const { type, url, page, file, accepted, template, owner = null } = finding;
+    const { type, url, page, file, accepted, template, detail, owner = null } = finding;
     const part = (all: number, most: number): number => Math.min(most, all / Object.keys(owners).length);
     const share = this.shareOf(owner, () => part(FOR_ALL.places, SHOWN.problems.places));
     const tally = share.rules.get(type) ?? newRuleShare();
@@ -55,6 +56,7 @@ export class OwnerShares {
       tally.links.accepted--;
       tally.links[isInternal() ? 'internal' : 'external']++;
     }
+    if (!accepted && finding.new && detail === undefined && !this.seen.repeats(key, 2)) tally.newLinks++;
     if (!accepted) tally.openPlaces++;
     if (!accepted && template) tally.templatePlaces++;
     if (finding.fails) tally.failures++;

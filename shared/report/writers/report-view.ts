@@ -36,6 +36,8 @@ export interface RuleFindings extends Excerpt<FindingGroup> {
   openPlaces: number;
   /** Those of them that are in the template. */
   templatePlaces?: number;
+  /** In an owner's share: the links that are new and not accepted, whether they are shown or not. */
+  newLinks?: number;
 }
 
 export type WordCount = Pick<ListedUrl, 'url' | 'title'> & { count: number };

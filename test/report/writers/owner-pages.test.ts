@@ -87,3 +87,14 @@ test('a name gives a file that is safe on Windows too, and no two give the same'
   expect(found.filter((file) => !REPORT_FILE_NAME.test(file))).toEqual([]);
   expect(['owners/../x.html', 'owners/..\\x.html'].filter((file) => REPORT_FILE_NAME.test(file))).toEqual([]);
 });
+
+test("an owner's new links are counted past those that the page shows", async () => {
+  // Among 100 owners, each is shown 500.
+  const owners = { ...Object.fromEntries(range(99, (index) => [`team ${index}`, [`/${index}/*`]])), web: ['/*'] };
+  const site = await serve({ '/': anchors('/known') });
+  const { folder } = await census(site);
+  const fresh = range(510, (index) => `/gone${index}`);
+  site.pages['/'] = anchors('/known', '/accepted', ...fresh, fresh[0]);
+  const { text } = await census(site, { owners, accept: ['/accepted'] }, { baseline: folder });
+  expect(text('owners/web.html').match(/\d+ links are new since/g)).toEqual(['510 links are new since']);
+});

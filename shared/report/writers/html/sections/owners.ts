@@ -21,13 +21,11 @@ export function ownersSection({ owners = [] }: Report, origin: string): Section 
 /** `view` has only this owner's findings. Whatever names a page or a setting of the whole site is left out. */
 export function renderOwnerOverview(name: string, view: ReportView, origin: string): Markup {
   const { startedAt, complete } = view.report;
-  const fresh = Object.values(view.findings).flatMap(({ items }) =>
-    items.filter(({ isNew, isAccepted, detail }) => isNew && !isAccepted && detail === undefined),
-  );
+  const fresh = Object.values(view.findings).reduce((sum, { newLinks = 0 }) => sum + newLinks, 0);
   return html`<section id="overview" aria-label="Overview">
 <p class="run"><b>For ${siteText(name)}</b> ${urlLink(origin, '')} <span>${moment(startedAt)}</span></p>
 ${renderHeadline(view)}
-<div class="summary">${renderFindingsInBrief(view, false)}${fresh.length > 0 && html`<p>${counted(fresh.length, 'link is', 'links are')} new since the earlier run.</p>`}</div>
+<div class="summary">${renderFindingsInBrief(view, false)}${fresh > 0 && html`<p>${counted(fresh, 'link is', 'links are')} new since the earlier run.</p>`}</div>
 ${!complete && html`<p class="notice"><b>The crawl may not have seen all of your pages,</b> so they may hold more problems.</p>`}
 </section>`;
 }
