@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
+import { seriesOf } from '../../shared/plan/traps/templates.ts';
 import { census } from '../support/census.ts';
-import { seeded } from '../support/random.ts';
+import { RUNS_ALL_CASES, seeded } from '../support/random.ts';
 import { anchors, answer, movedTo, range, serve, typed } from '../support/site.ts';
 import { ENDLESS, HONEST } from './trap-sites.ts';
 
@@ -42,8 +43,10 @@ describe('an endless URL space is cut off', () => {
     expect([Object.keys(report.reasons.skipped), report.complete]).toEqual([['trap'], true]);
   });
 
-  test('a next page that is always there', { timeout: 240_000 }, async () => {
-    const site = await generated((url) => `No results ${anchors(`/list?page=${numberIn(url) + 1}`)}`);
+  // With one link a page, each is a round of its own.
+  test.for(RUNS_ALL_CASES ? [1, 20] : [20])('a pager that always shows %i more', { timeout: 240_000 }, async (more) => {
+    const pager = (url) => anchors(...range(more, (index) => `/list?page=${numberIn(url) + 1 + index}`));
+    const site = await generated((url) => `No results ${pager(url)}`);
     const { report } = await census(site, { maxUrls: 12_000, store: false });
     expect([Object.keys(report.reasons.skipped), report.complete]).toEqual([['trap'], true]);
     // A real list may have thousands of pages that look alike.
@@ -131,6 +134,16 @@ describe('an honest site is no trap', () => {
     });
     expect((await census(site)).report.counts).toMatchObject({ urls: 43, skipped: 0 });
   });
+});
+
+test.each([
+  ['/list?page=21', '/list?page=31', '/list?page=#'],
+  ['/shelf/7/page/9', '/shelf/7/page/10', '/shelf/7/page/#'],
+  ['/shelf/8/page/8', '/shelf/8/page/9', '/shelf/8/page/#'],
+  ['/list?from=20&to=40&size=20', '/list?from=40&to=60&size=20', '/list?from=#&to=#&size=20'],
+])('the step from %s to %s is one of the series %s', (before, path, series) => {
+  const origin = 'http://127.0.0.1:8080';
+  expect(seriesOf(origin + path, origin + before)).toBe(origin + series);
 });
 
 describe('generated sites', () => {

@@ -9,5 +9,7 @@ export function seeded(seed) {
   return { below, chance: (odds) => next() < odds, pick: (items) => items[below(items.length)] };
 }
 
-/** How many of a long test's cases to run: the first fifth, or all with `SITECENSUS_TEST_CASES=all`, as `.ci/run` has it. */
-export const casesOf = (all) => (process.env.SITECENSUS_TEST_CASES === 'all' ? all : Math.ceil(all / 5));
+/** `.ci/run` asks for all that the long tests have. */
+export const RUNS_ALL_CASES = process.env.SITECENSUS_TEST_CASES === 'all';
+
+export const casesOf = (all) => (RUNS_ALL_CASES ? all : Math.ceil(all / 5));

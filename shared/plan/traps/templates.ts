@@ -56,6 +56,12 @@ function mayExtend(address: string, fromAddress: string): boolean {
 const stepsIn = (url: string): string[] =>
   shapes.termsOf(shapes.addressOf(url)).filter((term) => !(/\d$/.test(term) && shapes.isDateLike(url)));
 
+/** A URL without the numbers that the step to it changed. A pager of ten links makes ten chains, which are one series. */
+export function seriesOf(url: string, before: string): string {
+  const numbers = shapes.maskTokens(before).match(/\d+/g) ?? [];
+  return url.replace(/\d+/g, (digits) => (digits === numbers.shift() ? digits : '#'));
+}
+
 /** Each view of a calendar has a budget, and a smaller one for the years to come. */
 function byDate(url: string, from: Referrer, thisYear: number): Match | null {
   const viewOf = (dated: string): string => shapes.maskDates(shapes.addressOf(shapes.maskTokens(dated)));
@@ -77,9 +83,9 @@ export class Templates {
   private readonly roots = new Column(Int32Array);
   /** Hashes of the URLs without their digits. */
   private readonly patterns = new Column(Int32Array);
-  /** For a URL that others of its pattern led to: how many did, and the first of them, plus 1. */
+  /** For a URL that others of its pattern led to: how many did and, in a long chain, a hash of its series. */
   private readonly chainLengths = new Column(Uint8Array);
-  private readonly chainStarts = new Column(Int32Array);
+  private readonly series = new Column(Int32Array);
 
   of(number: number, url: string, from: Referrer, urls: UrlTable, thisYear: number): Match | null {
     if (!from.isBranch && shapes.isRepetitive(url)) {
@@ -92,18 +98,18 @@ export class Templates {
     const token = hasToken ? this.byToken(url, masked, from, isCopy) : null;
     if (token?.isCharged) return token;
 
-    const chain = this.extendChain(number, masked, from);
+    const chain = this.extendChain(number, masked, from, urls);
     const match =
       this.bySteps(number, masked, from, urls) ??
       (isDated ? byDate(url, from, thisYear) : this.byCombination(masked, from, chain > 0));
     if (match?.isCharged) return match;
     if (chain <= LONGEST_FREE_CHAIN || isCopy) return match ?? token;
-    return { variable: 'number', key: `${this.chainStarts.get(number)}`, isCharged: true };
+    return { variable: 'number', key: `${this.series.get(number)}`, isCharged: true };
   }
 
   /** The target of a redirect takes its place. */
   inherit(number: number, redirect: number): void {
-    const columns = [this.roots, this.patterns, this.chainLengths, this.chainStarts];
+    const columns = [this.roots, this.patterns, this.chainLengths, this.series];
     for (const column of columns) column.set(number, column.get(redirect));
   }
 
@@ -120,14 +126,16 @@ export class Templates {
   }
 
   /** A page of another pattern may stand between two of a chain. */
-  private extendChain(number: number, url: string, from: Referrer): number {
+  private extendChain(number: number, url: string, from: Referrer, urls: UrlTable): number {
     const pattern = hash32(shapes.maskDigits(url)) | 0;
     this.patterns.set(number, pattern);
     const before = this.patterns.get(from.number) === pattern ? from.number : from.parent;
     if (this.patterns.get(before) !== pattern) return 0;
-    this.chainStarts.set(number, this.chainStarts.get(before) || before + 1);
-    this.chainLengths.set(number, Math.min(LONGEST_FREE_CHAIN, this.chainLengths.get(before)) + 1);
-    return this.chainLengths.get(number);
+    const length = Math.min(LONGEST_FREE_CHAIN, this.chainLengths.get(before)) + 1;
+    this.chainLengths.set(number, length);
+    if (length > LONGEST_FREE_CHAIN)
+      this.series.set(number, this.series.get(before) || hash32(seriesOf(url, urls.url(before))) | 1);
+    return length;
   }
 
   /** Trees, loops of relative links and filters in a path offer the same steps level after level. */
