@@ -1,4 +1,5 @@
-import { execFileSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
@@ -8,10 +9,13 @@ import { buildFunctions } from './build-functions.ts';
 import { buildReportAssets } from './build-report-assets.ts';
 import { REQUIRE_BANNER } from './require-banner.ts';
 
-function buildLibrary(): void {
+async function buildLibrary(): Promise<void> {
   rmSync('dist/lib', { recursive: true, force: true });
   const compiler = join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin/tsc');
-  execFileSync(process.execPath, [compiler, '--project', 'tsconfig.build.json'], { stdio: 'inherit' });
+  const compiling = spawn(process.execPath, [compiler, '--project', 'tsconfig.build.json'], { stdio: 'inherit' });
+  const [code] = await once(compiling, 'exit');
+  if (code !== 0) throw new Error('The library does not compile.');
+  await bundleSigner();
 }
 
 /** The library's one use of the AWS SDK takes its packages along, as the command does, so that no user installs them. */
@@ -30,9 +34,5 @@ async function bundleSigner(): Promise<void> {
 }
 
 await buildReportAssets();
-await buildCommand();
-if (!process.argv.includes('--command')) {
-  await buildFunctions();
-  buildLibrary();
-  await bundleSigner();
-}
+if (process.argv.includes('--command')) await buildCommand();
+else await Promise.all([buildLibrary(), buildCommand(), buildFunctions()]);
