@@ -25,7 +25,7 @@ const SLOW = [
 ];
 
 /** These mostly wait, so many files run at once. They run last and alone: a crawl is thousands of calls in a row, and load slows each. */
-const ON_A_STACK = { testTimeout: 600_000, maxWorkers: 12, sequence: { groupOrder: 1 } };
+const ON_A_STACK = { testTimeout: 600_000, maxWorkers: 9, sequence: { groupOrder: 1 } };
 
 /** Most code here runs too briefly to repay its optimising. Later versions of V8 have a cheaper tier, and refuse this flag. */
 const OPTIMISE_LATER = process.version.startsWith('v20.') ? ['--interrupt-budget=600000'] : [];

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { census } from '../support/census.ts';
+import { casesOf } from '../support/random.ts';
 import { anchors, answer, endless, movedTo, range, serve, typed } from '../support/site.ts';
 
 test('a site is counted exactly, with one request a URL, on few connections', async () => {
@@ -87,7 +88,7 @@ test('spellings of one URL are one URL, and different URLs stay apart', async ()
       expect((await census(site)).urls.map(({ url }) => url).sort()).toEqual(expected);
       for (const path of expected) expect(site.requestsFor(path)).toHaveLength(1);
     }),
-    { seed: 11, numRuns: 15 },
+    { seed: 11, numRuns: casesOf(15) },
   );
 });
 
@@ -116,7 +117,7 @@ test('words are counted alike wherever the network cuts a page', async () => {
         ['__proto__', 0],
       ]);
     }),
-    { seed: 12, numRuns: 20 },
+    { seed: 12, numRuns: casesOf(20) },
   );
 });
 

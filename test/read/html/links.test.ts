@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { refreshLink } from '../../../shared/read/html/refresh.ts';
 import { LinkResolver } from '../../../shared/read/link-resolver.ts';
 import { isMistyped } from '../../../shared/read/mistyped-link.ts';
+import { casesOf } from '../../support/random.ts';
 import { PAGE_URL, pathOf, pathsIn, read } from '../pages.ts';
 
 describe('what is a link', () => {
@@ -143,7 +144,7 @@ describe('where a link leads', () => {
       Object.assign(url, { hash: '', username: '', password: '' });
       expect([link.url, link.fragment]).toEqual([url.href, fragment]);
     });
-    fc.assert(property, { seed: 1, numRuns: 20_000 });
+    fc.assert(property, { seed: 1, numRuns: casesOf(20_000) });
   });
 
   test.each([

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { parse } from 'parse5';
 import { expect, test } from 'vitest';
+import { casesOf } from '../../support/random.ts';
 import { collapse, PAGE_URL, read } from '../pages.ts';
 
 const names = (list) => list.split(' ');
@@ -96,7 +97,7 @@ function page(...parts) {
 
 function agree(pages) {
   const property = fc.property(pages, (html) => void expect(summary(read(html))).toEqual(readTree(html)));
-  fc.assert(property, { seed: 20_261_231, numRuns: 3000 });
+  fc.assert(property, { seed: 20_261_231, numRuns: casesOf(3000) });
 }
 
 test('any mix of the marks that part tokens is split as a browser splits it', () => {
