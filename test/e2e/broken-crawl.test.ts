@@ -3,7 +3,7 @@ import { firstState } from '../../shared/service/steps/execution-state.ts';
 import { recordOf } from '../aws/records.ts';
 import { anchors } from '../support/site.ts';
 import { cloudOfStack, executionsOf } from './inside-stack.ts';
-import { deployed, ended, PATIENTLY, serveSite, start } from './stack.ts';
+import { deployed, ended, ownName, PATIENTLY, serveSite, start } from './stack.ts';
 
 describe.skipIf(!deployed)('a step that fails at every try', () => {
   test('ends the crawl as failed, with the report of what is known', async () => {
@@ -31,7 +31,7 @@ describe.skipIf(!deployed)('a step that fails at every try', () => {
       const [{ events }] = await executionsOf(id);
       return events.flatMap((event) => (event.type === 'TaskStateEntered' ? event.stateEnteredEventDetails.name : []));
     };
-    expect(await Promise.all([tasksOf('small', 1e6), tasksOf('large', 1e9)])).toEqual([
+    expect(await Promise.all([tasksOf(ownName('small'), 1e6), tasksOf(ownName('large'), 1e9)])).toEqual([
       ['Small Plan', 'Plan', 'Give up'],
       ['Plan', 'Give up'],
     ]);
@@ -40,11 +40,12 @@ describe.skipIf(!deployed)('a step that fails at every try', () => {
   test('fails the crawl and frees its site, where no report is possible', async () => {
     const { registry, executions } = await cloudOfStack();
     const now = new Date().toISOString();
-    const record = recordOf('without-files', { hosts: ['without-files'], startedAt: now, updatedAt: now });
+    const id = ownName('without-files');
+    const record = recordOf(id, { hosts: [id], startedAt: now, updatedAt: now });
     await registry.open(record);
     await executions.start({ ...firstState(record.id), failing: true });
     expect(await ended(record.id)).toMatchObject({ state: 'failed', error: expect.stringContaining('logs') });
     await expect.poll(async () => (await executionsOf(record.id))[0].status, PATIENTLY).toBe('FAILED');
-    expect((await registry.open({ ...record, id: 'the-next' })).result).toBe('opened');
+    expect((await registry.open({ ...record, id: ownName('next') })).result).toBe('opened');
   });
 });

@@ -5,7 +5,8 @@ import { crawlSite } from '../support/command.ts';
 import { asPdf, DOCX, docx, paragraph, pdf, run, uri } from '../support/documents.ts';
 import { anchors, answer, movedTo, range, typed } from '../support/site.ts';
 import { withoutTiming } from '../support/timing.ts';
-import { cloudOfStack, deliverFiring } from './inside-stack.ts';
+import { cloudOfStack } from './inside-stack.ts';
+import { ownSchedule } from './scheduling.ts';
 import { call, crawlOnStack, deployed, ended, serveSite, start } from './stack.ts';
 
 /** 200 pages under one index, with files, redirects, dead links, broken fragments and links to another site. */
@@ -106,12 +107,12 @@ describe.skipIf(!deployed)('a crawl on the stack', () => {
     // A copy of a page would be no place for a problem.
     const pages = Object.fromEntries(range(120, (n) => [`/${n}`, `<title>Page ${n}</title><p>Page ${n}</p>${menu}`]));
     const site = await serveSite({ '/': anchors(...Object.keys(pages)), ...pages });
-    await call('PUT', '/schedules/long', { urls: [site.origin], cron: '0 0 29 2 *' });
-    await deliverFiring('long', '2028-02-29T00:00:00Z');
-    expect((await ended('long-20280229T000000Z')).state).toBe('done');
+    const schedule = ownSchedule();
+    await schedule.put({ urls: [site.origin] });
+    expect((await schedule.run()).state).toBe('done');
 
     const local = Buffer.from((await crawlSite(site)).text('problems.jsonl'));
-    const stored = await (await cloudOfStack()).store.read('schedules/long/latest/problems.jsonl');
+    const stored = await (await cloudOfStack()).store.read(`schedules/${schedule.name}/latest/problems.jsonl`);
     expect([local.length > 7e6, stored.equals(local)]).toEqual([true, true]);
   });
 

@@ -5,7 +5,7 @@ import { anchors, range } from '../support/site.ts';
 import { setVariables } from './function-variables.ts';
 import { cloudOfStack, logOf } from './inside-stack.ts';
 import { hasNamespaces, OUTSIDE, secondNetwork } from './second-network.ts';
-import { deployed, PATIENTLY, serveSite, skipOnGap } from './stack.ts';
+import { deployed, ownName, PATIENTLY, serveSite, skipOnGap } from './stack.ts';
 
 const portOf = (address) => Number(new URL(address).port);
 
@@ -33,12 +33,13 @@ describe.skipIf(!deployed)('a stack with the defaults, as LocalStack runs it', (
     skipOnGap(context, 'launcher');
     const { registry } = await cloudOfStack(deployed.plain);
     const time = new Date(Date.now() - 600_000).toISOString();
-    await registry.open(recordOf('never-started', { startedAt: time, updatedAt: time }));
+    const id = ownName('never-started');
+    await registry.open(recordOf(id, { hosts: [id], startedAt: time, updatedAt: time }));
     const [{ Name }] = (await eventBridge('ListRules', { NamePrefix: deployed.plain.name })).Rules;
     await eventBridge('PutRule', { Name, ScheduleExpression: 'rate(1 minute)' });
     // LocalStack sets a rule's timer as it gets its targets.
     await eventBridge('PutTargets', { Rule: Name, ...(await eventBridge('ListTargetsByRule', { Rule: Name })) });
-    await expect.poll(async () => (await registry.find('never-started')).state, PATIENTLY).toBe('failed');
+    await expect.poll(async () => (await registry.find(id)).state, PATIENTLY).toBe('failed');
   });
 
   test('crawls 50 pages and downloads them, with its functions in a network of their own', async (context) => {

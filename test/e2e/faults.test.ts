@@ -5,7 +5,7 @@ import { recordOf } from '../aws/records.ts';
 import { readFolder, scratchFolder, startCommand } from '../support/command.ts';
 import { anchors, range } from '../support/site.ts';
 import { cloudOfStack, executionsOf, invoke } from './inside-stack.ts';
-import { call, deployed, ended, heldPage, PATIENTLY, runOnStack, serveSite, start } from './stack.ts';
+import { call, deployed, ended, heldPage, ownName, PATIENTLY, runOnStack, serveSite, start } from './stack.ts';
 
 /** The first 50 of its 300 pages answer, and the rest never do. */
 async function stallingSite() {
@@ -80,9 +80,10 @@ describe.skipIf(!deployed)('the sweeper', () => {
       const time = new Date(Date.now() - minutesAgo * 60_000).toISOString();
       return registry.open(recordOf(id, { hosts: [id], startedAt: time, updatedAt: time }));
     };
-    await Promise.all([open('just-opened', 0), open('never-started', 10)]);
+    const [justOpened, neverStarted] = [ownName('just-opened'), ownName('never-started')];
+    await Promise.all([open(justOpened, 0), open(neverStarted, 10)]);
     await invoke('Sweeper', '{}');
-    expect([(await registry.find('just-opened')).state, (await registry.find('never-started')).state]).toEqual([
+    expect([(await registry.find(justOpened)).state, (await registry.find(neverStarted)).state]).toEqual([
       'running',
       'failed',
     ]);

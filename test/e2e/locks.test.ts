@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { anchors, movedTo } from '../support/site.ts';
-import { deliverFiring } from './inside-stack.ts';
+import { ownSchedule } from './scheduling.ts';
 import { call, deployed, ended, heldPage, PATIENTLY, serveSite, start } from './stack.ts';
 
 describe.skipIf(!deployed)('a host that a start URL redirects to', () => {
@@ -17,19 +17,18 @@ describe.skipIf(!deployed)('a host that a start URL redirects to', () => {
       body: { crawlId: id },
     });
 
-    await call('PUT', '/schedules/moved', { urls: [older.origin], notify: hook.origin, cron: '0 0 29 2 *' });
-    await deliverFiring('moved', '2024-02-29T00:00:00Z');
-    expect(await ended('moved-20240229T000000Z')).toMatchObject({
+    const schedule = ownSchedule();
+    await schedule.put({ urls: [older.origin], notify: hook.origin });
+    expect(await schedule.run()).toMatchObject({
       state: 'failed',
       blockedBy: { host, crawlId: id },
       error: `A start URL redirects to ${host}, which is being crawled already, by crawl ${id}.`,
     });
-    const { lastSkipped, lastStarted } = (await call('GET', '/schedules/moved')).body;
+    const { lastSkipped, lastStarted } = await schedule.show();
     expect([lastSkipped.because, lastSkipped.at > lastStarted.at]).toEqual([expect.stringContaining(id), true]);
     expect([site.requestsFor('/held').length, hook.log]).toEqual([1, []]);
 
     held.release();
-    await call('DELETE', '/schedules/moved');
     expect(await ended(id)).toMatchObject({ state: 'done', hosts: [new URL(old.origin).host], redirectHosts: [host] });
   });
 });

@@ -3,8 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { readFolder, runCommand, scratchFolder } from '../support/command.ts';
 import { ACCOUNT, forMembers, membersSite, SESSION } from '../support/members-site.ts';
 import { anchors, range } from '../support/site.ts';
-import { deliverFiring } from './inside-stack.ts';
-import { call, deployed, ended, start } from './stack.ts';
+import { ownSchedule } from './scheduling.ts';
+import { deployed, ended, start } from './stack.ts';
 
 describe.skipIf(!deployed)('a log-in by form on a stack', () => {
   const LOGIN = { login: '/login', ...ACCOUNT };
@@ -32,11 +32,10 @@ describe.skipIf(!deployed)('a log-in by form on a stack', () => {
 
   test('is kept by a schedule, which does not show it, and sent at each run', async () => {
     const site = await siteOf();
-    const { body } = await call('PUT', '/schedules/members', { urls: [site.origin], ...LOGIN, cron: '0 6 29 2 *' });
+    const schedule = ownSchedule();
+    const { body } = await schedule.put({ urls: [site.origin], ...LOGIN });
     expect([body.loggedIn, body.settings]).toEqual([true, { urls: [`${site.origin}/`], login: '/login' }]);
-    await deliverFiring('members', '2028-02-29T06:00:00Z');
-    const { summary } = await ended('members-20280229T060000Z');
+    const { summary } = await schedule.run();
     expect([summary.kinds.html, site.posts().length]).toEqual([42, 1]);
-    await call('DELETE', '/schedules/members');
   });
 });

@@ -1,5 +1,5 @@
 import { DeleteItemCommand, DynamoDBClient } from '@aws-sdk/client-dynamodb';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { KEY } from '../../shared/aws/table-layout.ts';
 import { FOR_WEBHOOKS } from '../../shared/service/sealed-secrets.ts';
 import { webhookKey } from '../../shared/service/store-layout.ts';
@@ -7,46 +7,38 @@ import { recordOf } from '../aws/records.ts';
 import { chatServer, TOKEN } from '../support/chat.ts';
 import { scratchFolder } from '../support/command.ts';
 import { anchors, answer } from '../support/site.ts';
-import { cloudOfStack, deliverFiring, invoke, listenForNotices, logOf, schedulerEntry } from './inside-stack.ts';
-import { call, deployed, ended, runOnStack, serveSite, start } from './stack.ts';
+import { cloudOfStack, invoke, listenForNotices, logOf, schedulerEntry } from './inside-stack.ts';
+import { ownSchedule, SELDOM } from './scheduling.ts';
+import { deployed, ended, ownName, runOnStack, serveSite, start } from './stack.ts';
 
 const chatOnHost = (reply = undefined) => chatServer(reply, { host: deployed.siteHost });
-
-async function schedule(name, site, chat) {
-  onTestFinished(async () => void (await call('DELETE', `/schedules/${name}`)));
-  const flags = ['--cron', '0 0 29 2 *', '--word', 'casino', '--notify', chat.url];
-  const added = await runOnStack(['schedule', 'add', name, site.origin, ...flags]);
-  expect(added).toMatchObject({ code: 0, stdout: expect.stringContaining('to the webhook') });
-  return listenForNotices(name);
-}
-
-async function runAt(name, minute) {
-  await deliverFiring(name, `2028-02-29T00:0${minute}:00Z`);
-  return ended(`${name}-20280229T000${minute}00Z`);
-}
 
 describe.skipIf(!deployed)('news on a stack', () => {
   test('goes to the topic and to a webhook whose URL shows nowhere', async () => {
     const site = await serveSite({ '/': `home ${anchors('/old')}` });
     const chat = await chatOnHost();
-    const notices = await schedule('chatty', site, chat);
-    await runAt('chatty', 0);
+    const { name, run, show } = ownSchedule();
+    const flags = ['--cron', SELDOM, '--word', 'casino', '--notify', chat.url];
+    const added = await runOnStack(['schedule', 'add', name, site.origin, ...flags]);
+    expect(added).toMatchObject({ code: 0, stdout: expect.stringContaining('to the webhook') });
+    const notices = await listenForNotices(name);
+    await run(0);
     site.pages['/'] = `casino ${anchors('/old', '/broken')}`;
-    const crawl = await runAt('chatty', 1);
+    const crawl = await run(1);
 
     const [notice, ...others] = await notices();
-    expect([notice.Subject, others]).toEqual(['sitecensus chatty: 1 newly dead link, and more', []]);
+    expect([notice.Subject, others]).toEqual([`sitecensus ${name}: 1 newly dead link, and more`, []]);
     expect(notice.Message).toMatch(/\/broken\n.*casino/s);
     expect(chat.heard.map(({ text }) => text.replaceAll('`', ''))).toEqual([notice.Message]);
 
     const { store, scheduleNotes } = await cloudOfStack();
-    const view = (await call('GET', '/schedules/chatty')).body;
+    const view = await show();
     expect(view).toMatchObject({ notifies: true, loggedIn: false });
     const keys = [...(await store.list(`work/${crawl.id}/`)), ...(await store.list(`crawls/${crawl.id}/`))];
     expect(keys).not.toContain(webhookKey(crawl.id));
     const written = [
-      JSON.stringify([crawl, view, await schedulerEntry('chatty')]),
-      Buffer.from((await scheduleNotes.read('chatty')).sealedWebhook),
+      JSON.stringify([crawl, view, await schedulerEntry(name)]),
+      Buffer.from((await scheduleNotes.read(name)).sealedWebhook),
       ...(await Promise.all(keys.map((key) => store.read(key)))),
       ...(await Promise.all(['Api', 'Trigger', 'Report'].map((job) => logOf(job)))),
     ];
@@ -55,13 +47,14 @@ describe.skipIf(!deployed)('news on a stack', () => {
 
   test('is told once by a step that runs again, with the failure of the webhook', async () => {
     const chat = await chatOnHost(() => answer(404));
-    const notices = await listenForNotices('again');
+    const { name } = ownSchedule();
+    const notices = await listenForNotices(name);
     const cloud = await cloudOfStack();
     const now = new Date().toISOString();
-    const record = recordOf('again-1', { hosts: ['again'], schedule: 'again', startedAt: now, updatedAt: now });
+    const record = recordOf(ownName('closed-twice'), { hosts: [name], schedule: name, startedAt: now, updatedAt: now });
     for (const _ of [1, 2]) {
       // As if the registry had refused the first closing.
-      const Key = { [KEY]: { S: 'crawl#again-1' } };
+      const Key = { [KEY]: { S: `crawl#${record.id}` } };
       await new DynamoDBClient().send(new DeleteItemCommand({ TableName: cloud.deployment.registryTable, Key }));
       expect((await cloud.registry.open(record)).result).toBe('opened');
       await cloud.store.write(webhookKey(record.id), await cloud.secretBox.seal(chat.url, FOR_WEBHOOKS));

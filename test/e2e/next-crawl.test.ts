@@ -1,10 +1,11 @@
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { pagesPrefix, reportPrefix } from '../../shared/service/store-layout.ts';
 import { findStoredPage } from '../../shared/stored/pages.ts';
 import { anchors, range } from '../support/site.ts';
 import { tagged } from '../support/validating.ts';
-import { cloudOfStack, deliverFiring } from './inside-stack.ts';
-import { call, deployed, ended, serveSite, start } from './stack.ts';
+import { cloudOfStack } from './inside-stack.ts';
+import { ownSchedule } from './scheduling.ts';
+import { deployed, ended, serveSite, start } from './stack.ts';
 
 describe.skipIf(!deployed)('the next crawl on a stack', () => {
   test("downloads only what changed, and is whole once its baseline's pages have expired", async () => {
@@ -13,12 +14,11 @@ describe.skipIf(!deployed)('the next crawl on a stack', () => {
     const pages = Object.fromEntries(paths.map((path) => [path, tagged(`net ${path}`)]));
     const site = await serveSite({ '/': anchors('/list'), '/list': tagged(anchors(...paths)), ...pages });
     const settings = { words: ['net'] };
-    await call('PUT', '/schedules/again', { urls: [site.origin], cron: '0 0 29 2 *', ...settings });
-    onTestFinished(async () => void (await call('DELETE', '/schedules/again')));
-    const runAt = async (minute) => {
+    const schedule = ownSchedule();
+    await schedule.put({ urls: [site.origin], ...settings });
+    const runAt = (minute) => {
       site.log.length = 0;
-      await deliverFiring('again', `2028-02-29T00:0${minute}:00Z`);
-      return ended(`again-20280229T000${minute}00Z`);
+      return schedule.run(minute);
     };
     // The pages that are tested, and the start page, are downloaded although they are unchanged.
     const figures = ({ summary }) => [summary.unchanged, summary.words.net, summary.kinds.html];

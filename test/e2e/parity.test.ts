@@ -8,15 +8,9 @@ import { readFolder, scratchFolder } from '../support/command.ts';
 import { EFFECTS, obeyed, pagesFor, settingsOf } from '../support/option-effects.ts';
 import { answer, movedTo } from '../support/site.ts';
 import { withoutTiming } from '../support/timing.ts';
-import { cloudOfStack, deliverFiring, schedulerEntry } from './inside-stack.ts';
-import { call, deployed, ended, serveSite, start } from './stack.ts';
-
-const cron = '0 0 29 2 *';
-
-async function fired(name, minute = 0) {
-  await deliverFiring(name, `2028-02-29T00:0${minute}:00Z`);
-  return `${name}-20280229T000${minute}00Z`;
-}
+import { cloudOfStack, schedulerEntry } from './inside-stack.ts';
+import { ownSchedule } from './scheduling.ts';
+import { deployed, ended, serveSite, start } from './stack.ts';
 
 async function fetched(id, site) {
   await ended(id);
@@ -39,38 +33,36 @@ async function answersFrom({ folder, report, text, rows }, { origin }) {
 }
 
 describe.skipIf(!deployed)('the same product in both homes', () => {
-  test.for([...EFFECTS.entries()])(
-    'options %$ are obeyed through the API and in a schedule',
-    async ([index, effects]) => {
-      const [name, settings, other] = [`parity-${index}`, settingsOf(effects), await serveSite({ '/': 'ok' })];
-      const [called, scheduled, local] = await Promise.all([0, 1, 2].map(() => serveSite(pagesFor(other.origin))));
-      await call('PUT', `/schedules/${name}`, { ...settings, urls: [scheduled.origin], cron });
-      const ids = [await start(called, settings), await fired(name)];
-      const expected = await answersFrom(await census(local, settings), local);
-      for (const [place, site] of [called, scheduled].entries()) {
-        const run = await fetched(ids[place], site);
-        expect(obeyed(effects, run, site)).toEqual(Object.keys(effects));
-        expect(await answersFrom(run, site)).toEqual(expected);
-      }
-      const latest = await filesAt((await cloudOfStack()).store, `schedules/${name}/latest/`);
-      expect(latest.sort()).toEqual(expected.files);
-    },
-  );
+  test.for(EFFECTS)('options %$ are obeyed through the API and in a schedule', async (effects) => {
+    const [schedule, settings, other] = [ownSchedule(), settingsOf(effects), await serveSite({ '/': 'ok' })];
+    const [called, scheduled, local] = await Promise.all([0, 1, 2].map(() => serveSite(pagesFor(other.origin))));
+    await schedule.put({ ...settings, urls: [scheduled.origin] });
+    const ids = [await start(called, settings), await schedule.fire()];
+    const expected = await answersFrom(await census(local, settings), local);
+    for (const [place, site] of [called, scheduled].entries()) {
+      const run = await fetched(ids[place], site);
+      expect(obeyed(effects, run, site)).toEqual(Object.keys(effects));
+      expect(await answersFrom(run, site)).toEqual(expected);
+    }
+    const latest = await filesAt((await cloudOfStack()).store, `schedules/${schedule.name}/latest/`);
+    expect(latest.sort()).toEqual(expected.files);
+  });
 
   test("a schedule checks a list, keeps its rows' secrets, and is compared only with checks of that list", async () => {
     const site = await serveSite({ '/old': movedTo('/new'), '/new': 'ok', '/signed?token=s3cret-value': 'ok' });
     const list = { file: 'old.csv', text: '/old,/elsewhere\n/signed?token=s3cret-value,\n' };
-    const put = (more) => call('PUT', '/schedules/listed', { list: { ...list, ...more }, baseUrl: site.origin, cron });
+    const schedule = ownSchedule();
+    const put = (more) => schedule.put({ list: { ...list, ...more }, baseUrl: site.origin });
     expect((await put()).body.list).toEqual({ file: 'old.csv', rows: 2 });
-    expect((await schedulerEntry('listed')).Target.Input).not.toContain('s3cret');
+    expect((await schedulerEntry(schedule.name)).Target.Input).not.toContain('s3cret');
 
-    const first = await ended(await fired('listed'));
+    const first = await schedule.run();
     expect([first.summary.counts.dead, first.summary.gate.failedByType]).toEqual([0, { 'wrong-target': 1 }]);
     expect(site.log.map(({ path }) => path)).not.toContain('/');
     site.pages['/old'] = answer(404);
     await put();
-    expect((await ended(await fired('listed', 1))).summary.changes.newlyDead).toBe(1);
+    expect((await schedule.run(1)).summary.changes.newlyDead).toBe(1);
     await put({ file: 'other.csv' });
-    expect((await call('GET', `/crawls/${await fired('listed', 2)}`)).body).not.toHaveProperty('baseline');
+    expect(await schedule.run(2)).not.toHaveProperty('baseline');
   });
 });

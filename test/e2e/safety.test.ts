@@ -2,7 +2,8 @@ import { gunzipSync } from 'node:zlib';
 import { DynamoDBClient, ScanCommand } from '@aws-sdk/client-dynamodb';
 import { describe, expect, test } from 'vitest';
 import { anchors, answer, range, typed } from '../support/site.ts';
-import { cloudOfStack, deliverFiring, executionsOf, invoke, logOf, schedulerEntry } from './inside-stack.ts';
+import { cloudOfStack, executionsOf, invoke, logOf, schedulerEntry } from './inside-stack.ts';
+import { ownSchedule } from './scheduling.ts';
 import { call, deployed, ended, heldPage, PATIENTLY, runOnStack, serveSite, start } from './stack.ts';
 
 describe.skipIf(!deployed)('a stack without an allow-list', () => {
@@ -46,8 +47,9 @@ describe.skipIf(!deployed)('headers and passwords', () => {
       },
     });
     const request = { urls: [site.origin.replace('//', '//ann:pa55w0rd@')], headers: { 'X-Token': 't0ps3cret' } };
+    const { name, put, run } = ownSchedule();
     const replies = [
-      await call('PUT', '/schedules/private', { ...request, cron: '0 0 29 2 *' }),
+      await put(request),
       await call('POST', '/crawls', `${JSON.stringify(request)},`),
       await call('POST', '/crawls', { ...request, headers: { 't0ps3cret:': 'x' } }),
     ];
@@ -57,17 +59,16 @@ describe.skipIf(!deployed)('headers and passwords', () => {
     const whileRunning = await objectsUnder(store, `work/${id}/`);
     held.release();
     const crawl = await ended(id);
-    await deliverFiring('private', '2028-02-29T00:00:00Z');
-    const scheduled = await ended('private-20280229T000000Z');
+    const scheduled = await run();
     expect([crawl.summary.kinds.html, scheduled.summary.kinds.html]).toEqual([31, 31]);
     expect(await store.read(`work/${id}/sealed-secrets`)).toBeNull();
 
     const places = {
       replies: [...replies, crawl, scheduled, await call('GET', '/schedules'), await call('GET', '/crawls')],
-      objects: [...whileRunning, ...(await objectsUnder(store, `work/${id}/`, `crawls/${id}/`, 'schedules/private/'))],
+      objects: [...whileRunning, ...(await objectsUnder(store, `work/${id}/`, `crawls/${id}/`, `schedules/${name}/`))],
       registry: (await new DynamoDBClient().send(new ScanCommand({ TableName: deployment.registryTable }))).Items,
       histories: await executionsOf(id),
-      target: [await schedulerEntry('private')],
+      target: [await schedulerEntry(name)],
       logs: await Promise.all(['Api', 'Trigger', 'Plan', 'Worker', 'Report'].map((job) => logOf(job))),
     };
     expect(places.logs.filter((log) => !log.includes('invocation ended'))).toEqual([]);
@@ -75,7 +76,6 @@ describe.skipIf(!deployed)('headers and passwords', () => {
       expect(contents.length, place).toBeGreaterThan(0);
       expect(SECRETS.test(JSON.stringify(contents)), place).toBe(false);
     }
-    await call('DELETE', '/schedules/private');
   });
 });
 
@@ -98,9 +98,9 @@ describe.skipIf(!deployed)("a start URL's cookie and token", () => {
     const held = heldPage('ok');
     const site = await tokenSite(held);
     const request = { urls: [`${site.origin}/?access_token=t0ps3cret`], concurrency: 32 };
-    const saved = await call('PUT', '/schedules/token', { ...request, cron: '0 0 29 2 *' });
-    await deliverFiring('token', '2028-02-29T00:00:00Z');
-    const id = 'token-20280229T000000Z';
+    const { name, put, fire } = ownSchedule();
+    const saved = await put(request);
+    const id = await fire();
     const { store, deployment } = await cloudOfStack();
     await expect.poll(() => site.requestsFor('/p0?access_token=t0ps3cret').length, PATIENTLY).toBe(1);
     const whileRunning = await objectsUnder(store, `work/${id}/`);
@@ -115,14 +115,13 @@ describe.skipIf(!deployed)("a start URL's cookie and token", () => {
     await expect.poll(async () => (await batches()).length, PATIENTLY).toBeGreaterThan(1);
     expect(await store.list(`work/${id}/sealed-cookies/`)).toEqual([]);
     const written = [
-      [saved, crawl, await schedulerEntry('token'), await executionsOf(id)],
-      [whileRunning, await objectsUnder(store, `work/${id}/`, `crawls/${id}/`, 'schedules/token/')],
+      [saved, crawl, await schedulerEntry(name), await executionsOf(id)],
+      [whileRunning, await objectsUnder(store, `work/${id}/`, `crawls/${id}/`, `schedules/${name}/`)],
       await new DynamoDBClient().send(new ScanCommand({ TableName: deployment.registryTable })),
       await new DynamoDBClient().send(new ScanCommand({ TableName: deployment.ledgerTable })),
       await Promise.all(['Api', 'Trigger', 'Plan', 'Worker', 'Report'].map((job) => logOf(job))),
     ];
     expect(JSON.stringify(written)).not.toMatch(SECRETS);
-    await call('DELETE', '/schedules/token');
   });
 
   test('are sent, with its headers, for a schedule that the first release stored', async () => {
@@ -132,11 +131,12 @@ describe.skipIf(!deployed)("a start URL's cookie and token", () => {
     const urls = [`${site.origin}/?access_token=t0ps3cret`];
     const { store, secretBox, scheduleNotes } = await cloudOfStack();
     const sealedSecrets = await secretBox.seal({ headers: { 'x-team': 'blue' }, logins: {} }, urls);
-    await scheduleNotes.note('first', { sealedSecrets });
-    const schedule = { name: 'first', cron: '@daily', timeZone: 'UTC', settings: { urls }, loggedIn: true };
+    const { name } = ownSchedule();
+    await scheduleNotes.note(name, { sealedSecrets });
+    const schedule = { name, cron: '@daily', timeZone: 'UTC', settings: { urls }, loggedIn: true };
     await invoke('Trigger', JSON.stringify({ scheduledTime: '2028-02-29T00:00:00Z', schedule }));
 
-    const crawl = await ended('first-20280229T000000Z');
+    const crawl = await ended(`${name}-20280229T000000Z`);
     expect([crawl.summary.kinds.html, crawl.counts.dead]).toEqual([41, 0]);
     expect(site.log.filter(({ headers }) => headers['x-team'] !== 'blue')).toEqual([]);
     expect(JSON.stringify([crawl, await objectsUnder(store, `work/${crawl.id}/`, `crawls/${crawl.id}/`)])).not.toMatch(

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { expect, inject } from 'vitest';
 import { adoptEmulator } from '../../scripts/emulator/local-environment.ts';
 import { signerFor } from '../../shared/client/signer.ts';
@@ -26,6 +27,9 @@ export function skipOnGap({ skip }, gap) {
 }
 
 export const PATIENTLY = { timeout: 200_000, interval: 500 };
+
+/** All files use the same stacks at the same time, so a test names what it puts there with this. */
+export const ownName = (label) => `${label}-${randomBytes(4).toString('hex')}`;
 
 export const serveSite = (pages = {}) => serve(pages, { host: deployed.siteHost });
 

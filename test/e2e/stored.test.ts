@@ -8,7 +8,7 @@ import { filesIn, RELEASES, stored } from '../stored/fixtures.ts';
 import { scratchFolder } from '../support/command.ts';
 import { anchors } from '../support/site.ts';
 import { cloudOfStack, deliverFiring, executionsOf, invoke, logOf } from './inside-stack.ts';
-import { call, deployed, ended, PATIENTLY, runOnStack, serveSite } from './stack.ts';
+import { call, deployed, ended, ownName, PATIENTLY, runOnStack, serveSite } from './stack.ts';
 
 // What earlier releases left on a stack, put into this one.
 
@@ -29,7 +29,8 @@ async function putRow(json) {
 }
 
 /** A crawl that was under way when the stack was updated. */
-async function openOldCrawl(id, site, release) {
+async function openOldCrawl(site, release) {
+  const id = ownName('old');
   const WORK = filesIn(stored('interrupted/unfinished/work', release));
   await putFiles(`work/${id}/`, { ...WORK, 'spec.json': movedTo(site, WORK['spec.json']) });
   const now = new Date().toISOString();
@@ -92,7 +93,7 @@ describe.skipIf(!deployed).each(RELEASES)('what %s stored', (release) => {
   test.for(['Plan', 'Report'])('a crawl that %s finds to be of another version fails at once', async (step) => {
     const site = await serveSite();
     const { registry, executions, store } = await cloudOfStack();
-    const record = await openOldCrawl(`${release}-at-${step}`, site, release);
+    const record = await openOldCrawl(site, release);
     const state = firstState(record.id);
     if (step === 'Plan') await executions.start(state);
     else await invoke('Report', JSON.stringify(state));
@@ -109,7 +110,7 @@ describe.skipIf(!deployed).each(RELEASES)('what %s stored', (release) => {
   test('such a crawl ends well if its report was whole, and its stale batches are dropped', async () => {
     const site = await serveSite();
     const { executions, queue } = await cloudOfStack();
-    const { id } = await openOldCrawl(`${release}-but-whole`, site, release);
+    const { id } = await openOldCrawl(site, release);
     await putFiles(`crawls/${id}/`, REPORT);
     await queue.send([{ crawlId: id, id: 3, sending: 0, lane: 'site-0' }]);
     const linesOfWorker = async () => (await logOf('Worker')).split('\n').filter((line) => line.includes(id));

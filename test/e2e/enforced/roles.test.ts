@@ -6,8 +6,9 @@ import { recordOf } from '../../aws/records.ts';
 import { grantsOf } from '../../infra/role-grants.ts';
 import { appWith } from '../../infra/synthesis.ts';
 import { anchors, movedTo, range, typed } from '../../support/site.ts';
-import { cloudOfStack, deliverFiring, invoke, logOf } from '../inside-stack.ts';
-import { call, deployed, ended, serveSite, start } from '../stack.ts';
+import { cloudOfStack, invoke, logOf } from '../inside-stack.ts';
+import { ownSchedule } from '../scheduling.ts';
+import { call, deployed, ended, ownName, serveSite, start } from '../stack.ts';
 
 /** The actions that authorise a call, where they don't have its name. */
 const ACTIONS_OF_CALL = {
@@ -45,36 +46,33 @@ async function exerciseEverything() {
   const home = typed('text/html', anchors(...range(20, (n) => `/${n}`)), { 'set-cookie': 'b=2' });
   const site = await serveSite({ '/': home, '/0': home, '/1': 'ok' });
   const notify = (await serveSite({ '/': 'ok' })).origin;
-  const request = { urls: [site.origin], notify, headers: { cookie: 'a=1' }, cron: '0 0 29 2 *' };
+  const request = { urls: [site.origin], notify, headers: { cookie: 'a=1' } };
+  const [schedule, old, orphan] = [ownSchedule(), ownName('old'), ownName('orphan')];
   for (const minute of [0, 1]) {
-    await call('PUT', '/schedules/roles', request);
-    await deliverFiring('roles', `2028-02-29T00:0${minute}:00Z`);
-    await ended(`roles-20280229T000${minute}00Z`);
+    await schedule.put(request);
+    await schedule.run(minute);
     delete site.pages['/1'];
   }
   // So many start URLs go to a worker, which seals their cookies. Only the first release left a token in a schedule.
   const settings = { urls: [...range(8, (n) => `${site.origin}/${n}`), `${site.origin}/?token=abc`] };
-  await invoke(
-    'Trigger',
-    JSON.stringify({ scheduledTime: '2028-02-29T00:00:00Z', schedule: { name: 'old', settings } }),
-  );
-  await ended('old-20280229T000000Z');
+  await invoke('Trigger', JSON.stringify({ scheduledTime: '2028-02-29T00:00:00Z', schedule: { name: old, settings } }));
+  await ended(`${old}-20280229T000000Z`);
   const { id } = (await call('POST', '/crawls', { urls: [site.origin] })).body;
   await call('POST', `/crawls/${id}/cancel`);
   await ended(id);
   expect((await call('DELETE', `/crawls/${id}`)).status).toBe(204);
-  await Promise.all([call('GET', '/crawls'), call('GET', '/schedules'), call('DELETE', '/schedules/roles')]);
+  await Promise.all([call('GET', '/crawls'), call('GET', '/schedules'), call('DELETE', `/schedules/${schedule.name}`)]);
 
   const cloud = await cloudOfStack();
   const { registry, store } = cloud;
   const now = new Date().toISOString();
   const hosts = [new URL(site.origin).host];
-  await registry.open(recordOf('orphan', { hosts, schedule: 'roles', startedAt: now, updatedAt: now }));
+  await registry.open(recordOf(orphan, { hosts, schedule: schedule.name, startedAt: now, updatedAt: now }));
   await ended(await start(await serveSite({ '/': movedTo(site.origin) })));
-  await store.write(webhookKey('orphan'), await cloud.secretBox.seal(notify, FOR_WEBHOOKS));
-  await call('POST', '/crawls/orphan/cancel');
+  await store.write(webhookKey(orphan), await cloud.secretBox.seal(notify, FOR_WEBHOOKS));
+  await call('POST', `/crawls/${orphan}/cancel`);
   await invoke('Sweeper', '{}');
-  await invoke('Sweeper', JSON.stringify({ crawlId: 'orphan' }));
+  await invoke('Sweeper', JSON.stringify({ crawlId: orphan }));
 }
 
 async function actionsUsedBy(job) {
