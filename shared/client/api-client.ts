@@ -5,8 +5,8 @@ import { CensusError } from '../model/census-error.ts';
 import type { ApiReply, CrawlRequest } from '../service/api/api-format.ts';
 import type { Crawl } from '../service/crawl-record.ts';
 import { isLoopback } from '../url/loopback.ts';
-import { exchange, HttpError, type Reply } from './persistent-http.ts';
-import { FIX_ADDRESS, Refusal, refusalOf } from './refusals.ts';
+import { exchange, expectAvailable, HttpError, type Reply } from './persistent-http.ts';
+import { notAnApi, refusalOf } from './refusals.ts';
 import { type Signer, signerFor } from './signer.ts';
 
 const LARGEST_PAGE = 100;
@@ -137,15 +137,22 @@ export class ApiClient {
     const time = Date.parse(String(headers.date));
     this.secondsAhead = Number.isNaN(time) ? null : (Date.now() - time) / 1000;
     const text = await readText(reply);
-    let value: unknown;
-    try {
-      value = statusCode === 204 ? {} : JSON.parse(text);
-    } catch {
-      const problem = `--remote does not name a sitecensus API: it answered ${statusCode}, without JSON.`;
-      throw new Refusal('address', problem, FIX_ADDRESS);
-    }
+    const value = statusCode === 204 ? {} : parsed(text);
+    // API Gateway's errors have no `__type`. LocalStack's own address answers with one, and with a 500 that never ends.
+    if ((value as { __type?: string } | null)?.__type)
+      throw notAnApi('is the address of an AWS service or an emulator');
+    expectAvailable(this.#base, reply);
+    if (value === undefined) throw notAnApi(`answered ${statusCode}, without JSON`);
     if (statusCode === 401 || statusCode === 403) throw refusalOf(messageOf(value, statusCode));
     return { status: statusCode, value };
+  }
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
   }
 }
 

@@ -7,7 +7,7 @@ import type { StoredReport } from '../format/report-format.ts';
 import { REPORT_FILE_NAME } from '../format/report-format.ts';
 import { CensusError } from '../model/census-error.ts';
 import type { ApiClient } from './api-client.ts';
-import { exchange } from './persistent-http.ts';
+import { exchange, expectAvailable } from './persistent-http.ts';
 
 const FILES_AT_ONCE = 8;
 
@@ -74,9 +74,11 @@ async function downloadAll(
 /** Gives the reply's status. */
 async function save(link: string | undefined, path: string): Promise<number> {
   if (link === undefined) return 404;
-  return exchange(new URL(link), async (reply) => {
+  const url = new URL(link);
+  return exchange(url, async (reply) => {
     if (reply.statusCode === 200) await pipeline(reply, createWriteStream(path));
     else reply.destroy();
+    expectAvailable(url, reply);
     return reply.statusCode;
   });
 }

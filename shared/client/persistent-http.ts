@@ -27,11 +27,17 @@ export class HttpError extends CensusError {
 /** The other side could not be reached, or had a fault of its own. It may be back later. */
 export class Unavailable extends HttpError {}
 
+/** Throws after throttling or a server's error, so that `exchange` tries again. */
+export function expectAvailable({ host }: URL, { statusCode }: Reply): void {
+  if (statusCode === 429 || statusCode >= 500)
+    throw new Unavailable(`${host} answered with status ${statusCode}.`, statusCode);
+}
+
 const proxyFor = (url: URL): URL | null => (isLoopback(url) ? null : environmentsProxies()(url));
 const agent = new Http1Agent(new Connector({ proxyFor, timeoutMs: 10_000 }));
 
 /**
- * Sends a request and lets `read` take the reply, again after throttling, a server's error or a broken connection.
+ * Sends a request and lets `read` take the reply, again after a broken connection or if `read` finds it `Unavailable`.
  * `prepare` runs for each try, since a signature ages. Without it, the request is a plain GET.
  */
 export function exchange<T>(
@@ -45,9 +51,7 @@ export function exchange<T>(
       const sent = agent.send({ url, method: 'GET', headers: {}, ...(await prepare?.()) });
       sent.setTimeout(SILENCE_MS, () => sent.destroy(new Error('no answer in a minute')));
       const [reply] = (await once(sent, 'response')) as [Reply];
-      if (reply.statusCode !== 429 && reply.statusCode < 500) return await read(reply);
-      reply.destroy();
-      throw new Unavailable(`${url.host} answered with status ${reply.statusCode}.`, reply.statusCode);
+      return await read(reply);
     } catch (error) {
       const { code = '', message } = error as NodeJS.ErrnoException;
       if (error instanceof CensusError || LOCAL_FAULTS.includes(code)) throw error;

@@ -17,6 +17,9 @@ export const FIX_ADDRESS =
   'Give the ApiUrl that `cdk deploy` prints, with its stage and nothing after it: https://ID.execute-api.REGION.amazonaws.com/v1/';
 export const FIX_CLOCK = "Set this machine's clock: AWS allows a signature to be 5 minutes off.";
 
+export const notAnApi = (sign: string): Refusal =>
+  new Refusal('address', `--remote does not name a sitecensus API: it ${sign}.`, FIX_ADDRESS);
+
 /** By API Gateway's own words for a 403. The first match counts. */
 const KNOWN: [said: RegExp, about: Cause, fix: string][] = [
   [/^Signature (expired|not yet current)/, 'clock', FIX_CLOCK],

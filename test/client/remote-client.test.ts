@@ -37,11 +37,16 @@ async function apiWithReport(file, pageNames = ['pages/a.warc.gz'], names = REPO
 }
 
 test('a start is repeated after throttling and a lost reply, under one idempotency key', async () => {
-  const replies = [() => answer(429), (request) => void request.socket.destroy(), () => json({ id: 'c' }, 202)];
+  const replies = [
+    () => answer(429),
+    () => json({ message: 'Internal server error' }, 500),
+    (request) => void request.socket.destroy(),
+    () => json({ id: 'c' }, 202),
+  ];
   const server = await serve({ '/v1/crawls': (request) => replies.shift()(request) });
   expect(await new ApiClient(`${server.origin}/v1`).startCrawl({ urls: ['a.example'] })).toEqual({ id: 'c' });
   const keys = server.log.map(({ headers }) => headers['idempotency-key']);
-  expect(keys).toEqual([expect.any(String), keys[0], keys[0]]);
+  expect(keys).toEqual([expect.any(String), keys[0], keys[0], keys[0]]);
 });
 
 test('an outage is told, and so is a cancel that never reached the stack', async () => {
@@ -67,6 +72,14 @@ test('a download outlasts expired links and a broken connection, and ends with r
   await downloadReport(api, 'c', into(folder));
   for (const name of [...REPORT_FILES, 'pages/a.warc.gz']) expect(readFileSync(join(folder, name), 'utf8')).toBe(name);
   expect(server.log.at(-1).path).toContain('report.json');
+});
+
+test('a download outlasts a store that is busy', async () => {
+  const refusals = [answer(503, {}, '<Code>SlowDown</Code>'), answer(500, {}, '<Code>InternalError</Code>')];
+  const { api } = await apiWithReport(({ name }) => refusals.pop() ?? answer(200, {}, name), [], ['report.json']);
+  const folder = scratchFolder();
+  await downloadReport(api, 'c', into(folder));
+  expect([readFileSync(join(folder, 'report.json'), 'utf8'), refusals]).toEqual(['report.json', []]);
 });
 
 test.each([
@@ -119,9 +132,13 @@ test("a refusal is one line, without the request's session token", async () => {
   );
 });
 
-test('an address that is no API is named as that', async () => {
-  const server = await serve({ '*': '<p>Welcome</p>' });
+test.each([
+  ['a site', '<p>Welcome</p>'],
+  ["LocalStack's own", json({ __type: 'InternalError', message: 'Unable to find operation' }, 500)],
+])('an address that is no API, such as %s, is named as that at the first call', async (_, reply) => {
+  const server = await serve({ '*': reply });
   await expect(new ApiClient(server.origin).crawls(1)).rejects.toThrow('does not name a sitecensus API');
+  expect(server.log).toHaveLength(1);
 });
 
 test.each(['http://census.example/v1/', 'census.example', 'ftp://127.0.0.1/'])('nothing is sent to %s', (address) => {

@@ -105,6 +105,13 @@ describe.skipIf(!deployed)('the command', () => {
     expect(readFolder(out, site.origin).report).toMatchObject({ complete: false, stoppedBy: 'unreachable' });
   });
 
+  test("says that the emulator's own address is not the stack's", async () => {
+    expect(await runOnStack(['list'], { apiUrl: deployed.endpoint })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('Give the ApiUrl'),
+    });
+  });
+
   test('says in one line that a crawl is unknown', async () => {
     expect(await runOnStack(['show', 'none'])).toMatchObject({
       code: 2,

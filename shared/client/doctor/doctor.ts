@@ -3,7 +3,7 @@ import type { Clock } from '../../model/clock.ts';
 import { isLoopback } from '../../url/loopback.ts';
 import { ApiClient, ApiError, apiAddress } from '../api-client.ts';
 import { Unavailable } from '../persistent-http.ts';
-import { FIX_ADDRESS, FIX_CLOCK, Refusal } from '../refusals.ts';
+import { FIX_ADDRESS, FIX_CLOCK, notAnApi, Refusal } from '../refusals.ts';
 import { credentialsFor, regionOf } from '../signer.ts';
 import { CHECK_NAMES, type Checker, type DoctorCheck, failed, passed, type Verdict, warned } from './check.ts';
 import { type Description, descriptionSchema, fitOf, runsTrials } from './fit.ts';
@@ -91,9 +91,6 @@ async function reach(base: URL, verdicts: Verdicts): Promise<{ api: ApiClient; d
     return null;
   }
 }
-
-const notAnApi = (sign: string): Refusal =>
-  new Refusal('address', `--remote does not name a sitecensus API: it ${sign}.`, FIX_ADDRESS);
 
 function failureOf(error: unknown): Verdict {
   if (error instanceof Refusal) return failed(error.problem, error.fix);
