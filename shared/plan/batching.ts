@@ -13,8 +13,6 @@ import { joinReadAhead } from './read-ahead.ts';
 import { COPY_BYTES } from './stored-copies.ts';
 import { FLAG } from './url-table.ts';
 
-/** Plan fetches a batch of up to this many URLs itself, where it can: a queue would take longer than they do. */
-export const TINY_BATCH = 8;
 /** With this many URLs under way no worker is idle, so a batch can wait until it is full. */
 const PLENTY = 4096;
 const TASK_OVERHEAD_BYTES = 80;

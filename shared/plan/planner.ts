@@ -5,11 +5,12 @@ import type { CrawlSpec } from '../settings/spec.ts';
 import { Checkpoint } from '../storage/checkpoint.ts';
 import { stepKey, stopReason } from '../storage/scratch.ts';
 import { createScratchValue, readScratchValue } from '../storage/scratch-values.ts';
-import { messageOf, TINY_BATCH } from './batching.ts';
+import { messageOf } from './batching.ts';
 import { CrawlState, type OpenBatch } from './crawl-state.ts';
 import { keepsSteps, type Step } from './step.ts';
 import { Stepper } from './stepper.ts';
 import { StoredCopies } from './stored-copies.ts';
+import { batchesForPlan } from './tiny-batches.ts';
 import { isLaneFree, keepWaiting, type PlanCursor, type Wait } from './waiting.ts';
 
 /** Roughly what a URL takes beside its text, the place of its stored copy, a result in hand, and an empty planner. */
@@ -99,7 +100,7 @@ export class Planner {
       if (refusal) return { state: 'refused', message: refusal };
 
       const isLate = this.backend.clock.now() >= options.deadline;
-      const hasRunHere = !stop && !state.isFinished && (await this.dispatch(state, cursor, options));
+      const hasRunHere = !stop && !state.isFinished && (await this.dispatch(stepper, cursor, options));
       if (taken) await this.snapshotIfDue(state, 1, options);
       if (!taken && !hasRunHere) {
         return fetching(await keepWaiting(this.backend, stepper, cursor, this.messageOf.bind(this, state)));
@@ -133,23 +134,22 @@ export class Planner {
   }
 
   /** Sends the new batches. Says whether it ran any itself. */
-  private async dispatch(state: CrawlState, cursor: PlanCursor, { runHere }: PlanOptions): Promise<boolean> {
+  private async dispatch(stepper: Stepper, cursor: PlanCursor, { runHere }: PlanOptions): Promise<boolean> {
+    const { state } = stepper;
     const fresh = [...state.openBatches.values()].filter(({ id }) => id > cursor.sent);
-    const isTiny = ({ lane, size }: OpenBatch): boolean =>
-      lane.startsWith('site') && size <= TINY_BATCH && state.siteTasks.open <= TINY_BATCH;
     const message = (batch: OpenBatch): Batch => this.messageOf(state, batch, cursor.resent);
-    // A few of the archive's files may take longer than thousands of pages.
-    const here = runHere && !state.archive.hasBegun ? fresh.filter(isTiny).slice(0, 2) : [];
-    await this.send(fresh.filter((batch) => !here.includes(batch)).map(message));
+    const here = runHere ? await batchesForPlan(stepper, fresh) : [];
+    const isHeldBack = ({ lane }: OpenBatch): boolean => here.some((batch) => batch.lane === lane);
+    await this.send(fresh.filter((batch) => !isHeldBack(batch)).map(message));
 
-    let hasRunAny = false;
-    for (const batch of here.map(message)) {
-      const isDone = (await runHere?.(batch)) === 'done';
-      if (!isDone) await this.send([batch]);
-      hasRunAny ||= isDone;
+    const done: OpenBatch[] = [];
+    for (const batch of here) {
+      if ((await runHere?.(message(batch))) !== 'done') break;
+      done.push(batch);
     }
+    await this.send(fresh.filter((batch) => isHeldBack(batch) && !done.includes(batch)).map(message));
     cursor.sent = state.batches;
-    return hasRunAny;
+    return done.length > 0;
   }
 
   private messageOf(state: CrawlState, batch: OpenBatch, sending: number): Batch {

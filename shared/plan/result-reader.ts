@@ -29,20 +29,29 @@ export class ResultReader {
   }
 
   async fetch(batchId: number, taskId: number): Promise<Result | undefined> {
-    const batch = this.of(batchId);
-    while (!batch.results.has(taskId)) {
-      const key = partKey(this.backend, batchId, batch.parts);
-      const part = await readScratchValue<Part>(this.backend.store, key);
-      if (!part) break;
-      forgetScratchValue(this.backend.store, key);
-      batch.parts++;
-      batch.handedBack = part.handedBack;
-      for (const result of part.results) batch.results.set(result.taskId, result);
-    }
-    return batch.results.get(taskId);
+    const { results } = this.of(batchId);
+    while (!results.has(taskId) && (await this.readNextPart(batchId)));
+    return results.get(taskId);
+  }
+
+  /** Whether a worker has committed any of it. */
+  async hasBegun(batchId: number): Promise<boolean> {
+    return this.of(batchId).parts > 0 || this.readNextPart(batchId);
   }
 
   forget(batchId: number): void {
     this.batches.delete(batchId);
+  }
+
+  private async readNextPart(batchId: number): Promise<boolean> {
+    const batch = this.of(batchId);
+    const key = partKey(this.backend, batchId, batch.parts);
+    const part = await readScratchValue<Part>(this.backend.store, key);
+    if (!part) return false;
+    forgetScratchValue(this.backend.store, key);
+    batch.parts++;
+    batch.handedBack = part.handedBack;
+    for (const result of part.results) batch.results.set(result.taskId, result);
+    return true;
   }
 }

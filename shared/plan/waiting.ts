@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { type Batch, deliveriesOf } from '../model/batch.ts';
 import type { Backend } from '../model/ports.ts';
-import { TINY_BATCH } from './batching.ts';
 import type { CrawlState, OpenBatch } from './crawl-state.ts';
 import type { Stepper } from './stepper.ts';
+import { TINY_BATCH } from './tiny-batches.ts';
 
 const LONGEST_POLL_SECONDS = 20;
 /** An overdue copy can be held up too. The next one goes after this many times `overdueAfterMs`. */
