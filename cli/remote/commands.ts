@@ -15,7 +15,11 @@ export function addRemoteCommands(program: Command): void {
     .addOption(stackOption())
     .option('--limit <n>', 'how many to list', wholeNumber, 20)
     .option('--json', 'print JSON')
-    .action(async (flags) => (flags.remote ? await crawls() : await import('../list-action.ts')).list(flags));
+    .action(async (flags, command) => {
+      // An empty variable names no stack, but an empty option was meant to.
+      const hasStack = flags.remote || command.getOptionValueSource('remote') === 'cli';
+      return (hasStack ? await crawls() : await import('../list-action.ts')).list(flags);
+    });
 
   remote(program, 'show <id>', "show a crawl's progress or summary")
     .option('--json', 'print JSON, with a link to each file')

@@ -3,7 +3,7 @@ import { fetchFromStack } from '../../shared/client/crawl-on-stack.ts';
 import { isInconclusive, type StoredReport } from '../../shared/format/report-format.ts';
 import { describeGate } from '../../shared/report/findings/gate-wording.ts';
 import type { Crawl } from '../../shared/service/crawl-record.ts';
-import { printableJson } from '../printable.ts';
+import { printable, printableJson } from '../printable.ts';
 import { formatSummary } from '../summary.ts';
 import { inColumns } from './columns.ts';
 
@@ -38,6 +38,7 @@ export async function show(id: string, flags: { remote: string; json?: boolean }
 export async function fetchReport(id: string, flags: { remote: string; out?: string; pages: boolean }): Promise<void> {
   const { report, folder } = await fetchFromStack(flags.remote, id, flags);
   process.stdout.write(formatSummary(report, folder));
+  if (report.whyInconclusive) process.stderr.write(`sitecensus: ${printable(report.whyInconclusive)}\n`);
 }
 
 export async function cancel(id: string, flags: { remote: string }): Promise<void> {

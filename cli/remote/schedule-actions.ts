@@ -4,6 +4,7 @@ import { CensusError } from '../../shared/model/census-error.ts';
 import { nameOfList } from '../../shared/model/url-list.ts';
 import { refuseCrawlOnly } from '../../shared/read/list/parse-check.ts';
 import type { ApiReply } from '../../shared/service/api/api-format.ts';
+import { SCHEDULE_NAME, SCHEDULE_NAMES } from '../../shared/service/schedules/schedule.ts';
 import { givenSettings, settingsFromFlags } from '../crawl-flags.ts';
 import { printableJson } from '../printable.ts';
 import { inColumns } from './columns.ts';
@@ -17,6 +18,10 @@ type AddFlags = Parameters<typeof settingsFromFlags>[1] & {
 
 export async function add(name: string, urls: string[], flags: AddFlags): Promise<void> {
   const { remote, cron, timeZone, list, ...settingsFlags } = flags;
+  if (!SCHEDULE_NAME.test(name))
+    throw new CensusError(
+      `A schedule's name comes first, and is ${SCHEDULE_NAMES}, as in: schedule add weekly example.com`,
+    );
   if (list !== undefined && urls.length > 0) throw new CensusError('Give either URLs to crawl or --list.');
   // A settings file may have such keys, as for `check`. A flag may not.
   if (list !== undefined) refuseCrawlOnly(await givenSettings({ ...settingsFlags, config: undefined }));

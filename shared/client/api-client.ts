@@ -32,7 +32,7 @@ export function apiAddress(apiUrl: string): URL {
   const base = URL.canParse(apiUrl) ? new URL(apiUrl) : null;
   // Requests carry a signature, and may carry a site's password.
   if (!base || !(base.protocol === 'https:' || (base.protocol === 'http:' && isLoopback(base)))) {
-    throw new CensusError("--remote must be the stack's https address, as `cdk deploy` prints it.");
+    throw new CensusError("--remote or SITECENSUS_API must be the stack's https address, as `cdk deploy` prints it.");
   }
   return new URL(base.origin + base.pathname.replace(/\/*$/, '/'));
 }
@@ -108,6 +108,8 @@ export class ApiClient {
   async call<T>(method: string, path: string[], options?: CallOptions): Promise<T> {
     const { status, value } = await this.send(method, path, options);
     if (status < 300) return value as T;
+    // Only an item can be missing from the API.
+    if (status === 404 && path.length === 1) throw notAnApi(`has no ${path[0]} (status 404)`);
     const said = messageOf(value, status);
     // The command sends only settings that it knows itself.
     const hint = said.endsWith('is not a setting') ? ' of this stack, which is older. Run "sitecensus doctor".' : '';

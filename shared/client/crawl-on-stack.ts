@@ -23,9 +23,9 @@ const isFolder = (path: string): boolean => existsSync(path) && statSync(path).i
 type StackCensus = Census<StoredReport> & { notes?: string[] };
 
 /** The site's runs that the stack can compare with. Only a stack prices its runs. */
-const runsOnStack = (api: string): Pick<FolderSite, 'fits' | 'faultOf' | 'baselineAt'> => ({
-  fits: ({ cost }) => cost !== undefined,
-  async faultOf(_, { id }) {
+const runsOnStack = (api: string): Pick<FolderSite, 'faultOf' | 'baselineAt'> => ({
+  async faultOf(_, { id, cost }) {
+    if (!cost) return 'It was made on this machine, and a stack compares only with its own runs.';
     const crawl = await new ApiClient(api)
       .crawl(id)
       .catch((error) => (error instanceof ApiError && error.status === 404 ? null : Promise.reject(error)));

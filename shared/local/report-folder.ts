@@ -1,4 +1,4 @@
-import { constants, existsSync } from 'node:fs';
+import { constants, existsSync, statSync } from 'node:fs';
 import { copyFile, mkdir, rmdir } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { isInconclusive, type Report } from '../format/report-format.ts';
@@ -81,6 +81,9 @@ export class ReportFolder {
     run: (folder: ReportFolder) => Promise<Result>,
     prepare: (folder: ReportFolder) => Promise<void>,
   ): Promise<Result> {
+    if (name === '') throw new CensusError("The report folder's name is empty.");
+    if (existsSync(name) && !statSync(name).isDirectory())
+      throw new CensusError(`Cannot write the report to ${name}: it is a file, not a folder.`);
     const path = resolve(name);
     const explain = (error: Error): never => {
       throw error instanceof CensusError

@@ -22,8 +22,6 @@ export interface Site extends RunScope {
   runs(): Promise<Run[]>;
   /** News needs a baseline, so a run that a limit cut serves until there is a complete one. */
   wantsNews: boolean;
-  /** What a baseline must be beside alike. */
-  fits?(report: StoredReport): boolean;
   /** Why a like run cannot serve, if it cannot. */
   faultOf(folder: Folder, report: StoredReport): Promise<string | undefined>;
 }
@@ -36,18 +34,19 @@ export interface Choice {
 
 /** The run that is `named`, or `false` for none. By default the site's last that is complete, alike and sound. */
 export async function chooseBaseline(site: Site, named?: Baseline | false): Promise<Choice> {
-  const notes: string[] = [];
-  if (named !== undefined || site.settings.baseline === false) return { baseline: named || undefined, notes };
+  if (named !== undefined || site.settings.baseline === false) return { baseline: named || undefined, notes: [] };
+  // Of the runs that have one fault, the newest is named.
+  const notes = new Map<string, string>();
   const passOver = ({ name }: Run, fault: string): null => {
-    notes.push(`The report in ${name} was passed over. ${fault}`);
+    if (!notes.has(fault)) notes.set(fault, `The report in ${name} was passed over. ${fault}`);
     return null;
   };
   for await (const [run, report] of likeRuns(site, passOver)) {
     const fault = await site.faultOf(run.folder, report);
-    if (!fault) return { baseline: { ...run, id: report.id }, notes };
+    if (!fault) return { baseline: { ...run, id: report.id }, notes: [...notes.values()] };
     passOver(run, fault);
   }
-  return { notes };
+  return { notes: [...notes.values()] };
 }
 
 /** The complete ones first. */
@@ -55,7 +54,7 @@ async function* likeRuns(site: Site, passOver: (run: Run, fault: string) => null
   const cut: [Run, StoredReport][] = [];
   for (const run of await site.runs()) {
     const report = await findReport(run.folder, 'The baseline').catch((error) => passOver(run, damageOf(error)));
-    if (!report || isInconclusive(report) || !isAlike(report, site) || site.fits?.(report) === false) continue;
+    if (!report || isInconclusive(report) || !isAlike(report, site)) continue;
     if (report.complete) yield [run, report];
     else cut.push([run, report]);
   }

@@ -32,6 +32,7 @@ const gateway = (pages = {}) =>
     '/openapi.json': json(description),
     '/crawls?limit=1': json({ crawls: [], next: null }),
     '/schedules?limit=1': json({ schedules: [], next: null }),
+    '/crawls': json({ message: 'urls: is required' }, 400),
     '/trials': json(TRIAL, 202),
     '/trials/t': json(TRIAL),
     '/trials/t/schedule': json(TRIAL, 202),

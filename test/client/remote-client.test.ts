@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { ApiClient } from '../../shared/client/api-client.ts';
@@ -7,7 +7,8 @@ import { downloadReport } from '../../shared/client/download.ts';
 import { waitUntilOver } from '../../shared/client/remote-crawl.ts';
 import { REPORT_FILES } from '../../shared/report/writers/writers.ts';
 import { filesIn, stored } from '../stored/fixtures.ts';
-import { scratchFolder } from '../support/command.ts';
+import { census } from '../support/census.ts';
+import { runCommand, scratchFolder } from '../support/command.ts';
 import { answer, serve } from '../support/site.ts';
 
 // What API Gateway and S3 can do to a client, and an emulator doesn't.
@@ -124,6 +125,41 @@ test.each(['cancelled', 'error', 'unreachable'])(
   },
 );
 
+test('a run that was made here is passed over as the baseline, with a note', async () => {
+  const { folder: out, report: local } = await census(await serve({ '/': 'Home' }));
+  const report = { generator: 'sitecensus/0', id: 'c', startUrls: [], stoppedBy: 'error' };
+  const { server } = await apiWithReport(() => json(report), [], REPORT_FILES, report);
+  server.pages['/crawls'] = json({ id: 'c' }, 202);
+  const options = { out, signal: new AbortController().signal, onProgress() {} };
+  const { notes } = await auditOnStack(server.origin, { input: { urls: local.startUrls, quiet: true } }, options);
+  expect(notes).toEqual([expect.stringContaining(`${out} was passed over. It was made on this machine`)]);
+});
+
+test('fetch says why a report is inconclusive', async () => {
+  const { report } = await census(await serve({ '/': 'Home' }), { expect: 'Welcome' });
+  const { server } = await apiWithReport(() => json(report), [], REPORT_FILES, report);
+  const { code, stderr } = await runCommand(['fetch', 'c', '--out', scratchFolder(), '--remote', server.origin]);
+  expect([code, stderr]).toEqual([0, expect.stringContaining('Welcome')]);
+});
+
+test.each([
+  [['list', '--remote', ''], "must be the stack's https address"],
+  [['schedule', 'add', 'https://site.invalid/', '--cron', '@daily'], "A schedule's name comes first"],
+  [['fetch', 'c', '--out', ''], "The report folder's name is empty"],
+  [['fetch', 'c', '--out', 'notes.txt'], 'notes.txt: it is a file, not a folder'],
+])('%j is refused with its cause', async (args, cause) => {
+  const { server } = await apiWithReport(() => 'x');
+  const cwd = scratchFolder();
+  writeFileSync(join(cwd, 'notes.txt'), 'mine');
+  const { code, stderr } = await runCommand(args, { cwd, env: { SITECENSUS_API: server.origin } });
+  expect([code, stderr, readdirSync(cwd)]).toEqual([2, expect.stringContaining(cause), ['notes.txt']]);
+});
+
+test('an empty SITECENSUS_API names no stack', async () => {
+  const { code, stdout } = await runCommand(['list'], { cwd: scratchFolder(), env: { SITECENSUS_API: '' } });
+  expect([code, stdout]).toEqual([0, expect.stringContaining('no reports')]);
+});
+
 test("a refusal is one line, without the request's session token", async () => {
   const message = 'The signature does not match.\n\nThe Canonical String was\nx-amz-security-token:t0ken';
   const server = await serve({ '*': json({ message }, 403) });
@@ -134,6 +170,7 @@ test("a refusal is one line, without the request's session token", async () => {
 
 test.each([
   ['a site', '<p>Welcome</p>'],
+  ['a path within the API', json({ message: 'There is no crawl with that id.' }, 404)],
   ["LocalStack's own", json({ __type: 'InternalError', message: 'Unable to find operation' }, 500)],
 ])('an address that is no API, such as %s, is named as that at the first call', async (_, reply) => {
   const server = await serve({ '*': reply });

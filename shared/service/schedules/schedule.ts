@@ -17,6 +17,7 @@ import { parseCron, toSchedulerExpression } from './cron.ts';
 
 /** With a time after it, a name must still make a crawl id, and an execution's name. */
 export const SCHEDULE_NAME = /^[A-Za-z0-9][\w-]{0,39}$/;
+export const SCHEDULE_NAMES = '1 to 40 letters, digits, "-" or "_"';
 /** A Scheduler target's input may have 256 KB. */
 const LARGEST_INPUT = 250_000;
 
@@ -59,7 +60,7 @@ export function defineSchedule(
   managedBy: Schedule['managedBy'],
   ceilings: Ceilings,
 ): { schedule: Schedule; admitted: ParsedSettings } {
-  if (!SCHEDULE_NAME.test(name)) throw new SettingsError('name', 'must be 1 to 40 letters, digits, "-" or "_"');
+  if (!SCHEDULE_NAME.test(name)) throw new SettingsError('name', `must be ${SCHEDULE_NAMES}`);
   if (typeof Reflect.get(request, 'baseline') === 'string')
     throw new SettingsError('baseline', "is the schedule's own last run, or false for none");
   const { cron, timeZone = 'UTC', ...audit } = request as { cron?: unknown; timeZone?: unknown; list?: unknown };
