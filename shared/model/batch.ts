@@ -34,6 +34,8 @@ export interface Task {
   routeQuery?: string;
   /** For a file: the page that names it. Some sites refuse their files to others. */
   referer?: string;
+  /** The pages on the way to it that added a cookie, in order. A visitor who comes that way has those. */
+  cookiePages?: string[];
   copy?: StoredCopy;
 }
 
@@ -73,7 +75,7 @@ export interface Batch {
 /** The ledger's counter of the messages that reached a worker in this lane, overdue copies aside. */
 export const deliveriesOf = (lane: string): string => `deliveries-${lane}`;
 
-/** Controls and referers travel with batches, so a longer URL is neither. */
+/** Controls, referers and cookie pages travel with batches, so a longer URL is none of them. */
 export const LONGEST_CARRIED_URL = 2000;
 
 export const BATCH_BYTES = 240_000;

@@ -121,6 +121,8 @@ export interface Visit extends Verdict, Pick<Document, 'uncheckedLines' | 'sitem
   stored?: StoredPage;
   /** The server said so, and its body was read from the baseline. */
   isUnchanged?: true;
+  /** It set a cookie that its request did not have, and that the pages behind it may need. */
+  addsCookie?: true;
   /** It differs from its stored copy in a way that a 304 would have hidden. */
   contradictsCopy?: true;
   /** It has links that were not read. */

@@ -19,6 +19,7 @@ const TASK_OVERHEAD_BYTES = 80;
 /** A sitemap's result is as large as those of many pages. */
 const SITEMAP_WEIGHT = 100;
 const FEWEST_TO_DIVIDE = 8;
+const MOST_COOKIE_PAGES = 3;
 
 /** Puts the tasks that were picked into batches. */
 export function cutBatches(state: CrawlState, spec: CrawlSpec, tuning: Tuning): void {
@@ -65,8 +66,10 @@ export function cutBatches(state: CrawlState, spec: CrawlSpec, tuning: Tuning): 
       const host = withoutWww(hostOf(url));
       const isSite = name === 'siteTasks' || siteHosts.has(host);
       const group = isSite ? `site-${hash32(host).toString(36)}` : `other-${hash32(host) % tuning.lanes}`;
+      const carried = (state.routeQueries.get(taskId) ?? '') + refererOf(state, taskId, url);
+      const cookiePages = cookiePagesOf(state, taskId);
       const bytes =
-        JSON.stringify(url + (state.routeQueries.get(taskId) ?? '') + refererOf(state, taskId, url)).length + taskBytes;
+        JSON.stringify(url + carried).length + (cookiePages ? JSON.stringify({ cookiePages }).length : 0) + taskBytes;
       let current = filling.get(group);
       if (
         !current ||
@@ -97,6 +100,14 @@ function refererOf(state: CrawlState, taskId: number, url: string): string {
   return page !== '' && page.length <= LONGEST_CARRIED_URL ? page : `${originOf(url)}/`;
 }
 
+function cookiePagesOf({ urls }: CrawlState, taskId: number): string[] | undefined {
+  const numbers = urls.has(taskId, FLAG.site) ? urls.cookiePagesBefore(taskId, MOST_COOKIE_PAGES) : [];
+  const pages = numbers
+    .map((number) => withoutHash(urls.url(number)))
+    .filter((url) => url.length <= LONGEST_CARRIED_URL);
+  return pages.length > 0 ? pages : undefined;
+}
+
 function taskOf(state: CrawlState, taskId: number): Task {
   const url = state.urlOf(taskId);
   if (isFile(taskId)) return { taskId, url, role: 'file', referer: refererOf(state, taskId, url) };
@@ -111,6 +122,8 @@ function taskOf(state: CrawlState, taskId: number): Task {
   if (state.routeQueries.has(taskId)) task.routeQuery = state.routeQueries.get(taskId);
   const referer = refererOf(state, taskId, url);
   if (referer) task.referer = referer;
+  const cookiePages = cookiePagesOf(state, taskId);
+  if (cookiePages) task.cookiePages = cookiePages;
   return task;
 }
 

@@ -63,6 +63,7 @@ export class Merger {
     for (const [hop, visit] of visits.entries()) {
       const number = hop === 0 ? taskId : urls.find(visit.url);
       if (number === NO_URL || !this.accepts(number, visit, hop > 0)) continue;
+      if (visit.addsCookie) urls.markAddsCookie(number);
       if (hop > 0) this.hopVisits.push({ url: visit.url, number, outcome: visit.outcome, status: visit.status });
       if (this.isTool(number, visit)) this.record(number, keptOfTool(visit), isStart).viewOf = urls.parent.get(number);
       else this.recordContent(number, this.sift(number, visit), isStart);

@@ -3,7 +3,7 @@ import { crc32 } from 'node:zlib';
 import { CensusError } from '../model/census-error.ts';
 
 /** Raise it with any change to what a spec, a part, a step or a checkpoint holds. */
-const SCRATCH_VERSION = 3;
+const SCRATCH_VERSION = 4;
 const CHECKSUM_BYTES = 4;
 
 /** A crawl's scratch files were written by another version, so it can be neither finished nor reported. */

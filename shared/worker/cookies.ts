@@ -22,6 +22,11 @@ function mergeCookies(earlier: string, later: string): string {
   return [...kept, later].join('; ');
 }
 
+/** Whether a reply sets a cookie of a name that its request, which had the header `sent`, did not have. */
+export function addsCookie(setCookies: string[], sent = ''): boolean {
+  return setCookies.some((text) => !sent.split(';').some((pair) => nameOf(pair) === nameOf(text)));
+}
+
 /** The cookies of one task: the start URLs', and over them those that its own redirects set. */
 export class ChainCookies {
   constructor(

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { LRUCache } from 'lru-cache';
 import type { CookieJar } from 'tough-cookie';
 import type { Request, Transport } from '../fetch/exchange.ts';
 import { Fetcher } from '../fetch/fetcher.ts';
@@ -8,6 +9,7 @@ import { mayBeSent, requestHeaders } from '../fetch/request-headers.ts';
 import type { KeptReplies } from '../fetch/sender.ts';
 import type { Batch, Task } from '../model/batch.ts';
 import type { Backend, CookieVault } from '../model/ports.ts';
+import { NO_URL } from '../model/url-number.ts';
 import { MOST_REDIRECTS, type Result } from '../model/visit.ts';
 import type { Renderer } from '../render/renderer.ts';
 import type { Secrets } from '../settings/settings.ts';
@@ -32,6 +34,8 @@ const MOST_UNREAD = 128;
 const MOST_UNRENDERED = 32;
 /** A timer may fire a little before its time by the wall clock. */
 const TIMER_SLACK_MS = 50;
+/** Cookies that were fetched for one URL serve its neighbours, while their session is likely to last. */
+const COOKIES_ON_THE_WAY = { max: 256, ttl: 60_000 };
 
 export interface TaskRunnerOptions {
   backend: Backend;
@@ -85,6 +89,7 @@ export class TaskRunner {
   private session: Promise<CookieJar> | undefined;
   private startJar: CookieJar | null = null;
   private loadingJar: Promise<CookieJar> | undefined;
+  private readonly cookiesByWay = new LRUCache<string, Promise<ChainCookies>>(COOKIES_ON_THE_WAY);
 
   constructor({ backend, spec, secrets, transport, vault, readBody, renderer, share, keptReplies }: TaskRunnerOptions) {
     this.backend = backend;
@@ -150,15 +155,41 @@ export class TaskRunner {
     return backend.clock.now() + TIMER_SLACK_MS >= endOfTime(spec) && this.fetcher.hosts.isDown(new URL(url).origin);
   }
 
+  /** A URL that the server refuses is asked for again with the cookies that a visitor would have got on the way to it. */
+  async runTask(task: Task): Promise<TaskAnswer> {
+    const { role = 'link', cookiePages } = task;
+    let cookies = await this.cookiesFor(role);
+    let answer = await this.follow(task, cookies);
+    if (cookiePages && answer.chain.at(-1)?.visit.reason === 'http-error') {
+      cookies = (await this.cookiesFrom(cookiePages)).fork();
+      if (cookies.hasOwn) answer = await this.follow(task, cookies);
+    }
+    if (role === 'start') answer.cookieNames = await cookies.saveIn(this.vault, task.taskId);
+    return this.edge.isEmpty ? answer : this.edge.written(answer, task.url, this.known.site.hosts);
+  }
+
+  /** No cookie is kept between tasks, so those pages are asked for again. */
+  private cookiesFrom(pages: string[]): Promise<ChainCookies> {
+    const walk = async (): Promise<ChainCookies> => {
+      const cookies = await this.cookiesFor('probe');
+      for (const url of pages) await this.follow({ taskId: NO_URL, url, role: 'probe' }, cookies);
+      return cookies;
+    };
+    const way = pages.join('\n');
+    const known = this.cookiesByWay.get(way);
+    const cookies = known ?? walk();
+    if (!known) this.cookiesByWay.set(way, cookies);
+    return cookies;
+  }
+
   /**
    * A redirect's target is a URL of its own, and Plan sends it as a new task. It is followed here instead where that
    * cannot be: from a start URL or a discovery request, and once a cookie is set, since no task holds a cookie.
    */
-  async runTask(task: Task): Promise<TaskAnswer> {
+  private async follow(task: Task, cookies: ChainCookies): Promise<TaskAnswer> {
     const role = task.role ?? 'link';
     const answer: TaskAnswer = { chain: [] };
     const asked = new Set<string>();
-    const cookies = await this.cookiesFor(role);
     const { edge } = this;
     if (!edge.isEmpty) await edge.recall(task.url + task.routeQuery);
     const routeQuery = task.routeQuery && edge.reveal(task.routeQuery);
@@ -182,8 +213,7 @@ export class TaskRunner {
       if (href !== null && !this.known.follows(href, role, cookies.hasOwn)) break;
       if (href !== null && href !== task.url && role !== 'start' && this.known.unsafeLinks.mayHold(href)) break;
     }
-    if (role === 'start') answer.cookieNames = await cookies.saveIn(this.vault, task.taskId);
-    return edge.isEmpty ? answer : edge.written(answer, task.url, this.known.site.hosts);
+    return answer;
   }
 
   /** A URL by its written name, with the secrets back in it that its host may have. */

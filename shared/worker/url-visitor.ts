@@ -19,6 +19,7 @@ import type { Captured } from './archive/capture.ts';
 import { inlineImportsOf } from './archive/module-imports.ts';
 import { weightOf } from './backlog.ts';
 import { type BodyJob, type BodyReader, type BodyReading, isToBeStored, unreadVisit, withRecord } from './body-job.ts';
+import { addsCookie } from './cookies.ts';
 import { DocumentThreads, readingLimitMs } from './document-threads.ts';
 import { readHere } from './reading-thread.ts';
 import { type Revalidation, Revalidator } from './revalidator.ts';
@@ -140,7 +141,9 @@ export class UrlVisitor {
       milliseconds: answer.head?.milliseconds,
       certificateExpires: hop.isSite ? answer.head?.certificateExpires : undefined,
     };
-    const visited: Visited = { visit, setCookies: redirectsTo || hop.role === 'start' ? setCookies : [] };
+    if (hop.isSite && hop.role === 'link' && addsCookie(setCookies, hop.headers.cookie)) visit.addsCookie = true;
+    const keepsCookies = redirectsTo || hop.role === 'start' || (hop.role === 'probe' && hop.isSite);
+    const visited: Visited = { visit, setCookies: keepsCookies ? setCookies : [] };
     const { head, fault } = answer;
     if (!head || (fault === null ? outcome !== 'ok' : !isSuccess(head) || !BODY_FAULTS.includes(fault))) return visited;
 
@@ -158,7 +161,7 @@ export class UrlVisitor {
 
     if (hop.copy?.use === 'test' && (await this.revalidator?.contradicts(hop.copy, head, body)))
       visit.contradictsCopy = true;
-    const archiving = settings.store && !record && hop.role !== 'probe' ? this.archiving(hop, head) : null;
+    const archiving = settings.store && !record && hop.role !== 'probe' ? this.archiving(hop, head, visit) : null;
     const job = { url: visit.url, format, head, body, settings: readSettings, isWatched: hop.isWatched, archiving };
     const reading = await this.readJob(job);
     if (reading.needsBrowser) visited.shell = job;
@@ -218,10 +221,11 @@ export class UrlVisitor {
     );
   }
 
-  private archiving({ headers }: Hop, head: Head): BodyJob['archiving'] {
+  private archiving({ headers }: Hop, head: Head, visit: Visit): BodyJob['archiving'] {
     const { backend, spec, edge } = this.tools;
-    // A folder's file says nothing of what a server at its address would send.
-    const mayBeReused = head.headers.etag !== undefined && !head.source && !spec.loggedIn && edge.isEmpty;
+    // A folder's file says nothing of what a server at its address would send, and a 304 need not set a cookie.
+    const mayBeReused =
+      head.headers.etag !== undefined && !head.source && !visit.addsCookie && !spec.loggedIn && edge.isEmpty;
     const time = new Date(backend.clock.now()).toISOString();
     return { time, hasSecrets: !edge.isEmpty, requestDigest: mayBeReused ? digestOfRequest(headers) : undefined };
   }

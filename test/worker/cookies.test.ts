@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { hash } from 'node:crypto';
+import { describe, expect, test } from 'vitest';
 import { ChainCookies, memoryVault, startCookies } from '../../shared/worker/cookies.ts';
 import { census } from '../support/census.ts';
 import { anchors, answer, movedTo, serve, typed } from '../support/site.ts';
@@ -66,4 +67,62 @@ test.each([
     const sentTo = (name) => jar.addTo({}, `http://${name}/a`, true).cookie;
     expect([sentTo(host), sentTo(`sub.${host}`)]).toEqual([toItself, toSubdomain]);
   }
+});
+
+describe('a page that needs the cookie of a page before it', () => {
+  const having =
+    (cookie, page, status = 404) =>
+    (request) =>
+      request.headers.cookie?.includes(cookie) ? page : answer(status);
+  const setting = (cookie, ...links) => typed('text/html', anchors(...links), { 'set-cookie': `${cookie}; Path=/` });
+  const ITEM = `An item ${anchors('/item/photo', '/item/gone')}`;
+  const SHOP = { '/': anchors('/shop'), '/item': having('s=1', ITEM), '/item/photo': having('s=1', 'A photo') };
+  const entered = (to) => movedTo(to, 302, { 'set-cookie': 's=1; Path=/' });
+
+  test.each([
+    ['that page', { '/shop': setting('s=1', '/item') }],
+    ['a redirect to itself', { '/shop': ({ headers }) => (headers.cookie ? anchors('/item') : entered('/shop')) }],
+    ['a redirect to another', { '/shop': entered('/shelf'), '/shelf': anchors('/item') }],
+    ['a page further up', { '/shop': setting('s=1', '/old'), '/old': movedTo('/shelf'), '/shelf': anchors('/item') }],
+    ['a page that needs one itself', { '/shop': setting('t=1', '/in'), '/in': having('t=1', setting('s=1', '/item')) }],
+    ['that page, and it says 403', { '/shop': setting('s=1', '/item'), '/item': having('s=1', ITEM, 403) }],
+    ['that page, and it says 500', { '/shop': setting('s=1', '/item'), '/item': having('s=1', ITEM, 500) }],
+  ])('is read if the cookie comes from %s', async (_, pages) => {
+    const result = await census(await serve({ ...SHOP, ...pages }));
+    expect([result.dead, result.row('/item/photo').outcome]).toEqual([['/item/gone'], 'ok']);
+  });
+
+  test('is dead where no page on the way sets it', async () => {
+    const site = await serve({ ...SHOP, '/': anchors('/shop', '/item'), '/shop': setting('s=1') });
+    expect([(await census(site)).dead, site.requestsFor('/item').length]).toEqual([['/item'], 1]);
+  });
+
+  test('costs one request for the cookie, and none where the start page has set it', async () => {
+    const gone = ['/a', '/b', '/c'];
+    const requestsWith = async (home) => {
+      const site = await serve({ '/': home, '/shop': setting('s=1', '/fine', ...gone), '/fine': 'ok' });
+      expect((await census(site)).dead).toEqual(gone);
+      return ['/shop', '/fine', '/a'].map((path) => site.requestsFor(path).length);
+    };
+    expect(await requestsWith(anchors('/shop'))).toEqual([2, 1, 2]);
+    expect(await requestsWith(setting('s=0', '/shop'))).toEqual([1, 1, 1]);
+  });
+
+  test('is read in the next crawl too, although a 304 sets no cookie', async () => {
+    const body = anchors('/item');
+    const etag = `"${hash('md5', body)}"`;
+    const shop = ({ headers }) =>
+      headers['if-none-match'] ? answer(304) : typed('text/html', body, { etag, 'set-cookie': 's=1' });
+    const site = await serve({ ...SHOP, '/shop': shop });
+    const { folder } = await census(site);
+    const next = await census(site, {}, { baseline: folder });
+    expect([next.dead, next.row('/item').outcome]).toEqual([['/item/gone'], 'ok']);
+    // A newly dead link would have the page downloaded after all.
+    expect(site.requestsFor('/item').map(({ headers }) => headers.cookie)).toEqual([
+      undefined,
+      's=1',
+      undefined,
+      's=1',
+    ]);
+  });
 });
