@@ -22,9 +22,9 @@ function mergeCookies(earlier: string, later: string): string {
   return [...kept, later].join('; ');
 }
 
-/** Whether a reply sets a cookie of a name that its request, which had the header `sent`, did not have. */
+/** Whether a reply sets a cookie that its request, which had the header `sent`, lacked or had with another value. */
 export function addsCookie(setCookies: string[], sent = ''): boolean {
-  return setCookies.some((text) => !sent.split(';').some((pair) => nameOf(pair) === nameOf(text)));
+  return setCookies.some((text) => !sent.split(/;\s*/).includes(text.replace(/\s*;.*/s, '')));
 }
 
 /** The cookies of one task: the start URLs', and over them those that its own redirects set. */

@@ -1,6 +1,4 @@
 import { setMaxListeners } from 'node:events';
-import { LRUCache } from 'lru-cache';
-import type { CookieJar } from 'tough-cookie';
 import type { Request, Transport } from '../fetch/exchange.ts';
 import { Fetcher } from '../fetch/fetcher.ts';
 import { nameCheck } from '../fetch/name-check.ts';
@@ -9,7 +7,6 @@ import { mayBeSent, requestHeaders } from '../fetch/request-headers.ts';
 import type { KeptReplies } from '../fetch/sender.ts';
 import type { Batch, Task } from '../model/batch.ts';
 import type { Backend, CookieVault } from '../model/ports.ts';
-import { NO_URL } from '../model/url-number.ts';
 import { MOST_REDIRECTS, type Result } from '../model/visit.ts';
 import type { Renderer } from '../render/renderer.ts';
 import type { Secrets } from '../settings/settings.ts';
@@ -20,13 +17,14 @@ import type { Captured } from './archive/capture.ts';
 import type { FileVisitor } from './archive/file-visitor.ts';
 import { Backlog } from './backlog.ts';
 import type { BodyReader } from './body-job.ts';
-import { ChainCookies, memoryVault, sessionCookies, startCookies } from './cookies.ts';
+import { type ChainCookies, memoryVault } from './cookies.ts';
 import { KnownSite } from './known-site.ts';
 import { PageRenderer } from './page-renderer.ts';
 import { RobotsCache } from './robots-cache.ts';
 import { heldByRobots } from './robots-check.ts';
 import { asRowVisit } from './row-visit.ts';
 import { SecretsEdge } from './secrets-edge.ts';
+import { TaskCookies } from './task-cookies.ts';
 import { TaskFeeder } from './task-feeder.ts';
 import { type Hop, UrlVisitor, type Visited } from './url-visitor.ts';
 
@@ -34,8 +32,6 @@ const MOST_UNREAD = 128;
 const MOST_UNRENDERED = 32;
 /** A timer may fire a little before its time by the wall clock. */
 const TIMER_SLACK_MS = 50;
-/** Cookies that were fetched for one URL serve its neighbours, while their session is likely to last. */
-const COOKIES_ON_THE_WAY = { max: 256, ttl: 60_000 };
 
 export interface TaskRunnerOptions {
   backend: Backend;
@@ -86,10 +82,7 @@ export class TaskRunner {
   private readonly visitor: PageRenderer;
   private readonly vault: CookieVault;
   private readonly secrets: Secrets;
-  private session: Promise<CookieJar> | undefined;
-  private startJar: CookieJar | null = null;
-  private loadingJar: Promise<CookieJar> | undefined;
-  private readonly cookiesByWay = new LRUCache<string, Promise<ChainCookies>>(COOKIES_ON_THE_WAY);
+  private readonly cookies: TaskCookies;
 
   constructor({ backend, spec, secrets, transport, vault, readBody, renderer, share, keptReplies }: TaskRunnerOptions) {
     this.backend = backend;
@@ -102,6 +95,7 @@ export class TaskRunner {
     const lastStart = share ? clock.elapsed() : Number.NEGATIVE_INFINITY;
     setMaxListeners(0, this.signal);
     this.vault = vault ?? memoryVault();
+    this.cookies = new TaskCookies(this, this.vault);
     this.edge = new SecretsEdge(spec, secrets, this.vault);
     this.known = new KnownSite(spec, this.edge);
     const { subject } = this.known;
@@ -158,35 +152,21 @@ export class TaskRunner {
   /** A URL that the server refuses is asked for again with the cookies that a visitor would have got on the way to it. */
   async runTask(task: Task): Promise<TaskAnswer> {
     const { role = 'link', cookiePages } = task;
-    let cookies = await this.cookiesFor(role);
+    let cookies = await this.cookies.forRole(role);
     let answer = await this.follow(task, cookies);
     if (cookiePages && answer.chain.at(-1)?.visit.reason === 'http-error') {
-      cookies = (await this.cookiesFrom(cookiePages)).fork();
+      cookies = await this.cookies.after(cookiePages);
       if (cookies.hasOwn) answer = await this.follow(task, cookies);
     }
     if (role === 'start') answer.cookieNames = await cookies.saveIn(this.vault, task.taskId);
     return this.edge.isEmpty ? answer : this.edge.written(answer, task.url, this.known.site.hosts);
   }
 
-  /** No cookie is kept between tasks, so those pages are asked for again. */
-  private cookiesFrom(pages: string[]): Promise<ChainCookies> {
-    const walk = async (): Promise<ChainCookies> => {
-      const cookies = await this.cookiesFor('probe');
-      for (const url of pages) await this.follow({ taskId: NO_URL, url, role: 'probe' }, cookies);
-      return cookies;
-    };
-    const way = pages.join('\n');
-    const known = this.cookiesByWay.get(way);
-    const cookies = known ?? walk();
-    if (!known) this.cookiesByWay.set(way, cookies);
-    return cookies;
-  }
-
   /**
    * A redirect's target is a URL of its own, and Plan sends it as a new task. It is followed here instead where that
    * cannot be: from a start URL or a discovery request, and once a cookie is set, since no task holds a cookie.
    */
-  private async follow(task: Task, cookies: ChainCookies): Promise<TaskAnswer> {
+  async follow(task: Task, cookies: ChainCookies): Promise<TaskAnswer> {
     const role = task.role ?? 'link';
     const answer: TaskAnswer = { chain: [] };
     const asked = new Set<string>();
@@ -230,7 +210,7 @@ export class TaskRunner {
   }
 
   private controlAt(url: URL): Request {
-    const headers = new ChainCookies(this.startJar).addTo(this.headersFor(url.origin), url.href, true);
+    const headers = this.cookies.forControl.addTo(this.headersFor(url.origin), url.href, true);
     return { url, method: 'GET', headers, need: () => 'none' };
   }
 
@@ -246,20 +226,5 @@ export class TaskRunner {
       controls.candidates.push(this.controlAt(hop.url));
     }
     return asRowVisit(await this.visitor.visit(hop, cookies));
-  }
-
-  private async cookiesFor(role: Hop['role']): Promise<ChainCookies> {
-    const { cookieSetters } = this.known.site;
-    const { login, urls } = this.spec.settings;
-    const onCookie = (cookie: string, url: string): void => this.edge.takeCookie(cookie, url, true);
-    if (login !== undefined) this.session ??= sessionCookies(login, this.vault, onCookie);
-    const session = this.session ? await this.session : null;
-    this.startJar ??= session;
-    if (role === 'start' || !cookieSetters) return new ChainCookies(session);
-    const revisit = async (task: Task): Promise<boolean> =>
-      (await this.runTask(task)).chain.at(-1)?.visit.outcome === 'ok';
-    this.loadingJar ??= startCookies(cookieSetters, urls, this.vault, revisit, onCookie, session);
-    this.startJar = await this.loadingJar;
-    return new ChainCookies(this.startJar);
   }
 }

@@ -81,6 +81,7 @@ describe('a page that needs the cookie of a page before it', () => {
 
   test.each([
     ['that page', { '/shop': setting('s=1', '/item') }],
+    ["that page, which changes the start page's", { '/': setting('s=0', '/shop'), '/shop': setting('s=1', '/item') }],
     ['a redirect to itself', { '/shop': ({ headers }) => (headers.cookie ? anchors('/item') : entered('/shop')) }],
     ['a redirect to another', { '/shop': entered('/shelf'), '/shelf': anchors('/item') }],
     ['a page further up', { '/shop': setting('s=1', '/old'), '/old': movedTo('/shelf'), '/shelf': anchors('/item') }],
@@ -105,7 +106,7 @@ describe('a page that needs the cookie of a page before it', () => {
       return ['/shop', '/fine', '/a'].map((path) => site.requestsFor(path).length);
     };
     expect(await requestsWith(anchors('/shop'))).toEqual([2, 1, 2]);
-    expect(await requestsWith(setting('s=0', '/shop'))).toEqual([1, 1, 1]);
+    expect(await requestsWith(setting('s=1', '/shop'))).toEqual([1, 1, 1]);
   });
 
   test('is read in the next crawl too, although a 304 sets no cookie', async () => {
