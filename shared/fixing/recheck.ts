@@ -66,9 +66,10 @@ async function recheckPages(earlier: Earlier, typed: string[], options: SecondLo
   const inSitemaps = problems.flatMap(({ page, url }) => (mayBeSitemap(page) ? withoutHash(url) : []));
   const sitemaps = new Set(problems.flatMap(({ page }) => (rows.has(page) ? [] : page)));
   const unsafe = [...rows.values()].flatMap(({ url, reason }) => (reason === 'unsafe-action' ? url : []));
+  const cookieWays = rows.cookieWays();
   const look = (pages: string[], mayFollow: boolean): Promise<Recheck> => {
     const unlinked = pages.filter((page) => rows.get(page)?.depth === null);
-    const selection = { pages: pages.filter((page) => !sitemaps.has(page)), unlinked, inSitemaps, unsafe };
+    const selection = { pages: pages.filter((page) => !sitemaps.has(page)), unlinked, inSitemaps, unsafe, cookieWays };
     return lookAgain(report, selection, options, async (second) => {
       const fates = await Fates.of(second, rows, sitemaps);
       const now = new Set([...pages, ...pages.flatMap((page) => fates.pageNow(page).url ?? [])]);

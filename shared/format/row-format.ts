@@ -87,6 +87,7 @@ export const urlRowSchema = z.object({
   suspected: z.literal(true).optional().describe('It answers like a URL that does not exist, or is parked.'),
   archived,
   rendered: z.literal(true).optional().describe('It was read in a browser.'),
+  neededCookies: z.literal(true).optional().describe('It answers only with the cookies of the pages before it.'),
   editedAt: z.string().nullable().optional().describe('The start of the run that last saw an edit; else dateModified.'),
   dateModified: z.string().optional().describe('When the file itself, or else the sitemap, says that it was changed.'),
   fingerprint: z.string().optional().describe('For the next run: tells whether it was edited.'),

@@ -9,7 +9,7 @@ import type { Folder } from '../model/ports.ts';
 import type { ListInput } from '../read/list/list-input.ts';
 import { OPTIONS } from '../settings/options.ts';
 import { parseSettings, type SettingsInput } from '../settings/settings.ts';
-import type { Selection } from '../settings/spec.ts';
+import type { CrawlSpec, Selection } from '../settings/spec.ts';
 import { mountOf } from '../url/mount.ts';
 import { PLACEHOLDER } from '../url/secret-params.ts';
 import { auditHere } from './crawl-locally.ts';
@@ -79,7 +79,7 @@ async function siteOf(report: StoredReport, starts: string[]): Promise<{ urls: s
  */
 export async function lookAgain<Result>(
   report: StoredReport,
-  part: Partial<Selection> | { list: ListInput },
+  part: (Partial<Selection> & Pick<CrawlSpec, 'cookieWays'>) | { list: ListInput },
   { signal, onProgress, clock, starts = [], ...given }: SecondLookOptions,
   use: (look: SecondLook) => Promise<Result>,
 ): Promise<Result> {
@@ -88,10 +88,11 @@ export async function lookAgain<Result>(
   const audit: Audit = { input };
   if ('list' in part) audit.list = part.list;
   else {
-    const selection = { pages: [], unlinked: [], urls: [], inSitemaps: [], unsafe: [], ...part };
+    const { cookieWays, ...chosen } = part;
+    const selection = { pages: [], unlinked: [], urls: [], inSitemaps: [], unsafe: [], ...chosen };
     const { urls, mounts } = await siteOf(report, starts);
     Object.assign(input, { urls, sitemap: selection.inSitemaps.length > 0 });
-    audit.again = { mounts, selection };
+    audit.again = { mounts, selection, cookieWays };
   }
   if (!parseSettings({ urls: report.startUrls, ...input }).loggedIn && report.loggedIn)
     throw new CensusError('The crawl was logged in. Give its secrets again, as with --header or --login.');

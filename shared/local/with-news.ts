@@ -21,7 +21,7 @@ export interface Audit {
   input: Partial<SettingsInput>;
   list?: ListSource;
   /** For a second look at an earlier run's site. Its folders are mounted already, and `input.urls` are all URLs. */
-  again?: Pick<LocalSpec, 'mounts' | 'selection'>;
+  again?: Pick<LocalSpec, 'mounts' | 'selection' | 'cookieWays'>;
 }
 
 /** Adds a run's news to its result, and posts it. */

@@ -78,6 +78,12 @@ export const deliveriesOf = (lane: string): string => `deliveries-${lane}`;
 /** Controls, referers and cookie pages travel with batches, so a longer URL is none of them. */
 export const LONGEST_CARRIED_URL = 2000;
 
+const MOST_COOKIE_PAGES = 16;
+
+/** A session begins early on a way. Where each page renews it, the last page stands for those in between. */
+export const shortenedWay = <Page>(way: Page[]): Page[] =>
+  way.toSpliced(MOST_COOKIE_PAGES - 1, way.length - MOST_COOKIE_PAGES);
+
 export const BATCH_BYTES = 240_000;
 
 /** After `lane-busy` the message must come again, unless it is an overdue copy; after the others it is spent. */

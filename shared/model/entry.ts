@@ -22,6 +22,7 @@ export interface Entry
     | 'fileDigest'
     | 'stored'
     | 'isUnchanged'
+    | 'neededCookies'
     | 'findings'
     | 'redirectFragment'
     | 'isCutShort'

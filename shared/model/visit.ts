@@ -123,6 +123,8 @@ export interface Visit extends Verdict, Pick<Document, 'uncheckedLines' | 'sitem
   isUnchanged?: true;
   /** It set a cookie that its request did not have, and that the pages behind it may need. */
   addsCookie?: true;
+  /** The server refused it until it had the cookies of the pages before it. */
+  neededCookies?: true;
   /** It differs from its stored copy in a way that a 304 would have hidden. */
   contradictsCopy?: true;
   /** It has links that were not read. */

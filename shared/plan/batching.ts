@@ -19,7 +19,6 @@ const TASK_OVERHEAD_BYTES = 80;
 /** A sitemap's result is as large as those of many pages. */
 const SITEMAP_WEIGHT = 100;
 const FEWEST_TO_DIVIDE = 8;
-const MOST_COOKIE_PAGES = 3;
 
 /** Puts the tasks that were picked into batches. */
 export function cutBatches(state: CrawlState, spec: CrawlSpec, tuning: Tuning): void {
@@ -100,13 +99,8 @@ function refererOf(state: CrawlState, taskId: number, url: string): string {
   return page !== '' && page.length <= LONGEST_CARRIED_URL ? page : `${originOf(url)}/`;
 }
 
-function cookiePagesOf({ urls }: CrawlState, taskId: number): string[] | undefined {
-  const numbers = urls.has(taskId, FLAG.site) ? urls.cookiePagesBefore(taskId, MOST_COOKIE_PAGES) : [];
-  const pages = numbers
-    .map((number) => withoutHash(urls.url(number)))
-    .filter((url) => url.length <= LONGEST_CARRIED_URL);
-  return pages.length > 0 ? pages : undefined;
-}
+const cookiePagesOf = ({ urls, cookieWays }: CrawlState, taskId: number): string[] | undefined =>
+  urls.has(taskId, FLAG.site) ? cookieWays.pagesBefore(taskId, urls) : undefined;
 
 function taskOf(state: CrawlState, taskId: number): Task {
   const url = state.urlOf(taskId);

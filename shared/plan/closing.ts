@@ -6,7 +6,7 @@ import { RowsAsOfToday } from '../format/rows-as-of-today.ts';
 import { CensusError } from '../model/census-error.ts';
 import type { Entry } from '../model/entry.ts';
 import type { Backend, Folder } from '../model/ports.ts';
-import { NO_URL } from '../model/url-number.ts';
+import { isUrl, NO_URL } from '../model/url-number.ts';
 import { stepKey } from '../storage/scratch.ts';
 import { readScratchValue } from '../storage/scratch-values.ts';
 import { Column } from '../tables/column.ts';
@@ -16,7 +16,8 @@ import { probeLateSigns } from './other-sites/probes.ts';
 import * as review from './review.ts';
 import type { Step } from './step.ts';
 
-/** With more pages to download again, a fresh crawl costs hardly more. */
+/** With more pages to download again, a fresh crawl costs hardly more. */ import { FLAG } from './url-table.ts';
+
 const MOST_RETESTS = 10_000;
 
 /**
@@ -97,12 +98,19 @@ async function retest(frontier: Frontier, backend: Backend, wasDead: Column, las
     (urls.end(number) === NO_URL || urls.outcome(urls.end(number)) === 'dead') && wasDead.get(number) === 0;
   const newlyDead = new Set<number>();
   for (let number = 0; number < urls.size; number++) if (isNewlyDead(number)) newlyDead.add(number);
+  // One of these may have begun to set a cookie that the URL needs.
+  const onTheWay = new Set<number>();
+  for (const number of newlyDead) {
+    let page = urls.has(number, FLAG.site) ? urls.parent.get(number) : NO_URL;
+    for (; isUrl(page) && !onTheWay.has(page); page = urls.parent.get(page)) onTheWay.add(page);
+  }
   const blamed: number[] = [];
   for (let step = state.firstStep; newlyDead.size > 0 && step <= state.steps; step++) {
     const saved =
       step < state.steps ? await readScratchValue<Step>(backend.store, stepKey(backend, step), false) : null;
     for (const { taskId, isUnchanged, links } of saved?.entries ?? last)
-      if (isUnchanged && links?.targets.some((target) => newlyDead.has(target))) blamed.push(taskId);
+      if (isUnchanged && (onTheWay.has(taskId) || links?.targets.some((target) => newlyDead.has(target))))
+        blamed.push(taskId);
   }
   if (blamed.length > MOST_RETESTS) state.distrustsCopies = true;
   else for (const number of blamed) frontier.ask(urls.url(number), 'retest');

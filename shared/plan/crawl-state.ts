@@ -9,6 +9,7 @@ import { FingerprintSet } from '../tables/fingerprint-set.ts';
 import { MinHeap } from '../tables/min-heap.ts';
 import { WantedFiles } from './archive/wanted-files.ts';
 import { Collapse } from './collapse.ts';
+import { CookieWays } from './cookie-ways.ts';
 import { ReadAhead } from './read-ahead.ts';
 import { Controlled } from './review.ts';
 import type { RouteLink } from './routes.ts';
@@ -84,6 +85,7 @@ export class CrawlState {
   /** Links to routes, by the URL that has yet to answer and then by route. */
   waitingRoutes = new Map<number, Map<string, RouteLink>>();
   routeQueries = new Map<number, string>();
+  cookieWays = new CookieWays();
   /** See `Corrections`. */
   corrections = new Map<string, string[]>();
   batches = 0;
@@ -137,6 +139,7 @@ export class CrawlState {
   forgetFrontier(): void {
     this.traps = new TrapWatch();
     this.views = new Views();
+    this.cookieWays = new CookieWays();
     this.urls.print = new Column(Int32Array);
     this.siteTasks = new TaskSequence();
     this.deferredTasks = new TaskSequence();

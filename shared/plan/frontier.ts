@@ -76,6 +76,7 @@ export class Frontier {
   seed(): void {
     const { urls, progress } = this.state;
     const scope = new Scope(this.spec, []);
+    this.state.cookieWays.given = new Map(this.spec.cookieWays);
     for (const url of this.spec.settings.urls) {
       const number = urls.add(url.slice(0, 16_000), 0, NO_URL);
       urls.mark(number, FLAG.site | FLAG.start);
@@ -99,6 +100,7 @@ export class Frontier {
         return NO_URL;
       }
       number = urls.add(url, source.depth, source.taskId);
+      this.state.cookieWays.inherit(number, source.taskId);
       if (this.scope.isSite(url)) urls.mark(number, FLAG.site);
       else this.state.traps.sawOtherSite(url, source, urls);
       this.admit(number, url, source, link);

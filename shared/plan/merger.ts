@@ -63,7 +63,7 @@ export class Merger {
     for (const [hop, visit] of visits.entries()) {
       const number = hop === 0 ? taskId : urls.find(visit.url);
       if (number === NO_URL || !this.accepts(number, visit, hop > 0)) continue;
-      if (visit.addsCookie) urls.markAddsCookie(number);
+      if (visit.addsCookie) this.state.cookieWays.sawCookie(number);
       if (hop > 0) this.hopVisits.push({ url: visit.url, number, outcome: visit.outcome, status: visit.status });
       if (this.isTool(number, visit)) this.record(number, keptOfTool(visit), isStart).viewOf = urls.parent.get(number);
       else this.recordContent(number, this.sift(number, visit), isStart);
@@ -146,6 +146,7 @@ export class Merger {
     entry.fileDigest = visit.fileDigest;
     entry.stored = visit.stored;
     if (visit.isUnchanged) entry.isUnchanged = true;
+    if (visit.neededCookies) entry.neededCookies = true;
     entry.certificateExpires = visit.certificateExpires;
     entry.findings = visit.findings;
     // The other data files with links are loaded, as manifests are, or are SVG.

@@ -41,8 +41,6 @@ export class UrlTable {
   print = new Column(Int32Array);
   /** Where the instant refreshes lead that lie near a start URL. */
   refreshes = new Map<number, number>();
-  /** The last URL that added a cookie on the way to it, itself included, plus 1. */
-  private readonly cookiePage = new Column(Int32Array);
   private readonly redirects = new Column(Int32Array);
   private readonly flags = new Column(Uint8Array);
   private readonly outcomes = new NameColumn<Outcome>();
@@ -75,7 +73,6 @@ export class UrlTable {
     this.texts.push(url);
     this.depth.set(number, depth);
     this.parent.set(number, parent);
-    if (this.cookiePage.get(parent) > 0) this.cookiePage.set(number, this.cookiePage.get(parent));
     return number;
   }
 
@@ -125,17 +122,6 @@ export class UrlTable {
       if (chain.includes(next) || chain.push(next) > MOST_REDIRECTS) break;
     }
     return chain;
-  }
-
-  /** Call before its links are added. */
-  markAddsCookie(number: number): void {
-    this.cookiePage.set(number, number + 1);
-  }
-
-  /** The last URLs, up to `most`, that added a cookie on the first way to this one. */
-  cookiePagesBefore(number: number, most: number): number[] {
-    const page = this.cookiePage.get(this.parent.get(number)) - 1;
-    return page < 0 || most === 0 ? [] : [...this.cookiePagesBefore(page, most - 1), page];
   }
 
   /** The site's URLs that pass a test. */

@@ -51,4 +51,6 @@ export interface CrawlSpec {
   list?: UrlList;
   /** On this machine, for `recheck` and `compare`. */
   selection?: Selection;
+  /** For a selection's URLs that need cookies: the pages by which an earlier run came to them. */
+  cookieWays?: [url: string, pages: string[]][];
 }

@@ -53,6 +53,11 @@ export class Revalidator {
     );
   }
 
+  /** Whether a request with these headers could have been answered from the copy. */
+  async wouldServe({ place }: StoredCopy, headers: Request['headers']): Promise<boolean> {
+    return (await this.archive.start(place))?.reuse?.split(' ')[1] === digestOfRequest(headers);
+  }
+
   private async askNow(
     request: Request,
     { place, use }: StoredCopy,

@@ -7,7 +7,7 @@ import { ChainCookies, sessionCookies, startCookies } from './cookies.ts';
 import type { TaskRunner } from './task-runner.ts';
 
 /** Cookies that were fetched for one URL serve its neighbours, while their session is likely to last. */
-const WAYS_KEPT = { max: 256, ttl: 60_000 };
+const WAYS_KEPT = { max: 1024, ttl: 60_000 };
 
 /** The cookies that a worker's tasks begin with. */
 export class TaskCookies {
@@ -44,19 +44,21 @@ export class TaskCookies {
   }
 
   /** Those of a visitor who has come by these pages. No task hands its cookies on, so the pages are asked for again. */
-  async after(pages: string[]): Promise<ChainCookies> {
-    const way = pages.join('\n');
-    let cookies = this.byWay.get(way);
+  async after(way: string[]): Promise<ChainCookies> {
+    if (way.length === 0) return this.forRole('link');
+    const key = way.join('\n');
+    let cookies = this.byWay.get(key);
     if (!cookies) {
-      cookies = this.walk(pages);
-      this.byWay.set(way, cookies);
+      cookies = this.walk(way);
+      this.byWay.set(key, cookies);
     }
     return (await cookies).fork();
   }
 
-  private async walk(pages: string[]): Promise<ChainCookies> {
-    const cookies = await this.forRole('probe');
-    for (const url of pages) await this.runner.follow({ taskId: NO_URL, url, role: 'probe' }, cookies);
+  private async walk(way: string[]): Promise<ChainCookies> {
+    const cookies = await this.after(way.slice(0, -1));
+    const { chain } = await this.runner.follow({ taskId: NO_URL, url: way.at(-1) as string }, cookies);
+    for (const { setCookies, visit } of chain.slice(-1)) await cookies.take(setCookies, visit.url);
     return cookies;
   }
 }

@@ -54,6 +54,8 @@ export interface TaskAnswer extends Omit<Result, 'taskId' | 'visits' | 'captures
   captured?: Captured[];
 }
 
+const isRefused = ({ chain }: TaskAnswer): boolean => chain.at(-1)?.visit.reason === 'http-error';
+
 /** What the parts of one worker share. */
 export type WorkerTools = Pick<
   TaskRunner,
@@ -149,17 +151,24 @@ export class TaskRunner {
     return backend.clock.now() + TIMER_SLACK_MS >= endOfTime(spec) && this.fetcher.hosts.isDown(new URL(url).origin);
   }
 
-  /** A URL that the server refuses is asked for again with the cookies that a visitor would have got on the way to it. */
   async runTask(task: Task): Promise<TaskAnswer> {
     const { role = 'link', cookiePages } = task;
-    let cookies = await this.cookies.forRole(role);
+    const cookies = await this.cookies.forRole(role);
     let answer = await this.follow(task, cookies);
-    if (cookiePages && answer.chain.at(-1)?.visit.reason === 'http-error') {
-      cookies = await this.cookies.after(cookiePages);
-      if (cookies.hasOwn) answer = await this.follow(task, cookies);
-    }
+    if (cookiePages && isRefused(answer)) answer = (await this.asVisitor(task, cookiePages)) ?? answer;
     if (role === 'start') answer.cookieNames = await cookies.saveIn(this.vault, task.taskId);
     return this.edge.isEmpty ? answer : this.edge.written(answer, task.url, this.known.site.hosts);
+  }
+
+  /** The answer for a visitor who has come by these pages, unless that is a refusal too, or only leads back. */
+  private async asVisitor(task: Task, way: string[]): Promise<TaskAnswer | null> {
+    const cookies = await this.cookies.after(way);
+    if (!cookies.hasOwn) return null;
+    const answer = await this.follow(task, cookies);
+    const end = this.edge.hideUrl((answer.chain.at(-1) as Visited).visit.url);
+    if (isRefused(answer) || [...this.spec.settings.urls, ...way].includes(end)) return null;
+    for (const { visit } of answer.chain) visit.neededCookies = true;
+    return answer;
   }
 
   /**
@@ -188,7 +197,7 @@ export class TaskRunner {
       const visited: Visited = (await heldByRobots(this, hop, answer)) ?? (await this.visit(hop, cookies));
       answer.chain.push(visited);
       if (visited.captured) answer.captured = [...(answer.captured ?? []), ...visited.captured];
-      await cookies.take(visited.setCookies, url.href);
+      if (visited.visit.redirectsTo || role === 'start') await cookies.take(visited.setCookies, url.href);
       href = visited.visit.redirectsTo && edge.hideUrl(visited.visit.redirectsTo);
       if (href !== null && !this.known.follows(href, role, cookies.hasOwn)) break;
       if (href !== null && href !== task.url && role !== 'start' && this.known.unsafeLinks.mayHold(href)) break;

@@ -141,9 +141,8 @@ export class UrlVisitor {
       milliseconds: answer.head?.milliseconds,
       certificateExpires: hop.isSite ? answer.head?.certificateExpires : undefined,
     };
-    if (hop.isSite && hop.role === 'link' && addsCookie(setCookies, hop.headers.cookie)) visit.addsCookie = true;
-    const keepsCookies = redirectsTo || hop.role === 'start' || (hop.role === 'probe' && hop.isSite);
-    const visited: Visited = { visit, setCookies: keepsCookies ? setCookies : [] };
+    if (hop.isSite && hop.role !== 'start' && addsCookie(setCookies, hop.headers.cookie)) visit.addsCookie = true;
+    const visited: Visited = { visit, setCookies };
     const { head, fault } = answer;
     if (!head || (fault === null ? outcome !== 'ok' : !isSuccess(head) || !BODY_FAULTS.includes(fault))) return visited;
 
@@ -159,8 +158,11 @@ export class UrlVisitor {
     if (!format) return visited;
     if (fault !== null) return { ...visited, visit: { ...visit, ...unreadVisit(format, fault) } };
 
-    if (hop.copy?.use === 'test' && (await this.revalidator?.contradicts(hop.copy, head, body)))
-      visit.contradictsCopy = true;
+    if (hop.copy?.use === 'test') {
+      // No reply that added a cookie is kept for reuse.
+      const hidesCookie = visit.addsCookie && (await this.revalidator?.wouldServe(hop.copy, hop.headers));
+      if (hidesCookie || (await this.revalidator?.contradicts(hop.copy, head, body))) visit.contradictsCopy = true;
+    }
     const archiving = settings.store && !record && hop.role !== 'probe' ? this.archiving(hop, head, visit) : null;
     const job = { url: visit.url, format, head, body, settings: readSettings, isWatched: hop.isWatched, archiving };
     const reading = await this.readJob(job);

@@ -1,8 +1,9 @@
 import { hash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
+import { recheck } from '../../shared/index.ts';
 import { ChainCookies, memoryVault, startCookies } from '../../shared/worker/cookies.ts';
 import { census } from '../support/census.ts';
-import { anchors, answer, movedTo, serve, typed } from '../support/site.ts';
+import { anchors, answer, movedTo, range, serve, typed } from '../support/site.ts';
 
 test("the cookies of a start URL and its redirects go to the site alone, merged with the user's", async () => {
   const otherPort = await serve({ '*': 'x' });
@@ -87,10 +88,60 @@ describe('a page that needs the cookie of a page before it', () => {
     ['a page further up', { '/shop': setting('s=1', '/old'), '/old': movedTo('/shelf'), '/shelf': anchors('/item') }],
     ['a page that needs one itself', { '/shop': setting('t=1', '/in'), '/in': having('t=1', setting('s=1', '/item')) }],
     ['that page, and it says 403', { '/shop': setting('s=1', '/item'), '/item': having('s=1', ITEM, 403) }],
+    [
+      'a page further up, and both say 500',
+      {
+        '/shop': setting('s=1', '/in'),
+        '/in': having('s=1', anchors('/item'), 500),
+        '/item': having('s=1', ITEM, 500),
+      },
+    ],
     ['that page, and it says 500', { '/shop': setting('s=1', '/item'), '/item': having('s=1', ITEM, 500) }],
   ])('is read if the cookie comes from %s', async (_, pages) => {
     const result = await census(await serve({ ...SHOP, ...pages }));
     expect([result.dead, result.row('/item/photo').outcome]).toEqual([['/item/gone'], 'ok']);
+  });
+
+  test('is read at the end of a long way, on which each page renews another cookie', async () => {
+    const lesson = (n) => [`/${n}`, having('s=1', setting(`xsrf=${n}`, n < 24 ? `/${n + 1}` : '/item'))];
+    const site = await serve({ ...SHOP, '/shop': setting('s=1', '/0'), ...Object.fromEntries(range(25, lesson)) });
+    const { dead, row } = await census(site);
+    expect([dead, row('/item').neededCookies, row('/shop').neededCookies]).toEqual([['/item/gone'], true, undefined]);
+    expect([site.requestsFor('/shop').length, site.requestsFor('/20').length]).toEqual([2, 3]);
+  });
+
+  test.each(['/shop', '/'])('is dead if the cookie only gets a visitor sent back to %s', async (path) => {
+    const site = await serve({ ...SHOP, '/shop': setting('s=1', '/item'), '/item': having('s=1', movedTo(path, 302)) });
+    expect((await census(site)).dead).toEqual(['/item']);
+  });
+
+  test('leads to no request outside --include', async () => {
+    const guide = ({ headers }) => (headers.cookie ? movedTo('/de/guide', 302) : setting('seen=1', '/docs/gone'));
+    const site = await serve({ '/docs/': anchors('de'), '/docs/de': setting('l=de', 'guide'), '/docs/guide': guide });
+    const { dead } = await census(site, { include: ['/docs/**'] }, { path: '/docs/' });
+    expect([dead, site.requestsFor('/de/guide')]).toEqual([['/docs/gone'], []]);
+  });
+
+  test('is read by recheck too, and so is a new link to one', async () => {
+    const shelf = anchors('/item', '/shelf/gone');
+    const site = await serve({ ...SHOP, '/shop': setting('s=1', '/shelf'), '/shelf': shelf });
+    const { folder } = await census(site);
+    Object.assign(site.pages, { '/item': having('s=1', anchors('/new')), '/new': having('s=1', 'New') });
+    const { fixed, remaining, unreadPages } = await recheck(folder, { clock: site.clock });
+    const paths = [fixed, remaining].map((problems) => problems.map(({ url }) => new URL(url).pathname));
+    expect([...paths, unreadPages]).toEqual([['/item/gone'], ['/shelf/gone'], []]);
+  });
+
+  test('is read in the crawl after an unchanged page has begun to set it', async () => {
+    const unchanged = (body, more) => {
+      const etag = `"${hash('md5', body)}"`;
+      return ({ headers }) => (headers['if-none-match'] ? answer(304) : typed('text/html', body, { etag, ...more }));
+    };
+    const [shop, shelf] = [anchors('/shelf'), anchors('/item')];
+    const site = await serve({ ...SHOP, '/shop': unchanged(shop), '/shelf': unchanged(shelf), '/item': 'Open' });
+    const { folder } = await census(site);
+    Object.assign(site.pages, { '/shop': unchanged(shop, { 'set-cookie': 's=1' }), '/item': having('s=1', 'Mine') });
+    expect((await census(site, {}, { baseline: folder })).dead).toEqual([]);
   });
 
   test('is dead where no page on the way sets it', async () => {

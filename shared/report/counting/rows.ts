@@ -53,6 +53,7 @@ function urlRow(job: ReportJob, number: number, entry?: Entry): UrlRow {
     suspected: isSuspected || undefined,
     archived: isSuspected || urls.outcome(number) === 'dead' ? archivedAddress(urls, number) : undefined,
     rendered: urls.isRendered(number) || undefined,
+    neededCookies: entry?.neededCookies,
     ...state.edits.fields(number, entry, spec.startedAt, job.baseline !== null),
     title: page?.title,
     words: named(page?.words),
