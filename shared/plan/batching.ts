@@ -99,8 +99,13 @@ function refererOf(state: CrawlState, taskId: number, url: string): string {
   return page !== '' && page.length <= LONGEST_CARRIED_URL ? page : `${originOf(url)}/`;
 }
 
-const cookiePagesOf = ({ urls, cookieWays }: CrawlState, taskId: number): string[] | undefined =>
-  urls.has(taskId, FLAG.site) ? cookieWays.pagesBefore(taskId, urls) : undefined;
+/** A page that is asked for again needs them as it did before. */
+function cookiePagesOf(state: CrawlState, taskId: number): string[] | undefined {
+  const { urls, cookieWays } = state;
+  const isRepeat = !isFile(taskId) && ['again', 'retest'].includes(state.task(taskId).purpose);
+  const number = isRepeat ? urls.find(state.urlOf(taskId)) : taskId;
+  return urls.has(number, FLAG.site) ? cookieWays.pagesBefore(number, urls) : undefined;
+}
 
 function taskOf(state: CrawlState, taskId: number): Task {
   const url = state.urlOf(taskId);
@@ -108,6 +113,8 @@ function taskOf(state: CrawlState, taskId: number): Task {
   const { purpose } = state.task(taskId);
   const wantsAnchors = state.controlled.anchors.isWanted(purpose === 'again' ? state.urls.find(url) : taskId);
   const task: Task = wantsAnchors ? { taskId, url, wantsAnchors } : { taskId, url };
+  const cookiePages = cookiePagesOf(state, taskId);
+  if (cookiePages) task.cookiePages = cookiePages;
   if (purpose !== 'url') return { ...task, role: purpose === 'sitemap' ? 'sitemap' : 'probe' };
   if (state.urls.has(taskId, FLAG.start)) return { taskId, url, role: 'start' };
   if (state.urls.has(taskId, FLAG.hadLogin)) task.hadLogin = true;
@@ -116,8 +123,6 @@ function taskOf(state: CrawlState, taskId: number): Task {
   if (state.routeQueries.has(taskId)) task.routeQuery = state.routeQueries.get(taskId);
   const referer = refererOf(state, taskId, url);
   if (referer) task.referer = referer;
-  const cookiePages = cookiePagesOf(state, taskId);
-  if (cookiePages) task.cookiePages = cookiePages;
   return task;
 }
 

@@ -15,9 +15,9 @@ import type { Frontier } from './frontier.ts';
 import { probeLateSigns } from './other-sites/probes.ts';
 import * as review from './review.ts';
 import type { Step } from './step.ts';
+import { FLAG } from './url-table.ts';
 
-/** With more pages to download again, a fresh crawl costs hardly more. */ import { FLAG } from './url-table.ts';
-
+/** With more pages to download again, a fresh crawl costs hardly more. */
 const MOST_RETESTS = 10_000;
 
 /**

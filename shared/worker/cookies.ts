@@ -24,7 +24,7 @@ function mergeCookies(earlier: string, later: string): string {
 
 /** Whether a reply sets a cookie that its request, which had the header `sent`, lacked or had with another value. */
 export function addsCookie(setCookies: string[], sent = ''): boolean {
-  return setCookies.some((text) => !sent.split(/;\s*/).includes(text.replace(/\s*;.*/s, '')));
+  return setCookies.some((text) => !sent.split(/;\s*/).includes(text.replace(/;.*/s, '').trim()));
 }
 
 /** The cookies of one task: the start URLs', and over them those that its own redirects set. */

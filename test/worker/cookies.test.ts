@@ -144,6 +144,23 @@ describe('a page that needs the cookie of a page before it', () => {
     expect((await census(site, {}, { baseline: folder })).dead).toEqual([]);
   });
 
+  test('is downloaded with it, before a newly dead link is blamed on its copy', async () => {
+    const [body, seen] = [anchors('/photo'), []];
+    const item = ({ headers }) => {
+      if (!headers.cookie) return answer(404);
+      seen.push(headers['if-none-match'] ? 304 : 200);
+      return answer(
+        seen.at(-1),
+        { 'content-type': 'text/html', etag: `"${hash('md5', body)}"` },
+        seen.at(-1) === 200 ? body : '',
+      );
+    };
+    const site = await serve({ ...SHOP, '/shop': setting('s=1', '/item'), '/item': item, '/photo': 'A photo' });
+    const { folder } = await census(site);
+    delete site.pages['/photo'];
+    expect([(await census(site, {}, { baseline: folder })).dead, seen]).toEqual([['/photo'], [200, 304, 200]]);
+  });
+
   test('is dead where no page on the way sets it', async () => {
     const site = await serve({ ...SHOP, '/': anchors('/shop', '/item'), '/shop': setting('s=1') });
     expect([(await census(site)).dead, site.requestsFor('/item').length]).toEqual([['/item'], 1]);
