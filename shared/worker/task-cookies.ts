@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { CookieJar } from 'tough-cookie';
+import { Semaphore } from '../fetch/semaphore.ts';
 import type { Role, Task } from '../model/batch.ts';
 import type { CookieVault } from '../model/ports.ts';
 import { NO_URL } from '../model/url-number.ts';
@@ -8,6 +9,9 @@ import type { TaskRunner } from './task-runner.ts';
 
 /** Cookies that were fetched for one URL serve its neighbours, while their session is likely to last. */
 const WAYS_KEPT = { max: 1024, ttl: 60_000 };
+/** If so many URLs gain nothing from cookies of their own, the site is taken to let neighbours share them. */
+const MOST_FRUITLESS_VISITS = 32;
+const LONE_VISITORS_AT_ONCE = 16;
 
 /** The cookies that a worker's tasks begin with. */
 export class TaskCookies {
@@ -15,6 +19,8 @@ export class TaskCookies {
   private startJar: CookieJar | null = null;
   private loadingJar: Promise<CookieJar> | undefined;
   private readonly byWay = new LRUCache<string, Promise<ChainCookies>>(WAYS_KEPT);
+  private readonly loneVisitors = new Semaphore(LONE_VISITORS_AT_ONCE);
+  private loneVisitsLeft = MOST_FRUITLESS_VISITS;
 
   constructor(
     private readonly runner: Pick<TaskRunner, 'spec' | 'known' | 'edge' | 'runTask' | 'follow'>,
@@ -43,21 +49,45 @@ export class TaskCookies {
     return new ChainCookies(this.startJar);
   }
 
-  /** Those of a visitor who has come by these pages. No task hands its cookies on, so the pages are asked for again. */
-  async after(way: string[]): Promise<ChainCookies> {
-    if (way.length === 0) return this.forRole('link');
+  /**
+   * What `ask` gets with the cookies of a visitor who has come by these pages, or `null`. No task hands its cookies on,
+   * so the pages are asked for again. Shared cookies may be spent, as where each reply replaces the session id.
+   */
+  async asVisitor<Answer>(
+    way: string[],
+    ask: (cookies: ChainCookies) => Promise<Answer | null>,
+  ): Promise<Answer | null> {
+    const shared = await this.sharedAfter(way);
+    if (!shared.hasOwn) return null;
+    const answer = await ask(shared);
+    if (answer) return answer;
+    await this.loneVisitors.enter();
+    try {
+      if (this.loneVisitsLeft-- <= 0) return null;
+      const cookies = await this.forRole('link');
+      for (const page of way) await this.visit(page, cookies);
+      const loneAnswer = await ask(cookies);
+      if (loneAnswer) this.loneVisitsLeft = Number.POSITIVE_INFINITY;
+      return loneAnswer;
+    } finally {
+      this.loneVisitors.leave();
+    }
+  }
+
+  private async sharedAfter(way: string[]): Promise<ChainCookies> {
+    const page = way.at(-1);
+    if (page === undefined) return this.forRole('link');
     const key = way.join('\n');
     let cookies = this.byWay.get(key);
     if (!cookies) {
-      cookies = this.walk(way);
+      cookies = this.sharedAfter(way.slice(0, -1)).then((before) => this.visit(page, before));
       this.byWay.set(key, cookies);
     }
     return (await cookies).fork();
   }
 
-  private async walk(way: string[]): Promise<ChainCookies> {
-    const cookies = await this.after(way.slice(0, -1));
-    const { chain } = await this.runner.follow({ taskId: NO_URL, url: way.at(-1) as string }, cookies);
+  private async visit(url: string, cookies: ChainCookies): Promise<ChainCookies> {
+    const { chain } = await this.runner.follow({ taskId: NO_URL, url }, cookies);
     for (const { setCookies, visit } of chain.slice(-1)) await cookies.take(setCookies, visit.url);
     return cookies;
   }

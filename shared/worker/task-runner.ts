@@ -155,18 +155,17 @@ export class TaskRunner {
     const { role = 'link', cookiePages } = task;
     const cookies = await this.cookies.forRole(role);
     let answer = await this.follow(task, cookies);
-    if (cookiePages && isRefused(answer)) answer = (await this.asVisitor(task, cookiePages)) ?? answer;
+    if (cookiePages && isRefused(answer))
+      answer = (await this.cookies.asVisitor(cookiePages, (visitors) => this.askAgain(task, visitors))) ?? answer;
     if (role === 'start') answer.cookieNames = await cookies.saveIn(this.vault, task.taskId);
     return this.edge.isEmpty ? answer : this.edge.written(answer, task.url, this.known.site.hosts);
   }
 
-  /** The answer for a visitor who has come by these pages, unless that is a refusal too, or only leads back. */
-  private async asVisitor(task: Task, way: string[]): Promise<TaskAnswer | null> {
-    const cookies = await this.cookies.after(way);
-    if (!cookies.hasOwn) return null;
+  /** The answer with these cookies, unless that is a refusal too, or only leads back. */
+  private async askAgain(task: Task, cookies: ChainCookies): Promise<TaskAnswer | null> {
     const answer = await this.follow(task, cookies);
     const end = this.edge.hideUrl((answer.chain.at(-1) as Visited).visit.url);
-    if (isRefused(answer) || [...this.spec.settings.urls, ...way].includes(end)) return null;
+    if (isRefused(answer) || [...this.spec.settings.urls, ...(task.cookiePages ?? [])].includes(end)) return null;
     for (const { visit } of answer.chain) visit.neededCookies = true;
     return answer;
   }

@@ -1,4 +1,4 @@
-import { hash } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { recheck } from '../../shared/index.ts';
 import { ChainCookies, memoryVault, startCookies } from '../../shared/worker/cookies.ts';
@@ -107,7 +107,35 @@ describe('a page that needs the cookie of a page before it', () => {
     const site = await serve({ ...SHOP, '/shop': setting('s=1', '/0'), ...Object.fromEntries(range(25, lesson)) });
     const { dead, row } = await census(site);
     expect([dead, row('/item').neededCookies, row('/shop').neededCookies]).toEqual([['/item/gone'], true, undefined]);
-    expect([site.requestsFor('/shop').length, site.requestsFor('/20').length]).toEqual([2, 3]);
+    expect([site.requestsFor('/shop').length, site.requestsFor('/20').length]).toEqual([3, 3]);
+  });
+
+  test.each([0, 5])('is read if a session id is valid once, with %i dead links before it', async (deadLinks) => {
+    const sessions = new Map();
+    const inSession = (page) => (request) => {
+      const session = sessions.get(request.headers.cookie) ?? {};
+      sessions.delete(request.headers.cookie);
+      const id = `id=${randomUUID()}`;
+      sessions.set(id, session);
+      const body = page(session);
+      return answer(body ? 200 : 404, { 'content-type': 'text/html', 'set-cookie': `${id}; Path=/` }, body ?? '');
+    };
+    const gone = range(deadLinks, (n) => `/gone${n}`);
+    const site = await serve({
+      '/': inSession(() => anchors('/shop')),
+      '/shop': inSession((session) => Object.assign(session, { isIn: true }) && anchors(...gone, '/a', '/b')),
+      '/a': inSession(() => anchors(...range(40, (n) => `/item/a${n}`))),
+      '/b': inSession(() => anchors(...range(40, (n) => `/item/b${n}`))),
+      '*': (request) => inSession(({ isIn }) => (isIn && request.url.startsWith('/item/') ? 'An item' : null))(request),
+    });
+    const result = await census(site);
+    expect([result.dead, result.having('ok').length]).toEqual([gone, 84]);
+  });
+
+  test('does not have a page downloaded once for each of its many dead links', async () => {
+    const site = await serve({ '/': anchors('/shop'), '/shop': setting('s=1', ...range(1000, (n) => `/gone${n}`)) });
+    expect((await census(site)).dead).toHaveLength(1000);
+    expect(site.requestsFor('/shop')).toHaveLength(2 + 32);
   });
 
   test.each(['/shop', '/'])('is dead if the cookie only gets a visitor sent back to %s', async (path) => {
@@ -166,14 +194,14 @@ describe('a page that needs the cookie of a page before it', () => {
     expect([(await census(site)).dead, site.requestsFor('/item').length]).toEqual([['/item'], 1]);
   });
 
-  test('costs one request for the cookie, and none where the start page has set it', async () => {
+  test('costs one shared visit and one for each dead link, and none where the start page has set it', async () => {
     const gone = ['/a', '/b', '/c'];
     const requestsWith = async (home) => {
       const site = await serve({ '/': home, '/shop': setting('s=1', '/fine', ...gone), '/fine': 'ok' });
       expect((await census(site)).dead).toEqual(gone);
       return ['/shop', '/fine', '/a'].map((path) => site.requestsFor(path).length);
     };
-    expect(await requestsWith(anchors('/shop'))).toEqual([2, 1, 2]);
+    expect(await requestsWith(anchors('/shop'))).toEqual([5, 1, 3]);
     expect(await requestsWith(setting('s=1', '/shop'))).toEqual([1, 1, 1]);
   });
 
