@@ -10,6 +10,8 @@ import { notAnApi, refusalOf } from './refusals.ts';
 import { type Signer, signerFor } from './signer.ts';
 
 const LARGEST_PAGE = 100;
+/** It says so with a 500, which no later try would change. */
+const LOCALSTACK_HAS_NO_ROUTE = /Unable to find operation/;
 /** No crawl and no schedule can have this name. */
 const NOBODY = '_';
 
@@ -140,10 +142,10 @@ export class ApiClient {
     this.secondsAhead = Number.isNaN(time) ? null : (Date.now() - time) / 1000;
     const text = await readText(reply);
     const value = statusCode === 204 ? {} : parsed(text);
-    // API Gateway's errors have no `__type`. LocalStack's own address answers with one, and with a 500 that never ends.
+    if (!LOCALSTACK_HAS_NO_ROUTE.test(text)) expectAvailable(this.#base, reply);
+    // API Gateway's own errors have no `__type`.
     if ((value as { __type?: string } | null)?.__type)
       throw notAnApi('is the address of an AWS service or an emulator');
-    expectAvailable(this.#base, reply);
     if (value === undefined) throw notAnApi(`answered ${statusCode}, without JSON`);
     if (statusCode === 401 || statusCode === 403) throw refusalOf(messageOf(value, statusCode));
     return { status: statusCode, value };

@@ -50,6 +50,16 @@ test('a start is repeated after throttling and a lost reply, under one idempoten
   expect(keys).toEqual([expect.any(String), keys[0], keys[0], keys[0]]);
 });
 
+test.each([
+  [429, 'TooManyRequestsException'],
+  [500, 'InternalError'],
+  [502, 'TooManyRequestsException'],
+])("a call is repeated after a %i in which an emulator passes on a service's %s", async (status, __type) => {
+  const faults = [json({ __type, message: 'Rate exceeded' }, status)];
+  const server = await serve({ '*': () => faults.pop() ?? json({ id: 'c' }) });
+  expect(await new ApiClient(server.origin).crawl('c')).toEqual({ id: 'c' });
+});
+
 test('an outage is told, and so is a cancel that never reached the stack', async () => {
   const server = await serve({ '*': answer(503) });
   const onOutage = vi.fn();
@@ -171,6 +181,7 @@ test("a refusal is one line, without the request's session token", async () => {
 test.each([
   ['a site', '<p>Welcome</p>'],
   ['a path within the API', json({ message: 'There is no crawl with that id.' }, 404)],
+  ["an AWS service's", json({ __type: 'UnknownOperationException' }, 400)],
   ["LocalStack's own", json({ __type: 'InternalError', message: 'Unable to find operation' }, 500)],
 ])('an address that is no API, such as %s, is named as that at the first call', async (_, reply) => {
   const server = await serve({ '*': reply });
