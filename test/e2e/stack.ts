@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, inject } from 'vitest';
 import { adoptEmulator } from '../../scripts/emulator/local-environment.ts';
 import { signerFor } from '../../shared/client/signer.ts';
@@ -40,6 +41,8 @@ export async function call(method, path, body = undefined, { headers = {}, stack
   const signed = await signerFor(url, process.env)({ method, url, headers, body: text });
   const reply = await fetch(url, { method, headers: signed, body: text && Buffer.from(text) });
   const said = await reply.text();
+  // All files together may pass the API's rate limit, which MiniStack enforces.
+  if (reply.status === 429) return sleep(250).then(() => call(method, path, body, { headers, stack }));
   return { status: reply.status, body: said ? JSON.parse(said) : null };
 }
 
